@@ -467,26 +467,6 @@ static bool open_tab(Runner *runner, ScBrowser *browser, GError **error)
     return runner->tab && sc_state_seed(runner->tab, error);
 }
 
-/* The trigger is loaded for real, and with no steps it may well be meant as the write itself. */
-static bool check_trigger_is_a_page(const ScRun *run, GError **error)
-{
-    const char *url = run->trigger->url;
-    const char *authority = strstr(url, "//");
-    const char *path = authority ? strpbrk(authority + strlen("//"), "/?") : NULL;
-    bool is_pinned = run->operation || (run->match && run->match->method);
-
-    if (run->mode != SC_RUN_LEARN_WRITE || run->trigger->steps->len > 0 || is_pinned || !path ||
-        !sc_words_name_change(path))
-        return true;
-    sc_fail(error, SC_ERROR_INPUT,
-            "the trigger's address is named like an action and there are no steps, so it was not "
-            "loaded: that could have made the write");
-    return sc_advise(error,
-                     "if the address itself acts, give a harmless page as the trigger and --steps "
-                     "'[{\"action\":\"goto\",\"value\":\"ADDRESS\"}]'; if it is a page that sends "
-                     "the write as it loads, add --steps '[{\"action\":\"wait\"}]'");
-}
-
 ScRunResult *sc_browser_run(ScBrowser *browser, const ScRun *run, GError **error)
 {
     g_auto(Runner) runner = {
@@ -497,8 +477,7 @@ ScRunResult *sc_browser_run(ScBrowser *browser, const ScRun *run, GError **error
         .walls = g_hash_table_new(NULL, NULL),
     };
 
-    if (!runner.trigger || !sc_steps_check(runner.trigger->steps, error) ||
-        !check_trigger_is_a_page(run, error))
+    if (!runner.trigger || !sc_steps_check(runner.trigger->steps, error))
         return NULL;
     sc_context_progress(browser->context, "loading the page");
     if (!open_tab(&runner, browser, error) || !open_page(&runner, error))

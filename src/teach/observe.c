@@ -44,13 +44,38 @@ static ScCapture *load_page(ScClient *client, const ScWatch *watch, GError **err
     return g_steal_pointer(&result->capture);
 }
 
+static bool is_front_page(const char *address)
+{
+    g_autoptr(ScUrl) url = sc_url_parse(address, NULL);
+
+    return url && g_str_equal(url->path, "/") && !url->query && !url->fragment;
+}
+
+/* The trigger's address is loaded for real, and its name cannot tell whether loading it acts. So a
+ * write needs evidence that it is only a page: steps that act on it, a pin that names the write's
+ * own request, or its being the site's front page. */
+static bool check_trigger_is_a_page(const ScWatch *watch, const ScTrigger *filled, GError **error)
+{
+    bool is_pinned = watch->operation || (watch->match && watch->match->method);
+
+    if (!watch->write || filled->steps->len || is_pinned || is_front_page(filled->url))
+        return true;
+
+    sc_fail(error, SC_ERROR_INPUT,
+            "a write with no steps may be made by loading its address, so that was not loaded");
+    return sc_advise(error,
+                     "if the address itself acts, give a harmless page as the trigger and --steps "
+                     "'[{\"action\":\"goto\",\"value\":\"ADDRESS\"}]'; if it is a page that posts "
+                     "the write as it loads, add --steps '[{\"action\":\"wait\"}]'");
+}
+
 ScCapture *sc_observe(ScClient *client, const ScWatch *watch, GError **error)
 {
     const ScRuntime *runtime = client->runtime;
     g_autoptr(ScTrigger) filled =
         sc_template_fill_trigger(watch->trigger, watch->operation, watch->examples, error);
 
-    if (!filled)
+    if (!filled || !check_trigger_is_a_page(watch, filled, error))
         return NULL;
 
     bool needs_browser = watch->write || filled->soft_from || filled->steps->len;

@@ -157,11 +157,22 @@ def test_a_step_that_opens_reaches_a_form_that_is_fetched_into_a_frame(sitecall,
     assert [request.query for request in site.received("/save")] == [{"note": "a & b"}]
 
 
-def test_an_address_that_acts_is_not_loaded_as_the_trigger(sitecall, site):
+@pytest.mark.parametrize("address", ["/vote?id={id}", "/r/{id}", "/?i={id}", "/#/r/{id}"])
+def test_an_address_that_may_act_is_not_loaded_as_the_trigger(sitecall, site, address):
     failure = sitecall.fails("add", "notes", "vote", "--write", "--example", "id=101",
-                             "--trigger", site.url + "/vote?id={id}")
+                             "--trigger", site.url + address)
 
     assert "goto" in failure["next"] and site.requests == []
+
+
+@pytest.mark.parametrize("flags", [("--steps", [{"action": "wait"}]), ("--match", "method=POST")])
+def test_a_page_that_posts_as_it_loads_is_learned_once_that_is_said(sitecall, site, flags):
+    site.route("/r", "<script>fetch('/seen', {method: 'POST', body: location.search})</script>")
+
+    learned = sitecall.ok("add", "notes", "see", "--write", "--example", "id=101",
+                          "--trigger", site.url + "/r?id={id}", *flags)
+
+    assert learned["request"] == f"POST {site.url}/seen" and site.received("/seen") == []
 
 
 def test_a_guarded_page_has_no_channel_that_the_guard_cannot_see(sitecall, site):
