@@ -4,6 +4,7 @@
 #include "browser/scripts.h"
 #include "browser/state.h"
 #include "browser/wire.h"
+#include "traffic/header_kind.h"
 
 #define STREAM_MS 3000 /* how long an event stream is listened to */
 
@@ -16,13 +17,11 @@ typedef struct {
 /* Tier 2 exists so that these come from a real browser. */
 static bool is_browsers_own(const ScHeader *header)
 {
-    static const char *const names[] = {
-        "accept-encoding", "connection", "content-length", "cookie", "host", "priority", NULL,
-    };
+    ScHeaderKind kind = sc_header_kind(header->name);
 
     if (sc_text_equal(header->name, "user-agent"))
         return g_str_has_prefix(header->value, "Mozilla/");
-    return g_str_has_prefix(header->name, "sec-") || sc_text_listed(header->name, names);
+    return kind == SC_HEADER_TRANSPORT || kind == SC_HEADER_IDENTITY;
 }
 
 /* A script may not set headers such as Referer, so all are put in on the way out. */

@@ -53,13 +53,6 @@ static void inspect_text(const Inspection *inspection, const char *place, const 
     }
 }
 
-/* What the browser says about itself is the same for everyone. */
-static bool is_browsers_own(char *const *at)
-{
-    return g_str_has_prefix(at[0], "header:sec-") || g_str_has_prefix(at[0], "header:accept") ||
-           sc_text_equal(at[0], "header:user-agent") || sc_text_equal(at[0], "header:content-type");
-}
-
 static bool inspect_request(ScRequest *request, GPtrArray *slots, void *user_data)
 {
     const Inspection *inspection = user_data;
@@ -69,7 +62,8 @@ static bool inspect_request(ScRequest *request, GPtrArray *slots, void *user_dat
         const ScLeaf *leaf = leaves->pdata[i];
         g_autofree char *place = sc_place_describe(leaf->at);
 
-        if (leaf->encloses || is_browsers_own(leaf->at) || sc_slots_fill_place(slots, leaf->at))
+        if (leaf->encloses || sc_place_is_browser_made(leaf->at) ||
+            sc_slots_fill_place(slots, leaf->at))
             continue;
         inspect_text(inspection, place, leaf->text);
         if (sc_place_in_path(leaf->at) && sc_regex_occurs("^\\d{6,}$", leaf->text, -1))

@@ -4,7 +4,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
-#include "learn/headers.h"
+#include "template/layers.h"
 
 #define SCHEME "^[A-Za-z]+ \\S+$"
 #define TOKEN_PUNCTUATION "-_.~+/=:"
@@ -155,7 +155,8 @@ GPtrArray *sc_cells_new(const ScRequest *base, const ScRequest *other, const GPt
 
         cell->type = leaf->type;
         cell->repeated = leaf->repeated;
-        cell->closed = sc_place_is_browser_made(cell->at);
+        cell->closed =
+            sc_place_is_browser_made(cell->at) || sc_text_equal(cell->at[0], "header:origin");
     }
     count_inner_cells(cells);
     return cells;

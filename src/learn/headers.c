@@ -4,16 +4,8 @@
 #include <zlib.h>
 
 #include "base/limits.h"
-#include "base/regex.h"
 #include "base/url.h"
-
-#define UNSTORED_HEADERS                                                                    \
-    "^(:.*|host|content-length|connection|keep-alive|transfer-encoding|te|upgrade|expect|"  \
-    "proxy-.*|cookie|accept-encoding|if-none-match|if-modified-since|if-range|traceparent|" \
-    "tracestate|baggage|sentry-trace|newrelic|x-datadog-.*|x-b3-.*|x-amzn-trace-id)$"
-#define BROWSER_HEADERS                                                                   \
-    "^header:(user-agent|accept.*|content-type|sec-.*|priority|dnt|cache-control|pragma|" \
-    "upgrade-insecure-requests|origin)$"
+#include "traffic/header_kind.h"
 
 #define ZLIB_OR_GZIP (MAX_WBITS + 32)
 #define INFLATE_STEP (16 * SC_KIB)
@@ -48,15 +40,12 @@ ScRequest *sc_request_storable(const ScRequest *request)
     }
     sc_headers_remove(stored->headers, "content-encoding");
     for (guint i = stored->headers->len; i-- > 0;) {
-        if (sc_regex_occurs(UNSTORED_HEADERS, ((ScHeader *)stored->headers->pdata[i])->name, -1))
+        ScHeaderKind kind = sc_header_kind(((ScHeader *)stored->headers->pdata[i])->name);
+
+        if (kind == SC_HEADER_TRANSPORT || kind == SC_HEADER_ONE_USE)
             g_ptr_array_remove_index(stored->headers, i);
     }
     return stored;
-}
-
-bool sc_place_is_browser_made(char *const *at)
-{
-    return g_str_has_prefix(at[0], "header:") && sc_regex_occurs(BROWSER_HEADERS, at[0], -1);
 }
 
 static bool echoes(const char *decoded, const char *page)

@@ -8,8 +8,5 @@
  * body decompressed. */
 ScRequest *sc_request_storable(const ScRequest *request);
 
-/* Whether the place is a header that the browser writes, which no value of the page's reaches. */
-bool sc_place_is_browser_made(char *const *at);
-
 /* Whether the value only repeats the address of the page, as a Referer or a tracker's does. */
 bool sc_value_echoes_page(const ScCapture *capture, char *const *at, const char *text);

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "learn/headers.h"
 #include "learn/heal.h"
 #include "learn/occurrences.h"
 #include "spec/site.h"
@@ -197,7 +196,8 @@ static bool scrub_request(ScRequest *request, GPtrArray *slots, void *user_data)
     for (guint i = 0; i < leaves->len; i++) {
         const ScLeaf *leaf = leaves->pdata[i];
         bool is_constant = !leaf->encloses && !sc_slots_find_around(slots, leaf->at) &&
-                           !sc_place_is_browser_made(leaf->at);
+                           !sc_place_is_browser_made(leaf->at) &&
+                           !sc_text_equal(leaf->at[0], "header:origin");
         g_autofree char *name = is_constant ? argument_in(scrub, leaf) : NULL;
         g_autofree char *place = name ? sc_place_describe(leaf->at) : NULL;
 

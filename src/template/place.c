@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "traffic/header_kind.h"
 
 #define MAX_INDEX 100000
 
@@ -102,6 +103,16 @@ bool sc_place_is_echo(char *const *at)
     static const char *const echoes[] = {"header:referer", "header:origin", "header:cookie", NULL};
 
     return at[0] && sc_text_listed(at[0], echoes);
+}
+
+bool sc_place_is_browser_made(char *const *at)
+{
+    if (!sc_place_starts_in(at, SC_LAYER_HEADER))
+        return false;
+
+    ScHeaderKind kind = sc_header_kind(at[0] + strlen("header:"));
+
+    return kind == SC_HEADER_IDENTITY || kind == SC_HEADER_PREFERENCE;
 }
 
 static bool steps_equal(const char *one, const char *other)

@@ -44,6 +44,9 @@ bool sc_place_starts_in(char *const *at, ScLayerKind kind);
 bool sc_place_in_path(char *const *at);
 bool sc_place_is_echo(char *const *at);
 
+/* Returns whether it is in a header that the browser writes in the same way for every user. */
+bool sc_place_is_browser_made(char *const *at);
+
 bool sc_place_equal(char *const *one, char *const *other);
 
 /* Whether `inner` is `outer` or lies inside its value. */

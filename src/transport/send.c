@@ -6,6 +6,7 @@
 #include "http/http.h"
 #include "http/redirect.h"
 #include "template/match.h"
+#include "traffic/header_kind.h"
 #include "transport/veto.h"
 
 #define MAX_REDIRECTS 20
@@ -22,10 +23,7 @@ ScBrowser *sc_send_browser(ScClient *client, GError **error)
 static void stop_claiming_to_be_a_browser(ScHeaders *headers)
 {
     for (guint i = headers->len; i-- > 0;) {
-        const char *name = ((const ScHeader *)headers->pdata[i])->name;
-
-        if (sc_text_equal(name, "user-agent") || g_str_has_prefix(name, "sec-ch-ua") ||
-            g_str_has_prefix(name, "sec-fetch-"))
+        if (sc_header_kind(((const ScHeader *)headers->pdata[i])->name) == SC_HEADER_IDENTITY)
             g_ptr_array_remove_index(headers, i);
     }
 }

@@ -1,4 +1,4 @@
-#include "learn/webrecipe.h"
+#include "catalog/webrecipe.h"
 
 #include <string.h>
 
