@@ -5,7 +5,7 @@
 #include "action/view.h"
 #include "base/text.h"
 #include "call/call.h"
-#include "store/sites.h"
+#include "spec/site.h"
 #include "view/failure.h"
 
 /* How soon a cancellation that comes with no signal is noticed. */
@@ -38,8 +38,7 @@ typedef struct {
 
 static bool is_write(ScRuntime *runtime, const char *site_name, const char *operation_name)
 {
-    ScStore *store = sc_runtime_store(runtime, NULL);
-    g_autoptr(ScSite) site = store ? sc_sites_load(store, site_name, NULL) : NULL;
+    g_autoptr(ScSite) site = sc_runtime_load_site(runtime, site_name, NULL);
     const ScOperation *operation = site ? sc_site_find_operation(site, operation_name, NULL) : NULL;
 
     return operation && !operation->read_only;

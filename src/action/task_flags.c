@@ -1,9 +1,7 @@
 #include "action/task_flags.h"
 
-#include "base/text.h"
 #include "spec/site.h"
 #include "teach/verification.h"
-#include "transport/attempt.h"
 
 const ScArgument sc_task_arguments[] = {
     {SC_INPUT_QUERY, SC_ARGUMENT_TEXT, "TEXT", "the input called query: what to search for"},
@@ -38,12 +36,4 @@ ScJson *sc_task_read_inputs(const ScJson *arguments)
     sc_json_merge(inputs, sc_json_get(arguments, "input"));
     sc_json_merge(inputs, sc_json_get(arguments, "args"));
     return inputs;
-}
-
-const char *sc_task_strategy(gint64 tier, const char *format)
-{
-    if (tier > SC_TIER_HTTP)
-        return "browser";
-    return !format || sc_text_equal(format, sc_format_name(SC_FORMAT_JSON)) ? "http-json"
-                                                                            : "http-html";
 }

@@ -1,4 +1,4 @@
-/* What `save` and `fetch` share: a task's name, its inputs and the name of its strategy. */
+/* What `save` and `fetch` share: a task's name and its inputs. */
 #pragma once
 
 #include "action/action.h"
@@ -11,6 +11,3 @@ bool sc_task_read_name(const ScJson *arguments, char **site, char **name, GError
 
 /* All the inputs as one object. */
 ScJson *sc_task_read_inputs(const ScJson *arguments);
-
-/* "http-json", "http-html" or "browser". `format` is a recipe's. */
-const char *sc_task_strategy(gint64 tier, const char *format);

@@ -99,7 +99,7 @@ static const char *cardinality(const ScRecipe *recipe)
     return sc_text_equal(type, "array") ? "list" : "one";
 }
 
-ScJson *sc_operation_describe(const ScSite *site, const ScOperation *operation)
+static ScJson *describe_operation(const ScSite *site, const ScOperation *operation)
 {
     g_autoptr(ScJson) spec = sc_operation_to_json(operation);
     g_autoptr(ScJson) params = sc_params_schema(operation->params);
@@ -117,4 +117,26 @@ ScJson *sc_operation_describe(const ScSite *site, const ScOperation *operation)
     describe_fields(sc_json_set_object(output, "fields"), operation->recipe);
     sc_json_set(description, "links", sc_json_get(spec, "links"));
     return description;
+}
+
+ScJson *sc_site_describe(const ScSite *site, const char *name, GError **error)
+{
+    if (name) {
+        const ScOperation *operation = sc_site_find_operation(site, name, error);
+
+        return operation ? describe_operation(site, operation) : NULL;
+    }
+
+    ScJson *result = sc_json_new_object();
+
+    sc_json_set_string(result, "site", site->name);
+
+    ScJson *operations = sc_json_set_array(result, "operations");
+
+    for (guint i = 0; i < site->operations->len; i++) {
+        g_autoptr(ScJson) description = describe_operation(site, site->operations->pdata[i]);
+
+        sc_json_append(operations, description);
+    }
+    return result;
 }

@@ -7,6 +7,7 @@
  * required, ...}], returns?, paging?, readback?, links?, ...}. */
 ScJson *sc_operation_summary(const ScSite *site, const ScOperation *operation);
 
-/* The portable description: {site, op, description?, readOnly, params: JSON Schema,
- * output: {cardinality, fields: {name: {type?, source}}}, links?}. */
-ScJson *sc_operation_describe(const ScSite *site, const ScOperation *operation);
+/* Describes the operation called `name` for a program: {site, op, description?, readOnly, params:
+ * JSON Schema, output: {cardinality, fields: {name: {type?, source}}}, links?}. A NULL `name` gives
+ * {site, operations}, with that description of each. Fails if there is no such operation. */
+ScJson *sc_site_describe(const ScSite *site, const char *name, GError **error);

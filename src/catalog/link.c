@@ -135,10 +135,11 @@ static const ScLink *find_link(const ScSite *site, const ScOperation *source, gi
     return NULL;
 }
 
-ScJson *sc_link_prepare(const ScSite *site, const ScOperation *source, gint64 index,
-                        const ScJson *item, const ScJson *extra, GError **error)
+ScJson *sc_link_prepare(const ScSite *site, const char *operation, gint64 index, const ScJson *item,
+                        const ScJson *extra, GError **error)
 {
-    const ScLink *link = find_link(site, source, index, error);
+    const ScOperation *source = sc_site_find_operation(site, operation, error);
+    const ScLink *link = source ? find_link(site, source, index, error) : NULL;
 
     if (!link || !check_link(site, source, link, error))
         return NULL;
@@ -162,7 +163,36 @@ ScJson *sc_link_prepare(const ScSite *site, const ScOperation *source, gint64 in
     sc_json_set_string(call, "site", site->name);
     sc_json_set_string(call, "op", target->name);
     sc_json_set(call, "args", arguments);
+    sc_json_set_boolean(call, "readOnly", target->read_only);
     return call;
+}
+
+/* Either name may hold dots, so OP.ARG is cut after the longest name of an operation. */
+static const char *find_dot(const ScSite *site, const char *target)
+{
+    const char *dot = strchr(target, '.');
+
+    for (const char *at = dot; at; at = strchr(at + 1, '.')) {
+        g_autofree char *name = g_strndup(target, (size_t)(at - target));
+
+        if (sc_site_find_operation(site, name, NULL))
+            dot = at;
+    }
+    return dot;
+}
+
+bool sc_link_set_target(ScLink *link, const ScSite *site, const char *target, GError **error)
+{
+    const char *dot = find_dot(site, target);
+
+    if (!dot) {
+        sc_fail(error, SC_ERROR_INPUT, "--to must be OP.ARG, not \"%s\"", target);
+        return sc_advise(error, "run `sitecall ops %s` to see the operations and their arguments",
+                         site->name);
+    }
+    link->operation = g_strndup(target, (size_t)(dot - target));
+    link->argument = g_strdup(dot + 1);
+    return true;
 }
 
 typedef struct {

@@ -4,11 +4,14 @@
 #include "spec/spec.h"
 #include "store/store.h"
 
-/* The call that follows link number `index` of `source` from one of its rows: {site, op, args}.
- * `extra` (may be NULL) gives the target's other arguments. Defaults are filled in; examples are
- * never borrowed. */
-ScJson *sc_link_prepare(const ScSite *site, const ScOperation *source, gint64 index,
-                        const ScJson *item, const ScJson *extra, GError **error);
+/* Returns the call that link number `index` of `operation` leads to from `item`, one of its rows:
+ * {site, op, args, readOnly}. `extra` (may be NULL) gives the target's other arguments. Defaults
+ * are filled in, but examples never are. */
+ScJson *sc_link_prepare(const ScSite *site, const char *operation, gint64 index, const ScJson *item,
+                        const ScJson *extra, GError **error);
+
+/* Sets a new link's operation and argument from `target`, which is written OP.ARG. */
+bool sc_link_set_target(ScLink *link, const ScSite *site, const char *target, GError **error);
 
 /* Checks the link and saves it, in place of one between the same field and argument. Returns the
  * operation's links as they now are. */

@@ -88,6 +88,42 @@ ScJson *sc_listing_sites(ScStore *store, GError **error)
     return entries;
 }
 
+static void add_tasks(ScJson *tasks, ScJson *warnings, ScStore *store, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScSite) site = sc_sites_load(store, name, &error);
+
+    if (!site) {
+        sc_json_append_string(warnings, error->message);
+        return;
+    }
+    for (guint i = 0; i < site->operations->len; i++) {
+        const ScOperation *op = site->operations->pdata[i];
+
+        if (op->read_only)
+            sc_json_append_printf(tasks, "%s/%s", name, op->name);
+    }
+}
+
+ScJson *sc_listing_tasks(ScStore *store, GError **error)
+{
+    g_auto(GStrv) names = sc_sites_names(store, error);
+
+    if (!names)
+        return NULL;
+
+    ScJson *result = sc_json_new_object();
+
+    sc_json_set_string(result, "root", sc_store_home(store));
+
+    ScJson *tasks = sc_json_set_array(result, "tasks");
+    ScJson *warnings = sc_json_set_array(result, "warnings");
+
+    for (char **name = names; *name; name++)
+        add_tasks(tasks, warnings, store, *name);
+    return result;
+}
+
 ScJson *sc_listing_operations(ScStore *store, const ScSite *site, const char *operation,
                               GError **error)
 {
@@ -117,6 +153,25 @@ ScJson *sc_listing_operations(ScStore *store, const ScSite *site, const char *op
         sc_json_set_string(entry, "note",
                            is_unverified(store, site, each) ? UNVERIFIED_NOTE : NULL);
         sc_json_append(entries, entry);
+    }
+    return listing;
+}
+
+ScJson *sc_listing_with_schemas(ScStore *store, const ScSite *site, const char *operation,
+                                GError **error)
+{
+    ScJson *listing = sc_listing_operations(store, site, operation, error);
+    const ScJson *summaries = sc_json_get(listing, "operations");
+
+    for (size_t i = 0; i < sc_json_length(summaries); i++) {
+        ScJson *summary = sc_json_at(summaries, i);
+        g_autoptr(ScJson) description =
+            sc_site_describe(site, sc_json_get_string(summary, "name"), NULL);
+
+        sc_json_remove(summary, "params");
+        sc_json_remove(summary, "signature");
+        sc_json_set(summary, "inputSchema", sc_json_get(description, "params"));
+        sc_json_set(summary, "output", sc_json_get(description, "output"));
     }
     return listing;
 }

@@ -8,10 +8,19 @@
  * description?, note?}. A spec that does not load is {name, error}. */
 ScJson *sc_listing_sites(ScStore *store, GError **error);
 
+/* Returns {root, tasks, warnings}: the home's path, each of its reads as "site/op", and a message
+ * for each spec that does not load. */
+ScJson *sc_listing_tasks(ScStore *store, GError **error);
+
 /* {site, baseUrl, description?, notes?, operations: [summaries]}, of one operation or, for NULL,
  * of all. */
 ScJson *sc_listing_operations(ScStore *store, const ScSite *site, const char *operation,
                               GError **error);
+
+/* The same listing, in which each operation has `inputSchema` and `output` instead of `params` and
+ * `signature`. */
+ScJson *sc_listing_with_schemas(ScStore *store, const ScSite *site, const char *operation,
+                                GError **error);
 
 /* The last verify of this very version: {status: "pass", "fail", "inconclusive" or "unknown",
  * at?}. */

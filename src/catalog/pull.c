@@ -393,3 +393,23 @@ ScJson *sc_pull(ScRuntime *runtime, const ScPull *pull, GError **error)
     sc_json_set_printf(result, "next", "run `sitecall ops %s`", arrival.site->name);
     return g_steal_pointer(&result);
 }
+
+ScSite *sc_pull_if_missing(ScRuntime *runtime, const char *name, GError **error)
+{
+    g_autoptr(GError) fault = NULL;
+    ScSite *site = sc_runtime_load_site(runtime, name, &fault);
+
+    if (site)
+        return site;
+    if (sc_error_code(fault) == SC_ERROR_UNKNOWN) {
+        g_clear_error(&fault);
+
+        g_autoptr(ScJson) pulled = sc_pull(runtime, &(ScPull){.site = name}, &fault);
+
+        /* If the registry lacks it too, loading fails again and suggests the nearest local name. */
+        if (pulled || sc_error_code(fault) == SC_ERROR_UNKNOWN)
+            return sc_runtime_load_site(runtime, name, error);
+    }
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return NULL;
+}

@@ -14,3 +14,6 @@ typedef struct {
  * them. For an agent it installs reads only, marked as the agent's. Returns {site, baseUrl, from,
  * operations: [{name, signature, readOnly, registry, local}], kept?, warnings, next}. */
 ScJson *sc_pull(ScRuntime *runtime, const ScPull *pull, GError **error);
+
+/* Loads the site of that name, pulling it first if this machine does not have it. */
+ScSite *sc_pull_if_missing(ScRuntime *runtime, const char *name, GError **error);

@@ -2,10 +2,9 @@
 #include "action/commands/commands.h"
 #include "action/follow.h"
 #include "base/text.h"
-#include "catalog/describe.h"
 #include "catalog/listing.h"
+#include "catalog/pull.h"
 #include "mcp/tools.h"
-#include "store/sites.h"
 
 static ScJson *run_list_sites(ScRuntime *runtime, const ScJson *arguments,
                               GError **error G_GNUC_UNUSED)
@@ -75,64 +74,18 @@ static ScJson *prepare_link(ScRuntime *runtime, const ScJson *arguments, GError 
     return result;
 }
 
-/* A site that is not here yet is pulled, as the agent's. */
-static ScSite *load_or_pull(ScRuntime *runtime, ScStore *store, const char *name, GError **error)
-{
-    g_autoptr(GError) missing = NULL;
-    ScSite *site = sc_sites_load(store, name, &missing);
-
-    if (site)
-        return site;
-    if (sc_error_code(missing) == SC_ERROR_UNKNOWN) {
-        g_autoptr(ScJson) arguments = sc_json_new_object();
-        g_autoptr(GError) refusal = NULL;
-
-        sc_json_set_string(arguments, "site", name);
-
-        g_autoptr(ScJson) pulled = sc_action_pull.handler(runtime, arguments, &refusal);
-
-        if (pulled)
-            return sc_sites_load(store, name, error);
-        /* For a name that nobody knows, the nearest one here is the better answer. */
-        if (sc_error_code(refusal) != SC_ERROR_UNKNOWN) {
-            g_propagate_error(error, g_steal_pointer(&refusal));
-            return NULL;
-        }
-    }
-    g_propagate_error(error, g_steal_pointer(&missing));
-    return NULL;
-}
-
-/* The schema says all that the params and the signature do. */
-static void add_schemas(ScJson *summaries, const ScSite *site)
-{
-    for (size_t i = 0; i < sc_json_length(summaries); i++) {
-        ScJson *summary = sc_json_at(summaries, i);
-        const ScOperation *operation =
-            sc_site_find_operation(site, sc_json_get_string(summary, "name"), NULL);
-        g_autoptr(ScJson) description = sc_operation_describe(site, operation);
-
-        sc_json_remove(summary, "params");
-        sc_json_remove(summary, "signature");
-        sc_json_set(summary, "inputSchema", sc_json_get(description, "params"));
-        sc_json_set(summary, "output", sc_json_get(description, "output"));
-    }
-}
-
 static ScJson *run_list_operations(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     if (sc_json_get(arguments, "prepare"))
         return prepare_link(runtime, arguments, error);
 
-    ScStore *store = sc_runtime_store(runtime, error);
     g_autoptr(ScSite) site =
-        store ? load_or_pull(runtime, store, sc_json_get_string(arguments, "site"), error) : NULL;
-    ScJson *listing =
-        site ? sc_listing_operations(store, site, sc_json_get_string(arguments, "op"), error)
-             : NULL;
+        sc_pull_if_missing(runtime, sc_json_get_string(arguments, "site"), error);
 
-    add_schemas(sc_json_get(listing, "operations"), site);
-    return listing;
+    if (!site)
+        return NULL;
+    return sc_listing_with_schemas(sc_runtime_store(runtime, NULL), site,
+                                   sc_json_get_string(arguments, "op"), error);
 }
 
 static const ScArgument list_operations_arguments[] = {

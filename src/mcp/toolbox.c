@@ -1,11 +1,9 @@
 #include "mcp/toolbox.h"
 
-#include <string.h>
-
 #include "action/arguments.h"
 #include "base/text.h"
 #include "spec/params.h"
-#include "store/sites.h"
+#include "spec/site.h"
 
 /* Clients put the server's name in front, and some allow only 64 characters in all. */
 #define MAX_TOOL_NAME_LENGTH 40
@@ -101,8 +99,7 @@ static bool has_site(const ScToolbox *toolbox, const char *name)
 static bool offer_site(ScToolbox *toolbox, ScRuntime *runtime, const char *name, bool writes,
                        GError **error)
 {
-    ScStore *store = sc_runtime_store(runtime, error);
-    ScSite *site = store ? sc_sites_load(store, name, error) : NULL;
+    ScSite *site = sc_runtime_load_site(runtime, name, error);
 
     if (!site)
         return false;

@@ -3,8 +3,7 @@
 #include "base/limits.h"
 #include "browser/browser.h"
 #include "http/http.h"
-#include "spec/spec.h"
-#include "store/store.h"
+#include "store/sites.h"
 
 ScRuntime *sc_runtime_new(const char *home)
 {
@@ -34,6 +33,13 @@ ScStore *sc_runtime_store(ScRuntime *runtime, GError **error)
     if (!runtime->store)
         runtime->store = sc_store_open(runtime->home, error);
     return runtime->store;
+}
+
+ScSite *sc_runtime_load_site(ScRuntime *runtime, const char *name, GError **error)
+{
+    ScStore *store = sc_runtime_store(runtime, error);
+
+    return store ? sc_sites_load(store, name, error) : NULL;
 }
 
 ScHttp *sc_runtime_http(ScRuntime *runtime)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "spec/spec.h"
 
 typedef struct ScStore ScStore;
 typedef struct ScHttp ScHttp;
@@ -33,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRuntime, sc_runtime_free)
 /* Each is opened on first use and stays the runtime's. */
 ScStore *sc_runtime_store(ScRuntime *runtime, GError **error);
 ScHttp *sc_runtime_http(ScRuntime *runtime);
+
+/* Loads a site from the runtime's home, as sc_sites_load() does. */
+ScSite *sc_runtime_load_site(ScRuntime *runtime, const char *name, GError **error);
 
 /* Launched on first use, and kept until it is closed. SC_ERROR_TIER when `max_tier` is 1. */
 ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error);

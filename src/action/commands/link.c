@@ -1,54 +1,21 @@
 #include "catalog/link.h"
 
-#include <string.h>
-
 #include "action/commands/commands.h"
-#include "store/sites.h"
-
-/* Either name may hold dots, so OP.ARG is cut after the longest name of an operation. */
-static const char *find_dot(const ScSite *site, const char *target)
-{
-    const char *dot = strchr(target, '.');
-
-    for (const char *at = dot; at; at = strchr(at + 1, '.')) {
-        g_autofree char *name = g_strndup(target, (size_t)(at - target));
-
-        if (sc_site_find_operation(site, name, NULL))
-            dot = at;
-    }
-    return dot;
-}
-
-static ScLink *link_from(const ScSite *site, const ScJson *arguments, GError **error)
-{
-    const char *target = sc_json_get_string(arguments, "to");
-    const char *dot = find_dot(site, target);
-
-    if (!dot) {
-        sc_fail(error, SC_ERROR_INPUT, "--to must be OP.ARG, not \"%s\"", target);
-        sc_advise(error, "run `sitecall ops %s` to see the operations and their arguments",
-                  site->name);
-        return NULL;
-    }
-
-    ScLink *link = sc_link_new();
-
-    link->from = g_strdup(sc_json_get_string(arguments, "from"));
-    link->operation = g_strndup(target, (size_t)(dot - target));
-    link->argument = g_strdup(dot + 1);
-    link->transform = g_strdup(sc_json_get_string(arguments, "transform"));
-    return link;
-}
 
 static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    ScStore *store = sc_runtime_store(runtime, error);
     const char *operation = sc_json_get_string(arguments, "op");
     g_autoptr(ScSite) site =
-        store ? sc_sites_load(store, sc_json_get_string(arguments, "site"), error) : NULL;
-    g_autoptr(ScLink) link = site ? link_from(site, arguments, error) : NULL;
+        sc_runtime_load_site(runtime, sc_json_get_string(arguments, "site"), error);
+    g_autoptr(ScLink) link = sc_link_new();
+
+    if (!site || !sc_link_set_target(link, site, sc_json_get_string(arguments, "to"), error))
+        return NULL;
+    link->from = g_strdup(sc_json_get_string(arguments, "from"));
+    link->transform = g_strdup(sc_json_get_string(arguments, "transform"));
+
     g_autoptr(ScJson) links =
-        link ? sc_link_declare(store, site->name, operation, link, error) : NULL;
+        sc_link_declare(sc_runtime_store(runtime, NULL), site->name, operation, link, error);
 
     if (!links)
         return NULL;

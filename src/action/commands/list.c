@@ -1,41 +1,11 @@
 #include "action/commands/commands.h"
-#include "store/sites.h"
-
-static void list_site(ScJson *tasks, ScJson *warnings, ScStore *store, const char *name)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(ScSite) site = sc_sites_load(store, name, &error);
-
-    if (!site) {
-        sc_json_append_string(warnings, error->message);
-        return;
-    }
-    for (guint i = 0; i < site->operations->len; i++) {
-        const ScOperation *op = site->operations->pdata[i];
-
-        if (op->read_only)
-            sc_json_append_printf(tasks, "%s/%s", name, op->name);
-    }
-}
+#include "catalog/listing.h"
 
 static ScJson *run_list(ScRuntime *runtime, const ScJson *arguments G_GNUC_UNUSED, GError **error)
 {
     ScStore *store = sc_runtime_store(runtime, error);
-    g_auto(GStrv) names = store ? sc_sites_names(store, error) : NULL;
 
-    if (!names)
-        return NULL;
-
-    ScJson *result = sc_json_new_object();
-
-    sc_json_set_string(result, "root", sc_store_home(store));
-
-    ScJson *tasks = sc_json_set_array(result, "tasks");
-    ScJson *warnings = sc_json_set_array(result, "warnings");
-
-    for (char **name = names; *name; name++)
-        list_site(tasks, warnings, store, *name);
-    return result;
+    return store ? sc_listing_tasks(store, error) : NULL;
 }
 
 static char *describe_list(const ScJson *result)

@@ -1,43 +1,19 @@
 #include "action/commands/commands.h"
 #include "catalog/describe.h"
 #include "catalog/listing.h"
-#include "store/sites.h"
 #include "view/readable.h"
-
-static ScJson *describe_schemas(const ScSite *site, const char *name, GError **error)
-{
-    if (name) {
-        const ScOperation *operation = sc_site_find_operation(site, name, error);
-
-        return operation ? sc_operation_describe(site, operation) : NULL;
-    }
-
-    ScJson *result = sc_json_new_object();
-
-    sc_json_set_string(result, "site", site->name);
-
-    ScJson *operations = sc_json_set_array(result, "operations");
-
-    for (guint i = 0; i < site->operations->len; i++) {
-        g_autoptr(ScJson) description = sc_operation_describe(site, site->operations->pdata[i]);
-
-        sc_json_append(operations, description);
-    }
-    return result;
-}
 
 static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    ScStore *store = sc_runtime_store(runtime, error);
     const char *name = sc_json_get_string(arguments, "op");
     g_autoptr(ScSite) site =
-        store ? sc_sites_load(store, sc_json_get_string(arguments, "site"), error) : NULL;
+        sc_runtime_load_site(runtime, sc_json_get_string(arguments, "site"), error);
 
     if (!site)
         return NULL;
     if (sc_json_get_boolean(arguments, "schema"))
-        return describe_schemas(site, name, error);
-    return sc_listing_operations(store, site, name, error);
+        return sc_site_describe(site, name, error);
+    return sc_listing_operations(sc_runtime_store(runtime, NULL), site, name, error);
 }
 
 static ScOutput choose_output(const ScJson *arguments)

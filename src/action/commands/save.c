@@ -3,6 +3,7 @@
 #include "action/learning_flags.h"
 #include "action/task_flags.h"
 #include "base/text.h"
+#include "call/fetch.h"
 #include "teach/address.h"
 #include "teach/teach.h"
 
@@ -69,8 +70,8 @@ static ScJson *save_recipe(ScRuntime *runtime, const ScJson *arguments, GError *
         sc_json_set(report, "task", sc_json_get(arguments, "task"));
         sc_json_set_string(report, "urlTemplate", template);
         sc_json_set_string(report, "recipe",
-                           sc_task_strategy(sc_json_get_integer(report, "minTier", 1),
-                                            sc_json_get_string(report, "format")));
+                           sc_fetch_strategy(sc_json_get_integer(report, "minTier", 1),
+                                             sc_json_get_string(report, "format")));
         sc_json_set_null(report, "refused");
     }
     return report;
