@@ -14,6 +14,19 @@
     "(?i)[/_-](checkpoint|verify|verification|challenge|two[_-]?factor|2fa|mfa|terms|tos)" \
     "([./_-]|$)"
 
+/* By ScWording. One with no finding does not decide an answer's class by itself. */
+static const struct {
+    ScErrorCode code;
+    const char *finding;
+} meanings[] = {
+    [SC_WORDING_NONE] = {SC_ERROR_INPUT},
+    [SC_WORDING_NOT_FOUND] = {SC_ERROR_INPUT},
+    [SC_WORDING_STALE_REQUEST] = {SC_ERROR_DRIFT, "the site no longer knows the request"},
+    [SC_WORDING_LIMIT] = {SC_ERROR_RATE, "a rate limit"},
+    [SC_WORDING_SIGN_IN] = {SC_ERROR_AUTH, "the site wants a sign-in"},
+    [SC_WORDING_SERVER] = {SC_ERROR_SERVER, "the server failed"},
+};
+
 bool sc_judging_fail(ScJudging *judging, ScErrorCode code, const char *format, ...)
 {
     va_list arguments;
@@ -31,6 +44,27 @@ bool sc_judging_fail_quoting(ScJudging *judging, ScErrorCode code, const char *f
     return sc_judging_fail(judging, code, "HTTP %d%s%s%s%s",
                            sc_answer_response(judging->answer)->status, finding ? ", " : "",
                            finding ? finding : "", *quote ? ": " : "", quote);
+}
+
+ScErrorCode sc_judging_code_for(ScJudging *judging, ScWording wording)
+{
+    if (wording == SC_WORDING_LIMIT)
+        judging->verdict->retry_after_ms =
+            sc_retry_after_ms(sc_answer_response(judging->answer), judging->now);
+    return meanings[wording].code;
+}
+
+static bool fail_as(ScJudging *judging, ScWording wording)
+{
+    return sc_judging_fail_quoting(judging, sc_judging_code_for(judging, wording),
+                                   meanings[wording].finding);
+}
+
+bool sc_judge_wording(ScJudging *judging, const char *words)
+{
+    ScWording wording = sc_wording_of(words, judging->arguments);
+
+    return meanings[wording].finding && fail_as(judging, wording);
 }
 
 static ScWording answer_wording(const ScJudging *judging)
@@ -56,45 +90,65 @@ static bool judge_limit(ScJudging *judging)
 {
     if (judging->status < 400)
         return false;
-    judging->verdict->retry_after_ms =
-        sc_retry_after_ms(sc_answer_response(judging->answer), judging->now);
-    return (judging->status == 429 || judging->verdict->retry_after_ms > 0 ||
+    return (judging->status == 429 ||
+            sc_retry_after_ms(sc_answer_response(judging->answer), judging->now) > 0 ||
             answer_wording(judging) == SC_WORDING_LIMIT) &&
-           sc_judging_fail_quoting(judging, SC_ERROR_RATE, "a rate limit");
+           fail_as(judging, SC_WORDING_LIMIT);
 }
 
 /* Where a redirect led or leads, without its query, which may hold a ticket; NULL if none did. */
 static char *redirect_place(const ScJudging *judging)
 {
-    const ScResponse *response = sc_answer_response(judging->answer);
-    g_autofree char *target = sc_response_redirect_target(response);
-    const char *url = target ? target : response->redirected ? response->url : NULL;
+    g_autofree char *url = sc_redirect_destination(sc_answer_response(judging->answer));
 
     return url ? g_strndup(url, strcspn(url, "?#")) : NULL;
 }
 
-static bool judge_sign_in(ScJudging *judging)
+static bool judge_sign_in_status(ScJudging *judging)
 {
     int status = judging->status;
-    g_autofree char *place = redirect_place(judging);
-    g_autofree char *own_place = place ? sc_without_arguments(place, judging->arguments) : NULL;
+    bool may_mean_it = status == 400 || status == 403 || status == 422;
 
-    if (status == 401 || status == 419 ||
-        ((status == 400 || status == 403 || status == 422) &&
-         answer_wording(judging) == SC_WORDING_SIGN_IN))
-        return sc_judging_fail_quoting(judging, SC_ERROR_AUTH, "the site wants a sign-in");
-    if (status >= 500 || (judging->found_data && !place) ||
-        sc_is_sign_in_url(judging->requested_url))
+    return (status == 401 || status == 419 ||
+            (may_mean_it && answer_wording(judging) == SC_WORDING_SIGN_IN)) &&
+           fail_as(judging, SC_WORDING_SIGN_IN);
+}
+
+static bool judge_sign_in_redirect(ScJudging *judging)
+{
+    g_autofree char *place = redirect_place(judging);
+
+    if (!place || sc_is_sign_in_url(judging->requested_url))
         return false;
-    if (sc_is_sign_in_url(own_place) || (place && sc_is_sign_in_page(judging->answer)))
-        return sc_judging_fail(judging, SC_ERROR_AUTH,
-                               "the site redirected to its sign-in page, %s", place);
+
+    g_autofree char *own_place = sc_without_arguments(place, judging->arguments);
+
+    return (sc_is_sign_in_url(own_place) || sc_is_sign_in_page(judging->answer)) &&
+           sc_judging_fail(judging, SC_ERROR_AUTH, "the site redirected to its sign-in page, %s",
+                           place);
+}
+
+static bool judge_sign_in_form(ScJudging *judging)
+{
+    int status = judging->status;
+
     if (judging->found_data || status == 404 || status == 410)
         return false;
-    return (judging->json_due || status == 403 ? sc_has_sign_in_form(judging->answer)
-                                               : sc_is_sign_in_page(judging->answer)) &&
+
+    /* Where no page at all was due, a form in any corner of one is enough. */
+    bool shows_form = judging->json_due || status == 403 ? sc_has_sign_in_form(judging->answer)
+                                                         : sc_is_sign_in_page(judging->answer);
+
+    return shows_form && !sc_is_sign_in_url(judging->requested_url) &&
            sc_judging_fail(judging, SC_ERROR_AUTH, "HTTP %d, a sign-in form in place of the data",
                            status);
+}
+
+static bool judge_sign_in(ScJudging *judging)
+{
+    return judging->status < 500 &&
+           (judge_sign_in_status(judging) || judge_sign_in_redirect(judging) ||
+            judge_sign_in_form(judging));
 }
 
 static bool names_place(const char *pattern, const char *place, const char *requested_url)
@@ -112,10 +166,11 @@ static bool judge_detour(ScJudging *judging)
     if (!place)
         return false;
     verdict->consent = names_place(CONSENT_PLACE, own_place, judging->requested_url);
-    verdict->needs_person =
-        verdict->consent || (judging->op && judging->op->learned_logged_in &&
-                             names_place(VERIFICATION_PLACE, own_place, judging->requested_url));
-    if (!verdict->needs_person)
+
+    bool wants_verification = judging->op && judging->op->learned_logged_in &&
+                              names_place(VERIFICATION_PLACE, own_place, judging->requested_url);
+
+    if (!verdict->consent && !wants_verification)
         return false;
     sc_judging_fail(judging, SC_ERROR_FAILED, "the site redirected to a %s page, %s",
                     verdict->consent ? "consent" : "verification", place);
@@ -124,31 +179,16 @@ static bool judge_detour(ScJudging *judging)
     return true;
 }
 
+static bool judge_server(ScJudging *judging)
+{
+    return (judging->status >= 500 || judging->status == 408) &&
+           fail_as(judging, SC_WORDING_SERVER);
+}
+
 bool sc_judge_access(ScJudging *judging)
 {
     return judge_wall(judging) || judge_limit(judging) || judge_sign_in(judging) ||
-           judge_detour(judging) ||
-           ((judging->status >= 500 || judging->status == 408) &&
-            sc_judging_fail_quoting(judging, SC_ERROR_SERVER, "the server failed"));
-}
-
-bool sc_judge_wording(ScJudging *judging, const char *words)
-{
-    switch (sc_wording_of(words, judging->arguments)) {
-    case SC_WORDING_LIMIT:
-        judging->verdict->retry_after_ms =
-            sc_retry_after_ms(sc_answer_response(judging->answer), judging->now);
-        return sc_judging_fail_quoting(judging, SC_ERROR_RATE, "a rate limit");
-    case SC_WORDING_SIGN_IN:
-        return sc_judging_fail_quoting(judging, SC_ERROR_AUTH, "the site wants a sign-in");
-    case SC_WORDING_STALE_REQUEST:
-        return sc_judging_fail_quoting(judging, SC_ERROR_DRIFT,
-                                       "the site no longer knows the request");
-    case SC_WORDING_SERVER:
-        return sc_judging_fail_quoting(judging, SC_ERROR_SERVER, "the server failed");
-    default:
-        return false;
-    }
+           judge_detour(judging) || judge_server(judging);
 }
 
 /* Whether an argument, and no rotating id, decides which path is asked for. */
@@ -210,7 +250,7 @@ void sc_judge_status(ScJudging *judging)
     } else if (status == 413 || status == 414) {
         sc_judging_fail_quoting(judging, SC_ERROR_INPUT, "the arguments are too long for the site");
     } else if (is_refusal && sc_wording_of(words, judging->arguments) == SC_WORDING_STALE_REQUEST) {
-        sc_judge_wording(judging, words);
+        fail_as(judging, SC_WORDING_STALE_REQUEST);
     } else if (is_absent && path_is_an_argument(judging->op)) {
         blame_arguments(judging, "nothing is at that address");
     } else if (is_refusal && names_a_param(judging->op, words)) {

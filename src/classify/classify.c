@@ -294,7 +294,6 @@ void sc_verdict_settle(ScVerdict *verdict, const ScVerdict *example)
         verdict->error = g_error_copy(example->error);
         verdict->retry_after_ms = example->retry_after_ms;
         verdict->legally_blocked = example->legally_blocked;
-        verdict->needs_person = example->needs_person;
         verdict->consent = example->consent;
     } else if (class != SC_CLASS_OK && kind == SC_DOUBT_ARGUMENT) {
         overrule(verdict, SC_ERROR_DRIFT, "the example's arguments are refused too");

@@ -15,6 +15,11 @@
     "(?i)^\\s*(err(or)?|fail(ed|ure)?|invalid|denied|rejected|refused|forbidden|unauthori[sz]ed|" \
     "bad|nok|ko|not[ _](ok|found|allowed|permitted))(\\b|_)"
 #define NO_ERROR "(?i)^\\s*(0|ok|none|null|false|success|no errors?)?\\s*$"
+#define ASKS_TO_SIGN_IN                                                                \
+    "(?i)(log|sign)[ _-]?in[ _-](is )?required|authentication[ _](is )?required|"      \
+    "(please|must|need to|have to) (be )?(log|sign)(ged|ed)?[ -]?in|"                  \
+    "(log|sign)[ -]?in to (continue|view|see|access)|not[ _]?(logged|signed)[ _-]?in|" \
+    "not[ _]authenticated|(session|login)[ _](has |is )?(expired|invalid)"
 
 static const char *const error_keys[] = {
     "error", "errors", "userErrors", "user_errors", "errorMessage", "error_message", NULL,
@@ -36,12 +41,11 @@ static const struct {
     {SC_WORDING_LIMIT, "(?i)rate[ _-]?limit|too many (requests|attempts)|throttl(ed|ing)|slow down|"
                        "(quota|request limit) (has been |was )?(exceeded|reached)|exceeded "
                        "(your|the) [\\w ]{0,20}quota"},
+    {SC_WORDING_SIGN_IN, ASKS_TO_SIGN_IN},
     {SC_WORDING_SIGN_IN,
-     "(?i)(log|sign)[ _-]?in[ _-](is )?required|authentication[ _](is )?(required|failed)|"
-     "requires? (a )?(login|authentication)|(please|must|need to|have to) (be )?(log|sign)"
-     "(ged|ed)?[ -]?in|(log|sign)[ -]?in to (continue|view|see|access)|"
-     "not[ _]?(logged|signed)[ _-]?in|not[ _]authenticated|unauthenticated|unauthori[sz]ed|"
-     "(session|token|login)[ _](has |is )?(expired|invalid)|credentials were not provided|"
+     "(?i)authentication[ _](is )?failed|requires? (a )?(login|authentication)|unauthenticated|"
+     "unauthori[sz]ed|token[ _](has |is )?(expired|invalid)|credentials were not provided|"
+     "(lost|loss of) (your |the )?session|"
      "(invalid|bad|expired|missing|incorrect)[ _]?(api[ _-]?key|(access |auth )?token|credentials|"
      "session|auth\\b)|api[ _-]?key (is )?(not valid|invalid|missing|required)"},
     {SC_WORDING_SIGN_IN,
@@ -59,23 +63,43 @@ static const int grpc_statuses[] = {
     [9] = 400, [11] = 400, [13] = 500, [14] = 503, [16] = 401,
 };
 
+/* Overwrites each occurrence of `value` that is not a part of a longer word. */
+static void blank_out(char *text, const char *value)
+{
+    size_t length = strlen(value);
+
+    if (length < MIN_ECHO_LENGTH)
+        return;
+    for (const char *echo = text; (echo = sc_text_find_ascii_case(echo, -1, value));
+         echo += length) {
+        if ((echo == text || !g_ascii_isalpha(echo[-1])) && !g_ascii_isalpha(echo[length]))
+            memset(text + (echo - text), '_', length);
+    }
+}
+
 char *sc_without_arguments(const char *text, const ScJson *arguments)
 {
     char *rest = g_strdup(text);
 
     for (size_t i = 0; i < sc_json_length(arguments); i++) {
         const char *value = sc_json_string(sc_json_at(arguments, i));
-        const char *echo = value && strlen(value) >= MIN_ECHO_LENGTH ? rest : NULL;
 
-        while (echo && (echo = sc_text_find_ascii_case(echo, -1, value))) {
-            size_t start = echo - rest, end = start + strlen(value);
+        if (!value)
+            continue;
 
-            if ((start == 0 || !g_ascii_isalpha(rest[start - 1])) && !g_ascii_isalpha(rest[end]))
-                memset(rest + start, '_', end - start);
-            echo = rest + end;
-        }
+        g_autofree char *as_a_page_shows_it = sc_text_collapse(value, -1);
+
+        blank_out(rest, value);
+        blank_out(rest, as_a_page_shows_it);
     }
     return rest;
+}
+
+bool sc_asks_to_sign_in(const char *text, const ScJson *arguments)
+{
+    g_autofree char *words = sc_without_arguments(text, arguments);
+
+    return sc_regex_occurs(ASKS_TO_SIGN_IN, words, -1);
 }
 
 ScWording sc_wording_of(const char *text, const ScJson *arguments)
@@ -162,6 +186,22 @@ static int status_of_error(const ScJson *error, const ScJson *holder)
     return status ? status : error_status(holder);
 }
 
+bool sc_is_error_key(const char *key)
+{
+    return sc_text_listed(key, error_keys);
+}
+
+bool sc_denies_success(const ScJson *object)
+{
+    for (const char *const *key = flag_keys; *key; key++) {
+        const ScJson *flag = sc_json_get(object, *key);
+
+        if (sc_json_is(flag, SC_JSON_BOOLEAN) && !sc_json_is_true(flag))
+            return true;
+    }
+    return false;
+}
+
 static ScComplaint *own_complaint(const ScJson *object, int depth)
 {
     for (const char *const *key = error_keys; *key; key++) {
@@ -171,12 +211,8 @@ static ScComplaint *own_complaint(const ScJson *object, int depth)
             return complaint_new(sc_json_is_container(error) ? error : object,
                                  status_of_error(error, object), has_payload(object));
     }
-    for (const char *const *key = flag_keys; depth <= MAX_FLAG_DEPTH && *key; key++) {
-        const ScJson *flag = sc_json_get(object, *key);
-
-        if (sc_json_is(flag, SC_JSON_BOOLEAN) && !sc_json_is_true(flag))
-            return complaint_new(object, error_status(object), false);
-    }
+    if (depth <= MAX_FLAG_DEPTH && sc_denies_success(object))
+        return complaint_new(object, error_status(object), false);
     return NULL;
 }
 

@@ -20,6 +20,12 @@ ScComplaint *sc_complaint_about_write(ScAnswer *answer, const ScJson *sent);
 void sc_complaint_free(ScComplaint *complaint);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScComplaint, sc_complaint_free)
 
+/* Returns whether sites list their errors under this key. */
+bool sc_is_error_key(const char *key);
+
+/* Returns whether the object has `ok: false` or `success: false`. */
+bool sc_denies_success(const ScJson *object);
+
 /* What an error's words are about. */
 typedef enum {
     SC_WORDING_NONE,
@@ -32,6 +38,10 @@ typedef enum {
 
 /* Sites echo what they were sent, so the values of `arguments` (which may be NULL) do not count. */
 ScWording sc_wording_of(const char *text, const ScJson *arguments);
+
+/* Returns whether the text plainly tells its reader to sign in. This is narrower than
+ * SC_WORDING_SIGN_IN, so that it can be asked of text that is not known to be an error. */
+bool sc_asks_to_sign_in(const char *text, const ScJson *arguments);
 
 /* The text without those values. */
 char *sc_without_arguments(const char *text, const ScJson *arguments);

@@ -9,15 +9,26 @@
 
 #define MAX_MESSAGE_BYTES 1000
 
-#define MESSAGES                                                                          \
-    ":is([class*=err i], [id*=error i], [class*=danger i], [class*=conflict i], "         \
-    "[class*=negative i], [role=alert]):not(a, button, html, body, form, label, script, " \
-    "[class*=success i], [class*=positive i])"
+#define NOT_A_MESSAGE \
+    ":not(a, button, html, body, form, label, script, [class*=success i], [class*=positive i])"
+#define ALERTS                                                                    \
+    ":is([class*=err i], [id*=error i], [class*=danger i], [class*=conflict i], " \
+    "[class*=negative i], [role=alert])" NOT_A_MESSAGE
+#define NOTICES \
+    ":is([class*=warn i], [class*=notice i], [class*=flash i], [class*=alert i])" NOT_A_MESSAGE
+#define INVALID_FIELDS ":is(input, textarea, select):is([aria-invalid=true], .is-invalid)"
 #define ERROR_NAME \
     "(?i)(^|[\\s_-])(err|errors?|error(list|box|message|msg)|alert-danger)($|[\\s_-])|conflict"
 #define ERROR_WORDS                                                                             \
     "(?i)\\b(error|invalid|failed|required|incorrect|denied|sorry|could not|cannot|can't|must|" \
     "try again|not (be )?(saved|valid|allowed)|already|too (long|short))\\b"
+/* Forms carry standing notices with words such as "must" and "cannot". A notice therefore counts
+ * only if it says, in the past tense, that the submission was not taken, and has no "but", as in
+ * "Posted, but the picture could not be saved". */
+#define REFUSAL_WORDS                                                               \
+    "(?i)^(?!.*\\bbut\\b).*\\b(((could not|couldn't|(was|were) unable to) (be )?|"  \
+    "(was|were) not |(has|have) not been )(save|process|submit|post|accept|store)|" \
+    "(session|token|form) (has |had )?expired)"
 /* Messages kept ready for a script to show are hidden by a style sheet, which we do not read. */
 #define HIDING_CLASS "(?i)(^|[\\s-])(hidden|hide|d-none|modal|template|invalid-feedback)($|\\s)"
 
@@ -80,40 +91,61 @@ static bool is_kept_hidden(const ScNode *node)
     return false;
 }
 
-static bool reads_like_error(const ScNode *node, const ScJson *arguments)
+/* A text that starts with an asterisk is the form's legend, as in "* required field". */
+static bool is_shown_message(const ScNode *node)
 {
-    g_autoptr(ScJson) as_shown = sc_json_new_array();
-    g_autofree char *text = sc_node_text(node);
-
-    for (size_t i = 0; i < sc_json_length(arguments); i++) {
-        g_autofree char *value = sc_json_to_text(sc_json_at(arguments, i));
-        g_autofree char *collapsed = sc_text_collapse(value, -1);
-
-        sc_json_append_string(as_shown, collapsed);
-    }
-
-    g_autofree char *own_words = sc_without_arguments(text, as_shown);
-
-    return sc_regex_occurs(ERROR_WORDS, own_words, -1);
+    return node->text_length > 0 && node->text_length <= MAX_MESSAGE_BYTES &&
+           *sc_node_text_data(node) != '*' && !is_kept_hidden(node);
 }
 
-char *sc_form_error(const ScNode *root, const ScJson *arguments, bool strictly)
+static bool is_named_error(const ScNode *node)
 {
-    g_autoptr(GPtrArray) messages = sc_select_all(root, MESSAGES);
+    return attribute_matches(node, "class", ERROR_NAME) ||
+           attribute_matches(node, "id", ERROR_NAME);
+}
 
-    for (guint i = 0; i < messages->len; i++) {
-        const ScNode *node = messages->pdata[i];
-        const char *text = sc_node_text_data(node);
-        bool is_named = attribute_matches(node, "class", ERROR_NAME) ||
-                        attribute_matches(node, "id", ERROR_NAME);
+/* One way to recognise an error message. */
+typedef struct {
+    const char *selector;
+    const char *wording; /* what the element must say */
+    bool name_suffices;  /* an element whose class or id says "error" may say anything */
+} MessageRule;
 
-        if (node->text_length == 0 || node->text_length > MAX_MESSAGE_BYTES || is_kept_hidden(node))
+static char *find_message(const ScNode *root, const MessageRule *rule, const ScJson *arguments)
+{
+    g_autoptr(GPtrArray) nodes = sc_select_all(root, rule->selector);
+
+    for (guint i = 0; i < nodes->len; i++) {
+        const ScNode *node = nodes->pdata[i];
+
+        if (!is_shown_message(node))
             continue;
-        if ((is_named && !strictly) || reads_like_error(node, arguments))
-            return sc_text_shorten(text, node->text_length, SC_MAX_QUOTE_CHARACTERS);
+
+        g_autofree char *text = sc_node_text(node);
+        g_autofree char *own_words = sc_without_arguments(text, arguments);
+
+        if ((rule->name_suffices && is_named_error(node)) ||
+            sc_regex_occurs(rule->wording, own_words, -1))
+            return sc_text_shorten(text, -1, SC_MAX_QUOTE_CHARACTERS);
     }
-    if (!strictly && sc_select_first(root, ":is(input, textarea, select):is([aria-invalid=true], "
-                                           ".is-invalid)"))
-        return g_strdup("a field is marked as invalid");
     return NULL;
+}
+
+char *sc_page_error(const ScNode *root, const ScJson *arguments)
+{
+    char *message = find_message(root, &(MessageRule){ALERTS, ERROR_WORDS, false}, arguments);
+
+    return message ? message
+                   : find_message(root, &(MessageRule){NOTICES, REFUSAL_WORDS, false}, arguments);
+}
+
+char *sc_form_error(const ScNode *root, const ScJson *arguments)
+{
+    char *message = find_message(root, &(MessageRule){ALERTS, ERROR_WORDS, true}, arguments);
+
+    if (!message)
+        message = sc_page_error(root, arguments);
+    if (!message && sc_select_first(root, INVALID_FIELDS))
+        message = g_strdup("a field is marked as invalid");
+    return message;
 }

@@ -7,6 +7,10 @@
 /* Whether the page holds the very form that the operation submits. */
 bool sc_form_is_shown(const ScNode *root, const ScOperation *op);
 
-/* The text of the first error message that the page shows, or NULL. With `strictly`, looking like
- * one is not enough: it must also read like one, apart from the arguments that it repeats. */
-char *sc_form_error(const ScNode *root, const ScJson *arguments, bool strictly);
+/* Returns the text of the first alert or notice that reads like an error, or NULL. Words that only
+ * repeat the `arguments` do not count. */
+char *sc_page_error(const ScNode *root, const ScJson *arguments);
+
+/* The same for a page that shows the submitted form again. There, an element that is named as an
+ * error, or a field that is marked as invalid, counts whatever it says. */
+char *sc_form_error(const ScNode *root, const ScJson *arguments);

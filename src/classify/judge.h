@@ -32,6 +32,10 @@ bool sc_judge_access(ScJudging *judging);
 /* Sets the verdict on an answer whose status is 300 or more and for which the above did not. */
 void sc_judge_status(ScJudging *judging);
 
+/* Returns the error code for a refusal in such words. For a limit, it also puts the wait that the
+ * site asked for in the verdict. */
+ScErrorCode sc_judging_code_for(ScJudging *judging, ScWording wording);
+
 /* Sets the verdict, and returns true, if the words ask for a sign-in or a wait, or say that the
  * request is out of date. */
 bool sc_judge_wording(ScJudging *judging, const char *words);

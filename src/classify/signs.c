@@ -24,6 +24,7 @@
     "(service|site|search|server) (is )?(temporarily |currently )?unavailable|"                \
     "internal server error|be (right )?back (soon|shortly)"
 #define CAPTCHA "(?i)g-recaptcha|google\\.com/recaptcha|hcaptcha\\.com"
+#define SIGNED_IN_KEY "(?i)^(is_?)?(logged_?in|signed_?in|authenticated)$"
 #define SIGN_IN_WORD "(log|sign)[ _-]?(in|on)"
 #define SIGN_IN_PATH                                                                   \
     "(?i)[/:](user|wp-|account|service)?(" SIGN_IN_WORD "|sso|authwall|sessions?/new|" \
@@ -71,8 +72,7 @@ static const struct {
     {"Kasada", WEAK, "x-kpsdk", NULL},
 };
 
-/* The visible tree of an answer that is a page, or NULL. */
-static const ScNode *page_root(ScAnswer *answer)
+const ScNode *sc_page_root(ScAnswer *answer)
 {
     bool is_page = sc_answer_kind(answer) == SC_ANSWER_HTML;
     const ScDocument *document = is_page ? sc_answer_document(answer, NULL) : NULL;
@@ -128,7 +128,7 @@ static const char *vendor_in_body(ScAnswer *answer, bool found_data)
         if ((found_data && strength != STRONG) || !body_has(answer, markers[i].pattern))
             continue;
         if (strength == STRONG_AS_TEXT || (strength == WEAK && weak_markers_count(answer)) ||
-            (strength == STRONG && !says(page_root(answer), markers[i].pattern)))
+            (strength == STRONG && !says(sc_page_root(answer), markers[i].pattern)))
             return markers[i].vendor;
     }
     return NULL;
@@ -136,7 +136,7 @@ static const char *vendor_in_body(ScAnswer *answer, bool found_data)
 
 const char *sc_wall_name(ScAnswer *answer, bool json_due)
 {
-    const ScNode *root = page_root(answer);
+    const ScNode *root = sc_page_root(answer);
     bool failed = sc_answer_response(answer)->status >= 400;
     bool is_small = g_bytes_get_size(sc_answer_text(answer)) < MAX_SUSPECT_PAGE_BYTES;
     bool is_suspect = failed || (root && (json_due || is_small));
@@ -163,7 +163,7 @@ const char *sc_wall_name(ScAnswer *answer, bool json_due)
 const char *sc_wall_name_despite_data(ScAnswer *answer)
 {
     const char *vendor = vendor_in_headers(answer);
-    const ScNode *root = vendor ? NULL : page_root(answer);
+    const ScNode *root = vendor ? NULL : sc_page_root(answer);
 
     return root && root->text_length < MAX_WALL_TEXT ? vendor_in_body(answer, true) : vendor;
 }
@@ -183,7 +183,7 @@ static bool is_sign_in_field(const ScNode *password)
 
 bool sc_has_sign_in_form(ScAnswer *answer)
 {
-    const ScNode *root = page_root(answer);
+    const ScNode *root = sc_page_root(answer);
     const ScNode *password = root ? sc_select_first(root, "input[type=password i]") : NULL;
 
     return password && is_sign_in_field(password);
@@ -194,7 +194,7 @@ bool sc_is_sign_in_page(ScAnswer *answer)
     if (!sc_has_sign_in_form(answer))
         return false;
 
-    const ScNode *root = page_root(answer);
+    const ScNode *root = sc_page_root(answer);
     const char *heading = "(?i)\\b" SIGN_IN_WORD "\\b";
     g_autofree char *title = sc_document_title(sc_answer_document(answer, NULL));
 
@@ -216,6 +216,48 @@ bool sc_is_sign_in_url(const char *url)
     g_autoptr(GString) path = parts ? sc_percent_decode(parts->path, -1) : NULL;
 
     return path && sc_regex_occurs(SIGN_IN_PATH, path->str, path->len);
+}
+
+static bool member_addresses_a_guest(ScAnswer *answer, const char *key, const ScJson *value,
+                                     const ScJson *arguments)
+{
+    const char *text = sc_json_string(value);
+
+    if (sc_json_is(value, SC_JSON_BOOLEAN))
+        return !sc_json_is_true(value) && sc_regex_occurs(SIGNED_IN_KEY, key, -1);
+    if (!text)
+        return false;
+
+    g_autofree char *own_words = sc_without_arguments(text, arguments);
+    g_autofree char *url =
+        strchr(own_words, '/') ? sc_url_resolve(sc_answer_response(answer)->url, own_words) : NULL;
+
+    return sc_asks_to_sign_in(text, arguments) || sc_is_sign_in_url(url);
+}
+
+bool sc_addresses_a_guest(ScAnswer *answer, const ScJson *arguments)
+{
+    if (sc_answer_kind(answer) != SC_ANSWER_JSON) {
+        g_autofree char *words = sc_answer_words(answer);
+
+        return sc_has_sign_in_form(answer) || sc_asks_to_sign_in(words, arguments);
+    }
+
+    const ScJson *root = sc_answer_json(answer, NULL);
+
+    for (size_t i = 0; sc_json_key_at(root, i); i++) {
+        if (member_addresses_a_guest(answer, sc_json_key_at(root, i), sc_json_at(root, i),
+                                     arguments))
+            return true;
+    }
+    return false;
+}
+
+char *sc_redirect_destination(const ScResponse *response)
+{
+    char *target = sc_response_redirect_target(response);
+
+    return !target && response->redirected ? g_strdup(response->url) : target;
 }
 
 gint64 sc_retry_after_ms(const ScResponse *response, gint64 now)

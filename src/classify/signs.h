@@ -2,6 +2,10 @@
 #pragma once
 
 #include "extract/answer.h"
+#include "html/node.h"
+
+/* Returns the visible tree of an answer that is a page, or NULL for any other answer. */
+const ScNode *sc_page_root(ScAnswer *answer);
 
 /* The vendor or kind of the bot wall that the answer is, or NULL. `json_due` says that a page of
  * any size is suspect. */
@@ -21,6 +25,14 @@ bool sc_is_outage_notice(const char *text, const ScJson *arguments);
 
 /* Whether the address is that of a sign-in page, going by its path. */
 bool sc_is_sign_in_url(const char *url);
+
+/* Returns whether the answer treats its reader as signed out: it asks for a sign-in, offers a form
+ * for one, points to the sign-in page, or has a flag such as `loggedIn: false`. */
+bool sc_addresses_a_guest(ScAnswer *answer, const ScJson *arguments);
+
+/* Returns the address that the response redirects to or, if redirects were followed, the one that
+ * they led to. Returns NULL if there was no redirect. */
+char *sc_redirect_destination(const ScResponse *response);
 
 /* Retry-After as seconds or as a date, in milliseconds and at most a day; 0 if there is none. */
 gint64 sc_retry_after_ms(const ScResponse *response, gint64 now);

@@ -4,6 +4,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "classify/signs.h"
 #include "extract/pick.h"
 #include "html/document.h"
 #include "html/selector.h"
@@ -19,7 +20,7 @@ static bool check_status(const char *operand, ScAnswer *answer, GError **error)
         return sc_fail(error, SC_ERROR_INPUT, "\"%s\" is no HTTP status", operand);
     if (!answer || sc_answer_response(answer)->status == (int)wanted)
         return true;
-    return sc_fail(error, SC_ERROR_FAILED, "the status is %d", sc_answer_response(answer)->status);
+    return sc_fail(error, SC_ERROR_DRIFT, "the status is %d", sc_answer_response(answer)->status);
 }
 
 static bool check_redirect(const char *operand, ScAnswer *answer, GError **error)
@@ -30,23 +31,18 @@ static bool check_redirect(const char *operand, ScAnswer *answer, GError **error
         return regex != NULL;
 
     const ScResponse *response = sc_answer_response(answer);
-    g_autofree char *target = sc_response_redirect_target(response);
-    /* Both as the browser would go to it and as the site wrote it. */
-    const char *forms[] = {
-        target                 ? target
-        : response->redirected ? response->url
-                               : NULL,
-        target ? sc_headers_get(response->headers, "location") : NULL,
-    };
+    g_autofree char *destination = sc_redirect_destination(response);
+    /* The pattern may be for the absolute address, or for the header as the site wrote it. */
+    const char *forms[] = {destination, sc_headers_get(response->headers, "location")};
     ScRegexMatch match = {0};
 
-    if (!forms[0])
-        return sc_fail(error, SC_ERROR_FAILED, "the answer is no redirect");
+    if (!destination)
+        return sc_fail(error, SC_ERROR_DRIFT, "the answer is no redirect");
     for (size_t i = 0; !match.found && i < G_N_ELEMENTS(forms) && forms[i]; i++) {
         if (!sc_regex_search(regex, forms[i], strlen(forms[i]), 0, &match, error))
             return false;
     }
-    return match.found || sc_fail(error, SC_ERROR_FAILED, "the redirect leads to %s", forms[0]);
+    return match.found || sc_fail(error, SC_ERROR_DRIFT, "the redirect leads to %s", destination);
 }
 
 static bool check_json(const char *operand, ScAnswer *answer, GError **error)
@@ -67,7 +63,7 @@ static bool check_json(const char *operand, ScAnswer *answer, GError **error)
     g_autofree char *found = value ? sc_json_to_text(value) : NULL;
 
     if (!found)
-        return sc_fail(error, SC_ERROR_FAILED, "the answer has no %s", text);
+        return sc_fail(error, SC_ERROR_DRIFT, "the answer has no %s", text);
     if (sc_text_equal(found, sign + 1) || (wanted && sc_json_equal(value, wanted)))
         return true;
     return sc_fail(error, SC_ERROR_FAILED, "%s has another value", text);
@@ -83,7 +79,7 @@ static bool check_css(const char *operand, ScAnswer *answer, GError **error)
     const ScDocument *document = sc_answer_document(answer, error);
 
     return document && (sc_selector_first(selector, sc_document_visible(document)) ||
-                        sc_fail(error, SC_ERROR_FAILED, "the page shows no such element"));
+                        sc_fail(error, SC_ERROR_DRIFT, "the page shows no such element"));
 }
 
 static const struct {

@@ -10,5 +10,7 @@ bool sc_success_validate(const char *condition, GError **error);
  * is followed. */
 bool sc_success_judges_first_hop(const char *condition);
 
-/* False, with the reason as SC_ERROR_FAILED, when the answer does not meet the condition. */
+/* Returns false when the answer does not meet the condition. The error is SC_ERROR_FAILED if the
+ * answer contradicts it, and SC_ERROR_DRIFT if it only lacks the sign, as it also would if the site
+ * had changed how it says yes. */
 bool sc_success_met(const char *condition, ScAnswer *answer, GError **error);

@@ -4,14 +4,16 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "classify/form.h"
+#include "classify/graphql.h"
 #include "classify/judge.h"
+#include "classify/signs.h"
 #include "classify/success.h"
-#include "html/document.h"
 #include "template/layers.h"
 
 #define ERROR_ADDRESS \
     "(?i)[?&](errors?|err|failed|failure)(=(?!(0|false|none)?(&|$))|&|$)|/error(/|\\?|$)"
 #define ERROR_TEXT "(?i)^(error|failed|failure|invalid)\\b"
+#define SUCCESS_HINT "; if that is how this site says yes, learn the write with --success"
 
 static bool was_redirected(const ScJudging *judging)
 {
@@ -19,15 +21,31 @@ static bool was_redirected(const ScJudging *judging)
            (judging->status >= 300 && judging->status < 400);
 }
 
-static bool refuse(ScJudging *judging, bool is_certain, const char *finding, const char *words)
+/* Fails the write with `finding` and the site's `words`, which may be NULL. Returns true. */
+static bool fail_write(ScJudging *judging, ScEffect effect, ScErrorCode code, const char *finding,
+                       const char *words)
 {
-    bool applied_nothing = is_certain && !was_redirected(judging);
+    judging->verdict->effect = effect;
+    return sc_judging_fail(judging, code, "%s%s%s", finding, words ? ": " : "", words ? words : "");
+}
 
-    judging->verdict->effect = applied_nothing ? SC_EFFECT_NOT_APPLIED : SC_EFFECT_MAY_HAVE_APPLIED;
-    if (applied_nothing && words && sc_judge_wording(judging, words))
-        return true;
-    return sc_judging_fail(judging, applied_nothing ? SC_ERROR_INPUT : SC_ERROR_FAILED, "%s%s%s",
-                           finding, words ? ": " : "", words ? words : "");
+static bool leave_unclear(ScJudging *judging, const char *finding, const char *words)
+{
+    return fail_write(judging, SC_EFFECT_MAY_HAVE_APPLIED, SC_ERROR_FAILED, finding, words);
+}
+
+/* A refusal behind a redirect may be about the next page, and not about the write. */
+static bool take_as_refusal(ScJudging *judging, const char *finding, const char *words)
+{
+    if (was_redirected(judging))
+        return leave_unclear(judging, finding, words);
+
+    ScWording wording = words ? sc_wording_of(words, judging->arguments) : SC_WORDING_NONE;
+
+    if (wording == SC_WORDING_SERVER)
+        return leave_unclear(judging, finding, words);
+    return fail_write(judging, SC_EFFECT_NOT_APPLIED, sc_judging_code_for(judging, wording),
+                      finding, words);
 }
 
 /* What the write sent, by the names of its fields. */
@@ -53,93 +71,88 @@ static ScJson *sent_fields(const ScJudging *judging)
     return fields;
 }
 
-/* GraphQL's answer for a mutation that gave nothing back, whether it ran or not. */
-static bool is_null_mutation(const ScJson *root)
-{
-    static const char *const graphql_keys[] = {"data", "errors", "extensions", NULL};
-    const ScJson *data = sc_json_get(root, "data");
-    bool has_null = false;
-
-    for (size_t i = 0; sc_json_key_at(root, i); i++) {
-        if (!sc_text_listed(sc_json_key_at(root, i), graphql_keys))
-            return false;
-    }
-    for (size_t i = 0; sc_json_key_at(data, i); i++) {
-        if (sc_json_is(sc_json_at(data, i), SC_JSON_NULL))
-            has_null = true;
-        else if (!sc_text_equal(sc_json_key_at(data, i), "__typename"))
-            return false;
-    }
-    return has_null;
-}
-
 static bool judge_json(ScJudging *judging)
 {
     g_autoptr(ScJson) sent = sent_fields(judging);
     g_autoptr(ScComplaint) complaint = sc_complaint_about_write(judging->answer, sent);
 
     if (!complaint)
-        return is_null_mutation(sc_answer_json(judging->answer, NULL)) &&
-               refuse(judging, false,
-                      "the write's result is null; if that is how this site says yes, learn the "
-                      "write with --success",
-                      NULL);
+        return sc_graphql_result_is_unclear(sc_answer_json(judging->answer, NULL)) &&
+               leave_unclear(judging, "the write's result is null or an error" SUCCESS_HINT, NULL);
 
     g_autofree char *quote = sc_text_shorten(complaint->text, -1, SC_MAX_QUOTE_CHARACTERS);
     bool server_failed = complaint->status >= 500 ||
                          sc_wording_of(complaint->text, judging->arguments) == SC_WORDING_SERVER;
 
     if (server_failed || complaint->beside_payload)
-        return refuse(judging, false, "the site reported an error, and may have done a part",
-                      quote);
-    return refuse(judging, true, "the site refused the write", quote);
+        return leave_unclear(judging, "the site reported an error, and may have done a part",
+                             quote);
+    return take_as_refusal(judging, "the site refused the write", quote);
 }
 
-static bool judge_page(ScJudging *judging)
+static bool shows_form_again(const ScJudging *judging)
 {
-    const ScDocument *document = sc_answer_document(judging->answer, NULL);
+    const ScNode *root = sc_page_root(judging->answer);
 
-    if (!document)
-        return false;
+    return root && sc_form_is_shown(root, judging->op);
+}
 
-    const ScNode *root = sc_document_visible(document);
+static bool judge_page(ScJudging *judging, const ScNode *root)
+{
     bool has_form = sc_form_is_shown(root, judging->op);
-    g_autofree char *message = sc_form_error(root, judging->arguments, !has_form);
+    g_autofree char *message = has_form ? sc_form_error(root, judging->arguments)
+                                        : sc_page_error(root, judging->arguments);
 
+    if (message && has_form)
+        return take_as_refusal(judging, "the form came back with an error", message);
     if (message)
-        return refuse(judging, has_form,
-                      has_form ? "the form came back with an error" : "the page shows an error",
-                      message);
+        return leave_unclear(judging, "the page shows an error", message);
     /* After a redirect, the form is there for the next entry. */
     return has_form && !was_redirected(judging) && !judging->op->success &&
-           refuse(judging, false,
-                  "the form answered with itself again; if that is how this site says yes, learn "
-                  "the write with --success",
-                  NULL);
+           leave_unclear(judging, "the form answered with itself again" SUCCESS_HINT, NULL);
+}
+
+static bool judge_redirect(ScJudging *judging)
+{
+    g_autofree char *destination = sc_redirect_destination(sc_answer_response(judging->answer));
+
+    if (destination && sc_regex_occurs(ERROR_ADDRESS, destination, -1))
+        return leave_unclear(judging, "the site redirected to an address that names an error",
+                             NULL);
+    return (judging->status == 301 || judging->status == 307 || judging->status == 308) &&
+           leave_unclear(judging, "the site asked for the write at another address", destination);
+}
+
+/* A write with a signed-in check was sent only after that passed. Without one, the answer is the
+ * only evidence, and a site may have dropped the write or filed it under no account. */
+static bool judge_login(ScJudging *judging)
+{
+    const ScOperation *op = judging->op;
+
+    return op->learned_logged_in && !op->signed_in &&
+           sc_addresses_a_guest(judging->answer, judging->arguments) &&
+           fail_write(judging, SC_EFFECT_MAY_HAVE_APPLIED, SC_ERROR_AUTH,
+                      "the site answered as it would to a signed-out visitor, so the login may "
+                      "have ended",
+                      NULL);
 }
 
 /* Returns whether the answer, whose status is no error, shows one all the same. */
 static bool judge_body(ScJudging *judging)
 {
-    const ScResponse *response = sc_answer_response(judging->answer);
-    g_autofree char *target = sc_response_redirect_target(response);
-    g_autofree char *quote = sc_answer_quote(judging->answer);
-    ScAnswerKind kind = sc_answer_kind(judging->answer);
+    const ScHeaders *headers = sc_answer_response(judging->answer)->headers;
 
-    if (was_redirected(judging) &&
-        sc_regex_occurs(ERROR_ADDRESS, target ? target : response->url, -1))
-        return refuse(judging, false, "the site redirected to an address that names an error",
-                      NULL);
-    if (judging->status == 301 || judging->status == 307 || judging->status == 308)
-        return refuse(judging, false, "the site asked for the write at another address", target);
-    if (judging->status == 201 && sc_headers_get(response->headers, "location"))
+    if (judging->status == 201 && sc_headers_get(headers, "location"))
         return false;
-    if (kind == SC_ANSWER_JSON)
+    if (sc_answer_kind(judging->answer) == SC_ANSWER_JSON)
         return judge_json(judging);
-    if (kind == SC_ANSWER_HTML && judge_page(judging))
-        return true;
-    return sc_regex_occurs(ERROR_TEXT, quote, -1) &&
-           refuse(judging, false, "the site answered with an error", quote);
+
+    const ScNode *root = sc_page_root(judging->answer);
+    g_autofree char *quote = sc_answer_quote(judging->answer);
+
+    return (root && judge_page(judging, root)) ||
+           (sc_regex_occurs(ERROR_TEXT, quote, -1) &&
+            leave_unclear(judging, "the site answered with an error", quote));
 }
 
 /* The write has gone through whatever the recipe finds, so a miss is only a remark. */
@@ -187,10 +200,12 @@ void sc_judge_write(ScJudging *judging)
         judge_refusal(judging);
         return;
     }
-    if (!is_met && judge_body(judging))
+    if (!is_met && (judge_redirect(judging) || judge_body(judging) || judge_login(judging)))
         return;
-    if (unmet)
-        refuse(judging, sc_error_code(unmet) == SC_ERROR_FAILED, unmet->message, NULL);
-    else
+    if (!unmet)
         accept_write(judging);
+    else if (sc_error_code(unmet) == SC_ERROR_FAILED || shows_form_again(judging))
+        take_as_refusal(judging, unmet->message, NULL);
+    else
+        leave_unclear(judging, unmet->message, NULL);
 }

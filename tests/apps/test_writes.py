@@ -96,7 +96,7 @@ def test_mediawiki_edit(wiki):
     edit["slots"] = [slot for slot in edit["slots"] if slot["at"] != ["part:wpEditToken"]]
     wiki.sitecall.spec_path("wiki").write_text(json.dumps(spec))
     stale = wiki.send("edit", {"title": "Badger_survey_03", "text": "Never saved"})
-    assert not stale["ok"] and stale["write"] != "accepted", stale
+    assert (stale["class"], stale["write"]) == ("auth", "not_applied"), stale
     assert len(revisions(wiki, "Badger_survey_03")) == 1
 
 

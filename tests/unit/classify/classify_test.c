@@ -187,6 +187,28 @@ static const struct {
     {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 500, ""},
     {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "{'data':{'add':null}}"},
     {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "{'data':{'add':null,'__typename':'M'}}"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "{'data':{'add':{'comment':null}}}"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
+     "[{'data':{'add':{'edge':{'node':null},'errors':[],'clientMutationId':'7'}}}]"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "{'data':{'add':{'ok':false}}}"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
+     "{'data':{'add':{'__typename':'QuotaError','limit':5}}}"},
+    {SC_EFFECT_ACCEPTED, "ok", NULL, 200, "{'data':{'add':{'comment':{'id':1,'editor':null}}}}"},
+    {SC_EFFECT_ACCEPTED, "ok", NULL, 200,
+     "{'data':{'add':{'clientMutationId':null,'errors':null}}}"},
+    {SC_EFFECT_NOT_APPLIED, "auth", NULL, 200,
+     "<div class=box-warning>We could not process this: loss of session data</div>" FORM},
+    {SC_EFFECT_NOT_APPLIED, "input", NULL, 200, "<p class=flash>Your note was not saved" FORM},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "<p class=flash>Your note was not saved"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
+     "<p class=flash>Posted, but the picture was not saved" FORM},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
+     "<p class=warning>Notes cannot be edited, and must be polite" FORM},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "<p class=error>* required field" FORM},
+    {SC_EFFECT_NOT_APPLIED, "input", "json:done=true", 200, "{'done':false}"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", "json:done=true", 200, "{'id':1,'finished':true}"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", "status=302", 201, "{'id':1}"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", "css:.saved", 200, "<p class=toast>Thank you"},
     {SC_EFFECT_ACCEPTED, "ok", "status=200", 200, "{'data':{'add':null}}"},
     {SC_EFFECT_ACCEPTED, "ok", NULL, 200, "{'data':{'id':7,'note':null}}"},
     {SC_EFFECT_ACCEPTED, "ok", NULL, 200, "{'ok':true,'data':{'note':null}}"},
@@ -211,6 +233,35 @@ static void test_writes(void)
         g_assert_cmpint(verdict->effect, ==, writes[i].effect);
         g_assert_cmpstr(sc_class_name(sc_verdict_class(verdict)), ==, writes[i].class);
         g_assert_cmpint(verdict->may_resend, ==, writes[i].status == 404 && !writes[i].extra);
+    }
+}
+
+static void test_a_write_with_no_login_check_heeds_its_answer(void)
+{
+    static const struct {
+        const char *body;
+        bool is_for_a_guest;
+    } cases[] = {
+        {"{'message':'Please sign in first'}", true},
+        {"{'redirect':'/user/login?to=x'}", true},
+        {"{'logged_in':false}", true},
+        {"<h1>Notes</h1><p>You must be logged in to comment.", true},
+        {"{'id':1,'text':'please  log in','url':'/notes/1','loggedIn':true}", false},
+        {"<p>please log in</p><footer>Unauthorized use is forbidden", false},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(ScVerdict) verdict = classify("{" WRITE ",'learnedLoggedIn':true}", 200,
+                                                cases[i].body, NULL, "please  log in");
+        g_autoptr(ScVerdict) anonymous = classify("{" WRITE "}", 200, cases[i].body, NULL, NULL);
+        bool is_for_a_guest = cases[i].is_for_a_guest;
+
+        g_test_message("%s", cases[i].body);
+        g_assert_cmpint(sc_verdict_class(verdict), ==,
+                        is_for_a_guest ? SC_CLASS_AUTH : SC_CLASS_OK);
+        g_assert_cmpint(verdict->effect, ==,
+                        is_for_a_guest ? SC_EFFECT_MAY_HAVE_APPLIED : SC_EFFECT_ACCEPTED);
+        g_assert_cmpint(anonymous->effect, ==, SC_EFFECT_ACCEPTED);
     }
 }
 
@@ -255,6 +306,8 @@ int main(int argc, char **argv)
     g_test_add_func("/classify/example-settles-doubts", test_example_settles_doubts);
     g_test_add_func("/classify/partial-data-is-remarked", test_partial_data_is_remarked);
     g_test_add_func("/classify/writes", test_writes);
+    g_test_add_func("/classify/write-with-no-login-check",
+                    test_a_write_with_no_login_check_heeds_its_answer);
     g_test_add_func("/classify/bad-conditions", test_bad_conditions);
     g_test_add_func("/classify/retry-after", test_retry_after);
     return g_test_run();
