@@ -1,12 +1,13 @@
 #include "action/action.h"
 
 #include "action/arguments.h"
+#include "action/task_flags.h"
 #include "action/view.h"
+#include "health/command_log.h"
 #include "view/failure.h"
 
-#define MICROSECONDS_PER_MS 1000
-
-static ScJson *failure_at(const ScAction *action, const ScJson *arguments, const GError *error)
+static ScJson *failure_new(const ScAction *action, const ScJson *arguments, const GError *error,
+                           gint64 ms)
 {
     ScFailure details = {
         .site = sc_json_get_string(arguments, "site"),
@@ -16,15 +17,13 @@ static ScJson *failure_at(const ScAction *action, const ScJson *arguments, const
 
     if (action && action->coded_errors)
         sc_failure_add_code(result, error);
+    sc_json_set_integer(result, "ms", ms);
     return result;
 }
 
 ScJson *sc_action_failure(const ScAction *action, const GError *error)
 {
-    ScJson *result = failure_at(action, NULL, error);
-
-    sc_json_set_integer(result, "ms", 0);
-    return result;
+    return failure_new(action, NULL, error, 0);
 }
 
 /* `ok` comes first, where a reader looks for it. */
@@ -40,6 +39,29 @@ static ScJson *with_ok(const ScJson *answer)
     return result;
 }
 
+/* Bad input to a command is answered by its help. That does not hold for a call (the one viewed
+ * command), whose operation describes its input, nor for an agent, which has no command line. */
+static void advise_help(const ScAction *action, const ScRuntime *runtime, GError **error)
+{
+    bool has_help = action->name && !action->viewed && !runtime->for_agent;
+
+    if (has_help && sc_error_code(*error) == SC_ERROR_INPUT && !sc_error_advice(*error))
+        sc_advise(error, "correct it; `sitecall %s --help` has the usage and examples",
+                  action->name);
+}
+
+static void log_run(const ScAction *action, ScRuntime *runtime, const ScJson *arguments, gint64 ms,
+                    ScJson *result)
+{
+    ScStore *store = runtime->no_log ? NULL : sc_runtime_store(runtime, NULL);
+    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments);
+    const ScCommandRun run = {action->name, sc_json_get_string(arguments, "task"),
+                              sc_json_get_string(arguments, "url"), inputs, ms};
+
+    if (store)
+        sc_command_log_record(store, &run, result);
+}
+
 ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *arguments)
 {
     gint64 start = g_get_monotonic_time();
@@ -48,20 +70,18 @@ ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *
         sc_arguments_check(action->arguments, arguments, SC_SPELL_AS_KEY, &error);
     g_autoptr(ScJson) answer = NULL;
 
-    if (checked)
-        answer = action->viewed ? sc_view_run(action, runtime, checked, &error)
-                                : action->handler(runtime, checked, &error);
+    if (checked && action->viewed)
+        answer = sc_view_run(action, runtime, checked, &error);
+    else if (checked)
+        answer = action->handler(runtime, checked, &error);
     sc_runtime_close_browser(runtime);
-    if (answer)
-        return with_ok(answer);
-    /* Only a call's input is described by its operation; any other command's is by its help. */
-    if (sc_error_code(error) == SC_ERROR_INPUT && !sc_error_advice(error) && !action->viewed &&
-        !runtime->for_agent)
-        sc_advise(&error, "correct it; `sitecall %s --help` has the usage and examples",
-                  action->name);
+    if (!answer)
+        advise_help(action, runtime, &error);
 
-    ScJson *result = failure_at(action, checked, error);
+    gint64 ms = (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+    ScJson *result = answer ? with_ok(answer) : failure_new(action, checked, error, ms);
 
-    sc_json_set_integer(result, "ms", (g_get_monotonic_time() - start) / MICROSECONDS_PER_MS);
+    if (checked && action->logged)
+        log_run(action, runtime, checked, ms, result);
     return result;
 }

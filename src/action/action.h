@@ -80,6 +80,8 @@ typedef struct {
     int (*exit_code)(const ScJson *result);
     /* Errors also get `error: {code, message}`, which is "CODE: message" on standard error. */
     bool coded_errors;
+    /* Each run goes into the log that `logs` sums up. */
+    bool logged;
     /* The rows are results themselves, so the JSON form too is one line for each. */
     bool line_per_row;
     /* The action takes sc_view_arguments, and its rows are projected, cut and kept for it. */

@@ -1,33 +1,36 @@
 #include "cli/commands.h"
 
+#include "action/commands/commands.h"
 #include "base/text.h"
 
-static const ScAction *const setting_up[] = {
-    &sc_command_mcp, &sc_command_completions, &sc_command_man, &sc_command_help, NULL,
+#define COMMANDS(...) ((const ScAction *const[]){__VA_ARGS__, NULL})
+
+const ScSection sc_sections[] = {
+    {"Learn a site", COMMANDS(&sc_action_learn, &sc_action_add, &sc_action_capture,
+                              &sc_action_import, &sc_action_inspect, &sc_action_save)},
+    {"Call it", COMMANDS(&sc_action_call, &sc_action_fetch, &sc_action_read, &sc_action_batch,
+                         &sc_action_result)},
+    {"See and change what is installed",
+     COMMANDS(&sc_action_sites, &sc_action_ops, &sc_action_list, &sc_action_link, &sc_action_rm,
+              &sc_action_readback)},
+    {"Sign in", COMMANDS(&sc_action_login, &sc_action_logout)},
+    {"Keep it working", COMMANDS(&sc_action_status, &sc_action_verify, &sc_action_check,
+                                 &sc_action_stats, &sc_action_logs, &sc_action_heal,
+                                 &sc_action_heals, &sc_action_revert, &sc_action_doctor)},
+    {"Find and share operations",
+     COMMANDS(&sc_action_search, &sc_action_pull, &sc_action_publish, &sc_action_export)},
+    {"Agents and set-up",
+     COMMANDS(&sc_command_mcp, &sc_command_completions, &sc_command_man, &sc_command_help)},
+    {0},
 };
-
-static const ScSection own_section = {"Agents and set-up", setting_up};
-
-GPtrArray *sc_command_sections(void)
-{
-    GPtrArray *sections = g_ptr_array_new();
-
-    for (const ScSection *section = sc_sections; section->title; section++)
-        g_ptr_array_add(sections, (void *)section);
-    g_ptr_array_add(sections, (void *)&own_section);
-    return sections;
-}
 
 GPtrArray *sc_commands(void)
 {
-    g_autoptr(GPtrArray) sections = sc_command_sections();
     GPtrArray *commands = g_ptr_array_new();
 
-    for (guint i = 0; i < sections->len; i++) {
-        const ScSection *section = sections->pdata[i];
-
-        for (const ScAction *const *action = section->actions; *action; action++)
-            g_ptr_array_add(commands, (void *)*action);
+    for (const ScSection *section = sc_sections; section->title; section++) {
+        for (const ScAction *const *command = section->commands; *command; command++)
+            g_ptr_array_add(commands, (void *)*command);
     }
     return commands;
 }

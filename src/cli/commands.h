@@ -1,15 +1,21 @@
 /* The program's commands: the actions, and those that only a command line has. */
 #pragma once
 
-#include "action/table.h"
+#include "action/action.h"
 
 extern const ScAction sc_command_completions;
 extern const ScAction sc_command_help;
 extern const ScAction sc_command_man;
 extern const ScAction sc_command_mcp;
 
-/* Of const ScSection, in the order of help. */
-GPtrArray *sc_command_sections(void);
+/* A heading in the program's help, and the commands that are listed under it. */
+typedef struct {
+    const char *title;
+    const ScAction *const *commands; /* ends with NULL */
+} ScSection;
+
+/* Every command, in the order of help. The last entry has no title. */
+extern const ScSection sc_sections[];
 
 /* Of const ScAction, in the order of help. */
 GPtrArray *sc_commands(void);

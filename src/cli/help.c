@@ -122,8 +122,6 @@ static void append_arguments(GString *text, const char *title, const ScArgument 
 
 static void append_overview(GString *text)
 {
-    g_autoptr(GPtrArray) sections = sc_command_sections();
-
     append_paragraphs(text, sc_help_introduction);
     g_string_append(text, "\nUsage: sitecall COMMAND [arguments] [options]\n"
                           "\n"
@@ -131,11 +129,9 @@ static void append_overview(GString *text)
                           "--op search \\\n"
                           "      --args '{\"q\":\"lamp\"}' --args2 '{\"q\":\"desk\"}'\n"
                           "  sitecall call shop search q=chair\n");
-    for (guint i = 0; i < sections->len; i++) {
-        const ScSection *section = sections->pdata[i];
-
+    for (const ScSection *section = sc_sections; section->title; section++) {
         g_string_append_printf(text, "\n%s:\n", section->title);
-        for (const ScAction *const *command = section->actions; *command; command++)
+        for (const ScAction *const *command = section->commands; *command; command++)
             append_entry(text, (*command)->name, (*command)->summary, COMMAND_COLUMN);
     }
     append_arguments(text, "Options of every command", sc_global_options);

@@ -1,9 +1,6 @@
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
-#include "store/captures.h"
-#include "teach/listing.h"
-#include "teach/observe.h"
-#include "template/trigger.h"
+#include "teach/capture_plan.h"
 
 static const ScArgument capture_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL", "the page; a {name} in it takes that example's value",
@@ -17,41 +14,15 @@ static const ScArgument capture_arguments[] = {
     {0},
 };
 
-static ScJson *capture_page(ScRuntime *runtime, const ScJson *arguments, const ScWatch *watch,
-                            const char *url, GError **error)
-{
-    g_autoptr(ScSite) site = NULL;
-    g_autoptr(ScClient) client =
-        sc_observer_new(runtime, sc_json_get_string(arguments, "site"), url, &site, error);
-
-    if (!client)
-        return NULL;
-
-    g_autoptr(ScCapture) capture = sc_observe(client, watch, error);
-    g_autofree char *id = capture ? sc_captures_save(client->store, capture, error) : NULL;
-    ScWanted wanted = {.examples = watch->examples, .match = watch->match, .write = watch->write};
-
-    if (!id) {
-        sc_client_redact_error(client, error);
-        return NULL;
-    }
-    return sc_capture_listing(capture, id, &wanted, sc_json_get_boolean(arguments, "outline"));
-}
-
 static ScJson *run_capture(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    const ScJson *examples = sc_json_get(arguments, "example");
     g_autoptr(ScPlan) plan =
         sc_flags_read_plan(arguments, sc_json_get_string(arguments, "url"), error);
 
-    if (!plan || !sc_trigger_check(plan->trigger, examples, error))
+    if (!plan)
         return NULL;
-
-    g_autoptr(ScTrigger) filled = sc_template_fill_trigger(plan->trigger, NULL, examples, error);
-    ScWatch watch = {
-        .trigger = plan->trigger, .examples = examples, .match = plan->match, .write = plan->write};
-
-    return filled ? capture_page(runtime, arguments, &watch, filled->url, error) : NULL;
+    plan->runs[0].examples = sc_json_copy(sc_json_get(arguments, "example"));
+    return sc_capture_plan(runtime, plan, sc_json_get_boolean(arguments, "outline"), error);
 }
 
 const ScAction sc_action_capture = {

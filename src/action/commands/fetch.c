@@ -1,6 +1,5 @@
 #include "call/fetch.h"
 
-#include "action/command_log.h"
 #include "action/commands/commands.h"
 #include "action/task_flags.h"
 
@@ -13,7 +12,7 @@ static const ScArgument fetch_arguments[] = {
     {0},
 };
 
-static ScJson *fetch_task(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static ScJson *run_fetch(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     g_autofree char *site = NULL;
     g_autofree char *name = NULL;
@@ -22,13 +21,6 @@ static ScJson *fetch_task(ScRuntime *runtime, const ScJson *arguments, GError **
     if (!sc_task_read_name(arguments, &site, &name, error))
         return NULL;
     return sc_fetch(runtime, site, name, inputs, sc_json_get_boolean(arguments, "noHeal"), error);
-}
-
-static ScJson *run_fetch(ScRuntime *runtime, const ScJson *arguments, GError **error G_GNUC_UNUSED)
-{
-    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments);
-
-    return sc_command_log_run(&sc_action_fetch, fetch_task, runtime, arguments, inputs);
 }
 
 static char *describe_items(const ScJson *result)
@@ -62,4 +54,5 @@ const ScAction sc_action_fetch = {
     .remark = remark_on_fetching,
     .default_output = SC_OUTPUT_TABLE,
     .coded_errors = true,
+    .logged = true,
 };

@@ -1,4 +1,3 @@
-#include "action/command_log.h"
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
 #include "store/captures.h"
@@ -22,12 +21,21 @@ static const ScArgument inspect_arguments[] = {
     {0},
 };
 
-static ScJson *inspect_page(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static ScJson *survey_page(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     return sc_survey_page(runtime, sc_json_get_string(arguments, "site"),
                           sc_json_get_string(arguments, "url"),
                           (guint)sc_json_get_integer(arguments, "depth", DEFAULT_DEPTH), error);
 }
+
+/* Inspecting a page is logged and fails with a code, like `save`; inspecting a capture is not. */
+static const ScAction inspect_page = {
+    .name = "inspect",
+    .arguments = inspect_arguments,
+    .handler = survey_page,
+    .coded_errors = true,
+    .logged = true,
+};
 
 static ScJson *inspect_capture(ScRuntime *runtime, const ScJson *arguments, const ScRecipe *recipe,
                                GError **error)
@@ -62,7 +70,7 @@ static ScJson *run_inspect(ScRuntime *runtime, const ScJson *arguments, GError *
         sc_advise(error, "run `sitecall capture URL`, and inspect the id that it prints");
         return NULL;
     }
-    return sc_command_log_run(&sc_action_inspect, inspect_page, runtime, arguments, NULL);
+    return sc_action_run(&inspect_page, runtime, arguments);
 }
 
 static char *describe_inspection(const ScJson *result)

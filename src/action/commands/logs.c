@@ -1,6 +1,5 @@
-#include "action/command_log.h"
 #include "action/commands/commands.h"
-#include "store/history.h"
+#include "health/command_log.h"
 
 #define DEFAULT_DAYS 7
 
@@ -12,8 +11,10 @@ static const ScArgument logs_arguments[] = {
 
 static ScJson *run_logs(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    return sc_command_log_summary(runtime, sc_json_get_integer(arguments, "days", DEFAULT_DAYS),
-                                  error);
+    ScStore *store = sc_runtime_store(runtime, error);
+    gint64 days = sc_json_get_integer(arguments, "days", DEFAULT_DAYS);
+
+    return store ? sc_command_log_summary(store, days, error) : NULL;
 }
 
 const ScAction sc_action_logs = {

@@ -1,4 +1,3 @@
-#include "action/command_log.h"
 #include "action/commands/commands.h"
 #include "base/text.h"
 #include "teach/read_page.h"
@@ -17,15 +16,10 @@ static bool has_format(const ScJson *arguments, const char *format)
     return sc_text_equal(sc_json_get_string(arguments, "format"), format);
 }
 
-static ScJson *read_page(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     return sc_read_page(runtime, sc_json_get_string(arguments, "url"),
                         has_format(arguments, "markdown"), error);
-}
-
-static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **error G_GNUC_UNUSED)
-{
-    return sc_command_log_run(&sc_action_read, read_page, runtime, arguments, NULL);
 }
 
 static ScOutput choose_output(const ScJson *arguments)
@@ -59,4 +53,5 @@ const ScAction sc_action_read = {
     .default_output = SC_OUTPUT_TABLE,
     .choose_output = choose_output,
     .coded_errors = true,
+    .logged = true,
 };

@@ -1,4 +1,3 @@
-#include "action/command_log.h"
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
 #include "action/task_flags.h"
@@ -48,7 +47,7 @@ static bool read_selectors(ScPlan *plan, const ScJson *arguments, GError **error
     return true;
 }
 
-static ScJson *save_recipe(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static ScJson *run_save(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments);
     g_autofree char *template =
@@ -75,13 +74,6 @@ static ScJson *save_recipe(ScRuntime *runtime, const ScJson *arguments, GError *
         sc_json_set_null(report, "refused");
     }
     return report;
-}
-
-static ScJson *run_save(ScRuntime *runtime, const ScJson *arguments, GError **error G_GNUC_UNUSED)
-{
-    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments);
-
-    return sc_command_log_run(&sc_action_save, save_recipe, runtime, arguments, inputs);
 }
 
 static char *describe_saving(const ScJson *result)
@@ -123,4 +115,5 @@ const ScAction sc_action_save = {
     .remark = remark_on_saving,
     .default_output = SC_OUTPUT_TABLE,
     .coded_errors = true,
+    .logged = true,
 };

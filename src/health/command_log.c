@@ -1,11 +1,10 @@
-#include "action/command_log.h"
+#include "health/command_log.h"
 
 #include "base/text.h"
 #include "policy/names.h"
 #include "policy/redact.h"
 #include "store/history.h"
 #include "store/sessions.h"
-#include "view/failure.h"
 
 #define MAX_FAILURES_LISTED 10
 #define MAX_INPUT_CHARACTERS 200
@@ -27,58 +26,34 @@ static void log_inputs(ScJson *entry, const ScJson *inputs, const ScRedactor *re
 
 static void log_outcome(ScJson *entry, const ScJson *result)
 {
-    const ScJson *meta = sc_json_get(result, "meta");
-
-    sc_json_set_boolean(entry, "ok", !sc_json_get(result, "error"));
+    sc_json_set_boolean(entry, "ok", sc_json_get_boolean(result, "ok"));
     sc_json_set(entry, "code", sc_json_get(sc_json_get(result, "error"), "code"));
-    sc_json_set(entry, "strategy", sc_json_get(meta, "strategy"));
+    sc_json_set(entry, "strategy", sc_json_get(sc_json_get(result, "meta"), "strategy"));
 }
 
-/* A command's answer does not depend on its log, so one that cannot be written is passed over. */
-static bool log_run(ScRuntime *runtime, ScJson *entry, const char *url, const ScJson *inputs)
+void sc_command_log_record(ScStore *store, const ScCommandRun *run, ScJson *result)
 {
-    ScStore *store = sc_runtime_store(runtime, NULL);
-    g_autoptr(ScCredentials) secrets = store ? sc_sessions_everything(store, NULL) : NULL;
+    g_autoptr(ScCredentials) secrets = sc_sessions_everything(store, NULL);
 
     if (!secrets)
-        return false;
+        return;
 
     g_autoptr(ScRedactor) redactor = sc_redactor_new(secrets);
-    g_autofree char *shown = url ? sc_redact_url(redactor, url) : NULL;
-
-    sc_json_set_string(entry, "url", shown);
-    log_inputs(entry, inputs, redactor);
-    return sc_command_log_add(store, sc_clock_now(), entry, NULL);
-}
-
-ScJson *sc_command_log_run(const ScAction *action, ScHandler handler, ScRuntime *runtime,
-                           const ScJson *arguments, const ScJson *inputs)
-{
-    gint64 start = sc_clock_now();
-    g_autoptr(GError) error = NULL;
-    ScJson *result = handler(runtime, arguments, &error);
-
-    if (!result) {
-        result = sc_action_failure(action, error);
-        sc_failure_add_code(result, error);
-        sc_json_set_integer(result, "ms", sc_clock_now() - start);
-    }
-    if (runtime->no_log)
-        return result;
-
     g_autoptr(ScJson) entry = sc_json_new_object();
     g_autofree char *id = g_uuid_string_random();
-    g_autofree char *at = sc_clock_to_iso(start);
+    g_autofree char *at = sc_clock_to_iso(sc_clock_now() - run->ms);
+    g_autofree char *url = run->url ? sc_redact_url(redactor, run->url) : NULL;
 
     sc_json_set_string(entry, "runId", id);
     sc_json_set_string(entry, "at", at);
-    sc_json_set_string(entry, "command", action->name);
-    sc_json_set(entry, "task", sc_json_get(arguments, "task"));
-    sc_json_set_integer(entry, "ms", sc_clock_now() - start);
+    sc_json_set_string(entry, "command", run->command);
+    sc_json_set_string(entry, "task", run->task);
+    sc_json_set_integer(entry, "ms", run->ms);
     log_outcome(entry, result);
-    if (log_run(runtime, entry, sc_json_get_string(arguments, "url"), inputs))
+    sc_json_set_string(entry, "url", url);
+    log_inputs(entry, run->inputs, redactor);
+    if (sc_command_log_add(store, sc_clock_now(), entry, NULL))
         sc_json_set_string(result, "runId", id);
-    return result;
 }
 
 static void count(ScJson *counts, const char *key)
@@ -95,6 +70,12 @@ static int by_duration(gconstpointer left, gconstpointer right)
     return (one > other) - (one < other);
 }
 
+/* Returns what a run was about: its task if it has one, else its address. */
+static const char *subject_of(const ScJson *entry)
+{
+    return sc_json_get_string(entry, sc_json_get(entry, "task") ? "task" : "url");
+}
+
 /* `runs` are the entries of one command for one task or address. */
 static void summarize_task(ScJson *row, GPtrArray *runs)
 {
@@ -106,7 +87,7 @@ static void summarize_task(ScJson *row, GPtrArray *runs)
     g_ptr_array_sort(runs, by_duration);
 
     sc_json_set(row, "command", sc_json_get(last, "command"));
-    sc_json_set(row, "task", sc_json_get(last, sc_json_get(last, "task") ? "task" : "url"));
+    sc_json_set_string(row, "task", subject_of(last));
     sc_json_set_integer(row, "runs", runs->len);
     sc_json_set_integer(row, "failed", failed);
     sc_json_set(row, "medianMs", sc_json_get(runs->pdata[runs->len / 2], "ms"));
@@ -120,10 +101,8 @@ static void summarize_tasks(ScJson *tasks, const ScJson *entries)
 
     for (size_t i = 0; i < sc_json_length(entries); i++) {
         ScJson *entry = sc_json_at(entries, i);
-        const char *subject =
-            sc_json_get_string(entry, sc_json_get(entry, "task") ? "task" : "url");
         g_autofree char *key =
-            g_strconcat(sc_json_get_string(entry, "command"), " ", subject, NULL);
+            g_strconcat(sc_json_get_string(entry, "command"), " ", subject_of(entry), NULL);
         GPtrArray *runs = g_hash_table_lookup(by_key, key);
 
         if (!runs) {
@@ -137,11 +116,10 @@ static void summarize_tasks(ScJson *tasks, const ScJson *entries)
         summarize_task(sc_json_append_object(tasks), groups->pdata[i]);
 }
 
-ScJson *sc_command_log_summary(ScRuntime *runtime, gint64 days, GError **error)
+ScJson *sc_command_log_summary(ScStore *store, gint64 days, GError **error)
 {
-    ScStore *store = sc_runtime_store(runtime, error);
     g_autoptr(ScJson) entries =
-        store ? sc_command_log_read(store, sc_clock_now() - days * SC_DAY_MS, error) : NULL;
+        sc_command_log_read(store, sc_clock_now() - days * SC_DAY_MS, error);
 
     if (!entries)
         return NULL;
