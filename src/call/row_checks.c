@@ -10,6 +10,7 @@
 #include "store/facts.h"
 #include "suggest/echo.h"
 #include "suggest/repair.h"
+#include "teach/one_result.h"
 #include "template/role.h"
 #include "template/trigger.h"
 #include "transport/attempt.h"
@@ -287,6 +288,15 @@ static void check_emptiness(const Check *check)
         sc_reply_explain(reply, "the example, which once had rows, finds none either");
 }
 
+static void check_all_results_read(const Check *check)
+{
+    GError *error = NULL;
+
+    if (!sc_one_result_check(check->profile, check->op->recipe, check->reply->answer,
+                             check->arguments, &error))
+        sc_reply_fail(check->reply, error);
+}
+
 void sc_row_checks_apply(ScCall *call, const ScOperation *op, const ScJson *arguments,
                          ScReply *reply)
 {
@@ -295,6 +305,8 @@ void sc_row_checks_apply(ScCall *call, const ScOperation *op, const ScJson *argu
 
     if (profile && is_empty(reply))
         check_emptiness(&check);
+    if (profile && sc_reply_has_rows(reply))
+        check_all_results_read(&check);
     if (profile && sc_reply_has_rows(reply))
         check_traits(&check);
     if (profile && sc_reply_has_rows(reply))

@@ -8,6 +8,8 @@
 #define MAX_REQUESTS_TRIED 12
 /* Under this likeness to the drawn page, the server's rows are placeholders that a script fills. */
 #define MIN_LIKENESS_TO_DRAWN 0.25
+/* Scripts rewrite some values, such as dates, in rows that are otherwise the same. */
+#define MAX_SHARE_KEPT_BY_A_CHANGE 0.5
 
 bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int request,
                               GError **error)
@@ -65,28 +67,53 @@ static bool adopt_written_recipe(ScTeaching *teaching, GError **error)
     return false;
 }
 
-static bool texts_agree(const ScJson *row, const ScJson *other)
+/* Returns the share of the values in `rows` that the row in the same place of `others` has too. */
+static double share_in_place(const ScJson *rows, const ScJson *others)
 {
-    for (size_t i = 0; i < sc_json_length(row); i++) {
-        g_autofree char *text = sc_json_to_text(sc_json_at(row, i));
-        g_autofree char *other_text = sc_json_to_text(sc_json_get(other, sc_json_key_at(row, i)));
+    size_t values = 0, equal = 0;
 
-        if (!sc_text_equal(text, other_text))
-            return false;
+    for (size_t i = 0; i < sc_rows_count(rows); i++) {
+        const ScJson *row = sc_rows_at(rows, i), *other = sc_rows_at(others, i);
+
+        for (size_t j = 0; j < sc_json_length(row); j++, values++) {
+            g_autofree char *text = sc_json_to_text(sc_json_at(row, j));
+            g_autofree char *other_text =
+                sc_json_to_text(sc_json_get(other, sc_json_key_at(row, j)));
+
+            equal += sc_text_equal(text, other_text);
+        }
     }
-    return true;
+    return values ? (double)equal / (double)values : 1;
 }
 
 static bool rows_agree(const ScJson *rows, const ScJson *others)
 {
-    if (!sc_json_is(others, SC_JSON_ARRAY) || sc_json_length(rows) != sc_json_length(others))
+    return sc_json_is(others, SC_JSON_ARRAY) && sc_json_length(rows) == sc_json_length(others) &&
+           share_in_place(rows, others) >= 1;
+}
+
+bool sc_teaching_steps_changed_rows(const ScTeaching *teaching, const ScRecipe *recipe)
+{
+    const ScCapture *capture = teaching->captures[0];
+    const ScExchange *page = sc_capture_page(capture);
+    /* A fragment, which the server never sees, can choose a tab as a click does. */
+    bool was_handled =
+        sc_json_length(sc_json_get(capture->trigger, "steps")) || strchr(capture->url, '#');
+
+    if (!was_handled || !page || page->step >= 0)
         return false;
 
-    for (size_t i = 0; i < sc_json_length(rows); i++) {
-        if (!texts_agree(sc_json_at(rows, i), sc_json_at(others, i)))
-            return false;
-    }
-    return true;
+    g_autoptr(ScAnswer) sent = sc_capture_answer(capture, page);
+    g_autoptr(ScAnswer) drawn = sc_capture_drawn_page(capture);
+
+    if (!sent || !drawn)
+        return false;
+
+    g_autoptr(ScJson) sent_rows = sc_extract_data(recipe, sent, NULL, NULL);
+    g_autoptr(ScJson) drawn_rows = sc_extract_data(recipe, drawn, NULL, NULL);
+
+    return sc_rows_count(drawn_rows) < sc_rows_count(sent_rows) ||
+           share_in_place(sent_rows, drawn_rows) <= MAX_SHARE_KEPT_BY_A_CHANGE;
 }
 
 /* Selectors that fit only the drawn page need a browser for every call, unless the page drew those
@@ -148,6 +175,8 @@ static bool adopt_selectors(ScTeaching *teaching, GError **error)
         return sc_teaching_adopt_recipe(teaching, recipe, 0, error);
 
     if (sc_teaching_adopt_recipe(teaching, recipe, 0, NULL) &&
+        !(sc_reading_reads_sent_page(teaching->reading) &&
+          sc_teaching_steps_changed_rows(teaching, recipe)) &&
         (teaching->plan->paging ||
          holds_as_much(teaching->reading->data[0], drawn_rows, recipe->html)))
         return true;

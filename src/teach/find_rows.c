@@ -115,21 +115,36 @@ static void list_runners_up(ScTeaching *teaching, const GPtrArray *proposals,
     }
 }
 
-static bool adopt_best(ScTeaching *teaching, const GPtrArray *proposals, GError **error)
+/* Learns the proposals in turn, and adopts the one that weighs most. Returns it, or NULL if none
+ * can be learned. `*failure` is set to the first failure even when a later proposal is adopted. */
+static const ScProposal *adopt_heaviest(ScTeaching *teaching, const GPtrArray *proposals,
+                                        GError **failure)
 {
     const ScProposal *chosen = NULL;
     double best = -1;
-    g_autoptr(GError) failure = NULL;
+    bool page_changed = false;
 
     for (guint i = 0; i < MIN(proposals->len, MAX_PROPOSALS_TRIED); i++) {
         const ScProposal *proposal = proposals->pdata[i];
+        GError **first_failure = *failure ? NULL : failure;
 
-        if (proposal->score <= best || g_error_matches(failure, SC_ERROR, SC_ERROR_REFUSED))
+        if (proposal->score <= best || g_error_matches(*failure, SC_ERROR, SC_ERROR_REFUSED))
             break;
 
-        g_autoptr(ScReading) reading =
-            sc_reading_of_proposal(teaching, proposal, failure ? NULL : &failure);
-        double score = reading ? weigh(teaching, proposal, reading) : -1;
+        g_autoptr(ScReading) reading = sc_reading_of_proposal(teaching, proposal, first_failure);
+
+        if (!reading)
+            continue;
+        /* Once the steps have changed its likeliest rows, no part of the server's page will do. */
+        if (sc_reading_reads_sent_page(reading) &&
+            (page_changed || sc_teaching_steps_changed_rows(teaching, proposal->recipe))) {
+            page_changed = true;
+            sc_fail(first_failure, SC_ERROR_INPUT,
+                    "the page shows other rows than the server sent, and asks for none");
+            continue;
+        }
+
+        double score = weigh(teaching, proposal, reading);
 
         if (score > best) {
             sc_teaching_adopt(teaching, g_steal_pointer(&reading));
@@ -137,6 +152,14 @@ static bool adopt_best(ScTeaching *teaching, const GPtrArray *proposals, GError 
             best = score;
         }
     }
+    return chosen;
+}
+
+static bool adopt_best(ScTeaching *teaching, const GPtrArray *proposals, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    const ScProposal *chosen = adopt_heaviest(teaching, proposals, &failure);
+
     if (!chosen) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;

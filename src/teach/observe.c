@@ -217,6 +217,13 @@ bool sc_capture_check_answered(const ScCapture *capture, const ScExchange *excha
     return sc_fail(error, SC_ERROR_NO_PAGE, "%s answered %d", line, response->status);
 }
 
+/* An optional step clears something out of the way, such as a consent banner. */
+static bool is_optional_step(const ScCapture *capture, int step)
+{
+    return sc_json_get_boolean(sc_json_at(sc_json_get(capture->trigger, "steps"), (size_t)step),
+                               "optional");
+}
+
 const ScExchange *sc_capture_stopped_action(const ScCapture *capture)
 {
     g_autoptr(GPtrArray) choices = sc_learn_candidates(capture, &(ScWanted){.write = true});
@@ -225,6 +232,7 @@ const ScExchange *sc_capture_stopped_action(const ScCapture *capture)
         const ScExchange *exchange = ((const ScChoice *)choices->pdata[i])->exchange;
 
         if (exchange->stopped && exchange->step >= 0 && exchange->kind != SC_RESOURCE_BEACON &&
+            !is_optional_step(capture, exchange->step) &&
             sc_url_same_site(exchange->request->url, capture->url))
             return exchange;
     }

@@ -145,6 +145,38 @@ GPtrArray *sc_pager_guess(const ScOperation *op, ScAnswer *answer)
     return guesses;
 }
 
+/* Whether the number `later` is `step` more than `earlier`. An absent one counts as `start`. */
+static bool counts_on(const char *earlier, const char *later, gint64 start, gint64 step)
+{
+    gint64 from = start, to;
+
+    return (!earlier || g_ascii_string_to_signed(earlier, 10, 0, G_MAXINT32, &from, NULL)) &&
+           g_ascii_string_to_signed(later, 10, 0, G_MAXINT32, &to, NULL) && to == from + step;
+}
+
+ScPaging *sc_pager_between(const ScRequest *first, const ScRequest *later, size_t rows)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(later);
+
+    for (guint i = 0; i < leaves->len; i++) {
+        const ScLeaf *leaf = leaves->pdata[i];
+        g_autofree char *earlier = sc_layers_read_text(first, leaf->at);
+        g_autofree char *key = sc_place_name(leaf->at);
+        bool counts_pages = counts_on(earlier, leaf->text, 1, 1);
+
+        if (sc_place_starts_in(leaf->at, SC_LAYER_HEADER) ||
+            !sc_regex_occurs("^[A-Za-z]\\w*$", key, -1) ||
+            (!counts_pages && !counts_on(earlier, leaf->text, 0, (gint64)rows)))
+            continue;
+
+        ScPaging *paging = new_paging(counts_pages ? SC_PAGING_NUMBERED : SC_PAGING_OFFSET, NULL);
+
+        paging->param = g_steal_pointer(&key);
+        return paging;
+    }
+    return NULL;
+}
+
 static char *address_at_path(const ScOperation *op, const char *expression, ScAnswer *answer)
 {
     g_autoptr(ScJson) root = sc_extract_root(op->recipe, answer, NULL);

@@ -12,6 +12,10 @@ ScPaging *sc_paging_parse(const char *text, GError **error);
  * first. None has a param yet. */
 GPtrArray *sc_pager_guess(const ScOperation *op, ScAnswer *answer);
 
+/* Returns the paging that leads from the request `first`, which gave `rows` rows, to the request
+ * `later`: a number that went up by one, or by the number of rows. NULL if there is none. */
+ScPaging *sc_pager_between(const ScRequest *first, const ScRequest *later, size_t rows);
+
 /* A copy of the operation with that paging, and an optional param and a slot for it. The place is
  * where the answer's address for the next page differs from its own, else the request's value of
  * the param's name. Paging with no param is named after its place. NULL if there is no place. */

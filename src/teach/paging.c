@@ -3,6 +3,7 @@
 #include "learn/pages.h"
 #include "spec/params.h"
 #include "spec/site.h"
+#include "teach/observe.h"
 #include "teach/pager.h"
 #include "teach/teaching.h"
 #include "json/rows.h"
@@ -20,19 +21,13 @@ static const ScPagePair *pair_of(const GPtrArray *pairs, const ScExchange *reque
     return NULL;
 }
 
-static void review_pair(ScTeaching *teaching)
+static void imitate_first_page(ScTeaching *teaching)
 {
     g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[0]);
     const ScPagePair *pair = pair_of(pairs, teaching->reading->learned->requests[0]);
 
-    if (pair && teaching->op->paging)
+    if (pair)
         sc_pager_imitate_first_page(teaching->op, pair->first->request);
-    else if (pair && !teaching->plan->paging)
-        sc_json_append_printf(
-            teaching->warnings,
-            "this request is one of two pages of a list (requests "
-            "%d and %d); `sitecall inspect %s` gives the flags that learn its paging",
-            pair->first->id, pair->second->id, teaching->plan->runs[0].capture);
 }
 
 /* Puts the cursor of each run's second page among its examples, if all the runs page alike. */
@@ -82,7 +77,7 @@ static void learn_from_second_pages(ScTeaching *teaching)
 static void start_at_first_page(ScTeaching *teaching)
 {
     const ScPaging *paging = teaching->op->paging;
-    ScParam *param = paging ? sc_operation_find_param(teaching->op, paging->param) : NULL;
+    ScParam *param = sc_operation_find_param(teaching->op, paging->param);
 
     if (!param || !param->required)
         return;
@@ -121,7 +116,8 @@ void sc_teaching_page(ScTeaching *teaching)
     }
     if (lacks_page_param(teaching, plan->paging) || (!plan->paging && plan->finds_paging))
         learn_from_second_pages(teaching);
-    review_pair(teaching);
+    if (teaching->op->paging)
+        imitate_first_page(teaching);
 }
 
 typedef enum {
@@ -202,12 +198,32 @@ static guint longest_run(const ScReading *reading)
     return sc_rows_count(reading->data[1]) > sc_rows_count(reading->data[0]) ? 1 : 0;
 }
 
+/* Returns the paging that the page itself used when it repeated the learned request, as an endless
+ * list does on scrolling, or NULL. */
+static ScPaging *paging_seen(const ScTeaching *teaching, guint run)
+{
+    const ScExchange *first = teaching->reading->learned->requests[run];
+    const GPtrArray *exchanges = teaching->captures[run]->exchanges;
+    g_autofree char *line = sc_request_line(first->request);
+
+    for (guint i = 0; i < exchanges->len; i++) {
+        const ScExchange *later = exchanges->pdata[i];
+        g_autofree char *later_line = sc_request_line(later->request);
+
+        if (later->id > first->id && g_str_equal(line, later_line))
+            return sc_pager_between(first->request, later->request,
+                                    sc_rows_count(teaching->reading->data[run]));
+    }
+    return NULL;
+}
+
 static void guess_paging(ScTeaching *teaching, guint run)
 {
-    ScAnswer *answer = teaching->reading->answers[run];
-    g_autoptr(GPtrArray) guesses =
-        answer ? sc_pager_guess(teaching->op, answer) : g_ptr_array_new();
+    g_autoptr(GPtrArray) guesses = sc_pager_guess(teaching->op, teaching->reading->answers[run]);
+    ScPaging *seen = paging_seen(teaching, run);
 
+    if (seen)
+        g_ptr_array_add(guesses, seen);
     for (guint i = 0; i < MIN(guesses->len, MAX_GUESSES_TRIED) && !teaching->found_paging; i++)
         teaching->found_paging =
             try_paging(teaching, guesses->pdata[i], run, false) == PAGES_FOLLOW;
@@ -271,6 +287,27 @@ static void warn_of_missing_cursor(ScTeaching *teaching)
                           teaching->op->paging->next);
 }
 
+static void warn_of_unlearned_pages(ScTeaching *teaching)
+{
+    const ScReading *reading = teaching->reading;
+    g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[0]);
+    const ScPagePair *pair = pair_of(pairs, reading->learned->requests[0]);
+    size_t rows = sc_rows_count(reading->data[0]);
+
+    if (pair)
+        sc_json_append_printf(teaching->warnings,
+                              "this request is one of two pages of a list (requests %d and %d); "
+                              "`sitecall inspect %s` gives the flags that learn its paging",
+                              pair->first->id, pair->second->id, teaching->plan->runs[0].capture);
+    else if (teaching->plan->finds_paging && rows > 1 &&
+             sc_answer_has_more(teaching->op->recipe, reading->answers[0], rows))
+        sc_json_append_printf(
+            teaching->warnings,
+            "the list goes on past these %zu rows, and its paging was not found; give --paging, or "
+            "steps that load more, such as {\"action\":\"press\",\"value\":\"End\"} to scroll",
+            rows);
+}
+
 bool sc_teaching_find_paging(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
@@ -287,6 +324,9 @@ bool sc_teaching_find_paging(ScTeaching *teaching, GError **error)
         if (teaching->op->min_tier < SC_TIER_TRIGGER && sc_rows_count(reading->data[i]) > 1)
             guess_paging(teaching, i);
     }
-    start_at_first_page(teaching);
+    if (teaching->op->paging)
+        start_at_first_page(teaching);
+    else
+        warn_of_unlearned_pages(teaching);
     return sc_context_check(teaching->runtime->context, error);
 }

@@ -59,7 +59,8 @@ static bool check_known(const char *what, const char *name, const ScJson *exampl
     g_autofree char *nearest = sc_text_did_you_mean(name, (const char *const *)names);
 
     return sc_fail(error, SC_ERROR_INPUT,
-                   "%s names \"%s\", which the first example does not give%s", what, name, nearest);
+                   "%s names \"%s\", for which the first example gives no value%s", what, name,
+                   nearest);
 }
 
 static bool check_keys_known(const char *what, const ScJson *object, const ScJson *examples,
@@ -77,11 +78,12 @@ bool sc_trigger_check(const ScTrigger *trigger, const ScJson *examples, GError *
     g_auto(GStrv) holes = sc_trigger_hole_names(trigger);
 
     for (char **hole = holes; *hole; hole++) {
-        if (!check_known("a hole in the trigger", *hole, examples, error))
+        if (!check_known("the address or a step", *hole, examples, error))
             return sc_advise(error,
-                             "give an example value for %s; a brace that is part of the "
-                             "address is written %%7B or %%7D",
-                             *hole);
+                             "give a value for {%s} (`learn` takes --args '{\"%s\":\"VALUE\"}', "
+                             "`add` --example %s=VALUE); a brace that is part of the address is "
+                             "written %%7B or %%7D",
+                             *hole, *hole, *hole);
     }
 
     g_autoptr(ScTrigger) filled = sc_template_fill_trigger(trigger, NULL, examples, error);

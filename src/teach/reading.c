@@ -48,6 +48,14 @@ bool sc_reading_is_search(const ScReading *reading)
     return false;
 }
 
+bool sc_reading_reads_sent_page(const ScReading *reading)
+{
+    const ScRecipe *recipe = reading->learned->operation->recipe;
+
+    return recipe->html && !recipe->rendered && !recipe->where &&
+           reading->learned->requests[0] == sc_capture_page(reading->lesson.runs[0].capture);
+}
+
 static ScLesson make_lesson(const ScTeaching *teaching, const ScRecipe *recipe,
                             const int requests[SC_MAX_RUNS])
 {

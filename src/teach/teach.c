@@ -9,6 +9,7 @@
 #include "suggest/repair.h"
 #include "teach/address.h"
 #include "teach/observe.h"
+#include "teach/one_result.h"
 #include "teach/secrets.h"
 #include "teach/teaching.h"
 #include "template/trigger.h"
@@ -256,17 +257,31 @@ static bool check_no_secret(const ScTeaching *teaching, GError **error)
                      "a reference with --slot PLACE=session");
 }
 
+/* Returns what later calls compare their rows with, or NULL if the examples gave no rows. */
+static ScJson *make_profile(const ScTeaching *teaching)
+{
+    const ScReading *reading = teaching->reading;
+    ScJson *profile = record_answers(teaching, sc_profile_record, sc_profile_merge);
+
+    if (!profile)
+        return NULL;
+
+    sc_echo_record(profile, teaching->op, reading->data[0]);
+    if (teaching->has_stand_ins && !teaching->op->unproven_params)
+        sc_echo_record_stand_ins(profile);
+    if (sc_teaching_saw_single_results(teaching))
+        sc_one_result_record(profile, teaching->op->recipe,
+                             reading->answers[sc_reading_fullest_run(reading)]);
+    return profile;
+}
+
 static bool save(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
     ScStore *store = teaching->client->store;
     g_autoptr(ScJson) record = sc_teaching_record(teaching);
-    g_autoptr(ScJson) profile = record_answers(teaching, sc_profile_record, sc_profile_merge);
+    g_autoptr(ScJson) profile = make_profile(teaching);
 
-    if (profile)
-        sc_echo_record(profile, teaching->op, teaching->reading->data[0]);
-    if (profile && teaching->has_stand_ins && !teaching->op->unproven_params)
-        sc_echo_record_stand_ins(profile);
     return sc_context_check(teaching->runtime->context, error) &&
            check_no_secret(teaching, error) && sc_client_save(teaching->client, error) &&
            sc_sites_put_operation(store, plan->site, teaching->site->base_url, teaching->op,

@@ -103,6 +103,17 @@ bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int 
 /* Whether a param, or the key that it is sent under, is named like a search's words. */
 bool sc_reading_is_search(const ScReading *reading);
 
+/* Whether the reading takes its rows, unfiltered, from the HTML that the server sent as the page.
+ */
+bool sc_reading_reads_sent_page(const ScReading *reading);
+
+/* Whether we chose the rows of a search ourselves, from pages that had one result at most. */
+bool sc_teaching_saw_single_results(const ScTeaching *teaching);
+
+/* Whether the steps changed the rows that an HTML recipe reads in the first run's page, as a tab or
+ * a sort order does. The server's HTML then no longer stands for what the user saw. */
+bool sc_teaching_steps_changed_rows(const ScTeaching *teaching, const ScRecipe *recipe);
+
 /* The first run that has rows, or else 0. */
 guint sc_reading_fullest_run(const ScReading *reading);
 

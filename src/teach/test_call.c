@@ -58,6 +58,9 @@ bool sc_teaching_test(ScTeaching *teaching, GError **error)
 
     if (!data) {
         g_prefix_error(error, "nothing was saved, because the test call failed: ");
+        /* Drift would tell an agent to heal an operation that does not exist. */
+        if (error && sc_error_class(*error) == SC_CLASS_DRIFT)
+            (*error)->code = SC_ERROR_INPUT;
         if (error && !sc_error_advice(*error) && sc_error_class(*error) != SC_CLASS_ERROR)
             sc_advise(error, "check that the site has data for the test's values, or name a value "
                              "that the first example's page shows with --want name=value");
@@ -114,13 +117,19 @@ static bool check_term(const ScTeaching *teaching, const char *param, const char
     return sc_advise(error, "give \"%s\" as the first example of %s", term, param);
 }
 
+bool sc_teaching_saw_single_results(const ScTeaching *teaching)
+{
+    ScJson *const *data = teaching->reading->data;
+
+    return teaching->rows_unsure && !teaching->plan->one_record && sc_rows_count(data[0]) <= 1 &&
+           sc_rows_count(data[1]) <= 1;
+}
+
 bool sc_teaching_check_single_results(ScTeaching *teaching, GError **error)
 {
     const ScOperation *op = teaching->op;
-    ScJson *const *data = teaching->reading->data;
 
-    if (!teaching->rows_unsure || teaching->plan->one_record || teaching->plan->skips_checks ||
-        sc_rows_count(data[0]) > 1 || sc_rows_count(data[1]) > 1 ||
+    if (!sc_teaching_saw_single_results(teaching) || teaching->plan->skips_checks ||
         (op->min_tier == SC_TIER_TRIGGER && op->trigger->steps->len))
         return true;
 

@@ -96,6 +96,71 @@ def test_a_recipe_that_reads_one_of_the_tests_results_is_refused(sitecall, demo_
     assert "lists 6 results" in learn_from_one_result(sitecall, demo_site, "survey 02")["reason"]
 
 
+def test_a_search_taught_on_single_results_never_gives_one_of_many(sitecall, site):
+    def found(q):
+        return find(q) or [{"title": q + " atlas"}] * (q in ("zebra", "quoll", "jackal"))
+
+    site.route("/", lambda request: "<main><h1>Search</h1>" + "".join(
+        f'<b class=name>{row["title"]}</b> <i class=size>{len(row["title"])} pages</i><br>'
+        for row in found(request.query["q"])))
+    learned = sitecall.ok("learn", site.url + "/?q={q}", "--args", {"q": "zebra"},
+                          "--args2", {"q": "quoll"}, "--want", "title=zebra atlas",
+                          "--want", "size=11 pages", *NO_BROWSER)
+    call = ("call", learned["site"], learned["op"])
+
+    assert titles(sitecall.ok(*call, "q=jackal")) == ["jackal atlas"]
+    assert "several results" in sitecall.fails(*call, "q=kite")["reason"]
+
+
+def test_a_search_that_posts_is_learned_once_it_is_pinned(sitecall, site):
+    site.route("/", "<form method=post action=/find><input name=term></form>")
+    site.route("POST /find", lambda request: page_of(find(request.form["term"])))
+    learn = ("learn", site.url, *VALUES, "--steps",
+             [{"action": "fill", "selector": "input", "value": "{q}"},
+              {"action": "press", "value": "Enter"}])
+
+    assert "--match method=POST,path=/find" in sitecall.fails(*learn)["next"]
+    assert site.received("/find") == []
+    learned = sitecall.ok(*learn, "--match", "method=POST,path=/find")
+
+    assert titles(learned) == [survey["title"] for survey in find("badger")]
+
+
+@pytest.mark.parametrize("command", ["learn", "add"])
+def test_a_tab_that_a_step_opens_is_not_read_from_the_servers_html(sitecall, site, command):
+    herons, otters = ("".join(map(survey_row, find(q)[:8])) for q in ("heron", "otter"))
+    site.route("/", f"""<button onclick="one.hidden = true; two.hidden = false">Otters</button>
+        <ul id=one>{herons}</ul><ul id=two hidden>{otters}</ul>""")
+    flags = {"learn": (site.url, "--site", "notes", "--op", "otters"),
+             "add": ("notes", "otters", "--trigger", site.url, "--html",
+                     {"items": "li", "fields": {"title": ".title"}})}
+
+    sitecall.ok(command, *flags[command], "--steps", [{"action": "click", "selector": "button"}])
+
+    assert titles(sitecall.ok("call", "notes", "otters")) == [
+        survey["title"] for survey in find("otter")[:8]]
+
+
+def test_an_endless_list_is_paged_by_the_number_that_scrolling_sends(sitecall, site):
+    site.route("/", """<ul style="min-height: 3000px"></ul><script>
+        const load = query => fetch('/feed' + query).then(answer => answer.json()).then(page => {
+          for (const row of page.items)
+            document.querySelector('ul').innerHTML += `<li>${row.title}</li>`;
+        });
+        load('');
+        addEventListener('scroll', () => load('?batch=2'), {once: true})</script>""")
+
+    @site.route("/feed")
+    def feed(request):
+        end = int(request.query.get("batch", 1)) * 25
+        return {"items": SURVEYS[end - 25:end], "hasMore": end < len(SURVEYS)}
+
+    assert "End" in sitecall.ok("learn", site.url)["warnings"][0]
+    learned = sitecall.ok("learn", site.url, "--steps", [{"action": "press", "value": "End"}])
+
+    assert all_titles(sitecall, learned) == ALL_TITLES
+
+
 def test_suggestions_beside_the_results_are_not_the_rows(sitecall, site):
     script = "<script>fetch('/suggest' + location.search)</script>"
     site.route("/", lambda request: page_of(find(request.query["q"]), script))
