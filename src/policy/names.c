@@ -40,10 +40,14 @@ static const char *const login_cookies[] = {
 
 /* Against each word of a name. */
 static const char *const secret_words[] = {
-    "*token", "*tokens",       "*secret",        "key",    "apikey",      "accesskey", "signature",
-    "sig",    "password",      "passwd",         "pwd",    "credential*", "bearer",    "auth",
-    "oauth",  "authorization", "authentication", "*sess",  "*sessid",     "*session",  "*sessionid",
-    "sid",    "jwt",           "*csrf*",         "*xsrf*", NULL,
+    "*token",    "*tokens",       "*secret",        "key",
+    "apikey",    "accesskey",     "authkey",        "privatekey",
+    "secretkey", "sesskey",       "sessionkey",     "signature",
+    "sig",       "*password",     "*passwd",        "passphrase",
+    "pwd",       "credential*",   "bearer",         "auth",
+    "oauth",     "authorization", "authentication", "*sess",
+    "*sessid",   "*session",      "*sessionid",     "sid",
+    "jwt",       "*csrf*",        "*xsrf*",         NULL,
 };
 
 static const struct {

@@ -86,23 +86,49 @@ static bool starts_escape(char byte)
     return byte == '%' || byte == '\\' || byte == '&';
 }
 
+/* JSON writes a character past U+FFFF as two escapes. If `code` is the first of such a pair and the
+ * text starts with the second, makes `code` the whole character. Returns the bytes used. */
+static size_t join_surrogates(const char *text, size_t length, gunichar *code)
+{
+    size_t start = strlen("\\u");
+    gunichar low = 0;
+
+    if (length < start || memcmp(text, "\\u", start) != 0 ||
+        g_unichar_type(*code) != G_UNICODE_SURROGATE)
+        return 0;
+
+    size_t used = read_code(text + start, length - start, 16, 4, &low);
+    g_autofree gunichar *joined = g_utf16_to_ucs4((gunichar2[]){*code, low}, 2, NULL, NULL, NULL);
+
+    if (!used || !joined)
+        return 0;
+    *code = *joined;
+    return start + used;
+}
+
 /* Appends what the text's first escape or byte stands for, and returns the bytes used. */
 static size_t unescape_one(const char *text, size_t length, GString *output)
 {
     for (size_t i = 0; starts_escape(*text) && i < G_N_ELEMENTS(escapes); i++) {
         size_t start = strlen(escapes[i].start);
         gunichar code = (guchar)escapes[i].meaning;
-        size_t used = 0;
 
-        if (start > length || memcmp(text, escapes[i].start, start) != 0 ||
-            (escapes[i].base && !(used = read_code(text + start, length - start, escapes[i].base,
-                                                   escapes[i].digits, &code))))
+        if (start > length || memcmp(text, escapes[i].start, start) != 0)
             continue;
+
+        size_t used = start;
+
+        if (escapes[i].base)
+            used +=
+                read_code(text + start, length - start, escapes[i].base, escapes[i].digits, &code);
+        if (escapes[i].base && used == start)
+            continue;
+        used += join_surrogates(text + used, length - used, &code);
         if (*text == '%')
             g_string_append_c(output, (char)code);
         else
             g_string_append_unichar(output, code);
-        return start + used;
+        return used;
     }
     g_string_append_c(output, *text);
     return 1;

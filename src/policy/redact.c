@@ -22,26 +22,36 @@ void sc_redactor_add(ScRedactor *redactor, const char *label, const char *value)
     sc_needles_add(redactor->needles, label, value);
 }
 
+static bool looks_like_a_setting(const char *value)
+{
+    bool is_path = *value == '/' && !strpbrk(value, "+=");
+    bool is_date =
+        g_ascii_isdigit(*value) && sc_regex_occurs("^\\d{4}-\\d\\d-\\d\\d(T|$)", value, -1);
+
+    return is_path || is_date || strpbrk(value, " \t\r\n");
+}
+
 /* Sites also keep settings, addresses and dates in cookies and storage. Treating those as secrets
  * would blank out messages and refuse good specs. */
 static bool may_be_secret(const char *name, const char *value)
 {
     static const char *const placeholders[] = {"deleted", "undefined", "anonymous", NULL};
     size_t length = strlen(value);
+    bool is_long = length >= MIN_UNNAMED_LENGTH;
+    bool has_digit = strpbrk(value, G_CSET_DIGITS);
+    bool has_letter = strpbrk(value, G_CSET_a_2_z G_CSET_A_2_Z);
 
     if (length < MIN_SECRET_LENGTH || sc_text_listed(value, placeholders))
         return false;
     if (strstr(value, "://"))
         return strchr(value, '?') && sc_name_suggests_secret(name);
-    if (sc_name_suggests_secret(name) || sc_is_login_cookie(name, value))
-        return !g_pattern_match_simple("*?Key", name) || strpbrk(value, G_CSET_DIGITS) ||
-               length >= MIN_UNNAMED_LENGTH;
-    if (strpbrk(value, " \t\r\n") || (*value == '/' && !strpbrk(value, "+=")) ||
-        (g_ascii_isdigit(*value) && sc_regex_occurs("^\\d{4}-\\d\\d-\\d\\d(T|$)", value, -1)))
+    /* A name such as sortKey often holds a plain word. */
+    if (g_pattern_match_simple("*?Key", name) && !has_digit && !is_long)
         return false;
-    return length >= MIN_UNNAMED_LENGTH ||
-           (length >= MIN_MIXED_LENGTH && strpbrk(value, G_CSET_DIGITS) &&
-            strpbrk(value, G_CSET_a_2_z G_CSET_A_2_Z));
+    if (sc_name_suggests_secret(name) || sc_is_login_cookie(name, value))
+        return true;
+    return !looks_like_a_setting(value) &&
+           (is_long || (length >= MIN_MIXED_LENGTH && has_digit && has_letter));
 }
 
 static void add_stored(ScRedactor *redactor, const char *label, const char *name, const char *value,
@@ -59,21 +69,47 @@ static void add_strings(ScRedactor *redactor, const char *label, const char *nam
     }
 }
 
+/* Returns the JSON in the text, or NULL. Express puts "j:" before the JSON in a cookie. */
 static ScJson *parse_if_json(const char *text)
 {
-    return *text && strchr("{[\"", *text) ? sc_json_parse(text, -1, NULL) : NULL;
+    const char *start = g_str_has_prefix(text, "j:") ? text + strlen("j:") : text;
+
+    return *start && strchr("{[\"", *start) ? sc_json_parse(start, -1, NULL) : NULL;
+}
+
+/* A token may be one pair of a value such as user=7&token=..., or of an address's query, and is
+ * then sent without the rest. */
+static void add_named_pairs(ScRedactor *redactor, const char *label, const char *text)
+{
+    g_auto(GStrv) pairs = strchr(text, '=') ? g_strsplit_set(text, "?#&;", -1) : NULL;
+
+    for (char **pair = pairs; pair && *pair; pair++) {
+        char *equals = strchr(*pair, '=');
+
+        if (!equals)
+            continue;
+        *equals = '\0';
+        if (sc_looks_random(equals + 1) && sc_name_suggests_secret(*pair))
+            sc_redactor_add(redactor, label, equals + 1);
+    }
 }
 
 static void add_stored(ScRedactor *redactor, const char *label, const char *name, const char *value,
                        int depth)
 {
     g_autoptr(GString) decoded = sc_percent_decode(value, -1);
-    g_autoptr(ScJson) json = depth < MAX_JSON_IN_JSON ? parse_if_json(decoded->str) : NULL;
+    /* JSON that is stored as it is may hold a %22, and would not parse once that is decoded. */
+    g_autoptr(ScJson) json = parse_if_json(value);
 
-    if (json)
+    if (!json)
+        json = parse_if_json(decoded->str);
+    if (json && depth < MAX_JSON_IN_JSON) {
         add_strings(redactor, label, name, json, depth + 1);
-    else if (may_be_secret(name, decoded->str))
+        return;
+    }
+    if (may_be_secret(name, decoded->str))
         sc_redactor_add(redactor, label, value);
+    add_named_pairs(redactor, label, decoded->str);
 }
 
 static void add_cookie(ScRedactor *redactor, const ScCookie *cookie)

@@ -101,6 +101,12 @@ static void test_settings_are_not_secrets(void)
         {"x", "longbutonlyletters", "longbutonlyletters", true},
         {"x", "\"a1b2c3d4\"", "a1b2c3d4", true},
         {"x", "%7B%22user%22%3A%7B%22token%22%3A%22abcdefg%22%7D%7D", "abcdefg", true},
+        {"x", "{\"token\":\"abcdefg\",\"last\":\"/s?q=%22a%22\"}", "abcdefg", true},
+        {"x", "j%3A%7B%22token%22%3A%22abcdefg%22%7D", "abcdefg", true},
+        {"x", "user=7&token=a81Bc29dE7f0Gh3i", "a81Bc29dE7f0Gh3i", true},
+        {"back", ORIGIN "/in#access_token=a81Bc29dE7f0Gh3i", "a81Bc29dE7f0Gh3i", true},
+        {"back", ORIGIN "/in?item=a81Bc29dE7f0Gh3i", "a81Bc29dE7f0Gh3i", false},
+        {"password", "horse🐎1", "horse\\ud83d\\udc0e1", true},
         {"x", "{\"sortKey\":\"created\"}", "created", false},
         {"last", "badger", "badger", false},
         {"last", "Heron%20survey%2001", "Heron survey 01", false},
@@ -146,6 +152,8 @@ static void test_names(void)
     g_assert_true(sc_name_suggests_secret("x-algolia-api-key"));
     g_assert_true(sc_name_suggests_secret("wpEditToken"));
     g_assert_true(sc_name_suggests_secret("PHPSESSID"));
+    g_assert_true(sc_name_suggests_secret("newpassword"));
+    g_assert_true(sc_name_suggests_secret("sesskey"));
     g_assert_false(sc_name_suggests_secret("author"));
     g_assert_false(sc_name_suggests_secret("keyword"));
     g_assert_false(sc_name_suggests_secret("sidebar"));
