@@ -145,8 +145,10 @@ bool sc_export_strip(ScOperation *operation, GError **error)
     for (guint i = 0; i < operation->params->len; i++)
         g_clear_pointer(&((ScParam *)operation->params->pdata[i])->example, sc_json_unref);
     drop_records(operation);
-    return !operation->readback || !operation->readback->read ||
-           sc_export_strip(operation->readback->read, error);
+
+    ScOperation *read = sc_operation_inline_read(operation);
+
+    return !read || sc_export_strip(read, error);
 }
 
 bool sc_export_check_secrets(ScStore *store, const ScJson *json, GError **error)
@@ -197,6 +199,7 @@ ScJson *sc_export(ScStore *store, const ScExport *export, ScJson *warnings, GErr
     if (!site || (export->base_url && !move_site(site, export->base_url, error)))
         return NULL;
     sc_export_find_site_concerns(site, NULL, warnings);
+    sc_rules_check_site_credentials(site, NULL, reasons);
     for (guint i = 0; i < site->operations->len; i++) {
         if (!prepare_operation(site->operations->pdata[i], export->keep_examples, warnings, error))
             return NULL;

@@ -14,12 +14,10 @@
 /* More are asked for than are shown, because they also bring the health of installed sites. */
 #define REGISTRY_MATCHES_FACTOR 4
 
-static ScJson *ask_registry(ScRuntime *runtime, const ScSearch *search, const char *query,
-                            size_t limit, GError **error)
+static ScJson *ask_registry(ScRuntime *runtime, const ScSearch *search, size_t limit,
+                            GError **error)
 {
-    /* Of a URL, which may be a private one, only the host leaves this machine. */
-    g_autofree char *address = search->host ? g_strconcat("https://", search->host, NULL) : NULL;
-    g_autofree char *encoded = sc_percent_encode(address ? address : query, -1);
+    g_autofree char *encoded = sc_percent_encode(search->text, -1);
     g_autofree char *target =
         g_strdup_printf("/v1/search?q=%s&limit=%zu", encoded, limit * REGISTRY_MATCHES_FACTOR);
 
@@ -190,8 +188,7 @@ ScJson *sc_catalog_search(ScRuntime *runtime, const char *query, size_t limit, G
 
     g_autofree char *registry = sc_remote_url();
     g_autoptr(GError) fault = NULL;
-    g_autoptr(ScJson) answer =
-        registry ? ask_registry(runtime, search, query, limit, &fault) : NULL;
+    g_autoptr(ScJson) answer = registry ? ask_registry(runtime, search, limit, &fault) : NULL;
     g_autoptr(ScJson) summaries = sc_json_new_array();
 
     if (!add_known_sites(summaries, store, sc_json_get(answer, "matches"), error))

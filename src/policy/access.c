@@ -71,12 +71,16 @@ ScAccess *sc_access_for_operation(const ScSite *site, const ScOperation *operati
     return access;
 }
 
-static bool trusts(const ScAccess *access, const char *url)
+bool sc_origin_listed(const char *url, const char *const *origins)
 {
     g_autofree char *origin = sc_url_origin(url);
 
-    return origin && access->trusted_origins &&
-           g_strv_contains((const char *const *)access->trusted_origins, origin);
+    return origin && origins && g_strv_contains(origins, origin);
+}
+
+static bool trusts(const ScAccess *access, const char *url)
+{
+    return sc_origin_listed(url, (const char *const *)access->trusted_origins);
 }
 
 bool sc_access_restricts(const ScAccess *access, const char *url)
@@ -158,7 +162,7 @@ static bool is_on_site(ScRequest *request, G_GNUC_UNUSED GPtrArray *slots, void 
 /* A read that is written in place runs with its write's session. */
 static bool stays_on_one_site(const ScOperation *operation)
 {
-    const ScOperation *read = operation->readback ? operation->readback->read : NULL;
+    const ScOperation *read = sc_operation_inline_read(operation);
 
     return sc_operation_each_request(operation, is_on_site, operation->request->url) &&
            (!read || stays_on_one_site(read));

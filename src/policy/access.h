@@ -30,6 +30,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScAccess, sc_access_free)
 /* The origins in $SITECALL_TRUSTED_ORIGINS, and that of `also` unless it is NULL. */
 char **sc_trusted_origins(const char *also);
 
+/* Whether the URL's origin is one of `origins`, which may be NULL. */
+bool sc_origin_listed(const char *url, const char *const *origins);
+
 /* For URLs that an agent supplies. NULL if `allow_private`. */
 ScAccess *sc_access_for_agent(bool allow_private);
 

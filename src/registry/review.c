@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "share/record.h"
+#include "spec/site.h"
 #include "template/rpc.h"
 
 static bool uses_reference(const ScSlot *slot)
@@ -30,18 +31,13 @@ static bool any_slot(const ScOperation *operation, bool (*test)(const ScSlot *))
 
 static bool leaves_site(const ScSite *site, const ScOperation *operation)
 {
-    const ScTrigger *trigger = operation->trigger;
+    g_autoptr(GPtrArray) addresses = sc_trigger_addresses(operation->trigger);
 
-    for (guint i = 0; i < trigger->steps->len; i++) {
-        const ScStep *step = trigger->steps->pdata[i];
-
-        if (step->action == SC_STEP_GOTO &&
-            !sc_url_same_site(site->base_url, step->value ? step->value : step->selector))
+    for (guint i = 0; i < addresses->len; i++) {
+        if (!sc_url_same_site(site->base_url, *(char **)addresses->pdata[i]))
             return true;
     }
-    return !sc_url_same_site(site->base_url, operation->request->url) ||
-           !sc_url_same_site(site->base_url, trigger->url) ||
-           (trigger->soft_from && !sc_url_same_site(site->base_url, trigger->soft_from));
+    return !sc_url_same_site(site->base_url, operation->request->url);
 }
 
 void sc_review_operation(const ScSite *site, const ScOperation *operation, const ScJson *evidence,

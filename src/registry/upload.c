@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "policy/access.h"
 #include "registry/lifecycle.h"
 #include "registry/review.h"
 #include "registry/served.h"

@@ -108,25 +108,20 @@ static void move_match(const Move *move, ScMatch *match)
 static void move_operation(Move *move, ScOperation *operation)
 {
     ScTrigger *trigger = operation->trigger;
+    g_autoptr(GPtrArray) addresses = sc_trigger_addresses(trigger);
     bool is_on_base = sc_url_same_origin(operation->request->url, move->from.url);
 
     sc_operation_each_request(operation, move_request, move);
-    move_url(move, &trigger->url);
-    move_url(move, &trigger->soft_from);
-    for (guint i = 0; i < trigger->steps->len; i++) {
-        ScStep *step = trigger->steps->pdata[i];
-
-        if (step->action == SC_STEP_GOTO)
-            move_url(move, step->value ? &step->value : &step->selector);
-    }
+    for (guint i = 0; i < addresses->len; i++)
+        move_url(move, addresses->pdata[i]);
     for (guint i = 0; i < trigger->companions->len; i++)
         move_match(move, trigger->companions->pdata[i]);
     for (guint i = 0; is_on_base && i < operation->volatiles->len; i++)
         move_place(move, ((ScVolatile *)operation->volatiles->pdata[i])->at);
     if (is_on_base)
         move_match(move, operation->match);
-    if (operation->readback && operation->readback->read)
-        move_operation(move, operation->readback->read);
+    if (sc_operation_inline_read(operation))
+        move_operation(move, sc_operation_inline_read(operation));
 }
 
 static Base describe_base(const char *url, ScUrl *parsed)

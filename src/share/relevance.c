@@ -48,11 +48,27 @@ static ScUrl *as_address(const char *text)
                : NULL;
 }
 
+/* The rest of an address may be private, and is no word to search for. */
+static char *cut_addresses_to_hosts(const char *query)
+{
+    g_auto(GStrv) terms = g_strsplit_set(query, " \t\r\n", -1);
+
+    for (char **term = terms; *term; term++) {
+        g_autoptr(ScUrl) url = strpbrk(*term, "/?#") ? as_address(*term) : NULL;
+
+        if (url || strstr(*term, "://")) {
+            g_free(*term);
+            *term = g_strdup(url ? url->host : "");
+        }
+    }
+    return g_strjoinv(" ", terms);
+}
+
 ScSearch *sc_search_new(ScStemmer *stemmer, const char *query, GError **error)
 {
     g_autoptr(ScSearch) search = g_new0(ScSearch, 1);
     g_autofree char *valid = g_strstrip(g_utf8_make_valid(query, -1));
-    g_autoptr(ScUrl) url = as_address(valid);
+    g_autoptr(ScUrl) url = strpbrk(valid, " \t\r\n") ? NULL : as_address(valid);
 
     search->stemmer = stemmer;
     search->words = g_ptr_array_new_with_free_func(g_free);
@@ -60,13 +76,15 @@ ScSearch *sc_search_new(ScStemmer *stemmer, const char *query, GError **error)
     if (url) {
         search->host = g_strdup(url->host);
         search->domain = sc_host_registrable_domain(url->host);
+        search->text = g_strconcat("https://", url->host, NULL);
         return g_steal_pointer(&search);
     }
-    if (g_utf8_strlen(valid, -1) > SC_MAX_QUERY_CHARACTERS) {
+    search->text = cut_addresses_to_hosts(valid);
+    if (g_utf8_strlen(search->text, -1) > SC_MAX_QUERY_CHARACTERS) {
         sc_fail(error, SC_ERROR_INPUT, "the query is longer than %d characters",
                 SC_MAX_QUERY_CHARACTERS);
     } else {
-        sc_stemmer_each(stemmer, valid, add_query_word, search);
+        sc_stemmer_each(stemmer, search->text, add_query_word, search);
         if (search->words->len > 0)
             return g_steal_pointer(&search);
         sc_fail(error, SC_ERROR_INPUT, "the query has no word to search for");
@@ -81,6 +99,7 @@ void sc_search_free(ScSearch *search)
         return;
     g_free(search->domain);
     g_free(search->host);
+    g_free(search->text);
     g_ptr_array_unref(search->words);
     g_ptr_array_unref(search->stems);
     g_free(search);

@@ -12,6 +12,7 @@ typedef struct {
     ScStemmer *stemmer; /* borrowed */
     char *domain;       /* registrable, if the query is a domain or a URL; then it has no words */
     char *host;
+    char *text;       /* what a registry is asked: the query, with each address cut to its host */
     GPtrArray *words; /* of char *, in lower case, without words such as "the" */
     GPtrArray *stems; /* of char *, one for each word */
 } ScSearch;

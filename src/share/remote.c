@@ -6,13 +6,15 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "http/http.h"
+#include "policy/redact.h"
 #include "share/identity.h"
 #include "share/rules.h"
 
 #define MAX_ANSWER_BYTES (SC_MAX_SHARED_BYTES * (SC_MAX_SHARED_OPERATIONS + 1))
 #define MAX_REASON_CHARACTERS 1000
 
-char *sc_remote_url(void)
+/* Returns the address as it is set, which may hold the password for a proxy in front. */
+static char *configured_url(void)
 {
     const char *value = g_getenv(SC_REGISTRY_VARIABLE);
     g_autofree char *url = g_strstrip(g_strdup(value ? value : ""));
@@ -22,9 +24,16 @@ char *sc_remote_url(void)
     return *url ? g_steal_pointer(&url) : NULL;
 }
 
+char *sc_remote_url(void)
+{
+    g_autofree char *url = configured_url();
+
+    return sc_redact_url(NULL, url);
+}
+
 bool sc_remote_check(GError **error)
 {
-    g_autofree char *base = sc_remote_url();
+    g_autofree char *base = configured_url();
     g_autoptr(ScUrl) parsed = base ? sc_url_parse(base, NULL) : NULL;
 
     if (parsed)
@@ -40,7 +49,7 @@ static ScRequest *new_request(const char *method, const char *target, GError **e
     if (!sc_remote_check(error))
         return NULL;
 
-    g_autofree char *base = sc_remote_url();
+    g_autofree char *base = configured_url();
     g_autofree char *url = g_strconcat(base, target, NULL);
     ScRequest *request = sc_request_new(method, url);
 

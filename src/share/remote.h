@@ -6,7 +6,8 @@
 
 #define SC_REGISTRY_VARIABLE "SITECALL_REGISTRY"
 
-/* Its address without a final slash, or NULL if none is set. */
+/* Returns the registry's address for results and specs, with no user, password or final slash.
+ * Returns NULL if none is set. */
 char *sc_remote_url(void);
 
 /* SC_ERROR_INPUT unless one is set, and is a URL. */

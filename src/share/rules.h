@@ -23,12 +23,12 @@ void sc_rules_check_site(const ScSite *site, const char *notes, const char *cons
  * that type a password. */
 void sc_rules_check_credentials(const ScOperation *operation, ScJson *reasons);
 
+/* The part of sc_rules_check_site() that sharing may never waive. `notes` may be NULL. */
+void sc_rules_check_site_credentials(const ScSite *site, const char *notes, ScJson *reasons);
+
 /* For a call: SC_ERROR_FORBIDDEN if the operation is a stranger's and would do more than it says,
  * however it came to be installed. */
 bool sc_rules_check_conduct(const ScSite *site, const ScOperation *operation, GError **error);
 
 /* True if there are no reasons; else SC_ERROR_FORBIDDEN, as "`refusal`: the reasons". */
 bool sc_rules_conclude(const ScJson *reasons, const char *refusal, GError **error);
-
-/* Whether the URL's origin is one of `origins`, which may be NULL. */
-bool sc_origin_listed(const char *url, const char *const *origins);

@@ -177,6 +177,27 @@ void sc_operation_keep_links(ScOperation *operation, const ScOperation *earlier)
         g_ptr_array_add(operation->links, sc_link_copy(earlier->links->pdata[i]));
 }
 
+ScOperation *sc_operation_inline_read(const ScOperation *operation)
+{
+    return operation->readback ? operation->readback->read : NULL;
+}
+
+GPtrArray *sc_trigger_addresses(ScTrigger *trigger)
+{
+    GPtrArray *addresses = g_ptr_array_new();
+
+    g_ptr_array_add(addresses, &trigger->url);
+    if (trigger->soft_from)
+        g_ptr_array_add(addresses, &trigger->soft_from);
+    for (guint i = 0; i < trigger->steps->len; i++) {
+        ScStep *step = trigger->steps->pdata[i];
+
+        if (step->action == SC_STEP_GOTO)
+            g_ptr_array_add(addresses, step->value ? &step->value : &step->selector);
+    }
+    return addresses;
+}
+
 ScJson *sc_operation_examples(const ScOperation *operation)
 {
     ScJson *examples = sc_json_new_object();

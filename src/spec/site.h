@@ -43,6 +43,13 @@ void sc_operation_keep_restrictions(ScOperation *operation, const ScSite *site,
 /* Gives an operation that has no links those of the one it replaces. */
 void sc_operation_keep_links(ScOperation *operation, const ScOperation *earlier);
 
+/* Returns the read that is written out inside a write's readback, or NULL. */
+ScOperation *sc_operation_inline_read(const ScOperation *operation);
+
+/* Returns where the trigger keeps each address that it loads: its URL, `softFrom` and the targets
+ * of its goto steps. The items are `char **`, so that a caller can also replace an address. */
+GPtrArray *sc_trigger_addresses(ScTrigger *trigger);
+
 /* The params' examples, as an object of arguments. */
 ScJson *sc_operation_examples(const ScOperation *operation);
 

@@ -236,6 +236,58 @@ def test_a_live_secret_never_leaves(team, site):
     assert registry.get("/v1/index").json == {"sites": []}
 
 
+def test_a_written_credential_never_leaves_wherever_it_stands(sitecall, site, new_site):
+    registry = new_site()
+    sitecall.env["SITECALL_REGISTRY"] = registry.url
+    url = site.url + "/api?q={q}"
+    with_password = site.url.replace("//", f"//alice:{CANARY}@")
+    goto = {"action": "goto", "value": f"/in#access_token={CANARY}"}
+    keyed = site.url + "/api?api_key={key}"
+    in_template = {"param": "q", "at": ["body"], "template": f'{{{{"token":"{CANARY}"}}}}'}
+
+    for op, site_keys in [
+        (operation("a", with_password + "/api", trigger={"url": site.url}), {"baseUrl": site.url}),
+        (operation("a", url, trigger={"url": with_password}), {}),
+        (operation("a", url), {"baseUrl": with_password}),
+        (operation("a", url, trigger={"url": f"{url}&api_key={CANARY}"}), {}),
+        (operation("a", url, trigger={"url": url, "steps": [goto]}), {}),
+        (operation("a", url, headers={"referer": f"{site.url}/?token={CANARY}"}), {}),
+        (operation("a", keyed, params=[{"name": "key", "default": CANARY}]), {}),
+        (operation("a", keyed, {"key": CANARY}, params=[{"name": "key", "required": False}]), {}),
+        (operation("a", url, method="POST", body="{}", readOnly=False, slots=[in_template]), {}),
+    ]:
+        sitecall.install("shop", op, **site_keys)
+        for command in (("export", "shop"), ("publish", "shop", "--yes", "--consent")):
+            run = sitecall(*command)
+            assert run.json.get("class") == "refused", (command, op)
+            assert CANARY not in run.stdout + run.stderr, (command, op)
+    assert not registry.requests
+
+    sitecall.install("shop", operation("a", url, trigger={"url": f"{url}&api_key={CANARY}"},
+                                       public=["api_key"]))
+    assert CANARY in sitecall("export", "shop").stdout
+
+
+def test_a_registry_gets_its_password_and_no_more_of_a_url_than_the_host(sitecall, site, new_site):
+    registry = new_site()
+    op = operation("a", site.url + "/rows")
+    registry.route("/v1/search", {"matches": []})
+    registry.route("/v1/sites/shop", {"name": "shop", "baseUrl": site.url, "operations": [
+        {"hash": version_hash("shop", op), "status": "live", "operation": op}]})
+    sitecall.env.update(SITECALL_REGISTRY=registry.url.replace("//", f"//team:{CANARY}@"),
+                        SITECALL_TRUSTED_ORIGINS=site.url)
+
+    assert sitecall.ok("pull", "shop")["from"] == registry.url
+    assert CANARY not in sitecall.spec_path("shop").read_text()
+    assert CANARY not in sitecall("publish", "shop").stdout
+    assert registry.requests[0].headers["authorization"].startswith("Basic ")
+
+    sitecall.ok("search", "issues https://git.example/secret?token=1 wiki.example/private")
+    assert registry.requests[-1].query["q"] == "issues git.example wiki.example"
+    registry.route("/v1/search", fixture.text("down", 503))
+    assert CANARY not in sitecall.ok("search", "shop")["registryError"]
+
+
 def test_the_gate(team, site):
     registry, a, _ = team
     search = serve_search(site)

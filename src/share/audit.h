@@ -1,0 +1,20 @@
+/* What the files that check the rules for shared specs have in common. Private to this folder. */
+#pragma once
+
+#include "share/rules.h"
+
+/* One operation or site that is being checked. */
+typedef struct {
+    const ScOperation *operation; /* NULL while the site's own keys are checked */
+    const char *const *trusted;   /* the origins that need not be public or https; may be NULL */
+    ScJson *reasons;
+} ScAudit;
+
+/* Adds a line to the reasons, after the operation's name. */
+void sc_audit_object(const ScAudit *audit, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Objects to a read that could write, a request that could be rerouted, and a costly regex. */
+void sc_audit_conduct(ScAudit *audit);
+
+/* Objects to each step that types into a password or one-time-code field. */
+void sc_audit_steps(const ScAudit *audit);
