@@ -9,7 +9,6 @@
 #include "browser/scripts.h"
 
 #define MAX_DIALOGS 50
-#define MAX_PAGE_URLS 1000
 
 static void add_member(ScTab *tab, const char *id)
 {
@@ -122,13 +121,8 @@ static void show_address(ScTab *tab, const char *url)
 
     g_free(tab->url);
     tab->url = g_strdup(url);
-    if (!origin || tab->sealed)
-        return;
-
-    GPtrArray *shown = tab->capture->page_urls;
-
-    if (shown->len < MAX_PAGE_URLS)
-        sc_names_add(shown, url);
+    if (origin && !tab->sealed)
+        sc_capture_add_page_url(tab->capture, url);
 }
 
 static bool on_navigated(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError **error)

@@ -12,33 +12,19 @@ static const struct {
     {SC_SECRET_SESSION_STORAGE, "sessionStorage"},
 };
 
-static bool is_storage(const ScSecret *secret)
-{
-    return secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE;
-}
-
 static ScJar *get_cookies(ScTab *tab, GError **error)
 {
     g_autoptr(ScJson) result =
         sc_devtools_call(tab->devtools, NULL, sc_tab_deadline(tab), error, "Storage.getCookies",
                          "{'browserContextId':%s}", tab->context_id);
-    const ScJson *cookies = sc_json_get(result, "cookies");
-    ScJar *jar = result ? sc_jar_new() : NULL;
 
-    for (size_t i = 0; i < sc_json_length(cookies); i++) {
-        g_autoptr(ScCookie) cookie = sc_cookie_from_json(sc_json_at(cookies, i));
+    if (!result)
+        return NULL;
 
-        if (cookie)
-            sc_jar_put(jar, cookie);
-    }
+    ScJar *jar = sc_jar_new();
+
+    sc_jar_put_json(jar, sc_json_get(result, "cookies"));
     return jar;
-}
-
-static gboolean is_same_cookie(const void *one, const void *other)
-{
-    const ScCookie *first = one, *second = other;
-
-    return sc_text_equal(first->name, second->name) && sc_text_equal(first->value, second->value);
 }
 
 bool sc_state_seed_cookies(ScTab *tab, GError **error)
@@ -67,7 +53,7 @@ bool sc_state_seed_cookies(ScTab *tab, GError **error)
     for (guint i = 0; stored && i < credentials->cookies->len; i++) {
         const ScCookie *cookie = credentials->cookies->pdata[i];
 
-        if (!g_ptr_array_find_with_equal_func(stored, cookie, is_same_cookie, NULL))
+        if (!sc_jar_holds(stored, cookie))
             sc_jar_put(tab->declined, cookie);
     }
     return stored != NULL;
@@ -88,7 +74,7 @@ static ScJson *storage_by_origin(const ScCredentials *credentials)
     for (guint i = 0; credentials && i < credentials->secrets->len; i++) {
         const ScSecret *secret = credentials->secrets->pdata[i];
 
-        if (!is_storage(secret))
+        if (!sc_secret_is_web_storage(secret))
             continue;
 
         const char *area = areas[secret->kind == SC_SECRET_SESSION_STORAGE].name;
@@ -143,13 +129,13 @@ static void take_storage(ScCredentials *credentials, const ScJson *held)
     for (guint i = credentials->secrets->len; i-- > 0;) {
         const ScSecret *secret = credentials->secrets->pdata[i];
 
-        if (is_storage(secret) && sc_text_equal(secret->origin, origin))
+        if (sc_secret_is_web_storage(secret) && sc_text_equal(secret->origin, origin))
             g_ptr_array_remove_index(credentials->secrets, i);
     }
     for (size_t area = 0; area < G_N_ELEMENTS(areas); area++) {
         const ScJson *items = sc_json_get(held, areas[area].name);
 
-        for (size_t i = 0; i < sc_json_length(items); i++) {
+        for (size_t i = 0; i < MIN(sc_json_length(items), SC_MAX_CREDENTIALS); i++) {
             const char *name = sc_json_string(sc_json_at(sc_json_at(items, i), 0));
             const char *value = sc_json_string(sc_json_at(sc_json_at(items, i), 1));
 

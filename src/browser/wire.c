@@ -9,25 +9,6 @@
     "check the address and the system's clock; for a private certificate authority, add it to " \
     "the browser's trust store"
 
-static const struct {
-    const char *type;
-    ScResourceKind kind;
-} resource_kinds[] = {
-    {"Document", SC_RESOURCE_DOCUMENT},
-    {"XHR", SC_RESOURCE_FETCH},
-    {"Fetch", SC_RESOURCE_FETCH},
-    {"Script", SC_RESOURCE_SCRIPT},
-    {"Stylesheet", SC_RESOURCE_ASSET},
-    {"Image", SC_RESOURCE_ASSET},
-    {"Media", SC_RESOURCE_ASSET},
-    {"Font", SC_RESOURCE_ASSET},
-    {"TextTrack", SC_RESOURCE_ASSET},
-    {"Manifest", SC_RESOURCE_ASSET},
-    {"Ping", SC_RESOURCE_BEACON},
-    {"CSPViolationReport", SC_RESOURCE_BEACON},
-    {"EventSource", SC_RESOURCE_EVENT_STREAM},
-};
-
 typedef struct {
     const char *part; /* of the error's name */
     ScErrorCode code;
@@ -133,13 +114,11 @@ ScResourceKind sc_wire_resource_kind(const ScJson *paused)
     if (sc_text_equal(accept, "text/event-stream") &&
         sc_text_equal(sc_json_get_string(request, "method"), "GET"))
         return SC_RESOURCE_EVENT_STREAM;
-    for (size_t i = 0; i < G_N_ELEMENTS(resource_kinds); i++) {
-        if (sc_text_equal(type, resource_kinds[i].type))
-            return resource_kinds[i].kind;
-    }
 
     /* A page's icon has no type of its own. */
-    return accept && g_str_has_prefix(accept, "image/") ? SC_RESOURCE_ASSET : SC_RESOURCE_OTHER;
+    bool is_image = accept && g_str_has_prefix(accept, "image/");
+
+    return sc_resource_kind_from_chromium(type, is_image ? SC_RESOURCE_ASSET : SC_RESOURCE_OTHER);
 }
 
 ScResponse *sc_wire_response(const ScJson *source)

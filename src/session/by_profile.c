@@ -32,7 +32,7 @@ static bool add_holding(GArray *holdings, const ScSignIn *sign_in, const ScBrows
 
     g_autoptr(ScCredentials) evidence = sc_sign_in_evidence(sign_in, holding.credentials);
 
-    holding.shows_login = !sc_evidence_is_empty(evidence);
+    holding.shows_login = !sc_credentials_is_empty(evidence);
     g_array_append_val(holdings, holding);
     return true;
 }

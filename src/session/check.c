@@ -41,7 +41,7 @@ bool sc_session_has_login(ScClient *client)
     if (!sc_evidence_is_pinned(client->site) && sc_json_get_boolean(record, "loggedIn") &&
         !sc_json_get_boolean(record, "byName"))
         return holds_anything(client->credentials);
-    return !sc_evidence_is_empty(login);
+    return !sc_credentials_is_empty(login);
 }
 
 static Login judge(ScClient *client, const ScQuestion *question, const ScSample *ours,

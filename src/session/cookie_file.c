@@ -91,22 +91,19 @@ static char *read_domain(const Spelling *spelling)
     return g_strconcat(widens && !g_hostname_is_ip_address(bare) ? "." : "", bare, NULL);
 }
 
-static bool read_same_site(const char *text, char **same_site)
+static bool read_same_site(const char *text, ScCookie *cookie)
 {
-    static const char *const names[][2] = {
-        {"strict", "Strict"},
-        {"lax", "Lax"},
-        {"none", "None"},
-        {"no_restriction", "None"},
-    };
     g_autofree char *word = g_strstrip(g_strdup(text ? text : ""));
 
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (sc_text_equal_ascii_case(word, names[i][0]))
-            *same_site = g_strdup(names[i][1]);
-    }
     /* Exporters spell "not set" in several ways, and some give their own numbers. */
-    return *same_site || sc_regex_occurs("(?i)^(unspecified|unset|default|null|-?\\d*)$", word, -1);
+    return sc_cookie_set_same_site(cookie, word) ||
+           sc_regex_occurs("(?i)^(unspecified|unset|default|null|-?\\d*)$", word, -1);
+}
+
+static bool fail_too_many(GError **error)
+{
+    return sc_fail(error, SC_ERROR_INPUT, "the file holds more than %d cookies or storage items",
+                   SC_MAX_CREDENTIALS);
 }
 
 static bool add_cookie(ScJar *jar, const Spelling *spelling, GError **error)
@@ -127,16 +124,15 @@ static bool add_cookie(ScJar *jar, const Spelling *spelling, GError **error)
 
     if (!read_expiry(spelling->expiry, &cookie->expires))
         return sc_fail(error, SC_ERROR_INPUT, "the cookie's expiry is not a Unix time or a date");
-    if (!read_same_site(spelling->same_site, &cookie->same_site))
+    if (!read_same_site(spelling->same_site, cookie))
         return sc_fail(error, SC_ERROR_INPUT, "the cookie's sameSite is not Strict, Lax or None");
-    if (spelling->path && spelling->path[0] == '/') {
-        g_free(cookie->path);
-        cookie->path = g_strdup(spelling->path);
-    }
+    g_strstrip(cookie->name);
+    g_strstrip(cookie->value);
+    sc_cookie_set_path(cookie, spelling->path);
     cookie->secure = is_true(spelling->secure);
     cookie->http_only = is_true(spelling->http_only);
     sc_jar_put(jar, cookie);
-    return true;
+    return jar->len <= SC_MAX_CREDENTIALS || fail_too_many(error);
 }
 
 static const ScJson *member(const ScJson *object, const char *const *keys)
@@ -175,7 +171,7 @@ static bool add_json_cookie(ScJar *jar, const ScJson *object, GError **error)
     return add_cookie(jar, &spelling, error);
 }
 
-static void add_storage(ScCredentials *credentials, const ScJson *origins)
+static bool add_storage(ScCredentials *credentials, const ScJson *origins, GError **error)
 {
     for (size_t i = 0; i < sc_json_length(origins); i++) {
         const char *url = sc_json_get_string(sc_json_at(origins, i), "origin");
@@ -188,8 +184,11 @@ static void add_storage(ScCredentials *credentials, const ScJson *origins)
 
             if (name && value)
                 sc_credentials_put(credentials, SC_SECRET_LOCAL_STORAGE, origin, name, value);
+            if (credentials->secrets->len > SC_MAX_CREDENTIALS)
+                return fail_too_many(error);
         }
     }
+    return true;
 }
 
 /* The parser's own message may quote the text, which here is secret. */
@@ -223,8 +222,7 @@ static bool read_json(ScCredentials *credentials, const char *text, GError **err
             return false;
         }
     }
-    add_storage(credentials, sc_json_get(root, "origins"));
-    return true;
+    return add_storage(credentials, sc_json_get(root, "origins"), error);
 }
 
 /* Pasting through an editor or a secrets store often turns the tabs into spaces. */

@@ -124,40 +124,6 @@ ScCredentials *sc_evidence_of_login(const ScCredentials *credentials, const ScSi
     return part;
 }
 
-bool sc_evidence_is_empty(const ScCredentials *credentials)
-{
-    return credentials->cookies->len + credentials->secrets->len == 0;
-}
-
-static bool holds_cookie(const ScJar *jar, const ScCookie *wanted)
-{
-    for (guint i = 0; i < jar->len; i++) {
-        const ScCookie *cookie = jar->pdata[i];
-
-        if (sc_text_equal(cookie->name, wanted->name) &&
-            sc_text_equal(cookie->value, wanted->value))
-            return true;
-    }
-    return false;
-}
-
-bool sc_evidence_is_new(const ScCredentials *credentials, const ScCredentials *earlier)
-{
-    for (guint i = 0; i < credentials->cookies->len; i++) {
-        if (!holds_cookie(earlier->cookies, credentials->cookies->pdata[i]))
-            return true;
-    }
-    for (guint i = 0; i < credentials->secrets->len; i++) {
-        const ScSecret *secret = credentials->secrets->pdata[i];
-        const ScSecret *twin =
-            sc_credentials_find(earlier, secret->kind, secret->origin, secret->name);
-
-        if (!twin || !sc_text_equal(twin->value, secret->value))
-            return true;
-    }
-    return false;
-}
-
 static int compare_names(const void *one, const void *other)
 {
     return strcmp((*(ScCookie *const *)one)->name, (*(ScCookie *const *)other)->name);

@@ -22,11 +22,6 @@ bool sc_evidence_is_pinned(const ScSite *site);
 ScCredentials *sc_evidence_of_login(const ScCredentials *credentials, const ScSite *site,
                                     const ScJson *guests, gint64 now);
 
-bool sc_evidence_is_empty(const ScCredentials *credentials);
-
-/* Whether `credentials` holds a cookie or secret that `earlier` lacks or has with another value. */
-bool sc_evidence_is_new(const ScCredentials *credentials, const ScCredentials *earlier);
-
 /* The names of the cookies, sorted and each once, as an array. */
 ScJson *sc_evidence_cookie_names(const ScJar *cookies);
 

@@ -120,7 +120,7 @@ bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *
 
     g_clear_pointer(&op->signed_in, sc_json_unref);
     op->learned_logged_in = false;
-    if (sc_evidence_is_empty(client->credentials) || !(record || imported))
+    if (sc_credentials_is_empty(client->credentials) || !(record || imported))
         return true;
 
     op->signed_in = find_check(client, op, capture, record != NULL);

@@ -165,7 +165,7 @@ static ScJson *storage_names(const ScCredentials *credentials)
     for (guint i = 0; i < credentials->secrets->len; i++) {
         const ScSecret *secret = credentials->secrets->pdata[i];
 
-        if (secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE)
+        if (sc_secret_is_web_storage(secret))
             sc_json_append_string(names, secret->name);
     }
     return names;

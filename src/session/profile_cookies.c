@@ -77,17 +77,15 @@ static ScCookie *cookie_at(const char *name, const char *value, const char *doma
 {
     ScCookie *cookie = sc_cookie_new(name, value, domain);
 
-    if (path && path[0] == '/') {
-        g_free(cookie->path);
-        cookie->path = g_strdup(path);
-    }
+    sc_cookie_set_path(cookie, path);
     return cookie;
 }
 
 /* Both browsers count Lax as 1 and Strict as 2. */
-static char *same_site_name(gint64 number)
+static void set_same_site(ScCookie *cookie, gint64 number)
 {
-    return g_strdup(number == 1 ? "Lax" : number == 2 ? "Strict" : NULL);
+    if (number == 1 || number == 2)
+        sc_cookie_set_same_site(cookie, number == 1 ? "Lax" : "Strict");
 }
 
 static bool is_wanted(const Reading *reading, const char *domain)
@@ -134,7 +132,7 @@ static void read_chromium_row(Reading *reading, sqlite3_stmt *row)
     cookie->expires = expiry > 0 ? expiry - CHROMIUM_EPOCH_MS : SC_COOKIE_SESSION;
     cookie->secure = integer_of(row, "is_secure");
     cookie->http_only = integer_of(row, "is_httponly");
-    cookie->same_site = same_site_name(integer_of(row, "samesite"));
+    set_same_site(cookie, integer_of(row, "samesite"));
     sc_jar_put(reading->jar, cookie);
 }
 
@@ -153,7 +151,7 @@ static void read_firefox_row(Reading *reading, sqlite3_stmt *row)
     cookie->expires = CLAMP(integer_of(row, "expiry"), 0, G_MAXINT64 / SC_SECOND_MS / 2) * unit;
     cookie->secure = integer_of(row, "isSecure");
     cookie->http_only = integer_of(row, "isHttpOnly");
-    cookie->same_site = same_site_name(integer_of(row, "sameSite"));
+    set_same_site(cookie, integer_of(row, "sameSite"));
     if (sc_cookie_is_live(cookie, sc_clock_now()))
         sc_jar_put(reading->jar, cookie);
 }

@@ -262,7 +262,7 @@ static bool reload_page(ScClient *client, const ScOperation *op, const ScJson *a
 
     /* A page renews a token that it put in a request, or a login's short-lived cookie. */
     if (client->runtime->max_tier == 1 || is_by(record, "basic") ||
-        !(has_references || (record && !sc_evidence_is_empty(client->credentials))) ||
+        !(has_references || (record && !sc_credentials_is_empty(client->credentials))) ||
         !sc_access_check_tier(client->site, op, SC_TIER_TRIGGER, NULL))
         return false;
     sc_context_progress(client->runtime->context, "reloading the page for fresh tokens");

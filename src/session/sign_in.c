@@ -125,7 +125,7 @@ static bool site_shows_login(ScSignIn *sign_in)
 static bool judge_login(ScSignIn *sign_in, bool proved)
 {
     g_autoptr(ScCredentials) evidence = sc_sign_in_evidence(sign_in, sign_in->credentials);
-    bool by_name = !sc_evidence_is_empty(evidence);
+    bool by_name = !sc_credentials_is_empty(evidence);
     bool logged_in =
         by_name || (!sc_evidence_is_pinned(sign_in->site) && (proved || site_shows_login(sign_in)));
 
@@ -171,7 +171,7 @@ static bool by_file(ScSignIn *sign_in, GError **error)
     if (all)
         sign_in->credentials =
             sc_evidence_of_site(all, sign_in->site, sign_in->url, sc_clock_now());
-    if (all && sc_evidence_is_empty(sign_in->credentials)) {
+    if (all && sc_credentials_is_empty(sign_in->credentials)) {
         fail_foreign_file(sign_in, all, error);
         sc_advise(error, "sign in to %s in your browser, and export its cookies again", url->host);
     } else if (all) {
@@ -265,7 +265,7 @@ static bool by_window(ScSignIn *sign_in, GError **error)
         return false;
     sign_in->credentials = sc_evidence_of_site(all, sign_in->site, sign_in->url, sc_clock_now());
 
-    bool changed = sc_evidence_is_new(sign_in->credentials, sign_in->earlier);
+    bool changed = sc_credentials_has_more(sign_in->credentials, sign_in->earlier);
     bool logged_in = changed && judge_login(sign_in, false);
 
     /* A challenge that was cleared by hand is worth keeping too. */
@@ -322,6 +322,6 @@ bool sc_sign_in_is_new(const ScSignIn *sign_in)
 {
     g_autoptr(ScCredentials) evidence = sc_sign_in_evidence(sign_in, sign_in->credentials);
 
-    return sc_evidence_is_new(sc_evidence_is_empty(evidence) ? sign_in->credentials : evidence,
-                              sign_in->earlier);
+    return sc_credentials_has_more(
+        sc_credentials_is_empty(evidence) ? sign_in->credentials : evidence, sign_in->earlier);
 }

@@ -1,5 +1,10 @@
 #include "traffic/capture.h"
 
+#include "base/text.h"
+
+#define MAX_PAGE_URLS 1000
+#define FIRST_REDIRECT_STATUS 300
+
 const char *sc_resource_kind_name(ScResourceKind kind)
 {
     static const char *const names[] = {
@@ -15,6 +20,36 @@ const char *sc_resource_kind_name(ScResourceKind kind)
     };
 
     return names[kind];
+}
+
+ScResourceKind sc_resource_kind_from_chromium(const char *type, ScResourceKind fallback)
+{
+    static const struct {
+        const char *type;
+        ScResourceKind kind;
+    } types[] = {
+        {"Document", SC_RESOURCE_DOCUMENT},
+        {"XHR", SC_RESOURCE_FETCH},
+        {"Fetch", SC_RESOURCE_FETCH},
+        {"Script", SC_RESOURCE_SCRIPT},
+        {"Stylesheet", SC_RESOURCE_ASSET},
+        {"Image", SC_RESOURCE_ASSET},
+        {"Media", SC_RESOURCE_ASSET},
+        {"Font", SC_RESOURCE_ASSET},
+        {"TextTrack", SC_RESOURCE_ASSET},
+        {"Manifest", SC_RESOURCE_ASSET},
+        {"Ping", SC_RESOURCE_BEACON},
+        {"Beacon", SC_RESOURCE_BEACON},
+        {"CSPViolationReport", SC_RESOURCE_BEACON},
+        {"EventSource", SC_RESOURCE_EVENT_STREAM},
+        {"Preflight", SC_RESOURCE_PREFLIGHT},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        if (sc_text_equal_ascii_case(type, types[i].type))
+            return types[i].kind;
+    }
+    return fallback;
 }
 
 static void exchange_free(void *pointer)
@@ -73,6 +108,12 @@ ScExchange *sc_capture_add(ScCapture *capture, ScResourceKind kind, const ScRequ
     return exchange;
 }
 
+void sc_capture_add_page_url(ScCapture *capture, const char *url)
+{
+    if (capture->page_urls->len < MAX_PAGE_URLS)
+        sc_names_add(capture->page_urls, url);
+}
+
 ScExchange *sc_capture_find(const ScCapture *capture, int id)
 {
     return id >= 1 && (guint)id <= capture->exchanges->len ? capture->exchanges->pdata[id - 1]
@@ -89,11 +130,7 @@ const ScExchange *sc_capture_first_hop(const ScCapture *capture, const ScExchang
 /* A browser may also answer a 401 by sending the same request again. */
 static bool may_have_next_hop(const ScExchange *exchange)
 {
-    enum {
-        FIRST_REDIRECT = 300
-    };
-
-    return !exchange->response || exchange->response->status >= FIRST_REDIRECT;
+    return !exchange->response || exchange->response->status >= FIRST_REDIRECT_STATUS;
 }
 
 const ScExchange *sc_capture_last_hop(const ScCapture *capture, const ScExchange *exchange)

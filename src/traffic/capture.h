@@ -17,6 +17,10 @@ typedef enum {
 
 const char *sc_resource_kind_name(ScResourceKind kind);
 
+/* Returns the kind for one of Chromium's resource types, such as "XHR", in any letter case. An
+ * unknown or NULL type gives `fallback`. */
+ScResourceKind sc_resource_kind_from_chromium(const char *type, ScResourceKind fallback);
+
 /* One request and its answer. Each hop of a redirect is an exchange of its own. */
 typedef struct {
     int id; /* from 1, in the order sent */
@@ -60,6 +64,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCapture, sc_capture_free)
 /* Adds an exchange with the next id and a copy of the request, and returns it borrowed. */
 ScExchange *sc_capture_add(ScCapture *capture, ScResourceKind kind, const ScRequest *request,
                            gint64 sent_at);
+
+/* Adds an address to `page_urls`, unless it is there already or the list is full. */
+void sc_capture_add_page_url(ScCapture *capture, const char *url);
 
 /* NULL if there is no such id. */
 ScExchange *sc_capture_find(const ScCapture *capture, int id);

@@ -19,6 +19,11 @@ static void secret_free(void *pointer)
     g_free(secret);
 }
 
+bool sc_secret_is_web_storage(const ScSecret *secret)
+{
+    return secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE;
+}
+
 ScCredentials *sc_credentials_new(void)
 {
     ScCredentials *credentials = g_new(ScCredentials, 1);
@@ -43,6 +48,11 @@ void sc_credentials_free(ScCredentials *credentials)
     g_ptr_array_unref(credentials->cookies);
     g_ptr_array_unref(credentials->secrets);
     g_free(credentials);
+}
+
+bool sc_credentials_is_empty(const ScCredentials *credentials)
+{
+    return credentials->cookies->len == 0 && credentials->secrets->len == 0;
 }
 
 static ScSecret *find_secret(const ScCredentials *credentials, ScSecretKind kind,
@@ -88,9 +98,24 @@ char *sc_credentials_basic_header(const ScCredentials *credentials, const char *
         return NULL;
 
     g_autofree char *pair = g_strconcat(basic->name, ":", basic->value, NULL);
-    g_autofree char *encoded = g_base64_encode((const guchar *)pair, strlen(pair));
 
-    return g_strconcat("Basic ", encoded, NULL);
+    return sc_basic_authorization(pair);
+}
+
+bool sc_credentials_has_more(const ScCredentials *credentials, const ScCredentials *earlier)
+{
+    for (guint i = 0; i < credentials->cookies->len; i++) {
+        if (!sc_jar_holds(earlier->cookies, credentials->cookies->pdata[i]))
+            return true;
+    }
+    for (guint i = 0; i < credentials->secrets->len; i++) {
+        const ScSecret *secret = credentials->secrets->pdata[i];
+        const ScSecret *twin = find_secret(earlier, secret->kind, secret->origin, secret->name);
+
+        if (!twin || !sc_text_equal(twin->value, secret->value))
+            return true;
+    }
+    return false;
 }
 
 void sc_credentials_merge(ScCredentials *credentials, const ScCredentials *source)
@@ -143,15 +168,9 @@ static void read_secret(ScCredentials *credentials, const ScJson *entry)
 ScCredentials *sc_credentials_from_json(const ScJson *json)
 {
     ScCredentials *credentials = sc_credentials_new();
-    const ScJson *cookies = sc_json_get(json, "cookies");
     const ScJson *secrets = sc_json_get(json, "secrets");
 
-    for (size_t i = 0; i < sc_json_length(cookies); i++) {
-        g_autoptr(ScCookie) cookie = sc_cookie_from_json(sc_json_at(cookies, i));
-
-        if (cookie)
-            sc_jar_put(credentials->cookies, cookie);
-    }
+    sc_jar_put_json(credentials->cookies, sc_json_get(json, "cookies"));
     for (size_t i = 0; i < sc_json_length(secrets); i++)
         read_secret(credentials, sc_json_at(secrets, i));
     return credentials;

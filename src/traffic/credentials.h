@@ -3,6 +3,11 @@
 
 #include "traffic/jar.h"
 
+/* The most cookies and web storage items that are taken from one file, or from one storage area of
+ * a page. A whole browser keeps about 3,000 cookies. Credentials are plain lists, which would be
+ * slow if they were much longer. */
+#define SC_MAX_CREDENTIALS 5000
+
 typedef enum {
     SC_SECRET_LOCAL_STORAGE,
     SC_SECRET_SESSION_STORAGE,
@@ -18,6 +23,8 @@ typedef struct {
     char *value;
 } ScSecret;
 
+bool sc_secret_is_web_storage(const ScSecret *secret);
+
 typedef struct {
     ScJar *cookies;
     GPtrArray *secrets; /* of ScSecret, at most one of each kind, origin and name */
@@ -28,6 +35,12 @@ ScCredentials *sc_credentials_copy(const ScCredentials *credentials);
 void sc_credentials_free(ScCredentials *credentials);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCredentials, sc_credentials_free)
 
+bool sc_credentials_is_empty(const ScCredentials *credentials);
+
+/* Whether `credentials` holds a cookie or secret that `earlier` lacks or has with another value. */
+bool sc_credentials_has_more(const ScCredentials *credentials, const ScCredentials *earlier);
+
+/* Adds a secret, or replaces the value of the one with that kind, origin and name. */
 void sc_credentials_put(ScCredentials *credentials, ScSecretKind kind, const char *origin,
                         const char *name, const char *value);
 

@@ -10,7 +10,7 @@
 
 #define PROGRAM "(?i)(^|[/\\\\])curl(\\.exe)?$"
 #define COMMAND_START "(?i)(^|\\n)[\\s$>%]*(\\S*[/\\\\])?curl(\\.exe)?\\s"
-#define BOUNDARY "----sitecallFormBoundary"
+#define PART_ATTRIBUTE ";\\s*(type|filename|headers|encoder)="
 
 typedef enum {
     USE_FLAG, /* changes nothing in the request */
@@ -39,17 +39,15 @@ static const struct {
     Use use;
     const char *header;
 } options[] = {
-    {" --compressed -s --silent -S --show-error -L --location -k --insecure -v --verbose -i "
-     "--include "
-     "-f --fail --fail-with-body -N --no-buffer -O --remote-name -# --progress-bar -0 --http1.0 "
-     "--http1.1 --http2 --http3 -4 -6 --path-as-is --no-progress-meter --basic -q ",
+    {" --compressed -s --silent -S --show-error -L --location -k --insecure -v --verbose -i"
+     " --include -f --fail --fail-with-body -N --no-buffer -O --remote-name -# --progress-bar -0"
+     " --http1.0 --http1.1 --http2 --http3 -4 -6 --path-as-is --no-progress-meter --basic -q ",
      USE_FLAG},
     {" -G --get ", USE_GET},
     {" -I --head ", USE_HEAD},
     {" -g --globoff ", USE_NO_GLOB},
-    {" -o --output -m --max-time --connect-timeout -w --write-out --retry -x --proxy -c "
-     "--cookie-jar "
-     "-D --dump-header --max-redirs --cacert ",
+    {" -o --output -m --max-time --connect-timeout -w --write-out --retry -x --proxy -c"
+     " --cookie-jar -D --dump-header --max-redirs --cacert ",
      USE_VALUE},
     {" --url ", USE_URL},
     {" -X --request ", USE_METHOD},
@@ -71,7 +69,8 @@ static const struct {
 typedef struct {
     ScRequest *request; /* collects the headers */
     const char *address, *method;
-    GString *data, *parts; /* NULL until there are any */
+    GString *data;    /* NULL until there is any */
+    GPtrArray *parts; /* the names and values of a multipart form, in turn */
     bool as_query, head, no_glob, json;
 } Command;
 
@@ -80,8 +79,7 @@ static void command_clear(Command *command)
     sc_request_free(command->request);
     if (command->data)
         g_string_free(command->data, TRUE);
-    if (command->parts)
-        g_string_free(command->parts, TRUE);
+    g_ptr_array_unref(command->parts);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Command, command_clear)
 
@@ -148,12 +146,16 @@ static bool add_part(Command *command, const char *text, bool is_raw, GError **e
         return sc_fail(error, SC_ERROR_INPUT, "it is not a field of the form name=value");
     if (!is_raw && (*pair[1] == '@' || *pair[1] == '<'))
         return refuse_file(error);
+    if (!is_raw && sc_regex_occurs(PART_ATTRIBUTE, pair[1], -1)) {
+        sc_fail(error, SC_ERROR_INPUT,
+                "a field's own type, file name or headers cannot be imported");
+        return sc_advise(error, "take that out, or use --form-string if it is part of the value");
+    }
 
-    g_autofree char *unquoted = !is_raw && *pair[1] == '"' ? g_shell_unquote(pair[1], NULL) : NULL;
+    char *unquoted = !is_raw && *pair[1] == '"' ? g_shell_unquote(pair[1], NULL) : NULL;
 
-    if (!command->parts)
-        command->parts = g_string_new(NULL);
-    sc_imported_append_part(command->parts, BOUNDARY, pair[0], unquoted ? unquoted : pair[1]);
+    g_ptr_array_add(command->parts, g_strdup(pair[0]));
+    g_ptr_array_add(command->parts, unquoted ? unquoted : g_strdup(pair[1]));
     return true;
 }
 
@@ -202,7 +204,7 @@ static bool use_option(Command *command, size_t option, const GString *value, GE
         return strchr(value->str, '=') ? add_header(command, "cookie", value->str, error)
                                        : !value->len || refuse_file(error);
     case USE_USER:
-        sc_imported_basic_auth(command->request, value->str, value->len);
+        sc_imported_basic_auth(command->request, value->str);
         return strchr(value->str, ':') || sc_fail(error, SC_ERROR_INPUT, "it has no :password");
     case USE_BEARER:
         return add_header(command, "authorization", bearer, error);
@@ -281,10 +283,8 @@ static void set_default(ScRequest *request, const char *name, const char *value)
 
 static void set_body(Command *command, ScRequest *request)
 {
-    if (command->parts) {
-        sc_imported_append_part(command->parts, BOUNDARY, NULL, NULL);
-        request->body = g_bytes_new(command->parts->str, command->parts->len);
-        sc_headers_set(request->headers, "content-type", "multipart/form-data; boundary=" BOUNDARY);
+    if (command->parts->len > 0) {
+        sc_imported_multipart(request, command->parts);
     } else if (command->data && !command->as_query) {
         request->body = g_bytes_new(command->data->str, command->data->len);
         set_default(request, "content-type",
@@ -294,6 +294,15 @@ static void set_body(Command *command, ScRequest *request)
         set_default(request, "accept", "application/json");
 }
 
+static const char *method_of(const Command *command)
+{
+    if (command->method)
+        return command->method;
+    if (command->head)
+        return "HEAD";
+    return command->parts->len > 0 || (command->data && !command->as_query) ? "POST" : "GET";
+}
+
 static ScRequest *make_request(Command *command, GError **error)
 {
     if (!command->address) {
@@ -301,11 +310,8 @@ static ScRequest *make_request(Command *command, GError **error)
         return NULL;
     }
 
-    bool posts = command->parts || (command->data && !command->as_query);
-    const char *implied = command->head ? "HEAD" : posts ? "POST" : "GET";
     g_autofree char *address = full_address(command);
-    ScRequest *request =
-        sc_imported_request(command->method ? command->method : implied, address, error);
+    ScRequest *request = sc_imported_request(method_of(command), address, error);
 
     if (!request)
         return NULL;
@@ -318,7 +324,8 @@ static ScRequest *make_request(Command *command, GError **error)
 
 static ScRequest *read_command(const GPtrArray *words, guint first, GError **error)
 {
-    g_auto(Command) command = {sc_request_new("GET", "")};
+    g_auto(Command) command = {.request = sc_request_new("GET", ""),
+                               .parts = g_ptr_array_new_with_free_func(g_free)};
 
     for (guint i = first; i < words->len; i++) {
         const char *word = ((GString *)words->pdata[i])->str;

@@ -8,23 +8,32 @@
 #define REFERENCE "\\[((?:cookie|session|lookup):[^\\[\\]]*)\\]"
 #define NEXT_LINE " \\\n  "
 
+/* Appends one byte inside $'...'. */
+static void append_escaped(GString *command, guchar byte)
+{
+    if (byte == '\'' || byte == '\\')
+        g_string_append_printf(command, "\\%c", byte);
+    else if (byte == '\r')
+        g_string_append(command, "\\r");
+    else if (byte == '\n')
+        g_string_append(command, "\\n");
+    else
+        g_string_append_printf(command, g_ascii_isprint(byte) ? "%c" : "\\x%02x", byte);
+}
+
 /* Control characters are spelled out: a terminal would act on them, and copying would lose them. */
 static void append_quoted(GString *command, const char *text, size_t length)
 {
-    bool spelled = sc_regex_occurs("[\\x00-\\x1f\\x7f-\\x9f]", text, (gssize)length);
+    bool has_controls = sc_regex_occurs("[\\x00-\\x1f\\x7f-\\x9f]", text, (gssize)length);
 
-    g_string_append(command, spelled ? "$'" : "'");
+    g_string_append(command, has_controls ? "$'" : "'");
     for (size_t i = 0; i < length; i++) {
-        guchar byte = (guchar)text[i];
-
-        if (byte == '\'')
-            g_string_append(command, spelled ? "\\'" : "'\\''");
-        else if (spelled && (byte == '\\' || byte == '\r' || byte == '\n'))
-            g_string_append(command, byte == '\\' ? "\\\\" : byte == '\r' ? "\\r" : "\\n");
-        else if (spelled && !g_ascii_isprint(byte))
-            g_string_append_printf(command, "\\x%02x", byte);
+        if (has_controls)
+            append_escaped(command, (guchar)text[i]);
+        else if (text[i] == '\'')
+            g_string_append(command, "'\\''");
         else
-            g_string_append_c(command, (char)byte);
+            g_string_append_c(command, text[i]);
     }
     g_string_append_c(command, '\'');
 }

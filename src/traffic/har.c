@@ -9,7 +9,6 @@
 
 #define MAX_WARNINGS 20
 #define BOM_LENGTH 3
-#define BOUNDARY "----sitecallFormBoundary"
 
 enum {
     STATUS_OK = 200,
@@ -31,29 +30,14 @@ typedef struct {
     size_t warning_count;
 } Reading;
 
-typedef struct {
+static const struct {
     const char *pattern;
     ScResourceKind kind;
-} KindRule;
-
-/* Chromium's `_resourceType`. */
-static const KindRule kinds_by_name[] = {
-    {"(?i)^document$", SC_RESOURCE_DOCUMENT},
-    {"(?i)^(xhr|fetch)$", SC_RESOURCE_FETCH},
-    {"(?i)^script$", SC_RESOURCE_SCRIPT},
-    {"(?i)^(stylesheet|image|font|media|manifest|texttrack)$", SC_RESOURCE_ASSET},
-    {"(?i)^eventsource$", SC_RESOURCE_EVENT_STREAM},
-    {"(?i)^(ping|beacon)$", SC_RESOURCE_BEACON},
-    {"(?i)^preflight$", SC_RESOURCE_PREFLIGHT},
-    {0},
-};
-
-static const KindRule kinds_by_type[] = {
+} kinds_by_media_type[] = {
     {"(?i)html", SC_RESOURCE_DOCUMENT},
     {"(?i)(java|ecma)script", SC_RESOURCE_SCRIPT},
     {"(?i)^(image|font|audio|video)/|^text/css|font|wasm", SC_RESOURCE_ASSET},
     {"(?i)event-stream", SC_RESOURCE_EVENT_STREAM},
-    {0},
 };
 
 bool sc_har_recognise(const ScJson *json)
@@ -67,23 +51,23 @@ static void warn(Reading *reading, const Entry *entry, const char *problem)
         sc_json_append_printf(reading->capture->warnings, "entry %zu: %s", entry->index, problem);
 }
 
-static ScResourceKind apply_rules(const KindRule *rules, const char *text, ScResourceKind fallback)
+static ScResourceKind kind_by_media_type(const char *type)
 {
-    for (; text && rules->pattern; rules++) {
-        if (sc_regex_occurs(rules->pattern, text, -1))
-            return rules->kind;
+    for (size_t i = 0; type && i < G_N_ELEMENTS(kinds_by_media_type); i++) {
+        if (sc_regex_occurs(kinds_by_media_type[i].pattern, type, -1))
+            return kinds_by_media_type[i].kind;
     }
-    return fallback;
+    return SC_RESOURCE_FETCH;
 }
 
+/* Chromium's own word counts first, then the request's headers, then the type of the answer. */
 static ScResourceKind kind_of(const ScJson *entry, const ScRequest *request)
 {
     const ScJson *content = sc_json_get(sc_json_get(entry, "response"), "content");
-    ScResourceKind by_type =
-        apply_rules(kinds_by_type, sc_json_get_string(content, "mimeType"), SC_RESOURCE_FETCH);
+    ScResourceKind by_type = kind_by_media_type(sc_json_get_string(content, "mimeType"));
 
-    return apply_rules(kinds_by_name, sc_json_get_string(entry, "_resourceType"),
-                       sc_imported_kind(request, by_type));
+    return sc_resource_kind_from_chromium(sc_json_get_string(entry, "_resourceType"),
+                                          sc_imported_kind(request, by_type));
 }
 
 static const char *value_of(const ScJson *pair)
@@ -109,39 +93,39 @@ static GBytes *text_of(const ScJson *holder)
     return sc_base64_decode(plain, -1);
 }
 
-static void append_form_text(GString *body, const char *text)
+/* `fields` holds names and values in turn. */
+static GBytes *form_body(const GPtrArray *fields)
 {
-    g_autofree char *encoded = sc_percent_encode(text, -1);
-    g_autofree char *spaced = sc_text_replace(encoded, "%20", "+");
-
-    g_string_append(body, spaced);
-}
-
-static GBytes *body_from_params(const ScJson *params, ScRequest *request)
-{
-    const char *type = sc_headers_get(request->headers, "content-type");
-    bool is_multipart = type && sc_text_find_ascii_case(type, -1, "multipart/");
-    g_autofree char *boundary = is_multipart ? sc_header_parameter(type, "boundary") : NULL;
     GString *body = g_string_new(NULL);
 
-    if (is_multipart && !boundary) {
-        boundary = g_strdup(BOUNDARY);
-        sc_headers_set(request->headers, "content-type", "multipart/form-data; boundary=" BOUNDARY);
+    for (guint i = 0; i < fields->len; i++) {
+        g_autofree char *encoded = sc_percent_encode(fields->pdata[i], -1);
+        g_autofree char *spaced = sc_text_replace(encoded, "%20", "+");
+
+        if (i > 0)
+            g_string_append_c(body, i % 2 ? '=' : '&');
+        g_string_append(body, spaced);
     }
+    return g_string_free_to_bytes(body);
+}
+
+static void set_body_from_params(ScRequest *request, const ScJson *params)
+{
+    g_autofree char *type = sc_media_type(sc_headers_get(request->headers, "content-type"));
+    g_autoptr(GPtrArray) fields = g_ptr_array_new();
+
     for (size_t i = 0; i < sc_json_length(params); i++) {
         const char *name = sc_json_get_string(sc_json_at(params, i), "name");
 
-        if (name && is_multipart) {
-            sc_imported_append_part(body, boundary, name, value_of(sc_json_at(params, i)));
-        } else if (name) {
-            g_string_append(body, body->len ? "&" : "");
-            append_form_text(body, name);
-            append_form_text(g_string_append_c(body, '='), value_of(sc_json_at(params, i)));
+        if (name) {
+            g_ptr_array_add(fields, (char *)name);
+            g_ptr_array_add(fields, (char *)value_of(sc_json_at(params, i)));
         }
     }
-    if (is_multipart)
-        sc_imported_append_part(body, boundary, NULL, NULL);
-    return g_string_free_to_bytes(body);
+    if (g_str_has_prefix(type, "multipart/"))
+        sc_imported_multipart(request, fields);
+    else
+        request->body = form_body(fields);
 }
 
 static bool read_request_body(const ScJson *json, ScRequest *request, GError **error)
@@ -153,17 +137,32 @@ static bool read_request_body(const ScJson *json, ScRequest *request, GError **e
         sc_imported_header(request, "content-type", type);
     request->body = text_of(post);
     if (!request->body && sc_json_length(params))
-        request->body = body_from_params(params, request);
+        set_body_from_params(request, params);
     if (!request->body && !sc_method_is_safe(request->method) &&
         sc_json_get_integer(json, "bodySize", 0) > 0)
         return sc_fail(error, SC_ERROR_INPUT, "the exporter left out the request's body");
     return true;
 }
 
+/* Some exporters list the cookies and leave out the header that carried them. */
+static void add_listed_cookies(ScRequest *request, const ScJson *cookies)
+{
+    g_autoptr(GString) header = g_string_new(NULL);
+
+    for (size_t i = 0; i < sc_json_length(cookies); i++) {
+        const char *name = sc_json_get_string(sc_json_at(cookies, i), "name");
+
+        g_string_append_printf(header, "%s%s=%s", i ? "; " : "", name ? name : "",
+                               value_of(sc_json_at(cookies, i)));
+    }
+    if (header->len > 0 && !sc_headers_get(request->headers, "cookie"))
+        sc_imported_header(request, "cookie", header->str);
+}
+
 static ScRequest *read_request(const ScJson *json, const char *address, GError **error)
 {
     const char *method = sc_json_get_string(json, "method");
-    const ScJson *headers = sc_json_get(json, "headers"), *cookies = sc_json_get(json, "cookies");
+    const ScJson *headers = sc_json_get(json, "headers");
     g_autoptr(ScRequest) request = sc_imported_request(method ? method : "", address, error);
 
     for (size_t i = 0; request && i < sc_json_length(headers); i++) {
@@ -176,16 +175,7 @@ static ScRequest *read_request(const ScJson *json, const char *address, GError *
     }
     if (!request || !read_request_body(json, request, error))
         return NULL;
-
-    bool listed_only = !sc_headers_get(request->headers, "cookie");
-
-    for (size_t i = 0; listed_only && i < sc_json_length(cookies); i++) {
-        const char *name = sc_json_get_string(sc_json_at(cookies, i), "name");
-        g_autofree char *pair =
-            g_strconcat(name ? name : "", "=", value_of(sc_json_at(cookies, i)), NULL);
-
-        sc_imported_header(request, "cookie", pair);
-    }
+    add_listed_cookies(request, sc_json_get(json, "cookies"));
     return g_steal_pointer(&request);
 }
 
@@ -218,14 +208,25 @@ static bool should_have_body(const ScExchange *exchange, const ScJson *content)
            sc_json_get_integer(content, "size", -1) != 0;
 }
 
+/* A body given as text has been decoded already, whatever charset its header names. One given in
+ * base64 is as it came, so its header stands if it has one. */
+static void settle_content_type(ScResponse *response, const ScJson *content)
+{
+    const char *declared = sc_headers_get(response->headers, "content-type");
+    bool is_raw = sc_json_get_string(content, "encoding") != NULL;
+    g_autofree char *type =
+        sc_media_type(declared ? declared : sc_json_get_string(content, "mimeType"));
+    g_autofree char *value = g_strconcat(type, is_raw ? "" : "; charset=utf-8", NULL);
+
+    if (*type && !(is_raw && declared))
+        sc_headers_set(response->headers, "content-type", value);
+}
+
 static void read_response_body(Reading *reading, const Entry *entry, ScExchange *exchange,
                                const ScJson *content)
 {
     ScResponse *response = exchange->response;
     g_autoptr(GBytes) body = text_of(content);
-    const char *declared = sc_headers_get(response->headers, "content-type");
-    g_autofree char *type =
-        sc_media_type(declared ? declared : sc_json_get_string(content, "mimeType"));
 
     exchange->body_missing = body ? is_cut(content, body) : should_have_body(exchange, content);
     if (exchange->body_missing && exchange->kind <= SC_RESOURCE_FETCH) {
@@ -239,26 +240,21 @@ static void read_response_body(Reading *reading, const Entry *entry, ScExchange 
         response->status = STATUS_OK;
     if (!body || exchange->body_missing)
         return;
-
-    /* Text in a HAR file has been decoded already, whatever charset its header names. */
-    g_autofree char *as_text = g_strconcat(type, "; charset=utf-8", NULL);
-
-    if (*type && (!declared || !sc_json_get_string(content, "encoding")))
-        sc_headers_set(response->headers, "content-type",
-                       sc_json_get_string(content, "encoding") ? type : as_text);
+    settle_content_type(response, content);
     g_bytes_unref(response->body);
     response->body = g_steal_pointer(&body);
 }
 
 static void read_response(Reading *reading, const Entry *entry, ScExchange *exchange)
 {
-    const ScJson *json = sc_json_get(entry->json, "response"),
-                 *headers = sc_json_get(json, "headers");
+    const ScJson *json = sc_json_get(entry->json, "response");
+    const ScJson *headers = sc_json_get(json, "headers");
     const char *location = sc_json_get_string(json, "redirectURL");
+    /* Exporters write 200, "200" or 200.0. */
     const char *written = sc_json_scalar_text(sc_json_get(json, "status"));
-    guint64 status;
+    double status = written ? g_ascii_strtod(written, NULL) : 0;
 
-    if (!written || !g_ascii_string_to_unsigned(written, 10, 1, G_MAXINT16, &status, NULL)) {
+    if (!(status >= 1 && status <= G_MAXINT16)) {
         exchange->failure = g_strdup("the HAR file holds no answer");
         return;
     }

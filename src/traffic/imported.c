@@ -4,10 +4,11 @@
 
 #include "base/text.h"
 
-void sc_imported_basic_auth(ScRequest *request, const char *user_and_password, size_t length)
+#define OWN_BOUNDARY "----sitecallFormBoundary"
+
+void sc_imported_basic_auth(ScRequest *request, const char *user_and_password)
 {
-    g_autofree char *encoded = g_base64_encode((const guchar *)user_and_password, length);
-    g_autofree char *value = g_strconcat("Basic ", encoded, NULL);
+    g_autofree char *value = sc_basic_authorization(user_and_password);
 
     sc_headers_set(request->headers, "authorization", value);
 }
@@ -26,22 +27,22 @@ ScRequest *sc_imported_request(const char *method, const char *address, GError *
     }
 
     g_autofree char *target = sc_url_to_string(url);
-    g_autofree char *verb = g_ascii_strup(method, -1);
-    ScRequest *request = sc_request_new(verb, target);
+    ScRequest *request = sc_request_new(method, target);
 
     if (url->userinfo) {
         g_autoptr(GString) login = sc_percent_decode(url->userinfo, -1);
 
         if (!strchr(login->str, ':'))
             g_string_append_c(login, ':');
-        sc_imported_basic_auth(request, login->str, login->len);
+        sc_imported_basic_auth(request, login->str);
     }
     return request;
 }
 
 bool sc_imported_header(ScRequest *request, const char *name, const char *value)
 {
-    const char *cookies = sc_headers_get(request->headers, "cookie");
+    bool is_cookie = sc_text_equal_ascii_case(name, "cookie");
+    const char *cookies = is_cookie ? sc_headers_get(request->headers, name) : NULL;
 
     if (*name == ':')
         return true;
@@ -49,7 +50,7 @@ bool sc_imported_header(ScRequest *request, const char *name, const char *value)
         return false;
 
     /* HTTP/2 may send each cookie in a header of its own (RFC 9113, 8.2.3). */
-    if (cookies && sc_text_equal_ascii_case(name, "cookie")) {
+    if (cookies) {
         g_autofree char *joined = g_strconcat(cookies, "; ", value, NULL);
 
         sc_headers_set(request->headers, name, joined);
@@ -59,17 +60,26 @@ bool sc_imported_header(ScRequest *request, const char *name, const char *value)
     return true;
 }
 
-void sc_imported_append_part(GString *body, const char *boundary, const char *name,
-                             const char *value)
+void sc_imported_multipart(ScRequest *request, const GPtrArray *fields)
 {
-    g_autofree char *quoted = name ? sc_text_replace(name, "\"", "%22") : NULL;
+    g_autofree char *boundary =
+        sc_header_parameter(sc_headers_get(request->headers, "content-type"), "boundary");
+    GString *body = g_string_new(NULL);
 
-    if (name)
+    if (!boundary) {
+        boundary = g_strdup(OWN_BOUNDARY);
+        sc_headers_set(request->headers, "content-type",
+                       "multipart/form-data; boundary=" OWN_BOUNDARY);
+    }
+    for (guint i = 0; i < fields->len; i += 2) {
+        g_autofree char *name = sc_text_replace(fields->pdata[i], "\"", "%22");
+
         g_string_append_printf(body,
                                "--%s\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n%s\r\n",
-                               boundary, quoted, value);
-    else
-        g_string_append_printf(body, "--%s--\r\n", boundary);
+                               boundary, name, (const char *)fields->pdata[i + 1]);
+    }
+    g_string_append_printf(body, "--%s--\r\n", boundary);
+    request->body = g_string_free_to_bytes(body);
 }
 
 ScResourceKind sc_imported_kind(const ScRequest *request, ScResourceKind fallback)
@@ -89,15 +99,6 @@ ScResourceKind sc_imported_kind(const ScRequest *request, ScResourceKind fallbac
     return sc_text_equal(destination, "script") ? SC_RESOURCE_SCRIPT : SC_RESOURCE_ASSET;
 }
 
-static ScCookie *find_named(const GPtrArray *cookies, const char *name)
-{
-    for (guint i = 0; i < cookies->len; i++) {
-        if (sc_text_equal(((ScCookie *)cookies->pdata[i])->name, name))
-            return cookies->pdata[i];
-    }
-    return NULL;
-}
-
 /* A Cookie header does not say how far its cookies reach, so a new one is kept for its host alone.
  */
 static void take_cookies(ScJar *jar, const char *header, const ScUrl *url, gint64 now)
@@ -109,20 +110,20 @@ static void take_cookies(ScJar *jar, const char *header, const ScUrl *url, gint6
     for (size_t i = 0; pairs[i]; i++) {
         g_auto(GStrv) pair = g_strsplit(g_strstrip(pairs[i]), "=", 2);
 
-        if (!pair[0] || !pair[1] || find_named(sent, pair[0]))
+        if (!pair[0] || !pair[1] || sc_cookies_find(sent, pair[0]))
             continue;
 
-        const ScCookie *same = find_named(known, pair[0]);
+        const ScCookie *same = sc_cookies_find(known, pair[0]);
         g_autoptr(ScCookie) cookie =
             same ? sc_cookie_copy(same) : sc_cookie_new(pair[0], "", url->host);
 
         g_free(cookie->value);
         cookie->value = g_strdup(pair[1]);
         cookie->secure |= !same && sc_text_equal(url->scheme, "https");
-        sc_jar_put(sent, cookie);
+        sc_jar_put_evicting(sent, cookie, now);
     }
     for (guint i = 0; i < sent->len; i++)
-        sc_jar_put(jar, sent->pdata[i]);
+        sc_jar_put_evicting(jar, sent->pdata[i], now);
 }
 
 /* Kept apart from the request too, so that it is hidden wherever the capture is shown. */
@@ -154,6 +155,6 @@ ScExchange *sc_imported_add(ScCapture *capture, ScResourceKind kind, const ScReq
         capture->url = g_strdup(origin ? page : request->url);
     }
     if (page && kind <= SC_RESOURCE_FETCH)
-        sc_names_add(capture->page_urls, page);
+        sc_capture_add_page_url(capture, page);
     return sc_capture_add(capture, kind, request, sent_at);
 }

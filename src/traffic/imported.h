@@ -12,11 +12,12 @@ ScRequest *sc_imported_request(const char *method, const char *address, GError *
  * have held. */
 bool sc_imported_header(ScRequest *request, const char *name, const char *value);
 
-void sc_imported_basic_auth(ScRequest *request, const char *user_and_password, size_t length);
+/* Sets the Authorization header from "user:password". */
+void sc_imported_basic_auth(ScRequest *request, const char *user_and_password);
 
-/* Adds a part to a multipart body being written; a NULL name ends the body. */
-void sc_imported_append_part(GString *body, const char *boundary, const char *name,
-                             const char *value);
+/* Gives the request a multipart body of these fields, which are names and values in turn. The
+ * boundary is the one that its Content-Type names, or else a new one. */
+void sc_imported_multipart(ScRequest *request, const GPtrArray *fields);
 
 /* What the Sec-Fetch-Dest header says that the request was for; `fallback` without one. */
 ScResourceKind sc_imported_kind(const ScRequest *request, ScResourceKind fallback);

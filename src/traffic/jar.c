@@ -8,6 +8,7 @@
 /* A browser's limits (RFC 6265bis, 5.5 and 5.6). */
 #define MAX_COOKIE_BYTES 4096
 #define MAX_COOKIES_PER_DOMAIN 180
+#define MAX_COOKIES 3300
 #define MAX_LIFETIME_MS (400 * SC_DAY_MS)
 
 #define LONG_AGO 0
@@ -88,18 +89,25 @@ static bool has_control_character(const char *text)
     return false;
 }
 
-static char *same_site_name(const char *text)
+void sc_cookie_set_path(ScCookie *cookie, const char *path)
+{
+    if (path && *path == '/')
+        replace_text(&cookie->path, g_strdup(path));
+}
+
+bool sc_cookie_set_same_site(ScCookie *cookie, const char *spelling)
 {
     static const struct {
         const char *spelling, *name;
     } names[] = {
         {"strict", "Strict"}, {"lax", "Lax"}, {"none", "None"}, {"no_restriction", "None"}};
 
+    g_clear_pointer(&cookie->same_site, g_free);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (sc_text_equal_ascii_case(text, names[i].spelling))
-            return g_strdup(names[i].name);
+        if (sc_text_equal_ascii_case(spelling, names[i].spelling))
+            cookie->same_site = g_strdup(names[i].name);
     }
-    return NULL;
+    return cookie->same_site != NULL;
 }
 
 /* RFC 6265, 5.1.4. */
@@ -154,10 +162,10 @@ static const char *read_attributes(ScCookie *cookie, char **attributes, gint64 n
             has_max_age |= parse_max_age(value, now, &cookie->expires);
         else if (sc_text_equal_ascii_case(name, "domain") && *bare_domain(value))
             domain = bare_domain(value);
-        else if (sc_text_equal_ascii_case(name, "path") && *value == '/')
-            replace_text(&cookie->path, g_strdup(value));
+        else if (sc_text_equal_ascii_case(name, "path"))
+            sc_cookie_set_path(cookie, value);
         else if (sc_text_equal_ascii_case(name, "samesite"))
-            replace_text(&cookie->same_site, same_site_name(value));
+            sc_cookie_set_same_site(cookie, value);
         else if (sc_text_equal_ascii_case(name, "expires") && !has_max_age &&
                  sc_clock_from_http(value, &date))
             cookie->expires = CLAMP(date, LONG_AGO, now + MAX_LIFETIME_MS);
@@ -189,7 +197,8 @@ static bool keeps_prefix_promise(const ScCookie *cookie)
     return cookie->secure || !has_prefix(cookie, "__Secure-");
 }
 
-ScCookie *sc_cookie_parse(const char *set_cookie, const ScUrl *url, gint64 now)
+/* Returns NULL for a cookie that a browser would reject from `url`. */
+static ScCookie *parse_set_cookie(const char *set_cookie, const ScUrl *url, gint64 now)
 {
     g_auto(GStrv) parts = g_strsplit(set_cookie, ";", -1);
 
@@ -212,12 +221,11 @@ ScCookie *sc_cookie_parse(const char *set_cookie, const ScUrl *url, gint64 now)
     return g_steal_pointer(&cookie);
 }
 
-ScCookie *sc_cookie_from_json(const ScJson *object)
+static ScCookie *cookie_from_json(const ScJson *object)
 {
     const char *name = sc_json_get_string(object, "name");
     const char *value = sc_json_get_string(object, "value");
     const char *domain = sc_json_get_string(object, "domain");
-    const char *path = sc_json_get_string(object, "path");
     double expires = sc_json_double(sc_json_get(object, "expires"), -1) * SC_SECOND_MS;
 
     if (!name || !value || !domain || !*bare_domain(domain))
@@ -225,14 +233,13 @@ ScCookie *sc_cookie_from_json(const ScJson *object)
 
     ScCookie *cookie = sc_cookie_new(name, value, domain);
 
-    if (path && *path == '/')
-        replace_text(&cookie->path, g_strdup(path));
+    sc_cookie_set_path(cookie, sc_json_get_string(object, "path"));
     /* Rounded, so that a time survives being written in seconds. */
     if (expires >= 0)
         cookie->expires = (gint64)MIN(expires + 0.5, (double)(G_MAXINT64 / 2));
     cookie->secure = sc_json_get_boolean(object, "secure");
     cookie->http_only = sc_json_get_boolean(object, "httpOnly");
-    cookie->same_site = same_site_name(sc_json_get_string(object, "sameSite"));
+    sc_cookie_set_same_site(cookie, sc_json_get_string(object, "sameSite"));
     return cookie;
 }
 
@@ -292,20 +299,60 @@ void sc_jar_put(ScJar *jar, const ScCookie *cookie)
     *place = copy;
 }
 
-/* Drops an expired cookie of a domain that has too many, or else its oldest (RFC 6265, 5.3). */
-static void evict_excess(ScJar *jar, const char *domain, gint64 now)
+/* RFC 6265, 5.3. A NULL `domain` stands for the whole jar. */
+static void evict_one_if_over(ScJar *jar, const char *domain, guint limit, gint64 now)
 {
     guint count = 0, victim = 0;
 
-    for (guint i = 0; i < jar->len; i++) {
+    for (guint i = 0; jar->len > limit && i < jar->len; i++) {
         const ScCookie *cookie = jar->pdata[i];
 
-        if (sc_text_equal(cookie->domain, domain) &&
-            (count++ == 0 || !sc_cookie_is_live(cookie, now)))
+        if (domain && !sc_text_equal(cookie->domain, domain))
+            continue;
+        if (count++ == 0 || !sc_cookie_is_live(cookie, now))
             victim = i;
     }
-    if (count > MAX_COOKIES_PER_DOMAIN)
+    if (count > limit)
         g_ptr_array_remove_index(jar, victim);
+}
+
+void sc_jar_put_evicting(ScJar *jar, const ScCookie *cookie, gint64 now)
+{
+    sc_jar_put(jar, cookie);
+    evict_one_if_over(jar, cookie->domain, MAX_COOKIES_PER_DOMAIN, now);
+    evict_one_if_over(jar, NULL, MAX_COOKIES, now);
+}
+
+void sc_jar_put_json(ScJar *jar, const ScJson *cookies)
+{
+    for (size_t i = 0; i < sc_json_length(cookies); i++) {
+        g_autoptr(ScCookie) cookie = cookie_from_json(sc_json_at(cookies, i));
+
+        if (cookie)
+            sc_jar_put(jar, cookie);
+    }
+}
+
+bool sc_jar_holds(const ScJar *jar, const ScCookie *cookie)
+{
+    for (guint i = 0; i < jar->len; i++) {
+        const ScCookie *held = jar->pdata[i];
+
+        if (sc_text_equal(held->name, cookie->name) && sc_text_equal(held->value, cookie->value))
+            return true;
+    }
+    return false;
+}
+
+const ScCookie *sc_cookies_find(const GPtrArray *cookies, const char *name)
+{
+    for (guint i = 0; i < cookies->len; i++) {
+        const ScCookie *cookie = cookies->pdata[i];
+
+        if (sc_text_equal(cookie->name, name))
+            return cookie;
+    }
+    return NULL;
 }
 
 void sc_jar_receive(ScJar *jar, const ScResponse *response, gint64 now)
@@ -318,12 +365,10 @@ void sc_jar_receive(ScJar *jar, const ScResponse *response, gint64 now)
         if (!sc_text_equal(header->name, "set-cookie"))
             continue;
 
-        g_autoptr(ScCookie) cookie = sc_cookie_parse(header->value, url, now);
+        g_autoptr(ScCookie) cookie = parse_set_cookie(header->value, url, now);
 
-        if (cookie) {
-            sc_jar_put(jar, cookie);
-            evict_excess(jar, cookie->domain, now);
-        }
+        if (cookie)
+            sc_jar_put_evicting(jar, cookie, now);
     }
 }
 
@@ -396,12 +441,10 @@ const ScCookie *sc_jar_find(const ScJar *jar, const char *name, const ScUrl *url
 {
     g_autoptr(GPtrArray) selected = sc_jar_select(jar, url, now);
 
-    for (guint i = 0; i < selected->len; i++) {
-        const ScCookie *cookie = selected->pdata[i];
+    const ScCookie *sent = sc_cookies_find(selected, name);
 
-        if (sc_text_equal(cookie->name, name))
-            return cookie;
-    }
+    if (sent)
+        return sent;
     for (guint i = 0; i < jar->len; i++) {
         const ScCookie *cookie = jar->pdata[i];
 

@@ -24,13 +24,16 @@ ScCookie *sc_cookie_copy(const ScCookie *cookie);
 void sc_cookie_free(ScCookie *cookie);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCookie, sc_cookie_free)
 
-/* The cookie that a Set-Cookie value from `url` makes, or NULL if a browser would reject it. */
-ScCookie *sc_cookie_parse(const char *set_cookie, const ScUrl *url, gint64 now);
 bool sc_cookie_is_live(const ScCookie *cookie, gint64 now);
 
-/* {name, value, domain, path, expires, httpOnly, secure, sameSite}, with `expires` in seconds or
- * -1: the shape that DevTools and most exports use. NULL if the object is no cookie. */
-ScCookie *sc_cookie_from_json(const ScJson *object);
+/* Sets the path, unless it is NULL or does not start with a slash. */
+void sc_cookie_set_path(ScCookie *cookie, const char *path);
+
+/* Sets SameSite from any of its usual spellings. Anything else unsets it and returns false. */
+bool sc_cookie_set_same_site(ScCookie *cookie, const char *spelling);
+
+/* Returns {name, value, domain, path, expires, httpOnly, secure, sameSite}, as DevTools writes a
+ * cookie. `expires` is in seconds, or -1 for a session cookie. */
 ScJson *sc_cookie_to_json(const ScCookie *cookie);
 
 /* A list of ScCookie, oldest first, with at most one of each name, domain and path. */
@@ -41,6 +44,20 @@ ScJar *sc_jar_copy(const ScJar *jar);
 
 /* Stores a copy. An expired cookie is kept, and never sent, so that a merge can delete it. */
 void sc_jar_put(ScJar *jar, const ScCookie *cookie);
+
+/* Stores a copy as a browser would: if the domain or the jar is then over its limit, one of its
+ * expired cookies goes, or else its oldest. */
+void sc_jar_put_evicting(ScJar *jar, const ScCookie *cookie, gint64 now);
+
+/* Stores the cookies of an array written by sc_cookie_to_json() or DevTools, skipping other items.
+ */
+void sc_jar_put_json(ScJar *jar, const ScJson *cookies);
+
+/* Whether the jar has a cookie with the same name and value, for any domain and path. */
+bool sc_jar_holds(const ScJar *jar, const ScCookie *cookie);
+
+/* Returns the first cookie with that name in a jar or a selection from one, or NULL. */
+const ScCookie *sc_cookies_find(const GPtrArray *cookies, const char *name);
 
 /* Stores each Set-Cookie of the response, within a browser's limits on their size and number. */
 void sc_jar_receive(ScJar *jar, const ScResponse *response, gint64 now);

@@ -95,6 +95,14 @@ bool sc_is_http_token(const char *text)
     return *text && !text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "!#$%&'*+-.^_`|~")];
 }
 
+char *sc_basic_authorization(const char *user_and_password)
+{
+    g_autofree char *encoded =
+        g_base64_encode((const guchar *)user_and_password, strlen(user_and_password));
+
+    return g_strconcat("Basic ", encoded, NULL);
+}
+
 char *sc_media_type(const char *content_type)
 {
     if (!content_type)

@@ -25,6 +25,9 @@ void sc_headers_remove(ScHeaders *headers, const char *name);
 /* Whether the text can be a method or a header's name (RFC 9110, 5.6.2). */
 bool sc_is_http_token(const char *text);
 
+/* Returns the value of an Authorization header for HTTP Basic, given "user:password". */
+char *sc_basic_authorization(const char *user_and_password);
+
 /* The type of a Content-Type value in lower case, without parameters; "" for NULL. */
 char *sc_media_type(const char *content_type);
 

@@ -46,6 +46,7 @@ static void test_forms(void)
         {"{'name':'sid','value':'abc','domain':'.shop.test','hostOnly':true,'expires':5,'session':"
          "true}",
          PLAIN},
+        {"[{'name':' sid ','value':'abc ','domain':'shop.test'}]", PLAIN},
         {"Cookie: sid=abc;\n", PLAIN},
     };
 
@@ -108,6 +109,21 @@ static void test_faults(void)
     }
 }
 
+static void test_too_many_cookies(void)
+{
+    g_autoptr(GString) header = g_string_new(NULL);
+    g_autoptr(GError) error = NULL;
+
+    for (int i = 0; i < SC_MAX_CREDENTIALS; i++)
+        g_string_append_printf(header, "k%d=v; ", i);
+
+    g_autoptr(ScCredentials) at_limit = parse(header->str, NULL);
+
+    g_assert_cmpuint(at_limit->cookies->len, ==, SC_MAX_CREDENTIALS);
+    g_assert_null(parse(g_string_append(header, "last=v")->str, &error));
+    assert_contains(error->message, "more than 5000 cookies");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -115,5 +131,6 @@ int main(int argc, char **argv)
     g_test_add_func("/cookie-file/empty-value", test_empty_value);
     g_test_add_func("/cookie-file/storage-state", test_storage_state);
     g_test_add_func("/cookie-file/faults", test_faults);
+    g_test_add_func("/cookie-file/too-many", test_too_many_cookies);
     return g_test_run();
 }

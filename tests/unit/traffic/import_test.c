@@ -44,6 +44,9 @@ static void test_commands(void)
          "PUT http://a.test/" FORM "a=\"$1&b='c"},
         {"curl -G http://a.test/?a --data-urlencode 'q=b c&d'",
          "GET http://a.test/?a&q=b%20c%26d|"},
+        {"curl http://a.test -H 'Content-Type: multipart/form-data; boundary=B' -F 'a=\"b\"'",
+         "POST http://a.test/|content-type: multipart/form-data; boundary=B|"
+         "--B\r\nContent-Disposition: form-data; name=\"a\"\r\n\r\nb\r\n--B--\r\n"},
         {"curl --url http://al:p%40@a.test --json '{}'",
          "POST http://a.test/|authorization: Basic YWw6cEA=|content-type: application/json|"
          "accept: application/json|{}"},
@@ -68,6 +71,7 @@ static void test_refused_commands(void)
     static const char *const cases[][2] = {
         {"curl http://a.test -d @order.json", "-d: it names a file"},
         {"curl http://a.test -F 'a=<note.txt'", "names a file"},
+        {"curl http://a.test -F 'a={};type=application/json'", "a field's own type"},
         {"curl http://a.test -b jar.txt", "names a file"},
         {"curl http://a.test \\\n -H \"a: $(date)\"", "line 2, column 9: a variable"},
         {"curl http://a.test -H `date`", "a variable"},
@@ -149,7 +153,7 @@ static void test_har_requests(void)
         "  'headers':[{'name':':path','value':'/a'}],'cookies':[{'name':'s','value':'1'}],"
         "  'postData':{'mimeType':'application/x-www-form-urlencoded',"
         "              'params':[{'name':'q','value':'a b&c'},{'name':'e'}]}},"
-        " 'response':{'status':302,'redirectURL':'/"
+        " 'response':{'status':302.0,'redirectURL':'/"
         "b','headers':[{'name':'Set-Cookie','value':'s=2\\nt=3'}]}}");
     g_autoptr(ScUrl) url = sc_url_parse("http://a.test/", NULL);
     g_autofree char *cookies = sc_jar_header(capture->credentials->cookies, url, NOW);

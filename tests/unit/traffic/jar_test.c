@@ -121,14 +121,42 @@ static void test_changes_merge_into_another_jar(void)
     g_assert_cmpstr(sent, ==, "same=newer; changed=2");
 }
 
+static void test_the_oldest_goes_past_a_limit(void)
+{
+    g_autoptr(GPtrArray) jar = sc_jar_new();
+
+    for (int i = 0; i <= 180; i++) {
+        g_autofree char *cookie = g_strdup_printf("k%d=v", i);
+
+        receive(jar, "https://a.test/", cookie);
+    }
+    g_assert_null(sc_cookies_find(jar, "k0"));
+    g_assert_nonnull(sc_cookies_find(jar, "k1"));
+
+    while (sc_cookies_find(jar, "k1")) {
+        g_autofree char *url = g_strdup_printf("https://host%u.test/", jar->len);
+
+        receive(jar, url, "other=v");
+    }
+    g_assert_cmpuint(jar->len, ==, 3300);
+}
+
 static void test_json_keeps_every_attribute(void)
 {
-    g_autoptr(ScUrl) url = sc_url_parse("https://www.a.test/", NULL);
-    g_autoptr(ScCookie) cookie = sc_cookie_parse(
-        "k=v; Domain=a.test; Path=/p; Max-Age=5; Secure; HttpOnly; SameSite=lax", url, NOW + 1);
-    g_autoptr(ScJson) json = sc_cookie_to_json(cookie);
-    g_autoptr(ScCookie) again = sc_cookie_from_json(json);
-    g_autoptr(ScJson) json_again = sc_cookie_to_json(again);
+    g_autoptr(GPtrArray) jar = sc_jar_new();
+    g_autoptr(GPtrArray) again = sc_jar_new();
+    g_autoptr(ScJson) list = sc_json_new_array();
+
+    receive(jar, "https://www.a.test/",
+            "k=v; Domain=a.test; Path=/p; Max-Age=5; Secure; HttpOnly; SameSite=lax");
+    ((ScCookie *)jar->pdata[0])->expires++;
+
+    g_autoptr(ScJson) json = sc_cookie_to_json(jar->pdata[0]);
+
+    sc_json_append(list, json);
+    sc_jar_put_json(again, list);
+
+    g_autoptr(ScJson) json_again = sc_cookie_to_json(again->pdata[0]);
 
     assert_json(json_again, "{'name':'k','value':'v','domain':'.a.test','path':'/p',"
                             "'expires':1800000005.001,'httpOnly':true,'secure':true,"
@@ -142,6 +170,7 @@ int main(int argc, char **argv)
     g_test_add_func("/jar/order-and-expiry", test_order_and_expiry);
     g_test_add_func("/jar/references", test_references_reach_only_what_scripts_can_read);
     g_test_add_func("/jar/changes", test_changes_merge_into_another_jar);
+    g_test_add_func("/jar/limits", test_the_oldest_goes_past_a_limit);
     g_test_add_func("/jar/json", test_json_keeps_every_attribute);
     return g_test_run();
 }
