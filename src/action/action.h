@@ -27,6 +27,9 @@ typedef enum {
     SC_NAMES_ACTION,
 } ScArgumentNames;
 
+/* A list of texts that ends with NULL, for `choices` and `examples`. */
+#define SC_TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 typedef struct ScArgument ScArgument;
 
 struct ScArgument {

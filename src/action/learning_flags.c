@@ -9,11 +9,13 @@ const ScArgument sc_recipe_arguments[] = {
     {"extract", SC_ARGUMENT_TEXT, "PATH",
      "where the rows are in the JSON, such as data.items; . is all of it"},
     {"pick", SC_ARGUMENT_TEXT, "FIELDS",
-     "the fields to keep, each [name=]path[~regex], with commas between"},
+     "the fields to keep, separated by commas; each is [NAME=]PATH[~REGEX]"},
     {"html", SC_ARGUMENT_JSON, "JSON",
-     "selectors for a page: {\"items\", \"fields\": {name: css[@attribute]}, \"empty\"}"},
+     "the CSS selectors of an HTML page, as {\"items\": ROW, \"fields\": {NAME: CSS[@ATTRIBUTE]}, "
+     "\"empty\": NO_RESULTS_MESSAGE}"},
     {"embedded", SC_ARGUMENT_TEXT, "SOURCE|REGEX",
-     "JSON inside the page: a source that --outline lists, or a regex whose group 1 starts at it"},
+     "read JSON that is inside the page: a source that `capture --outline` lists, or a regex whose "
+     "group 1 begins where the JSON does"},
     {"rendered", SC_ARGUMENT_FLAG, NULL, "read the page as a browser draws it, on every call"},
     {0},
 };
@@ -21,32 +23,32 @@ const ScArgument sc_recipe_arguments[] = {
 const ScArgument sc_step_arguments[] = {
     {"steps", SC_ARGUMENT_JSON, "JSON",
      "what to do on the page: a list of {action, selector, value}, where action is click, fill, "
-     "press, "
-     "select, wait or goto"},
+     "press, select, wait or goto"},
     {"softFrom", SC_ARGUMENT_TEXT, "URL",
-     "load this first, then reach the page through the site's own router"},
+     "for a single-page app: load this address first, then go to the page without a reload"},
     {0},
 };
 
 const ScArgument sc_guard_arguments[] = {
     {"match", SC_ARGUMENT_LIST, "KEY=VALUE",
-     "pin the request by method, host, path or operationName; without --write, a pinned POST is "
-     "really sent"},
+     "choose the request by its method, host, path or operationName; without --write, a POST "
+     "chosen this way is really sent"},
     {"write", SC_ARGUMENT_FLAG, NULL,
-     "the steps change something: their request is recorded and never sent"},
+     "the steps change something on the site, so record their request without sending it"},
     {0},
 };
 
 const ScArgument sc_row_arguments[] = {
     {"want", SC_ARGUMENT_PAIRS, "NAME=VALUE",
-     "a field, by a value that one row of the first page shows"},
+     "a field to return, with the text that it has in one row of the first example's page"},
     {"where", SC_ARGUMENT_LIST, "FILTER",
-     "keep the rows where field~{param} contains, or field={param} equals"},
+     "filter the rows by an input: FIELD~{NAME} keeps those that contain it, FIELD={NAME} those "
+     "that equal it"},
     {"paging", SC_ARGUMENT_TEXT, "RULE",
-     "how the list goes on: PARAM (numbered), PARAM:offset, PARAM:link (the Link header), "
-     "PARAM=PATH or "
-     "PARAM=CSS@href"},
-    {"description", SC_ARGUMENT_TEXT, "TEXT", "what the operation does, for those who list it"},
+     "how to ask for the next page: PARAM (a page number), PARAM:offset (a count of rows), "
+     "PARAM:link (from the Link header), PARAM=PATH (a cursor in the JSON) or PARAM=CSS@href (a "
+     "link in the page)"},
+    {"description", SC_ARGUMENT_TEXT, "TEXT", "what the operation does, shown by `sitecall ops`"},
     {0},
 };
 

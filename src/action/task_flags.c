@@ -4,9 +4,9 @@
 #include "teach/verification.h"
 
 const ScArgument sc_task_arguments[] = {
-    {SC_INPUT_QUERY, SC_ARGUMENT_TEXT, "TEXT", "the input called query: what to search for"},
-    {SC_INPUT_ID, SC_ARGUMENT_TEXT, "TEXT", "the input called id: which item"},
-    {SC_INPUT_PAGE, SC_ARGUMENT_INTEGER, "N", "the input called page", .minimum = 1,
+    {SC_INPUT_QUERY, SC_ARGUMENT_TEXT, "TEXT", "the input `query`: what to search for"},
+    {SC_INPUT_ID, SC_ARGUMENT_TEXT, "TEXT", "the input `id`: which item to get"},
+    {SC_INPUT_PAGE, SC_ARGUMENT_INTEGER, "N", "the input `page`: the page number", .minimum = 1,
      .maximum = G_MAXINT32},
     {"input", SC_ARGUMENT_PAIRS, "NAME=VALUE", "an input of any other name"},
     {0},

@@ -6,7 +6,8 @@
 #include "view/cut.h"
 
 const ScArgument sc_view_arguments[] = {
-    {"fields", SC_ARGUMENT_LIST, "FIELDS", "keep only these fields of each row, as id,name=a.b"},
+    {"fields", SC_ARGUMENT_LIST, "FIELDS",
+     "keep only these fields of each row, such as id,title or name=author.name"},
     {"maxChars", SC_ARGUMENT_INTEGER, "N",
      "cut the data at this many characters of JSON, and keep the rest for `sitecall result`",
      .minimum = SC_MIN_VIEW_CHARACTERS, .maximum = SC_MAX_VIEW_CHARACTERS},

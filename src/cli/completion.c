@@ -244,17 +244,17 @@ static ScJson *run_completions(ScRuntime *runtime G_GNUC_UNUSED, const ScJson *a
 
 const ScAction sc_command_completions = {
     .name = "completions",
-    .summary = "Print the script that makes a shell complete commands and names",
+    .summary = "Print the tab-completion script for bash, zsh or fish",
     .description = "It completes commands and flags, and the names of your sites, their operations "
                    "and their arguments. An installed sitecall has these scripts in place already.",
     .arguments =
         (const ScArgument[]){
-            {"shell", SC_ARGUMENT_TEXT, "SHELL", "the shell", .positional = true, .required = true,
-             .choices = (const char *const[]){"bash", "zsh", "fish", NULL}},
+            {"shell", SC_ARGUMENT_TEXT, "SHELL", "the shell to print it for", .positional = true,
+             .required = true, .choices = SC_TEXTS("bash", "zsh", "fish")},
             {0},
         },
-    .examples = (const char *const[]){"sitecall completions bash >> ~/.bashrc",
-                                      "sitecall completions fish | source", NULL},
+    .examples =
+        SC_TEXTS("sitecall completions bash >> ~/.bashrc", "sitecall completions fish | source"),
     .handler = run_completions,
     .describe = sc_command_describe_text,
     .choose_output = sc_command_choose_text,

@@ -77,7 +77,7 @@ char *sc_help_meaning(const ScArgument *argument)
     if (argument->choices) {
         g_autofree char *choices = g_strjoinv(", ", (char **)argument->choices);
 
-        g_string_append_printf(meaning, " (%s)", choices);
+        g_string_append_printf(meaning, "; one of %s", choices);
     }
     if (argument->minimum != argument->maximum && argument->maximum < G_MAXINT32)
         g_string_append_printf(meaning, " (%" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ")",
@@ -211,7 +211,7 @@ const ScAction sc_command_help = {
              .names = SC_NAMES_ACTION},
             {0},
         },
-    .examples = (const char *const[]){"sitecall help", "sitecall help call", NULL},
+    .examples = SC_TEXTS("sitecall help", "sitecall help call"),
     .handler = run_help,
     .describe = sc_command_describe_text,
     .choose_output = sc_command_choose_text,

@@ -10,12 +10,15 @@ typedef struct {
 } Definition;
 
 static const Definition environment[] = {
-    {"SITECALL_HOME", "The home folder, with the specs, sessions and other state. By default "
-                      "$XDG_DATA_HOME/sitecall."},
+    {"SITECALL_HOME", "The home folder, which holds your sites, sign-ins and other state. By "
+                      "default $XDG_DATA_HOME/sitecall, or ~/.local/share/sitecall."},
     {"SITECALL_OUTPUT", "The output form when -o is not given."},
     {"SITECALL_BROWSER", "The Chrome, Chromium, Brave or Edge program to use."},
     {"SITECALL_REGISTRY", "The registry that search, pull and publish use. None by default."},
-    {"SITECALL_TRUSTED_ORIGINS", "Private origins that pulled operations may reach."},
+    {"SITECALL_TRUSTED_ORIGINS",
+     "Private origins that pulled operations may reach, separated by commas."},
+    {"SITECALL_REPORTS", "When 1, the registry is told whether calls of its operations worked. No "
+                         "arguments or data are sent."},
     {"SSL_CERT_FILE, SSL_CERT_DIR", "The certificate authorities to trust."},
     {"http_proxy, https_proxy, all_proxy, no_proxy", "Proxies, as for curl(1)."},
     {"NO_COLOR", "When not empty, messages are not styled."},
@@ -114,7 +117,7 @@ static ScJson *run_man(ScRuntime *runtime G_GNUC_UNUSED, const ScJson *arguments
 const ScAction sc_command_man = {
     .name = "man",
     .summary = "Print the manual page, in roff",
-    .examples = (const char *const[]){"sitecall man | man -l -", NULL},
+    .examples = SC_TEXTS("sitecall man | man -l -"),
     .handler = run_man,
     .describe = sc_command_describe_text,
     .choose_output = sc_command_choose_text,

@@ -14,17 +14,19 @@
 #define MAX_JOB_SECONDS 3600
 
 static const ScArgument mcp_arguments[] = {
-    {"allowWrites", SC_ARGUMENT_FLAG, NULL, "offer call_write_operation, which changes sites"},
+    {"allowWrites", SC_ARGUMENT_FLAG, NULL, "let the agent call operations that change a site"},
     {"allowPrivate", SC_ARGUMENT_FLAG, NULL,
      "let an agent's own URLs lead to loopback and private addresses"},
     {"allowSession", SC_ARGUMENT_LIST, "SITES",
      "let read_page and an agent's own operations use your sign-in to these sites",
      .names = SC_NAMES_SITE},
-    {"sites", SC_ARGUMENT_LIST, "SITES", "make each operation of these sites a tool, as a,b",
+    {"sites", SC_ARGUMENT_LIST, "SITES",
+     "offer each operation of these sites as a tool of its own; separate the names with commas",
      .names = SC_NAMES_SITE},
     {"recipes", SC_ARGUMENT_FLAG, NULL, "also offer the tools inspect, save, fetch and list"},
     {"jobAfter", SC_ARGUMENT_INTEGER, "SECONDS",
-     "turn a call into a job after this long; " G_STRINGIFY(SC_DEFAULT_JOB_SECONDS) " by default",
+     "after this long, a call answers \"pending\" and goes on in the background; " G_STRINGIFY(
+         SC_DEFAULT_JOB_SECONDS) " by default",
      .minimum = 1, .maximum = MAX_JOB_SECONDS},
     {"printConfig", SC_ARGUMENT_FLAG, NULL,
      "print how to add this server, with these options, to common clients"},
@@ -147,8 +149,8 @@ const ScAction sc_command_mcp = {
         "site, its own URLs cannot lead to private addresses, and the operations that it makes do "
         "not get your sign-ins. The operations that you installed work as they do for you.",
     .arguments = mcp_arguments,
-    .examples = (const char *const[]){"sitecall mcp --print-config",
-                                      "sitecall mcp --sites gitea,wikipedia --allow-writes", NULL},
+    .examples = SC_TEXTS("sitecall mcp --print-config",
+                         "sitecall mcp --sites gitea,wikipedia --allow-writes"),
     .handler = run_mcp,
     .describe = describe_config,
     .choose_output = sc_command_choose_text,

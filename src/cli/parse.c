@@ -15,22 +15,24 @@
 /* A bare number above this was more likely meant as milliseconds. */
 #define MAX_BARE_TIMEOUT_SECONDS 300
 
-static const char *const output_forms[] = {"json", "jsonl", "csv", "tsv", "table", NULL};
-
 const ScArgument sc_global_options[] = {
     {"output", SC_ARGUMENT_TEXT, "FORM",
-     "the form of the result; by default a table on a terminal and json into a pipe",
-     .choices = output_forms, .letter = 'o'},
-    {"json", SC_ARGUMENT_FLAG, NULL, "the same as -o json, except that call takes arguments there"},
-    {"dataDir", SC_ARGUMENT_TEXT, "DIR", "the home folder, in place of SITECALL_HOME",
+     "how to print the result; by default, a table on a terminal and json into a pipe",
+     .choices = SC_TEXTS("json", "jsonl", "csv", "tsv", "table"), .letter = 'o'},
+    {"json", SC_ARGUMENT_FLAG, NULL,
+     "the same as -o json, except in `call`, where it gives the arguments"},
+    {"dataDir", SC_ARGUMENT_TEXT, "DIR",
+     "the home folder, which holds your sites and sign-ins; it overrides SITECALL_HOME",
      .names = SC_NAMES_FILE},
-    {"maxTier", SC_ARGUMENT_INTEGER, "N", "the highest tier to use; 1 never starts a browser",
-     .minimum = 1, .maximum = 3},
+    {"maxTier", SC_ARGUMENT_INTEGER, "N",
+     "how far a call may go: 1 is plain HTTP and never starts a browser, 2 also sends from a "
+     "browser, 3 also loads the whole page",
+     .minimum = 1, .maximum = SC_MAX_TIER},
     {"timeout", SC_ARGUMENT_TEXT, "TIME",
-     "the wait for one request or page, in seconds or as 500ms, 10s or 2m; 30s by default"},
+     "how long to wait for one request or page, in seconds or as 500ms, 10s or 2m; 30s by default"},
     {"verbose", SC_ARGUMENT_FLAG, NULL, "show each request on standard error, without secrets",
      .letter = 'v'},
-    {"noLog", SC_ARGUMENT_FLAG, NULL, "keep this run out of the local log"},
+    {"noLog", SC_ARGUMENT_FLAG, NULL, "keep this run out of the local log and the call history"},
     {"help", SC_ARGUMENT_FLAG, NULL, "show help, with examples", .letter = 'h'},
     {"version", SC_ARGUMENT_FLAG, NULL, "show the version"},
     {0},

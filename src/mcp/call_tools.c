@@ -111,7 +111,7 @@ static const ScArgument result_arguments[] = {
     {"offset", SC_ARGUMENT_INTEGER, .minimum = 0, .maximum = G_MAXINT32},
     {.group = view_members},
     {"format", SC_ARGUMENT_TEXT, .help = "json: pieces of JSON text, to be joined",
-     .choices = (const char *const[]){"items", "json", NULL}},
+     .choices = SC_TEXTS("items", "json")},
     {0},
 };
 

@@ -129,7 +129,7 @@ static ScJson *run_login(ScRuntime *runtime, const ScJson *arguments, GError **e
 
 static const ScArgument login_arguments[] = {
     {"site", SC_ARGUMENT_TEXT, .required = true},
-    {"mode", SC_ARGUMENT_TEXT, .choices = (const char *const[]){"import", "window", NULL}},
+    {"mode", SC_ARGUMENT_TEXT, .choices = SC_TEXTS("import", "window")},
     {0},
 };
 
@@ -203,7 +203,7 @@ static ScJson *run_read_page(ScRuntime *runtime, const ScJson *arguments,
 static const ScArgument read_page_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, .required = true},
     {"format", SC_ARGUMENT_TEXT, .help = "markdown keeps links",
-     .choices = (const char *const[]){"text", "markdown", NULL}},
+     .choices = SC_TEXTS("text", "markdown")},
     {.group = sc_tool_cap_argument},
     {0},
 };

@@ -3,20 +3,19 @@
 #include "teach/teach.h"
 
 static const ScArgument add_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "a name for the site", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "a name for the operation", .positional = true, .required = true,
-     .names = SC_NAMES_OPERATION},
+    SC_REQUIRED_SITE("a name for the site"),
+    SC_REQUIRED_OP("a name for the operation"),
     {"trigger", SC_ARGUMENT_TEXT, "URL",
-     "the page that makes the request, with a {name} for each param"},
-    {"example", SC_ARGUMENT_PAIRS, "NAME=VALUE", "a param, and a value for it that has results"},
+     "the page that makes the request, with a {name} for each input"},
+    {"example", SC_ARGUMENT_PAIRS, "NAME=VALUE", "an input, and a value for it that has results"},
     {"example2", SC_ARGUMENT_PAIRS, "NAME=VALUE",
-     "another value, which tells params from tokens and clocks"},
+     "a second value; comparing two runs tells inputs apart from tokens and timestamps"},
     {.group = sc_step_arguments},
-    {"from", SC_ARGUMENT_TEXT, "CAPTURE", "learn from a capture or an import, with no browser"},
+    {"from", SC_ARGUMENT_TEXT, "CAPTURE",
+     "learn without a browser, from the id that `capture` or `import` printed"},
     {"from2", SC_ARGUMENT_TEXT, "CAPTURE", "a capture of the same page with the second example"},
-    {"pickRequest", SC_ARGUMENT_INTEGER, "ID", "which request of --from to learn", .minimum = 1,
-     .maximum = G_MAXINT32},
+    {"pickRequest", SC_ARGUMENT_INTEGER, "ID", "the request of --from to learn, by its id",
+     .minimum = 1, .maximum = G_MAXINT32},
     {.group = sc_guard_arguments},
     {"success", SC_ARGUMENT_TEXT, "CONDITION",
      "how a write's answer shows success: status=N, redirect~REGEX, json:PATH=VALUE or "
@@ -24,12 +23,12 @@ static const ScArgument add_arguments[] = {
     {.group = sc_recipe_arguments},
     {.group = sc_row_arguments},
     {"slot", SC_ARGUMENT_LIST, "PLACE=SOURCE",
-     "correct a guess; SOURCE is constant, param:NAME, clock:FORMAT[+-OFFSET], uuid, session, "
-     "cookie:NAME, "
+     "correct a guess about where a part of the request comes from; SOURCE is constant, "
+     "param:NAME, clock:FORMAT[+-OFFSET], uuid, session, cookie:NAME, "
      "lookup:REQUEST_ID[:json|css|regex|header|cookie:EXPRESSION] or handshake"},
-    {"enum", SC_ARGUMENT_PAIRS, "NAME=A,B,C", "the only values that a param takes"},
-    {"min", SC_ARGUMENT_PAIRS, "NAME=N", "the least that a param may be"},
-    {"max", SC_ARGUMENT_PAIRS, "NAME=N", "the most that a param may be"},
+    {"enum", SC_ARGUMENT_PAIRS, "NAME=A,B,C", "the only values that an input takes"},
+    {"min", SC_ARGUMENT_PAIRS, "NAME=N", "the smallest value of an input"},
+    {"max", SC_ARGUMENT_PAIRS, "NAME=N", "the largest value of an input"},
     {0},
 };
 
@@ -56,27 +55,25 @@ static ScJson *run_add(ScRuntime *runtime, const ScJson *arguments, GError **err
 
 const ScAction sc_action_add = {
     .name = "add",
-    .summary = "Learn an operation, with a say over every part of it",
-    .description = "Runs the trigger in a browser with each example, finds the request that "
-                   "carries the values, and "
-                   "stores it as a template. A read is replayed over HTTP before it is saved. With "
-                   "no recipe flag and "
-                   "no --want, the likeliest rows are taken and the runners-up are shown.\n\n"
-                   "To mend a recipe with no browser, run it again with --from and one of the "
-                   "captures that it printed.",
+    .summary = "Like learn, with a flag for every choice; also learns writes",
+    .description =
+        "Loads the --trigger page in a browser with each example, finds the request that carries "
+        "the example's values, and saves it as an operation. A read is first replayed over HTTP to "
+        "prove that it works.\n\n"
+        "Say where the rows are with --want, --extract, --html or --embedded. Otherwise the "
+        "likeliest rows are taken, and the runners-up are shown. To change that choice without a "
+        "browser, run it again with --from and one of the captures that it printed.",
     .arguments = add_arguments,
-    .examples =
-        (const char *const[]){"sitecall add shop search --trigger "
-                              "'https://shop.example/search?q={q}' --example q=lamp "
-                              "--example2 q=vase --extract hits --pick title,price",
-                              "sitecall add shop search --from c5k2x9 --html "
-                              "'{\"items\":\"li.hit\",\"fields\":{\"title\":\"h2\"}}'",
-                              "sitecall add todo create --write --trigger https://todo.example/ "
-                              "--example 'text=Buy milk' "
-                              "--example2 'text=Call home' --steps "
-                              "'[{\"action\":\"fill\",\"selector\":\"#new\",\"value\":\"{text}\"},"
-                              "{\"action\":\"press\",\"value\":\"Enter\"}]'",
-                              NULL},
+    .examples = SC_TEXTS("sitecall add shop search --trigger "
+                         "'https://shop.example/search?q={q}' --example q=lamp "
+                         "--example2 q=vase --extract hits --pick title,price",
+                         "sitecall add shop search --from c5k2x9 --html "
+                         "'{\"items\":\"li.hit\",\"fields\":{\"title\":\"h2\"}}'",
+                         "sitecall add todo create --write --trigger https://todo.example/ "
+                         "--example 'text=Buy milk' "
+                         "--example2 'text=Call home' --steps "
+                         "'[{\"action\":\"fill\",\"selector\":\"#new\",\"value\":\"{text}\"},"
+                         "{\"action\":\"press\",\"value\":\"Enter\"}]'"),
     .handler = run_add,
     .describe = sc_teach_describe,
 };

@@ -10,7 +10,7 @@
 
 static const ScArgument batch_arguments[] = {
     {"input", SC_ARGUMENT_TEXT, "FILE",
-     "the lines to read, also as --input FILE; standard input for - or by default",
+     "the file of calls, also as --input FILE; by default, or for -, standard input",
      .positional = true, .names = SC_NAMES_FILE},
     {"concurrency", SC_ARGUMENT_INTEGER, "N", "how many sites to read at once; 1 by default",
      .minimum = 1, .maximum = SC_MAX_BATCH_CONCURRENCY},
@@ -57,14 +57,14 @@ static ScJson *run_batch(ScRuntime *runtime, const ScJson *arguments, GError **e
 const ScAction sc_action_batch = {
     .name = "batch",
     .summary = "Call many reads, one for each line of JSON",
-    .description =
-        "Each line is {\"site\", \"op\", \"args\", \"id\"}, of which the last two are optional. "
-        "Each gets one line of result, in the same order. A line that fails does not stop the "
-        "others, and makes the exit code 1. One site's reads always run in turn, at its usual "
-        "pace. Writes are refused.",
+    .description = "Each line is a JSON object such as "
+                   "{\"site\":\"shop\",\"op\":\"search\",\"args\":{\"q\":\"lamp\"}}, with an "
+                   "optional \"id\". Each gets one line of result, in the same order. A line that "
+                   "fails does not stop the others, but makes the exit code 1. One site's reads "
+                   "always run in turn, at its usual pace. Writes are refused.",
     .arguments = batch_arguments,
-    .examples = (const char *const[]){"sitecall batch reads.jsonl",
-                                      "sitecall batch - --concurrency 4 --max-tier 1", NULL},
+    .examples =
+        SC_TEXTS("sitecall batch reads.jsonl", "sitecall batch - --concurrency 4 --max-tier 1"),
     .handler = run_batch,
     .rows_key = "results",
     .default_output = SC_OUTPUT_JSON,

@@ -5,14 +5,14 @@
 #include "call/dry.h"
 
 static const ScArgument call_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site's name", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "the operation's name", .positional = true, .required = true,
-     .names = SC_NAMES_OPERATION},
-    {"args", SC_ARGUMENT_PAIRS, "NAME=VALUE", "the operation's arguments", .positional = true,
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_REQUIRED_OP(SC_OP_HELP),
+    {"args", SC_ARGUMENT_PAIRS, "NAME=VALUE",
+     "the operation's arguments; they override those of --json", .positional = true,
      .names = SC_NAMES_PARAM},
     {"json", SC_ARGUMENT_JSON, "JSON",
-     "the arguments as an object, or - to read it; each NAME=VALUE overrides its key"},
+     "the arguments as a JSON object, or - to read one from standard input; for JSON output, use "
+     "-o json"},
     {"all", SC_ARGUMENT_FLAG, NULL, "follow the pages to the end of the list"},
     {"maxPages", SC_ARGUMENT_INTEGER, "N", "with --all, stop after this many pages", .minimum = 1,
      .maximum = G_MAXINT32},
@@ -20,13 +20,15 @@ static const ScArgument call_arguments[] = {
      .maximum = G_MAXINT32},
     {.group = sc_view_arguments},
     {"dry", SC_ARGUMENT_FLAG, NULL, "show the request, and send nothing"},
-    {"curl", SC_ARGUMENT_FLAG, NULL, "show it as a curl command, and send nothing"},
-    {"force", SC_ARGUMENT_FLAG, NULL, "send even while the site is cooling down"},
-    {"noHeal", SC_ARGUMENT_FLAG, NULL, "report drift, and repair nothing"},
-    {"allowWrites", SC_ARGUMENT_FLAG, NULL, "let an operation that is a write be sent"},
+    {"curl", SC_ARGUMENT_FLAG, NULL, "show the request as a curl command, and send nothing"},
+    {"force", SC_ARGUMENT_FLAG, NULL,
+     "send even during the pause that follows a rate limit or a block"},
+    {"noHeal", SC_ARGUMENT_FLAG, NULL,
+     "if the site has changed, fail instead of repairing the operation"},
+    {"allowWrites", SC_ARGUMENT_FLAG, NULL, "allow an operation that changes the site"},
     {"again", SC_ARGUMENT_FLAG, NULL, "send a write although the same one was just made"},
     {"idempotencyKey", SC_ARGUMENT_TEXT, "KEY",
-     "name a write, so that repeating the call reports it and sends nothing"},
+     "name a write; a repeat with the same key reports the first outcome, and sends nothing"},
     {0},
 };
 
@@ -85,7 +87,7 @@ static char *describe_request(const ScJson *request)
                                sc_json_string(sc_json_at(headers, i)));
     if (body)
         g_string_append_printf(text, "\n%s\n", body);
-    return g_string_free(text, FALSE);
+    return g_string_free(text, false);
 }
 
 static char *describe_call(const ScJson *result)
@@ -116,18 +118,16 @@ static ScOutput choose_call_output(const ScJson *arguments)
 const ScAction sc_action_call = {
     .name = "call",
     .summary = "Call an operation",
-    .description =
-        "Fills the stored request with the arguments, sends it over plain HTTP and returns the "
-        "rows. A browser starts only if the site turns plain HTTP away. If the site has changed, "
-        "the call repairs the operation and says how.\n\n"
-        "A failure has a class, a reason and a next step, and exits with 1. A write needs "
-        "--allow-writes, and is sent once.",
+    .description = "Fills the saved request with the arguments, sends it over plain HTTP and "
+                   "prints the rows. A browser starts only if the site turns plain HTTP away. If "
+                   "the site has changed, the call repairs the operation and says how.\n\n"
+                   "A failure says why and what to do next, and exits with 1. An operation that "
+                   "changes the site (a write) needs --allow-writes, and is sent once.",
     .arguments = call_arguments,
-    .examples =
-        (const char *const[]){"sitecall call gitea issues q=badger",
-                              "sitecall call gitea issues q=heron --all -o csv",
-                              "sitecall call gitea issues --json '{\"q\":\"red kite\"}' --dry",
-                              "sitecall call gitea comment n=43 text=Seen --allow-writes", NULL},
+    .examples = SC_TEXTS("sitecall call gitea issues q=badger",
+                         "sitecall call gitea issues q=heron --all -o csv",
+                         "sitecall call gitea issues --json '{\"q\":\"red kite\"}' --dry",
+                         "sitecall call gitea comment n=43 text=Seen --allow-writes"),
     .handler = run_call,
     .rows_key = "data",
     .describe = describe_call,

@@ -9,8 +9,8 @@ static const ScArgument capture_arguments[] = {
     {.group = sc_step_arguments},
     {.group = sc_guard_arguments},
     {"outline", SC_ARGUMENT_FLAG, NULL, "sketch the structure of the first few answers"},
-    {"site", SC_ARGUMENT_TEXT, "SITE", "whose session to use; by default, the one for that address",
-     .names = SC_NAMES_SITE},
+    {"site", SC_ARGUMENT_TEXT, "SITE",
+     "use this site's sign-in; by default, the one for the page's address", .names = SC_NAMES_SITE},
     {0},
 };
 
@@ -28,16 +28,14 @@ static ScJson *run_capture(ScRuntime *runtime, const ScJson *arguments, GError *
 const ScAction sc_action_capture = {
     .name = "capture",
     .summary = "Load a page and list the requests that may hold its data",
-    .description = "The capture is kept for a day, for `sitecall inspect` and `sitecall add "
-                   "--from`. A POST, PUT, "
-                   "PATCH or DELETE that the steps send is stopped, unless it is a recognised read "
-                   "or --match pins it.",
+    .description =
+        "The recorded traffic is kept for a day, under an id that `sitecall inspect` and `sitecall "
+        "add --from` take. A POST, PUT, PATCH or DELETE that the steps cause is not sent, unless "
+        "sitecall recognises it as a read or --match names it.",
     .arguments = capture_arguments,
     .examples =
-        (const char *const[]){
-            "sitecall capture 'https://shop.example/search?q=lamp' --example q=lamp --outline",
-            "sitecall capture https://shop.example/reviews --steps "
-            "'[{\"action\":\"click\",\"selector\":\"text=Show more\"}]'",
-            NULL},
+        SC_TEXTS("sitecall capture 'https://shop.example/search?q=lamp' --example q=lamp --outline",
+                 "sitecall capture https://shop.example/reviews --steps "
+                 "'[{\"action\":\"click\",\"selector\":\"text=Show more\"}]'"),
     .handler = run_capture,
 };

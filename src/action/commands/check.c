@@ -2,7 +2,20 @@
 
 #include "action/commands/commands.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument check_arguments[] = {
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_REQUIRED_OP("a read of that site"),
+    {"args", SC_ARGUMENT_PAIRS, "NAME=VALUE", "the arguments to call it with", .positional = true,
+     .names = SC_NAMES_PARAM},
+    {"expect", SC_ARGUMENT_TEXT, "OUTCOME",
+     "whether the site should give rows, find nothing, or reject the arguments",
+     .choices = SC_TEXTS("result", "empty", "input")},
+    {"purpose", SC_ARGUMENT_TEXT, "TEXT", "a note on what this case tests"},
+    {"remove", SC_ARGUMENT_FLAG, NULL, "remove the case that has these arguments"},
+    {0},
+};
+
+static ScJson *run_check(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const ScCheckChange change = {
         .site = sc_json_get_string(arguments, "site"),
@@ -23,31 +36,16 @@ static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
     return store ? sc_check_record(store, &change, error) : NULL;
 }
 
-static const ScArgument arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "a read of that site", .positional = true, .required = true,
-     .names = SC_NAMES_OPERATION},
-    {"args", SC_ARGUMENT_PAIRS, "NAME=VALUE", "the arguments to call it with", .positional = true,
-     .names = SC_NAMES_PARAM},
-    {"expect", SC_ARGUMENT_TEXT, "OUTCOME", "rows, the site's own no results, or a refusal",
-     .choices = (const char *const[]){"result", "empty", "input", NULL}},
-    {"purpose", SC_ARGUMENT_TEXT, "TEXT", "what the check shows"},
-    {"remove", SC_ARGUMENT_FLAG, NULL, "drop the check with these arguments"},
-    {0},
-};
-
 const ScAction sc_action_check = {
     .name = "check",
-    .summary = "Record a case for verify to run",
+    .summary = "Record a test case for verify to run",
     .description =
-        "Stores arguments, and the outcome that you saw for them on the site. Nothing is "
-        "sent. Checks are part of the spec and are shared with it, so use public values.",
-    .arguments = arguments,
+        "Saves a set of arguments with the outcome that you expect for them. Nothing is sent. The "
+        "cases are part of the site's spec and are shared with it, so use no private values.",
+    .arguments = check_arguments,
     .examples =
-        (const char *const[]){
-            "sitecall check gitea issues q=zzqqxx --expect empty --purpose 'nothing matches'",
-            "sitecall check gitea issues q=zzqqxx --remove", NULL},
-    .handler = run,
+        SC_TEXTS("sitecall check gitea issues q=zzqqxx --expect empty --purpose 'nothing matches'",
+                 "sitecall check gitea issues q=zzqqxx --remove"),
+    .handler = run_check,
     .rows_key = "checks",
 };

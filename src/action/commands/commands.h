@@ -1,7 +1,21 @@
-/* The declarations in this folder, one in each file. */
+/* The commands of this folder, one in each file, and the arguments that many of them start with. */
 #pragma once
 
 #include "action/action.h"
+
+/* clang-format off */
+#define SC_SITE_ARGUMENT \
+    "site", SC_ARGUMENT_TEXT, "SITE", .positional = true, .names = SC_NAMES_SITE
+#define SC_OP_ARGUMENT "op", SC_ARGUMENT_TEXT, "OP", .positional = true, .names = SC_NAMES_OPERATION
+
+#define SC_REQUIRED_SITE(text) {SC_SITE_ARGUMENT, .help = (text), .required = true}
+#define SC_OPTIONAL_SITE(text) {SC_SITE_ARGUMENT, .help = (text)}
+#define SC_REQUIRED_OP(text) {SC_OP_ARGUMENT, .help = (text), .required = true}
+#define SC_OPTIONAL_OP(text) {SC_OP_ARGUMENT, .help = (text)}
+/* clang-format on */
+
+#define SC_SITE_HELP "the site, as `sitecall sites` lists it"
+#define SC_OP_HELP "the operation, as `sitecall ops SITE` lists it"
 
 extern const ScAction sc_action_add;
 extern const ScAction sc_action_batch;

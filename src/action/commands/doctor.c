@@ -27,9 +27,10 @@ static char *describe_checks(const ScJson *result)
 
 const ScAction sc_action_doctor = {
     .name = "doctor",
-    .summary = "Check the home, the browser and TLS, and say how to mend them",
-    .description = "It starts the browser once, and sends nothing to any site.",
-    .examples = (const char *const[]){"sitecall doctor", NULL},
+    .summary = "Check the home folder, the browser and TLS",
+    .description = "It says how to mend what is wrong. It starts the browser once, and sends "
+                   "nothing to any site.",
+    .examples = SC_TEXTS("sitecall doctor"),
     .handler = run_doctor,
     .rows_key = "checks",
     .describe = describe_checks,

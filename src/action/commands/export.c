@@ -4,6 +4,15 @@
 
 #include "action/commands/commands.h"
 
+static const ScArgument export_arguments[] = {
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_OPTIONAL_OP("export only this operation"),
+    {"out", SC_ARGUMENT_TEXT, "FILE", "write the spec to this file", .names = SC_NAMES_FILE},
+    {"base", SC_ARGUMENT_TEXT, "URL", "put this address in place of the site's own"},
+    {"keepExamples", SC_ARGUMENT_FLAG, NULL, "leave the example values in"},
+    {0},
+};
+
 static bool write_file(const char *path, const ScJson *spec, GError **error)
 {
     g_autofree char *pretty = sc_json_to_pretty(spec);
@@ -13,7 +22,7 @@ static bool write_file(const char *path, const ScJson *spec, GError **error)
            sc_advise(error, "give --out a file in a folder that you can write to");
 }
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static ScJson *run_export(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     ScStore *store = sc_runtime_store(runtime, error);
     const char *path = sc_json_get_string(arguments, "out");
@@ -38,27 +47,14 @@ static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
     return result;
 }
 
-static const ScArgument arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "only this operation", .positional = true,
-     .names = SC_NAMES_OPERATION},
-    {"out", SC_ARGUMENT_TEXT, "FILE", "write the spec to this file", .names = SC_NAMES_FILE},
-    {"base", SC_ARGUMENT_TEXT, "URL", "put this address in place of the site's own"},
-    {"keepExamples", SC_ARGUMENT_FLAG, .help = "leave the example values in"},
-    {0},
-};
-
 const ScAction sc_action_export = {
     .name = "export",
-    .summary = "Print a site's spec, fit to give to someone else",
-    .description = "The example values are stripped. A spec that holds a cookie or a session value "
-                   "of this machine, or any other credential, is refused. Install the result with "
-                   "`sitecall import`.",
-    .arguments = arguments,
-    .examples =
-        (const char *const[]){"sitecall export gitea --out gitea.json",
-                              "sitecall export gitea issues --base https://git.example.com", NULL},
-    .handler = run,
+    .summary = "Print a site's spec, for sharing it as a file",
+    .description = "The example values are removed. A spec that holds a credential, such as one of "
+                   "your cookies, is refused. Install the file with `sitecall import`.",
+    .arguments = export_arguments,
+    .examples = SC_TEXTS("sitecall export gitea --out gitea.json",
+                         "sitecall export gitea issues --base https://git.example.com"),
+    .handler = run_export,
     .document_key = "spec",
 };

@@ -4,11 +4,13 @@
 #include "action/task_flags.h"
 
 static const ScArgument fetch_arguments[] = {
-    {"task", SC_ARGUMENT_TEXT, "SITE/NAME", "a saved recipe, or any other read", .positional = true,
+    {"task", SC_ARGUMENT_TEXT, "SITE/NAME",
+     "a saved recipe or any other read, as `sitecall list` shows it", .positional = true,
      .required = true, .names = SC_NAMES_TASK},
     {"args", SC_ARGUMENT_PAIRS, "NAME=VALUE", "the same as --input", .positional = true},
     {.group = sc_task_arguments},
-    {"noHeal", SC_ARGUMENT_FLAG, NULL, "fail where the site has changed, and repair nothing"},
+    {"noHeal", SC_ARGUMENT_FLAG, NULL,
+     "if the site has changed, fail instead of repairing the recipe"},
     {0},
 };
 
@@ -42,12 +44,12 @@ static char *remark_on_fetching(const ScJson *result)
 const ScAction sc_action_fetch = {
     .name = "fetch",
     .summary = "Get fresh rows from a saved recipe, as TSV",
-    .description = "The same call as `sitecall call`, with a stricter answer: it fails when a row "
-                   "lacks a field that "
-                   "every row had at saving, and its JSON says which checks stand behind the rows.",
+    .description =
+        "Like `sitecall call`, but stricter: it fails if a row lacks a field that every row had "
+        "when the recipe was saved. With --json, it also says which checks the rows passed.",
     .arguments = fetch_arguments,
-    .examples = (const char *const[]){"sitecall fetch news/list",
-                                      "sitecall fetch shop/search --query vase --json", NULL},
+    .examples =
+        SC_TEXTS("sitecall fetch news/list", "sitecall fetch shop/search --query vase --json"),
     .handler = run_fetch,
     .rows_key = "items",
     .describe = describe_items,

@@ -3,16 +3,15 @@
 #include "action/commands/commands.h"
 
 static const ScArgument heal_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site's name", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "the read to heal", .positional = true, .required = true,
-     .names = SC_NAMES_OPERATION},
-    {"args", SC_ARGUMENT_PAIRS, "NAME=VALUE", "arguments to prove it with, besides its examples",
-     .positional = true, .names = SC_NAMES_PARAM},
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_REQUIRED_OP("the read to repair"),
+    {"args", SC_ARGUMENT_PAIRS, "NAME=VALUE",
+     "arguments to test the repair with, besides the saved examples", .positional = true,
+     .names = SC_NAMES_PARAM},
     {0},
 };
 
-static ScJson *run_heal(ScRuntime *runtime, const ScJson *arguments, G_GNUC_UNUSED GError **error)
+static ScJson *run_heal(ScRuntime *runtime, const ScJson *arguments, GError **error G_GNUC_UNUSED)
 {
     return sc_heal(runtime, sc_json_get_string(arguments, "site"),
                    sc_json_get_string(arguments, "op"), sc_json_get(arguments, "args"));
@@ -29,12 +28,11 @@ static char *describe_heal(const ScJson *result)
 const ScAction sc_action_heal = {
     .name = "heal",
     .summary = "Repair an operation now",
-    .description = "A call heals by itself when the site has changed. This does it on demand, even "
-                   "for an operation that is marked stale. The repair is saved only after it has "
-                   "answered on the site, and `sitecall revert` takes it back.",
+    .description = "A call repairs its operation by itself when the site has changed. This tries a "
+                   "repair now, even if earlier ones failed. The repair is saved only after it has "
+                   "worked on the site, and `sitecall revert` undoes it.",
     .arguments = heal_arguments,
-    .examples = (const char *const[]){"sitecall heal gitea issues",
-                                      "sitecall heal gitea issues q=badger", NULL},
+    .examples = SC_TEXTS("sitecall heal gitea issues", "sitecall heal gitea issues q=badger"),
     .handler = run_heal,
     .describe = describe_heal,
 };

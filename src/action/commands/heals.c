@@ -2,8 +2,7 @@
 #include "call/heal_log.h"
 
 static const ScArgument heals_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "only this site's", .positional = true,
-     .names = SC_NAMES_SITE},
+    SC_OPTIONAL_SITE("list only this site's repairs"),
     {0},
 };
 
@@ -24,10 +23,10 @@ static ScJson *run_heals(ScRuntime *runtime, const ScJson *arguments, GError **e
 
 const ScAction sc_action_heals = {
     .name = "heals",
-    .summary = "List the latest heals",
+    .summary = "List the latest repairs",
     .description = "The last 20, newest first, each with what it changed.",
     .arguments = heals_arguments,
-    .examples = (const char *const[]){"sitecall heals", "sitecall heals gitea", NULL},
+    .examples = SC_TEXTS("sitecall heals", "sitecall heals gitea"),
     .handler = run_heals,
     .rows_key = "heals",
 };

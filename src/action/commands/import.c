@@ -7,7 +7,8 @@ static const ScArgument import_arguments[] = {
      .required = true, .names = SC_NAMES_FILE},
     {"example", SC_ARGUMENT_PAIRS, "NAME=VALUE", "a value to look for in the requests"},
     {"outline", SC_ARGUMENT_FLAG, NULL, "sketch the structure of the first few answers"},
-    {"as", SC_ARGUMENT_TEXT, "NAME", "install a spec as this SITE, or a plan as this SITE/OP"},
+    {"as", SC_ARGUMENT_TEXT, "NAME",
+     "the name to install it under: SITE for a spec, SITE/OP for a plan"},
     {0},
 };
 
@@ -28,12 +29,11 @@ const ScAction sc_action_import = {
     .summary = "Read a HAR file, a cURL command, a spec or a webrecipe plan",
     .description =
         "A HAR file or a \"Copy as cURL\" command (bash or cmd) becomes a capture, from which "
-        "`sitecall add --from` learns with no browser. A spec or a plan is installed. Nothing is "
-        "sent, no shell runs, and no file that a command names is read.",
+        "`sitecall add --from` learns without a browser. A spec or a webrecipe plan is installed. "
+        "Nothing is sent, no shell runs, and no file that a cURL command names is read.",
     .arguments = import_arguments,
-    .examples = (const char *const[]){"sitecall import shop.har --example q=lamp",
-                                      "sitecall import - --example q=lamp",
-                                      "sitecall import hacker-news.json",
-                                      "sitecall import plans/news/list.json --as news/list", NULL},
+    .examples = SC_TEXTS("sitecall import shop.har --example q=lamp",
+                         "sitecall import - --example q=lamp", "sitecall import hacker-news.json",
+                         "sitecall import plans/news/list.json --as news/list"),
     .handler = run_import,
 };

@@ -15,7 +15,7 @@ static const ScArgument inspect_arguments[] = {
     {"depth", SC_ARGUMENT_INTEGER, "N", "how many of a page's structures to list; 10 by default",
      .minimum = 1, .maximum = MAX_DEPTH},
     {"site", SC_ARGUMENT_TEXT, "SITE",
-     "whose session loads the page; by default, the one for its address", .names = SC_NAMES_SITE},
+     "use this site's sign-in; by default, the one for the page's address", .names = SC_NAMES_SITE},
     {"outline", SC_ARGUMENT_FLAG, NULL, "sketch the structure of captured answers"},
     {.group = sc_recipe_arguments},
     {0},
@@ -81,15 +81,14 @@ static char *describe_inspection(const ScJson *result)
 const ScAction sc_action_inspect = {
     .name = "inspect",
     .summary = "Show a page's lists and their fields, or what a capture holds",
-    .description = "Given a URL, ranks the page's repeated structures by how much they look like "
-                   "its main content, "
-                   "each with selectors to give to `sitecall save`. Given a capture, lists its "
-                   "requests or shows "
-                   "one, and tries a recipe on it with nothing sent.",
+    .description =
+        "Given a URL, it lists the page's repeated structures, likeliest main content first, each "
+        "with selectors to give to `sitecall save`.\n\n"
+        "Given a capture, it lists the requests or shows one. With --extract, --pick, --html or "
+        "--embedded it shows the rows that those would read, and sends nothing.",
     .arguments = inspect_arguments,
-    .examples =
-        (const char *const[]){"sitecall inspect https://news.example/",
-                              "sitecall inspect c5k2x9 21 --extract hits --pick title,url", NULL},
+    .examples = SC_TEXTS("sitecall inspect https://news.example/",
+                         "sitecall inspect c5k2x9 21 --extract hits --pick title,url"),
     .handler = run_inspect,
     .describe = describe_inspection,
 };

@@ -6,10 +6,10 @@
 static const ScArgument learn_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL", "the page, with a {name} for each input", .positional = true,
      .required = true},
-    {"args", SC_ARGUMENT_JSON, "JSON", "a value for each input, as an object"},
-    {"args2", SC_ARGUMENT_JSON, "JSON", "other values, which the site answers differently"},
+    {"args", SC_ARGUMENT_JSON, "JSON", "a value for each input, such as '{\"q\":\"lamp\"}'"},
+    {"args2", SC_ARGUMENT_JSON, "JSON", "a second set of values, which gives other results"},
     {"args3", SC_ARGUMENT_JSON, "JSON",
-     "values to test the operation with; their rows are the answer"},
+     "a third set, for the test call; by default it uses --args"},
     {"site", SC_ARGUMENT_TEXT, "SITE", "a name for the site; by default, from the host",
      .names = SC_NAMES_SITE},
     {"op", SC_ARGUMENT_TEXT, "OP", "a name for the operation; by default, from the path"},
@@ -39,20 +39,17 @@ static ScJson *run_learn(ScRuntime *runtime, const ScJson *arguments, GError **e
 const ScAction sc_action_learn = {
     .name = "learn",
     .summary = "Turn a page into an operation in one step",
-    .description =
-        "Loads the page with two sets of values and finds its rows, their fields and its paging. "
-        "Then it "
-        "calls the new operation with a third set, which the learner never saw, and answers with "
-        "those "
-        "rows; if that call fails, nothing is saved. A page with no inputs needs no values.",
+    .description = "Write {name} in the URL where an input goes, and give two sets of values that "
+                   "both have results. sitecall loads the page with each, and finds the rows, "
+                   "their fields and the paging. A page with no inputs needs no values.\n\n"
+                   "It then calls the new operation as a test and prints the rows; if that fails, "
+                   "nothing is saved. If they are the wrong rows, learn again with --want.",
     .arguments = learn_arguments,
-    .examples =
-        (const char *const[]){
-            "sitecall learn 'https://shop.example/search?q={q}' --args '{\"q\":\"lamp\"}' "
-            "--args2 '{\"q\":\"vase\"}' --args3 '{\"q\":\"rug\"}'",
-            "sitecall learn https://news.example/ --want 'title=A headline on the page' --want "
-            "'points=212 points'",
-            NULL},
+    .examples = SC_TEXTS(
+        "sitecall learn 'https://shop.example/search?q={q}' --args '{\"q\":\"lamp\"}' "
+        "--args2 '{\"q\":\"vase\"}' --args3 '{\"q\":\"rug\"}'",
+        "sitecall learn https://news.example/ --want 'title=A headline on the page' --want "
+        "'points=212 points'"),
     .handler = run_learn,
     .rows_key = "data",
     .remark = sc_teach_describe,

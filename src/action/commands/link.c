@@ -2,7 +2,18 @@
 
 #include "action/commands/commands.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument link_arguments[] = {
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_REQUIRED_OP("the operation whose rows hold the value"),
+    {"from", SC_ARGUMENT_TEXT, "FIELD", "the field of a row, or a path into it", .required = true},
+    {"to", SC_ARGUMENT_TEXT, "OP.ARG", "the operation and the argument that take the value",
+     .required = true},
+    {"transform", SC_ARGUMENT_TEXT, "RULE",
+     "use only a part of the value: lastPathSegment, or ~REGEX for its first group"},
+    {0},
+};
+
+static ScJson *run_link(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const char *operation = sc_json_get_string(arguments, "op");
     g_autoptr(ScSite) site =
@@ -28,27 +39,13 @@ static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
     return result;
 }
 
-static const ScArgument arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "the operation whose rows hold the value", .positional = true,
-     .required = true, .names = SC_NAMES_OPERATION},
-    {"from", SC_ARGUMENT_TEXT, "FIELD", "the field of a row, or a path into it", .required = true},
-    {"to", SC_ARGUMENT_TEXT, "OP.ARG", "the operation and the argument that take the value",
-     .required = true},
-    {"transform", SC_ARGUMENT_TEXT, "T", "take part of the value: lastPathSegment or [path]~regex"},
-    {0},
-};
-
 const ScAction sc_action_link = {
     .name = "link",
     .summary = "Declare that a field of one operation is an argument of another",
-    .description = "Links are shown by `ops` and to agents, which can then go from a search to a "
-                   "detail page without guessing.",
-    .arguments = arguments,
-    .examples =
-        (const char *const[]){
-            "sitecall link gitea issues --from url --to issue.number --transform lastPathSegment",
-            NULL},
-    .handler = run,
+    .description = "`sitecall ops` shows links, and agents follow them: from a search result to "
+                   "its detail page, for example.",
+    .arguments = link_arguments,
+    .examples = SC_TEXTS(
+        "sitecall link gitea issues --from url --to issue.number --transform lastPathSegment"),
+    .handler = run_link,
 };

@@ -17,8 +17,8 @@ static char *describe_list(const ScJson *result)
 
 const ScAction sc_action_list = {
     .name = "list",
-    .summary = "List the home folder's reads, as fetch names them",
-    .examples = (const char *const[]){"sitecall list", NULL},
+    .summary = "List your reads as SITE/NAME, the form that fetch takes",
+    .examples = SC_TEXTS("sitecall list"),
     .handler = run_list,
     .rows_key = "tasks",
     .describe = describe_list,

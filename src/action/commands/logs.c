@@ -24,7 +24,7 @@ const ScAction sc_action_logs = {
         "The log holds addresses, inputs, timing and outcomes, with secrets redacted, and never a "
         "page's content. It stays on this machine, and --no-log keeps one run out of it.",
     .arguments = logs_arguments,
-    .examples = (const char *const[]){"sitecall logs --days 30", NULL},
+    .examples = SC_TEXTS("sitecall logs --days 30"),
     .handler = run_logs,
     .rows_key = "tasks",
     .coded_errors = true,

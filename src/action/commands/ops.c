@@ -3,7 +3,15 @@
 #include "catalog/listing.h"
 #include "view/readable.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument ops_arguments[] = {
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_OPTIONAL_OP("show only this operation"),
+    {"schema", SC_ARGUMENT_FLAG, NULL,
+     "give the arguments as JSON Schema, with the types of the fields returned"},
+    {0},
+};
+
+static ScJson *run_ops(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const char *name = sc_json_get_string(arguments, "op");
     g_autoptr(ScSite) site =
@@ -78,7 +86,7 @@ static void append_operation(GString *text, const ScJson *operation)
     append_line(text, "  ", sc_json_get_string(operation, "note"));
 }
 
-static char *describe(const ScJson *result)
+static char *describe_ops(const ScJson *result)
 {
     const ScJson *operations = sc_json_get(result, "operations");
     g_autoptr(GString) text = g_string_new(sc_json_get_string(result, "site"));
@@ -93,24 +101,13 @@ static char *describe(const ScJson *result)
     return sc_terminal_text(g_string_append_c(text, '\n')->str);
 }
 
-static const ScArgument arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "only this operation", .positional = true,
-     .names = SC_NAMES_OPERATION},
-    {"schema", SC_ARGUMENT_FLAG,
-     .help = "give the arguments as JSON Schema, with the types of the fields returned"},
-    {0},
-};
-
 const ScAction sc_action_ops = {
     .name = "ops",
     .summary = "Show a site's operations, their arguments and its notes",
-    .arguments = arguments,
-    .examples =
-        (const char *const[]){"sitecall ops gitea", "sitecall ops gitea issues --schema", NULL},
-    .handler = run,
+    .arguments = ops_arguments,
+    .examples = SC_TEXTS("sitecall ops gitea", "sitecall ops gitea issues --schema"),
+    .handler = run_ops,
     .rows_key = "operations",
-    .describe = describe,
+    .describe = describe_ops,
     .choose_output = choose_output,
 };

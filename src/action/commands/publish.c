@@ -3,7 +3,17 @@
 #include "action/commands/commands.h"
 #include "view/readable.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument publish_arguments[] = {
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_OPTIONAL_OP("publish only this operation"),
+    {"as", SC_ARGUMENT_TEXT, "NAME", "the site's name in the registry"},
+    {"yes", SC_ARGUMENT_FLAG, NULL, "upload; without it, only show what would be sent"},
+    {"consent", SC_ARGUMENT_FLAG, NULL,
+     "upload although the preview lists values that may be personal"},
+    {0},
+};
+
+static ScJson *run_publish(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     ScPublication publication = {
         .site = sc_json_get_string(arguments, "site"),
@@ -17,7 +27,7 @@ static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
 }
 
 /* A preview is shown whole: a table would cut what the user is asked to approve. */
-static char *describe(const ScJson *result)
+static char *describe_publish(const ScJson *result)
 {
     if (sc_json_get_boolean(result, "uploaded"))
         return NULL;
@@ -28,26 +38,14 @@ static char *describe(const ScJson *result)
     return sc_terminal_text(text);
 }
 
-static const ScArgument arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "only this operation", .positional = true,
-     .names = SC_NAMES_OPERATION},
-    {"as", SC_ARGUMENT_TEXT, "NAME", "the site's name in the registry"},
-    {"yes", SC_ARGUMENT_FLAG, .help = "upload; without it, only show what would be sent"},
-    {"consent", SC_ARGUMENT_FLAG, .help = "also upload what the preview lists as perhaps personal"},
-    {0},
-};
-
 const ScAction sc_action_publish = {
     .name = "publish",
     .summary = "Share operations through the registry",
-    .description = "Examples are stripped, and any credential refuses the upload. An operation's "
-                   "checks must have passed on this version. The registry is the one that "
-                   "SITECALL_REGISTRY names.",
-    .arguments = arguments,
-    .examples = (const char *const[]){"sitecall publish gitea",
-                                      "sitecall publish gitea issues --yes", NULL},
-    .handler = run,
-    .describe = describe,
+    .description = "Uploads to the registry that SITECALL_REGISTRY names. The example values are "
+                   "removed, and a spec that holds a credential is refused. Each operation must "
+                   "have passed `sitecall verify` since it last changed.",
+    .arguments = publish_arguments,
+    .examples = SC_TEXTS("sitecall publish gitea", "sitecall publish gitea issues --yes"),
+    .handler = run_publish,
+    .describe = describe_publish,
 };

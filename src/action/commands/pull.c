@@ -3,7 +3,15 @@
 #include "action/commands/commands.h"
 #include "view/readable.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument pull_arguments[] = {
+    {"site", SC_ARGUMENT_TEXT, "SITE", "the spec's name, as `sitecall search` shows it",
+     .positional = true, .required = true},
+    {"base", SC_ARGUMENT_TEXT, "URL", "the address of your own server for this software"},
+    {"as", SC_ARGUMENT_TEXT, "NAME", "install it under this name"},
+    {0},
+};
+
+static ScJson *run_pull(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     ScPull pull = {sc_json_get_string(arguments, "site"), sc_json_get_string(arguments, "base"),
                    sc_json_get_string(arguments, "as")};
@@ -11,7 +19,7 @@ static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
     return sc_pull(runtime, &pull, error);
 }
 
-static char *describe(const ScJson *result)
+static char *describe_pull(const ScJson *result)
 {
     const ScJson *operations = sc_json_get(result, "operations");
     g_autoptr(GString) text = g_string_new(NULL);
@@ -27,27 +35,16 @@ static char *describe(const ScJson *result)
     return sc_terminal_text(text->str);
 }
 
-static const ScArgument arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site's name in the registry, or a bundled spec's",
-     .positional = true, .required = true},
-    {"base", SC_ARGUMENT_TEXT, "URL",
-     "point the spec at your own installation, and trust that origin"},
-    {"as", SC_ARGUMENT_TEXT, "NAME", "install it under this name"},
-    {0},
-};
-
 const ScAction sc_action_pull = {
     .name = "pull",
-    .summary = "Install a site from the registry, or a bundled spec for your own server",
-    .description = "A pulled spec is a stranger's: it reaches only public https addresses, the "
-                   "origin given with --base, and those in SITECALL_TRUSTED_ORIGINS. Your own "
-                   "operations are never replaced.",
-    .arguments = arguments,
-    .examples =
-        (const char *const[]){
-            "sitecall pull mediawiki --base https://en.wikipedia.org --as wikipedia",
-            "sitecall pull example-com", NULL},
-    .handler = run,
+    .summary = "Install a bundled spec, or one from the registry",
+    .description = "Since someone else wrote it, a pulled spec may reach only public https "
+                   "addresses, the origin given with --base, and those in "
+                   "SITECALL_TRUSTED_ORIGINS. Your own operations are never replaced.",
+    .arguments = pull_arguments,
+    .examples = SC_TEXTS("sitecall pull mediawiki --base https://en.wikipedia.org --as wikipedia",
+                         "sitecall pull example-com"),
+    .handler = run_pull,
     .rows_key = "operations",
-    .describe = describe,
+    .describe = describe_pull,
 };

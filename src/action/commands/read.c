@@ -6,8 +6,9 @@
 static const ScArgument read_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL", "the page, also as --url URL", .positional = true,
      .required = true},
-    {"format", SC_ARGUMENT_TEXT, "FORMAT", "text by default; markdown keeps links and structure",
-     .choices = (const char *const[]){"text", "markdown", "json", NULL}},
+    {"format", SC_ARGUMENT_TEXT, "FORMAT",
+     "markdown keeps links and structure; the default is text",
+     .choices = SC_TEXTS("text", "markdown", "json")},
     {0},
 };
 
@@ -40,14 +41,13 @@ static char *describe_text(const ScJson *result)
 
 const ScAction sc_action_read = {
     .name = "read",
-    .summary = "Print a page's main text, once, with nothing saved",
+    .summary = "Print a page's main text, without learning it",
     .description = "Menus, sidebars and footers are left out. The page is fetched over plain HTTP, "
-                   "and loaded in a browser only if its scripts supply the text; that is "
-                   "remembered for addresses of the same shape. robots.txt is obeyed.",
+                   "and loaded in a browser only if its scripts supply the text; sitecall "
+                   "remembers that for similar addresses. robots.txt is obeyed.",
     .arguments = read_arguments,
-    .examples =
-        (const char *const[]){"sitecall read https://blog.example/posts/42",
-                              "sitecall read --url https://docs.example/ --format markdown", NULL},
+    .examples = SC_TEXTS("sitecall read https://blog.example/posts/42",
+                         "sitecall read --url https://docs.example/ --format markdown"),
     .handler = run_read,
     .describe = describe_text,
     .default_output = SC_OUTPUT_TABLE,

@@ -5,16 +5,16 @@
 #include "action/commands/commands.h"
 
 static const ScArgument readback_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site's name", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "WRITE", "the write to prove", .positional = true, .required = true,
-     .names = SC_NAMES_OPERATION},
-    {"read", SC_ARGUMENT_TEXT, "READ", "the read whose rows will show it", .positional = true,
-     .names = SC_NAMES_OPERATION},
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    {"op", SC_ARGUMENT_TEXT, "WRITE", "the operation that changes the site", .positional = true,
+     .required = true, .names = SC_NAMES_OPERATION},
+    {"read", SC_ARGUMENT_TEXT, "READ", "the operation whose rows will show the change",
+     .positional = true, .names = SC_NAMES_OPERATION},
     {"args", SC_ARGUMENT_PAIRS, "NAME=VALUE",
      "the read's arguments, in which {name} is an argument of the write", .positional = true},
-    {"find", SC_ARGUMENT_TEXT, "FIELD=VALUE", "the item that shows the write, as title={title}"},
-    {"remove", SC_ARGUMENT_FLAG, NULL, "leave the write with no readback"},
+    {"find", SC_ARGUMENT_TEXT, "FIELD=VALUE",
+     "how to recognise the new item, such as title={title}"},
+    {"remove", SC_ARGUMENT_FLAG, NULL, "remove the write's readback"},
     {0},
 };
 
@@ -68,15 +68,15 @@ static ScJson *run_readback(ScRuntime *runtime, const ScJson *arguments, GError 
 
 const ScAction sc_action_readback = {
     .name = "readback",
-    .summary = "Name the read that proves a write",
-    .description = "The read runs before and after each call of the write. When it shows an item "
-                   "that it did not show before, the call's `write` is `applied`. A param that the "
-                   "read needs takes the write's argument of the same name unless you give it.",
+    .summary = "Name the read that shows whether a write took effect",
+    .description =
+        "The read runs before and after each call of the write. If it then shows an item that it "
+        "did not show before, the call reports the write as `applied`. An argument of the read "
+        "that you do not give is taken from the write's argument of the same name.",
     .arguments = readback_arguments,
-    .examples =
-        (const char *const[]){"sitecall readback todo addTodo listTodos --find 'title={title}'",
-                              "sitecall readback gitea newIssue issues 'q={title}' --find "
-                              "'title={title}'",
-                              "sitecall readback todo addTodo --remove", NULL},
+    .examples = SC_TEXTS("sitecall readback todo addTodo listTodos --find 'title={title}'",
+                         "sitecall readback gitea newIssue issues 'q={title}' --find "
+                         "'title={title}'",
+                         "sitecall readback todo addTodo --remove"),
     .handler = run_readback,
 };

@@ -2,10 +2,8 @@
 #include "call/heal_log.h"
 
 static const ScArgument revert_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site's name", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "the operation's name", .positional = true, .required = true,
-     .names = SC_NAMES_OPERATION},
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_REQUIRED_OP(SC_OP_HELP),
     {0},
 };
 
@@ -27,11 +25,12 @@ static ScJson *run_revert(ScRuntime *runtime, const ScJson *arguments, GError **
 
 const ScAction sc_action_revert = {
     .name = "revert",
-    .summary = "Take back an operation's last heal",
-    .description = "Each run undoes one more heal, newest first. It refuses if the operation was "
-                   "learned again or edited since. Where the site really has changed, the next "
-                   "call heals it again, so replace a wrong heal with `sitecall add`.",
+    .summary = "Undo an operation's last repair",
+    .description =
+        "Each run undoes one more repair, newest first. It refuses if the operation has been "
+        "learned again or edited since. If the site really has changed, the next call will repair "
+        "the operation again, so replace a wrong repair with `sitecall add`.",
     .arguments = revert_arguments,
-    .examples = (const char *const[]){"sitecall revert gitea issues", NULL},
+    .examples = SC_TEXTS("sitecall revert gitea issues"),
     .handler = run_revert,
 };

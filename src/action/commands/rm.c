@@ -1,7 +1,13 @@
 #include "action/commands/commands.h"
 #include "store/sites.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument rm_arguments[] = {
+    SC_REQUIRED_SITE(SC_SITE_HELP),
+    SC_OPTIONAL_OP("remove only this operation"),
+    {0},
+};
+
+static ScJson *run_rm(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     ScStore *store = sc_runtime_store(runtime, error);
     const char *site = sc_json_get_string(arguments, "site");
@@ -18,20 +24,12 @@ static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
     return result;
 }
 
-static const ScArgument arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the site", .positional = true, .required = true,
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "remove only this operation", .positional = true,
-     .names = SC_NAMES_OPERATION},
-    {0},
-};
-
 const ScAction sc_action_rm = {
     .name = "rm",
     .summary = "Remove a site or one of its operations",
-    .description = "A site goes with its notes, its session and its history. An operation goes "
-                   "with the links and readbacks that lead to it.",
-    .arguments = arguments,
-    .examples = (const char *const[]){"sitecall rm gitea issues", "sitecall rm gitea", NULL},
-    .handler = run,
+    .description = "Removing a site also removes its notes, its sign-in and its history. Removing "
+                   "an operation also removes the links and readbacks that lead to it.",
+    .arguments = rm_arguments,
+    .examples = SC_TEXTS("sitecall rm gitea issues", "sitecall rm gitea"),
+    .handler = run_rm,
 };

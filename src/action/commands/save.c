@@ -13,7 +13,9 @@ static const ScArgument save_arguments[] = {
      .required = true},
     {"items", SC_ARGUMENT_TEXT, "CSS", "the selector of one row"},
     {"field", SC_ARGUMENT_PAIRS, "NAME=SPEC",
-     "a field of a row, as css, css@attribute, or nothing for its text", .greedy = true},
+     "a field; SPEC is a CSS selector inside the row, SELECTOR@ATTRIBUTE, or empty for the row's "
+     "own text",
+     .greedy = true},
     {.group = sc_row_arguments},
     {.group = sc_task_arguments},
     {"skipSemanticVerification", SC_ARGUMENT_FLAG, NULL,
@@ -95,21 +97,18 @@ static char *remark_on_saving(const ScJson *result)
 
 const ScAction sc_action_save = {
     .name = "save",
-    .summary = "Save a recipe for a page's rows",
-    .description =
-        "Name the rows with --items and --field, or by values that you see with --want, or give "
-        "neither "
-        "to take the likeliest. The recipe is an ordinary operation that names sitecall as its "
-        "user agent "
-        "and obeys robots.txt. A query or a page that does not change the rows is refused.",
+    .summary = "Save the selectors of a page's rows as a recipe for fetch",
+    .description = "Point at the rows with --items and --field, or with --want and values that you "
+                   "see on the page. With neither, the likeliest rows are taken. Saving is refused "
+                   "if another --query or --page does not change the rows.\n\n"
+                   "A recipe is an ordinary operation, except that it names sitecall as its user "
+                   "agent and obeys robots.txt.",
     .arguments = save_arguments,
-    .examples =
-        (const char *const[]){
-            "sitecall save news/list --url https://news.example/ --want 'title=A headline on the "
-            "page'",
-            "sitecall save shop/search --url 'https://shop.example/search?q=lamp' --query lamp "
-            "--items li.hit --field title=h2 url=a@href",
-            NULL},
+    .examples = SC_TEXTS(
+        "sitecall save news/list --url https://news.example/ --want 'title=A headline on the "
+        "page'",
+        "sitecall save shop/search --url 'https://shop.example/search?q=lamp' --query lamp "
+        "--items li.hit --field title=h2 url=a@href"),
     .handler = run_save,
     .describe = describe_saving,
     .remark = remark_on_saving,

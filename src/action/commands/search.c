@@ -4,7 +4,15 @@
 #include "share/relevance.h"
 #include "view/readable.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument search_arguments[] = {
+    {"query", SC_ARGUMENT_LIST, "WORDS", "words, a domain or a URL", .positional = true,
+     .required = true},
+    {"limit", SC_ARGUMENT_INTEGER, "N", "the most sites to show", .minimum = 1,
+     .maximum = SC_MAX_MATCHES},
+    {0},
+};
+
+static ScJson *run_search(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     g_autofree char *query = sc_json_join(sc_json_get(arguments, "query"), " ");
 
@@ -30,13 +38,13 @@ static void append_match(GString *text, const ScJson *match)
     append_detail(text, ", ", sc_json_get_string(match, "source"));
     append_detail(text, ", ", sc_json_get_string(match, "note"));
     append_detail(text, "\n  ", sc_json_get_string(match, "description"));
-    append_detail(text, "\n  says nothing of: ", unmatched);
+    append_detail(text, "\n  does not match: ", unmatched);
     for (size_t i = 0; i < sc_json_length(operations); i++)
         append_detail(text, "\n    ", sc_json_get_string(sc_json_at(operations, i), "signature"));
     g_string_append(text, "\n\n");
 }
 
-static char *describe(const ScJson *result)
+static char *describe_search(const ScJson *result)
 {
     const ScJson *matches = sc_json_get(result, "matches");
     g_autoptr(GString) text = g_string_new(sc_json_length(matches) ? "" : "Nothing matches.\n");
@@ -49,23 +57,14 @@ static char *describe(const ScJson *result)
     return sc_terminal_text(text->str);
 }
 
-static const ScArgument arguments[] = {
-    {"query", SC_ARGUMENT_LIST, "WORDS", "words, a domain or a URL", .positional = true,
-     .required = true},
-    {"limit", SC_ARGUMENT_INTEGER, "N", "the most sites to show", .minimum = 1,
-     .maximum = SC_MAX_MATCHES},
-    {0},
-};
-
 const ScAction sc_action_search = {
     .name = "search",
-    .summary = "Find operations in your specs, the bundled ones and the registry",
-    .description = "Extra words do not cancel a match: each site and operation says which words "
-                   "it has and which it lacks. No site is contacted.",
-    .arguments = arguments,
-    .examples = (const char *const[]){"sitecall search books by author",
-                                      "sitecall search news.ycombinator.com", NULL},
-    .handler = run,
+    .summary = "Find operations: your own, bundled and in the registry",
+    .description = "A site need not match every word: each result says which words it lacks. No "
+                   "site is contacted, only the registry that SITECALL_REGISTRY names, if any.",
+    .arguments = search_arguments,
+    .examples = SC_TEXTS("sitecall search books by author", "sitecall search news.ycombinator.com"),
+    .handler = run_search,
     .rows_key = "matches",
-    .describe = describe,
+    .describe = describe_search,
 };

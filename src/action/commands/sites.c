@@ -5,7 +5,7 @@
 
 #define NAME_WIDTH 20
 
-static ScJson *run(ScRuntime *runtime, G_GNUC_UNUSED const ScJson *arguments, GError **error)
+static ScJson *run_sites(ScRuntime *runtime, const ScJson *arguments G_GNUC_UNUSED, GError **error)
 {
     ScStore *store = sc_runtime_store(runtime, error);
     g_autoptr(ScJson) sites = store ? sc_listing_sites(store, error) : NULL;
@@ -17,7 +17,7 @@ static ScJson *run(ScRuntime *runtime, G_GNUC_UNUSED const ScJson *arguments, GE
 }
 
 /* A line for each site, under a heading for each run of sites of one source and note. */
-static char *describe(const ScJson *result)
+static char *describe_sites(const ScJson *result)
 {
     const ScJson *sites = sc_json_get(result, "sites");
     g_autoptr(GString) text = g_string_new(NULL);
@@ -45,10 +45,10 @@ static char *describe(const ScJson *result)
 const ScAction sc_action_sites = {
     .name = "sites",
     .summary = "List the sites that can be called",
-    .description = "Your own and pulled sites come first, then the public ones that ship with "
-                   "sitecall. Nothing is sent.",
-    .examples = (const char *const[]){"sitecall sites", "sitecall sites -o csv", NULL},
-    .handler = run,
+    .description = "Your own sites and those that you pulled come first, then the public ones that "
+                   "come with sitecall. Nothing is sent.",
+    .examples = SC_TEXTS("sitecall sites", "sitecall sites -o csv"),
+    .handler = run_sites,
     .rows_key = "sites",
-    .describe = describe,
+    .describe = describe_sites,
 };

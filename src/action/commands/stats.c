@@ -2,7 +2,14 @@
 
 #include "action/commands/commands.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument stats_arguments[] = {
+    {"days", SC_ARGUMENT_INTEGER, "N", "how many days to look back; 30 by default", .minimum = 1,
+     .maximum = SC_MAX_STATS_DAYS},
+    {"card", SC_ARGUMENT_FLAG, NULL, "print the short summary even into a pipe"},
+    {0},
+};
+
+static ScJson *run_stats(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     ScStore *store = sc_runtime_store(runtime, error);
     int days = (int)sc_json_get_integer(arguments, "days", SC_MAX_STATS_DAYS);
@@ -15,21 +22,14 @@ static ScOutput choose_output(const ScJson *arguments)
     return sc_json_get_boolean(arguments, "card") ? SC_OUTPUT_TABLE : SC_OUTPUT_DEFAULT;
 }
 
-static const ScArgument arguments[] = {
-    {"days", SC_ARGUMENT_INTEGER, "N", "how many days to look back; 30 by default", .minimum = 1,
-     .maximum = SC_MAX_STATS_DAYS},
-    {"card", SC_ARGUMENT_FLAG, NULL, "print a few plain lines, also into a pipe"},
-    {0},
-};
-
 const ScAction sc_action_stats = {
     .name = "stats",
-    .summary = "Total this machine's calls",
-    .description = "Counts calls, tiers and heals, and estimates the browser time saved from each "
-                   "operation's own learning run. Nothing is sent.",
-    .arguments = arguments,
-    .examples = (const char *const[]){"sitecall stats", "sitecall stats --days 7 --card", NULL},
-    .handler = run,
+    .summary = "Sum up this machine's calls and the time that they saved",
+    .description = "Counts calls and repairs, and estimates the time saved by comparing each call "
+                   "with the browser run that learned its operation. Nothing is sent.",
+    .arguments = stats_arguments,
+    .examples = SC_TEXTS("sitecall stats", "sitecall stats --days 7 --card"),
+    .handler = run_stats,
     .describe = sc_stats_card,
     .choose_output = choose_output,
 };

@@ -4,7 +4,12 @@
 #include "base/clock.h"
 #include "view/rows.h"
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static const ScArgument status_arguments[] = {
+    SC_OPTIONAL_SITE("show only this site, with all its operations"),
+    {0},
+};
+
+static ScJson *run_status(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     ScStore *store = sc_runtime_store(runtime, error);
 
@@ -42,7 +47,7 @@ static void append_problem(GString *text, const ScJson *problem)
         sc_json_get_string(problem, "next"));
 }
 
-static char *describe(const ScJson *result)
+static char *describe_status(const ScJson *result)
 {
     const ScJson *sites = sc_json_get(result, "sites"), *problems = sc_json_get(result, "problems");
     g_autoptr(ScJson) lines = sc_json_new_array();
@@ -61,24 +66,18 @@ static char *describe(const ScJson *result)
         append_problem(text, sc_json_at(problems, i));
     if (sc_json_length(problems) == 0)
         g_string_append(text, "\nNo problems.\n");
-    return g_string_free(text, FALSE);
+    return g_string_free(text, false);
 }
-
-static const ScArgument arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "list every operation of this site", .positional = true,
-     .names = SC_NAMES_SITE},
-    {0},
-};
 
 const ScAction sc_action_status = {
     .name = "status",
-    .summary = "Show what is known of each operation's health",
-    .description =
-        "Lists recent calls, heals, cool-downs and writes in doubt, and each problem with "
-        "its next step. It reads only this machine's records and sends nothing.",
-    .arguments = arguments,
-    .examples = (const char *const[]){"sitecall status", "sitecall status gitea", NULL},
-    .handler = run,
+    .summary = "Show each operation's recent calls and known problems",
+    .description = "Each problem, such as a failing operation, a pause after a rate limit or a "
+                   "write in doubt, comes with what to do about it. It reads only this machine's "
+                   "records, and sends nothing.",
+    .arguments = status_arguments,
+    .examples = SC_TEXTS("sitecall status", "sitecall status gitea"),
+    .handler = run_status,
     .rows_key = "problems",
-    .describe = describe,
+    .describe = describe_status,
 };

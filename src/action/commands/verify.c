@@ -4,6 +4,16 @@
 #include "store/sites.h"
 #include "view/rows.h"
 
+static const ScArgument verify_arguments[] = {
+    {"sites", SC_ARGUMENT_LIST, "SITE",
+     "the sites to test; by default all, including the public ones that come with sitecall",
+     .positional = true, .names = SC_NAMES_SITE},
+    {"user", SC_ARGUMENT_FLAG, NULL, "test only the sites that you learned, imported or pulled"},
+    {"strict", SC_ARGUMENT_FLAG, NULL,
+     "also exit with 1 for an inconclusive case or a write that is not ready"},
+    {0},
+};
+
 static char **sites_to_verify(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const ScJson *named = sc_json_get(arguments, "sites");
@@ -23,7 +33,7 @@ static char **sites_to_verify(ScRuntime *runtime, const ScJson *arguments, GErro
     return only_own ? sc_sites_names(store, error) : sc_sites_known_names(store, error);
 }
 
-static ScJson *run(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static ScJson *run_verify(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     g_auto(GStrv) names = sites_to_verify(runtime, arguments, error);
     bool strict = sc_json_get_boolean(arguments, "strict");
@@ -53,7 +63,7 @@ static void append_names(GString *text, const char *label, const ScJson *names)
         g_string_append_printf(text, "%s: %s\n", label, joined);
 }
 
-static char *describe(const ScJson *result)
+static char *describe_verify(const ScJson *result)
 {
     const ScJson *results = sc_json_get(result, "results");
     g_autoptr(ScJson) lines = sc_json_new_array();
@@ -70,7 +80,7 @@ static char *describe(const ScJson *result)
 
     append_names(text, "newly failing", sc_json_get(result, "newlyFailing"));
     append_names(text, "recovered", sc_json_get(result, "recovered"));
-    return g_string_free(text, FALSE);
+    return g_string_free(text, false);
 }
 
 static int exit_code(const ScJson *result)
@@ -78,28 +88,18 @@ static int exit_code(const ScJson *result)
     return (int)sc_json_get_integer(result, "exitCode", 1);
 }
 
-static const ScArgument arguments[] = {
-    {"sites", SC_ARGUMENT_LIST, "SITE", "the sites; without any, every known site",
-     .positional = true, .names = SC_NAMES_SITE},
-    {"user", SC_ARGUMENT_FLAG, NULL, "only the specs in your home, without the bundled ones"},
-    {"strict", SC_ARGUMENT_FLAG, NULL,
-     "also exit with 1 for an inconclusive case or a write that is not ready"},
-    {0},
-};
-
 const ScAction sc_action_verify = {
     .name = "verify",
     .summary = "Test that operations still answer",
-    .description =
-        "Calls each read with its example, the page after it, and its checks, healing it if the "
-        "site has changed. Writes are only checked for being ready, and not sent.\n\n"
-        "Exits with 0 when all passed, 1 when a case failed, and 2 when none failed but a site "
-        "could not be asked.",
-    .arguments = arguments,
-    .examples =
-        (const char *const[]){"sitecall verify gitea", "sitecall verify --user --strict", NULL},
-    .handler = run,
+    .description = "Calls each read with its example, asks for the next page, and runs the cases "
+                   "recorded with `sitecall check`. An operation whose site has changed is "
+                   "repaired. A write is never sent: it is only checked for being ready.\n\n"
+                   "Exits with 0 if all passed, 1 if a case failed, and 2 if none failed but some "
+                   "could not be tested.",
+    .arguments = verify_arguments,
+    .examples = SC_TEXTS("sitecall verify gitea", "sitecall verify --user --strict"),
+    .handler = run_verify,
     .rows_key = "results",
-    .describe = describe,
+    .describe = describe_verify,
     .exit_code = exit_code,
 };
