@@ -10,10 +10,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GBytes) bytes = g_bytes_new(data, size);
     g_autoptr(ScUrl) url = sc_url_parse(FUZZ_URL, NULL);
     g_autofree char *header = g_strndup((const char *)data, size);
+    g_autoptr(ScResponse) response = sc_response_new(200, FUZZ_URL);
+    g_autoptr(GPtrArray) jar = sc_jar_new();
     g_autoptr(GError) error = NULL;
     g_autoptr(ScCredentials) credentials = sc_cookie_file_parse(bytes, url->host, &error);
 
-    sc_cookie_free(sc_cookie_parse(header, url, FUZZ_NOW));
+    sc_headers_add(response->headers, "set-cookie", header);
+    sc_jar_receive(jar, response, FUZZ_NOW);
     g_bytes_unref(sc_mozlz4_decompress(bytes, MAX_DECOMPRESSED_BYTES));
     if (!fuzz_succeeded(credentials, error))
         return 0;
