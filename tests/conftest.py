@@ -9,13 +9,13 @@ pytest.register_assert_rewrite("harness")
 
 from fixture import Site, demo, make_certificate  # noqa: E402
 from harness import Sitecall  # noqa: E402
-from harness.registry import Registry  # noqa: E402
 from harness.mcp import McpServer  # noqa: E402
+from harness.registry import Registry  # noqa: E402
 
 
 @pytest.fixture(scope="session", autouse=True)
 def interruptible_children():
-    """A shell starts a background job with SIGINT ignored, and children would inherit that."""
+    """Lets SIGINT reach our children: a shell starts a background job with it ignored."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
@@ -61,13 +61,19 @@ def site(new_site):
 
 
 @pytest.fixture
+def other_host(new_site):
+    """A second empty site. It is on another host, so it shares no cookies with `site`."""
+    return new_site(host="127.0.0.2")
+
+
+@pytest.fixture
 def demo_site(new_site):
     return demo.mount(new_site())
 
 
 @pytest.fixture(scope="session")
 def certificate(tmp_path_factory):
-    """For new_site(certificate=certificate), which serves HTTPS."""
+    """A certificate with which new_site(certificate=certificate) serves HTTPS."""
     return make_certificate(tmp_path_factory.mktemp("tls"))
 
 

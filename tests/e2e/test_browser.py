@@ -1,64 +1,42 @@
-"""The browser: starting and ending, what it records, how long it waits, and the steps."""
+"""The browser: starting and ending, what it records, how long it waits, and its proxy."""
 
 import json
-import os
-import signal
 import socket
 
 import pytest
 
 import fixture
 from harness import operation
-from harness.browsers import CHROMIUMS, browser_processes, needs, until
-
-REPORT = "<script>const report = (what) => fetch('/seen?' + new URLSearchParams({what}))</script>"
-
-
-def seen(site):
-    return [request.query["what"] for request in site.received("/seen")]
-
-
-def run_steps(sitecall, site, body, *steps, options=()):
-    site.route("/", f"<!doctype html>{REPORT}{body}")
-    site.route("/seen", {})
-    return sitecall("capture", site.url + "/", "--steps", list(steps), *options)
-
-
-def click(selector, **keys):
-    return {"action": "click", "selector": selector, **keys}
-
-
-def fill(selector, value):
-    return {"action": "fill", "selector": selector, "value": value}
+from harness.browsers import CHROMIUMS
+from harness.processes import needs, wait_for_browser_to_end
+from harness.steps import click, fill
 
 
 def answers(sitecall, captured):
-    """The data of each candidate of a capture, by its URL."""
+    """Returns the data of each candidate of a capture, by its URL."""
     return {each["url"]: sitecall.ok("inspect", captured["capture"], each["id"])["data"]
             for each in captured["candidates"]}
 
 
 def test_records_redirects_frames_workers_and_bodies_that_navigation_discards(
-        sitecall, site, new_site):
-    other = new_site(host="127.0.0.2")
-    other.route("/frame", "<script>fetch('/data/frame')</script>")
+        sitecall, site, other_host):
+    other_host.route("/frame", "<script>fetch('/data/frame')</script>")
     site.route("/start", fixture.redirect("/first"))
     site.route("/first", "<script>fetch('/data/early').then((answer) => answer.json())"
                          ".then(() => location = '/second')</script>")
-    site.route("/second", f"<iframe src='{other.url}/frame'></iframe>"
+    site.route("/second", f"<iframe src='{other_host.url}/frame'></iframe>"
                           "<script>new Worker('/worker.js'); fetch('/latin')</script>")
-    site.route("/worker.js", fixture.Response("fetch('/data/worker').then((it) => it.json())",
-                                              content_type="text/javascript"))
+    site.route("/worker.js", fixture.script("fetch('/data/worker').then((it) => it.json())"))
     site.route("/latin", fixture.Response(b'{"from": "caf\xe9"}',
                                           content_type="application/json; charset=iso-8859-1"))
-    for server in (site, other):
+    for server in (site, other_host):
         server.route("/data/{name}", lambda request: {"from": request.params["name"]})
 
     data = answers(sitecall, sitecall.ok("capture", site.url + "/start"))
 
     assert data[site.url + "/data/early"] == {"from": "early"}
     assert data[site.url + "/data/worker"] == {"from": "worker"}
-    assert data[other.url + "/data/frame"] == {"from": "frame"}
+    assert data[other_host.url + "/data/frame"] == {"from": "frame"}
     assert data[site.url + "/latin"] == {"from": "café"}
     assert not [request for request in site.requests if "Headless" in str(request.headers)]
 
@@ -74,15 +52,6 @@ def test_waits_for_a_late_and_slow_answer_but_not_for_polling(sitecall, site):
 
     assert captured["candidates"][0]["url"] == site.url + "/find?q=otter"
     assert captured["candidates"][0]["status"] == 200
-
-
-def test_waits_for_a_search_box_that_waits_after_the_last_key(sitecall, site):
-    body = """<input oninput="clearTimeout(window.pause); report('key');
-        pause = setTimeout(() => report(value), 1200)">"""
-
-    run_steps(sitecall, site, body, fill("input", "{q}"), options=["--example", "q=otter"])
-
-    assert seen(site) == ["key"] * 5 + ["otter"]
 
 
 def test_a_cookie_that_the_browser_declines_stays_in_the_session(sitecall, site):
@@ -114,102 +83,10 @@ def test_lets_a_challenge_solve_itself_before_the_steps_of_a_write(sitecall, sit
     assert site.received("/vote") == []
 
 
-def test_steps_are_real_input_events(sitecall, site):
-    body = """
-        <input id=name value=old onkeyup="keys.push(event.key)"
-               onkeydown="if (event.key == 'Enter') report([value, keys.join(''), event.ctrlKey])">
-        <textarea onblur="report(value)"></textarea>
-        <select onchange="report(value)"><option>none<option value=k>Red kite</select>
-        <div style="height: 3000px"></div>
-        <p hidden onclick="report('hidden')">Save</p>
-        <p onclick="report('longer')">Save as</p>
-        <p onclick="report('click ' + event.isTrusted)"><b>save</b></p>
-        <ul><li>Heron <a onclick="report('heron')">x</a>
-            <li>Say "otter" <a oncontextmenu="report('menu'); return false">x</a></ul>
-        <script>const keys = []</script>"""
-    note = 'two "lines"\n\tand é 😀'
-
-    run = run_steps(sitecall, site, body,
-                    fill("#name", "Ab 1"), {"action": "press", "value": "Control+Enter"},
-                    fill("textarea", note), click("text=Save"),
-                    {"action": "select", "selector": "select", "value": "Red kite"},
-                    click('li:has-text("{row}") > a', button="right"),
-                    options=["--example", 'row=say "OTTER"'])
-
-    assert run.code == 0, run
-    assert sorted(seen(site)) == sorted(["Ab 1,Ab 1,true", note, "click true", "k", "menu"])
-
-
-def test_a_step_waits_until_its_element_can_be_used(sitecall, site):
-    body = """<button disabled onclick="report('clicked')">Go</button>
-        <div id=cover style="position: fixed; inset: 0" onclick="report('cover')"></div>
-        <script>setTimeout(() => document.querySelector('button').disabled = false, 900);
-                setTimeout(() => cover.remove(), 1400)</script>"""
-
-    assert run_steps(sitecall, site, body, click("button")).code == 0
-    assert seen(site) == ["clicked"]
-
-
-@pytest.mark.parametrize("step, cause", [
-    (click("#absent"), "step 1 (click): #absent matches nothing"),
-    (click("a[["), "not a valid selector"),
-    (fill("#secret", "hunter2"), "password or one-time-code field"),
-    (fill("label", "123456"), "password or one-time-code field"),
-    ({"action": "press", "selector": "#secret", "value": "a"}, "password or one-time-code field"),
-    ({"action": "press", "value": "Entre"}, 'no key called "Entre"'),
-    ({"action": "goto", "value": "ftp://127.0.0.1/x"}, "http"),
-])
-def test_a_step_that_cannot_be_done_names_its_cause(sitecall, site, step, cause):
-    body = """<input id=secret type=password oninput="report('typed')">
-        <label>Code <input autocomplete=one-time-code oninput="report('typed')"></label>"""
-
-    failure = run_steps(sitecall, site, body, step, options=["--timeout", "4"]).json
-
-    assert failure["class"] == "input" and cause in failure["reason"]
-    assert seen(site) == []
-
-
-def test_a_missing_element_on_a_sign_in_page_is_auth(sitecall, site):
-    site.route("/", fixture.redirect("/login"))
-    site.route("/login", "<form action=/login method=post><input name=username>"
-                         "<input name=password type=password></form>")
-
-    failure = sitecall.fails("capture", site.url + "/", "--steps", [click("#inbox")],
-                             "--timeout", "4")
-
-    assert failure["class"] == "auth"
-
-
-def test_dialogs_are_dismissed_during_a_read(sitecall, site):
-    body = """<button onclick="alert('hi'); report([confirm('Sure?'), prompt('Name?') === null])">
-        Go</button>"""
-
-    assert run_steps(sitecall, site, body, click("button")).code == 0
-    assert seen(site) == ["false,true"]
-
-
-@pytest.mark.parametrize("link", ["<a href=/otter>Otter</a>", ""], ids=["link", "history"])
-def test_soft_from_goes_through_the_router(sitecall, site, link):
-    site.route("/", link + """<script>
-        const draw = () => fetch('/api' + location.pathname);
-        onpopstate = draw;
-        onclick = (event) => {
-            event.preventDefault();
-            history.pushState({}, '', event.target.href);
-            draw();
-        };</script>""")
-    site.route("/api/otter", {"name": "Otter"})
-
-    sitecall.ok("capture", site.url + "/otter", "--soft-from", site.url + "/")
-
-    assert len(site.received("/api/otter")) == 1
-    assert site.received("/otter") == []
-
-
 def test_each_way_a_page_fails_to_load_has_its_own_next_step(sitecall, new_site, certificate):
     dead, slow, untrusted = new_site(), new_site(), new_site(certificate=certificate)
     dead.close()
-    slow.route("/", lambda request: slow.closing.wait() and None)
+    slow.route("/", slow.never_answer)
 
     failures = [sitecall.fails("capture", dead.url),
                 sitecall.fails("capture", slow.url, "--timeout", "1"),
@@ -226,7 +103,7 @@ def test_a_page_that_never_yields_is_a_timeout(sitecall, site):
     failure = sitecall.fails("capture", site.url, "--timeout", "2")
 
     assert failure["class"] == "error"
-    assert list((sitecall.home / "profiles").iterdir()) == []
+    assert sitecall.browser_profiles() == []
 
 
 @pytest.mark.parametrize("script, cause, advice", [
@@ -234,7 +111,8 @@ def test_a_page_that_never_yields_is_a_timeout(sitecall, site):
     ("echo 'libnss3.so: not found' >&2", "libnss3.so: not found", "SITECALL_BROWSER"),
     ("echo 'FATAL: No usable sandbox!' >&2", "sandbox", "chromium-sandbox"),
 ])
-def test_a_browser_that_does_not_start(sitecall, site, tmp_path, script, cause, advice):
+def test_a_browser_that_does_not_start_is_explained(sitecall, site, tmp_path, script, cause,
+                                                    advice):
     program = tmp_path / "browser"
     if script:
         program.write_text(f"#!/bin/sh\n{script}\n")
@@ -249,23 +127,22 @@ def test_a_browser_that_does_not_start(sitecall, site, tmp_path, script, cause, 
 def test_a_killed_run_leaves_no_browser_and_the_next_removes_its_profile(sitecall, site, browser):
     needs(browser)
     env = {"SITECALL_BROWSER": browser}
-    profiles = sitecall.home / "profiles"
     site.route("/", "<p>Quick</p>")
-    site.route("/slow", lambda request: site.closing.wait() and None)
+    site.route("/slow", site.never_answer)
     slow = sitecall.start("capture", site.url + "/slow", "--timeout", "170", env=env)
     site.wait_for("/slow")
 
     sitecall.ok("capture", site.url, env=env)
-    assert len(list(profiles.iterdir())) == 1, "a live run keeps its profile"
+    assert len(sitecall.browser_profiles()) == 1, "a live run keeps its profile"
 
-    os.kill(slow.pid, signal.SIGKILL)
-    until(lambda: not browser_processes(sitecall.home), "the browser is gone")
+    slow.kill()
+    wait_for_browser_to_end(sitecall)
     sitecall.ok("capture", site.url, env=env)
-    assert list(profiles.iterdir()) == []
+    assert sitecall.browser_profiles() == []
 
 
 @pytest.mark.slow
-def test_the_browser_calls_nobody_on_its_own_account(sitecall, site, new_site):
+def test_the_browser_sends_no_requests_of_its_own(sitecall, site, new_site):
     needs("chromium")
     proxy = new_site()
     site.route("/", "<form><input name=email><input name=address><button>Go</button></form>"

@@ -1,22 +1,21 @@
-"""With known secrets in cookies, storage, headers and a URL, every command keeps them in."""
+"""No command reveals the secrets that a site put in cookies, storage, headers and a URL."""
 
 import base64
 import html
 import json
-import re
-import sqlite3
 import threading
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from urllib.parse import quote, unquote
 
 import pytest
 
 import fixture
 from harness import operation
-from harness.browsers import command_lines
 from harness.mcp import McpServer
+from harness.processes import command_lines
+from harness.steps import click, fill, press
 
-# Each has a core that no escaping changes, between characters that escapings do change.
+# Each secret is a core that no escaping changes, between characters that escaping does change.
 CORES = {"cookie": "Kq7CanaryCookie4Zx9Lm2", "storage": "Vb3CanaryStorage8Hn5Tw",
          "header": "Jd6CanaryHeader1Ys4Pq", "url": "Wf2CanaryAddress7Gc8Ru",
          "password": "Xe5CanaryPassword3Nk6B"}
@@ -41,20 +40,21 @@ localStorage.ticket = '{SECRETS["url"]}'</script>"""
 
 
 def spellings(core):
-    """The core as it is, in hex, and in base64 from each of the three offsets."""
+    """Returns the core as it is, in hex, and in base64 from each of the three offsets."""
     inside_base64 = [base64.b64encode(core[skip:].encode()).decode()[:-4] for skip in range(3)]
     return [core[:14], core[-14:], core.encode().hex(), *inside_base64,
             *(text.replace("+", "-").replace("/", "_") for text in inside_base64)]
 
 
 def leaked(text):
+    """Returns the names of the secrets that the text holds, in any spelling."""
     forms = text + unquote(unquote(text))
     return [place for place, core in CORES.items()
             if any(spelling in forms for spelling in spellings(core))]
 
 
 def echo(request):
-    """What a careless server says about a request that it dislikes."""
+    """Returns the secret that a careless server quotes in an error, in one of several encodings."""
     token = request.headers.get("authorization", "")
     cookie = request.headers.get("cookie", "")
     return {"heron": html.escape(cookie), "otter": quote(token, safe=""),
@@ -91,6 +91,7 @@ def mount(site, other):
 
 @contextmanager
 def watching_arguments(lines):
+    """Adds the command lines of all running processes to `lines`, five times a second."""
     done = threading.Event()
 
     def watch():
@@ -109,17 +110,15 @@ def watching_arguments(lines):
 def learning_commands(site):
     trigger = site.url + "/?q={q}"
     examples = ["--example", "q=heron", "--example2", "q=otter"]
-    secret = ["--secret", "password=CANARY", "--steps", [
-        {"action": "fill", "selector": "input", "value": "{password}"},
-        {"action": "press", "value": "Enter"}]]
+    secret = ["--secret", "password=CANARY",
+              "--steps", [fill("input", "{password}"), press("Enter")]]
     return [
         (False, ["login", "nests", "--url", site.url + "/broken", *secret]),
         (True, ["login", "nests", "--url", site.url + "/login", *secret]),
         (True, ["add", "nests", "find", "--trigger", trigger, *examples, "--extract", "rows"]),
         (True, ["add", "nests", "note", "--write", "--trigger", site.url + "/",
-                "--example", "note=heron", "--example2", "note=otter", "--steps", [
-                    {"action": "fill", "selector": "#note", "value": "{note}"},
-                    {"action": "click", "selector": "button"}]]),
+                "--example", "note=heron", "--example2", "note=otter",
+                "--steps", [fill("#note", "{note}"), click("button")]]),
         (False, ["add", "nests", "bad", "--trigger", trigger, "--example", "q=fail-500-heron"]),
         (True, ["learn", trigger, "--op", "again", "--args", {"q": "heron"},
                 "--args2", {"q": "otter"}]),
@@ -154,7 +153,7 @@ def other_commands(site, capture, curl_file):
 
 
 def add_lookup_to_other_origin(sitecall, site, other):
-    """An operation whose lookup, on another origin, asks for the site's secrets."""
+    """Adds an operation whose lookup, on another origin, asks for the site's secrets."""
     spec = sitecall.spec("nests")
     references = [slot["ref"] for slot in sitecall.operation("nests", "find")["slots"]
                   if "ref" in slot]
@@ -164,24 +163,23 @@ def add_lookup_to_other_origin(sitecall, site, other):
     spec["operations"].append(operation(
         "chained", site.url + "/api/find?q=0", response={"extract": "rows"},
         slots=[{"from": lookup, "path": "rows[0].id", "at": ["query:q"]}]))
-    sitecall.spec_path("nests").write_text(json.dumps(spec))
+    sitecall.write_spec(spec)
 
 
 def records(sitecall):
-    """All that the home holds, but for the session itself and the captures."""
+    """Returns all that the home holds, except the session itself and the captures."""
     texts = {str(path): path.read_text(errors="replace") for path in sitecall.home.rglob("*")
              if path.is_file() and path.parent.name != "captures" and "state.db" not in path.name}
-    with closing(sqlite3.connect(sitecall.home / "state.db")) as state:
-        for table, in state.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
-            if table not in ("cookies", "secrets"):
-                texts[table] = repr(state.execute(f"SELECT * FROM {table}").fetchall())
+    for table, in sitecall.sql("SELECT name FROM sqlite_master WHERE type = 'table'"):
+        if table not in ("cookies", "secrets"):
+            texts[table] = repr(sitecall.sql(f"SELECT * FROM {table}"))
     return texts
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("other_host", ["127.0.0.2", "127.0.0.1"], ids=["host", "port"])
-def test_no_command_lets_a_secret_out(sitecall, site, new_site, other_host):
-    other = new_site(host=other_host)
+@pytest.mark.parametrize("host", ["127.0.0.2", "127.0.0.1"], ids=["host", "port"])
+def test_no_command_lets_a_secret_out(sitecall, site, new_site, host):
+    other = new_site(host=host)
     mount(site, other)
     sitecall.env["CANARY"] = SECRETS["password"]
     curl_file = sitecall.folder / "request.txt"
@@ -221,6 +219,5 @@ def test_no_command_lets_a_secret_out(sitecall, site, new_site, other_host):
     assert other.received("/landing") and other.received("/lookup")
     assert [each.target for each in other.requests
             if leaked(f"{each.target} {each.headers} {each.body!r}")] == []
-    assert [path for path in sitecall.home.rglob("*")
-            if path.is_file() and leaked(path.read_text(errors="replace"))] == []
-    assert commands_run == set(re.findall(r"^  ([a-z]+)  ", sitecall("--help").stdout, re.M))
+    assert leaked(sitecall.stored_bytes().decode(errors="replace")) == []
+    assert commands_run == sitecall.command_names()

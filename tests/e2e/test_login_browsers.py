@@ -10,13 +10,14 @@ from contextlib import closing, suppress
 import pytest
 
 import fixture
-from fixture.accounts import PASSWORD, USER, Accounts
-from harness import operation
-from harness.browsers import everyday_chromium, everyday_firefox, keyring, needs, screen, until
+from fixture.accounts import FORM, PASSWORD, USER, Accounts
+from harness import NO_BROWSER, operation
+from harness.browsers import everyday_chromium, everyday_firefox, keyring, screen
+from harness.processes import needs, until
 
 pytestmark = pytest.mark.slow
 
-CALL = ["call", "nests", "find", "q=badger", "--max-tier", "1"]
+CALL = ["call", "nests", "find", "q=badger", *NO_BROWSER]
 # Chromium saves its cookies every 30 s, or as soon as 512 changes are waiting.
 HURRY = """<script>setInterval(() => {
     for (let i = 0; i < 300; i++) document.cookie = `filler=${Math.random()}; max-age=600`;
@@ -41,7 +42,7 @@ def proxy(new_site):
 
 
 def saved_login(database):
-    """The login cookie as the browser has saved it so far, or None."""
+    """Returns the login cookie as the browser has saved it so far, or None."""
     with suppress(sqlite3.Error), closing(
             sqlite3.connect(f"file:{database}?immutable=1", uri=True)) as connection:
         row = connection.execute(
@@ -65,7 +66,7 @@ def digest_of_files(folder):
             for path in folder.rglob("*") if path.is_file()}
 
 
-def test_chromium_while_it_runs_and_again_when_the_login_ends(sitecall, accounts, proxy):
+def test_imports_from_a_running_chromium_and_again_when_the_login_ends(sitecall, accounts, proxy):
     folder = sitecall.user_home / ".config/chromium"
     with everyday_chromium(sitecall.env, folder, accounts.url + "/enter", proxy):
         until(lambda: saved_login(folder / "Default/Cookies"), "Chromium has saved the cookie")
@@ -80,7 +81,7 @@ def test_chromium_while_it_runs_and_again_when_the_login_ends(sitecall, accounts
 
     sign_in_with_chromium(sitecall, accounts, proxy, folder)
     assert len(sitecall.ok(*CALL)["data"]) == 3
-    assert list((sitecall.home / "profiles").iterdir()) == []
+    assert sitecall.browser_profiles() == []
 
 
 def test_several_signed_in_profiles_are_listed_and_none_is_guessed(sitecall, accounts, proxy):
@@ -105,7 +106,7 @@ def test_several_signed_in_profiles_are_listed_and_none_is_guessed(sitecall, acc
     assert digest_of_files(sitecall.user_home) == before
 
 
-def test_chromium_with_a_keyring_that_is_open_and_then_locked(sitecall, accounts, proxy, tmp_path):
+def test_imports_with_an_open_keyring_and_names_a_locked_one(sitecall, accounts, proxy, tmp_path):
     with keyring(sitecall.env, tmp_path / "run") as bus:
         env = {**sitecall.env, **bus}
         saved = sign_in_with_chromium(sitecall, accounts, proxy,
@@ -128,7 +129,7 @@ def test_chromium_with_a_keyring_that_is_open_and_then_locked(sitecall, accounts
 
 
 @pytest.mark.parametrize("lifetime", ["; Max-Age=86400", ""], ids=["lasting", "session"])
-def test_firefox_while_it_runs(sitecall, accounts, proxy, lifetime):
+def test_imports_from_a_running_firefox(sitecall, accounts, proxy, lifetime):
     header = {"Set-Cookie": f"sessionid={accounts.new_session()}; HttpOnly{lifetime}"}
     accounts.site.route("/enter", fixture.html("<h1>Welcome</h1>", headers=header))
     folder = sitecall.user_home / ".mozilla/firefox/x1.default-esr"
@@ -145,12 +146,12 @@ class TestWindow:
     @pytest.fixture
     def desktop(self, sitecall, accounts, proxy):
         needs("chromium", "xdotool")
-        accounts.site.route("GET /login", fixture.accounts.FORM + """<script>
+        accounts.site.route("GET /login", FORM + """<script>
             onkeyup = ({key, target}) => { if (key == 'Shift' && target.name) fetch('/focused') }
             </script>""")
         with screen(sitecall.env) as display:
-            sitecall.env.update(DISPLAY=display, http_proxy=proxy.url, https_proxy=proxy.url)
-            sitecall.env.update(no_proxy="127.0.0.1")
+            sitecall.env.update(DISPLAY=display, http_proxy=proxy.url, https_proxy=proxy.url,
+                                no_proxy="127.0.0.1")
             yield lambda *words: subprocess.run(["xdotool", *words], env=sitecall.env, check=True)
 
     def open_window(self, sitecall, accounts, desktop, **options):
@@ -168,7 +169,7 @@ class TestWindow:
         desktop("key", "Return")
         accounts.site.wait_for("/")
 
-    def test_signing_in_and_closing_it(self, sitecall, accounts, desktop, proxy):
+    def test_closing_it_stores_the_login(self, sitecall, accounts, desktop, proxy):
         process = self.open_window(sitecall, accounts, desktop)
         self.type_password(accounts, desktop)
         desktop("key", "ctrl+w")
@@ -177,7 +178,7 @@ class TestWindow:
         assert len(sitecall.ok(*CALL)["data"]) == 3
         assert [request.target for request in proxy.requests] == []
 
-    def test_pressing_enter_in_the_terminal(self, sitecall, accounts, desktop):
+    def test_enter_in_the_terminal_stores_the_login(self, sitecall, accounts, desktop):
         terminal, its_input = os.openpty()
         process = self.open_window(sitecall, accounts, desktop, stdin=its_input)
         self.type_password(accounts, desktop)

@@ -1,10 +1,11 @@
 """What an agent may not do, whoever wrote its arguments. The private site is the test's own."""
 
-import fixture
 import pytest
 
-from harness import operation
+import fixture
+from harness import NO_BROWSER, operation
 from harness.mcp import rows
+from harness.steps import click
 
 TOKEN = "k3Jq9xW2pLm7Zr5TbV8n"
 LEARN = {"args": {"q": "heron"}, "args2": {"q": "otter"}, "args3": {"q": "badger"},
@@ -24,12 +25,10 @@ def private_site(site):
     return site
 
 
-def sign_in(sitecall, site, tmp_path):
-    cookies = tmp_path / "cookies.txt"
-    cookies.write_text(f"{site.host}\tFALSE\t/\tFALSE\t0\tsessionid\t{TOKEN}\n")
+def sign_in(sitecall, site):
     sitecall.install("mine", operation("search", site.url + "/search?q={q}", {"q": "heron"},
                                        response={"format": "html", "html": SAVE}))
-    sitecall.ok("login", "mine", "--cookies", cookies)
+    sitecall.ok("login", "mine", "--cookies", "-", stdin=f"sessionid={TOKEN}")
     site.requests.clear()
 
 
@@ -63,9 +62,8 @@ def test_an_agent_reads_no_local_file(mcp, tmp_path):
         assert answer["class"] == "input" and TOKEN not in str(answer)
 
 
-def test_an_agents_operation_stays_under_the_check_and_the_users_does_not(
-        mcp, sitecall, private_site, tmp_path):
-    sign_in(sitecall, private_site, tmp_path)
+def test_private_addresses_are_closed_only_to_an_agents_operations(mcp, sitecall, private_site):
+    sign_in(sitecall, private_site)
     learned = mcp("--allow-private").call("learn_site", url=private_site.url + "/search?q={q}",
                                           site="theirs", op="search", **LEARN)
     assert "badger survey number 0" in rows(learned)[0].values()
@@ -85,8 +83,8 @@ def test_an_agents_operation_stays_under_the_check_and_the_users_does_not(
     assert saw_token(private_site)
 
 
-def test_an_agent_never_replaces_the_users_operation(mcp, sitecall, private_site, tmp_path):
-    sign_in(sitecall, private_site, tmp_path)
+def test_an_agent_never_replaces_the_users_operation(mcp, sitecall, private_site):
+    sign_in(sitecall, private_site)
     before = sitecall.spec("mine")
     server = mcp("--allow-private", "--recipes")
     url = private_site.url + "/search"
@@ -97,9 +95,8 @@ def test_an_agent_never_replaces_the_users_operation(mcp, sitecall, private_site
 
 
 @pytest.mark.parametrize("flags", [[], ["--allow-session", "mine"]])
-def test_a_session_serves_an_agent_only_where_it_is_allowed(mcp, sitecall, private_site, tmp_path,
-                                                            flags):
-    sign_in(sitecall, private_site, tmp_path)
+def test_a_session_serves_an_agent_only_where_it_is_allowed(mcp, sitecall, private_site, flags):
+    sign_in(sitecall, private_site)
     server = mcp("--allow-private", *flags)
     url = private_site.url + "/search"
 
@@ -115,7 +112,7 @@ def test_a_session_serves_an_agent_only_where_it_is_allowed(mcp, sitecall, priva
 def test_learn_site_learns_no_write(mcp, sitecall, site):
     site.route("/", '<form method="post" action="/order"><button>Buy</button></form>')
     server = mcp("--allow-private", "--allow-writes")
-    steps = [{"action": "click", "selector": "button"}]
+    steps = [click("button")]
 
     assert not server.call("learn_site", url=site.url, site="shop", steps=steps)["ok"]
     for forbidden in [{"write": True}, {"match": ["path=/order"]}]:
@@ -133,28 +130,8 @@ def test_login_imports_nothing_that_the_user_did_not_choose(mcp, sitecall, priva
     assert server.call("login", site="mine", profile="Default")["class"] == "input"
 
 
-def test_the_recipe_tools_inspect_save_fetch_and_list(mcp, private_site):
-    server = mcp("--allow-private", "--recipes", "--max-tier", 1)
-    url = private_site.url + "/search?q=heron"
-
-    inspected = server.call("inspect", url=url, depth=1)
-    [best] = inspected["candidates"]
-    assert best["candidate"]["count"] == 6 and best["fields"] and "--items" in inspected["shell"]
-    saved = server.call("save", site="notes", intent="search", url=url, query="heron",
-                        skipSemanticVerification=True, **SAVE)
-    assert (saved["task"], saved["recipe"]) == ("notes/search", "http-html")
-    fetched = server.call("fetch", site="notes", intent="search", query="kite", heal=False)
-    assert fetched["items"][0] == {"title": "kite survey number 0"} and "runId" not in fetched
-    assert server.call("list")["tasks"] == ["notes/search"]
-
-    missing = server.request("tools/call", {"name": "fetch",
-                                            "arguments": {"site": "notes", "intent": "list"}})
-    assert missing["result"]["isError"]
-    assert missing["result"]["content"][0]["text"].startswith("NOT_TAUGHT: ")
-    assert "run list to see what is saved, or save" in missing["result"]["content"][0]["text"]
-
-
-def test_a_site_that_an_agent_pulls_is_the_agents(mcp, sitecall, new_sitecall, new_registry, site):
+def test_a_site_that_an_agent_pulls_is_held_to_its_rules(mcp, sitecall, new_sitecall, new_registry,
+                                                         site):
     site.route("/rows", [{"id": 1}])
     registry = {"SITECALL_REGISTRY": new_registry("--team", "--allow-origin", site.url).url}
     trusting = {**registry, "SITECALL_TRUSTED_ORIGINS": site.url}
@@ -195,7 +172,7 @@ def test_an_allowed_page_cannot_lead_an_agent_to_a_private_one(mcp, sitecall, ne
 
 
 def test_an_agent_cannot_take_a_bundled_sites_name(mcp, sitecall, private_site):
-    server = mcp("--allow-private", "--recipes", "--max-tier", 1)
+    server = mcp("--allow-private", "--recipes", *NO_BROWSER)
 
     answer = server.call("save", site="Wikipedia", intent="list", url=private_site.url + "/search",
                          **SAVE)
@@ -203,9 +180,9 @@ def test_an_agent_cannot_take_a_bundled_sites_name(mcp, sitecall, private_site):
     assert answer["class"] == "refused" and not sitecall.spec_path("wikipedia").exists()
 
 
-def test_a_kept_page_ends_with_the_session_that_read_it(mcp, sitecall, private_site, tmp_path):
-    sign_in(sitecall, private_site, tmp_path)
-    server = mcp("--allow-private", "--allow-session", "mine", "--max-tier", 1)
+def test_a_kept_page_ends_with_the_session_that_read_it(mcp, sitecall, private_site):
+    sign_in(sitecall, private_site)
+    server = mcp("--allow-private", "--allow-session", "mine", *NO_BROWSER)
     more = server.call("read_page", url=private_site.url + "/search", maxChars=256)["more"]
     assert server.call("get_result", **more)["ok"]
 
@@ -214,7 +191,7 @@ def test_a_kept_page_ends_with_the_session_that_read_it(mcp, sitecall, private_s
     assert "expired" in server.call("get_result", **more)["reason"]
 
 
-def test_an_argument_that_chooses_the_host_is_an_agents_url(mcp, sitecall, new_site, private_site):
+def test_an_argument_cannot_choose_a_private_host(mcp, sitecall, new_site, private_site):
     own = new_site()
     own.route("/search", "<ul><li><a>Own</a></ul>")
     sitecall.install("mine", operation(

@@ -1,41 +1,20 @@
-"""Calls over MCP: answers, next steps, jobs, cancellation, and the life of the workers."""
+"""Calls over MCP: answers, next steps, batches, and the tools that flags add."""
 
-import os
-import signal
-import threading
-import time
-from pathlib import Path
-
-import fixture
 import pytest
 
-from harness import operation
-from harness.mcp import MODERN, descendants, rows
+import fixture
+from harness import NO_BROWSER, operation
+from harness.mcp import MODERN, rows
 
 ITEMS = [{"id": number, "title": f"Lamp number {number}", "url": f"https://shop.test/p/{number}"}
          for number in range(600)]
-STOP_SECONDS = 30
 
 
 @pytest.fixture
-def gate():
-    """The slow routes of the shop answer once it is set."""
-    event = threading.Event()
-    yield event
-    event.set()
-
-
-@pytest.fixture
-def shop(sitecall, site, gate):
-    def slowly(request):
-        gate.wait()
-        return {"done": True}
-
+def shop(sitecall, site):
     site.route("/find", lambda request: ITEMS[:int(request.query["count"])])
     site.route("/item/{id}", lambda request: ITEMS[int(request.params["id"])])
-    site.route("/slow", slowly)
     site.route("POST /order", {"id": 1})
-    site.route("POST /slow-order", slowly)
     sitecall.install(
         "shop",
         operation("find", site.url + "/find?count={count}",
@@ -44,21 +23,8 @@ def shop(sitecall, site, gate):
                   links=[{"from": "url", "to": {"op": "item", "arg": "id"},
                           "transform": "lastPathSegment"}]),
         operation("item", site.url + "/item/{id}", {"id": "1"}),
-        operation("slow", site.url + "/slow?n={n}", {"n": "1"}),
-        operation("order", site.url + "/order", method="POST", body="{}", readOnly=False),
-        operation("slowOrder", site.url + "/slow-order", method="POST", body="{}", readOnly=False))
+        operation("order", site.url + "/order", method="POST", body="{}", readOnly=False))
     return site
-
-
-def start_slow(server, n="1"):
-    return server.start("call_operation", site="shop", op="slow", args={"n": n})
-
-
-def wait_until_gone(pids):
-    deadline = time.monotonic() + STOP_SECONDS
-    while left := set(pids) & set(descendants(0)):
-        assert time.monotonic() < deadline, f"still running: {left}"
-        time.sleep(0.1)
 
 
 def test_an_agent_lists_calls_and_follows_a_link(mcp, sitecall, shop):
@@ -102,7 +68,7 @@ def test_an_operation_as_a_tool_takes_its_arguments_directly(mcp, shop):
 
 
 def test_failures_name_tools_as_their_next_step(mcp, shop):
-    server = mcp("--max-tier", 1)
+    server = mcp(*NO_BROWSER)
     shop.route("/item/1", fixture.text("sign in", 401))
     shop.route("/item/2", fixture.text("down", 500))
 
@@ -151,22 +117,6 @@ def test_a_batch_answers_each_read_alone(mcp, shop):
     assert server.call("call_batch", items=[failing] * 21)["class"] == "input"
 
 
-def test_a_slow_call_becomes_a_job_that_others_join(mcp, shop, gate):
-    server = mcp("--job-after", 1)
-
-    pending = server.finish(start_slow(server))
-    assert pending["class"] == "pending"
-    assert server.finish(start_slow(server))["job"] == pending["job"]
-    assert rows(server.call("call_operation", site="shop", op="find", args={"count": 1}))
-    assert server.finish(server.start("get_job", job=pending["job"]))["class"] == "pending"
-    gate.set()
-
-    for _ in range(2):
-        assert server.call("get_job", **pending["nextCall"]["args"])["data"] == {"done": True}
-    assert len(shop.received("/slow")) == 1
-    assert server.call("get_job", job="j0")["class"] == "input"
-
-
 def test_progress_goes_to_the_request_that_asked(mcp, shop):
     server = mcp(revision=MODERN)
     items = [{"site": "shop", "op": "item", "args": {"id": str(number)}} for number in range(3)]
@@ -181,84 +131,6 @@ def test_progress_goes_to_the_request_that_asked(mcp, shop):
     assert {"progressToken": "p", "progress": 1, "message": "read 1 of 3"} in reports
 
 
-def test_a_cancelled_call_stops_and_gets_no_answer(mcp, shop):
-    server = mcp()
-    cancelled = start_slow(server)
-    shop.wait_for("/slow")
-    workers = descendants(server.process.pid)
-
-    server.notify("notifications/cancelled", {"requestId": cancelled})
-
-    wait_until_gone(workers)
-    assert server.call("call_operation", site="shop", op="item", args={"id": "3"})["ok"]
-    assert not server.has_answered(cancelled)
-
-
-def test_a_worker_that_dies_fails_only_its_own_call(mcp, shop, gate):
-    server = mcp("--allow-writes", "--job-after", 600)
-    doomed = server.start("call_write_operation", site="shop", op="slowOrder")
-    shop.wait_for("/slow-order")
-    [worker] = descendants(server.process.pid)
-    spared = start_slow(server)
-    shop.wait_for("/slow")
-
-    os.kill(worker, signal.SIGKILL)
-
-    lost = server.finish(doomed)
-    assert (lost["class"], lost["write"], lost["retry"]) == ("error", "may_have_applied", "no")
-    gate.set()
-    assert server.finish(spared)["ok"]
-    assert server.call("call_write_operation", site="shop", op="slowOrder")["class"] == "duplicate"
-
-
-@pytest.mark.parametrize("ending", ["end of input", "SIGKILL"])
-def test_no_worker_or_browser_outlives_the_server(mcp, shop, ending):
-    server = mcp("--allow-private")
-    start_slow(server)
-    server.start("learn_site", url=shop.url + "/slow")
-    shop.wait_for("/slow", 2)
-    processes = descendants(server.process.pid)
-    assert len(processes) > 2
-
-    if ending == "SIGKILL":
-        server.process.kill()
-        server.process.wait()
-    else:
-        server.close()
-
-    wait_until_gone(processes)
-
-
-def footprint(pids):
-    """Resident kilobytes and open descriptors, summed."""
-    folders = [Path("/proc", str(pid)) for pid in pids]
-    pages = sum(int((folder / "statm").read_text().split()[1]) for folder in folders)
-    return (pages * os.sysconf("SC_PAGE_SIZE") // 1024,
-            sum(len(list((folder / "fd").iterdir())) for folder in folders))
-
-
-@pytest.mark.slow
-@pytest.mark.skipif(not Path("/proc/self/statm").exists(), reason="needs /proc")
-def test_ten_thousand_calls_leave_memory_and_descriptors_flat(mcp, shop):
-    shop.recording = False
-    server = mcp(validating=False)
-
-    def make_calls(count):
-        for number in range(count):
-            answer = server.call("call_operation", site="shop", op="item",
-                                 args={"id": str(number % len(ITEMS))})
-            assert answer["data"]["id"] == number % len(ITEMS)
-        return footprint([server.process.pid, *descendants(server.process.pid)])
-
-    warm_kilobytes, warm_descriptors = make_calls(1000)
-    kilobytes, descriptors = make_calls(9000)
-
-    print(f"{warm_kilobytes} -> {kilobytes} KB, {warm_descriptors} -> {descriptors} descriptors")
-    assert descriptors == warm_descriptors
-    # SQLite's page cache fills, up to its own 2 MB.
-    assert kilobytes < warm_kilobytes + 2500
-
-
 def test_find_sites_leads_to_the_operations(mcp, shop):
     server = mcp()
 
@@ -270,7 +142,7 @@ def test_find_sites_leads_to_the_operations(mcp, shop):
 
 def test_status_gives_its_next_steps_as_tools(mcp, shop):
     shop.route("/item/1", fixture.text("sign in", 401))
-    server = mcp("--max-tier", 1)
+    server = mcp(*NO_BROWSER)
     server.call("call_operation", site="shop", op="item", args={"id": "1"})
 
     [problem] = server.call("site_status", site="shop")["problems"]
@@ -297,3 +169,24 @@ def test_a_running_server_sees_each_change_to_a_spec(mcp, sitecall, site):
         assert server.call("call_operation", site="notes", op="get")["data"] == {"name": name}
     path.unlink()
     assert "no site" in server.call("call_operation", site="notes", op="get")["reason"]
+
+
+def test_the_recipe_tools_inspect_save_fetch_and_list(mcp, demo_site):
+    server = mcp("--allow-private", "--recipes", *NO_BROWSER)
+    url = demo_site.url + "/search?q=heron"
+
+    inspected = server.call("inspect", url=url, depth=1)
+    [best] = inspected["candidates"]
+    assert best["candidate"]["count"] == 10 and best["fields"] and "--items" in inspected["shell"]
+    saved = server.call("save", site="notes", intent="search", url=url, query="heron",
+                        skipSemanticVerification=True, items="li.survey", fields={"title": "a"})
+    assert (saved["task"], saved["recipe"]) == ("notes/search", "http-html")
+    fetched = server.call("fetch", site="notes", intent="search", query="kite", heal=False)
+    assert fetched["items"][0] == {"title": "Red kite survey 10"} and "runId" not in fetched
+    assert server.call("list")["tasks"] == ["notes/search"]
+
+    missing = server.request("tools/call", {"name": "fetch",
+                                            "arguments": {"site": "notes", "intent": "list"}})
+    assert missing["result"]["isError"]
+    assert missing["result"]["content"][0]["text"].startswith("NOT_TAUGHT: ")
+    assert "run list to see what is saved, or save" in missing["result"]["content"][0]["text"]

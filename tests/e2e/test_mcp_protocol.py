@@ -13,12 +13,8 @@ STANDARD_TOOLS = {"list_sites", "find_sites", "list_operations", "call_operation
 MAX_LINE_BYTES = 8 << 20
 
 
-def initialize(server, revision):
-    return server.request("initialize", {"protocolVersion": revision, "capabilities": {},
-                                         "clientInfo": {"name": "tests", "version": "1"}})["result"]
-
-
 def walk(schema):
+    """Yields a JSON schema and every schema inside it."""
     yield schema
     for inner in [*schema.get("properties", {}).values(), *filter(None, [schema.get("items")])]:
         yield from walk(inner)
@@ -40,7 +36,7 @@ def test_the_published_schemas_catch_a_wrong_message():
 def test_a_handshake_settles_the_revision(mcp, asked, agreed, annotated, structured):
     server = mcp(revision=None)
 
-    assert initialize(server, asked)["protocolVersion"] == agreed
+    assert server.initialize(asked)["protocolVersion"] == agreed
     assert ("annotations" in server.tools()["list_sites"]) == annotated
     result = server.request("tools/call", {"name": "list_sites"})["result"]
     assert json.loads(result["content"][0]["text"])["ok"]
@@ -54,7 +50,7 @@ def test_each_request_chooses_its_revision(mcp):
     discovered = server.request("server/discover")["result"]
     assert discovered["supportedVersions"][::4] == [MODERN, "2024-11-05"]
     server.revision = HANDSHAKE
-    assert initialize(server, HANDSHAKE)["serverInfo"]["name"] == "sitecall"
+    assert server.initialize(HANDSHAKE)["serverInfo"]["name"] == "sitecall"
     assert "resultType" not in server.request("tools/list")["result"]
     server.revision = MODERN
     assert server.request("tools/list")["result"]["resultType"] == "complete"
@@ -100,7 +96,7 @@ def test_a_bad_line_gets_its_error_and_the_server_goes_on(mcp):
     assert server.read() == {"jsonrpc": "2.0", "id": 9007199254740993, "result": {}}
 
 
-def test_the_one_revision_with_batches_gets_them(mcp):
+def test_a_batch_of_messages_is_answered_in_the_revision_that_has_them(mcp):
     server = mcp(revision="2025-03-26")
 
     server.write([{"jsonrpc": "2.0", "id": 1, "method": "tools/call",

@@ -1,13 +1,9 @@
 """Real browsers and desktop services for tests. None can reach anything but loopback."""
 
-import os
-import shutil
-import signal
 import subprocess
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-import pytest
+from .processes import browser_processes, needs, running, until  # noqa: F401
 
 CHROMIUMS = ["chromium", "chromium-headless-shell"]
 FIREFOX_PREFERENCES = """
@@ -29,49 +25,8 @@ user_pref("browser.sessionstore.interval.idle", 200);
 """
 
 
-def needs(*programs):
-    """Skips the test unless all are installed."""
-    for program in programs:
-        if not shutil.which(program):
-            pytest.skip(f"{program} is not installed")
-
-
-def until(condition, what, seconds=90):
-    """Polls until the condition gives something, and returns that."""
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"waited in vain until {what}"
-        time.sleep(0.1)
-    return result
-
-
-def command_lines():
-    """The arguments of every live process."""
-    return subprocess.run(["ps", "-eww", "-o", "args="], capture_output=True, text=True,
-                          errors="replace", check=True).stdout.splitlines()
-
-
-def browser_processes(home):
-    return [line for line in command_lines() if f"{home}/profiles/" in line]
-
-
-@contextmanager
-def running(command, env, **options):
-    """Runs a program, and at the end kills it with all that it started."""
-    process = subprocess.Popen([str(word) for word in command], env=env, start_new_session=True,
-                               **{"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL,
-                                  **options})
-    try:
-        yield process
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-        with process:
-            pass
-
-
 def everyday_chromium(env, folder, url, proxy, store="basic"):
-    """Chromium as a user runs it. Whatever is not for loopback goes to `proxy`, a fixture site."""
+    """Runs Chromium as a user does. What is not for loopback goes to `proxy`, a fixture site."""
     needs("chromium")
     return running(["chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-first-run",
                     "--remote-debugging-port=0", f"--user-data-dir={folder}",
@@ -89,7 +44,7 @@ def everyday_firefox(env, folder, url, proxy):
 
 @contextmanager
 def screen(env):
-    """An X server of its own. Yields the value of DISPLAY."""
+    """Runs an X server, and yields the value of DISPLAY."""
     needs("Xvfb")
     with running(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1000x800x24"],
                  env, stdout=subprocess.PIPE) as server:
@@ -100,7 +55,7 @@ def screen(env):
 
 @contextmanager
 def keyring(env, runtime_folder):
-    """A D-Bus session with an unlocked gnome-keyring. Yields the variables that lead to it."""
+    """Runs a D-Bus session with an unlocked keyring, and yields the variables that lead to it."""
     needs("dbus-run-session", "gnome-keyring-daemon", "secret-tool")
     runtime_folder.mkdir(mode=0o700)
     variables = {"XDG_RUNTIME_DIR": str(runtime_folder)}

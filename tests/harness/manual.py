@@ -14,7 +14,7 @@ PROMPT = "$ "
 
 @dataclass
 class Example:
-    """One command. `shown` is what a `console` block prints below it."""
+    """One command, the reason why it is not run, and the lines that the page shows below it."""
 
     command: str
     not_run: str
@@ -22,7 +22,7 @@ class Example:
 
 
 def is_whole(command):
-    """Whether a shell would run it without waiting for another line."""
+    """Returns whether a shell would run the command without waiting for another line."""
     if marker := HERE_DOCUMENT.search(command):
         return command.endswith(f"\n{marker[1]}\n")
     try:
@@ -33,7 +33,7 @@ def is_whole(command):
 
 
 def examples(page):
-    """The commands of a page's `sh` and `console` blocks, in order."""
+    """Returns the commands of a page's `sh` and `console` blocks, in order."""
     found = []
     for not_run, language, text in FENCE.findall(page.read_text()):
         for line in text.splitlines(keepends=True) if language in ("sh", "console") else ():
@@ -51,13 +51,13 @@ def prose(page):
 
 
 def mentions(page):
-    """The commands that a page's sentences and tables quote."""
+    """Returns the commands that a page's sentences and tables quote."""
     return [span for span in re.findall(r"`([^`]+)`", prose(page))
             if re.match(r"sitecall(-registry)?\s|scripts/", span)]
 
 
 def links(page):
-    """The targets of its links to other files of the project, as (path, anchor)."""
+    """Returns the targets of a page's links to other files of the project, as (path, anchor)."""
     text = re.sub(r"`[^`]+`", "code", prose(page))
     return [(page.parent / path if path else page, anchor)
             for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text)]

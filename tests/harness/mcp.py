@@ -4,7 +4,6 @@ import functools
 import itertools
 import json
 import queue
-import subprocess
 import threading
 
 from .program import ROOT, TIMEOUT_SECONDS
@@ -19,11 +18,11 @@ SCHEMAS = ROOT.parent / "shared/corpus/mcp"
 
 @functools.cache
 def validator(revision, name):
-    """For one definition of the published schema; None where that outside data is absent."""
+    """Returns a validator for one definition of the published schema, or None if it is absent."""
     path = SCHEMAS / revision / "schema.json"
     if not path.exists():
         return None
-    import jsonschema
+    import jsonschema  # Only the tests that have the schemas need it.
     return jsonschema.Draft202012Validator({**json.loads(path.read_text()),
                                             "$ref": f"#/$defs/{name}"})
 
@@ -41,22 +40,11 @@ def validate(message, revision, method=None):
 
 
 def rows(answer):
-    """The answer's data as a list of records, whether or not it came as a compact table."""
+    """Returns the answer's data as a list of records, whether or not it came as a compact table."""
     data = answer["data"]
     if isinstance(data, dict) and set(data) == {"columns", "rows"}:
         return [dict(zip(data["columns"], row)) for row in data["rows"]]
     return data
-
-
-def descendants(pid):
-    """The ids of all living processes below this one."""
-    listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid=,stat="], capture_output=True, text=True)
-    parents = {int(child): int(parent) for child, parent, state
-               in map(str.split, listing.stdout.splitlines()) if not state.startswith("Z")}
-    found = [pid]
-    for ancestor in found:
-        found += [child for child, parent in parents.items() if parent == ancestor]
-    return found[1:]
 
 
 class McpServer:
@@ -75,8 +63,7 @@ class McpServer:
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         if revision and revision != MODERN:
-            self.request("initialize", {"protocolVersion": revision, "capabilities": {},
-                                        "clientInfo": {"name": "tests", "version": "1"}})
+            self.initialize(revision)
             self.notify("notifications/initialized")
 
     def _read(self):
@@ -90,7 +77,7 @@ class McpServer:
         self.process.stdin.flush()
 
     def read(self):
-        """The next message, unchecked; None once the output has ended."""
+        """Returns the next message without checking it, or None once the output has ended."""
         line = self._lines.get(timeout=TIMEOUT_SECONDS)
         return line and json.loads(line)
 
@@ -127,6 +114,12 @@ class McpServer:
 
     def request(self, method, params=None):
         return self.receive(self.send(method, params))
+
+    def initialize(self, revision):
+        """Opens with a handshake that asks for this revision, and returns the server's result."""
+        client = {"name": "tests", "version": "1"}
+        return self.request("initialize", {"protocolVersion": revision, "capabilities": {},
+                                           "clientInfo": client})["result"]
 
     def tools(self):
         return {tool["name"]: tool for tool in self.request("tools/list")["result"]["tools"]}

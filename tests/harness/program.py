@@ -6,7 +6,10 @@ import re
 import resource
 import shlex
 import shutil
+import sqlite3
 import subprocess
+import time
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -17,7 +20,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("SITECALL", ROOT / "build/debug/sitecall")).resolve()
 TIMEOUT_SECONDS = 180
-# It starts in half the time. The tests in which the build of the browser matters name their own.
+# This build starts in half the time. A test in which the build matters names its own.
 QUICKEST_BROWSER = "chromium-headless-shell"
 FAULT_REPORT = re.compile(r"(Address|Leak|UndefinedBehavior)Sanitizer|: runtime error: "
                           r"|-(CRITICAL|WARNING) \*\*")
@@ -27,7 +30,7 @@ FOREIGN_VARIABLE = re.compile(r"SITECALL_(?!BROWSER$).*|XDG_(DATA|CONFIG|CACHE)_
 
 
 def shared_data(relative):
-    """The path of outside test data in ../shared. Skips the test where it is absent."""
+    """Returns the path of outside test data in ../shared, or skips the test if it is absent."""
     path = ROOT.parent / "shared" / relative
     if not path.exists():
         pytest.skip(f"{path} is absent")
@@ -132,6 +135,13 @@ class Sitecall:
         assert not FAULT_REPORT.search(run.stderr), run
         return run
 
+    def kill_after(self, *args, seconds):
+        """Starts a command, and kills it after that time."""
+        with self.start(*args) as process:
+            time.sleep(seconds)
+            process.kill()
+        self._started.remove(process)
+
     def close(self):
         """Kills the commands that were started and never finished."""
         for process in self._started:
@@ -156,6 +166,27 @@ class Sitecall:
     def spec(self, name):
         return json.loads(self.spec_path(name).read_text())
 
+    def write_spec(self, spec):
+        """Replaces a stored spec, as an edit by hand would."""
+        self.spec_path(spec["name"]).write_text(json.dumps(spec))
+
     def operation(self, site, name):
-        """One operation of a stored spec, as JSON."""
+        """Returns one operation of a stored spec."""
         return next(op for op in self.spec(site)["operations"] if op["name"] == name)
+
+    def sql(self, statement, *values):
+        """Runs one statement on the home's state file, and returns its rows."""
+        with closing(sqlite3.connect(self.home / "state.db")) as state, state:
+            return state.execute(statement, values).fetchall()
+
+    def stored_bytes(self):
+        """Returns the contents of every file in the home, joined."""
+        return b"".join(path.read_bytes() for path in self.home.rglob("*") if path.is_file())
+
+    def browser_profiles(self):
+        """Returns the folders of the browser profiles that are in the home."""
+        return list((self.home / "profiles").iterdir())
+
+    def command_names(self):
+        """Returns the commands that `--help` lists."""
+        return set(re.findall(r"^  ([a-z]+)  ", self("--help").stdout, re.M))

@@ -56,6 +56,8 @@ class Reply:
 
 
 class Registry:
+    """A running sitecall-registry on a free port, with its catalog in `folder`."""
+
     def __init__(self, folder, *flags):
         self.command = [REGISTRY_PROGRAM, "--data", folder, *map(str, flags)]
         self.start()

@@ -7,7 +7,7 @@ HOLE = re.compile(r"\{(\w+)\}")
 
 
 def operation(name, url, examples=None, method="GET", headers=None, body=None, **keys):
-    """A read of `url`, in which each `{param}` that is a whole segment or query value is a slot.
+    """Returns a read of `url`, with a slot for each `{param}` that is a whole segment or value.
 
     `examples` maps params to their examples. Other keys are the spec's own, and replace the
     defaults: operation("find", site.url + "/api?q={q}", {"q": "otter"}, response={...}).
