@@ -81,7 +81,8 @@ static void fail_search(const Search *search, const ScJson *answer, GError **err
                   "whose steps take one as {password} from --secret password=VARIABLE");
     else
         sc_advise(error, "check the step against the page: a selector is CSS, and may use "
-                         "text=WORDS or :has-text(\"WORDS\")");
+                         "text=WORDS or :has-text(\"WORDS\"); a banner that shows only on a first "
+                         "visit is closed by a click with \"optional\":true");
 }
 
 /* A point must be the same twice running, or a click would miss an element that is still moving. */
@@ -160,6 +161,8 @@ bool sc_step_run(ScTab *tab, const ScStep *step, bool allows_secrets, GError **e
 {
     if (step->action == SC_STEP_GOTO)
         return go_to(tab, step, error);
+    if (step->optional && step->selector && !sc_step_sees(tab, step->selector))
+        return true;
     if (step->action == SC_STEP_PRESS)
         return press(tab, step, allows_secrets, error);
     if (step->action == SC_STEP_WAIT && !step->selector)

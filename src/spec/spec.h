@@ -131,9 +131,10 @@ typedef struct {
     ScStepAction action;
     char *selector;
     char *value;
-    char *button; /* of a click: "left" if absent, "right" or "middle" */
-    gint64 ms;    /* of a wait; -1 if absent */
-    bool opens;   /* it only leads to a write's form, so its GETs may leave */
+    char *button;  /* of a click: "left" if absent, "right" or "middle" */
+    gint64 ms;     /* of a wait; -1 if absent */
+    bool opens;    /* it only leads to a write's form, so its GETs may leave */
+    bool optional; /* it is skipped when its element is not showing */
     ScJson *unknown;
 } ScStep;
 

@@ -48,6 +48,7 @@ static const ScKey step_keys[] = {
     {"value", SC_KEY_TEXT, offsetof(ScStep, value), .scalars = true},
     {"button", SC_KEY_TEXT, offsetof(ScStep, button), .choices = buttons},
     {"opens", SC_KEY_BOOLEAN, offsetof(ScStep, opens)},
+    {"optional", SC_KEY_BOOLEAN, offsetof(ScStep, optional)},
     {"ms", SC_KEY_INT64, offsetof(ScStep, ms), .fallback = -1, .maximum = MAX_WAIT_MS},
     {0},
 };

@@ -141,6 +141,21 @@ def test_a_tab_that_a_step_opens_is_not_read_from_the_servers_html(sitecall, sit
         survey["title"] for survey in find("otter")[:8]]
 
 
+def test_an_optional_step_closes_a_banner_that_only_a_first_visit_has(sitecall, site):
+    banner = """<button id=accept style="position: fixed; inset: 0; width: 100%" onclick="
+        document.cookie = 'consent=1'; fetch('/consent', {method: 'POST'}); this.remove()">OK"""
+    site.route("/", lambda request: "<form action=/find><input name=q><button id=go>Go</button>"
+               "</form>" + ("" if "consent" in request.cookies else banner))
+    site.route("/find", lambda request: page_of(find(request.query["q"])))
+
+    learned = sitecall.ok("learn", site.url, *VALUES, "--steps",
+                          [{"action": "click", "selector": "#accept", "optional": True},
+                           {"action": "fill", "selector": "input", "value": "{q}"},
+                           {"action": "click", "selector": "#go"}])
+
+    assert len(learned["data"]) == 12 and site.received("/consent") == []
+
+
 def test_an_endless_list_is_paged_by_the_number_that_scrolling_sends(sitecall, site):
     site.route("/", """<ul style="min-height: 3000px"></ul><script>
         const load = query => fetch('/feed' + query).then(answer => answer.json()).then(page => {
