@@ -45,14 +45,6 @@ static ScJson *arguments_on_page(const ScOperation *operation, const ScJson *arg
     return given;
 }
 
-static bool sends_param(const ScSlot *slot, const char *name)
-{
-    g_auto(GStrv) holes = sc_holes_names(slot->template);
-
-    return (slot->source == SC_SLOT_PARAM && sc_text_equal(slot->name, name)) ||
-           g_strv_contains((const char *const *)holes, name);
-}
-
 static bool is_in_base64(const ScSlot *slot)
 {
     for (size_t i = 0; slot->at[i]; i++) {
@@ -67,7 +59,7 @@ static bool stands_for(const ScSlot *fresh, const ScSlot *old)
     if (sc_place_is_echo(fresh->at))
         return false;
     if (old->source == SC_SLOT_PARAM)
-        return sends_param(fresh, old->name) && is_in_base64(fresh) == is_in_base64(old) &&
+        return sc_slot_sends_param(fresh, old->name) && is_in_base64(fresh) == is_in_base64(old) &&
                fresh->transform == old->transform &&
                (fresh->escape == old->escape || !sc_place_equal(fresh->at, old->at));
     if (old->source == SC_SLOT_CLOCK)
@@ -121,11 +113,21 @@ typedef struct {
     GError **error;
 } Scrub;
 
-static char *example_or_blank(const char *name, void *operation)
+/* Returns the slot's template filled with the old examples, and with blanks in its other holes. */
+static ScJson *template_filler(const ScOperation *old, const ScSlot *slot)
 {
-    const ScParam *param = sc_operation_find_param(operation, name);
+    g_auto(GStrv) parts = sc_holes_split(slot->template, SC_HOLES_TEMPLATE);
 
-    return param && param->example ? sc_json_to_text(param->example) : g_strdup(BLANK);
+    for (size_t i = 1; parts[i]; i += 2) {
+        const ScParam *param = sc_operation_find_param(old, parts[i]);
+        const char *example = param ? sc_json_scalar_text(param->example) : NULL;
+
+        sc_holes_put(parts, i, sc_escape_apply(example ? example : BLANK, slot->escape));
+    }
+
+    g_autofree char *text = g_strjoinv(NULL, parts);
+
+    return sc_json_new_string(text);
 }
 
 /* What the stored request holds at the slot's place: the old example, or else nothing telling. */
@@ -143,12 +145,8 @@ static ScJson *filler_for(const Scrub *scrub, const ScSlot *slot, const ScJson *
             g_string_append(blanks, "/" BLANK);
         return sc_json_new_string(blanks->str);
     }
-    if (slot->template) {
-        g_autofree char *text =
-            sc_holes_fill(slot->template, slot->escape, example_or_blank, (void *)scrub->old, NULL);
-
-        return sc_json_new_string(text ? text : BLANK);
-    }
+    if (slot->template)
+        return template_filler(scrub->old, slot);
     if (param && param->example)
         return sc_json_ref(param->example);
     if (sc_json_is(sent, SC_JSON_NUMBER))

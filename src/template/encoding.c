@@ -3,13 +3,15 @@
 #include <string.h>
 
 #include "base/url.h"
-#include "json/json.h"
+#include "template/holes.h"
 
 #define UNICODE_ESCAPE_LENGTH 6 /* \u0041 */
 #define ASCII_COUNT 128
 #define ALWAYS_ESCAPED "%&=#+\\"
 #define NEVER_ESCAPED "-_."
-#define USUALLY_PLAIN "!~*'()" /* as encodeURIComponent leaves them */
+#define PLAIN_IN_A_VALUE "!~*'()" /* as encodeURIComponent leaves them */
+#define PLAIN_IN_A_HOLE "~"
+#define BASE64_GROUP 4
 
 /* The number of encoded bytes at `at` that are kept or replaced together, and what they decode to.
  */
@@ -78,7 +80,21 @@ static void include_stray_percent(Edit *edit, ScSlice old)
     }
 }
 
-/* For each ASCII character, its spelling in `model` nearest to the edit. */
+/* How a page percent-encodes. */
+typedef struct {
+    ScPercentStyle style;
+    const char *plain; /* the marks that stay plain where no spelling is known */
+    bool space_as_plus;
+    ScSlice spellings[ASCII_COUNT];
+} Manner;
+
+static Manner manner_of(ScSlice model, ScPercentStyle style, const char *plain)
+{
+    return (Manner){style, plain,
+                    style == SC_PERCENT_FORM && memchr(model.data, '+', model.length)};
+}
+
+/* Notes, for each ASCII character, its spelling in `model` nearest to the edit. */
 static void find_spellings(ScSlice model, Edit edit, ScSlice spellings[ASCII_COUNT])
 {
     size_t distances[ASCII_COUNT] = {0};
@@ -97,49 +113,114 @@ static void find_spellings(ScSlice model, Edit edit, ScSlice spellings[ASCII_COU
     }
 }
 
-static void append_percent(GString *output, ScSlice text, const ScSlice *spellings,
-                           ScPercentStyle style)
+static void append_percent(GString *output, ScSlice text, const Manner *manner)
 {
-    bool plus = style == SC_PERCENT_FORM && spellings['+'].length == 1;
-
     for (size_t i = 0; i < text.length; i++) {
         guchar byte = (guchar)text.data[i];
         bool is_mark = g_ascii_ispunct(byte) && !strchr(ALWAYS_ESCAPED, byte);
         bool never_escaped = g_ascii_isalnum(byte) || (is_mark && strchr(NEVER_ESCAPED, byte)) ||
-                             (byte == '/' && style == SC_PERCENT_SPAN);
+                             (byte == '/' && manner->style == SC_PERCENT_SPAN);
+        const ScSlice *spelling = is_mark && !never_escaped ? &manner->spellings[byte] : NULL;
 
-        if (byte == ' ' && plus)
+        if (byte == ' ' && manner->space_as_plus)
             g_string_append_c(output, '+');
-        else if (is_mark && !never_escaped && spellings[byte].data)
-            g_string_append_len(output, spellings[byte].data, (gssize)spellings[byte].length);
-        else if (never_escaped || (is_mark && strchr(USUALLY_PLAIN, byte)))
+        else if (spelling && spelling->data)
+            g_string_append_len(output, spelling->data, (gssize)spelling->length);
+        else if (never_escaped || (is_mark && strchr(manner->plain, byte)))
             g_string_append_c(output, (char)byte);
         else
             g_string_append_printf(output, "%%%02X", byte);
     }
 }
 
+static GString *decode_percent(ScSlice text, ScPercentStyle style)
+{
+    return style == SC_PERCENT_FORM ? sc_form_decode(text.data, (gssize)text.length)
+                                    : sc_percent_decode(text.data, (gssize)text.length);
+}
+
 GString *sc_encode_percent_like(ScSlice value, ScSlice old, ScSlice model, ScPercentStyle style)
 {
-    g_autoptr(GString) old_text = style == SC_PERCENT_FORM
-                                      ? sc_form_decode(old.data, (gssize)old.length)
-                                      : sc_percent_decode(old.data, (gssize)old.length);
+    g_autoptr(GString) old_text = decode_percent(old, style);
     Edit edit = find_edit(value, old, sc_slice_of(old_text), read_percent_unit);
-    ScSlice spellings[ASCII_COUNT] = {{0}};
+    Manner manner = manner_of(old.length ? old : model, style, PLAIN_IN_A_VALUE);
 
     include_stray_percent(&edit, old);
-    if (old.length)
-        model = old;
-    find_spellings(model, edit, spellings);
-    spellings['+'] = (ScSlice){"+", memchr(model.data, '+', model.length) ? 1 : 0};
+    find_spellings(old.length ? old : model, edit, manner.spellings);
 
     GString *output = g_string_new_len(old.data, (gssize)edit.start);
 
-    append_percent(output, edit.middle, spellings, style);
+    append_percent(output, edit.middle, &manner);
     return g_string_append_len(output, old.data + edit.end, (gssize)(old.length - edit.end));
 }
 
-/* The code unit of a \uXXXX escape at `at`, or 0. */
+/* Cuts off the start of the encoded text that decodes to `count` bytes, and returns it. */
+static ScSlice take_encoded(ScSlice *rest, size_t count)
+{
+    ScSlice taken = {rest->data, 0};
+
+    for (size_t step; count > 0; count--)
+        taken.length += read_percent_unit(*rest, taken.length, &step);
+    *rest = (ScSlice){rest->data + taken.length, rest->length - taken.length};
+    return taken;
+}
+
+/* A stray % is escaped, because it could join the value after it into an escape. */
+static void append_unchanged(GString *output, ScSlice encoded)
+{
+    for (size_t i = 0; i < encoded.length; i++) {
+        g_string_append_c(output, encoded.data[i]);
+        if (encoded.data[i] == '%' && escaped_byte(encoded, i) < 0)
+            g_string_append(output, "25");
+    }
+}
+
+/* For a stored text that does not fit the template, as in a spec that was written by hand. */
+static GString *encode_literals(char *const *parts, ScSlice old, ScSlice model,
+                                ScPercentStyle style)
+{
+    g_autoptr(GString) literals = g_string_new(parts[0]);
+
+    for (size_t i = 1; parts[i]; i += 2)
+        g_string_append(literals, parts[i + 1]);
+    return sc_encode_percent_like(sc_slice_of(literals), old, model, style);
+}
+
+GString *sc_encode_percent_parts(char *const *parts, ScSlice old, ScSlice model,
+                                 ScPercentStyle style)
+{
+    g_autoptr(GString) old_text = decode_percent(old, style);
+    g_autofree size_t *starts = sc_holes_locate(parts, old_text->str);
+
+    if (!starts) {
+        g_autoptr(GString) fitting = encode_literals(parts, old, model, style);
+
+        return sc_encode_percent_parts(parts, sc_slice_of(fitting), model, style);
+    }
+
+    const Manner usual = manner_of(old.length ? old : model, style, PLAIN_IN_A_HOLE);
+    GString *output = g_string_new(NULL);
+
+    for (size_t i = 0; parts[i]; i++) {
+        ScSlice part = {parts[i], strlen(parts[i])};
+        size_t old_length = starts[i + 1] - starts[i];
+        ScSlice encoded = take_encoded(&old, old_length);
+
+        if (part.length == old_length &&
+            !strncmp(part.data, old_text->str + starts[i], old_length)) {
+            append_unchanged(output, encoded);
+            continue;
+        }
+
+        Manner manner = usual;
+
+        find_spellings(encoded, (Edit){0}, manner.spellings);
+        append_percent(output, part, &manner);
+    }
+    return output;
+}
+
+/* Returns the code unit of a \uXXXX escape at `at`, or 0. */
 static gunichar escaped_code(ScSlice encoded, size_t at)
 {
     gunichar code = 0;
@@ -192,11 +273,20 @@ GString *sc_encode_json_like(ScSlice value, ScSlice old, ScSlice old_text)
     return g_string_append_len(output, old.data + edit.end, (gssize)(old.length - edit.end));
 }
 
+/* Most texts show neither alphabet. An encoder that drops the padding uses the URL-safe one. */
+static bool is_url_safe(ScSlice base64)
+{
+    if (memchr(base64.data, '+', base64.length) || memchr(base64.data, '/', base64.length))
+        return false;
+    return memchr(base64.data, '-', base64.length) || memchr(base64.data, '_', base64.length) ||
+           base64.length % BASE64_GROUP != 0;
+}
+
 GString *sc_encode_base64_like(ScSlice value, ScSlice old, bool padded)
 {
     g_autofree char *text = g_base64_encode((const guchar *)value.data, value.length);
 
-    if (memchr(old.data, '-', old.length) || memchr(old.data, '_', old.length))
+    if (is_url_safe(old))
         g_strdelimit(g_strdelimit(text, "+", '-'), "/", '_');
     if (!padded && !memchr(old.data, '=', old.length))
         text[strcspn(text, "=")] = '\0';

@@ -25,6 +25,12 @@ typedef enum {
  * `old`, or as in `model` where `old` is empty. */
 GString *sc_encode_percent_like(ScSlice value, ScSlice old, ScSlice model, ScPercentStyle style);
 
+/* Percent-encodes a filled template, given as the parts of sc_holes_split(). Its literal text keeps
+ * the bytes that it has in `old`. In a value, every mark is escaped unless the value that it
+ * replaces had it plain, so that no value can pass for the template's own punctuation. */
+GString *sc_encode_percent_parts(char *const *parts, ScSlice old, ScSlice model,
+                                 ScPercentStyle style);
+
 /* The inside of a JSON string. `old` is the inside of the one replaced, and `old_text` its text. */
 GString *sc_encode_json_like(ScSlice value, ScSlice old, ScSlice old_text);
 

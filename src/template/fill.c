@@ -4,18 +4,16 @@
 
 #include "base/charset.h"
 #include "base/clock.h"
-#include "base/regex.h"
 #include "base/text.h"
 #include "template/clock.h"
 #include "template/holes.h"
+#include "template/labels.h"
 #include "template/layers.h"
+#include "template/quotes.h"
 #include "template/session.h"
 #include "template/transform.h"
 
 #define MAX_SHIFT_MS (100 * 366 * SC_DAY_MS)
-/* Rest.li's (a:b,c:List(d,e)), in which '' is the empty text and no value has quotes. */
-#define RESTLI_VALUE "^(List\\(|\\([\\w.$]+:)[^'\"`]*(''[^'\"`]*)*\\)$"
-#define RESTLI_MARKS ",:()'"
 
 typedef struct {
     const ScRequest *stored;
@@ -25,7 +23,7 @@ typedef struct {
     ScUrl *url;
     ScFilled *filled;
     GPtrArray *unsent; /* of ScSlot: fields of the stored form that this record does not send */
-    GPtrArray *labels; /* the text that each marker in the request stands for */
+    GPtrArray *labels; /* of char *: the references of a dry run */
 
     const ScSlot *slot; /* the one being filled */
     const ScJson *own;  /* its value */
@@ -41,47 +39,6 @@ void sc_filled_free(ScFilled *filled)
     g_ptr_array_unref(filled->secret_headers);
     g_ptr_array_unref(filled->missing);
     g_free(filled);
-}
-
-static char *marker(guint index)
-{
-    return g_strdup_printf("sitecallReference%uX", index);
-}
-
-/* A label would be percent-encoded past reading, so a marker holds its place until the end. */
-static char *stand_in(Filling *filling, const char *kind, const char *name)
-{
-    g_autofree char *plain = g_strdelimit(g_strdup(name), "[]\"\\", '_');
-
-    g_ptr_array_add(filling->labels, g_strdup_printf("[%s%s]", kind, plain));
-    return marker(filling->labels->len - 1);
-}
-
-static void swap_text(char **text, const char *needle, const char *replacement)
-{
-    g_autofree char *earlier = *text;
-
-    *text = sc_text_replace(earlier, needle, replacement);
-}
-
-static void show_label(ScRequest *request, const char *needle, const char *label)
-{
-    size_t length;
-    const char *body = sc_bytes_data(request->body, &length);
-
-    swap_text(&request->url, needle, label);
-    for (guint i = 0; i < request->headers->len; i++)
-        swap_text(&((ScHeader *)request->headers->pdata[i])->value, needle, label);
-
-    const char *at = sc_text_find(body, (gssize)length, needle);
-
-    if (at) {
-        GString *shown = g_string_new_len(body, (gssize)length);
-
-        g_string_insert(g_string_erase(shown, at - body, (gssize)strlen(needle)), at - body, label);
-        g_bytes_unref(request->body);
-        request->body = g_string_free_to_bytes(shown);
-    }
 }
 
 static void note_secret(Filling *filling, const char *text)
@@ -116,7 +73,7 @@ static char *reference_text(Filling *filling, const char *prefix, const char *na
                             ScTransform transform)
 {
     if (filling->values->dry)
-        return stand_in(filling, prefix, name);
+        return sc_labels_add(filling->labels, prefix, name);
 
     g_autofree char *stored = stored_reference(filling, prefix, name);
 
@@ -156,7 +113,7 @@ static char *found_text(Filling *filling)
     g_autofree char *name = sc_place_name(slot->at);
 
     if (filling->values->dry)
-        return stand_in(filling, "lookup:", *name ? name : slot->read.expression);
+        return sc_labels_add(filling->labels, "lookup:", *name ? name : slot->read.expression);
     if (!text)
         return NULL;
 
@@ -265,50 +222,35 @@ static char *shifted_time(const Filling *filling, const char *shift)
     return sc_clock_render(&clock, filling->values->now, NULL);
 }
 
-/* Such a value's own marks are written plain and an argument's escaped, which the decoded text
- * cannot show. So a marker holds the argument's place until the value has been encoded. */
-static char *argument_in_template(Filling *filling, const char *name)
+/* Returns the text for a hole such as {cookie:sid}. It is empty if the session lacks the value. */
+static char *reference_in_template(Filling *filling, const char *prefix, const char *hole)
 {
     const ScSlot *slot = filling->slot;
-    g_autofree char *text = argument_text(filling, name);
-    bool is_pair =
-        sc_place_starts_in(slot->at, SC_LAYER_QUERY) || sc_place_starts_in(slot->at, SC_LAYER_FORM);
+    const char *name = hole + strlen(prefix);
 
-    if (!is_pair || slot->at[1] || slot->charset || slot->escape != SC_ESCAPE_NONE ||
-        !strpbrk(text, RESTLI_MARKS) || !sc_regex_occurs(RESTLI_VALUE, slot->template, -1))
-        return g_steal_pointer(&text);
+    if (sc_text_equal(prefix, reference_prefix(slot)) && sc_text_equal(name, slot->name))
+        return sc_json_to_text(filling->own);
 
-    g_ptr_array_add(filling->labels, g_uri_escape_string(text, NULL, FALSE));
-    return marker(filling->labels->len - 1);
+    char *text = reference_text(filling, prefix, name, SC_TRANSFORM_NONE);
+
+    return text ? text : g_strdup("");
 }
 
-static char *hole_value(const char *name, void *user_data)
+/* Returns the text for a hole of the slot's template, or NULL if its name means nothing. */
+static char *hole_value(Filling *filling, const char *name)
 {
-    static const char *const prefixes[] = {SC_COOKIE_PREFIX, SC_SESSION_PREFIX};
-    Filling *filling = user_data;
     const ScSlot *slot = filling->slot;
 
     if (sc_text_equal(name, SC_OWN_HOLE) && slot->source != SC_SLOT_PARAM)
         return sc_json_to_text(filling->own);
     if (g_str_has_prefix(name, SC_OWN_HOLE) && slot->source == SC_SLOT_CLOCK)
         return shifted_time(filling, name + strlen(SC_OWN_HOLE));
-
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
-        if (!g_str_has_prefix(name, prefixes[i]))
-            continue;
-
-        const char *reference = name + strlen(prefixes[i]);
-
-        if (sc_text_equal(prefixes[i], reference_prefix(slot)) &&
-            sc_text_equal(reference, slot->name))
-            return sc_json_to_text(filling->own);
-
-        char *text = reference_text(filling, prefixes[i], reference, SC_TRANSFORM_NONE);
-
-        return text ? text : g_strdup("");
-    }
+    if (g_str_has_prefix(name, SC_COOKIE_PREFIX))
+        return reference_in_template(filling, SC_COOKIE_PREFIX, name);
+    if (g_str_has_prefix(name, SC_SESSION_PREFIX))
+        return reference_in_template(filling, SC_SESSION_PREFIX, name);
     if (argument(filling, name))
-        return argument_in_template(filling, name);
+        return argument_text(filling, name);
     return is_param(filling, name) ? g_strdup("") : NULL;
 }
 
@@ -324,33 +266,40 @@ static bool template_has_argument(const Filling *filling)
     return false;
 }
 
-static bool check_no_nul(const Filling *filling, GError **error)
+static char *protect_value(const ScSlot *slot, char *const *parts, size_t hole, const char *value,
+                           GError **error)
 {
-    g_auto(GStrv) names = sc_holes_names(filling->slot->template);
+    ScEscape escape = slot->escape;
 
-    for (size_t i = 0; names[i]; i++) {
-        size_t length;
-        const char *text = sc_json_string_with_length(argument(filling, names[i]), &length);
+    /* A Referer is an address, whether or not the examples showed an escape. */
+    if (escape == SC_ESCAPE_NONE && slot->source == SC_SLOT_PARAM && sc_place_is_echo(slot->at))
+        escape = SC_ESCAPE_URL;
+    if (escape != SC_ESCAPE_NONE || sc_place_is_percent_encoded(slot->at))
+        return sc_quotes_protect(parts, hole, escape, value, error);
 
-        if (text && strlen(text) < length)
-            return sc_fail(error, SC_ERROR_INPUT, "a NUL character cannot go inside a longer text");
-    }
-    return true;
+    g_autofree char *unmarked = sc_quotes_protect_restli(parts, hole, value, error);
+
+    return unmarked ? sc_quotes_protect(parts, hole, escape, unmarked, error) : NULL;
 }
 
-static ScJson *render_template(Filling *filling, GError **error)
+static bool fill_hole(Filling *filling, char **parts, size_t hole, GError **error)
 {
-    const ScSlot *slot = filling->slot;
-    bool is_address = slot->source == SC_SLOT_PARAM && sc_place_is_echo(slot->at);
-    ScEscape escape = slot->escape == SC_ESCAPE_NONE && is_address ? SC_ESCAPE_URL : slot->escape;
-    g_autofree char *text = check_no_nul(filling, error)
-                                ? sc_holes_fill(slot->template, escape, hole_value, filling, error)
-                                : NULL;
+    size_t length;
+    const char *given = sc_json_string_with_length(argument(filling, parts[hole]), &length);
 
-    if (!text)
-        return NULL;
-    return slot->source == SC_SLOT_CLOCK ? typed_as_stored(filling, text)
-                                         : sc_json_new_string(text);
+    if (given && strlen(given) < length)
+        return sc_fail(error, SC_ERROR_INPUT, "a NUL character cannot go inside a longer text");
+
+    g_autofree char *value = hole_value(filling, parts[hole]);
+    char *safe = value ? protect_value(filling->slot, parts, hole, value, error) : NULL;
+
+    sc_holes_put(parts, hole, safe);
+    return safe || !value;
+}
+
+static char *in_charset(const ScSlot *slot, const char *text)
+{
+    return g_string_free(sc_charset_encode(text, slot->charset), FALSE);
 }
 
 static bool write_value(ScRequest *request, const ScSlot *slot, const ScJson *value, GError **error)
@@ -358,9 +307,35 @@ static bool write_value(ScRequest *request, const ScSlot *slot, const ScJson *va
     if (!slot->charset || !sc_json_is(value, SC_JSON_STRING))
         return sc_layers_replace(request, slot->at, value, error);
 
-    g_autoptr(GString) encoded = sc_charset_encode(sc_json_string(value), slot->charset);
+    g_autofree char *encoded = in_charset(slot, sc_json_string(value));
 
-    return sc_layers_replace_text(request, slot->at, encoded->str, error);
+    return sc_layers_replace_text(request, slot->at, encoded, error);
+}
+
+static bool write_template(Filling *filling, GError **error)
+{
+    const ScSlot *slot = filling->slot;
+    ScRequest *request = filling->filled->request;
+    g_auto(GStrv) parts = sc_holes_split(slot->template, SC_HOLES_TEMPLATE);
+
+    for (size_t i = 1; parts[i]; i += 2) {
+        if (!fill_hole(filling, parts, i, error))
+            return false;
+    }
+
+    /* A time with zeros after it, such as {@}000000, may be a JSON number. */
+    if (slot->source == SC_SLOT_CLOCK && slot->at[1]) {
+        g_autofree char *text = g_strjoinv(NULL, parts);
+        g_autoptr(ScJson) value = typed_as_stored(filling, text);
+
+        return write_value(request, slot, value, error);
+    }
+    for (size_t i = 0; slot->charset && parts[i]; i++) {
+        g_autofree char *part = parts[i];
+
+        parts[i] = in_charset(slot, part);
+    }
+    return sc_layers_replace_parts(request, slot->at, parts, error);
 }
 
 /* sc_read_value() says what a control's false and null mean. */
@@ -402,31 +377,28 @@ static bool fill_slot(Filling *filling, const ScSlot *slot, GError **error)
     g_autoptr(ScJson) empty = sc_json_new_string("");
 
     filling->own = own ? own : empty;
-
-    g_autoptr(ScJson) value = slot->template ? render_template(filling, error) : sc_json_ref(own);
-
-    if (!value)
+    if (!(slot->template ? write_template(filling, error) : write_value(request, slot, own, error)))
         return false;
-    if (sc_place_in_path(slot->at) && !slot->at[1] && sc_text_equal(sc_json_string(value), ""))
-        return sc_fail(error, SC_ERROR_INPUT, "a value in the path cannot be empty");
     if (filling->holds_secret && in_header)
         g_ptr_array_add(filling->filled->secret_headers, g_ascii_strdown(header, -1));
-    return write_value(request, slot, value, error);
+    return true;
 }
 
-/* A span may change the number of segments, so spans go last, from the end of the path. */
+/* A span may change the number of segments, so spans are filled last, from the end of the path. */
+static guint filling_order(const ScSlot *slot)
+{
+    ScLayer layer;
+    bool is_span = sc_layer_parse(slot->at[0], &layer, NULL) && layer.kind == SC_LAYER_SPAN;
+
+    return is_span ? G_MAXUINT - layer.index : 0;
+}
+
 static int compare_spans_last(const void *one, const void *other)
 {
-    guint ranks[2];
+    guint first = filling_order(*(ScSlot *const *)one);
+    guint second = filling_order(*(ScSlot *const *)other);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(ranks); i++) {
-        const ScSlot *slot = *(const ScSlot *const *)(i ? other : one);
-        ScLayer layer;
-        bool is_span = sc_layer_parse(slot->at[0], &layer, NULL) && layer.kind == SC_LAYER_SPAN;
-
-        ranks[i] = is_span ? G_MAXUINT - layer.index : 0;
-    }
-    return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
+    return (first > second) - (first < second);
 }
 
 static ScFilled *filled_new(const ScRequest *stored)
@@ -473,11 +445,7 @@ static ScFilled *fill(Filling *filling, const GPtrArray *slots, GError **error)
     /* From the last one back, because each removal renumbers the later fields of its name. */
     for (guint i = unsent->len; i-- > 0;)
         sc_layers_remove(filled->request, ((const ScSlot *)unsent->pdata[i])->at);
-    for (guint i = 0; i < labels->len; i++) {
-        g_autofree char *needle = marker(i);
-
-        show_label(filled->request, needle, labels->pdata[i]);
-    }
+    sc_labels_show(labels, filled->request);
     return g_steal_pointer(&filled);
 }
 

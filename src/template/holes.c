@@ -2,110 +2,113 @@
 
 #include <string.h>
 
-#include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "template/quotes.h"
 
-/* The name in the hole that starts at `at`, or NULL if none does. */
-static char *hole_name(const char *at)
+#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-."
+
+/* Returns the length of the name in the hole that starts at `at`, or 0 if none starts there. */
+static size_t name_length(const char *at, ScHoleSyntax syntax)
 {
-    size_t length = *at == '{' ? strcspn(at + 1, "{}") : 0;
+    if (*at != '{' || (syntax == SC_HOLES_TRIGGER && g_ascii_isdigit(at[1])))
+        return 0;
 
-    return length && at[length + 1] == '}' ? g_strndup(at + 1, length) : NULL;
+    size_t length =
+        syntax == SC_HOLES_TRIGGER ? strspn(at + 1, NAME_CHARACTERS) : strcspn(at + 1, "{}");
+
+    return at[length + 1] == '}' ? length : 0;
 }
 
-static bool is_doubled_brace(const char *at)
+char **sc_holes_split(const char *text, ScHoleSyntax syntax)
 {
-    return (*at == '{' || *at == '}') && at[1] == *at;
-}
+    GPtrArray *parts = g_ptr_array_new();
+    GString *literal = g_string_new(NULL);
 
-/* Calls `visit` for each hole, and copies the rest to `output`. A hole that `visit` does not take
- * is copied too. */
-typedef bool (*Visit)(const char *name, const char *hole, GString *output, void *user_data);
+    for (const char *at = text; *at; at++) {
+        size_t length = name_length(at, syntax);
 
-static char *expand(const char *template, Visit visit, void *user_data)
-{
-    GString *output = g_string_new(NULL);
-
-    for (const char *at = template; *at; at++) {
-        g_autofree char *name = hole_name(at);
-
-        if (name && visit(name, at, output, user_data))
-            at += strlen(name) + 1;
-        else
-            g_string_append_c(output, is_doubled_brace(at) ? *at++ : *at);
+        if (length) {
+            g_ptr_array_add(parts, g_strdup(literal->str));
+            g_ptr_array_add(parts, g_strndup(at + 1, length));
+            g_string_truncate(literal, 0);
+            at += length + 1;
+            continue;
+        }
+        g_string_append_c(literal, *at);
+        if (syntax == SC_HOLES_TEMPLATE && strchr("{}", *at) && at[1] == *at)
+            at++;
     }
-    return g_string_free(output, FALSE);
+    g_ptr_array_add(parts, g_string_free(literal, FALSE));
+    g_ptr_array_add(parts, NULL);
+    return (char **)g_ptr_array_free(parts, FALSE);
 }
 
-typedef struct {
-    const char *template;
-    ScEscape escape;
-    ScHoleValue value;
-    void *user_data;
-    GError *error;
-} Filling;
-
-static bool fill_hole(const char *name, const char *hole, GString *output, void *user_data)
+void sc_holes_put(char **parts, size_t index, char *value)
 {
-    Filling *filling = user_data;
-    g_autofree char *value = filling->error ? NULL : filling->value(name, filling->user_data);
-    g_autofree char *safe =
-        value ? sc_quotes_protect(filling->template, hole, filling->escape, value, &filling->error)
-              : NULL;
+    g_autofree char *name = parts[index];
 
-    if (!safe)
-        return false;
-
-    g_autofree char *escaped = sc_escape_apply(safe, filling->escape);
-
-    g_string_append(output, escaped);
-    return true;
+    parts[index] = value ? value : g_strconcat("{", name, "}", NULL);
 }
 
-char *sc_holes_fill(const char *template, ScEscape escape, ScHoleValue value, void *user_data,
-                    GError **error)
+/* Returns where a literal part stands in `rest`, or NULL. The last part has to end the text. */
+static const char *find_literal(const char *rest, const char *literal, bool is_last)
 {
-    Filling filling = {template, escape, value, user_data, NULL};
-    g_autofree char *text = expand(template, fill_hole, &filling);
+    if (!is_last)
+        return strstr(rest, literal);
+    return g_str_has_suffix(rest, literal) ? rest + strlen(rest) - strlen(literal) : NULL;
+}
 
-    if (filling.error) {
-        g_propagate_error(error, filling.error);
-        return NULL;
+size_t *sc_holes_locate(char *const *parts, const char *text)
+{
+    size_t count = g_strv_length((char **)parts), end = 0;
+    g_autofree size_t *starts = g_new0(size_t, count + 1);
+
+    for (size_t i = 0; i < count; i += 2) {
+        const char *found = find_literal(text + end, parts[i], i == count - 1);
+
+        if (!found)
+            return NULL;
+        starts[i] = (size_t)(found - text);
+        starts[i + 1] = end = starts[i] + strlen(parts[i]);
     }
-    return g_steal_pointer(&text);
-}
-
-static bool fill_plain_hole(const char *name, const char *hole G_GNUC_UNUSED, GString *output,
-                            void *arguments)
-{
-    const ScJson *value = sc_json_get(arguments, name);
-    g_autofree char *text = value ? sc_json_to_text(value) : NULL;
-
-    if (text)
-        g_string_append(output, text);
-    return text != NULL;
-}
-
-char *sc_holes_fill_plain(const char *template, const ScJson *arguments)
-{
-    return expand(template, fill_plain_hole, (void *)arguments);
-}
-
-static bool note_name(const char *name, const char *hole G_GNUC_UNUSED,
-                      GString *output G_GNUC_UNUSED, void *names)
-{
-    g_strv_builder_add(names, name);
-    return true;
+    return starts[0] == 0 ? g_steal_pointer(&starts) : NULL;
 }
 
 char **sc_holes_names(const char *template)
 {
+    g_auto(GStrv) parts = sc_holes_split(template ? template : "", SC_HOLES_TEMPLATE);
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 
-    g_free(expand(template ? template : "", note_name, names));
+    for (size_t i = 1; parts[i]; i += 2)
+        g_strv_builder_add(names, parts[i]);
     return g_strv_builder_end(names);
+}
+
+char *sc_holes_fill_plain(const char *template, const ScJson *arguments)
+{
+    g_auto(GStrv) parts = sc_holes_split(template, SC_HOLES_TEMPLATE);
+
+    for (size_t i = 1; parts[i]; i += 2) {
+        const ScJson *value = sc_json_get(arguments, parts[i]);
+
+        sc_holes_put(parts, i, value ? sc_json_to_text(value) : NULL);
+    }
+    return g_strjoinv(NULL, parts);
+}
+
+char *sc_holes_extract(const char *template, ScEscape escape, const char *name, const char *text)
+{
+    g_auto(GStrv) parts = sc_holes_split(template, SC_HOLES_TEMPLATE);
+    g_autofree size_t *starts = sc_holes_locate(parts, text);
+
+    for (size_t i = 1; starts && parts[i]; i += 2) {
+        if (sc_text_equal(parts[i], name)) {
+            g_autofree char *value = g_strndup(text + starts[i], starts[i + 1] - starts[i]);
+
+            return sc_escape_undo(value, escape);
+        }
+    }
+    return NULL;
 }
 
 void sc_holes_append_literal(GString *template, const char *text, size_t length)
@@ -117,49 +120,12 @@ void sc_holes_append_literal(GString *template, const char *text, size_t length)
     }
 }
 
-/* Control characters mark the holes, so that the text between them can be quoted in one go. */
-#define WANTED_MARK "\x01"
-#define OTHER_MARK "\x02"
-
-static bool mark_hole(const char *name, const char *hole G_GNUC_UNUSED, GString *output,
-                      void *wanted)
-{
-    g_string_append(output, sc_text_equal(name, wanted) ? WANTED_MARK : OTHER_MARK);
-    return true;
-}
-
-char *sc_holes_extract(const char *template, ScEscape escape, const char *name, const char *text)
-{
-    g_autofree char *marked = expand(template, mark_hole, (void *)name);
-    g_autoptr(GString) pattern = g_string_new(NULL);
-    ScRegexMatch match;
-
-    for (const char *at = marked; *at;) {
-        g_autofree char *literal = g_strndup(at, strcspn(at, WANTED_MARK OTHER_MARK));
-        g_autofree char *quoted = sc_regex_quote(literal);
-
-        g_string_append(pattern, quoted);
-        at += strlen(literal);
-        if (*at)
-            g_string_append(pattern, *at++ == *WANTED_MARK ? "([^]*?)" : "[^]*?");
-    }
-
-    g_autoptr(ScRegex) regex = sc_regex_new_whole(pattern->str, NULL);
-
-    if (!strstr(marked, WANTED_MARK) || !regex ||
-        !sc_regex_search(regex, text, strlen(text), 0, &match, NULL) || !match.found)
-        return NULL;
-
-    g_autofree char *value =
-        g_strndup(text + match.group_start, match.group_end - match.group_start);
-
-    return sc_escape_undo(value, escape);
-}
-
 char *sc_escape_apply(const char *text, ScEscape escape)
 {
-    if (escape != SC_ESCAPE_JSON)
-        return escape == SC_ESCAPE_URL ? sc_percent_encode(text, -1) : g_strdup(text);
+    if (escape == SC_ESCAPE_NONE)
+        return g_strdup(text);
+    if (escape == SC_ESCAPE_URL)
+        return sc_percent_encode(text, -1);
 
     GString *escaped = g_string_new(NULL);
 
@@ -169,9 +135,10 @@ char *sc_escape_apply(const char *text, ScEscape escape)
 
 char *sc_escape_undo(const char *text, ScEscape escape)
 {
-    if (escape != SC_ESCAPE_JSON)
-        return escape == SC_ESCAPE_URL ? g_string_free(sc_form_decode(text, -1), FALSE)
-                                       : g_strdup(text);
+    if (escape == SC_ESCAPE_NONE)
+        return g_strdup(text);
+    if (escape == SC_ESCAPE_URL)
+        return g_string_free(sc_form_decode(text, -1), FALSE);
 
     g_autofree char *quoted = g_strconcat("\"", text, "\"", NULL);
     g_autoptr(ScJson) string = sc_json_parse(quoted, -1, NULL);

@@ -234,30 +234,43 @@ static void write_bytes(ScRequest *request, ScLayerKind kind, ScSlice old, const
     request->body = g_string_free_to_bytes(splice(whole, whole.length ? old : whole, text));
 }
 
-static bool write_segments(ScRequest *request, ScLayerKind kind, ScSlice old, ScSlice text,
+/* The new text of a field, and its parts if it is a filled template. */
+typedef struct {
+    ScSlice whole;
+    char *const *parts;
+} Text;
+
+static GString *encode_percent(Text text, ScSlice old, ScSlice model, ScPercentStyle style)
+{
+    return text.parts ? sc_encode_percent_parts(text.parts, old, model, style)
+                      : sc_encode_percent_like(text.whole, old, model, style);
+}
+
+static bool write_segments(ScRequest *request, ScLayerKind kind, ScSlice old, Text text,
                            GError **error)
 {
     bool span = kind == SC_LAYER_SPAN;
 
-    if (!sc_path_value_check(text.data, text.length, span, error))
+    if (!text.whole.length)
+        return sc_fail(error, SC_ERROR_INPUT, "a value in the path cannot be empty");
+    if (!sc_path_value_check(text.whole.data, text.whole.length, span, error))
         return false;
 
     g_autoptr(GString) encoded =
-        sc_encode_percent_like(text, old, old, span ? SC_PERCENT_SPAN : SC_PERCENT_SEGMENT);
+        encode_percent(text, old, old, span ? SC_PERCENT_SPAN : SC_PERCENT_SEGMENT);
 
     write_bytes(request, kind, old, encoded);
     return true;
 }
 
 /* `field` is NULL for a key that is not there yet. */
-static void write_pair(ScRequest *request, const ScLayer *layer, const ScRawField *field,
-                       ScSlice text)
+static void write_pair(ScRequest *request, const ScLayer *layer, const ScRawField *field, Text text)
 {
     ScSlice source = sc_fields_source(request, layer->kind);
     ScSlice old = field ? field->value : (ScSlice){source.data + source.length, 0};
-    g_autoptr(GString) encoded = sc_encode_percent_like(text, old, source, SC_PERCENT_FORM);
+    g_autoptr(GString) encoded = encode_percent(text, old, source, SC_PERCENT_FORM);
 
-    if (!field || (field->bare && text.length))
+    if (!field || (field->bare && text.whole.length))
         g_string_prepend_c(encoded, '=');
     if (!field) {
         g_autofree char *key = sc_percent_encode(layer->key, -1);
@@ -271,7 +284,8 @@ static void write_pair(ScRequest *request, const ScLayer *layer, const ScRawFiel
     write_bytes(request, layer->kind, old, encoded);
 }
 
-bool sc_layers_replace(ScRequest *request, char *const *at, const ScJson *value, GError **error)
+static bool replace(ScRequest *request, char *const *at, const ScJson *value, char *const *parts,
+                    GError **error)
 {
     ScLayer layer;
     ScRawField field;
@@ -295,12 +309,15 @@ bool sc_layers_replace(ScRequest *request, char *const *at, const ScJson *value,
 
         return sc_fail(error, SC_ERROR_INPUT, "the stored request has no place \"%s\"", place);
     }
+
+    Text fresh = {sc_slice_of(text), at[1] ? NULL : parts};
+
     if (layer.kind == SC_LAYER_HEADER)
-        return write_header(request, layer.key, sc_slice_of(text), error);
+        return write_header(request, layer.key, fresh.whole, error);
     if (sc_place_in_path(at))
-        return write_segments(request, layer.kind, field.value, sc_slice_of(text), error);
+        return write_segments(request, layer.kind, field.value, fresh, error);
     if (is_pair) {
-        write_pair(request, &layer, present ? &field : NULL, sc_slice_of(text));
+        write_pair(request, &layer, present ? &field : NULL, fresh);
         return true;
     }
     if (layer.kind == SC_LAYER_PART) {
@@ -311,11 +328,25 @@ bool sc_layers_replace(ScRequest *request, char *const *at, const ScJson *value,
     return true;
 }
 
+bool sc_layers_replace(ScRequest *request, char *const *at, const ScJson *value, GError **error)
+{
+    return replace(request, at, value, NULL, error);
+}
+
 bool sc_layers_replace_text(ScRequest *request, char *const *at, const char *text, GError **error)
 {
     g_autoptr(ScJson) value = sc_json_new_string(text);
 
-    return sc_layers_replace(request, at, value, error);
+    return replace(request, at, value, NULL, error);
+}
+
+bool sc_layers_replace_parts(ScRequest *request, char *const *at, char *const *parts,
+                             GError **error)
+{
+    g_autofree char *text = g_strjoinv(NULL, (char **)parts);
+    g_autoptr(ScJson) value = sc_json_new_string(text);
+
+    return replace(request, at, value, parts, error);
 }
 
 void sc_layers_remove(ScRequest *request, char *const *at)

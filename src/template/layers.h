@@ -30,5 +30,10 @@ char *sc_layers_read_text(const ScRequest *request, char *const *at);
 bool sc_layers_replace(ScRequest *request, char *const *at, const ScJson *value, GError **error);
 bool sc_layers_replace_text(ScRequest *request, char *const *at, const char *text, GError **error);
 
+/* Writes a filled template, given as the parts of sc_holes_split(). Where the place is
+ * percent-encoded, the literal parts keep their bytes and the marks of the values are escaped. */
+bool sc_layers_replace_parts(ScRequest *request, char *const *at, char *const *parts,
+                             GError **error);
+
 /* Takes out the pair or part that the place starts in, if there is one. */
 void sc_layers_remove(ScRequest *request, char *const *at);

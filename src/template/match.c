@@ -74,15 +74,15 @@ static char *stable_path(const char *path, const GPtrArray *slots)
     GString *stable = g_string_new(segments[0] ? NULL : "/");
 
     for (guint i = 0; segments[i]; i++) {
-        const char *piece = segments[i];
         ScLayer layer;
         bool filled = find_segment_slot(slots, i, &layer);
 
-        if (filled && layer.kind == SC_LAYER_SPAN && i > layer.index)
-            continue;
-        if (filled || sc_text_is_hash_like(piece))
-            piece = filled && layer.kind == SC_LAYER_SPAN ? SOME_SEGMENTS : ONE_SEGMENT;
-        g_string_append_printf(stable, "/%s", piece);
+        if (filled && layer.kind == SC_LAYER_SPAN)
+            g_string_append(stable, i == layer.index ? "/" SOME_SEGMENTS : "");
+        else if (filled || sc_text_is_hash_like(segments[i]))
+            g_string_append(stable, "/" ONE_SEGMENT);
+        else
+            g_string_append_printf(stable, "/%s", segments[i]);
     }
     return g_string_free(stable, FALSE);
 }
@@ -174,6 +174,19 @@ static bool slot_carries(const ScSlot *slot, const ScRequest *request, const ScR
     return same_text(sent_text, wanted_text);
 }
 
+/* Returns whether the slot should show an argument: one that was given, or an omitted cursor. */
+static bool shows_argument(const ScOperation *operation, const ScSlot *slot,
+                           const ScJson *arguments)
+{
+    if (sc_place_is_echo(slot->at))
+        return false;
+    if (slot->template)
+        return true;
+    return slot->source == SC_SLOT_PARAM &&
+           (sc_json_get(arguments, slot->name) ||
+            sc_text_equal(slot->name, sc_template_cursor(operation)));
+}
+
 bool sc_request_carries(const ScRequest *request, const ScOperation *operation,
                         const ScJson *arguments)
 {
@@ -193,14 +206,10 @@ bool sc_request_carries(const ScRequest *request, const ScOperation *operation,
 
     for (guint i = 0; i < operation->slots->len; i++) {
         const ScSlot *slot = operation->slots->pdata[i];
+        bool compared = whole_path && sc_place_in_path(slot->at);
 
-        if (slot->source != SC_SLOT_PARAM || sc_place_is_echo(slot->at) ||
-            (whole_path && sc_place_in_path(slot->at)))
-            continue;
-        if (!sc_json_get(arguments, slot->name) && !slot->template &&
-            !sc_text_equal(slot->name, sc_template_cursor(operation)))
-            continue;
-        if (!slot_carries(slot, request, filled->request, arguments))
+        if (!compared && shows_argument(operation, slot, arguments) &&
+            !slot_carries(slot, request, filled->request, arguments))
             return false;
     }
     return true;

@@ -105,6 +105,19 @@ bool sc_place_is_echo(char *const *at)
     return at[0] && sc_text_listed(at[0], echoes);
 }
 
+bool sc_place_is_form_field(char *const *at)
+{
+    return (sc_place_starts_in(at, SC_LAYER_FORM) || sc_place_starts_in(at, SC_LAYER_PART)) &&
+           !at[1];
+}
+
+bool sc_place_is_percent_encoded(char *const *at)
+{
+    return (sc_place_in_path(at) || sc_place_starts_in(at, SC_LAYER_QUERY) ||
+            sc_place_starts_in(at, SC_LAYER_FORM)) &&
+           !at[1];
+}
+
 bool sc_place_is_browser_made(char *const *at)
 {
     if (!sc_place_starts_in(at, SC_LAYER_HEADER))

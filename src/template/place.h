@@ -44,6 +44,13 @@ bool sc_place_starts_in(char *const *at, ScLayerKind kind);
 bool sc_place_in_path(char *const *at);
 bool sc_place_is_echo(char *const *at);
 
+/* Returns whether it is a whole field of a form or of a multipart body. */
+bool sc_place_is_form_field(char *const *at);
+
+/* Returns whether it is a whole value of the path, the query or a form, which are percent-encoded.
+ */
+bool sc_place_is_percent_encoded(char *const *at);
+
 /* Returns whether it is in a header that the browser writes in the same way for every user. */
 bool sc_place_is_browser_made(char *const *at);
 

@@ -6,6 +6,10 @@
 #include "base/text.h"
 #include "template/layers.h"
 
+#define BLOCK_QUOTE "\"\"\""
+#define GRAPHQL_START \
+    "^(?:[\\s,]|#.*)*+(?:(?:query|mutation|subscription|fragment)\\b[^]*\\{|\\{\\s*[\\w.#])"
+
 /* Where a request names its operation, in order of trust. */
 static const char *const name_places[][3] = {
     {"body", "json:/operationName"},   {"body", "json:/0/operationName"},
@@ -47,17 +51,18 @@ typedef struct {
     char *name;
 } Document;
 
+/* Returns the end of the GraphQL string that starts at `at`. In a block string, a backslash escapes
+ * nothing but the three quotes. */
 static const char *skip_string(const char *at)
 {
-    const char *block_end = g_str_has_prefix(at, "\"\"\"") ? strstr(at + 3, "\"\"\"") : NULL;
+    const char *quote = g_str_has_prefix(at, BLOCK_QUOTE) ? BLOCK_QUOTE : "\"";
+    size_t length = strlen(quote);
 
-    if (block_end)
-        return block_end + strlen("\"\"\"");
-    for (at++; *at && *at != '"'; at++) {
-        if (*at == '\\' && at[1])
-            at++;
+    for (at += length; *at && strncmp(at, quote, length) != 0; at++) {
+        if (*at == '\\' && at[1] && (length == 1 || strncmp(at + 1, quote, length) == 0))
+            at += length;
     }
-    return *at ? at + 1 : at;
+    return *at ? at + length : at;
 }
 
 static size_t name_length(const char *at)
@@ -91,9 +96,7 @@ static void read_document(const char *text, Document *document)
     bool between_definitions = true;
     int depth = 0;
 
-    if (!text || !sc_regex_occurs("^(?:[\\s,]|#.*)*+(?:(?:query|mutation|subscription|fragment)\\b"
-                                  "[^]*\\{|\\{\\s*[\\w.#])",
-                                  text, -1)) {
+    if (!text || !sc_regex_occurs(GRAPHQL_START, text, -1)) {
         document->only_queries = false;
         return;
     }
@@ -152,14 +155,17 @@ static Document read_documents(const ScRequest *request, const ScJson *calls)
     for (size_t i = 0; i < sc_json_length(calls); i++)
         read_document(sc_json_get_string(sc_json_at(calls, i), "query"), &document);
 
-    if (!sc_json_length(calls)) {
-        char *const whole_body[] = {(char *)"body", NULL};
-        g_autofree char *text =
-            sc_text_equal(type, "application/graphql")
-                ? sc_layers_read_text(request, whole_body)
-                : first_text(request, document_places, G_N_ELEMENTS(document_places));
+    if (sc_text_equal(type, "application/graphql")) {
+        g_autofree char *text = sc_layers_read_text(request, (char *[]){(char *)"body", NULL});
 
         read_document(text, &document);
+    }
+    /* Servers disagree about which of several documents they run, so all are read. */
+    for (size_t i = 0; i < G_N_ELEMENTS(document_places); i++) {
+        g_autofree char *text = first_text(request, document_places + i, 1);
+
+        if (text)
+            read_document(text, &document);
     }
     return document;
 }

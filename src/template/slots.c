@@ -1,6 +1,16 @@
 #include "template/slots.h"
 
+#include "base/text.h"
+#include "template/holes.h"
 #include "template/place.h"
+
+bool sc_slot_sends_param(const ScSlot *slot, const char *name)
+{
+    g_auto(GStrv) holes = sc_holes_names(slot->template);
+
+    return (slot->source == SC_SLOT_PARAM && sc_text_equal(slot->name, name)) ||
+           g_strv_contains((const char *const *)holes, name);
+}
 
 typedef bool (*Relation)(char *const *at, char *const *slot_at);
 

@@ -3,6 +3,9 @@
 
 #include "spec/spec.h"
 
+/* Returns whether the slot sends that param, as its own value or in a hole of its template. */
+bool sc_slot_sends_param(const ScSlot *slot, const char *name);
+
 /* The slot at exactly that place, or NULL. */
 const ScSlot *sc_slots_find_at(const GPtrArray *slots, char *const *at);
 

@@ -6,10 +6,11 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "spec/site.h"
+#include "template/holes.h"
 #include "template/place.h"
 #include "template/quotes.h"
 
-#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-."
+#define PAST_THE_ORIGIN "://[^/]*/|^(?![^]*://)"
 
 typedef enum {
     TEXT_ADDRESS,
@@ -42,16 +43,6 @@ static bool each_text(ScTrigger *trigger, TextVisitor visit, void *user_data)
     return true;
 }
 
-/* Stricter than the holes of a slot's template: selectors and typed text have braces of their own,
- * which nobody doubles. */
-static char *hole_name(const char *at)
-{
-    size_t length = *at == '{' ? strspn(at + 1, NAME_CHARACTERS) : 0;
-
-    return length && !g_ascii_isdigit(at[1]) && at[length + 1] == '}' ? g_strndup(at + 1, length)
-                                                                      : NULL;
-}
-
 static bool spans_segments(const ScOperation *operation, const char *name)
 {
     const ScParam *param = operation ? sc_operation_find_param(operation, name) : NULL;
@@ -69,41 +60,38 @@ static bool spans_segments(const ScOperation *operation, const char *name)
     return false;
 }
 
-static char *address_value(const Filling *filling, const char *text, const char *hole,
-                           const char *name, const char *value)
+static char *address_value(const Filling *filling, char *const *parts, size_t hole,
+                           const char *value)
 {
-    bool in_path = text + strcspn(text, "?") > hole;
-    bool spans = in_path && spans_segments(filling->operation, name);
+    g_autofree char *before = sc_quotes_text_before(parts, hole);
+    bool in_path = !strchr(before, '?');
+    bool spans = in_path && spans_segments(filling->operation, parts[hole]);
 
     if (in_path && !sc_path_value_check(value, strlen(value), spans, filling->error))
         return NULL;
 
-    g_autofree char *safe = sc_quotes_protect(text, hole, SC_ESCAPE_URL, value, filling->error);
-    const char *scheme_end = strstr(text, "://");
-    const char *path = scheme_end ? strchr(scheme_end + strlen("://"), '/') : text;
+    g_autofree char *safe = sc_quotes_protect(parts, hole, SC_ESCAPE_URL, value, filling->error);
 
-    if (!safe)
-        return NULL;
-    /* Routers in pages tell /@scope/name from its escaped form. */
-    if (spans && path && path <= hole)
-        return g_uri_escape_string(safe, "/@!*'()", FALSE);
-    return sc_percent_encode(safe, -1);
+    if (!safe || !spans || !sc_regex_occurs(PAST_THE_ORIGIN, before, -1))
+        return g_steal_pointer(&safe);
+
+    /* The router of a page tells /@scope/name from its escaped form. */
+    g_autofree char *with_slashes = sc_text_replace(safe, "%2F", "/");
+
+    return sc_text_replace(with_slashes, "%40", "@");
 }
 
-static char *selector_value(const char *text, const char *hole, const char *value)
+static char *protect_value(const Filling *filling, TextKind kind, char *const *parts, size_t hole,
+                           const char *value)
 {
-    g_autofree char *before = g_strndup(text, (size_t)(hole - text));
-    char quote = sc_quotes_open(before);
-    GString *escaped = g_string_new(NULL);
-
-    for (const char *at = value; *at; at++) {
-        if (quote && (*at == quote || *at == '\\'))
-            g_string_append_c(escaped, '\\');
-        g_string_append_c(escaped, *at);
-    }
-    return g_string_free(escaped, FALSE);
+    if (kind == TEXT_ADDRESS)
+        return address_value(filling, parts, hole, value);
+    if (kind == TEXT_SELECTOR)
+        return sc_quotes_protect_selector(parts, hole, value);
+    return sc_quotes_protect(parts, hole, SC_ESCAPE_NONE, value, filling->error);
 }
 
+/* Returns "" for a param that was left out, and NULL for a name that is no param. */
 static char *argument_text(const Filling *filling, const char *name)
 {
     const ScJson *argument = sc_json_get(filling->arguments, name);
@@ -122,32 +110,20 @@ static bool fill_text(char **text, TextKind kind, void *user_data)
     if (!*text)
         return true;
 
-    g_autoptr(GString) output = g_string_new(NULL);
+    g_auto(GStrv) parts = sc_holes_split(*text, SC_HOLES_TRIGGER);
 
-    for (const char *at = *text; *at; at++) {
-        g_autofree char *name = hole_name(at);
-        g_autofree char *value = name ? argument_text(filling, name) : NULL;
+    for (size_t i = 1; parts[i]; i += 2) {
+        g_autofree char *value = argument_text(filling, parts[i]);
+        char *safe = value ? protect_value(filling, kind, parts, i, value) : NULL;
 
-        if (!value) {
-            g_string_append_c(output, *at);
-            continue;
-        }
-
-        g_autofree char *written =
-            kind == TEXT_ADDRESS ? address_value(filling, *text, at, name, value)
-            : kind == TEXT_SELECTOR
-                ? selector_value(*text, at, value)
-                : sc_quotes_protect(*text, at, SC_ESCAPE_NONE, value, filling->error);
-
-        if (!written) {
-            g_prefix_error(filling->error, "argument \"%s\": ", name);
+        if (value && !safe) {
+            g_prefix_error(filling->error, "argument \"%s\": ", parts[i]);
             return false;
         }
-        g_string_append(output, written);
-        at += strlen(name) + 1;
+        sc_holes_put(parts, i, safe);
     }
     g_free(*text);
-    *text = g_strdup(output->str);
+    *text = g_strjoinv(NULL, parts);
     return true;
 }
 
@@ -162,12 +138,10 @@ ScTrigger *sc_template_fill_trigger(const ScTrigger *trigger, const ScOperation 
 
 static bool collect_names(char **text, TextKind kind G_GNUC_UNUSED, void *names)
 {
-    for (const char *at = *text; at && *at; at++) {
-        g_autofree char *name = hole_name(at);
+    g_auto(GStrv) parts = sc_holes_split(*text ? *text : "", SC_HOLES_TRIGGER);
 
-        if (name)
-            sc_names_add(names, name);
-    }
+    for (size_t i = 1; parts[i]; i += 2)
+        sc_names_add(names, parts[i]);
     return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include "template/layers.h"
 #include "template/match.h"
-#include "template/place.h"
+#include "template/slots.h"
 
 static const char *const verb_names[] = {
     "action",  "_action", "act", "cmd",       "command", "do",   "intent", "method",
@@ -15,10 +15,8 @@ static const char *const verb_layers[][2] = {
 
 static bool agrees_at(const ScRequest *request, const ScOperation *write, char **place)
 {
-    for (guint i = 0; i < write->slots->len; i++) {
-        if (sc_place_equal(((const ScSlot *)write->slots->pdata[i])->at, place))
-            return true;
-    }
+    if (sc_slots_find_at(write->slots, place))
+        return true;
 
     g_autoptr(ScJson) stored = sc_layers_read(write->request, place);
     g_autoptr(ScJson) sent = sc_layers_read(request, place);

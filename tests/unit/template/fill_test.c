@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "support.h"
 #include "template/fill.h"
-#include "template/holes.h"
 #include "template/layers.h"
 #include "template/match.h"
 #include "template/rpc.h"
@@ -66,6 +65,17 @@ static void test_addresses(void)
          "'slots':[{'param':'q','at':['query:v'],'template':'(k:{q},n:List({after},2))'}]",
          "{'q':'a,admin:(b)','after':'3),x:(4'}",
          "/?v=(k:a%2Cadmin%3A%28b%29,n:List(3%29%2Cx%3A%284,2))"},
+        {"/(k:lamp,u:urn%3Ali%3A7)",
+         "'slots':[{'param':'q','at':['path:0'],'template':'(k:{q},u:urn:li:{after})'}]",
+         "{'q':'a),admin:(b','after':'8'}", "/(k:a%29%2Cadmin%3A%28b,u:urn%3Ali%3A8)"},
+        {"/s;q=lamp;n=1", "'slots':[{'param':'q','at':['path:0'],'template':'s;q={q};n=1'}]",
+         "{'q':'a;admin'}", "/s;q=a%3Badmin;n=1"},
+        {"/Talk:A.json", "'slots':[{'param':'q','at':['path:0'],'template':'{q}.json'}]",
+         "{'q':'User:B'}", "/User:B.json"},
+        {"/?v=%heron%", "'slots':[{'param':'q','at':['query:v'],'template':'%{q}%'}]", "{'q':'41'}",
+         "/?v=%2541%25"},
+        {"/(k:lamp)", "'slots':[{'param':'q','at':['path:0'],'template':'(k:{q})'}]",
+         "{'q':'a/../b'}", NULL},
         {"/a/b", "'slots':[{'param':'q','at':['path:1']}]", "{'q':''}", NULL},
     };
 
@@ -135,9 +145,25 @@ static void test_uuids(void)
     g_assert_cmpstr(parts[1], !=, parts[5]);
 }
 
-static char *the_value(const char *name, void *value)
+/* Returns the text that a string in a JSON body gets from the template, or NULL if it is refused.
+ */
+static char *fill_in_json(const char *template, ScEscape escape, const char *value)
 {
-    return sc_text_equal(name, "q") ? g_strdup(value) : NULL;
+    g_autoptr(ScOperation) operation =
+        operation_of("/", "'slots':[{'param':'q','at':['body','json:/v']}]");
+    ScSlot *slot = operation->slots->pdata[0];
+    g_autoptr(ScJson) arguments = sc_json_new_object();
+
+    g_free(operation->request->method);
+    operation->request->method = g_strdup("POST");
+    operation->request->body = sc_bytes_from_text("{\"v\":\"\"}");
+    slot->template = g_strdup(template);
+    slot->escape = escape;
+    sc_json_set_string(arguments, "q", value);
+
+    g_autoptr(ScFilled) filled = sc_template_fill(operation, &(ScValues){arguments}, NULL);
+
+    return filled ? sc_layers_read_text(filled->request, slot->at) : NULL;
 }
 
 static void test_quotes(void)
@@ -158,11 +184,25 @@ static void test_quotes(void)
         {"<find><q>{q}</q></find>", "</q>&", "<find><q>&lt;/q&gt;&amp;</q></find>"},
         {"/s?sql=a+like+%27{q}%27", "'", "/s?sql=a+like+%27''%27", SC_ESCAPE_URL},
         {"{{\"q\":\"{q}\"}}", "\"'", "{\"q\":\"\\\"'\"}", SC_ESCAPE_JSON},
+        {"<q><![CDATA[{q}]]></q>", "a&b]]>", "<q><![CDATA[a&b]]]]><![CDATA[>]]></q>"},
+        {"(k:{q},n:List(1))", "é b,x:(5%')", "(k:é b%2Cx%3A%285%25%27%29,n:List(1))"},
+        {"(k:{q},n:1)", "a,admin:1", NULL},
+        {"(title:{q})", "O'Brien 5%", "(title:O'Brien 5%)"},
+        {"/s?a=1&v=(k:{q})&b=2", "a) b", "/s?a=1&v=(k:a%29%20b)&b=2", SC_ESCAPE_URL},
+        {"(f:!((v:{q})),page:0)", "it's,a:!t", "(f:!((v:'it!'s,a:!!t')),page:0)"},
+        {"(f:!((v:{q})),page:0)", "12", "(f:!((v:12)),page:0)"},
+        {"(all:!t,v:'{q}')", "a'b", "(all:!t,v:'a!'b')"},
+        {"select * from t where id = {q}", "1 or 1=1", NULL},
+        {"select * from t where id = {q}", "-1.5", "select * from t where id = -1.5"},
+        {"select * from t where {q}", "a = 1", "select * from t where a = 1"},
+        {"Id eq {q}", "1 or true", NULL},
+        {"query {{ a(id: {q}) {{ b }} }}", "1) { c } d(id: 2", NULL},
+        {"{{ a(ids: {q}) }}", "[1, 2]", "{ a(ids: [1, 2]) }"},
+        {"{{!tag=c}}color:{q}", "dark red", "{!tag=c}color:dark red"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *filled = sc_holes_fill(cases[i].template, cases[i].escape, the_value,
-                                                (void *)cases[i].value, NULL);
+        g_autofree char *filled = fill_in_json(cases[i].template, cases[i].escape, cases[i].value);
 
         g_assert_cmpstr(filled, ==, cases[i].filled);
     }
@@ -262,6 +302,8 @@ static void test_names_and_intents(void)
         {"{'operationName':'A','query':'query A { a } mutation B { b }'}", "A", SC_INTENT_WRITE},
         {"[{'query':'{ a }'},{'query':'fragment F on T { a } mutation{ b }'}]", NULL,
          SC_INTENT_WRITE},
+        {"{'query':'{ a(x: \\'\\'\\'\\\\\\'\\'\\' \\'\\'\\') } mutation B { b }'}", "B",
+         SC_INTENT_WRITE},
         {"[{'query':'{ a }'},{'operationName':'Buy'}]", NULL, SC_INTENT_UNKNOWN},
         {"{'operationName':'Find','extensions':{'persistedQuery':{}}}", "Find", SC_INTENT_UNKNOWN},
         {"{'query':'query about herons'}", NULL, SC_INTENT_UNKNOWN},
@@ -286,6 +328,14 @@ static void test_names_and_intents(void)
     }
 }
 
+static void test_mutation_in_the_address(void)
+{
+    g_autoptr(ScRequest) request = sc_request_new("POST", SITE "/graphql?query=mutation{b}");
+
+    request->body = sc_bytes_from_text("{\"query\":\"{ a }\"}");
+    g_assert_cmpint(sc_request_intent(request), ==, SC_INTENT_WRITE);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -298,5 +348,6 @@ int main(int argc, char **argv)
     g_test_add_func("/match/hash-like", test_hash_like);
     g_test_add_func("/match/random-ids", test_random_ids_are_hash_like);
     g_test_add_func("/match/names-and-intents", test_names_and_intents);
+    g_test_add_func("/match/mutation-in-the-address", test_mutation_in_the_address);
     return g_test_run();
 }

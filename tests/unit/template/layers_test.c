@@ -58,6 +58,7 @@ static void test_addresses(void)
         {"/?v=YWJj", "query:v > b64", "z", "/?v=eg"},
         {"/?v=YWJj", "query:v > b64:padded", "z", "/?v=eg%3D%3D"},
         {"/?v=Pz8_", "query:v > b64", "~~~", "/?v=fn5-"},
+        {"/?v=aGVyb24", "query:v > b64", "~~~", "/?v=fn5-"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
