@@ -9,11 +9,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 import fixture
-from harness import ROOT
+from harness import NO_BROWSER, ROOT
 
 SPECS = {path.stem: path.read_text() for path in (ROOT / "specs/public").glob("*.json")}
 DAY = "2020-01-02T03:04:05Z"
-NO_BROWSER = ("--max-tier", 1)
 
 HIT = {"objectID": "7", "title": "T", "url": "u", "points": 3, "num_comments": 2, "author": "a",
        "created_at": DAY, "_tags": ["story"]}
@@ -193,7 +192,7 @@ def call(sitecall, site):
     return run
 
 
-def test_each_operation_asks_rightly_and_reads_its_answer(call, site):
+def test_each_operation_sends_its_request_and_reads_its_answer(call, site):
     assert {tuple(words.split()[:2]) for words, *_ in CASES} == {
         (name, op["name"]) for name, text in SPECS.items() for op in json.loads(text)["operations"]}
     site.route("/books/OL8M.json", {"title": "T", "publishers": ["p"], "publish_date": "1988",
@@ -212,7 +211,7 @@ def test_each_operation_asks_rightly_and_reads_its_answer(call, site):
         assert result["ok"] and result["data"] == data and "reason" not in result, (words, result)
 
 
-def test_what_a_site_does_not_have_is_no_drift(call, site):
+def test_what_a_site_does_not_have_is_bad_input_and_not_drift(call, site):
     def when(word, nothing, otherwise):
         return lambda request: nothing if word in request.target else otherwise
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import fixture
-from harness import ROOT, operation
+from harness import NO_BROWSER, ROOT, operation
 
 UNVERIFIED = "not verified on the live site"
 SPECS = {path.stem: path for path in (ROOT / "specs/public").glob("*.json")}
@@ -28,7 +28,7 @@ def test_the_spec_keeps_the_rules_and_builds_its_requests(name, sitecall):
                         "--to", "{op}.{arg}".format(**link["to"]))
 
 
-def test_they_are_found_wherever_the_program_is(sitecall, tmp_path):
+def test_the_bundled_sites_are_found_wherever_the_program_is(sitecall, tmp_path):
     sitecall.program = shutil.copy(sitecall.program, tmp_path / "moved")
 
     assert [site["name"] for site in sitecall.ok("sites")["sites"]] == sorted(SPECS)
@@ -38,11 +38,11 @@ def test_they_are_found_wherever_the_program_is(sitecall, tmp_path):
     assert "--base" in sitecall.fails("call", "mediawiki", "about")["next"]
 
 
-def test_a_passing_verify_lifts_the_note(sitecall, site):
+def test_a_passing_verify_removes_the_note_that_it_is_unverified(sitecall, site):
     site.route("/w/rest.php/v1/search/page", lambda request: {
         "pages": [{"title": "Heron", "key": "Heron"}] if request.query["q"] == "heron" else []})
     sitecall.ok("pull", "wikipedia", "--base", site.url)
-    sitecall("verify", "wikipedia", "--max-tier", 1)
+    sitecall("verify", "wikipedia", *NO_BROWSER)
 
     assert {op["name"]: op.get("note") for op in sitecall.ok("ops", "wikipedia")["operations"]} == {
         "search": None, "summary": UNVERIFIED, "article": UNVERIFIED}
@@ -53,7 +53,7 @@ def test_a_site_of_the_users_inherits_nothing_from_a_bundled_one(sitecall, site)
     site.route("/rows", [{"id": 1}])
     sitecall.install("github", operation("search", site.url + "/api/search"))
     assert sitecall.fails("call", "github", "search")["class"] == "rate"
-    # What is left stands for the records of calls to the bundled site.
+    # Without its spec, the cool-down is left as if a call to the bundled site had caused it.
     sitecall.spec_path("github").unlink()
 
     spec = {"name": "github", "baseUrl": site.url,

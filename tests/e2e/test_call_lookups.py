@@ -5,7 +5,7 @@ import secrets
 import pytest
 
 import fixture
-from harness import operation
+from harness import NO_BROWSER, operation
 
 ROWS = [{"text": "Sturdy"}]
 
@@ -15,29 +15,29 @@ def lookup(url, *slots, method="GET"):
 
 
 @pytest.fixture
-def chain(sitecall, site, new_site):
-    """slug -> id on one host, id -> token on another, then the data."""
-    api = new_site(host="127.0.0.2")
+def chain(sitecall, site, other_host):
+    """Installs a read that looks up an id on `site`, and then a token on the host it returns."""
     tokens = {}
     site.route("/resolve", lambda request: {"id": 77} if request.query["slug"] == "lamp"
                else fixture.text("no such product", 404))
 
-    @api.route("/token/{id}")
+    @other_host.route("/token/{id}")
     def token(request):
         tokens[request.params["id"]] = secrets.token_hex(16)
         return f'<meta name="token" content="{tokens[request.params["id"]]}">'
 
-    api.route("/reviews/{id}", lambda request: ROWS
-              if request.headers["x-token"] == tokens.pop(request.params["id"], None)
-              else fixture.text("stale", 400))
+    other_host.route("/reviews/{id}", lambda request: ROWS
+                     if request.headers["x-token"] == tokens.pop(request.params["id"], None)
+                     else fixture.text("stale", 400))
 
     resolve = lookup(site.url + "/resolve?slug=x", {"param": "slug", "at": ["query:slug"]})
     product = {"from": resolve, "path": "id", "at": ["path:1"]}
     sitecall.install("shop", operation(
-        "reviews", api.url + "/reviews/1", headers={"x-token": "x"}, params=[{"name": "slug"}],
-        slots=[product, {"from": lookup(api.url + "/token/1", product),
+        "reviews", other_host.url + "/reviews/1", headers={"x-token": "x"},
+        params=[{"name": "slug"}],
+        slots=[product, {"from": lookup(other_host.url + "/token/1", product),
                          "css": "meta[name=token]@content", "at": ["header:x-token"]}]))
-    return api
+    return other_host
 
 
 def test_a_chain_is_made_afresh_on_each_call(sitecall, site, chain):
@@ -48,7 +48,7 @@ def test_a_chain_is_made_afresh_on_each_call(sitecall, site, chain):
     assert [request.path for request in chain.requests] == ["/token/77", "/reviews/77"] * 2
 
 
-def test_a_failed_lookup_is_the_answer(sitecall, chain):
+def test_a_failed_lookup_fails_the_call(sitecall, chain):
     result = sitecall.fails("call", "shop", "reviews", "slug=nothing")
 
     assert result["class"] == "input" and "no such product" in result["reason"]
@@ -112,6 +112,6 @@ def test_a_cookie_that_a_token_must_equal_is_fetched_once(sitecall, site):
         slots=[{"ref": "cookie:csrf", "at": ["form:token"]}], trigger={"url": site.url + "/form"}))
 
     for _ in range(2):
-        assert sitecall.ok("call", "shop", "find", "--max-tier", 1)["data"] == ROWS
+        assert sitecall.ok("call", "shop", "find", *NO_BROWSER)["data"] == ROWS
 
     assert [request.path for request in site.requests] == ["/form", "/search", "/search"]

@@ -1,12 +1,12 @@
 """`call` on lists that come in pages, and `call --all`."""
 
-import os
-import shlex
+import sys
 
 import pytest
 
 import fixture
-from harness import operation
+from harness import NO_BROWSER, operation, suggested_command
+from harness.processes import memory_kilobytes
 
 NUMBERS = list(range(1, 11))
 
@@ -43,6 +43,7 @@ def page_of(request):
     return int(request.query["at"])
 
 
+# For each style: the paging rule, the site, and the most requests that the whole list may take.
 STYLES = {
     "cursor": ({"next": "next"}, by_cursor, 3),
     "link header": ({"nextHeader": True}, by_link_header, 3),
@@ -59,10 +60,6 @@ STYLES = {
 def cursor_list(sitecall, site):
     site.route("/list", by_cursor)
     install(sitecall, site, {"next": "next"})
-
-
-def resume_command(result):
-    return shlex.split(result["next"].rpartition("`sitecall ")[2].partition("`")[0])
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -88,7 +85,7 @@ def test_one_call_names_the_next_page(sitecall, cursor_list):
 
 def test_a_cap_says_how_to_resume(sitecall, cursor_list):
     capped = sitecall.ok("call", "shop", "list", "--all", "--max-pages", 2)
-    rest = sitecall.ok(*resume_command(capped))
+    rest = sitecall.ok(*suggested_command(capped))
 
     assert capped["complete"] is False and "incomplete" in capped["reason"]
     assert numbers(capped["data"] + rest["data"]) == NUMBERS
@@ -114,7 +111,7 @@ def test_a_failed_page_keeps_the_rows_so_far(sitecall, site, cursor_list):
     streamed = sitecall("call", "shop", "list", "--all", "-o", "csv")
 
     assert numbers(result["data"]) == NUMBERS[:8]
-    assert resume_command(result) == ["call", "shop", "list", "at=c 8", "--all"]
+    assert suggested_command(result) == ["call", "shop", "list", "at=c 8", "--all"]
     assert streamed.stdout.split() == ["n", *map(str, NUMBERS[:8])]
     assert streamed.code == 1 and "incomplete" in streamed.stderr
 
@@ -124,7 +121,7 @@ def test_a_refusal_of_deep_pages_is_not_the_end_of_the_list(sitecall, site):
                else fixture.json({"message": "at: only the first page is available"}, 422))
     install(sitecall, site, {})
 
-    assert sitecall.fails("call", "shop", "list", "--all", "--max-tier", 1)["complete"] is False
+    assert sitecall.fails("call", "shop", "list", "--all", *NO_BROWSER)["complete"] is False
 
 
 def test_a_cursor_that_goes_in_a_circle_stops(sitecall, site, cursor_list):
@@ -190,19 +187,26 @@ def test_all_obeys_robots_txt(sitecall, site, cursor_list):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 def test_memory_stays_flat_over_ten_thousand_pages(sitecall, site, tmp_path):
+    """Memory is read while the program runs: its peak would include that of this process."""
+    kilobytes = []
+
+    @site.route("/list")
+    def page(request):
+        if page_of(request) in (1000, 10_000):
+            kilobytes.append(memory_kilobytes(process.pid))
+        return {"rows": [{"n": 20 * page_of(request) + row, "text": "survey " * 10}
+                         for row in range(20)]}
+
     site.recording = False
-    site.route("/list", lambda request: {"rows": [
-        {"n": 20 * page_of(request) + row, "text": "survey " * 10} for row in range(20)]})
     install(sitecall, site, {})
+    output = tmp_path / "rows.jsonl"
 
-    def peak_memory(pages):
-        with open(tmp_path / "rows.jsonl", "w+b") as rows:
-            process = sitecall.start("call", "shop", "list", "--all", "--max-pages", pages,
-                                     "-o", "jsonl", stdout=rows)
-            _, status, usage = os.wait4(process.pid, 0)
-            rows.seek(0)
-            assert (status, sum(1 for _ in rows)) == (0, 20 * pages)
-        return usage.ru_maxrss
+    with output.open("wb") as rows:
+        process = sitecall.start("call", "shop", "list", "--all", "--max-pages", 10_000,
+                                 "-o", "jsonl", stdout=rows)
+        assert sitecall.finish(process).code == 0
 
-    assert peak_memory(10_000) < 1.15 * peak_memory(100)
+    assert output.read_bytes().count(b"\n") == 200_000
+    assert kilobytes[1] < 1.15 * kilobytes[0]

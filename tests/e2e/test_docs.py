@@ -11,8 +11,8 @@ import subprocess
 from functools import cache
 
 import pytest
-from fixture import examples as stand_ins
 
+from fixture import examples as stand_ins
 from harness import ROOT, manual, operation
 from harness.program import FAULT_REPORT, PROGRAM, TIMEOUT_SECONDS
 from harness.registry import Registry
@@ -23,7 +23,7 @@ ISSUES = "http://127.0.0.1:3000/alice/field-notes/issues"
 # What an example writes for an id, and where an earlier command printed the real one.
 PLACEHOLDERS = {"c5k2x9": r'"capture":"(\w+)"', "RESULT_ID": r'"resultId":"(\w+)"',
                 "HASH": r'"hash":"(\w+)"'}
-# What a page takes for done.
+# Commands that a page assumes have been run before its own.
 EARLIER_COMMANDS = {"registry.md": [f"SITECALL_REGISTRY={REGISTRY} sitecall publish shop --yes"]}
 
 SITES = {
@@ -55,7 +55,9 @@ FILES = {
     ".webrecipe/plans/news/list.json": PLAN,
 }
 
-by_name = {"ids": lambda page: page.name}
+
+def page_name(page):
+    return page.name
 
 
 class Reader:
@@ -74,10 +76,11 @@ class Reader:
             (self.folder / name).write_text(self.translate(text))
 
     def translate(self, text):
+        """Replaces the manual's addresses and placeholders with the real ones of this run."""
         return re.sub("|".join(map(re.escape, self.real)), lambda found: self.real[found[0]], text)
 
     def run(self, command, **variables):
-        """All that the command prints. It must succeed."""
+        """Runs a command that must succeed, and returns all that it prints."""
         command = self.translate(command)
         assert not re.search(r"https?://(?!127\.0\.0\.1:)", command), f"no stand-in: {command}"
         if exported := re.fullmatch(r"export (\w+)=(\S+)\s*", command):
@@ -95,7 +98,7 @@ class Reader:
 
 @pytest.fixture
 def reader(sitecall, new_site):
-    """Any host without a stand-in is reached through a proxy that only records the attempt."""
+    """A Reader. Any host without a stand-in leads to a proxy that only records the attempt."""
     sites = {mount: new_site() for mount in set(stand_ins.STAND_INS.values())}
     for mount, site in sites.items():
         mount(site)
@@ -114,7 +117,7 @@ def runnable(page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", filter(runnable, manual.PAGES), **by_name)
+@pytest.mark.parametrize("page", filter(runnable, manual.PAGES), ids=page_name)
 def test_the_examples_run(reader, page):
     for command in EARLIER_COMMANDS.get(page.name, ()):
         reader.run(command)
@@ -135,7 +138,7 @@ def help_text(*words):
 
 
 def unknown_words(command):
-    """The flags of one of our programs that its help lacks, or a script that is not there."""
+    """Returns the command's flags that the program's help lacks, or its script if that is gone."""
     if script := re.match(r"scripts/\S+", command):
         return [] if (ROOT / script[0]).exists() else [script[0]]
     program = re.match(r"(sitecall(?:-registry)?)(?: ([a-z]+))?\s", command + " ")
@@ -147,7 +150,7 @@ def unknown_words(command):
     return sorted(set(FLAG.findall(unquoted)) - set(FLAG.findall(text)))
 
 
-@pytest.mark.parametrize("page", manual.PAGES, **by_name)
+@pytest.mark.parametrize("page", manual.PAGES, ids=page_name)
 def test_the_commands_and_flags_exist(page):
     commands = [example.command for example in manual.examples(page)] + manual.mentions(page)
 
@@ -167,7 +170,7 @@ def test_only_these_examples_are_not_run():
     }
 
 
-@pytest.mark.parametrize("page", [*manual.PAGES, ROOT / "CONTRIBUTING.md"], **by_name)
+@pytest.mark.parametrize("page", [*manual.PAGES, ROOT / "CONTRIBUTING.md"], ids=page_name)
 def test_the_links_lead_somewhere(page):
     assert [f"{path.name}#{anchor}" for path, anchor in manual.links(page)
             if not path.exists() or (anchor and anchor not in manual.anchors(path))] == []

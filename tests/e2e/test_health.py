@@ -1,12 +1,9 @@
 """check, verify, status and stats."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 import fixture
-from harness import operation
+from harness import NO_BROWSER, operation
 
 DAY_MS = 24 * 60 * 60 * 1000
 BIRDS = ["grey heron", "night heron", "red kite"]
@@ -28,7 +25,7 @@ def birds(sitecall, site):
 
 
 def verify(sitecall, *flags):
-    run = sitecall("verify", *(flags or ["birds"]), "--max-tier", "1")
+    run = sitecall("verify", *(flags or ["birds"]), *NO_BROWSER)
     return run.code, run.json
 
 
@@ -87,7 +84,7 @@ def test_verify_tells_new_breakage_from_old(sitecall, site, birds):
     assert first["results"][0]["cases"][0]["since"] == second["results"][0]["cases"][0]["since"]
     assert problems(sitecall) == {"verify"}
 
-    site.route("/find", fixture.Response("down", status=500))
+    site.route("/find", fixture.text("down", 500))
     code, outage = verify(sitecall)
 
     assert (code, outcomes(outage), outage["recovered"]) == (2, ["inconclusive"], [])
@@ -144,7 +141,7 @@ def test_nothing_is_sent_without_a_login_or_for_a_write(sitecall, site):
 def test_status_reports_calls_and_cool_downs(sitecall, site, birds):
     assert sitecall.ok("status")["sites"] == []
     sitecall.ok("call", "birds", "find", "q=kite")
-    site.route("/find", fixture.Response("wait", status=429))
+    site.route("/find", fixture.text("wait", 429))
     sitecall.fails("call", "birds", "find", "q=kite")
     sent = len(site.requests)
     entry, = sitecall.ok("status")["sites"]
@@ -157,17 +154,11 @@ def test_status_reports_calls_and_cool_downs(sitecall, site, birds):
     assert len(site.requests) == sent
 
 
-def age_calls(sitecall, days):
-    path, = sitecall.home.glob("*.db")
-    with closing(sqlite3.connect(path)) as database, database:
-        database.execute("UPDATE calls SET at = at - ?", (days * DAY_MS,))
-
-
 def test_status_notices_a_worse_day(sitecall, site, birds):
     for _ in range(3):
         sitecall.ok("call", "birds", "find", "q=kite")
-    age_calls(sitecall, 2)
-    site.route("/find", fixture.Response("down", status=500))
+    sitecall.sql("UPDATE calls SET at = at - ?", 2 * DAY_MS)
+    site.route("/find", fixture.text("down", 500))
     for _ in range(3):
         sitecall.fails("call", "birds", "find", "q=kite")
 
@@ -176,7 +167,7 @@ def test_status_notices_a_worse_day(sitecall, site, birds):
 
 
 def test_status_and_preflight_count_writes_in_doubt(sitecall, site):
-    site.route("POST /add", fixture.Response("down", status=500))
+    site.route("POST /add", fixture.text("down", 500))
     sitecall.install("birds", operation("add", site.url + "/add", method="POST", readOnly=False))
     sitecall.fails("call", "birds", "add", "--allow-writes")
 
@@ -186,7 +177,7 @@ def test_status_and_preflight_count_writes_in_doubt(sitecall, site):
     assert len(site.requests) == 1
 
 
-def test_stats(sitecall, birds):
+def test_stats_total_the_calls(sitecall, birds):
     assert "no calls yet" in sitecall("stats", "--card").stdout
     sitecall.ok("call", "birds", "find", "q=kite")
     sitecall.fails("call", "birds", "find", "wrong=1")

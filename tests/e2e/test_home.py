@@ -1,26 +1,22 @@
-"""The home under crowds, crashes, a full disk, and time."""
+"""The home with many processes, kills, a full disk, damage, and an earlier release's files."""
 
-import os
 import random
 import resource
 import shutil
 import signal
-import sqlite3
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import fixture
 from harness import ROOT, Sitecall, operation
-
-NOBODY = 65534
+from harness.processes import UNPRIVILEGED
 
 
 def install_shop(sitecall, site):
-    """`set` leaves the cookie that it is asked for, and `get` answers with the cookies."""
+    """Installs `set`, which leaves a named cookie, `get`, which lists the cookies, and a write."""
     site.route("/set", lambda request: fixture.json(
         {"set": True}, headers={"Set-Cookie": f"{request.query['name']}=1"}))
     site.route("/get", lambda request: {"cookies": sorted(request.cookies)})
@@ -57,8 +53,7 @@ def test_fifty_processes_and_kills_lose_nothing_that_was_acknowledged(sitecall, 
     assert cookies(sitecall) >= done & set(calls)
     assert {link["from"] for link in sitecall.operation("shop", "get")["links"]} >= \
         done & set(edits)
-    with closing(sqlite3.connect(sitecall.home / "state.db")) as state:
-        assert state.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert sitecall.sql("PRAGMA integrity_check") == [("ok",)]
 
 
 @pytest.mark.slow
@@ -103,18 +98,18 @@ def test_a_full_disk_tears_nothing_and_holds_back_a_write(sitecall, site):
 
 @pytest.fixture
 def unprivileged():
-    """A runner and its options for a user whom file modes bind, which root is not."""
+    """A runner whose program and home a user other than root can reach."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         sitecall = Sitecall(folder)
         sitecall.program = shutil.copy(sitecall.program, folder)
         folder.chmod(0o755)
-        yield sitecall, {"user": NOBODY} if os.geteuid() == 0 else {}
+        yield sitecall
 
 
 @pytest.mark.parametrize("used", [True, False])
 def test_a_read_only_home_still_reads_and_never_writes(unprivileged, site, used):
-    sitecall, options = unprivileged
+    sitecall = unprivileged
     install_shop(sitecall, site)
     if used:
         sitecall.ok("call", "shop", "set", "name=kept")
@@ -122,7 +117,7 @@ def test_a_read_only_home_still_reads_and_never_writes(unprivileged, site, used)
         path.chmod(0o555 if path.is_dir() else 0o444)
 
     def run(*words):
-        return sitecall.finish(sitecall.start(*words, **options)).json
+        return sitecall.finish(sitecall.start(*words, **UNPRIVILEGED)).json
 
     assert run("call", "shop", "get")["data"] == {"cookies": ["kept"] if used else []}
     assert "writable" in run(*link_from("a"))["next"]
@@ -163,13 +158,12 @@ def test_a_home_of_format_version_1_opens_whole(sitecall, site):
 
 
 def test_a_home_of_format_version_1_keeps_its_token_and_its_writes(sitecall, site):
-    """Its ledger holds one write, of a lamp. That is dated afresh, for a record lasts a day."""
+    """The ledger holds the write of a lamp. A record lasts a day, so the test moves it to now."""
     def buy(item, *flags):
         return sitecall("call", "shop", "buy", f"item={item}", "--allow-writes", *flags).json
 
     shutil.copytree(ROOT / "tests/data/home-v1", sitecall.home)
-    with closing(sqlite3.connect(sitecall.home / "state.db")) as state, state:
-        assert state.execute("UPDATE writes SET at = ?", (int(time.time() * 1000),)).rowcount == 1
+    assert len(sitecall.sql("UPDATE writes SET at = ? RETURNING at", int(time.time() * 1000))) == 1
     sitecall.env["http_proxy"] = site.url
     site.route("POST http://shop.test/buy", {"bought": True})
 

@@ -1,13 +1,14 @@
 """A broken or hostile server gets a classified failure or a right answer, within caps."""
 
 import gzip
+import itertools
 import json
 
 import pytest
 
 import fixture
 from fixture.hostile import BOMBS, MIB, PAGE, ROWS, TITLES, endless, head, then_close, whole
-from harness import operation
+from harness import operation, titles
 
 HALF = PAGE[:len(PAGE) // 2]
 JSON = json.dumps({"items": [{"title": title} for title in TITLES]}).encode()
@@ -17,7 +18,7 @@ RECIPE = {"format": "html", "html": {"items": "li.row", "fields": {"title": ".ti
 
 @pytest.fixture
 def commands(sitecall, site):
-    """Each way to read the site's /list."""
+    """The commands that read the site's /list, by name."""
     url = site.url + "/list"
     sitecall.install("s", operation("page", url, response=RECIPE),
                      operation("json", url, response={"format": "json"}))
@@ -36,10 +37,6 @@ def assert_error(run, cause):
     result = run.json
     assert run.code == 1 and not {"data", "items", "text", "candidates"} & set(result), run
     assert result["class"] == "error" and cause in result["reason"] and result["next"], run
-
-
-def titles(run):
-    return [row["title"] for row in run.json["data"]]
 
 
 BROKEN = {
@@ -117,10 +114,13 @@ def test_a_compression_bomb_is_refused(sitecall, site, commands, encoding):
     assert_error(sitecall.capped(*commands["call"]), "larger than the limit")
 
 
-def test_an_endless_body_is_refused(sitecall, site, commands):
-    site.route("/list", endless(head() + b"\r\n" + HALF, b" " * MIB))
+@pytest.mark.parametrize("name, answer", [
+    ("read", endless(head() + b"\r\n" + HALF, b" " * MIB)),
+    ("call-json", fixture.Response(itertools.repeat(b" " * MIB)))], ids=["plain", "chunked"])
+def test_an_endless_body_is_refused(sitecall, site, commands, name, answer):
+    site.route("/list", answer)
 
-    assert_error(sitecall.capped(*commands["read"]), "larger than the limit")
+    assert_error(sitecall.capped(*commands[name]), "larger than the limit of 64")
 
 
 @pytest.mark.parametrize("start", [head() + b"X-Note: ", head() + b"\r\n" + HALF])
@@ -146,18 +146,18 @@ ODD = {
 def test_an_odd_but_whole_answer_gives_every_row(sitecall, site, commands, name):
     site.route("/list", ODD[name])
 
-    assert titles(sitecall.capped(*commands["call"])) == TITLES
+    assert titles(sitecall.capped(*commands["call"]).json) == TITLES
     assert sitecall.capped(*commands["inspect"]).json["candidates"][0]["count"] == len(TITLES)
 
 
 def test_bad_utf8_and_nul_bytes_lose_no_row(sitecall, site, commands):
     site.route("/list", whole(PAGE.replace(b"Otter 0", b"O\xfft\0ter")))
-    assert titles(sitecall.capped(*commands["call"])) == ["O\ufffdtter", *TITLES[1:]]
+    assert titles(sitecall.capped(*commands["call"]).json) == ["O\ufffdtter", *TITLES[1:]]
     for name in ("fetch", "read", "inspect", "save", "learn"):
         assert sitecall.capped(*commands[name]).json["ok"]
 
     site.route("/list", whole(b'[{"title":"\xff\\u0000a"},{"title":"b"}]', **AS_JSON))
-    assert titles(sitecall.capped(*commands["call-json"])) == ["\ufffd\0a", "b"]
+    assert titles(sitecall.capped(*commands["call-json"]).json) == ["\ufffd\0a", "b"]
 
     site.route("/list", whole(b"data: a\0b\n\ndata: c\n\n", content_type="text/event-stream"))
     events = sitecall.capped(*commands["call-json"]).json["data"]
@@ -169,7 +169,7 @@ def test_a_flood_of_cookies_leaves_the_newest(sitecall, site, commands):
     site.route("/list", whole(PAGE, *(f"Set-Cookie: {name}=1" for name in names)))
 
     for _ in range(2):
-        assert titles(sitecall.capped(*commands["call"])) == TITLES
+        assert titles(sitecall.capped(*commands["call"]).json) == TITLES
     assert list(site.requests[1].cookies) == names[-180:]
 
 
@@ -213,7 +213,7 @@ def test_work_on_a_vast_page_is_linear(sitecall, site, commands, page):
     site.route("/list", whole(page()))
 
     assert sitecall.capped(*commands["save"]).code == 0
-    assert titles(sitecall.capped("call", "saved", "list")) == TITLES
+    assert titles(sitecall.capped("call", "saved", "list").json) == TITLES
 
 
 @pytest.mark.slow

@@ -19,7 +19,7 @@ FLOORS = {
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", FLOORS)
-def test_score(sitecall, name):
+def test_each_score_reaches_its_floor(sitecall, name):
     scorer = subprocess.run(
         [sys.executable, shared_data("corpus/score"), sitecall.program, name, "--json", "-v"],
         check=True, stdout=subprocess.PIPE)

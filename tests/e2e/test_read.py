@@ -1,12 +1,13 @@
 """read: a page's main text, by HTTP where it is there and by the browser where it is not."""
 
 import fixture
+from harness import NO_BROWSER
 
 STORY = "The otters came back to the weir this spring, after eleven years away. " * 4
 ARTICLE = f"""<title>Otters return</title><nav><a href="/">Home</a></nav>
 <main><h1>Otters return</h1><p>{STORY}</p><p>See the <a href="../map">map</a>.</p></main>
 <footer>All rights reserved</footer><script>track()</script>"""
-SHELL = f"""<title>App</title><div id="root">Loading</div>
+SCRIPTED = f"""<title>App</title><div id="root">Loading</div>
 <script>root.innerHTML = "<p>{STORY}</p>"</script>"""
 
 
@@ -30,8 +31,8 @@ def test_markdown_keeps_links(sitecall, site):
     assert f"See the [map]({site.url}/map)." in run.stdout
 
 
-def test_a_shell_is_read_in_the_browser_and_that_is_remembered(sitecall, site):
-    site.route("GET /post/{id}", SHELL)
+def test_a_scripted_page_is_read_in_the_browser_and_that_is_remembered(sitecall, site):
+    site.route("GET /post/{id}", SCRIPTED)
 
     first = sitecall.ok("read", "--url", site.url + "/post/1", "--format", "json")
     second = sitecall.ok("read", "--url", site.url + "/post/2", "--format", "json")
@@ -41,15 +42,15 @@ def test_a_shell_is_read_in_the_browser_and_that_is_remembered(sitecall, site):
     assert (len(site.received("/post/1")), len(site.received("/post/2"))) == (2, 1)
 
 
-def test_a_shell_without_a_browser_is_a_failure(sitecall, site):
-    site.route("GET /", SHELL)
+def test_a_scripted_page_without_a_browser_is_a_failure(sitecall, site):
+    site.route("GET /", SCRIPTED)
 
-    failure = sitecall.fails("read", "--url", site.url, "--format", "json", "--max-tier", "1")
+    failure = sitecall.fails("read", "--url", site.url, "--format", "json", *NO_BROWSER)
 
     assert "--max-tier 1" in failure["error"]["message"]
 
 
-def test_a_short_page_without_scripts_is_whole(sitecall, site):
+def test_a_short_page_without_scripts_needs_no_browser(sitecall, site):
     site.route("GET /", "<p>Closed on Mondays.</p>")
 
     result = sitecall.ok("read", "--url", site.url, "--format", "json")

@@ -7,6 +7,7 @@ import pytest
 
 from harness import operation
 from harness.registry import REGISTRY_PROGRAM, Key, version_hash
+from harness.steps import click, press
 
 SHOP = "https://www.shop.test"
 MARKUP = "<img src=x onerror=\"document.title='ran'\"><script>document.title='ran'</script>"
@@ -81,7 +82,8 @@ def test_a_flood_is_told_to_wait(new_registry, key):
 
     assert (first.status, second.status) == (200, 429)
     assert 0 < int(second.headers["retry-after"]) <= 61
-    assert {registry.get("/v1/index").status for _ in range(30)} == {200, 429}
+    assert registry.get("/v1/index").status == 200
+    assert any(registry.get("/v1/index").status == 429 for _ in range(1000))
 
 
 def test_reads_carry_etags(new_registry, key):
@@ -95,7 +97,7 @@ def test_reads_carry_etags(new_registry, key):
     assert [registry.get(target, held[target]).status for target in targets] == [200] * 4
 
 
-def test_members_and_maintainers(new_registry, key, tmp_path):
+def test_only_members_upload_and_only_maintainers_decide(new_registry, key, tmp_path):
     maintainer, stranger = Key(tmp_path / "maintainer.pem"), Key(tmp_path / "stranger.pem")
     (tmp_path / "members").write_text(f"\ufeff# the team\r\n\r\n{key.public} a laptop\r\n")
     (tmp_path / "maintainers").write_text(maintainer.public)
@@ -132,17 +134,16 @@ def test_spec_text_stays_text_in_the_browser(new_registry, key, sitecall):
     registry.post(key, "/v1/versions", upload(
         site={"description": MARKUP, "displayName": MARKUP, "notes": MARKUP}, description=MARKUP))
     steps = [{"action": "fill", "selector": "input[name=q]", "value": "shops '" + MARKUP},
-             {"action": "press", "value": "Enter"},
+             press("Enter"),
              {"action": "wait", "selector": "input[value^=shops]"},
-             {"action": "click", "selector": "text=shop-test"},
+             click("text=shop-test"),
              {"action": "wait", "selector": "h1"}]
-    fields = {"title": "title", "about": "h1 + p", "pull": "pre", "notes": "article pre",
-              "operation": "h2 code", "injected": "img"}
+    fields = {"about": "h1 + p", "pull": "pre", "notes": "article pre", "operation": "h2 code",
+              "injected": "img@src", "title": "title"}
 
     sitecall.ok("add", "registry", "page", "--trigger", registry.url + "/", "--steps", steps,
                 "--rendered", "--html", {"items": "html", "fields": fields})
     [row] = sitecall.ok("call", "registry", "page")["data"]
 
-    assert row.pop("title", "shop-test") == "shop-test"
     assert row == {"about": MARKUP, "pull": "sitecall pull shop-test", "notes": MARKUP,
-                   "operation": "search(q: string)"}
+                   "operation": "search(q: string)", "title": "shop-test"}

@@ -56,19 +56,19 @@ def test_another_tools_specs_build_the_right_requests(sitecall, foreign_specs):
     assert sum(len(spec["operations"]) for spec in foreign_specs.values()) == len(cases) + 2
 
 
-def install_shop(sitecall, url=NOWHERE):
+def install_shop(sitecall):
     html = {"items": "li", "fields": {"url": "a@href", "tags": "all:.tag"}}
     return sitecall.install(
         "shop",
-        operation("search", url + "/s?q={q}", {"q": "lamp"}, mood="calm",
+        operation("search", NOWHERE + "/s?q={q}", {"q": "lamp"}, mood="calm",
                   response={"format": "html", "html": html}),
-        operation("get.item", url + "/p/{id}", {"id": "1"}, response={
+        operation("get.item", NOWHERE + "/p/{id}", {"id": "1"}, response={
             "extract": "item", "pick": ["price", "sku=code~(\\d+)", "colour"],
             "shape": {"item": "object", "item.price": "number"}}),
         colour={"shade": 1})
 
 
-def test_listing_and_describing(sitecall):
+def test_sites_and_operations_are_listed_and_described(sitecall):
     install_shop(sitecall).with_suffix(".md").write_text(
         "\ufeffPrices are in cents.\r\n\r\n## Maintainer notes\r\nNot for callers")
     sitecall.spec_path("broken").write_text('{"name": "broken",\n "baseUrl"}')
@@ -129,7 +129,7 @@ def test_changes_made_at_once_all_land(sitecall):
     assert [op["name"] for op in sitecall.spec("shop")["operations"]] == ["last"]
 
 
-def test_a_session_goes_with_its_site_and_stays_from_another(sitecall, site, new_site):
+def test_a_session_is_kept_from_another_origin_and_removed_with_its_site(sitecall, site, new_site):
     other = new_site()
     for each in (site, other):
         each.route("/", fixture.json({}, headers={"Set-Cookie": f"sid=secret-of-{each.port}"}))
@@ -141,9 +141,8 @@ def test_a_session_goes_with_its_site_and_stays_from_another(sitecall, site, new
 
     sitecall.ok("rm", "shop")
     assert sitecall.fails("rm", "shop")["class"] == "input"
-    for path in sitecall.home.rglob("*"):
-        assert path.stat().st_mode & 0o077 == 0
-        assert path.is_dir() or b"secret-of" not in path.read_bytes()
+    assert [path for path in sitecall.home.rglob("*") if path.stat().st_mode & 0o077] == []
+    assert b"secret-of" not in sitecall.stored_bytes()
 
 
 def test_a_spec_is_read_in_unicode_or_refused(sitecall):

@@ -1,17 +1,13 @@
-"""Completions in real shells, the manual page and `doctor`."""
+"""What the program prints from its table of commands: completions and the manual page."""
 
 import os
 import pty
-import shutil
 import subprocess
 
 import pytest
 
 from harness import operation
-
-
-def needs(program):
-    return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+from harness.processes import needs
 
 
 @pytest.fixture
@@ -42,8 +38,8 @@ def test_bash_completes_commands_flags_and_names(shell_environment):
         assert (run.stdout.strip(), run.stderr) == (offers, ""), line
 
 
-@needs("fish")
 def test_fish_completes_names_and_files(shell_environment, tmp_path):
+    needs("fish")
     (tmp_path / "reads.jsonl").touch()
     script = ("sitecall completions fish | source; complete -C 'sitecall call shop f';"
               "complete -C 'sitecall batch rea'")
@@ -54,8 +50,8 @@ def test_fish_completes_names_and_files(shell_environment, tmp_path):
     assert [line.split("\t")[0] for line in run.stdout.splitlines()] == ["find", "reads.jsonl"]
 
 
-@needs("zsh")
 def test_zsh_completes_a_line_as_it_is_typed(sitecall, shell_environment):
+    needs("zsh")
     (sitecall.user_home / "_sitecall").write_text(sitecall("completions", "zsh").stdout)
     (sitecall.user_home / ".zshrc").write_text(
         "fpath=(~ $fpath); autoload compinit; compinit -u -D\n"
@@ -76,34 +72,12 @@ def test_zsh_completes_a_line_as_it_is_typed(sitecall, shell_environment):
         "sitecall call shop find sort=newest")
 
 
-@needs("man")
 def test_the_manual_page_is_clean_roff_and_has_every_command(sitecall):
-    overview = sitecall("--help").stdout
-    commands = [line.split()[0] for line in overview[overview.index("Learn a site:"):].split(
-        "Options of")[0].splitlines() if line.startswith("  ") and line[2] != " "]
+    needs("man")
+    commands = sitecall.command_names()
 
     run = subprocess.run(["man", "--warnings", "-l", "-"], input=sitecall("man").stdout,
                          env={**os.environ, "MANWIDTH": "200"}, capture_output=True, text=True)
 
     assert run.stderr == "" and len(commands) > 5
     assert [command for command in commands if f"sitecall {command} " not in run.stdout] == []
-
-
-def test_doctor_passes_on_a_sound_machine(sitecall):
-    checks = sitecall.ok("doctor")["checks"]
-
-    assert [check["check"] for check in checks] == ["home", "specs", "browser", "tls"]
-    assert checks[0]["detail"] == str(sitecall.home)
-
-
-def test_doctor_says_how_to_mend_each_fault(sitecall, tmp_path):
-    sitecall.install("shop", baseUrl="http://127.0.0.1:9").write_text("{")
-    broken = {"SITECALL_BROWSER": "no-such-browser", "CURL_CA_BUNDLE": tmp_path / "absent.pem"}
-
-    checks = {check["check"]: check for check in sitecall.fails("doctor", env=broken)["checks"]}
-
-    assert [name for name, check in checks.items() if check["ok"]] == ["home"]
-    assert "shop.json" in checks["specs"]["detail"] and "absent.pem" in checks["tls"]["detail"]
-    assert "SITECALL_BROWSER" in checks["browser"]["next"]
-    home = sitecall("doctor", "--data-dir", sitecall.spec_path("shop"), "-o", "table")
-    assert home.code == 1 and "FAILED home" in home.stdout and "--data-dir" in home.stdout
