@@ -54,7 +54,7 @@ static void log_run(const ScAction *action, ScRuntime *runtime, const ScJson *ar
                     ScJson *result)
 {
     ScStore *store = runtime->no_log ? NULL : sc_runtime_store(runtime, NULL);
-    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments);
+    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments, NULL);
     const ScCommandRun run = {action->name, sc_json_get_string(arguments, "task"),
                               sc_json_get_string(arguments, "url"), inputs, ms};
 

@@ -30,6 +30,9 @@ typedef enum {
 /* A list of texts that ends with NULL, for `choices` and `examples`. */
 #define SC_TEXTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+/* The maximum of an integer that has no natural one. Help and schemas do not mention it. */
+#define SC_NO_MAXIMUM G_MAXINT32
+
 typedef struct ScArgument ScArgument;
 
 struct ScArgument {
@@ -41,7 +44,7 @@ struct ScArgument {
     bool required;
     bool greedy;                /* pairs whose flag takes several words: --field a=b c=d */
     char letter;                /* of a short flag */
-    gint64 minimum, maximum;    /* of an integer, when they differ */
+    gint64 minimum, maximum;    /* every integer has both */
     const char *const *choices; /* the texts allowed; ends with NULL */
     ScArgumentNames names;
     const ScArgument *members; /* of pairs or of each record, where they are known */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "json/rows.h"
 
 #define MAX_QUOTED_CHARACTERS 60
 
@@ -51,6 +52,11 @@ bool sc_argument_repeats(const ScArgument *argument)
     return argument->type == SC_ARGUMENT_LIST || argument->type == SC_ARGUMENT_PAIRS;
 }
 
+bool sc_argument_has_maximum(const ScArgument *argument)
+{
+    return argument->type == SC_ARGUMENT_INTEGER && argument->maximum != SC_NO_MAXIMUM;
+}
+
 static ScJson *refuse(const ScJson *value, const char *expected, GError **error)
 {
     g_autofree char *text = sc_json_to_string(value);
@@ -60,7 +66,8 @@ static ScJson *refuse(const ScJson *value, const char *expected, GError **error)
     return NULL;
 }
 
-/* Some clients send every value as text. */
+/* Some clients send every value as text. Returns the JSON that a string holds, if it holds any, and
+ * otherwise the value itself. */
 static ScJson *unwrap_text(const ScJson *value)
 {
     const char *text = sc_json_string(value);
@@ -100,35 +107,29 @@ static ScJson *convert_text(const ScArgument *argument, const ScJson *value, GEr
 static ScJson *convert_integer(const ScArgument *argument, const ScJson *value, GError **error)
 {
     const char *text = sc_json_string(value);
-    bool bounded = argument->minimum != argument->maximum;
     gint64 number = sc_json_integer(value, G_MININT64);
 
     if (text)
         g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &number, NULL);
-    if (number != G_MININT64 &&
-        (!bounded || (number >= argument->minimum && number <= argument->maximum)))
+    if (number >= argument->minimum && number <= argument->maximum)
         return sc_json_new_integer(number);
-    if (!bounded)
-        return refuse(value, "a whole number", error);
 
     g_autofree char *expected =
-        argument->maximum >= G_MAXINT32
-            ? g_strdup_printf("a whole number, %" G_GINT64_FORMAT " or more", argument->minimum)
-            : g_strdup_printf("a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
-                              argument->minimum, argument->maximum);
+        sc_argument_has_maximum(argument) || number > argument->maximum
+            ? g_strdup_printf("a whole number from %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
+                              argument->minimum, argument->maximum)
+            : g_strdup_printf("a whole number, %" G_GINT64_FORMAT " or more", argument->minimum);
 
     return refuse(value, expected, error);
 }
 
-static ScJson *convert_list(const ScArgument *argument, const ScJson *value, GError **error)
+/* A single value is taken as a list of one. */
+static ScJson *convert_list(const ScArgument *argument, const ScJson *values, GError **error)
 {
-    g_autoptr(ScJson) unwrapped = unwrap_text(value);
     g_autoptr(ScJson) list = sc_json_new_array();
-    bool single = !sc_json_is(unwrapped, SC_JSON_ARRAY);
 
-    for (size_t i = 0; i < (single ? 1 : sc_json_length(unwrapped)); i++) {
-        g_autoptr(ScJson) item =
-            convert_text(argument, single ? value : sc_json_at(unwrapped, i), error);
+    for (size_t i = 0; i < sc_rows_count(values); i++) {
+        g_autoptr(ScJson) item = convert_text(argument, sc_rows_at(values, i), error);
 
         if (!item)
             return NULL;
@@ -139,30 +140,35 @@ static ScJson *convert_list(const ScArgument *argument, const ScJson *value, GEr
 
 static ScJson *convert(const ScArgument *argument, const ScJson *value, GError **error)
 {
+    g_autoptr(ScJson) parsed = unwrap_text(value);
+
     switch (argument->type) {
     case SC_ARGUMENT_TEXT:
         return convert_text(argument, value, error);
     case SC_ARGUMENT_INTEGER:
         return convert_integer(argument, value, error);
     case SC_ARGUMENT_LIST:
-        return convert_list(argument, value, error);
-    default:
+        return convert_list(argument, sc_json_is(parsed, SC_JSON_ARRAY) ? parsed : value, error);
+    case SC_ARGUMENT_FLAG:
+        if (!sc_json_is(parsed, SC_JSON_BOOLEAN))
+            return refuse(value, "true or false", error);
+        break;
+    case SC_ARGUMENT_PAIRS:
+        if (!sc_json_is(parsed, SC_JSON_OBJECT))
+            return refuse(value, "an object", error);
+        if (argument->members)
+            return sc_arguments_check(argument->members, parsed, SC_SPELL_AS_KEY, error);
+        break;
+    case SC_ARGUMENT_RECORDS:
+        if (!sc_json_is(parsed, SC_JSON_ARRAY))
+            return refuse(value, "an array of objects", error);
+        break;
+    case SC_ARGUMENT_JSON:
+        if (!sc_json_is_container(parsed))
+            return sc_json_ref(value);
         break;
     }
-
-    g_autoptr(ScJson) unwrapped = unwrap_text(value);
-
-    if (argument->type == SC_ARGUMENT_FLAG && !sc_json_is(unwrapped, SC_JSON_BOOLEAN))
-        return refuse(value, "true or false", error);
-    if (argument->type == SC_ARGUMENT_PAIRS && !sc_json_is(unwrapped, SC_JSON_OBJECT))
-        return refuse(value, "an object", error);
-    if (argument->type == SC_ARGUMENT_PAIRS && argument->members)
-        return sc_arguments_check(argument->members, unwrapped, SC_SPELL_AS_KEY, error);
-    if (argument->type == SC_ARGUMENT_RECORDS && !sc_json_is(unwrapped, SC_JSON_ARRAY))
-        return refuse(value, "an array of objects", error);
-    if (argument->type == SC_ARGUMENT_JSON && !sc_json_is_container(unwrapped))
-        return sc_json_ref(value);
-    return g_steal_pointer(&unwrapped);
+    return g_steal_pointer(&parsed);
 }
 
 static bool check_names(const GPtrArray *declared, const ScJson *given, GError **error)
@@ -183,8 +189,11 @@ static bool check_names(const GPtrArray *declared, const ScJson *given, GError *
         g_autofree char *listed = g_strjoinv(", ", (char **)names);
 
         sc_fail(error, SC_ERROR_INPUT, "unknown argument \"%s\"%s", quoted, hint);
-        return *listed ? sc_advise(error, "use only these arguments: %s", listed)
-                       : sc_advise(error, "give no arguments");
+        if (!*listed)
+            return sc_advise(error, "give no arguments");
+        return sc_advise(error, "use only these arguments: %s%s", listed,
+                         g_strv_contains(names, "args") ? "; the operation's own go inside args"
+                                                        : "");
     }
     return true;
 }
@@ -234,54 +243,4 @@ ScJson *sc_arguments_check(const ScArgument *list, const ScJson *given, ScSpelli
             return NULL;
     }
     return g_steal_pointer(&checked);
-}
-
-static void describe_type(ScJson *schema, const ScArgument *argument)
-{
-    static const char *const type_names[] = {
-        [SC_ARGUMENT_TEXT] = "string",   [SC_ARGUMENT_INTEGER] = "integer",
-        [SC_ARGUMENT_FLAG] = "boolean",  [SC_ARGUMENT_JSON] = NULL,
-        [SC_ARGUMENT_LIST] = "array",    [SC_ARGUMENT_PAIRS] = "object",
-        [SC_ARGUMENT_RECORDS] = "array",
-    };
-    g_autoptr(ScJson) members = argument->members ? sc_arguments_schema(argument->members) : NULL;
-    ScJson *holder = schema;
-
-    sc_json_set_string(schema, "type", type_names[argument->type]);
-    if (argument->type == SC_ARGUMENT_LIST || argument->type == SC_ARGUMENT_RECORDS) {
-        holder = sc_json_set_object(schema, "items");
-        sc_json_set_string(holder, "type",
-                           argument->type == SC_ARGUMENT_LIST ? "string" : "object");
-    }
-    sc_json_merge(holder, members);
-    if (argument->choices)
-        sc_json_set_strv(holder, "enum", argument->choices);
-    if (argument->minimum != argument->maximum)
-        sc_json_set_integer(schema, "minimum", argument->minimum);
-    if (argument->minimum != argument->maximum && argument->maximum < G_MAXINT32)
-        sc_json_set_integer(schema, "maximum", argument->maximum);
-}
-
-ScJson *sc_arguments_schema(const ScArgument *list)
-{
-    g_autoptr(GPtrArray) declared = sc_arguments_flatten(list);
-    g_autoptr(ScJson) required = sc_json_new_array();
-    ScJson *schema = sc_json_new_object();
-
-    sc_json_set_string(schema, "type", "object");
-
-    ScJson *properties = sc_json_set_object(schema, "properties");
-
-    for (guint i = 0; i < declared->len; i++) {
-        const ScArgument *argument = declared->pdata[i];
-        ScJson *property = sc_json_set_object(properties, argument->name);
-
-        describe_type(property, argument);
-        sc_json_set_string(property, "description", argument->help);
-        if (argument->required)
-            sc_json_append_string(required, argument->name);
-    }
-    if (sc_json_length(required) > 0)
-        sc_json_set(schema, "required", required);
-    return schema;
 }

@@ -19,11 +19,11 @@ char *sc_argument_spell(const ScArgument *argument, ScSpelling spelling);
 /* Whether it takes any number of values. */
 bool sc_argument_repeats(const ScArgument *argument);
 
+/* Whether it is an integer with an upper bound that is worth telling the user. */
+bool sc_argument_has_maximum(const ScArgument *argument);
+
 /* A copy of `given`, an object or NULL, with each value in its declared type: "12" becomes 12, and
  * JSON text an object or a list. A null counts as absent. Anything that does not fit, is missing
  * or is not declared is SC_ERROR_INPUT. */
 ScJson *sc_arguments_check(const ScArgument *list, const ScJson *given, ScSpelling spelling,
                            GError **error);
-
-/* The JSON Schema of an object that holds these arguments. */
-ScJson *sc_arguments_schema(const ScArgument *list);

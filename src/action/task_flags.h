@@ -6,8 +6,9 @@
 /* --query, --id, --page and --input. */
 extern const ScArgument sc_task_arguments[];
 
-/* Splits the argument `task`, written site/name. */
+/* Splits the argument `task`, which is written SITE/NAME, and checks both names. The caller frees
+ * *site and *name even after a failure. */
 bool sc_task_read_name(const ScJson *arguments, char **site, char **name, GError **error);
 
-/* All the inputs as one object. */
-ScJson *sc_task_read_inputs(const ScJson *arguments);
+/* Gathers the inputs of all those flags into one object. Fails if an input is given twice. */
+ScJson *sc_task_read_inputs(const ScJson *arguments, GError **error);

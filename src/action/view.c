@@ -4,6 +4,7 @@
 #include "extract/pick.h"
 #include "store/results.h"
 #include "view/cut.h"
+#include "json/rows.h"
 
 const ScArgument sc_view_arguments[] = {
     {"fields", SC_ARGUMENT_LIST, "FIELDS",
@@ -17,7 +18,7 @@ const ScArgument sc_view_arguments[] = {
 typedef struct {
     char **fields;          /* NULL for all of them */
     GPtrArray *unseen;      /* the fields that no row has had */
-    bool had_rows;          /* so that an unseen field means something */
+    char **first_keys;      /* of the first row, to suggest in a warning; NULL until there is one */
     gint64 max_characters;  /* 0 for no cut */
     const ScContext *outer; /* the front end's */
 } View;
@@ -25,6 +26,7 @@ typedef struct {
 static void view_clear(View *view)
 {
     g_strfreev(view->fields);
+    g_strfreev(view->first_keys);
     g_clear_pointer(&view->unseen, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_clear)
@@ -49,39 +51,40 @@ bool sc_view_check(const ScJson *arguments, GError **error)
     return view_read(&view, arguments, error);
 }
 
-static bool has_field(const ScJson *data, const char *field)
+static bool has_field(const ScJson *projected, const char *field)
 {
-    g_autoptr(ScJson) alone = sc_view_project(data, (const char *const[]){field, NULL}, NULL);
+    g_autofree char *name = sc_pick_entry_name(field);
 
-    if (!sc_json_is(alone, SC_JSON_ARRAY))
-        return sc_json_length(alone) > 0;
-    for (size_t i = 0; i < sc_json_length(alone); i++) {
-        if (sc_json_length(sc_json_at(alone, i)) > 0)
+    for (size_t i = 0; i < sc_rows_count(projected); i++) {
+        if (sc_json_get(sc_rows_at(projected, i), name))
             return true;
     }
     return false;
 }
 
+/* Returns the data with only the view's fields, and notes which of those it has. */
 static ScJson *project(View *view, const ScJson *data)
 {
-    if (!view->fields)
-        return sc_json_ref(data);
+    ScJson *projected = sc_view_project(data, (const char *const *)view->fields, NULL);
 
-    view->had_rows |= sc_json_length(data) > 0;
+    if (view->fields && !view->first_keys && sc_json_length(data) > 0)
+        view->first_keys = sc_object_keys(sc_rows_at(data, 0));
     for (guint i = view->unseen->len; i-- > 0;) {
-        if (has_field(data, view->unseen->pdata[i]))
+        if (has_field(projected, view->unseen->pdata[i]))
             g_ptr_array_remove_index(view->unseen, i);
     }
-    return sc_view_project(data, (const char *const *)view->fields, NULL);
+    return projected;
 }
 
 static void warn_of_unseen_fields(const View *view, ScJson *result)
 {
-    for (guint i = 0; view->had_rows && i < view->unseen->len; i++) {
+    for (guint i = 0; view->first_keys && i < view->unseen->len; i++) {
+        const char *field = view->unseen->pdata[i];
+        g_autofree char *hint = sc_text_did_you_mean(field, (const char *const *)view->first_keys);
         ScJson *warnings = sc_json_get(result, "warnings");
 
         sc_json_append_printf(warnings ? warnings : sc_json_set_array(result, "warnings"),
-                              "no row has the field %s", (const char *)view->unseen->pdata[i]);
+                              "no row has the field %s%s", field, hint);
     }
 }
 

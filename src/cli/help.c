@@ -79,7 +79,7 @@ char *sc_help_meaning(const ScArgument *argument)
 
         g_string_append_printf(meaning, "; one of %s", choices);
     }
-    if (argument->minimum != argument->maximum && argument->maximum < G_MAXINT32)
+    if (sc_argument_has_maximum(argument))
         g_string_append_printf(meaning, " (%" G_GINT64_FORMAT " to %" G_GINT64_FORMAT ")",
                                argument->minimum, argument->maximum);
     if (sc_argument_repeats(argument) && !argument->positional)

@@ -9,6 +9,7 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/help.h"
 #include "store/store.h"
 
 #define MAX_TIMEOUT_MS SC_HOUR_MS
@@ -86,12 +87,12 @@ static bool refuse_flag(const Parser *parser, const char *flag, GError **error)
 
     g_autofree char *hint = sc_text_did_you_mean(flag, (const char *const *)names->pdata);
     const ScArgument *rest = sc_invocation_next_positional(parser->invocation);
+    const char *name = flag + strspn(flag, "-");
 
     sc_fail(error, SC_ERROR_INPUT, "unknown flag %s%s%s", flag,
             parser->named ? "" : " before the command", hint);
-    if (!*hint && rest && rest->names == SC_NAMES_PARAM)
-        sc_advise(error, "if it is an argument of the operation, write %s=VALUE",
-                  flag + strspn(flag, "-"));
+    if (!*hint && rest && rest->names == SC_NAMES_PARAM && !sc_text_equal(name, rest->name))
+        sc_advise(error, "if it is an argument of the operation, write %s=VALUE", name);
     return false;
 }
 
@@ -157,7 +158,7 @@ static bool store(ScJson *values, const ScArgument *argument, const char *word, 
 
     g_autofree char *name = sc_argument_spell(argument, SC_SPELL_AS_FLAG);
 
-    if (!argument->positional)
+    if (!argument->positional || argument->type != SC_ARGUMENT_PAIRS)
         g_prefix_error(error, "%s: ", name);
     return false;
 }
@@ -169,7 +170,10 @@ static bool has_value_next(const Parser *parser)
 
     if (!word || !g_str_has_prefix(word, "--"))
         return word;
-    return !find_flag(parser->declared, word) && !find_flag(parser->globals, word);
+
+    g_autofree char *flag = g_strndup(word, strcspn(word, "="));
+
+    return !find_flag(parser->declared, flag) && !find_flag(parser->globals, flag);
 }
 
 static bool store_further_pairs(Parser *parser, const ScArgument *argument, GError **error)
@@ -231,6 +235,9 @@ static bool read_positional(Parser *parser, const char *word, GError **error)
     if (!argument)
         return sc_fail(error, SC_ERROR_INPUT, "unexpected \"%s\" (quote a value that has spaces)",
                        word);
+    if (argument->names == SC_NAMES_OPERATION && strchr(word, '='))
+        return sc_fail(error, SC_ERROR_INPUT, "%s is missing before \"%.*s=...\": %s",
+                       argument->placeholder, (int)strcspn(word, "="), word, argument->help);
     return store(parser->invocation->arguments, argument, word, error);
 }
 
@@ -259,6 +266,8 @@ static bool read_word(Parser *parser, GError **error)
     return parser->named ? read_positional(parser, word, error) : read_command(parser, word, error);
 }
 
+/* Replaces *values by their checked form. They are checked after an earlier mistake too, so that
+ * -o is understood when that mistake is reported. */
 static void check(const ScArgument *list, ScJson **values, GError **first_error)
 {
     ScJson *checked =
@@ -268,6 +277,17 @@ static void check(const ScArgument *list, ScJson **values, GError **first_error)
         sc_json_unref(*values);
         *values = checked;
     }
+}
+
+static void advise_usage(const ScAction *action, GError **error)
+{
+    g_autofree char *synopsis = action ? sc_help_synopsis(action) : NULL;
+
+    if (synopsis)
+        sc_advise(error, "write it as %s; `sitecall %s --help` has the options and examples",
+                  synopsis, action->name);
+    else
+        sc_advise(error, "run `sitecall --help` to list the commands and options");
 }
 
 bool sc_invocation_parse(ScInvocation *invocation, const char *const *words, GError **error)
@@ -290,9 +310,7 @@ bool sc_invocation_parse(ScInvocation *invocation, const char *const *words, GEr
         return true;
 
     if (!sc_error_advice(first))
-        sc_advise(&first, "run `sitecall %s%s--help` for the usage and examples",
-                  invocation->action ? invocation->action->name : "",
-                  invocation->action ? " " : "");
+        advise_usage(invocation->action, &first);
     g_propagate_error(error, first);
     return false;
 }

@@ -1,15 +1,15 @@
 /* The tools of --recipes, for agents that choose a page's selectors themselves. */
 #include "action/commands/commands.h"
 #include "mcp/tools.h"
-
-#define MAX_DEPTH 50
+#include "teach/survey.h"
 
 static const ScArgument task_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, .help = "any name", .required = true},
-    {"intent", SC_ARGUMENT_TEXT, .help = "list, search, detail or another name", .required = true},
+    {"site", SC_ARGUMENT_TEXT, .help = "a name for the site", .required = true},
+    {"intent", SC_ARGUMENT_TEXT, .help = "the recipe's name, such as list, search or detail",
+     .required = true},
     {"query", SC_ARGUMENT_TEXT},
     {"id", SC_ARGUMENT_TEXT},
-    {"page", SC_ARGUMENT_INTEGER, .minimum = 1, .maximum = G_MAXINT32},
+    {"page", SC_ARGUMENT_INTEGER, .minimum = 1, .maximum = SC_NO_MAXIMUM},
     {0},
 };
 
@@ -38,49 +38,44 @@ static ScJson *run_without_log_id(const ScAction *action, ScRuntime *runtime, co
     return result;
 }
 
+/* Turns a candidate {items, count, sample, fields} into {fields, candidate: {items, count,
+ * sample}}. */
+static void nest_candidate(ScJson *entry)
+{
+    g_autoptr(ScJson) candidate = sc_json_copy(entry);
+
+    sc_json_remove(candidate, "fields");
+    for (size_t i = 0; i < sc_json_length(candidate); i++)
+        sc_json_remove(entry, sc_json_key_at(candidate, i));
+    sc_json_set(entry, "candidate", candidate);
+}
+
 static ScJson *run_inspect(ScRuntime *runtime, const ScJson *arguments,
                            GError **error G_GNUC_UNUSED)
 {
     ScJson *result = run_without_log_id(&sc_action_inspect, runtime, arguments);
-    g_autofree char *shell =
-        sc_json_get_boolean(result, "ok") ? sc_action_inspect.describe(result) : NULL;
     const ScJson *candidates = sc_json_get(result, "candidates");
+    g_autofree char *shell = candidates ? sc_survey_describe(result) : NULL;
 
-    /* Each is {candidate, fields} here. */
-    for (size_t i = 0; i < sc_json_length(candidates); i++) {
-        ScJson *entry = sc_json_at(candidates, i);
-        g_autoptr(ScJson) candidate = sc_json_copy(entry);
-
-        sc_json_remove(candidate, "fields");
-        for (size_t j = 0; j < sc_json_length(candidate); j++)
-            sc_json_remove(entry, sc_json_key_at(candidate, j));
-        sc_json_set(entry, "candidate", candidate);
-    }
+    for (size_t i = 0; i < sc_json_length(candidates); i++)
+        nest_candidate(sc_json_at(candidates, i));
     sc_json_set_string(result, "shell", shell);
     return result;
 }
 
 static const ScTool inspect_tool = {
     {"inspect", "Rank a page's repeated structures, each with selectors to give to save.",
-     .arguments = (const ScArgument[]){{"url", SC_ARGUMENT_TEXT, .required = true},
-                                       {"depth", SC_ARGUMENT_INTEGER, .help = "how many to list",
-                                        .minimum = 1, .maximum = MAX_DEPTH},
-                                       {0}},
+     .arguments =
+         (const ScArgument[]){{"url", SC_ARGUMENT_TEXT, .required = true},
+                              {"depth", SC_ARGUMENT_INTEGER, .help = "how many structures to list",
+                               .minimum = 1, .maximum = SC_MAX_INSPECT_DEPTH},
+                              {0}},
      .handler = run_inspect, .coded_errors = true},
     SC_TOOL_READS,
 };
 
-static ScJson *run_save(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static ScJson *run_save(ScRuntime *runtime, const ScJson *arguments, GError **error G_GNUC_UNUSED)
 {
-    const ScJson *fields = sc_json_get(arguments, "fields");
-
-    for (size_t i = 0; i < sc_json_length(fields); i++) {
-        if (!sc_json_string(sc_json_at(fields, i))) {
-            sc_fail(error, SC_ERROR_INPUT, "fields.%s must be text", sc_json_key_at(fields, i));
-            return NULL;
-        }
-    }
-
     g_autoptr(ScJson) command = task_command(arguments);
 
     return run_without_log_id(&sc_action_save, runtime, command);
@@ -88,10 +83,12 @@ static ScJson *run_save(ScRuntime *runtime, const ScJson *arguments, GError **er
 
 static const ScArgument save_arguments[] = {
     {.group = task_arguments},
-    {"url", SC_ARGUMENT_TEXT, .help = "with the values of query, id and page in it",
-     .required = true},
+    {"url", SC_ARGUMENT_TEXT,
+     .help = "the page; it must contain the query, id and page that you give", .required = true},
     {"items", SC_ARGUMENT_TEXT, .help = "the CSS selector of one row", .required = true},
-    {"fields", SC_ARGUMENT_PAIRS, .help = "name: css, css@attribute, or empty for the row's text",
+    {"fields", SC_ARGUMENT_PAIRS,
+     .help =
+         "each field's name, with a CSS selector, selector@attribute, or \"\" for the row's text",
      .required = true},
     {"skipSemanticVerification", SC_ARGUMENT_FLAG},
     {0},
@@ -113,7 +110,8 @@ static ScJson *run_fetch(ScRuntime *runtime, const ScJson *arguments, GError **e
 static const ScTool fetch_tool = {
     {"fetch", "Get fresh items from a saved recipe.",
      .arguments = (const ScArgument[]){{.group = task_arguments},
-                                       {"heal", SC_ARGUMENT_FLAG, .help = "false repairs nothing"},
+                                       {"heal", SC_ARGUMENT_FLAG,
+                                        .help = "false fails instead of repairing the recipe"},
                                        {0}},
      .handler = run_fetch, .coded_errors = true},
     SC_TOOL_READS,
@@ -125,7 +123,7 @@ static ScJson *run_list(ScRuntime *runtime, const ScJson *arguments, GError **er
 }
 
 static const ScTool list_tool = {
-    {"list", "The saved recipes, as site/intent.", .handler = run_list, .coded_errors = true},
+    {"list", "List the saved recipes, as site/intent.", .handler = run_list, .coded_errors = true},
     SC_TOOL_LOCAL,
 };
 

@@ -1,7 +1,7 @@
 #include "mcp/toolbox.h"
 
-#include "action/arguments.h"
 #include "base/text.h"
+#include "mcp/schema.h"
 #include "spec/params.h"
 #include "spec/site.h"
 

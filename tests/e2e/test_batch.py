@@ -149,7 +149,7 @@ def test_fields_shape_streamed_rows_and_a_misspelt_one_is_named(sitecall, shop):
     run = sitecall("call", "shop", "all", "--fields", "id,txet", "-o", "jsonl")
 
     assert run.json_lines == [{"id": item["id"]} for item in ITEMS]
-    assert "no row has the field txet" in run.stderr
+    assert 'no row has the field txet; did you mean "text"?' in run.stderr
 
 
 def test_a_bad_view_or_id_fails_here_with_nothing_sent(sitecall, shop):

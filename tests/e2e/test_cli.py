@@ -33,6 +33,8 @@ CASES = [
     ("add --help", 0, r".*\n  sitecall add shop search [^\n]{0,52} \\\n      --example.*", ""),
     ("sites -o table", 0, r"user:\n  shop +1 ops  http[^\n]*\n\nbundled, not verified.*", ""),
     (f"{FIND} --colour red -o csv", 1, "", r".*\nnext: .* write colour=VALUE\n"),
+    (f"{FIND} --args {{}} -o csv", 1, "", r".*\nnext: write it as sitecall call SITE OP .NAME=.*"),
+    ("read shop.example", 1, "", r"INVALID_INPUT: .*`sitecall read --help`.*"),
     ("--json help list", 0, r'\{"ok":true,"text":"List[^\n]*\n', ""),
     ("call -- shop find q=--dry", 0, r".*Desk.*", ""),
     (f"{FIND} --bad -o csv", 1, "", r"error \(input\): unknown flag --bad.*\nnext: [^\n]*\n"),
@@ -45,6 +47,12 @@ MISTAKES = [
     (f"--dry {FIND}", "unknown flag --dry before the command"),
     (f"{FIND} -x", "unknown flag -x"),
     ("call shop", "OP is missing"),
+    ("call shop q=lamp", 'OP is missing before "q=..."'),
+    ("call shop/find q=lamp", "OP is missing"),
+    (f"{FIND} --site other", "SITE: it takes one value"),
+    (f"{FIND} --idempotency-key --dry=true", "--idempotency-key needs a value"),
+    ("fetch shop/find --json q=lamp --input q=desk", 'the input "q" is given twice'),
+    ("fetch shop/find --json --query lamp query=desk", 'the input "query" is given twice'),
     (f"{FIND} shade", 'expected name=value, not "shade"'),
     (f"{FIND} q=desk", '"q" is given twice'),
     (f"{FIND} --json", "--json needs a value"),
@@ -229,3 +237,11 @@ def test_bad_input_to_add_points_at_its_help_not_at_an_operation_that_is_not_the
     failure = sitecall.fails("add", "shop", "find", "--trigger", "ftp://shop.example/")
 
     assert failure["class"] == "input" and "`sitecall add --help`" in failure["next"]
+
+
+def test_export_does_not_replace_a_link(sitecall, shop, tmp_path):
+    link = tmp_path / "stdout"
+    link.symlink_to(tmp_path / "target")
+
+    assert "not an ordinary file" in sitecall.fails("export", "shop", "--out", link)["reason"]
+    assert link.is_symlink()

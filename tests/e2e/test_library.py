@@ -127,6 +127,7 @@ def test_batched_reads_stop_when_the_callback_says_so(library, shop, concurrency
     results = library("call_reads", items, options, None, None)["results"]
     assert [result["data"] for result in results] == ITEMS[:5]
     assert library("call_reads", items, {"maxItems": 4}, None, None)["class"] == "input"
+    assert "--help" not in library("call_reads", items, {"concurrency": 9}, None, None)["next"]
 
 
 @in_python

@@ -15,7 +15,7 @@ static const ScArgument add_arguments[] = {
      "learn without a browser, from the id that `capture` or `import` printed"},
     {"from2", SC_ARGUMENT_TEXT, "CAPTURE", "a capture of the same page with the second example"},
     {"pickRequest", SC_ARGUMENT_INTEGER, "ID", "the request of --from to learn, by its id",
-     .minimum = 1, .maximum = G_MAXINT32},
+     .minimum = 1, .maximum = SC_NO_MAXIMUM},
     {.group = sc_guard_arguments},
     {"success", SC_ARGUMENT_TEXT, "CONDITION",
      "how a write's answer shows success: status=N, redirect~REGEX, json:PATH=VALUE or "

@@ -17,6 +17,9 @@
 #define SC_SITE_HELP "the site, as `sitecall sites` lists it"
 #define SC_OP_HELP "the operation, as `sitecall ops SITE` lists it"
 
+/* The most structures that `inspect` lists for a page. */
+#define SC_MAX_INSPECT_DEPTH 50
+
 extern const ScAction sc_action_add;
 extern const ScAction sc_action_batch;
 extern const ScAction sc_action_call;

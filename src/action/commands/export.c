@@ -18,6 +18,13 @@ static bool write_file(const char *path, const ScJson *spec, GError **error)
     g_autofree char *pretty = sc_json_to_pretty(spec);
     g_autofree char *text = g_strconcat(pretty, "\n", NULL);
 
+    /* The file is replaced by a rename, which would destroy a link or a device such as /dev/stdout.
+     */
+    if (g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
+        (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))) {
+        sc_fail(error, SC_ERROR_INPUT, "--out: %s is not an ordinary file", path);
+        return sc_advise(error, "name another file, or leave out --out to print the spec");
+    }
     return sc_file_replace(path, text, strlen(text), error) ||
            sc_advise(error, "give --out a file in a folder that you can write to");
 }

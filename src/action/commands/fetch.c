@@ -18,9 +18,9 @@ static ScJson *run_fetch(ScRuntime *runtime, const ScJson *arguments, GError **e
 {
     g_autofree char *site = NULL;
     g_autofree char *name = NULL;
-    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments);
+    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments, error);
 
-    if (!sc_task_read_name(arguments, &site, &name, error))
+    if (!inputs || !sc_task_read_name(arguments, &site, &name, error))
         return NULL;
     return sc_fetch(runtime, site, name, inputs, sc_json_get_boolean(arguments, "noHeal"), error);
 }

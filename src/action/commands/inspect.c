@@ -5,15 +5,14 @@
 #include "teach/survey.h"
 
 #define DEFAULT_DEPTH 10
-#define MAX_DEPTH 50
 
 static const ScArgument inspect_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL|CAPTURE", "a page, or the id of a capture", .positional = true,
      .required = true},
     {"request", SC_ARGUMENT_INTEGER, "REQUEST", "the id of one of the capture's requests",
-     .positional = true, .minimum = 1, .maximum = G_MAXINT32},
+     .positional = true, .minimum = 1, .maximum = SC_NO_MAXIMUM},
     {"depth", SC_ARGUMENT_INTEGER, "N", "how many of a page's structures to list; 10 by default",
-     .minimum = 1, .maximum = MAX_DEPTH},
+     .minimum = 1, .maximum = SC_MAX_INSPECT_DEPTH},
     {"site", SC_ARGUMENT_TEXT, "SITE",
      "use this site's sign-in; by default, the one for the page's address", .names = SC_NAMES_SITE},
     {"outline", SC_ARGUMENT_FLAG, NULL, "sketch the structure of captured answers"},

@@ -6,7 +6,7 @@ static const ScArgument result_arguments[] = {
      .positional = true, .required = true},
     {"offset", SC_ARGUMENT_INTEGER, "N",
      "where to start, in rows; with --format json, in characters", .minimum = 0,
-     .maximum = G_MAXINT32},
+     .maximum = SC_NO_MAXIMUM},
     {.group = sc_view_arguments},
     {"format", SC_ARGUMENT_TEXT, "FORMAT",
      "json gives pieces of the answer's JSON text, for when one row is too large",

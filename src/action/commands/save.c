@@ -51,9 +51,9 @@ static bool read_selectors(ScPlan *plan, const ScJson *arguments, GError **error
 
 static ScJson *run_save(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments);
-    g_autofree char *template =
-        sc_address_template(sc_json_get_string(arguments, "url"), inputs, error);
+    const char *url = sc_json_get_string(arguments, "url");
+    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments, error);
+    g_autofree char *template = inputs ? sc_address_template(url, inputs, error) : NULL;
     g_autoptr(ScPlan) plan = template ? sc_flags_read_plan(arguments, template, error) : NULL;
 
     if (!plan || !sc_task_read_name(arguments, &plan->site, &plan->name, error) ||
