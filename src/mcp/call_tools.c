@@ -8,21 +8,23 @@
 #define MAX_BATCH_ITEMS 20
 
 const ScArgument sc_tool_cap_argument[] = {
-    {"maxChars", SC_ARGUMENT_INTEGER, .minimum = SC_MIN_VIEW_CHARACTERS,
-     .maximum = SC_MAX_VIEW_CHARACTERS},
+    {"maxChars", SC_ARGUMENT_INTEGER,
+     .help = "cut the data at this size; " G_STRINGIFY(SC_DEFAULT_VIEW_CHARACTERS) " by default",
+     .minimum = SC_MIN_VIEW_CHARACTERS, .maximum = SC_MAX_VIEW_CHARACTERS},
     {0},
 };
 
 static const ScArgument view_members[] = {
-    {"fields", SC_ARGUMENT_LIST, .help = "keep only these, as id or name=a.b"},
+    {"fields", SC_ARGUMENT_LIST,
+     .help = "keep only these fields of each row, such as id or name=author.name"},
     {.group = sc_tool_cap_argument},
     {0},
 };
 
 static const ScArgument call_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, .required = true},
-    {"op", SC_ARGUMENT_TEXT, .required = true},
-    {"args", SC_ARGUMENT_PAIRS, .help = "as in the operation's inputSchema"},
+    {"site", SC_ARGUMENT_TEXT, .help = "a name from list_sites or find_sites", .required = true},
+    {"op", SC_ARGUMENT_TEXT, .help = "a name from list_operations", .required = true},
+    {"args", SC_ARGUMENT_PAIRS, .help = "the operation's own arguments, as in its inputSchema"},
     {"view", SC_ARGUMENT_PAIRS, .members = view_members},
     {0},
 };
@@ -48,8 +50,10 @@ static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **er
 
 const ScTool sc_tool_call_operation = {
     {"call_operation",
-     "Call a read operation. A list may come as {columns, rows}. If `truncated`, pass `more` to "
-     "get_result; if `hasMore`, pass `nextPage` as the operation's paging arg.",
+     "Call an operation that reads a site. The answer is in `data`; a list may come as {columns, "
+     "rows}. If it was `truncated`, pass `more` to get_result for the rest. If `hasMore`, the site "
+     "has another page: call again with `nextPage` as the arg that the operation's `paging.param` "
+     "names.",
      .arguments = call_arguments, .handler = run_read},
     SC_TOOL_READS,
 };
@@ -64,16 +68,17 @@ static ScJson *run_write(ScRuntime *runtime, const ScJson *arguments, GError **e
 
 static const ScArgument write_arguments[] = {
     {.group = call_arguments},
-    {"again", SC_ARGUMENT_FLAG, .help = "send a duplicate on purpose"},
+    {"again", SC_ARGUMENT_FLAG, .help = "send it although the same write was just made"},
     {"idempotencyKey", SC_ARGUMENT_TEXT,
-     .help = "a repeat with this key returns the first outcome"},
+     .help = "any name; a repeat with it reports the first outcome and sends nothing"},
     {0},
 };
 
 const ScTool sc_tool_call_write_operation = {
     {"call_write_operation",
-     "Send a write, once; only when the user asked for it. `write` says what happened. After "
-     "may_have_applied, check the site and do not resend.",
+     "Call an operation that changes a site; use it only when the user asked for that change. "
+     "`write` in the answer says what happened. If it is may_have_applied, check the site and do "
+     "not send it again.",
      .arguments = write_arguments, .handler = run_write},
     SC_TOOL_WRITES,
 };
@@ -87,7 +92,7 @@ static ScJson *run_batch(ScRuntime *runtime, const ScJson *arguments, GError **e
 
 static const ScArgument batch_arguments[] = {
     {"items", SC_ARGUMENT_RECORDS, .required = true, .members = sc_batch_item_arguments},
-    {"concurrency", SC_ARGUMENT_INTEGER, .help = "sites at once", .minimum = 1,
+    {"concurrency", SC_ARGUMENT_INTEGER, .help = "how many sites to read at once", .minimum = 1,
      .maximum = SC_MAX_BATCH_CONCURRENCY},
     {"view", SC_ARGUMENT_PAIRS, .members = view_members},
     {0},
@@ -95,30 +100,35 @@ static const ScArgument batch_arguments[] = {
 
 const ScTool sc_tool_call_batch = {
     {"call_batch",
-     "Call up to " G_STRINGIFY(MAX_BATCH_ITEMS) " reads. Results are in order; each fails alone.",
+     "Call up to " G_STRINGIFY(
+         MAX_BATCH_ITEMS) " read operations at once. The results are in the same order, and one "
+                          "that fails does not stop the others.",
      .arguments = batch_arguments, .handler = run_batch},
     SC_TOOL_READS,
 };
 
 const ScTool sc_tool_get_job = {
-    {"get_job", "Wait for a call that answered class: pending. It is never run again.",
+    {"get_job",
+     "Wait for the result of a slow call that answered with class `pending` and a `job`. This does "
+     "not repeat the call.",
      .arguments = (const ScArgument[]){{"job", SC_ARGUMENT_TEXT, .required = true}, {0}}},
     SC_TOOL_LOCAL,
 };
 
 static const ScArgument result_arguments[] = {
     {"resultId", SC_ARGUMENT_TEXT, .required = true},
-    {"offset", SC_ARGUMENT_INTEGER, .minimum = 0, .maximum = G_MAXINT32},
+    {"offset", SC_ARGUMENT_INTEGER, .minimum = 0, .maximum = SC_NO_MAXIMUM},
     {.group = view_members},
-    {"format", SC_ARGUMENT_TEXT, .help = "json: pieces of JSON text, to be joined",
+    {"format", SC_ARGUMENT_TEXT,
+     .help = "json gives pieces of the answer's JSON text, to be joined",
      .choices = SC_TEXTS("items", "json")},
     {0},
 };
 
 const ScTool sc_tool_get_result = {
     {"get_result",
-     "Read on in a cut answer (pass its `more` unchanged), or pick other fields of it. Sends "
-     "nothing to the site.",
+     "Get the next part of a `truncated` answer: pass its `more` as the arguments. It can also "
+     "give other fields of that answer. Sends nothing to the site.",
      .arguments = result_arguments, .handler = sc_view_continue},
     SC_TOOL_LOCAL,
 };

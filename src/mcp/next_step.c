@@ -23,6 +23,8 @@ static const Equivalent equivalents[] = {
     {"status", &sc_tool_site_status, {"site"}},
     {"login", &sc_tool_login, {"site"}},
     {"call", &sc_tool_call_operation, {"site", "op"}},
+    {"learn", &sc_tool_learn_site, {"url"}},
+    {"read", &sc_tool_read_page, {"url"}},
 };
 
 static const struct {
@@ -88,7 +90,8 @@ static ScJson *translate_command(const char *command)
     return equivalent ? tool_call_new(equivalent->tool, arguments) : NULL;
 }
 
-/* Advice may name a command and leave its site open. */
+/* Whether the call can be made as it is. Advice may leave out an argument, or have a placeholder
+ * such as SITE in its place. */
 static bool is_complete(const ScJson *call)
 {
     const ScAction *action = sc_toolbox_find_action(sc_json_get_string(call, "tool"));
@@ -96,7 +99,13 @@ static bool is_complete(const ScJson *call)
     g_autoptr(ScJson) checked =
         sc_arguments_check(action->arguments, arguments, SC_SPELL_AS_KEY, NULL);
 
-    return checked && !sc_text_equal(sc_json_get_string(arguments, "site"), "SITE");
+    for (size_t i = 0; i < sc_json_length(arguments); i++) {
+        const char *text = sc_json_string(sc_json_at(arguments, i));
+
+        if (text && g_strv_contains(SC_TEXTS("SITE", "OP", "URL"), text))
+            return false;
+    }
+    return checked != NULL;
 }
 
 static void append_command(GString *text, const char *command, ScJson **first_call)

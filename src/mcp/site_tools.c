@@ -13,7 +13,7 @@ static ScJson *run_list_sites(ScRuntime *runtime, const ScJson *arguments,
 }
 
 const ScTool sc_tool_list_sites = {
-    {"list_sites", "The sites that can be called here.", .handler = run_list_sites},
+    {"list_sites", "List the sites whose operations can be called.", .handler = run_list_sites},
     SC_TOOL_LOCAL,
 };
 
@@ -41,8 +41,8 @@ static ScJson *run_find_sites(ScRuntime *runtime, const ScJson *arguments,
 
 const ScTool sc_tool_find_sites = {
     {"find_sites",
-     "Search installed and shared operations, before learning a site. Check a match's domain and "
-     "`unmatched` words.",
+     "Search the installed and shared operations; do this before learn_site. A match may be "
+     "partial, so check its domain and the query words that it lacks (`unmatched`).",
      .arguments = (const ScArgument[]){{"query", SC_ARGUMENT_TEXT,
                                         .help = "words, a domain or a URL", .required = true},
                                        {0}},
@@ -90,16 +90,18 @@ static ScJson *run_list_operations(ScRuntime *runtime, const ScJson *arguments, 
 
 static const ScArgument list_operations_arguments[] = {
     {"site", SC_ARGUMENT_TEXT, .required = true},
-    {"op", SC_ARGUMENT_TEXT, .help = "only this one"},
-    {"prepare", SC_ARGUMENT_PAIRS, .help = "build the call that a link leads to, as nextCall",
+    {"op", SC_ARGUMENT_TEXT, .help = "show only this operation"},
+    {"prepare", SC_ARGUMENT_PAIRS,
+     .help = "instead of listing, follow one of an operation's `links`: the answer's nextCall is "
+             "the call to make",
      .members = sc_follow_arguments},
     {0},
 };
 
 const ScTool sc_tool_list_operations = {
     {"list_operations",
-     "A site's notes and operations, with their args, fields, paging and links. Read it before "
-     "calling. A site from find_sites is installed if need be.",
+     "List a site's operations with their arguments, fields, paging and links, and notes on the "
+     "site. Read this before calling one. A site from find_sites is installed if it is not yet.",
      .arguments = list_operations_arguments, .handler = run_list_operations},
     SC_TOOL_READS,
 };
@@ -111,7 +113,9 @@ static ScJson *run_site_status(ScRuntime *runtime, const ScJson *arguments,
 }
 
 const ScTool sc_tool_site_status = {
-    {"site_status", "Known problems, such as cool-downs and failing operations. Sends nothing.",
+    {"site_status",
+     "Show recent calls and known problems, such as a failing operation or a pause after a rate "
+     "limit. Sends nothing.",
      .arguments = (const ScArgument[]){{"site", SC_ARGUMENT_TEXT}, {0}},
      .handler = run_site_status},
     SC_TOOL_LOCAL,
@@ -135,8 +139,8 @@ static const ScArgument login_arguments[] = {
 
 const ScTool sc_tool_login = {
     {"login",
-     "Renew a site's sign-in in the way the user chose before (import), or open a window for the "
-     "user to sign in by hand. Never ask for a password.",
+     "Sign in to a site again. Mode `import` (the default) repeats the way that the user chose "
+     "before; `window` opens a browser for the user to sign in by hand. Never ask for a password.",
      .arguments = login_arguments, .handler = run_login},
     SC_TOOL_INSTALLS,
 };
@@ -166,24 +170,32 @@ static ScJson *run_learn_site(ScRuntime *runtime, const ScJson *arguments,
 }
 
 static const ScArgument learn_site_arguments[] = {
-    {"url", SC_ARGUMENT_TEXT, .help = "the page, with {name} for each input", .required = true},
-    {"args", SC_ARGUMENT_PAIRS, .help = "a real value for each input"},
-    {"args2", SC_ARGUMENT_PAIRS, .help = "other values, with other results"},
-    {"args3", SC_ARGUMENT_PAIRS, .help = "the values you want rows for; also the test"},
-    {"site", SC_ARGUMENT_TEXT, .help = "a name for it"},
-    {"op", SC_ARGUMENT_TEXT, .help = "a name for it"},
-    {"want", SC_ARGUMENT_PAIRS, .help = "field name: its text in one row of the args page"},
+    {"url", SC_ARGUMENT_TEXT,
+     .help = "the page, with {name} for each input, such as https://shop.example/search?q={q}",
+     .required = true},
+    {"args", SC_ARGUMENT_PAIRS, .help = "a value for each input that has results on the site"},
+    {"args2", SC_ARGUMENT_PAIRS, .help = "a second set of values, with other results"},
+    {"args3", SC_ARGUMENT_PAIRS, .help = "the values that you want rows for; by default, args"},
+    {"site", SC_ARGUMENT_TEXT, .help = "a name for the site; by default, from the URL"},
+    {"op", SC_ARGUMENT_TEXT, .help = "a name for the operation"},
+    {"want", SC_ARGUMENT_PAIRS,
+     .help =
+         "to choose the rows: each field's name, with its text in one row of the page for args"},
     {"steps", SC_ARGUMENT_RECORDS,
-     .help = "{action: click|fill|press|select|wait|goto, selector, value}"},
-    {"paging", SC_ARGUMENT_TEXT, .help = "param, or param=path of the next cursor"},
+     .help = "what to do on the page, each {action: click|fill|press|select|wait|goto, selector, "
+             "value}"},
+    {"paging", SC_ARGUMENT_TEXT,
+     .help =
+         "only if paging is not found: the page number's param, or param=path of the next cursor"},
     {.group = sc_tool_cap_argument},
     {0},
 };
 
 const ScTool sc_tool_learn_site = {
     {"learn_site",
-     "Learn a read operation from a page in a browser, save it, and answer with its rows. Use it "
-     "for a page that you will ask again with other values.",
+     "Make a new read operation from a page, for call_operation to use from then on, and answer "
+     "with its rows. Use it for a page that you will read again. If the rows are wrong, learn "
+     "again with `want`.",
      .arguments = learn_site_arguments, .handler = run_learn_site, .rows_key = "data",
      .viewed = true},
     SC_TOOL_INSTALLS,
@@ -209,7 +221,10 @@ static const ScArgument read_page_arguments[] = {
 };
 
 const ScTool sc_tool_read_page = {
-    {"read_page", "The main text of one web page.", .arguments = read_page_arguments,
-     .handler = run_read_page, .rows_key = "text", .viewed = true},
+    {"read_page",
+     "Get the main text of one web page, without its menus. Use it for a page that you need only "
+     "once.",
+     .arguments = read_page_arguments, .handler = run_read_page, .rows_key = "text",
+     .viewed = true},
     SC_TOOL_READS,
 };

@@ -1,6 +1,7 @@
 #include "mcp/next_step.h"
 
 #include "support.h"
+#include "view/failure.h"
 
 static ScJson *translated(const ScTool *tool, const char *next, const char *next_call)
 {
@@ -23,6 +24,8 @@ static void test_commands_become_tools(void)
          "call_operation {\"site\":\"shop\",\"op\":\"find\",\"args\":{\"q\":\"a b\"}}"},
         {"`sitecall login` mends it", "login mends it"},
         {"run `sitecall login SITE`", "run login"},
+        {"learn it with `sitecall learn URL`", "learn it with learn_site"},
+        {"run `sitecall ops shop OP`", "run list_operations"},
         {"run `sitecall heal a b`", "run `sitecall heal a b` (in the user's terminal)"},
         {"`sitecall login a --cookies f`",
          "`sitecall login a --cookies f` (in the user's terminal)"},
@@ -59,10 +62,35 @@ static void test_next_call_gains_a_tool(void)
     }
 }
 
+static void test_standard_advice_asks_for_no_flag(void)
+{
+    static const struct {
+        ScErrorCode code;
+        const char *for_agent;
+    } cases[] = {
+        {SC_ERROR_DUPLICATE, "again: true"},
+        {SC_ERROR_TIMEOUT, "try again"},
+        {SC_ERROR_TIER, "ask the user"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GError) error = NULL;
+
+        sc_fail(&error, cases[i].code, "it failed");
+
+        g_autoptr(ScJson) result = sc_failure_new(error, NULL);
+
+        sc_next_step_for_agent(result, &sc_tool_call_operation, NULL, false);
+        assert_contains(sc_json_get_string(result, "next"), cases[i].for_agent);
+        g_assert_null(strstr(sc_json_get_string(result, "next"), "--timeout"));
+    }
+}
+
 int main(int count, char **words)
 {
     g_test_init(&count, &words, NULL);
     g_test_add_func("/next-step/commands", test_commands_become_tools);
     g_test_add_func("/next-step/next-call", test_next_call_gains_a_tool);
+    g_test_add_func("/next-step/flags", test_standard_advice_asks_for_no_flag);
     return g_test_run();
 }
