@@ -2,35 +2,30 @@
 
 import json
 
-import fixture
 import pytest
-from fixture.demo import find
+
+import fixture
+from fixture.demo import find, titles_of
+from fixture.walls import WALL
+from harness import NO_BROWSER, titles
+from harness.steps import click, fill
 
 ROWS = {"items": "li.survey", "fields": {"title": ".title", "url": ".title@href"}}
 EXAMPLES = ("--example", "q=heron", "--example2", "q=otter")
-NO_BROWSER = ("--max-tier", 1)
 TOKEN = "Zk3vQ9xLr7Tn2WbY8cHs"
 
 
-def titles(result):
-    return [row["title"] for row in result["data"]]
-
-
-def expected_titles(query):
-    return [survey["title"] for survey in find(query)]
-
-
 def script_page(script):
+    """Returns a page that runs the script, which may use the search word `q` and `draw(rows)`."""
     return ("<ul></ul><script>const q = new URLSearchParams(location.search).get('q');"
             "const draw = rows => document.querySelector('ul').innerHTML ="
             " rows.map(row => `<li class=row><b>${row.title}</b></li>`).join('');"
             f"{script}</script>")
 
 
-def add_api(sitecall, site, *flags, run="ok"):
-    """Learns /api?q= itself, which takes no browser."""
-    return getattr(sitecall, run)("add", "shop", "find", "--trigger", site.url + "/api?q={q}",
-                                  *flags, *NO_BROWSER)
+def add_api(site, *flags):
+    """Returns the command that learns /api?q= itself, which takes no browser."""
+    return "add", "shop", "find", "--trigger", site.url + "/api?q={q}", *flags, *NO_BROWSER
 
 
 def test_a_page_request_is_learned_and_called_over_http(sitecall, demo_site):
@@ -43,7 +38,7 @@ def test_a_page_request_is_learned_and_called_over_http(sitecall, demo_site):
 
     demo_site.requests.clear()
     result = sitecall.ok("call", "notes", "find", "q=red kite", *NO_BROWSER)
-    assert titles(result) == expected_titles("red kite")
+    assert titles(result) == titles_of("red kite")
     assert [request.target for request in demo_site.requests] == ["/api/surveys?q=red%20kite"]
 
     mended = sitecall.ok("add", "notes", "find", "--from", added["captures"][1],
@@ -67,14 +62,14 @@ def test_a_capture_is_listed_inspected_and_learned_without_showing_secrets(sitec
     shown = sitecall.ok("inspect", capture, best["id"])
     assert (shown["url"], shown["data"]["total"]) == (best["url"], 18)
     tried = sitecall.ok("inspect", capture, "--extract", "surveys", "--pick", "title")
-    assert titles(tried) == expected_titles("otter")
+    assert titles(tried) == titles_of("otter")
     assert sitecall.fails("inspect", capture, best["id"], "--extract", "hits")["class"] == "input"
     assert "no such request" in sitecall.fails("inspect", capture, 99)["reason"]
 
     added = sitecall.ok("add", "notes", "find", "--from", capture, "--pick-request", best["id"],
                         "--extract", "surveys", *NO_BROWSER)
     assert TOKEN not in json.dumps([listing, shown, added, sitecall.spec("notes")])
-    assert titles(sitecall.ok("call", "notes", "find", "q=badger")) == expected_titles("badger")
+    assert titles(sitecall.ok("call", "notes", "find", "q=badger")) == titles_of("badger")
     assert demo_site.requests[-1].query == {"q": "badger", "access_token": TOKEN}
 
 
@@ -84,13 +79,13 @@ def test_the_way_a_page_says_no_results_is_learned(sitecall, demo_site):
 
     assert sitecall.ok("call", "notes", "find", "q=dodo")["data"] == []
     demo_site.route("/search", "<h1>Back soon</h1>")
-    assert sitecall.fails("call", "notes", "find", "q=dodo", *NO_BROWSER)
+    assert sitecall.fails("call", "notes", "find", "q=dodo", *NO_BROWSER)["class"] == "drift"
 
 
 def test_a_missing_key_is_no_results_where_nonsense_showed_it(sitecall, site):
     site.route("/api", lambda request: {"total": len(rows := find(request.query["q"])),
                                         **({"hits": rows} if rows else {})})
-    add_api(sitecall, site, *EXAMPLES, "--extract", "hits")
+    sitecall.ok(*add_api(site, *EXAMPLES, "--extract", "hits"))
 
     assert sitecall.ok("call", "shop", "find", "q=dodo")["data"] == []
 
@@ -99,7 +94,7 @@ def test_a_missing_key_is_no_results_where_nonsense_showed_it(sitecall, site):
 @pytest.mark.parametrize("nothing", [{}, False, None], ids=json.dumps)
 def test_a_blank_in_place_of_the_list_is_no_results(sitecall, site, nothing, pick):
     site.route("/api", lambda request: {"hits": find(request.query["q"]) or nothing})
-    add_api(sitecall, site, *EXAMPLES, "--extract", "hits", *pick)
+    sitecall.ok(*add_api(site, *EXAMPLES, "--extract", "hits", *pick))
 
     assert sitecall.ok("call", "shop", "find", "q=dodo")["data"] == []
 
@@ -107,7 +102,7 @@ def test_a_blank_in_place_of_the_list_is_no_results(sitecall, site, nothing, pic
 def test_rows_that_stand_in_for_no_results_are_not_results(sitecall, site):
     popular = find("kite")
     site.route("/api", lambda request: find(request.query["q"]) or popular)
-    add_api(sitecall, site, *EXAMPLES, "--pick", "title")
+    sitecall.ok(*add_api(site, *EXAMPLES, "--pick", "title"))
     sitecall.ok("add", "shop", "places", "--trigger", site.url + "/api?q={q}", *EXAMPLES,
                 "--pick", "place", *NO_BROWSER)
     popular = find("survey 0")
@@ -116,7 +111,7 @@ def test_rows_that_stand_in_for_no_results_are_not_results(sitecall, site):
     assert sitecall.fails("call", "shop", "places", "q=dodo")["class"] == "input"
     assert len(sitecall.ok("call", "shop", "places", "q=badger")["data"]) == 12
     site.requests.clear()
-    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == expected_titles("badger")
+    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == titles_of("badger")
     assert len(site.requests) == 1
 
 
@@ -133,10 +128,10 @@ def test_a_recipe_that_would_read_one_result_of_many_is_refused(sitecall, demo_s
     assert not sitecall.spec_path("notes").exists()
 
 
-def test_one_result_will_do_where_the_recipe_reads_many(sitecall, demo_site):
+def test_one_result_is_enough_with_a_recipe_that_reads_many(sitecall, demo_site):
     sitecall.ok(*add_from_one_result(demo_site), "--want", "title=Heron survey 01")
 
-    assert titles(sitecall.ok("call", "notes", "find", "q=kite")) == expected_titles("kite")
+    assert titles(sitecall.ok("call", "notes", "find", "q=kite")) == titles_of("kite")
 
 
 @pytest.mark.parametrize("recipe", [("--pick", "name"), ("--extract", "surveys")])
@@ -161,8 +156,8 @@ def test_only_the_param_that_the_site_ignores_is_unproven(sitecall, site):
 
 def test_bounds_and_allowed_values_are_enforced_and_survive_learning_again(sitecall, site):
     site.route("/api", lambda request: find(request.query["q"]))
-    add_api(sitecall, site, *EXAMPLES, "--pick", "title", "--enum", "q=heron, otter,badger")
-    add_api(sitecall, site, *EXAMPLES, "--pick", "place")
+    sitecall.ok(*add_api(site, *EXAMPLES, "--pick", "title", "--enum", "q=heron, otter,badger"))
+    sitecall.ok(*add_api(site, *EXAMPLES, "--pick", "place"))
 
     site.requests.clear()
     assert sitecall.fails("call", "shop", "find", "q=dodo")["class"] == "input"
@@ -173,17 +168,17 @@ def test_bounds_and_allowed_values_are_enforced_and_survive_learning_again(sitec
 @pytest.mark.parametrize("answer, failure_class", [
     (fixture.text("slow down", 429), "rate"),
     (fixture.text("who are you?", 401), "auth"),
-    (fixture.html("<title>Just a moment...</title><script>_cf_chl_opt</script>", 403), "blocked"),
+    (fixture.html(WALL, 403), "blocked"),
     (fixture.text("oops", 500), "error"),
     (fixture.text("gone", 404), "input"),
     (fixture.json({"other": []}), "input")])
 def test_a_bad_answer_leaves_the_stored_operation_alone(sitecall, site, answer, failure_class):
     site.route("/api", lambda request: {"hits": find(request.query["q"])})
-    add_api(sitecall, site, *EXAMPLES, "--extract", "hits")
+    sitecall.ok(*add_api(site, *EXAMPLES, "--extract", "hits"))
     before = sitecall.spec("shop")
     site.route("/api", answer)
 
-    failure = add_api(sitecall, site, *EXAMPLES, "--extract", "hits", run="fails")
+    failure = sitecall.fails(*add_api(site, *EXAMPLES, "--extract", "hits"))
 
     assert failure["class"] == failure_class and failure["next"]
     assert sitecall.spec("shop") == before
@@ -207,7 +202,7 @@ def test_a_bad_answer_leaves_the_stored_operation_alone(sitecall, site, answer, 
     ((*EXAMPLES, "--success", "status=302"), "--write"),
     ((*EXAMPLES, "--pick-request", 3), "--from")])
 def test_a_wrong_flag_is_named_and_nothing_is_sent(sitecall, site, flags, cause):
-    failure = add_api(sitecall, site, *flags, run="fails")
+    failure = sitecall.fails(*add_api(site, *flags))
 
     assert failure["class"] == "input" and cause in failure["reason"]
     assert site.requests == [] and not sitecall.spec_path("shop").exists()
@@ -222,29 +217,29 @@ def test_only_web_addresses_are_loaded(sitecall, tmp_path):
 
 
 @pytest.fixture
-def order_page(site):
+def add_order(site):
+    """Serves a form that posts, and returns the command that learns it."""
     site.route("/", '<form method=post action=/order><input name=q><button>Go</button></form>')
     site.route("POST /order", lambda request: {"hits": find(request.form["q"])})
-    steps = [{"action": "fill", "selector": "input", "value": "{q}"},
-             {"action": "click", "selector": "button"}]
+    steps = [fill("input", "{q}"), click("button")]
     return "add", "shop", "order", "--trigger", site.url, "--steps", steps, *EXAMPLES
 
 
-def test_a_forgotten_write_flag_places_no_order(sitecall, site, order_page):
-    failure = sitecall.fails(*order_page)
+def test_a_forgotten_write_flag_places_no_order(sitecall, site, add_order):
+    failure = sitecall.fails(*add_order)
 
     assert "POST" in failure["reason"] and "--write" in failure["next"]
     assert len(site.received("/")) == 1 and site.received("/order") == []
 
 
-def test_a_pinned_post_is_a_read(sitecall, site, order_page):
-    sitecall.ok(*order_page, "--match", "method=POST,path=/order", "--extract", "hits")
+def test_a_pinned_post_is_a_read(sitecall, site, add_order):
+    sitecall.ok(*add_order, "--match", "method=POST,path=/order", "--extract", "hits")
 
-    assert titles(sitecall.ok("call", "shop", "order", "q=badger")) == expected_titles("badger")
+    assert titles(sitecall.ok("call", "shop", "order", "q=badger")) == titles_of("badger")
 
 
-def test_a_write_is_learned_without_being_sent(sitecall, site, order_page):
-    added = sitecall.ok(*order_page, "--write", "--success", "status=200")
+def test_a_write_is_learned_without_being_sent(sitecall, site, add_order):
+    added = sitecall.ok(*add_order, "--write", "--success", "status=200")
     assert not added["readOnly"] and site.received("/order") == []
 
     result = sitecall.ok("call", "shop", "order", "q=red & kite", "--allow-writes")
@@ -255,7 +250,7 @@ def test_a_write_is_learned_without_being_sent(sitecall, site, order_page):
 def test_a_write_learned_from_a_capture_keeps_its_confirmation(sitecall, site):
     site.route("/", '<form method=post action=/drop onsubmit="return confirm(\'Sure?\')"><button>')
     capture = sitecall.ok("capture", site.url, "--write",
-                          "--steps", [{"action": "click", "selector": "button"}])["capture"]
+                          "--steps", [click("button")])["capture"]
 
     sitecall.ok("add", "shop", "drop", "--write", "--from", capture, *NO_BROWSER)
 
@@ -275,7 +270,7 @@ def test_what_a_page_remembers_of_a_visit_is_no_secret(sitecall, demo_site):
                 "--example", "q=Red kite survey 10", "--example2", "q=otter survey",
                 "--extract", "surveys")
 
-    assert titles(sitecall.ok("call", "notes", "find", "q=badger")) == expected_titles("badger")
+    assert titles(sitecall.ok("call", "notes", "find", "q=badger")) == titles_of("badger")
     assert demo_site.requests[-1].query == {"sort": "counted-desc", "q": "badger"}
 
 
@@ -295,7 +290,7 @@ def test_a_request_that_the_page_signs_is_served_by_the_browser(sitecall, site):
                         "--pick", "title")
 
     assert added["minTier"] == 3 and "sign" in added["warnings"][-1]
-    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == expected_titles("badger")
+    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == titles_of("badger")
 
 
 @pytest.mark.parametrize("request_script", [
@@ -309,7 +304,7 @@ def test_a_value_that_the_page_transforms_is_served_by_the_browser(sitecall, sit
                         "--pick", "title")
 
     assert added["minTier"] == 3
-    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == expected_titles("badger")
+    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == titles_of("badger")
 
 
 def test_rows_that_only_the_drawn_page_has_are_read_there(sitecall, site):
@@ -339,7 +334,7 @@ def test_selectors_for_rows_drawn_from_json_call_that_json(sitecall, demo_site):
 
     assert added["request"].endswith("/api/surveys")
     result = sitecall.ok("call", "notes", "find", "q=badger", *NO_BROWSER)
-    assert result["data"] == [{"title": title} for title in expected_titles("badger")]
+    assert result["data"] == [{"title": title} for title in titles_of("badger")]
 
 
 def test_a_list_that_the_page_filters_itself_gets_a_filter(sitecall, site):
@@ -351,50 +346,4 @@ def test_a_list_that_the_page_filters_itself_gets_a_filter(sitecall, site):
 
     assert added["where"] == ["title~{q}"]
     result = sitecall.ok("call", "shop", "find", "q=badger", *NO_BROWSER)
-    assert titles(result) == expected_titles("badger")
-
-
-def write_har(path, method, url, answer):
-    request = {"method": method, "url": url, "headers": []}
-    if method == "POST":
-        request["postData"] = {"mimeType": "application/json", "text": '{"q":"heron"}'}
-    response = {"status": 200, "headers": [{"name": "Content-Type", "value": "application/json"}],
-                "content": {"mimeType": "application/json", "text": json.dumps(answer)}}
-    path.write_text(json.dumps({"log": {"entries": [
-        {"startedDateTime": "2025-01-01T00:00:00Z", "request": request, "response": response}]}}))
-    return path
-
-
-def test_an_imported_post_is_never_replayed_unless_pinned(sitecall, site, tmp_path):
-    site.route("POST /api", lambda request: find(request.json["q"]))
-    har = write_har(tmp_path / "a.har", "POST", site.url + "/api", find("heron"))
-    add = ("add", "shop", "find", "--from", sitecall.ok("import", har)["capture"],
-           "--example", "q=heron", "--pick", "title")
-
-    assert "--write" in sitecall.fails(*add)["next"]
-    assert site.requests == []
-    sitecall.ok(*add, "--match", "path=/api")
-    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == expected_titles("badger")
-
-
-def test_a_refused_replay_of_a_har_without_cookies_names_that_cause(sitecall, site, tmp_path):
-    site.route("/api", fixture.json({"error": "sign in"}, 401))
-    har = write_har(tmp_path / "a.har", "GET", site.url + "/api?q=heron", find("heron"))
-
-    failure = sitecall.fails("add", "shop", "find", "--example", "q=heron",
-                             "--from", sitecall.ok("import", har)["capture"])
-
-    assert failure["class"] == "auth" and "without its cookies" in failure["next"]
-
-
-def test_a_curl_command_has_no_answer_so_its_replay_shows_the_rows(sitecall, site):
-    site.route("/api", lambda request: {"hits": find(request.query["q"])}
-               if request.cookies.get("sid") == TOKEN else fixture.text("sign in", 401))
-    command = f"curl '{site.url}/api?q=heron' -H 'Cookie: sid={TOKEN}'"
-
-    added = sitecall.ok("add", "shop", "find", "--example", "q=heron",
-                        "--from", sitecall.ok("import", "-", stdin=command)["capture"])
-
-    assert added["preview"]["count"] == 24
-    assert TOKEN not in sitecall.spec_path("shop").read_text()
-    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == expected_titles("badger")
+    assert titles(result) == titles_of("badger")

@@ -1,9 +1,9 @@
 """Climbing to a browser when plain HTTP is turned away, and coming back down."""
 
 import fixture
-from harness import operation
+from fixture.walls import SELF_SOLVING_WALL, WALL
+from harness import NO_BROWSER, operation
 
-WALL = "<title>Just a moment...</title><div id=cf-chl-widget></div>"
 APP = """<ul></ul><script>
 fetch("/api" + location.search).then(answer => answer.json()).then(rows => {
   document.querySelector("ul").innerHTML = rows.map(row => `<li>${row.title}</li>`).join("");
@@ -37,8 +37,8 @@ def only_browsers(request):
 
 def test_a_challenge_cookie_is_carried_back_to_tier_1(sitecall, site):
     install(sitecall, site)
-    solver = WALL + '<script>document.cookie = "cleared=yes"; location.reload()</script>'
-    site.route("/app", lambda request: APP if request.cookies else fixture.html(solver, 403))
+    site.route("/app", lambda request: APP if request.cookies
+               else fixture.html(SELF_SOLVING_WALL, 403))
     site.route("/api", lambda request: rows(request) if request.cookies
                else fixture.html(WALL, 403))
 
@@ -70,7 +70,7 @@ def test_a_wall_against_false_browsers_is_passed_without_one(sitecall, site):
     site.route("/api", lambda request: fixture.html(WALL, 403)
                if "sec-ch-ua" in request.headers else rows(request))
 
-    assert [tier_that_answers(sitecall, "--max-tier", 1) for _ in range(2)] == [1, 1]
+    assert [tier_that_answers(sitecall, *NO_BROWSER) for _ in range(2)] == [1, 1]
     assert len(site.requests) == 3
 
 
@@ -78,8 +78,8 @@ def test_max_tier_1_starts_no_browser_and_no_cool_down(sitecall, site):
     install(sitecall, site)
     site.route("/api", only_browsers)
 
-    for _ in range(2):
-        result = find(sitecall, "--max-tier", 1)
+    find(sitecall, *NO_BROWSER)
+    result = find(sitecall, *NO_BROWSER)
 
     assert result["class"] == "blocked" and "cooling" not in result
     assert result["nextCall"] == {"action": "raise_tier", "site": "shop", "op": "find", "tier": 2}
@@ -113,7 +113,7 @@ def test_rendered_rows_are_read_from_the_page(sitecall, site):
     site.route("/api", rows)
 
     assert tier_that_answers(sitecall) == 3
-    assert find(sitecall, "--max-tier", 1)["nextCall"]["action"] == "raise_tier"
+    assert find(sitecall, *NO_BROWSER)["nextCall"]["action"] == "raise_tier"
 
 
 def test_the_site_sees_the_same_cookies_at_every_tier(sitecall, site):

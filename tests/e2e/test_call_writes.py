@@ -1,16 +1,15 @@
 """Writes: sent once, entered in the ledger, and proved."""
 
 import random
-import sqlite3
 import time
 import uuid
 from collections import Counter
-from contextlib import closing
 
 import pytest
 
 import fixture
 from harness import operation
+from harness.steps import click, fill
 
 FORM = """<input id=t><button id=save>Save</button><script>
 save.onclick = () => fetch("%s", {method: "POST", headers: {"content-type": "application/json"},
@@ -19,8 +18,7 @@ save.onclick = () => fetch("%s", {method: "POST", headers: {"content-type": "app
 
 
 def add_operation(site, **keys):
-    steps = [{"action": "fill", "selector": "#t", "value": "{title}"},
-             {"action": "click", "selector": "#save"}]
+    steps = [fill("#t", "{title}"), click("#save")]
     return operation("add", site.url + "/items", method="POST", body='{"title":"vase"}', **{
         "headers": {"content-type": "application/json"}, "readOnly": False,
         "params": [{"name": "title", "example": "vase"}],
@@ -30,7 +28,7 @@ def add_operation(site, **keys):
 
 @pytest.fixture
 def titles(sitecall, site):
-    """The list that the installed site `todo` keeps."""
+    """Installs the site `todo`, and returns the list in which its server keeps the titles."""
     kept = []
     site.route("/new", FORM % "/items")
     site.route("GET /items", lambda request: [{"title": title} for title in kept])
@@ -47,7 +45,7 @@ def posts(site):
     return site.received(method="POST")
 
 
-def test_needs_to_be_allowed(sitecall, site, titles):
+def test_a_write_is_not_sent_unless_allowed(sitecall, site, titles):
     refused = sitecall.fails("call", "todo", "add", "title=lamp")
     dry = sitecall.ok("call", "todo", "add", "title=lamp", "--dry")
 
@@ -57,16 +55,15 @@ def test_needs_to_be_allowed(sitecall, site, titles):
     assert site.requests == []
 
 
-def test_text_arrives_exactly_and_is_not_kept(sitecall, titles):
+def test_text_arrives_exactly_and_is_not_stored(sitecall, titles):
     title = 'Gate "open"\r\n\\ é 🦦 quayside-marker'
 
     assert add(sitecall, title)["write"] == "accepted"
     assert titles == [title]
-    for path in sitecall.home.rglob("*"):
-        assert path.is_dir() or b"quayside-marker" not in path.read_bytes()
+    assert b"quayside-marker" not in sitecall.stored_bytes()
 
 
-def test_a_repeat_is_a_duplicate_unless_meant(sitecall, site, titles):
+def test_a_repeat_is_a_duplicate_unless_again_is_given(sitecall, site, titles):
     add(sitecall)
 
     repeat = add(sitecall)
@@ -131,10 +128,8 @@ def test_a_failed_lookup_sends_nothing(sitecall, site, titles):
 
 def test_a_ledger_that_cannot_be_written_sends_nothing(sitecall, site, titles):
     sitecall.ok("call", "todo", "list")
-    [state] = sitecall.home.glob("*.db")
-    with closing(sqlite3.connect(state)) as database:
-        database.execute("CREATE TRIGGER full BEFORE INSERT ON writes "
-                         "BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+    sitecall.sql("CREATE TRIGGER full BEFORE INSERT ON writes "
+                 "BEGIN SELECT RAISE(FAIL, 'disk full'); END")
 
     assert add(sitecall, "lamp", "--again")["write"] == "not_sent"
     assert posts(site) == []
@@ -202,9 +197,13 @@ def test_twenty_processes_send_it_once(sitecall, titles):
 
 @pytest.mark.slow
 def test_a_killed_write_that_is_repeated_never_arrives_twice(sitecall, site, titles):
-    # A request that a kill cuts short is no JSON, and is not a write.
-    site.route("POST /items", lambda request: request.body.endswith(b"}")
-               and (titles.append(request.json["title"]) or {"id": 1}) or None)
+    @site.route("POST /items")
+    def keep(request):
+        if not request.body.endswith(b"}"):
+            return None  # The kill cut this request short.
+        titles.append(request.json["title"])
+        return {"id": 1}
+
     chance = random.Random(7)
     started = time.monotonic()
     add(sitecall, "measure")
@@ -212,9 +211,8 @@ def test_a_killed_write_that_is_repeated_never_arrives_twice(sitecall, site, tit
     repeats = {}
 
     for title in map(str, range(200)):
-        with sitecall.start("call", "todo", "add", f"title={title}", "--allow-writes") as process:
-            time.sleep(chance.uniform(0, lifetime))
-            process.kill()
+        sitecall.kill_after("call", "todo", "add", f"title={title}", "--allow-writes",
+                            seconds=chance.uniform(0, lifetime))
         repeats[title] = add(sitecall, title)
 
     assert max(Counter(titles).values()) == 1

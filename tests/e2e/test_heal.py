@@ -1,132 +1,19 @@
-"""The drift matrix: a site that was learned changes in one way, and a call meets the change."""
+"""Healing: a site that was learned changes in one way, and a call meets the change."""
 
-import hashlib
-import json
 import random
-import shlex
 import shutil
 import time
-from dataclasses import dataclass
 
 import pytest
 
 import fixture
-from harness import Sitecall, operation
+from fixture.drifting import FIRST_ID, SECOND_ID, THIRD_ID, Shop
+from fixture.walls import SELF_SOLVING_WALL, WALL
+from harness import NO_BROWSER, Sitecall, operation, suggested_command
+from harness.steps import click, fill
 
-FIRST_ID, SECOND_ID, THIRD_ID = ("Aa1xK9fQz7LmP2vB8nRt4w", "Zz9qW3eRt5YuI7oP1aSd6f",
-                                 "Mm4bV8cXz2LkJ6hG0fDs9a")
-PLACES = ["Alder Marsh", "Birch Weir", "Cold Fen", "Dove Holt", "Elm Reach", "Fox Ditch"]
-WALL = "<title>Just a moment...</title><div id=cf-chl-widget></div>"
 TABLE = {"items": "table.surveys tr.survey",
          "fields": {"title": "a.name", "url": "a.name@href", "count": "td.count"}}
-
-
-@dataclass
-class Shop:
-    """One list, as JSON behind /app and as HTML at /list. Each member is a way to change it."""
-
-    site: fixture.Site
-    query_id: str = FIRST_ID
-    lazy: bool = False
-    prefix: str = "/api"
-    param: str = "q"
-    unasked: tuple | None = None  # whose rows come when the param is absent; None refuses
-    header: bool = False
-    refusal: int = 400
-    signed: bool = False
-    wrapper: str = "items"
-    title_key: str = "title"
-    layout: str = "table"
-    day: int = 0
-
-    def mount(self):
-        self.site.route("/{rest*}", self.api)
-        self.site.route("/app", '<ul></ul><script src="/main.js"></script>')
-        self.site.route("/main.js", lambda request: self.script(
-            'import("./chunk-7f3a.js");' if self.lazy else self.code()))
-        self.site.route("/chunk-7f3a.js", lambda request: self.script(self.code()))
-        self.site.route("/list", self.page)
-        self.site.requests.clear()
-        return self
-
-    def records(self, q):
-        return [{"title": f"{q.title()} survey at {PLACES[(n + self.day) % 6]} {n + 10 * self.day}",
-                 "url": f"/surveys/{q}-{100 * self.day + n}", "count": 7 * n + self.day}
-                for n in range(1, 7) if q in ("otter", "heron", "badger")]
-
-    def titles(self, q):
-        return [record["title"] for record in self.records(q)]
-
-    @staticmethod
-    def script(code):
-        return fixture.Response(code, content_type="text/javascript")
-
-    def code(self):
-        return f"""(async () => {{
-          const operation = {{queryId: "{self.query_id}", operationName: "FindSurveys"}};
-          const q = new URLSearchParams(location.search).get("q"), headers = {{}};
-          let url = `{self.prefix}/${{operation.queryId}}/FindSurveys?{self.param}=${{q}}`;
-          if ({json.dumps(self.header)}) headers["x-client-version"] = "2";
-          if ({json.dumps(self.signed)}) {{
-            const digest = await crypto.subtle.digest("SHA-1", new TextEncoder().encode(q));
-            url += "&s=" + new DataView(digest).getUint32(0);
-          }}
-          const answer = await (await fetch(url, {{headers}})).json();
-          document.querySelector("ul").innerHTML = answer.{self.wrapper}
-            .map(row => `<li>${{row.{self.title_key}}}</li>`).join("");
-        }})();"""
-
-    def api(self, request):
-        q = request.query.get(self.param)
-        if request.path != f"{self.prefix}/{self.query_id}/FindSurveys":
-            return fixture.text("not found", 404)
-        if q is None and self.unasked is not None:
-            return {"items": [row for word in self.unasked for row in self.records(word)[:2]]}
-        if q is None:
-            return fixture.json({"error": f"{self.param} is required"}, 400)
-        if self.header and "x-client-version" not in request.headers:
-            return fixture.json({"error": "unsupported client"}, self.refusal)
-        signature = int.from_bytes(hashlib.sha1(q.encode()).digest()[:4], "big")
-        if self.signed and request.query.get("s") != str(signature):
-            return fixture.json({"error": "malformed request"}, 400)
-        answer = [{self.title_key: record.pop("title"), **record} for record in self.records(q)]
-        for key in reversed(self.wrapper.split(".")):
-            answer = {key: answer}
-        return answer
-
-    def page(self, request):
-        around, row = {
-            "table": ('<table class="surveys"><tbody>%s</tbody></table>',
-                      '<tr class="survey"><td><a class="name" href="{url}">{title}</a></td>'
-                      '<td class="count">Counted {count}</td></tr>'),
-            "renamed": ('<table class="x9k"><tbody>%s</tbody></table>',
-                        '<tr class="entry"><td><a class="label" href="{url}">{title}</a></td>'
-                        '<td class="tally">Counted {count}</td></tr>'),
-            "cards": ('<section class="grid">%s</section>',
-                      '<article class="card"><h3><a href="{url}">{title}</a></h3>'
-                      '<p class="tally">Counted {count}</p></article>'),
-            "plain": ('<table class="surveys"><tbody>%s</tbody></table>',
-                      '<tr class="survey"><td><a class="name" href="{url}">{title}</a></td>'
-                      '<td class="count">{count}</td></tr>'),
-            "gone": ("<p>This list has been retired.</p>%s", ""),
-        }[self.layout.partition(" ")[0]]
-        words = [request.query[self.param]] if self.param in request.query else self.unasked
-        main = around % "".join(row.format(**record) for q in words for record in self.records(q))
-        if self.layout.endswith(" by script"):
-            main = f"<script>document.querySelector('main').innerHTML = {json.dumps(main)}</script>"
-        if self.layout.endswith(" from JSON"):
-            self.site.route("/rows", lambda request: self.records(request.query["q"]))
-            template = row.replace("{", "${row.")
-            main = f"""<script>fetch("/rows" + location.search).then(answer => answer.json()).then(
-              rows => document.querySelector("main").innerHTML =
-                `{around}`.replace("%s", rows.map(row => `{template}`).join("")))</script>"""
-        menu = "".join(f'<li><a href="/{name}">{name}</a></li>'
-                       for name in ("Home", "Maps", "People", "Help"))
-        form = f'<form action="/list"><input name="{self.param}"></form>'
-        return f"<title>Surveys</title><nav><ul>{menu}</ul>{form}</nav><main>{main}</main>"
-
-    def paths(self):
-        return [request.path for request in self.site.requests if request.path != "/favicon.ico"]
 
 
 @pytest.fixture(scope="module")
@@ -173,7 +60,8 @@ def test_a_healthy_call_sends_one_request(sitecall, shop):
     assert len(shop.site.requests) == 2
 
 
-# The requests: the call, once more, the example; the heal's own; then the two proofs.
+# For each change: the operation, the members of Shop to set, the strategy that heals it, and the
+# requests made. Those add up from telling drift from a bad argument, healing, and proving the heal.
 MATRIX = {
     "rotated id": ("json", {"query_id": SECOND_ID}, "rescan", 3 + 2 + 2),
     "rotated id in a lazy chunk": ("json", {"query_id": SECOND_ID, "lazy": True}, "rescan",
@@ -198,7 +86,7 @@ MATRIX = {
 
 
 @pytest.mark.parametrize("case", MATRIX)
-def test_heals(sitecall, shop, case):
+def test_a_change_is_healed_and_stays_healed(sitecall, shop, case):
     op, changes, strategy, requests = MATRIX[case]
     tier = 3 if "script" in case else 1
     vars(shop).update(changes)
@@ -240,7 +128,7 @@ def test_a_new_header_that_looks_like_a_wall_does_not_leave_it_at_tier_3(sitecal
 
     assert_rows(result, shop)
     assert (result["heal"]["strategy"], result["tier"]) == ("recapture", 1)
-    assert_rows(call(sitecall, "json", "--max-tier", 1), shop)
+    assert_rows(call(sitecall, "json", *NO_BROWSER), shop)
 
 
 def test_an_ignored_param_is_noticed_with_the_example_too(sitecall, shop):
@@ -259,11 +147,12 @@ def test_a_search_with_no_rows_left_is_empty_and_asks_the_page_once(sitecall, sh
 
 
 @pytest.mark.parametrize("are_suggestions", [False, True])
-def test_rows_beside_an_empty_old_list(sitecall, shop, are_suggestions):
+def test_rows_beside_the_emptied_list_count_unless_they_are_suggestions(sitecall, shop,
+                                                                        are_suggestions):
     shop.site.route("/{rest*}", lambda request: {
         "items": [], "hits": shop.records("heron" if are_suggestions else request.query["q"])})
 
-    result = call(sitecall, "json", "--max-tier", 1)
+    result = call(sitecall, "json", *NO_BROWSER)
 
     assert_rows(result, shop, "walrus" if are_suggestions else "badger")
     assert ("healed" in result) != are_suggestions
@@ -276,17 +165,17 @@ def test_the_no_results_marker_is_not_just_any_paragraph(sitecall, shop):
 
     shop.site.route("/list", page)
     sitecall.ok("add", "shop", "html", "--trigger", shop.site.url + "/list?q={q}", "--example",
-                "q=otter", "--max-tier", 1, "--html", TABLE)
-    assert call(sitecall, "html", "--max-tier", 1, q="walrus")["data"] == []
+                "q=otter", *NO_BROWSER, "--html", TABLE)
+    assert call(sitecall, "html", *NO_BROWSER, q="walrus")["data"] == []
     shop.layout = "gone"
 
-    assert call(sitecall, "html", "--max-tier", 1)["class"] == "drift"
+    assert call(sitecall, "html", *NO_BROWSER)["class"] == "drift"
 
 
-def test_an_envelope_with_no_results_is_an_answer(sitecall, shop):
+def test_a_whole_answer_with_an_empty_list_is_ok(sitecall, shop):
     api = f"{shop.site.url}/api/{FIRST_ID}/FindSurveys?q={{q}}"
     sitecall.ok("add", "shop", "whole", "--trigger", api, "--example", "q=otter", "--extract", ".",
-                "--max-tier", 1)
+                *NO_BROWSER)
 
     assert call(sitecall, "whole", q="walrus")["data"] == {"items": []}
 
@@ -302,7 +191,7 @@ def test_what_a_site_shows_for_nonsense_is_no_result(sitecall, shop):
 def test_a_page_drawn_from_json_is_read_at_tier_1_with_the_same_values(sitecall, shop):
     shop.layout = "plain"
     sitecall.ok("add", "shop", "html", "--trigger", shop.site.url + "/list?q={q}", "--example",
-                "q=otter", "--max-tier", 1, "--html", TABLE)
+                "q=otter", *NO_BROWSER, "--html", TABLE)
     shop.layout = "plain from JSON"
 
     result = call(sitecall, "html")
@@ -311,7 +200,7 @@ def test_a_page_drawn_from_json_is_read_at_tier_1_with_the_same_values(sitecall,
     assert (result["heal"]["strategy"], result["tier"]) == ("recipe", 1)
     assert result["data"] == [{**row, "url": shop.site.url + row["url"], "count": str(row["count"])}
                               for row in shop.records("badger")]
-    assert_rows(call(sitecall, "html", "--max-tier", 1, q="heron"), shop, "heron")
+    assert_rows(call(sitecall, "html", *NO_BROWSER, q="heron"), shop, "heron")
     assert shop.paths() == ["/rows"]
 
 
@@ -323,16 +212,15 @@ def test_a_hand_written_operation_is_repaired_once_its_example_has_answered(site
     call(sitecall, "typed", q="otter")
     vars(shop).update(change)
 
-    result = call(sitecall, "typed", "--max-tier", 1)
+    result = call(sitecall, "typed", *NO_BROWSER)
 
     assert_rows(result, shop)
     assert result["heal"]["strategy"] == "recipe"
 
 
 def test_a_challenge_cookie_needs_no_heal(sitecall, shop):
-    solver = WALL + '<script>document.cookie = "cleared=yes"; location.reload()</script>'
     shop.site.route("/list", lambda request: shop.page(request) if request.cookies
-                    else fixture.html(solver, 403))
+                    else fixture.html(SELF_SOLVING_WALL, 403))
 
     first = call(sitecall, "html")
     requests = len(shop.paths())
@@ -353,11 +241,11 @@ NOT_DRIFT = {
 
 
 @pytest.mark.parametrize("case", NOT_DRIFT)
-def test_does_not_heal(sitecall, shop, case):
+def test_an_obstacle_is_not_healed(sitecall, shop, case):
     answer, expected = NOT_DRIFT[case]
     shop.site.route("/list", answer)
 
-    assert call(sitecall, "html", "--max-tier", 1)["class"] == expected
+    assert call(sitecall, "html", *NO_BROWSER)["class"] == expected
     assert set(shop.paths()) == {"/list"} and len(shop.paths()) <= 3
     assert sitecall.ok("heals")["heals"] == []
 
@@ -393,8 +281,8 @@ def test_rows_that_are_gone_are_drift_and_then_stale(sitecall, shop):
     assert (result["class"], stale["class"]) == ("drift", "drift")
     assert "stale" in stale["reason"] and len(shop.paths()) == 3
     assert sitecall.spec("shop") == before
-    assert shlex.split(stale["next"].split("`")[1])[:6] == [
-        "sitecall", "add", "shop", "html", "--trigger", shop.site.url + "/list?q={q}"]
+    assert suggested_command(stale)[:5] == [
+        "add", "shop", "html", "--trigger", shop.site.url + "/list?q={q}"]
 
 
 def test_a_selector_that_now_reads_something_else_is_never_ok_with_it(sitecall, shop):
@@ -403,7 +291,7 @@ def test_a_selector_that_now_reads_something_else_is_never_ok_with_it(sitecall, 
                     for n in range(6))
     shop.site.route("/list", f'<table class="surveys">{links}</table>')
 
-    assert call(sitecall, "html", "--max-tier", 1)["class"] == "drift"
+    assert call(sitecall, "html", *NO_BROWSER)["class"] == "drift"
 
 
 def test_no_heal_and_max_tier_1_change_and_mark_nothing(sitecall, shop):
@@ -411,7 +299,7 @@ def test_no_heal_and_max_tier_1_change_and_mark_nothing(sitecall, shop):
 
     assert call(sitecall, "json", "--no-heal")["class"] == "drift"
     assert "/app" not in shop.paths()
-    assert "sitecall heal shop json" in call(sitecall, "json", "--max-tier", 1)["next"]
+    assert "sitecall heal shop json" in call(sitecall, "json", *NO_BROWSER)["next"]
     assert call(sitecall, "json")["healed"] is True
 
 
@@ -420,9 +308,9 @@ def test_drifting_again_at_once_is_stale_until_a_heal_is_forced(sitecall, shop):
     call(sitecall, "json")
     shop.query_id = THIRD_ID
 
-    assert "stale" in call(sitecall, "json", "--max-tier", 1)["reason"]
+    assert "stale" in call(sitecall, "json", *NO_BROWSER)["reason"]
     assert sitecall.ok("heal", "shop", "json")["heal"]["strategy"] == "rescan"
-    assert_rows(call(sitecall, "json", "--max-tier", 1), shop)
+    assert_rows(call(sitecall, "json", *NO_BROWSER), shop)
 
 
 def test_forcing_a_heal_of_a_healthy_operation_changes_nothing(sitecall, shop):
@@ -455,7 +343,7 @@ def test_revert_keeps_a_later_edit(sitecall, shop):
     call(sitecall, "json")
     spec = sitecall.spec("shop")
     spec["operations"][0]["description"] = "Edited by hand"
-    sitecall.spec_path("shop").write_text(json.dumps(spec))
+    sitecall.write_spec(spec)
 
     assert "changed since" in sitecall.fails("revert", "shop", "json")["reason"]
     assert sitecall.spec("shop") == spec
@@ -484,9 +372,7 @@ def test_a_killed_heal_leaves_the_old_operation_or_the_new(sitecall, new_sitecal
     for _ in range(15):
         victim = new_sitecall()
         shutil.copytree(learned[1], victim.home)
-        with victim.start("call", "shop", "json", "q=badger") as process:
-            time.sleep(chance.uniform(0, lifetime))
-            process.kill()
+        victim.kill_after("call", "shop", "json", "q=badger", seconds=chance.uniform(0, lifetime))
         assert victim.operation("shop", "json") in (old, new)
         assert_rows(call(victim, "json"), shop)
 
@@ -509,8 +395,7 @@ def test_a_write_is_healed_by_the_one_send_that_arrives(sitecall, site):
     deploy(FIRST_ID)
     sitecall.ok("add", "notes", "add", "--write", "--trigger", site.url + "/new",
                 "--example", "text=fence down", "--steps",
-                [{"action": "fill", "selector": "#t", "value": "{text}"},
-                 {"action": "click", "selector": "button"}])
+                [fill("#t", "{text}"), click("button")])
     deploy(SECOND_ID)
 
     result = sitecall.ok("call", "notes", "add", "text=gate open", "--allow-writes")

@@ -5,13 +5,14 @@ import json
 import os
 import subprocess
 
-import fixture
 import pytest
-from harness import operation, shared_data
+
+import fixture
+from fixture.demo import find, titles_of
+from harness import NO_BROWSER, operation, shared_data, titles
 
 COOKIE = "c9Xk29fJq7Lm41Zp8RtW"
 TOKEN = "Pd73hGs1Nc58Yb2QwE6u"
-NO_BROWSER = ("--max-tier", 1)
 
 
 @pytest.fixture
@@ -27,6 +28,7 @@ def shop(site):
 
 
 def har(url, headers, method="GET", **request):
+    """Returns the text of a HAR file with this one request, whose answer is a row for heron."""
     answer = base64.b64encode(b'{"rows":[{"name":"heron"}]}').decode()
     return json.dumps({"log": {"entries": [{
         "startedDateTime": "2026-01-31T09:30:00Z",
@@ -37,6 +39,7 @@ def har(url, headers, method="GET", **request):
 
 
 def add_flags(sitecall, text):
+    """Imports the text, and returns the command that learns from its capture."""
     imported = sitecall("import", "-", "--example", "q=heron", stdin=text)
     assert imported.json["candidates"][0]["carries"] == ["q"]
     assert COOKIE not in imported.stdout and TOKEN not in imported.stdout
@@ -61,19 +64,35 @@ def test_the_credentials_move_into_the_session(sitecall, shop, write):
     assert COOKIE not in spec and TOKEN not in spec and ":authority" not in spec
 
 
+def test_a_curl_command_has_no_answer_so_its_replay_shows_the_rows(sitecall, site):
+    site.route("/api", lambda request: {"hits": find(request.query["q"])}
+               if request.cookies.get("sid") == COOKIE else fixture.text("sign in", 401))
+    command = f"curl '{site.url}/api?q=heron' -H 'Cookie: sid={COOKIE}'"
+
+    added = sitecall.ok("add", "shop", "find", "--example", "q=heron",
+                        "--from", sitecall.ok("import", "-", stdin=command)["capture"])
+
+    assert added["preview"]["count"] == 24
+    assert COOKIE not in sitecall.spec_path("shop").read_text()
+    assert titles(sitecall.ok("call", "shop", "find", "q=badger")) == titles_of("badger")
+
+
 def test_a_har_without_credentials_is_named_as_the_cause(sitecall, shop):
     failure = sitecall.fails(*add_flags(sitecall, har(shop.url + "/api?q=heron", {})))
 
-    assert "exported without" in failure["next"]
+    assert failure["class"] == "auth" and "exported without its cookies" in failure["next"]
 
 
 @pytest.mark.parametrize("write", [
     lambda url: har(url, {}, "POST", postData={"mimeType": "application/x-www-form-urlencoded",
                                                "params": [{"name": "q", "value": "heron"}]}),
+    lambda url: har(url, {}, "POST", postData={"mimeType": "application/json",
+                                               "text": '{"q":"heron"}'}),
     lambda url: f"curl {url} -d q=heron",
-], ids=["har", "curl"])
+], ids=["har-form", "har-json", "curl"])
 def test_an_imported_post_is_sent_only_when_pinned(sitecall, site, write):
-    site.route("POST /order", lambda request: {"rows": [{"name": request.form["q"]}]})
+    site.route("POST /order", lambda request: {"rows": [
+        {"name": (request.json if request.body.startswith(b"{") else request.form)["q"]}]})
     flags = add_flags(sitecall, write(site.url + "/order"))
 
     assert "--write" in sitecall.fails(*flags)["next"]
@@ -142,7 +161,7 @@ def test_a_cut_or_foreign_file_names_the_cause(sitecall, text, cause):
     assert not sitecall.spec_path("s").exists()
 
 
-def test_real_exports(sitecall):
+def test_files_that_real_browsers_and_tools_exported_are_read(sitecall):
     for path in shared_data("corpus/har").glob("*.har"):
         entries = json.loads(path.read_text("utf-8-sig"))["log"]["entries"]
         requests = [entry for entry in entries if entry["request"]["url"].startswith("http")]

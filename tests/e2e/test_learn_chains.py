@@ -8,8 +8,11 @@ import time
 from collections import defaultdict
 from urllib.parse import parse_qsl
 
-import fixture
 import pytest
+
+import fixture
+from harness import NO_BROWSER
+from harness.steps import click, fill
 
 IDS = {"heron": 7, "otter": 12, "badger": 31}
 OPEN = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "authorization"}
@@ -25,36 +28,35 @@ const json = (url, options) => fetch(url, options).then(answer => answer.json())
 
 
 @pytest.fixture
-def api(site, new_site):
+def api(site, other_host):
     """The second host. Each token opens one product's reviews, once."""
-    other = new_site(host="127.0.0.2")
-    other.tokens = {}
-    site.route("/p/{slug}", PRODUCT_PAGE.replace("API", other.url))
-    other.route("OPTIONS /{any*}", fixture.text("", 204, OPEN))
+    tokens = {}
+    site.route("/p/{slug}", PRODUCT_PAGE.replace("API", other_host.url))
+    other_host.route("OPTIONS /{any*}", fixture.text("", 204, OPEN))
 
     @site.route("/resolve")
     def resolve(request):
         found = IDS.get(request.query["slug"])
         return {"product": {"id": found}} if found else fixture.json({"error": "not found"}, 404)
 
-    @other.route("GET /tokens/{id}")
+    @other_host.route("GET /tokens/{id}")
     def token(request):
         made = secrets.token_hex(16)
-        other.tokens[made] = request.params["id"]
+        tokens[made] = request.params["id"]
         return fixture.json({"token": made}, headers=OPEN)
 
-    @other.route("GET /reviews")
+    @other_host.route("GET /reviews")
     def reviews(request):
-        product = other.tokens.pop(request.headers.get("authorization", "").split(" ")[-1], None)
+        product = tokens.pop(request.headers.get("authorization", "").split(" ")[-1], None)
         if not product:
             return fixture.json({"error": "bad token"}, 401, OPEN)
         return fixture.json({"reviews": [{"text": f"Review {number} of {product}"}
                                          for number in (1, 2, 3)]}, headers=OPEN)
 
-    return other
+    return other_host
 
 
-def test_slug_to_id_to_token_to_data_across_two_hosts(sitecall, site, api):
+def test_a_chain_of_lookups_across_two_hosts_is_learned(sitecall, site, api):
     added = sitecall.ok("add", "shop", "reviews", "--trigger", site.url + "/p/{slug}",
                         "--example", "slug=heron", "--example2", "slug=otter",
                         "--extract", "reviews")
@@ -65,7 +67,7 @@ def test_slug_to_id_to_token_to_data_across_two_hosts(sitecall, site, api):
     for _ in range(2):
         site.requests.clear()
         api.requests.clear()
-        answer = sitecall.ok("call", "shop", "reviews", "slug=badger", "--max-tier", 1)
+        answer = sitecall.ok("call", "shop", "reviews", "slug=badger", *NO_BROWSER)
 
         assert answer["data"] == [{"text": f"Review {number} of 31"} for number in (1, 2, 3)]
         assert [request.target for request in site.requests + api.requests] == [
@@ -94,7 +96,7 @@ def test_a_guess_is_stated_and_a_flag_overrules_it(sitecall, site):
     assert site.requests[-1].query == {"q": "badger", "at": captured}
 
 
-def test_a_compressed_body_with_a_token_from_a_script(sitecall, site):
+def test_a_compressed_body_and_a_token_in_a_script_are_learned(sitecall, site):
     issued = []
 
     @site.route("/")
@@ -118,7 +120,7 @@ def test_a_compressed_body_with_a_token_from_a_script(sitecall, site):
     sitecall.ok("add", "birds", "find", "--trigger", site.url + "/#{q}", "--example", "q=heron",
                 "--example2", "q=otter", "--extract", "result")
 
-    answer = sitecall.ok("call", "birds", "find", 'q=a "b"', "--max-tier", 1)
+    answer = sitecall.ok("call", "birds", "find", 'q=a "b"', *NO_BROWSER)
     assert answer["data"] == [{"name": 'a "b"'}]
 
 
@@ -146,11 +148,10 @@ def test_an_edit_keeps_the_fields_that_the_examples_had_empty(sitecall, site, en
     site.route("POST /notes/{id}", "Saved")
     site.route("GET /notes/{id}", lambda request: EDIT_FORM.format_map(
         defaultdict(str, NOTES[request.params["id"]], encoding=encoding, **request.params)))
-    steps = [{"action": "fill", "selector": "[name=title]", "value": "{title}"},
-             {"action": "click", "selector": "button"}]
+    steps = [fill("[name=title]", "{title}"), click("button")]
     sitecall.ok("add", "notes", "rename", "--write", "--trigger", site.url + "/notes/{id}",
                 "--example", "id=1", "--example", "title=Heron", "--example2", "id=2",
-                "--example2", "title=Otter", "--steps", json.dumps(steps))
+                "--example2", "title=Otter", "--steps", steps)
 
     sitecall.ok("call", "notes", "rename", "id=3", "title=Badger", "--allow-writes")
 

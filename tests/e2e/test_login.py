@@ -7,10 +7,12 @@ import time
 import pytest
 
 import fixture
-from fixture.accounts import PASSWORD, STEPS, USER, Accounts
-from harness import operation
+from fixture.accounts import PASSWORD, SEARCH_PAGE, STEPS, USER, Accounts
+from harness import NO_BROWSER, operation
+from harness.steps import fill, press
 
 SECRET = {"NESTS_PASSWORD": PASSWORD}
+CALL = ["call", "nests", "find", "q=badger"]
 ALL_ROWS = [{"name": f"{kind} badger nest"} for kind in ("open", "shared", "private")]
 
 
@@ -51,13 +53,6 @@ def learn(sitecall, accounts):
                        "--example", "q=heron", "--example2", "q=otter", "--extract", "nests")
 
 
-CALL = ["call", "nests", "find", "q=badger"]
-
-
-def stored_bytes(sitecall):
-    return b"".join(path.read_bytes() for path in sitecall.home.rglob("*") if path.is_file())
-
-
 class TestSteps:
     def test_signs_in_before_any_operation_and_again_when_the_session_ends(
             self, sitecall, accounts):
@@ -67,7 +62,7 @@ class TestSteps:
         assert sitecall.ok(*CALL)["data"] == ALL_ROWS
 
         accounts.live.clear()
-        without_variable = sitecall.fails(*CALL, "--max-tier", "1")
+        without_variable = sitecall.fails(*CALL, *NO_BROWSER)
         recovered = sitecall.ok(*CALL, env=SECRET)
 
         assert without_variable["class"] == "auth"
@@ -75,7 +70,7 @@ class TestSteps:
         assert (recovered["data"], recovered["tier"]) == (ALL_ROWS, 1)
         assert sitecall.ok(*CALL)["data"] == ALL_ROWS
         assert len(accounts.site.received("/login", "POST")) == 2
-        assert PASSWORD.encode() not in stored_bytes(sitecall)
+        assert PASSWORD.encode() not in sitecall.stored_bytes()
 
     def test_a_wrong_password_keeps_the_session(self, sitecall, accounts):
         install(sitecall, accounts)
@@ -126,8 +121,7 @@ class TestSteps:
               localStorage.state = await answer.text();
               target.remove();
             }</script>""")
-        steps = [{"action": "fill", "selector": "input", "value": "{password}"},
-                 {"action": "press", "value": "Enter"}]
+        steps = [fill("input", "{password}"), press("Enter")]
 
         signed_in = sitecall.ok(*by_steps(accounts, steps), env=SECRET)
 
@@ -181,7 +175,7 @@ class TestFiles:
         assert (run.json["cookies"], run.json["renewed"]) == (["sessionid"], True)
         assert again["renewed"] is False and "already had" in again["warning"]
         assert token not in run.stdout + run.stderr
-        assert b"of-a-bank" not in stored_bytes(sitecall)
+        assert b"of-a-bank" not in sitecall.stored_bytes()
 
     @pytest.mark.parametrize("content, cause", [
         (cookie_line("sid", "of-a-bank", ".bank.test"), "bank.test"),
@@ -228,9 +222,9 @@ class TestLostLogin:
 
         renewal = json.dumps({"accessToken": accounts.new_session()})
         accounts.site.route("/nests", f"<script>localStorage.auth = '{renewal}'</script>"
-                                      + fixture.accounts.SEARCH_PAGE)
+                                      + SEARCH_PAGE)
         assert sitecall.ok(*CALL)["data"] == ALL_ROWS
-        assert sitecall.ok(*CALL, "--max-tier", "1")["data"] == ALL_ROWS
+        assert sitecall.ok(*CALL, *NO_BROWSER)["data"] == ALL_ROWS
 
     def test_a_page_that_shows_the_login_costs_no_request(self, sitecall, accounts):
         @accounts.site.route("/list")
@@ -242,14 +236,14 @@ class TestLostLogin:
 
         sign_in_by_file(sitecall, accounts)
         sitecall.ok("add", "nests", "find", "--trigger", accounts.url + "/list?q={q}",
-                    "--example", "q=heron", "--example2", "q=otter", "--max-tier", "1",
+                    "--example", "q=heron", "--example2", "q=otter", *NO_BROWSER,
                     "--html", {"items": "li", "fields": {"name": ""}})
         accounts.site.requests.clear()
 
         assert len(sitecall.ok(*CALL)["data"]) == 2
         assert len(accounts.site.requests) == 1
         accounts.live.clear()
-        assert sitecall.fails(*CALL, "--max-tier", "1")["class"] == "auth"
+        assert sitecall.fails(*CALL, *NO_BROWSER)["class"] == "auth"
 
     def test_an_answer_that_is_alike_for_guests_is_checked_on_another_page(self, sitecall, site):
         accounts = Accounts(site, shows_login=True)
@@ -260,14 +254,14 @@ class TestLostLogin:
 
         assert len(sitecall.ok(*CALL)["data"]) == 2
         accounts.live.clear()
-        assert sitecall.fails(*CALL, "--max-tier", "1")["class"] == "auth"
+        assert sitecall.fails(*CALL, *NO_BROWSER)["class"] == "auth"
 
     def test_a_moved_endpoint_is_not_a_lost_login(self, sitecall, accounts):
         install(sitecall, accounts)
         sign_in_by_file(sitecall, accounts)
         accounts.site.route("/api/nests", fixture.text("gone", 404))
 
-        assert sitecall.fails(*CALL, "--max-tier", "1")["class"] != "auth"
+        assert sitecall.fails(*CALL, *NO_BROWSER)["class"] == "drift"
 
     def test_a_write_is_not_sent_without_a_live_login(self, sitecall, site):
         accounts = Accounts(site, shows_login=True)
@@ -279,7 +273,7 @@ class TestLostLogin:
         sign_in_by_file(sitecall, accounts)
         accounts.live.clear()
 
-        failure = sitecall.fails("call", "nests", "note", "--allow-writes", "--max-tier", "1")
+        failure = sitecall.fails("call", "nests", "note", "--allow-writes", *NO_BROWSER)
 
         assert (failure["class"], failure["write"]) == ("auth", "not_sent")
         assert site.received("/api/notes") == []
@@ -290,7 +284,7 @@ def test_a_write_with_no_check_of_its_own_borrows_that_of_a_read(sitecall, accou
     install(sitecall, accounts, operation("ring", accounts.url + "/api/ring", method="POST",
                                           readOnly=False, learnedLoggedIn=True))
     sign_in_by_file(sitecall, accounts)
-    ring = ["call", "nests", "ring", "--allow-writes", "--again", "--max-tier", "1"]
+    ring = ["call", "nests", "ring", "--allow-writes", "--again", *NO_BROWSER]
     assert sitecall.ok(*ring)["write"] == "accepted"
 
     accounts.live.clear()
@@ -304,12 +298,12 @@ def test_logout_leaves_no_secret_in_any_file(sitecall, accounts):
     sign_in_by_file(sitecall, accounts)
     learn(sitecall, accounts)
     token = accounts.live.copy().pop().encode()
-    assert token in stored_bytes(sitecall)
+    assert token in sitecall.stored_bytes()
 
     assert sitecall.ok("logout", accounts.url)["cleared"] is True
     accounts.site.requests.clear()
 
-    assert token not in stored_bytes(sitecall)
+    assert token not in sitecall.stored_bytes()
     assert sitecall.fails(*CALL)["class"] == "auth"
     assert accounts.site.requests == []
 
@@ -326,7 +320,7 @@ def test_logout_leaves_no_secret_in_any_file(sitecall, accounts):
     (["login", "nests", "--cookies", "absent.txt"], "absent.txt"),
     (["login", "nests", "--profile", "Work"], "Work"),
 ])
-def test_bad_input(sitecall, accounts, words, cause):
+def test_bad_input_is_named_and_no_password_is_echoed(sitecall, accounts, words, cause):
     install(sitecall, accounts)
 
     run = sitecall(*words)

@@ -1,10 +1,11 @@
 """`inspect URL`, `save`, `fetch`, `list` and `logs`."""
 
-import fixture
 import pytest
-from fixture.demo import SURVEYS, find, layout, survey_row
 
-NO_BROWSER = ("--max-tier", 1)
+import fixture
+from fixture.demo import SURVEYS, results_page, survey_row, surveys_page, titles_of
+from harness import NO_BROWSER
+
 SELECTORS = ("--items", "li.survey", "--field", "title=.title", "url=.title@href")
 
 
@@ -14,10 +15,6 @@ def save(sitecall, task, url, *flags):
 
 def error_code(sitecall, *args):
     return sitecall.fails(*args, "--json", *NO_BROWSER)["error"]["code"]
-
-
-def page_of(rows):
-    return layout("Surveys", f'<ul class="results">{"".join(rows)}</ul>')
 
 
 def test_inspect_offers_selectors_that_save_takes(sitecall, demo_site):
@@ -55,7 +52,7 @@ def test_a_search_is_saved_checked_and_fetched(sitecall, demo_site):
     assert lines["url"] == demo_site.url + "/search?q={query}&page={page}"
 
     fetched = sitecall.ok("fetch", "notes/search", "--query", "heron", "--page", 3, "--json")
-    assert [item["title"] for item in fetched["items"]] == [s["title"] for s in find("heron")[20:]]
+    assert [item["title"] for item in fetched["items"]] == titles_of("heron")[20:]
     assert fetched["verification"]["checks"]["query_honored"] == "passed"
     assert (fetched["meta"]["strategy"], fetched["meta"]["browserLaunches"]) == ("http-html", 0)
     assert demo_site.requests[-1].headers["user-agent"].startswith("sitecall/")
@@ -76,7 +73,7 @@ def test_a_short_id_is_placed_and_a_wanted_value_names_its_field(sitecall, demo_
 
 @pytest.mark.parametrize("flag, value", [("--query", "heron"), ("--page", 2)])
 def test_an_input_that_the_site_ignores_is_refused_unless_told(sitecall, site, flag, value):
-    site.route("/", page_of(map(survey_row, SURVEYS)))
+    site.route("/", surveys_page(SURVEYS))
     arguments = ("notes/list", "--url", f"{site.url}/?x={value}", flag, value, *SELECTORS)
 
     assert error_code(sitecall, "save", *arguments) == "UNVERIFIED_RESULT"
@@ -87,14 +84,14 @@ def test_an_input_that_the_site_ignores_is_refused_unless_told(sitecall, site, f
 
 def test_only_a_field_that_every_row_had_is_required(sitecall, site):
     rows = [survey_row(survey) for survey in SURVEYS[:6]]
-    site.route("/", page_of([rows[0].replace('"place"', '"other"'), *rows[1:]]))
+    site.route("/", results_page([rows[0].replace('"place"', '"other"'), *rows[1:]]))
     saved = save(sitecall, "notes/list", site.url, "--items", "li.survey",
                  "--field", "title=.title", "--field", "place=.place")
 
     assert any('"place" is missing from 1 of 6' in warning for warning in saved["warnings"])
     assert sitecall.ok("fetch", "notes/list", "--json")["items"][0]["place"] is None
 
-    site.route("/", page_of([*rows[:5], rows[5].replace('"title"', '"other"')]))
+    site.route("/", results_page([*rows[:5], rows[5].replace('"title"', '"other"')]))
     assert error_code(sitecall, "fetch", "notes/list") == "UNVERIFIED_RESULT"
     assert "title" in sitecall.ok("call", "notes", "list")["reason"]
 
@@ -147,6 +144,6 @@ def test_a_short_list_that_does_not_repeat_the_query_is_not_taken_for_one_record
 
     site.route("/find", page)
     sitecall.ok("save", "shop/find", "--url", site.url + "/find?q=lamp", "--query", "lamp",
-                "--max-tier", 1, "--json")
+                *NO_BROWSER, "--json")
 
     assert len(sitecall.ok("call", "shop", "find", "query=rug")["data"]) == 6
