@@ -5,6 +5,8 @@
 
 #include "json/json.h"
 
+#define SC_JSON_HEX_DIGITS 4 /* in a \u escape */
+
 /* A container's child: where it is spelled inside its parent, and its value once that was asked
  * for. A container that has no spelling has every value. */
 typedef struct {
@@ -44,6 +46,9 @@ size_t sc_json_node_count(const ScJson *container);
 
 /* One of those children, made now if it was not yet. */
 ScJson *sc_json_node_child(const ScJson *container, size_t position);
+
+/* The same child, owned. If it is made now, the container does not keep it. */
+ScJson *sc_json_node_transient_child(const ScJson *container, size_t position);
 
 /* Makes room for more children. */
 void sc_json_node_grow(ScJson *container);
@@ -102,7 +107,9 @@ static inline const char *sc_json_skip_string(const char *at, const char *end)
 
 static inline bool sc_json_is_space(char character)
 {
-    return character == ' ' || character == '\n' || character == '\t' || character == '\r';
+    /* The first comparison settles it for nearly every byte. */
+    return (guchar)character <= ' ' &&
+           (character == ' ' || character == '\n' || character == '\t' || character == '\r');
 }
 
 /* A value over text that is known to be valid JSON. */

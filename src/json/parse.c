@@ -1,5 +1,9 @@
-/* Validation by the grammar of RFC 8259. It builds only the large containers, which a path would
- * otherwise scan again at each of its steps. */
+/* Validates text by the grammar of RFC 8259. Only large containers are given their children here,
+ * since a path would otherwise scan them again at each of its steps. Everything else is left to be
+ * read on demand (node.c).
+ *
+ * Each scan_ function takes the position where its token starts. It returns the position after the
+ * token, or NULL once it has recorded a fault. */
 #include <string.h>
 
 #include "base/limits.h"
@@ -13,180 +17,185 @@
 
 typedef struct {
     GBytes *source;
-    const char *at;
     const char *end;
     int depth;
     const char *fault;
+    const char *fault_at;
     ScJson *built;    /* the value just scanned, if it is a large container */
     ScJson *unclosed; /* holds the children of all the containers that are still open */
 } Scanner;
 
-static bool scan_value(Scanner *scanner);
+static const char *scan_container(Scanner *scanner, const char *start);
 
-static bool reject(Scanner *scanner, const char *fault)
+static const char *reject(Scanner *scanner, const char *at, const char *fault)
 {
-    scanner->fault = scanner->at < scanner->end ? fault : FAULT_CUT;
-    return false;
+    scanner->fault = at < scanner->end ? fault : FAULT_CUT;
+    scanner->fault_at = at;
+    return NULL;
 }
 
-static char peek(const Scanner *scanner)
+static char peek(const Scanner *scanner, const char *at)
 {
-    return scanner->at < scanner->end ? *scanner->at : '\0';
+    return at < scanner->end ? *at : '\0';
 }
 
-static bool accept(Scanner *scanner, char character)
+static inline const char *skip_spaces(const Scanner *scanner, const char *at)
 {
-    if (peek(scanner) != character)
-        return false;
-    scanner->at++;
-    return true;
+    while (sc_json_is_space(peek(scanner, at)))
+        at++;
+    return at;
 }
 
-static inline void skip_spaces(Scanner *scanner)
+/* `at` is just after the backslash. */
+static const char *scan_escape(Scanner *scanner, const char *at)
 {
-    while (sc_json_is_space(peek(scanner)))
-        scanner->at++;
-}
+    char letter = peek(scanner, at);
 
-static bool scan_escape(Scanner *scanner)
-{
-    if (accept(scanner, 'u')) {
-        for (int i = 0; i < 4; i++, scanner->at++) {
-            if (!g_ascii_isxdigit(peek(scanner)))
-                return reject(scanner, "\\u needs four hexadecimal digits");
-        }
-        return true;
+    if (!letter || !strchr("\"\\/bfnrtu", letter))
+        return reject(scanner, at, "unknown escape in a string; a backslash is written \\\\");
+    at++;
+    for (int i = 0; letter == 'u' && i < SC_JSON_HEX_DIGITS; i++, at++) {
+        if (!g_ascii_isxdigit(peek(scanner, at)))
+            return reject(scanner, at, "\\u needs four hexadecimal digits");
     }
-    if (!peek(scanner) || !strchr("\"\\/bfnrt", peek(scanner)))
-        return reject(scanner, "unknown escape in a string; a backslash is written \\\\");
-    scanner->at++;
-    return true;
+    return at;
 }
 
-static inline bool scan_string(Scanner *scanner)
+static inline const char *scan_string(Scanner *scanner, const char *at)
 {
-    scanner->at++;
-    for (;;) {
-        scanner->at = sc_json_skip_plain_text(scanner->at, scanner->end);
-        if (accept(scanner, '"'))
-            return true;
-        if (!accept(scanner, '\\'))
-            return reject(scanner, "a line break or control character inside a string");
-        if (!scan_escape(scanner))
-            return false;
+    for (at++; at; at = scan_escape(scanner, at + 1)) {
+        at = sc_json_skip_plain_text(at, scanner->end);
+        if (peek(scanner, at) == '"')
+            return at + 1;
+        if (peek(scanner, at) != '\\')
+            return reject(scanner, at, "a line break or control character inside a string");
     }
+    return NULL;
 }
 
-static bool scan_digits(Scanner *scanner)
+static bool is_digit(char character)
 {
-    if (!g_ascii_isdigit(peek(scanner)))
-        return reject(scanner, "expected a digit");
-    while (g_ascii_isdigit(peek(scanner)))
-        scanner->at++;
-    return true;
+    return character >= '0' && character <= '9';
 }
 
-static bool scan_number(Scanner *scanner)
+static const char *scan_digits(Scanner *scanner, const char *at)
 {
-    accept(scanner, '-');
-    if (!accept(scanner, '0') && !scan_digits(scanner))
-        return false;
-    if (accept(scanner, '.') && !scan_digits(scanner))
-        return false;
-    if (!accept(scanner, 'e') && !accept(scanner, 'E'))
-        return true;
-    if (!accept(scanner, '+'))
-        accept(scanner, '-');
-    return scan_digits(scanner);
+    if (!is_digit(peek(scanner, at)))
+        return reject(scanner, at, "expected a digit");
+    while (is_digit(peek(scanner, at)))
+        at++;
+    return at;
 }
 
-static bool scan_word(Scanner *scanner, const char *word)
+static const char *scan_number(Scanner *scanner, const char *at)
+{
+    at += *at == '-';
+    at = peek(scanner, at) == '0' ? at + 1 : scan_digits(scanner, at);
+    if (at && peek(scanner, at) == '.')
+        at = scan_digits(scanner, at + 1);
+    if (!at || (peek(scanner, at) != 'e' && peek(scanner, at) != 'E'))
+        return at;
+    at++;
+    at += peek(scanner, at) == '+' || peek(scanner, at) == '-';
+    return scan_digits(scanner, at);
+}
+
+static const char *scan_word(Scanner *scanner, const char *at, const char *word)
 {
     size_t length = strlen(word);
 
-    if ((size_t)(scanner->end - scanner->at) < length || memcmp(scanner->at, word, length) != 0)
-        return reject(scanner, "expected a value");
-    scanner->at += length;
-    return true;
+    if ((size_t)(scanner->end - at) < length || memcmp(at, word, length) != 0)
+        return reject(scanner, at, "expected a value");
+    return at + length;
 }
 
-static inline bool scan_child(Scanner *scanner, const char *container, bool is_key)
+static inline const char *scan_value(Scanner *scanner, const char *at)
 {
-    skip_spaces(scanner);
+    char first = peek(scanner, at);
 
-    const char *start = scanner->at;
-
-    if (is_key && peek(scanner) != '"')
-        return reject(scanner, "expected a key in double quotes");
-    if (!(is_key ? scan_string(scanner) : scan_value(scanner)))
-        return false;
-    sc_json_node_add_child(scanner->unclosed, (ScJsonChild){(guint32)(start - container),
-                                                            (guint32)(scanner->at - start),
-                                                            g_steal_pointer(&scanner->built)});
-    skip_spaces(scanner);
-    return !is_key || accept(scanner, ':') || reject(scanner, "expected \":\"");
+    if (first == '"')
+        return scan_string(scanner, at);
+    if (first == '-' || is_digit(first))
+        return scan_number(scanner, at);
+    if (first == '{' || first == '[')
+        return scan_container(scanner, at);
+    if (first == 't')
+        return scan_word(scanner, at, "true");
+    return scan_word(scanner, at, first == 'f' ? "false" : "null");
 }
 
-/* Hands the children from `first` on to the container that has just ended, if that is large. A
- * small one holds nothing that was built. */
-static void close_container(Scanner *scanner, const char *start, guint32 first)
+static inline void note_child(Scanner *scanner, const char *container, const char *start,
+                              const char *end)
+{
+    sc_json_node_add_child(scanner->unclosed,
+                           (ScJsonChild){(guint32)(start - container), (guint32)(end - start),
+                                         g_steal_pointer(&scanner->built)});
+}
+
+/* Scans a key and its colon. */
+static inline const char *scan_key(Scanner *scanner, const char *container, const char *start)
+{
+    if (peek(scanner, start) != '"')
+        return reject(scanner, start, "expected a key in double quotes");
+
+    const char *at = scan_string(scanner, start);
+
+    if (!at)
+        return NULL;
+    note_child(scanner, container, start, at);
+    at = skip_spaces(scanner, at);
+    if (peek(scanner, at) != ':')
+        return reject(scanner, at, "expected \":\"");
+    return skip_spaces(scanner, at + 1);
+}
+
+/* Scans items or members for as long as commas separate them. */
+static const char *scan_children(Scanner *scanner, const char *container, const char *at)
+{
+    for (;; at = skip_spaces(scanner, at + 1)) {
+        const char *start = *container == '{' ? scan_key(scanner, container, at) : at;
+
+        if (!start || !(at = scan_value(scanner, start)))
+            return NULL;
+        note_child(scanner, container, start, at);
+        at = skip_spaces(scanner, at);
+        if (peek(scanner, at) != ',')
+            return at;
+    }
+}
+
+/* Hands the children from `first` on to the container that has just ended, if that is large. The
+ * children of a small one are small too, so none was built and they can just be dropped. */
+static void close_container(Scanner *scanner, const char *start, const char *end, guint32 first)
 {
     ScJson *unclosed = scanner->unclosed;
     guint32 count = unclosed->child_count - first;
 
     unclosed->child_count = first;
-    if ((size_t)(scanner->at - start) < LARGE_CONTAINER_BYTES || count == 0)
+    if ((size_t)(end - start) < LARGE_CONTAINER_BYTES || count == 0)
         return;
-    scanner->built = sc_json_node_over(scanner->source, start, scanner->at);
+    scanner->built = sc_json_node_over(scanner->source, start, end);
     scanner->built->children = g_memdup2(unclosed->children + first, count * sizeof(ScJsonChild));
     scanner->built->child_count = scanner->built->child_room = count;
 }
 
-static bool scan_container(Scanner *scanner, char closer)
+static const char *scan_container(Scanner *scanner, const char *start)
 {
-    bool is_object = closer == '}';
-    const char *start = scanner->at;
+    bool is_object = *start == '{';
+    char closer = is_object ? '}' : ']';
     guint32 first = scanner->unclosed->child_count;
+    const char *at = skip_spaces(scanner, start + 1);
 
     if (++scanner->depth > SC_MAX_JSON_DEPTH)
-        return reject(scanner, "nested more than " G_STRINGIFY(SC_MAX_JSON_DEPTH) " deep");
-    scanner->at++;
-    skip_spaces(scanner);
-    if (peek(scanner) != closer) {
-        do {
-            if ((is_object && !scan_child(scanner, start, true)) ||
-                !scan_child(scanner, start, false))
-                return false;
-        } while (accept(scanner, ','));
-    }
-    if (!accept(scanner, closer))
-        return reject(scanner, is_object ? "expected \",\" or \"}\"" : "expected \",\" or \"]\"");
+        return reject(scanner, start, FAULT_DEPTH);
+    if (peek(scanner, at) != closer && !(at = scan_children(scanner, start, at)))
+        return NULL;
+    if (peek(scanner, at) != closer)
+        return reject(scanner, at,
+                      is_object ? "expected \",\" or \"}\"" : "expected \",\" or \"]\"");
     scanner->depth--;
-    close_container(scanner, start, first);
-    return true;
-}
-
-static bool scan_value(Scanner *scanner)
-{
-    skip_spaces(scanner);
-    switch (peek(scanner)) {
-    case '{':
-        return scan_container(scanner, '}');
-    case '[':
-        return scan_container(scanner, ']');
-    case '"':
-        return scan_string(scanner);
-    case 't':
-        return scan_word(scanner, "true");
-    case 'f':
-        return scan_word(scanner, "false");
-    case 'n':
-        return scan_word(scanner, "null");
-    default:
-        if (peek(scanner) == '-' || g_ascii_isdigit(peek(scanner)))
-            return scan_number(scanner);
-        return reject(scanner, "expected a value");
-    }
+    close_container(scanner, start, at + 1, first);
+    return at + 1;
 }
 
 static void report(const Scanner *scanner, const char *text, GError **error)
@@ -197,7 +206,7 @@ static void report(const Scanner *scanner, const char *text, GError **error)
     /* Callers that only try their luck at many offsets should not pay for counting lines. */
     if (!error)
         return;
-    for (const char *at = text; at < scanner->at; at++) {
+    for (const char *at = text; at < scanner->fault_at; at++) {
         bool continues_character = ((guchar)*at & 0xc0) == 0x80;
 
         line += *at == '\n';
@@ -206,30 +215,24 @@ static void report(const Scanner *scanner, const char *text, GError **error)
     sc_fail(error, SC_ERROR_INPUT, "line %zu, column %zu: %s", line, column, scanner->fault);
 }
 
+/* With `whole`, nothing but white space may follow the value. */
 static ScJson *parse(GBytes *source, size_t offset, bool whole, GError **error)
 {
     size_t length = 0;
     const char *text = sc_bytes_data(source, &length);
     g_autoptr(ScJson) unclosed = sc_json_node_new(SC_JSON_ARRAY);
-    Scanner scanner = {.source = source,
-                       .unclosed = unclosed,
-                       .at = text + MIN(offset, length),
-                       .end = text + length};
+    Scanner scanner = {.source = source, .end = text + length, .unclosed = unclosed};
 
     /* Children are located by 32-bit offsets; every source has a far lower limit of its own. */
     g_assert(length <= G_MAXUINT32);
-    skip_spaces(&scanner);
 
-    const char *start = scanner.at;
-    bool valid = scan_value(&scanner);
-    const char *end = scanner.at;
+    const char *start = skip_spaces(&scanner, text + MIN(offset, length));
+    const char *end = scan_value(&scanner, start);
     g_autoptr(ScJson) built = scanner.built;
 
-    if (valid && whole) {
-        skip_spaces(&scanner);
-        valid = scanner.at == scanner.end || reject(&scanner, "more text after the JSON value");
-    }
-    if (valid)
+    if (end && whole && skip_spaces(&scanner, end) < scanner.end)
+        end = reject(&scanner, skip_spaces(&scanner, end), "more text after the JSON value");
+    if (end)
         return built ? g_steal_pointer(&built) : sc_json_node_over(source, start, end);
     report(&scanner, whole ? text + offset : text, error);
     return NULL;

@@ -57,6 +57,10 @@ static void write_spelling(GString *output, const char *at, size_t length)
 {
     const char *end = at + length;
 
+    if (*at != '{' && *at != '[') {
+        g_string_append_len(output, at, (gssize)length);
+        return;
+    }
     while (at < end) {
         const char *start = at;
 
