@@ -202,7 +202,7 @@ static double weigh_leaf(const Search *search, const char *old_path, const ScBra
         return GUESS;
     if (recurrence >= RECURS && (is_new || is_same || is_text))
         return BY_VALUES + (recurrence + is_named + is_same) / 3;
-    if (is_same && !sc_traits_contradict(learned, now))
+    if (is_same && !sc_traits_contradict(learned, texts))
         return BY_PATH;
     if (!is_new || (same_rows && is_text))
         return GUESS;

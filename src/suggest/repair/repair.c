@@ -20,16 +20,17 @@ static char *recipe_stamp(const ScRecipe *recipe)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA1, flags, -1);
 }
 
-static ScJson *measure_field(const ScJson *data, const char *name, size_t max_rows)
+/* The field's text in each of the first rows, borrowed; NULL where a row has none. */
+static GPtrArray *field_texts(const ScJson *data, const char *name, size_t max_rows)
 {
-    g_autoptr(GPtrArray) texts = g_ptr_array_new();
+    GPtrArray *texts = g_ptr_array_new();
 
     for (size_t i = 0; i < MIN(sc_rows_count(data), max_rows); i++) {
         const ScJson *value = sc_json_get(sc_rows_at(data, i), name);
 
         g_ptr_array_add(texts, (void *)sc_json_scalar_text(sc_rows_at(value, 0)));
     }
-    return sc_traits_measure(texts);
+    return texts;
 }
 
 ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
@@ -51,7 +52,8 @@ ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
             if (sc_json_get(fields, name) || sc_json_length(fields) >= MAX_FIELDS_RECORDED)
                 continue;
 
-            g_autoptr(ScJson) traits = measure_field(data, name, MAX_ROWS_RECORDED);
+            g_autoptr(GPtrArray) texts = field_texts(data, name, MAX_ROWS_RECORDED);
+            g_autoptr(ScJson) traits = sc_traits_measure(texts);
 
             sc_json_remove(traits, "samples");
             sc_json_set(fields, name, traits);
@@ -115,12 +117,12 @@ bool sc_profile_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer *a
         return true;
     for (size_t i = 0; i < sc_json_length(fields); i++) {
         const char *name = sc_json_key_at(fields, i);
-        g_autoptr(ScJson) now = measure_field(extraction->data, name, MAX_ROWS_CHECKED);
+        g_autoptr(GPtrArray) texts = field_texts(extraction->data, name, MAX_ROWS_CHECKED);
 
         if (is_gone(sc_json_at(fields, i), name, recipe, extraction))
             return sc_fail(error, SC_ERROR_DRIFT, "the field \"%s\" is missing from every row",
                            name);
-        if (sc_traits_contradict(sc_json_at(fields, i), now))
+        if (sc_traits_contradict(sc_json_at(fields, i), texts))
             return sc_fail(error, SC_ERROR_DRIFT,
                            "the field \"%s\" now reads another kind of value than was learned",
                            name);
@@ -187,11 +189,12 @@ static char *try_out(const ScJson *profile, const ScRecipe *recipe, ScAnswer *an
     for (size_t i = 0; i < sc_json_length(fields); i++) {
         const char *name = sc_json_key_at(fields, i);
         const ScJson *learned = sc_json_at(fields, i);
-        g_autoptr(ScJson) now = measure_field(extraction->data, name, MAX_ROWS_RECORDED);
+        g_autoptr(GPtrArray) texts = field_texts(extraction->data, name, MAX_ROWS_RECORDED);
+        g_autoptr(ScJson) now = sc_traits_measure(texts);
         bool is_lost = sc_json_get_integer(now, "count", 0) == 0 &&
                        sc_json_double(sc_json_get(learned, "cover"), 0) == 1;
 
-        if (is_lost || sc_traits_contradict(learned, now))
+        if (is_lost || sc_traits_contradict(learned, texts))
             return g_strdup_printf("the field \"%s\" has no clear counterpart", name);
     }
     return NULL;

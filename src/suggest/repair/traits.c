@@ -31,13 +31,13 @@ static const struct {
     {"text", "word", ""},
 };
 
-static const char *kind_of(const char *text)
+static size_t find_kind(const char *text)
 {
     size_t kind = 0;
 
-    while (!sc_regex_occurs(kinds[kind].pattern, text, -1) && kind + 1 < G_N_ELEMENTS(kinds))
+    while (kind + 1 < G_N_ELEMENTS(kinds) && !sc_regex_occurs(kinds[kind].pattern, text, -1))
         kind++;
-    return kinds[kind].name;
+    return kind;
 }
 
 static double number(const ScJson *object, const char *key)
@@ -73,7 +73,7 @@ ScJson *sc_traits_measure(const GPtrArray *texts)
         if (!text || !*text)
             continue;
 
-        const char *kind = kind_of(text);
+        const char *kind = kinds[find_kind(text)].name;
 
         count++;
         length += log((double)g_utf8_strlen(text, -1) + LENGTH_SLACK);
@@ -148,15 +148,33 @@ double sc_traits_likeness(const ScJson *one, const ScJson *other)
                       : 0;
 }
 
-bool sc_traits_contradict(const ScJson *learned, const ScJson *now)
+/* The family that nearly all the values belong to, or NULL if there is none or too few to tell. */
+static const char *usual_family(const ScJson *traits)
 {
-    if (MIN(number(learned, "count"), number(now, "count")) < MIN_VALUES_TO_JUDGE)
-        return false;
+    if (number(traits, "count") < MIN_VALUES_TO_JUDGE)
+        return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
-        if (family_share(learned, kinds[i].family) >= NEARLY_ALL)
-            return family_share(now, kinds[i].family) == 0;
+        if (family_share(traits, kinds[i].family) >= NEARLY_ALL)
+            return kinds[i].family;
     }
-    return false;
+    return NULL;
+}
+
+bool sc_traits_contradict(const ScJson *learned, const GPtrArray *texts)
+{
+    const char *family = usual_family(learned);
+    guint count = 0;
+
+    for (guint i = 0; family && i < MIN(texts->len, MAX_MEASURED); i++) {
+        const char *text = texts->pdata[i];
+
+        if (!text || !*text)
+            continue;
+        if (sc_text_equal(kinds[find_kind(text)].family, family))
+            return false;
+        count++;
+    }
+    return count >= MIN_VALUES_TO_JUDGE;
 }
 
 const char *sc_traits_kind(const ScJson *traits)

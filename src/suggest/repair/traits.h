@@ -14,8 +14,9 @@ ScJson *sc_traits_merge(const ScJson *one, const ScJson *other);
 /* From 0 to 1: how alike two sets of values are in kind, length and variety. */
 double sc_traits_likeness(const ScJson *one, const ScJson *other);
 
-/* Whether values that were all of one kind are now all of a kind that cannot stand for it. */
-bool sc_traits_contradict(const ScJson *learned, const ScJson *now);
+/* Whether the learned values were all of one kind, and the texts are all of kinds that cannot stand
+ * for it. It stops at the first text that fits, so every call can afford it. */
+bool sc_traits_contradict(const ScJson *learned, const GPtrArray *texts);
 
 /* The kind that nearly all the values have: "number", "date", "link", "text" and so on; or NULL. */
 const char *sc_traits_kind(const ScJson *traits);
