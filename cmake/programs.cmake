@@ -8,6 +8,8 @@ target_link_libraries(sitecall_front PUBLIC sitecall_core)
 # less of the program.
 add_executable(sitecall src/cli/main.c $<TARGET_OBJECTS:sitecall_core>)
 target_link_libraries(sitecall PRIVATE sitecall_front)
+# For the hook in main.c that GnuTLS looks for; every other symbol is hidden.
+set_target_properties(sitecall PROPERTIES ENABLE_EXPORTS ON)
 install(TARGETS sitecall)
 
 include(cmake/library.cmake)

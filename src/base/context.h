@@ -10,9 +10,9 @@ typedef struct ScJson ScJson;
 /* Any member may be NULL, and so may the context given to the functions below. */
 typedef struct {
     const volatile sig_atomic_t *cancel;
-    /* What slow work is doing now. */
+    /* Takes a few words on what slow work is doing now. */
     void (*progress)(const char *text, void *user_data);
-    /* One line of -v output. Whoever calls it has redacted the text. */
+    /* Takes one line of -v output. Whoever calls it has redacted the text. */
     void (*trace)(const char *text, void *user_data);
     /* Takes an array of rows as soon as a page yields it; false stops the run. When set, rows
      * given to it are left out of the result. */
@@ -24,10 +24,10 @@ typedef struct {
 
 bool sc_context_cancelled(const ScContext *context);
 
-/* False, with SC_ERROR_CANCELLED, once the work should stop. */
+/* Returns false, with SC_ERROR_CANCELLED, once the work should stop. */
 bool sc_context_check(const ScContext *context, GError **error);
 
-/* Sleeps, but ends early as sc_context_check() does. */
+/* Sleeps, but wakes and fails as sc_context_check() does if the work is cancelled. */
 bool sc_context_sleep(const ScContext *context, gint64 milliseconds, GError **error);
 
 void sc_context_progress(const ScContext *context, const char *format, ...) G_GNUC_PRINTF(2, 3);

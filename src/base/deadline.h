@@ -12,5 +12,5 @@ ScDeadline sc_deadline_after(gint64 milliseconds);
 ScDeadline sc_deadline_earlier(ScDeadline one, ScDeadline other);
 bool sc_deadline_passed(ScDeadline deadline);
 
-/* Rounded up, never negative, and small enough for poll(). */
+/* The time left, rounded up. It is never negative, and is small enough for poll(). */
 int sc_deadline_remaining_ms(ScDeadline deadline);

@@ -10,7 +10,7 @@ bool sc_platform_is_macos(void);
  * happens. macOS has no such call, and there this does nothing. */
 void sc_platform_die_with_parent(pid_t parent);
 
-/* A connected pair of local sockets that no program run later inherits. False with errno set. */
+/* Makes a connected pair of local sockets that are closed on exec. A failure sets errno. */
 bool sc_platform_socket_pair(int ends[2]);
 
 /* The absolute path of the running program, for g_free(); NULL if the system will not say. */

@@ -12,10 +12,11 @@ typedef struct {
     size_t group_start, group_end; /* group 1, or the whole match where it took no part */
 } ScRegexMatch;
 
-/* A bad pattern is SC_ERROR_INPUT, with its position. A leading (?i) ignores case. */
+/* Compiles a pattern. A bad one is SC_ERROR_INPUT, with its position. A leading (?i) ignores case.
+ */
 ScRegex *sc_regex_new(const char *pattern, GError **error);
 
-/* The same, for a pattern that must match the whole subject. */
+/* Does the same for a pattern that must match the whole subject. */
 ScRegex *sc_regex_new_whole(const char *pattern, GError **error);
 
 void sc_regex_free(ScRegex *regex);
@@ -26,8 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRegex, sc_regex_free)
 bool sc_regex_search(const ScRegex *regex, const char *subject, size_t length, size_t offset,
                      ScRegexMatch *match, GError **error);
 
-/* For the program's own tables of wording: whether the constant `pattern` occurs in the subject.
- * It is compiled once and kept. A `length` of -1 means a C string. */
+/* Whether `pattern` matches somewhere in the subject. It must be one of the program's own constant
+ * patterns, as it is compiled once and kept. A `length` of -1 means a C string. */
 bool sc_regex_occurs(const char *pattern, const char *subject, gssize length);
 
 /* A pattern that matches exactly `text`. */

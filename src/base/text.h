@@ -4,14 +4,14 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Both accept NULL, which equals only NULL. */
+/* These two comparisons accept NULL, which equals only NULL. */
 bool sc_text_equal(const char *one, const char *other);
 bool sc_text_equal_ascii_case(const char *one, const char *other);
 
 /* Whether `word` is in the NULL-terminated list, ignoring ASCII case. */
 bool sc_text_listed(const char *word, const char *const *list);
 
-/* For a short list of char * that serves as a set. The list owns the copy that is added. */
+/* These treat a short list of strings as a set. Adding stores a copy, which the list must free. */
 bool sc_names_contain(const GPtrArray *names, const char *text);
 void sc_names_add(GPtrArray *names, const char *text);
 
@@ -26,13 +26,13 @@ bool sc_text_has_word(const char *text, const char *word);
 char *sc_text_fold(const char *text);
 bool sc_text_contains_folded(const char *text, const char *needle);
 
-/* Trimmed, with each run of white space (no-break spaces too) as one space. */
+/* A trimmed copy, with each run of white space (no-break spaces too) as one space. */
 char *sc_text_collapse(const char *text, gssize length);
 
 /* Valid UTF-8 of at most `max_characters`, ending in an ellipsis where it was cut. */
 char *sc_text_shorten(const char *text, gssize length, size_t max_characters);
 
-/* Every `needle` replaced. */
+/* A copy with every `needle` replaced. */
 char *sc_text_replace(const char *text, const char *needle, const char *replacement);
 
 /* The length of a UTF-8 byte order mark at the start: 3 or 0. */
@@ -45,10 +45,12 @@ char *sc_text_shell_word(const char *word);
  * may be NULL; a NULL `value` adds nothing. */
 void sc_text_append_argument(GString *command, const char *flag, const char *value);
 
-/* Edits (insert, delete, replace, swap) between two short texts, ignoring ASCII case. */
+/* The number of edits (insert, delete, replace, swap) between two short texts, ignoring ASCII case.
+ */
 size_t sc_text_distance(const char *one, const char *other);
 
-/* `; did you mean "x"?` for the nearest of the NULL-terminated names, or "" if none is near. */
+/* The ending of a message about a mistyped name: `; did you mean "x"?` for the nearest of the
+ * NULL-terminated names, or "" if none is near. */
 char *sc_text_did_you_mean(const char *typed, const char *const *names);
 
 /* Decodes standard or URL-safe base64, padded or not. NULL if the text is anything else. */
@@ -57,5 +59,5 @@ GBytes *sc_base64_decode(const char *text, gssize length);
 /* The bytes of a C string, without its NUL. */
 GBytes *sc_bytes_from_text(const char *text);
 
-/* The data and its length; "" and 0 for NULL or empty bytes. Not NUL-terminated. */
+/* The data, which is not NUL-terminated, and its length. NULL or empty bytes give "" and 0. */
 const char *sc_bytes_data(GBytes *bytes, size_t *length);

@@ -19,7 +19,7 @@ ScUrl *sc_url_parse(const char *text, GError **error);
 void sc_url_free(ScUrl *url);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScUrl, sc_url_free)
 
-/* Origin, path and query: what goes to the server. */
+/* The URL as it goes to the server: origin, path and query. */
 char *sc_url_to_string(const ScUrl *url);
 
 /* The origin of a URL, or NULL if it is not http or https. */
@@ -38,7 +38,7 @@ char *sc_url_resolve(const char *base, const char *link);
 /* Percent-encodes only what cannot go on the wire as it is: spaces, controls and non-ASCII. */
 char *sc_url_encode_unsendable(const char *text);
 
-/* As encodeURIComponent. A `length` of -1 means a C string. */
+/* Encodes as JavaScript's encodeURIComponent does. A `length` of -1 means a C string. */
 char *sc_percent_encode(const char *text, gssize length);
 
 #define SC_PERCENT_ESCAPE_LENGTH 3
@@ -49,10 +49,10 @@ int sc_percent_escape_byte(const char *text, gssize length);
 /* The length of the start of `text` that decodes to `value`, or 0. In a form, + is a space. */
 size_t sc_percent_spelled_length(const char *text, const char *value, bool in_form);
 
-/* Never fails: a stray % stays. The result may hold NUL bytes, so it comes with its length. */
+/* Decodes each %XX and leaves a stray % as it is. The result may hold NUL bytes. */
 GString *sc_percent_decode(const char *text, gssize length);
 
-/* The same for a query or a form, where + is a space. */
+/* Does the same for a query or a form, where + is a space. */
 GString *sc_form_decode(const char *text, gssize length);
 
 /* The decoded value of the first `key` in a query or form (NULL counts as empty), or NULL. */
@@ -62,5 +62,5 @@ char *sc_form_value(const char *form, gssize length, const char *key);
 char *sc_host_registrable_domain(const char *host);
 bool sc_host_is_public_suffix(const char *host);
 
-/* localhost, *.localhost, 127.0.0.0/8 or ::1, judged by spelling alone. */
+/* Whether the host is localhost, *.localhost, 127.0.0.0/8 or ::1, going by its spelling alone. */
 bool sc_host_is_loopback(const char *host);

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <unistd.h>
 
 #include "action/view.h"
 #include "action/worker.h"
@@ -9,6 +10,16 @@
 #include "cli/parse.h"
 #include "cli/printer.h"
 #include "cli/work.h"
+
+/* Debian's libcurl loads GnuTLS for LDAP and RTMP, which we never speak, and GnuTLS sets itself up
+ * at once, for 0.9 MB of memory. Defining this hook, as its GNUTLS_SKIP_GLOBAL_INIT macro does,
+ * puts that off until some library asks for it. */
+__attribute__((visibility("default"))) int _gnutls_global_init_skip(void);
+
+int _gnutls_global_init_skip(void)
+{
+    return 1;
+}
 
 static void on_progress(const char *text, void *printer G_GNUC_UNUSED)
 {
@@ -28,6 +39,24 @@ static bool on_rows(const ScJson *rows, void *printer)
 static void on_columns(const char *const *names, void *printer)
 {
     sc_printer_columns(printer, names);
+}
+
+/* GLib ends the program when an allocation fails. It is nearly always a large one that fails, so
+ * there is still room to print a failure in the usual form. */
+static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
+                           void *printer)
+{
+    g_autoptr(GError) error = NULL;
+
+    if (!strstr(message, "failed to allocate")) {
+        g_log_default_handler(domain, level, message, NULL);
+        return;
+    }
+    sc_fail(&error, SC_ERROR_LIMIT, "out of memory");
+    sc_advise(&error, "give sitecall more memory, or ask the site for less at a time; if this was "
+                      "a write, check the site before sending it again");
+    sc_printer_failure(printer, error);
+    _exit(sc_console_close(EXIT_FAILURE));
 }
 
 /* The most particular wish wins: -o, the command's own flags, the environment, the default. */
@@ -105,10 +134,15 @@ static int run(const char *const *words)
 
     ScOutput output = choose_output(&invocation, error ? NULL : &error);
     g_autoptr(ScPrinter) printer = sc_printer_new(invocation.action, output);
+
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, printer);
+
     g_autoptr(ScJson) result = error ? NULL : run_action(&invocation, output, printer, &error);
 
-    if (!result)
-        result = sc_action_failure(invocation.action, error);
+    if (!result) {
+        sc_printer_failure(printer, error);
+        return EXIT_FAILURE;
+    }
     sc_printer_result(printer, result);
     return exit_code(invocation.action, result);
 }

@@ -11,6 +11,7 @@ struct ScPrinter {
     ScOutput output;
     ScRowWriter *writer;
     bool streamed;
+    bool is_unread; /* the output takes no more */
 };
 
 /* The members that standard error reports, or that mean nothing to a person. */
@@ -19,6 +20,24 @@ static const char *const envelope_keys[] = {
     "server", "cooling", "warnings", "heal",  "healed", "truncated", NULL,
 };
 
+/* Text from a site must not command the terminal; a pipe gets it as it is. */
+static bool print_text(const char *text, size_t length)
+{
+    if (!sc_console_is_terminal())
+        return sc_console_write(text, length);
+
+    g_autofree char *shown = sc_terminal_text(text);
+
+    return sc_console_write(shown, strlen(shown));
+}
+
+static void print_lines(const GString *lines, void *user_data)
+{
+    ScPrinter *printer = user_data;
+
+    printer->is_unread = !print_text(lines->str, lines->len);
+}
+
 ScPrinter *sc_printer_new(const ScAction *action, ScOutput output)
 {
     static const ScAction no_action;
@@ -26,8 +45,8 @@ ScPrinter *sc_printer_new(const ScAction *action, ScOutput output)
 
     printer->action = action ? action : &no_action;
     printer->output = output;
-    printer->writer =
-        sc_row_writer_new(output == SC_OUTPUT_JSON ? SC_OUTPUT_JSONL : output, sc_console_width());
+    printer->writer = sc_row_writer_new(output == SC_OUTPUT_JSON ? SC_OUTPUT_JSONL : output,
+                                        sc_console_width(), print_lines, printer);
     return printer;
 }
 
@@ -44,17 +63,6 @@ bool sc_printer_streams(const ScPrinter *printer)
     return printer->output != SC_OUTPUT_JSON || printer->action->line_per_row;
 }
 
-/* Text from a site must not command the terminal; a pipe gets it as it is. */
-static bool print_text(const char *text, size_t length)
-{
-    if (!sc_console_is_terminal())
-        return sc_console_write(text, length);
-
-    g_autofree char *shown = sc_terminal_text(text);
-
-    return sc_console_write(shown, strlen(shown));
-}
-
 void sc_printer_columns(ScPrinter *printer, const char *const *names)
 {
     sc_row_writer_set_columns(printer->writer, names);
@@ -62,13 +70,12 @@ void sc_printer_columns(ScPrinter *printer, const char *const *names)
 
 bool sc_printer_rows(ScPrinter *printer, const ScJson *rows)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-
     printer->streamed = true;
-    if (!sc_row_writer_add(printer->writer, rows, text))
-        sc_console_refuse_output("the rows and their columns make more than 50 million cells; "
-                                 "name the columns with --fields, or use -o jsonl");
-    return print_text(text->str, text->len);
+    if (sc_row_writer_add(printer->writer, rows))
+        return !printer->is_unread;
+    sc_console_refuse_output("the rows and their columns make more than 50 million cells; "
+                             "name the columns with --fields, or use -o jsonl");
+    return false;
 }
 
 /* As against a report whose verdict is bad, such as verify's. */
@@ -111,7 +118,6 @@ static void print_json(const ScPrinter *printer, const ScJson *result)
 static void print_rows(ScPrinter *printer, const ScJson *result)
 {
     const ScJson *rows = rows_of(printer, result);
-    g_autoptr(GString) rest = g_string_new(NULL);
 
     if (rows)
         sc_printer_rows(printer, rows);
@@ -119,8 +125,7 @@ static void print_rows(ScPrinter *printer, const ScJson *result)
         sc_printer_rows(printer, result);
     if (!printer->streamed)
         return;
-    sc_row_writer_finish(printer->writer, rest);
-    print_text(rest->str, rest->len);
+    sc_row_writer_finish(printer->writer);
 
     g_autofree char *warning = sc_row_writer_warning(printer->writer);
 
@@ -238,4 +243,11 @@ void sc_printer_result(ScPrinter *printer, const ScJson *result)
         report_envelope(printer, result);
     if (!as_json || !sc_json_get_boolean(result, "ok"))
         sc_console_say("next", sc_json_get_string(result, "next"));
+}
+
+void sc_printer_failure(ScPrinter *printer, const GError *error)
+{
+    g_autoptr(ScJson) result = sc_action_failure(printer->action, error);
+
+    sc_printer_result(printer, result);
 }

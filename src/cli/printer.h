@@ -20,3 +20,6 @@ void sc_printer_columns(ScPrinter *printer, const char *const *names);
 bool sc_printer_rows(ScPrinter *printer, const ScJson *rows);
 
 void sc_printer_result(ScPrinter *printer, const ScJson *result);
+
+/* Prints the result that the action would give for this error. */
+void sc_printer_failure(ScPrinter *printer, const GError *error);

@@ -144,6 +144,11 @@ static bool explain_not_json(ScAnswer *answer, GError **error)
     return sc_fail(error, SC_ERROR_DRIFT, "the answer is not JSON (%s)", fault->message);
 }
 
+bool sc_answer_is_flight(const ScAnswer *answer)
+{
+    return sc_text_equal(answer->media_type, "text/x-component");
+}
+
 const ScJson *sc_answer_json(ScAnswer *answer, GError **error)
 {
     if (!answer->json && !answer->json_error) {
@@ -152,7 +157,7 @@ const ScJson *sc_answer_json(ScAnswer *answer, GError **error)
 
         if (sc_text_equal(answer->media_type, "text/event-stream"))
             answer->json = sc_decode_events(text);
-        else if (sc_text_equal(answer->media_type, "text/x-component"))
+        else if (sc_answer_is_flight(answer))
             answer->json = sc_flight_read(text);
         else
             answer->json = sc_decode_json(text, answer->prefix, is_sequence, &answer->json_error);

@@ -18,7 +18,7 @@ typedef enum {
 /* Keeps its own copy of the response; the body is shared, not copied. */
 ScAnswer *sc_answer_new(const ScResponse *response);
 
-/* A page as a browser drew it, in UTF-8. */
+/* An answer made from the UTF-8 markup of a page as a browser drew it. */
 ScAnswer *sc_answer_new_page(GBytes *html, const char *url);
 
 void sc_answer_free(ScAnswer *answer);
@@ -36,8 +36,12 @@ GBytes *sc_answer_text(ScAnswer *answer);
  * SC_ERROR_SERVER, and JSON nested too deep SC_ERROR_LIMIT. Anything else is SC_ERROR_DRIFT. */
 const ScJson *sc_answer_json(ScAnswer *answer, GError **error);
 
-/* Names a guard prefix that is not one of the well-known ones. NULL changes nothing. */
+/* Names a prefix, other than the well-known guards such as `for (;;);`, that may stand before the
+ * JSON. NULL changes nothing. */
 void sc_answer_expect_prefix(ScAnswer *answer, const char *prefix);
+
+/* Whether the body is a React flight stream, whose JSON is made by following references. */
+bool sc_answer_is_flight(const ScAnswer *answer);
 
 /* The body as HTML, whatever its kind. Fails only past a limit. */
 const ScDocument *sc_answer_document(ScAnswer *answer, GError **error);
@@ -49,5 +53,5 @@ const ScJson *sc_answer_embedded(ScAnswer *answer);
 /* The start of what the answer says, on one line: a page's visible text, or any other body. */
 char *sc_answer_excerpt(ScAnswer *answer, size_t max_bytes);
 
-/* The same, short enough for a message. Not redacted. */
+/* Such an excerpt, short enough for a message. It is not redacted. */
 char *sc_answer_quote(ScAnswer *answer);

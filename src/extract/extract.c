@@ -14,6 +14,7 @@
 #include "extract/shape.h"
 #include "extract/where.h"
 #include "json/path.h"
+#include "json/rows.h"
 
 #define MAX_KEYS_NAMED 8
 
@@ -215,7 +216,7 @@ static bool follow_path(const ScRecipe *recipe, ScExtraction *extraction, GError
     else if ((mismatch = sc_shape_mismatch(recipe, root, value)))
         find_no_rows(extraction, SC_FOUND_NOTHING, mismatch);
     else
-        extraction->rows_answered = is_list ? sc_json_length(value) : 1;
+        extraction->rows_answered = sc_rows_count(value);
     return true;
 }
 
@@ -283,19 +284,17 @@ static bool has_field(const ScJson *row, const char *name)
 /* Records the required field that the most rows lack. */
 static void find_gaps(char *const *required, ScExtraction *extraction)
 {
-    bool is_list = sc_json_is(extraction->data, SC_JSON_ARRAY);
-    size_t count = is_list ? sc_json_length(extraction->data) : 1;
+    size_t count = sc_rows_count(extraction->data);
     g_autofree size_t *gaps = g_new0(size_t, g_strv_length((char **)required));
     size_t worst = 0;
 
     for (size_t i = 0; i < count; i++) {
-        const ScJson *row = is_list ? sc_json_at(extraction->data, i) : extraction->data;
+        g_autoptr(ScJson) row = sc_rows_transient_at(extraction->data, i);
 
         for (size_t field = 0; required[field]; field++) {
             gaps[field] += !has_field(row, required[field]);
             worst = gaps[field] > gaps[worst] ? field : worst;
         }
-        sc_json_forget_item(extraction->data, i);
     }
     extraction->has_gaps = gaps[worst] > 0;
     if (!extraction->has_gaps || extraction->reason)

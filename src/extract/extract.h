@@ -1,4 +1,4 @@
-/* An answer and a recipe give data, or the reason why there is none. */
+/* Applies a recipe to an answer, which gives data or the reason why there is none. */
 #pragma once
 
 #include "extract/answer.h"
@@ -28,14 +28,13 @@ typedef struct {
 } ScExtraction;
 
 /* Decodes, extracts, picks and filters. `arguments` fill the holes of `where`; without them
- * (NULL) nothing is filtered. Fails only for a bad recipe (SC_ERROR_INPUT) or past a limit. To keep
- * memory flat, it ends the pointers borrowed from inside the rows of the answer's JSON. */
+ * (NULL) nothing is filtered. Fails only for a bad recipe (SC_ERROR_INPUT) or past a limit. */
 ScExtraction *sc_extract(const ScRecipe *recipe, ScAnswer *answer, const ScJson *arguments,
                          GError **error);
 void sc_extraction_free(ScExtraction *extraction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScExtraction, sc_extraction_free)
 
-/* For trying a recipe out: the data, which is [] for either kind of no results. Finding nothing
+/* Extracts only the data, to try a recipe out. Either kind of no results gives []. Finding nothing
  * is SC_ERROR_DRIFT, with the reason. */
 ScJson *sc_extract_data(const ScRecipe *recipe, ScAnswer *answer, const ScJson *arguments,
                         GError **error);

@@ -282,7 +282,7 @@ static bool write_list(GString *output, ScPick *pick, const ScJson *list, ScPick
     size_t start = g_string_append_c(output, '[')->len;
 
     for (size_t i = 0; i < sc_json_length(list); i++) {
-        const ScJson *item = sc_json_at(list, i);
+        g_autoptr(ScJson) item = sc_json_transient_at(list, i);
         size_t before = output->len;
         size_t item_start = before > start ? g_string_append_c(output, ',')->len : before;
 
@@ -292,7 +292,6 @@ static bool write_list(GString *output, ScPick *pick, const ScJson *list, ScPick
             return false;
         if (empty == SC_PICK_DROP_EMPTY && strcmp(output->str + item_start, "{}") == 0)
             g_string_truncate(output, before);
-        sc_json_forget_item(list, i);
     }
     g_string_append_c(output, ']');
     return true;

@@ -8,8 +8,8 @@
 
 typedef struct ScPick ScPick;
 
-/* The entries of a command line's list. Commas separate them, except inside (), [] or {} and when
- * written \, */
+/* Splits a command line's list into entries, or joins them into one. Commas separate entries,
+ * except inside (), [] or {} and after a backslash. */
 char **sc_pick_split(const char *list);
 char *sc_pick_join(const char *const *entries);
 
@@ -22,7 +22,8 @@ char *sc_pick_entry_path(const char *entry);
 /* An entry's regex, borrowed from it, or NULL. */
 const char *sc_pick_entry_regex(const char *entry);
 
-/* The length of the path that `text` starts with: up to one of `ends` outside a quoted key. */
+/* The length of the path that `text` starts with. It stops at the first of the characters in `ends`
+ * that is outside a quoted key. */
 size_t sc_pick_path_length(const char *text, const char *ends);
 
 /* Compiles the NULL-terminated entries. A bad or repeated one is SC_ERROR_INPUT. */
@@ -30,7 +31,7 @@ ScPick *sc_pick_new(const char *const *entries, GError **error);
 void sc_pick_free(ScPick *pick);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPick, sc_pick_free)
 
-/* The address that links are resolved against. Without one they stay relative. */
+/* Sets the address that links are resolved against. Without one they stay relative. */
 void sc_pick_set_base(ScPick *pick, const char *url);
 
 /* What becomes of a list's item that has none of the fields. */
@@ -40,12 +41,11 @@ typedef enum {
 } ScPickEmpty;
 
 /* An object of the fields that `value` has. A list is picked item by item, and scalars pass
- * through; pointers borrowed from inside its items end here. Big integers are quoted. Fails only
- * past a limit. */
+ * through. Big integers are quoted. Fails only past a limit. */
 ScJson *sc_pick_apply(ScPick *pick, const ScJson *value, ScPickEmpty empty, GError **error);
 
 /* How many of the items picked so far gave that field something other than null or "". */
 size_t sc_pick_count_filled(const ScPick *pick, const char *name);
 
-/* What one `[path][~regex]` finds in `root`: *value is owned, or NULL when nothing is found. */
+/* Reads one `[path][~regex]` in `root`. *value is owned, or NULL when nothing is found. */
 bool sc_pick_value(const char *expression, const ScJson *root, ScJson **value, GError **error);

@@ -90,8 +90,9 @@ void sc_where_free(ScWhere *where)
     g_free(where);
 }
 
-static ScJson *read_field(const Filter *filter, const ScJson *row)
+static ScJson *read_field(const Filter *filter, const ScJson *rows, size_t index)
 {
+    g_autoptr(ScJson) row = sc_json_transient_at(rows, index);
     const ScJson *member = sc_json_get(row, filter->field);
 
     if (member)
@@ -137,10 +138,10 @@ static bool mark_failing(const Filter *filter, const ScJson *rows, const ScJson 
     bool seen = false;
 
     for (size_t i = 0; i < sc_json_length(rows); i++) {
-        g_autoptr(ScJson) value = read_field(filter, sc_json_at(rows, i));
+        g_autoptr(ScJson) value = read_field(filter, rows, i);
 
         if (!value)
-            value = read_field(filter, sc_json_at(raw_rows, i));
+            value = read_field(filter, raw_rows, i);
         seen |= value && !sc_json_is(value, SC_JSON_OBJECT);
         failing[i] |= !value_passes(filter, value);
     }

@@ -28,25 +28,27 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScJson, sc_json_unref)
 
 /* Parsing. Failures are SC_ERROR_INPUT, as "line L, column C: cause". */
 
-/* One value and nothing else, after an optional byte order mark. Keeps a reference to `source`. */
+/* Parses one value, which may follow a byte order mark, with nothing after it. The result keeps a
+ * reference to `source`. */
 ScJson *sc_json_parse_bytes(GBytes *source, GError **error);
 
-/* The same from a copy of the text. A `length` of -1 means a C string. */
+/* Does the same with a copy of the text. A `length` of -1 means a C string. */
 ScJson *sc_json_parse(const char *text, gssize length, GError **error);
 
-/* The value that starts at `offset`, after white space, whatever follows it. */
+/* Parses the value that starts at `offset`, after white space. Anything may follow it. */
 ScJson *sc_json_parse_at(GBytes *source, size_t offset, GError **error);
 
-/* Whether a parse failed on text that was good JSON until it ended; or until it nested too deep. */
+/* Whether a parse failed only because the text ended early, or only because it nested too deep. */
 bool sc_json_error_is_cut(const GError *error);
 bool sc_json_error_is_depth(const GError *error);
 
-/* Where a parsed value stands in its source, quotes included. False for a built value. */
+/* Gives the byte range of a parsed value in its source, quotes included. Returns false for a value
+ * that was built or changed. */
 bool sc_json_span(const ScJson *json, size_t *start, size_t *end);
 
 /* Reading. */
 
-/* SC_JSON_NULL for NULL too; sc_json_is() tells the two apart. */
+/* The type of NULL is SC_JSON_NULL too; sc_json_is() tells the two apart. */
 ScJsonType sc_json_type(const ScJson *json);
 bool sc_json_is(const ScJson *json, ScJsonType type);
 bool sc_json_is_container(const ScJson *json);
@@ -69,7 +71,7 @@ char *sc_json_to_text(const ScJson *json);
 bool sc_json_is_true(const ScJson *json);
 double sc_json_double(const ScJson *json, double fallback);
 
-/* `fallback` unless the number is whole and fits. */
+/* Returns `fallback` unless the value is a whole number that fits. */
 gint64 sc_json_integer(const ScJson *json, gint64 fallback);
 
 /* The number of items or members. */
@@ -79,7 +81,11 @@ size_t sc_json_length(const ScJson *json);
 ScJson *sc_json_at(const ScJson *json, size_t index);
 const char *sc_json_key_at(const ScJson *object, size_t index);
 
-/* Of a repeated key, the last value, as in a browser. */
+/* Like sc_json_at(), but the result is owned, and a parsed container does not keep it. Walking a
+ * long list this way keeps memory flat. The result is for reading only. */
+ScJson *sc_json_transient_at(const ScJson *json, size_t index);
+
+/* An object's value by key. If the key is repeated, the last one counts, as in a browser. */
 ScJson *sc_json_get(const ScJson *object, const char *key);
 const char *sc_json_get_string(const ScJson *object, const char *key);
 gint64 sc_json_get_integer(const ScJson *object, const char *key, gint64 fallback);
@@ -88,22 +94,15 @@ bool sc_json_get_boolean(const ScJson *object, const char *key);
 /* The strings of an array, as an owned vector that is never NULL. */
 char **sc_json_to_strv(const ScJson *array);
 
-/* Those strings with `separator` between them. */
+/* The strings of an array, joined with `separator`. */
 char *sc_json_join(const ScJson *array, const char *separator);
 
-/* An object's keys, and its values as text, as such vectors. */
+/* An object's keys, or its values as sc_json_to_text() gives them, as an owned vector. */
 char **sc_object_keys(const ScJson *object);
 char **sc_object_texts(const ScJson *object);
 
-/* Equal in meaning: key order, escapes and 1 against 1.0 do not count. */
+/* Whether two values mean the same. Key order, escapes, and 1 against 1.0 make no difference. */
 bool sc_json_equal(const ScJson *one, const ScJson *other);
-
-/* Lets go of the children that reading a parsed, unchanged container made; pointers borrowed from
- * inside it end here. Walking a long list this way keeps memory flat. */
-void sc_json_forget_children(const ScJson *json);
-
-/* The same for one item of a parsed, unchanged array: the item itself ends too. */
-void sc_json_forget_item(const ScJson *array, size_t index);
 
 /* Building. Bad UTF-8 in a string is written as U+FFFD. */
 
@@ -111,14 +110,14 @@ ScJson *sc_json_new_null(void);
 ScJson *sc_json_new_boolean(bool value);
 ScJson *sc_json_new_integer(gint64 value);
 
-/* In the shortest spelling that reads back the same; null if not finite. */
+/* Uses the shortest spelling that reads back as the same number, or null if it is not finite. */
 ScJson *sc_json_new_double(double value);
 ScJson *sc_json_new_string(const char *text);
 ScJson *sc_json_new_string_with_length(const char *text, size_t length);
 ScJson *sc_json_new_array(void);
 ScJson *sc_json_new_object(void);
 
-/* A deep copy that can be changed freely. NULL for NULL. */
+/* A deep copy that can be changed freely. The copy of NULL is NULL. */
 ScJson *sc_json_copy(const ScJson *json);
 
 /* Sets a member, in its old place if it had one. A NULL value or text sets nothing. */
@@ -156,11 +155,11 @@ ScJson *sc_json_append_array(ScJson *array);
 void sc_json_write(GString *output, const ScJson *json);
 char *sc_json_to_string(const ScJson *json);
 
-/* Indented by two spaces, with no final newline. */
+/* The text indented by two spaces, with no final newline. */
 char *sc_json_to_pretty(const ScJson *json);
 
-/* Compact, with keys sorted at every level and strings escaped afresh: the form to hash. */
+/* The form to hash or sign: compact, with keys sorted at every level and strings escaped afresh. */
 char *sc_json_to_canonical(const ScJson *json);
 
-/* Text as JSON.stringify escapes it, without the quotes. A `length` of -1 means a C string. */
+/* Appends text as JSON.stringify escapes it, without quotes. A `length` of -1 means a C string. */
 void sc_json_write_escaped(GString *output, const char *text, gssize length);

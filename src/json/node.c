@@ -3,9 +3,10 @@
 
 #include <string.h>
 
-#define FIRST_CHILD_ROOM 8
+#define MIN_FIRST_ROOM 4
+#define MAX_FIRST_ROOM 32
+#define USUAL_CHILD_BYTES 8
 #define MAX_SCANNED_MEMBERS 256 /* a wider object is searched through a table */
-#define HEX_DIGITS 4
 #define UNICODE_ESCAPE_LENGTH 6
 
 ScJson *sc_json_node_new(ScJsonType type)
@@ -25,13 +26,12 @@ ScJson *sc_json_ref(const ScJson *json)
     return shared;
 }
 
-static void drop_children(ScJson *container)
+static void free_children(ScJson *container)
 {
     g_clear_pointer(&container->positions, g_hash_table_unref);
     for (size_t i = 0; i < container->child_count; i++)
         sc_json_unref(container->children[i].value);
-    g_clear_pointer(&container->children, g_free);
-    container->child_count = container->child_room = 0;
+    g_free(container->children);
 }
 
 void sc_json_unref(ScJson *json)
@@ -39,7 +39,7 @@ void sc_json_unref(ScJson *json)
     if (!json || --json->references > 0)
         return;
     if (sc_json_is_container(json))
-        drop_children(json);
+        free_children(json);
     else
         g_free(json->text);
     g_bytes_unref(json->source);
@@ -111,7 +111,11 @@ static inline const char *skip_value(const char *at, const char *end)
 
 void sc_json_node_grow(ScJson *container)
 {
-    container->child_room = MAX(FIRST_CHILD_ROOM, 2 * container->child_room);
+    /* A parsed container's length hints at its count, so most need just one allocation. */
+    size_t hint = container->spelling_length / USUAL_CHILD_BYTES;
+
+    container->child_room =
+        MAX(CLAMP(hint, MIN_FIRST_ROOM, MAX_FIRST_ROOM), 2 * container->child_room);
     container->children = g_renew(ScJsonChild, container->children, container->child_room);
 }
 
@@ -134,6 +138,7 @@ static void locate_children(ScJson *container)
         at = skip_value(at, end);
         sc_json_node_add_child(container, (ScJsonChild){(guint32)(start - container->spelling),
                                                         (guint32)(at - start), NULL});
+        at++; /* a separator or the closing bracket always comes next */
     }
 }
 
@@ -144,35 +149,32 @@ size_t sc_json_node_count(const ScJson *container)
     return container->child_count;
 }
 
+ScJson *sc_json_node_transient_child(const ScJson *container, size_t position)
+{
+    const ScJsonChild *child = &container->children[position];
+
+    if (child->value)
+        return sc_json_ref(child->value);
+
+    const char *start = container->spelling + child->offset;
+
+    return sc_json_node_over(container->source, start, start + child->length);
+}
+
 ScJson *sc_json_node_child(const ScJson *container, size_t position)
 {
     ScJsonChild *child = &container->children[position];
 
-    if (!child->value) {
-        const char *start = container->spelling + child->offset;
-
-        child->value = sc_json_node_over(container->source, start, start + child->length);
-    }
+    if (!child->value)
+        child->value = sc_json_node_transient_child(container, position);
     return child->value;
-}
-
-void sc_json_forget_children(const ScJson *json)
-{
-    if (sc_json_is_container(json) && json->spelling)
-        drop_children((ScJson *)json);
-}
-
-void sc_json_forget_item(const ScJson *array, size_t index)
-{
-    if (sc_json_is(array, SC_JSON_ARRAY) && array->spelling && index < array->child_count)
-        g_clear_pointer(&array->children[index].value, sc_json_unref);
 }
 
 static gunichar read_hex(const char *at)
 {
     gunichar value = 0;
 
-    for (int i = 0; i < HEX_DIGITS; i++)
+    for (int i = 0; i < SC_JSON_HEX_DIGITS; i++)
         value = value * 16 + (gunichar)g_ascii_xdigit_value(at[i]);
     return value;
 }

@@ -1,6 +1,6 @@
-/* Paths into JSON: `key`, `[3]`, `["quoted.key"]` and `[*]`, with dots between keys. Where an
- * object has no such key, `*` is [*] over its values and `start*` is its first key that starts so.
- */
+/* Paths into JSON: `key`, `[3]`, `["quoted.key"]` and `[*]`, with dots between keys. Two keys are
+ * wildcards, unless the object really has them: `*` takes each of its values, as `[*]` does for an
+ * array, and `name*` takes the first member whose key starts with `name`. */
 #pragma once
 
 #include "json/json.h"
@@ -12,7 +12,7 @@ ScPath *sc_path_parse(const char *text, GError **error);
 void sc_path_free(ScPath *path);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPath, sc_path_free)
 
-/* The value there, owned, or NULL if it is missing. A step into a string that holds a JSON
+/* The value at the path, owned, or NULL if it is missing. A step into a string that holds a JSON
  * container parses it. `[*]` applies the rest to each item, skips misses and flattens one level;
  * an empty array gives [], and one with only misses is missing. */
 ScJson *sc_path_get(const ScPath *path, const ScJson *root);

@@ -88,11 +88,23 @@ size_t sc_json_length(const ScJson *json)
     return sc_json_node_count(json) / (json->type == SC_JSON_OBJECT ? 2 : 1);
 }
 
+static size_t value_position(const ScJson *container, size_t index)
+{
+    return container->type == SC_JSON_OBJECT ? 2 * index + 1 : index;
+}
+
 ScJson *sc_json_at(const ScJson *json, size_t index)
 {
     if (index >= sc_json_length(json))
         return NULL;
-    return sc_json_node_child(json, json->type == SC_JSON_OBJECT ? 2 * index + 1 : index);
+    return sc_json_node_child(json, value_position(json, index));
+}
+
+ScJson *sc_json_transient_at(const ScJson *json, size_t index)
+{
+    if (index >= sc_json_length(json))
+        return NULL;
+    return sc_json_node_transient_child(json, value_position(json, index));
 }
 
 const char *sc_json_key_at(const ScJson *object, size_t index)

@@ -12,6 +12,11 @@ const ScJson *sc_rows_at(const ScJson *data, size_t index)
     return sc_json_is(data, SC_JSON_ARRAY) ? sc_json_at(data, index) : data;
 }
 
+ScJson *sc_rows_transient_at(const ScJson *data, size_t index)
+{
+    return sc_json_is(data, SC_JSON_ARRAY) ? sc_json_transient_at(data, index) : sc_json_ref(data);
+}
+
 ScJson *sc_rows_head(const ScJson *data, size_t count)
 {
     ScJson *head = sc_json_new_array();

@@ -5,8 +5,11 @@
 
 size_t sc_rows_count(const ScJson *data);
 
-/* Borrowed. */
+/* The row at `index`, borrowed. */
 const ScJson *sc_rows_at(const ScJson *data, size_t index);
+
+/* The row at `index`, owned, as sc_json_transient_at() gives it. */
+ScJson *sc_rows_transient_at(const ScJson *data, size_t index);
 
 /* The first `count` rows, as an array. */
 ScJson *sc_rows_head(const ScJson *data, size_t count);
@@ -17,7 +20,7 @@ size_t sc_rows_having(const ScJson *data, const char *field);
 /* Whether both have rows, and the same ones in the same order. */
 bool sc_rows_same(const ScJson *one, const ScJson *other);
 
-/* From 0 to 1: the share of their values that the two have in common, wherever they stand. */
+/* The share, from 0 to 1, of their distinct scalar values that the two have in common. */
 double sc_rows_likeness(const ScJson *one, const ScJson *other);
 
 /* The texts of the scalars in a value, at any depth, borrowed from it. */

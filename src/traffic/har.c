@@ -19,7 +19,7 @@ enum {
 };
 
 typedef struct {
-    const ScJson *json;
+    const ScJson *json; /* set only while the entry is read, to keep memory flat */
     size_t index;
     gint64 sent_at;
 } Entry;
@@ -361,13 +361,14 @@ static GArray *entries_in_order(const ScJson *list, gint64 now)
     gint64 time = 0;
 
     for (size_t i = 0; i < sc_json_length(list); i++) {
-        const char *started = sc_json_get_string(sc_json_at(list, i), "startedDateTime");
+        g_autoptr(ScJson) json = sc_json_transient_at(list, i);
+        const char *started = sc_json_get_string(json, "startedDateTime");
         gint64 own;
 
         if (started && sc_clock_from_iso(started, &own))
             time = own;
 
-        Entry entry = {sc_json_at(list, i), i, time};
+        Entry entry = {.index = i, .sent_at = time};
 
         g_array_append_val(entries, entry);
     }
@@ -392,8 +393,11 @@ ScCapture *sc_har_read(const ScJson *json, gint64 now, GError **error)
     Reading reading = {capture, redirects};
 
     for (guint i = 0; i < entries->len; i++) {
-        read_entry(&reading, &g_array_index(entries, Entry, i));
-        sc_json_forget_children(g_array_index(entries, Entry, i).json);
+        Entry entry = g_array_index(entries, Entry, i);
+        g_autoptr(ScJson) item = sc_json_transient_at(list, entry.index);
+
+        entry.json = item;
+        read_entry(&reading, &entry);
     }
     if (reading.warning_count > MAX_WARNINGS)
         sc_json_append_printf(capture->warnings, "and %zu more entries like those",

@@ -186,8 +186,8 @@ ScJson *sc_view_compact(const ScJson *data)
     for (size_t i = 0; i < count; i++) {
         if (!sc_json_is(sc_json_at(data, i), SC_JSON_OBJECT))
             return sc_json_ref(data);
-        sc_columns_add(columns, sc_json_at(data, i));
     }
+    sc_columns_add(columns, data);
     if (count == 0 || count * sc_json_length(columns) > characters)
         return sc_json_ref(data);
 

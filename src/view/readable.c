@@ -89,8 +89,7 @@ static void append_table(GString *output, const ScJson *rows, int indent, int wi
 {
     g_autoptr(ScJson) columns = sc_json_new_object();
 
-    for (size_t i = 0; i < sc_json_length(rows); i++)
-        sc_columns_add(columns, sc_json_at(rows, i));
+    sc_columns_add(columns, rows);
     sc_table_append(output, columns, rows, indent, width);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
@@ -11,13 +12,17 @@
 
 /* Rows that each have keys of their own make a grid that grows as the square of the answer. */
 #define MAX_CELLS 50000000
+#define FLUSH_BYTES (64 * SC_KIB)
 
 struct ScRowWriter {
     ScOutput output;
     int width;
+    ScRowSink sink;
+    void *user_data;
+    GString *pending; /* lines that the sink has not had yet */
     ScJson *columns;
-    ScJson *late_columns;
-    ScJson *kept; /* the rows of a table */
+    ScJson *late_columns; /* those of rows that came after the header */
+    ScJson *kept;         /* the rows of a table */
     bool has_header;
 };
 
@@ -41,12 +46,15 @@ bool sc_output_parse(const char *name, ScOutput *output, GError **error)
     return sc_advise(error, "use json, jsonl, csv, tsv or table");
 }
 
-ScRowWriter *sc_row_writer_new(ScOutput output, int width)
+ScRowWriter *sc_row_writer_new(ScOutput output, int width, ScRowSink sink, void *user_data)
 {
     ScRowWriter *writer = g_new0(ScRowWriter, 1);
 
     writer->output = output;
     writer->width = width;
+    writer->sink = sink;
+    writer->user_data = user_data;
+    writer->pending = g_string_new(NULL);
     writer->columns = sc_json_new_object();
     writer->late_columns = sc_json_new_object();
     writer->kept = sc_json_new_array();
@@ -57,6 +65,7 @@ void sc_row_writer_free(ScRowWriter *writer)
 {
     if (!writer)
         return;
+    g_string_free(writer->pending, TRUE);
     sc_json_unref(writer->columns);
     sc_json_unref(writer->late_columns);
     sc_json_unref(writer->kept);
@@ -107,10 +116,11 @@ static void append_cell(GString *output, ScOutput form, const char *text, bool i
         g_string_append_c(output, '"');
 }
 
-/* With no row, the header. */
-static void append_line(const ScRowWriter *writer, const ScJson *row, GString *output)
+/* Appends one line of CSV or TSV: the row's cells, or the header if `row` is NULL. */
+static void append_line(const ScRowWriter *writer, const ScJson *row)
 {
     size_t count = sc_json_length(writer->columns);
+    char separator = writer->output == SC_OUTPUT_CSV ? ',' : '\t';
 
     for (size_t i = 0; i < count; i++) {
         const char *column = sc_json_key_at(writer->columns, i);
@@ -118,68 +128,85 @@ static void append_line(const ScRowWriter *writer, const ScJson *row, GString *o
 
         if (writer->output == SC_OUTPUT_TSV)
             g_strdelimit(text, "\r\n", ' ');
-        append_cell(output, writer->output, text, count == 1);
-        g_string_append_c(output, i + 1 == count                    ? '\n'
-                                  : writer->output == SC_OUTPUT_CSV ? ','
-                                                                    : '\t');
+        append_cell(writer->pending, writer->output, text, count == 1);
+        g_string_append_c(writer->pending, i + 1 < count ? separator : '\n');
     }
 }
 
-static void append_header(ScRowWriter *writer, GString *output)
+static void append_header(ScRowWriter *writer)
 {
     if (!writer->has_header)
-        append_line(writer, NULL, output);
+        append_line(writer, NULL);
     writer->has_header = true;
 }
 
-bool sc_row_writer_add(ScRowWriter *writer, const ScJson *rows, GString *output)
+static void append_row(ScRowWriter *writer, const ScJson *row)
+{
+    if (writer->output == SC_OUTPUT_TABLE) {
+        sc_json_append(writer->kept, row);
+    } else if (writer->output == SC_OUTPUT_JSONL) {
+        sc_json_write(writer->pending, row);
+        g_string_append_c(writer->pending, '\n');
+    } else {
+        append_header(writer);
+        append_line(writer, row);
+    }
+}
+
+static void flush(ScRowWriter *writer)
+{
+    if (writer->pending->len > 0)
+        writer->sink(writer->pending, writer->user_data);
+    g_string_truncate(writer->pending, 0);
+}
+
+static bool is_separated(ScOutput output)
+{
+    return output == SC_OUTPUT_CSV || output == SC_OUTPUT_TSV;
+}
+
+bool sc_row_writer_add(ScRowWriter *writer, const ScJson *rows)
 {
     size_t count = sc_rows_count(rows);
 
-    for (size_t i = 0; writer->output != SC_OUTPUT_JSONL && i < count; i++)
-        sc_columns_add(writer->has_header ? writer->late_columns : writer->columns,
-                       sc_rows_at(rows, i));
-    if ((writer->output == SC_OUTPUT_CSV || writer->output == SC_OUTPUT_TSV) &&
-        count * sc_json_length(writer->columns) > MAX_CELLS)
+    if (writer->output != SC_OUTPUT_JSONL)
+        sc_columns_add(writer->has_header ? writer->late_columns : writer->columns, rows);
+    if (is_separated(writer->output) && count * sc_json_length(writer->columns) > MAX_CELLS)
         return false;
     for (size_t i = 0; i < count; i++) {
-        const ScJson *row = sc_rows_at(rows, i);
+        g_autoptr(ScJson) row = sc_rows_transient_at(rows, i);
 
-        if (writer->output == SC_OUTPUT_TABLE) {
-            sc_json_append(writer->kept, row);
-        } else if (writer->output == SC_OUTPUT_JSONL) {
-            sc_json_write(output, row);
-            g_string_append_c(output, '\n');
-        } else {
-            append_header(writer, output);
-            append_line(writer, row, output);
-        }
+        append_row(writer, row);
+        if (writer->pending->len >= FLUSH_BYTES)
+            flush(writer);
     }
+    flush(writer);
     return true;
 }
 
-static void finish_table(const ScRowWriter *writer, GString *output)
+static void append_table(const ScRowWriter *writer)
 {
     size_t count = sc_json_length(writer->kept);
 
     if (count == 0) {
-        g_string_append(output, "(no rows)\n");
+        g_string_append(writer->pending, "(no rows)\n");
     } else if (count == 1) {
         /* One row, as of a detail page, has room to be shown whole. */
         g_autofree char *text = sc_readable(sc_json_at(writer->kept, 0), writer->width);
 
-        g_string_append(output, text);
+        g_string_append(writer->pending, text);
     } else {
-        sc_table_append(output, writer->columns, writer->kept, 0, writer->width);
+        sc_table_append(writer->pending, writer->columns, writer->kept, 0, writer->width);
     }
 }
 
-void sc_row_writer_finish(ScRowWriter *writer, GString *output)
+void sc_row_writer_finish(ScRowWriter *writer)
 {
     if (writer->output == SC_OUTPUT_TABLE)
-        finish_table(writer, output);
-    else if (writer->output != SC_OUTPUT_JSONL)
-        append_header(writer, output);
+        append_table(writer);
+    else if (is_separated(writer->output))
+        append_header(writer);
+    flush(writer);
 }
 
 char *sc_row_writer_warning(const ScRowWriter *writer)
@@ -199,16 +226,22 @@ char *sc_row_writer_warning(const ScRowWriter *writer)
                            names->str);
 }
 
+static void collect_lines(const GString *lines, void *text)
+{
+    g_string_append_len(text, lines->str, (gssize)lines->len);
+}
+
 char *sc_rows_to_text(const ScJson *rows, ScOutput output, int width)
 {
-    g_autoptr(ScRowWriter) writer = sc_row_writer_new(output, width);
     GString *text = g_string_new(NULL);
+    g_autoptr(ScRowWriter) writer = sc_row_writer_new(output, width, collect_lines, text);
 
-    sc_row_writer_add(writer, rows, text);
-    sc_row_writer_finish(writer, text);
+    sc_row_writer_add(writer, rows);
+    sc_row_writer_finish(writer);
     return g_string_free(text, FALSE);
 }
 
+/* The origin that every row's `url` starts with, or NULL if they have none in common. */
 static char *shared_origin(const ScJson *rows)
 {
     g_autofree char *origin = NULL;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "view/terminal.h"
+#include "json/rows.h"
 
 #define VALUE_COLUMN "value"
 #define GAP 2
@@ -16,7 +17,7 @@ typedef struct {
     bool is_numeric;
 } Column;
 
-void sc_columns_add(ScJson *columns, const ScJson *row)
+static void add_columns_of_row(ScJson *columns, const ScJson *row)
 {
     if (!sc_json_is_container(row))
         sc_json_set_null(columns, VALUE_COLUMN);
@@ -26,6 +27,15 @@ void sc_columns_add(ScJson *columns, const ScJson *row)
 
         if (!sc_json_get(columns, key ? key : position))
             sc_json_set_null(columns, key ? key : position);
+    }
+}
+
+void sc_columns_add(ScJson *columns, const ScJson *rows)
+{
+    for (size_t i = 0; i < sc_rows_count(rows); i++) {
+        g_autoptr(ScJson) row = sc_rows_transient_at(rows, i);
+
+        add_columns_of_row(columns, row);
     }
 }
 

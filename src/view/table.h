@@ -3,11 +3,11 @@
 
 #include "json/json.h"
 
-/* Columns are the keys of an object, in order. A row that is a list has the columns 1, 2, 3, and
- * any other row that is no object has the one column `value`. */
-void sc_columns_add(ScJson *columns, const ScJson *row);
+/* Adds the columns that the rows need to `columns`, an object whose keys are their names in order.
+ * An object needs its keys, a list the columns 1, 2, 3, and any other row the column `value`. */
+void sc_columns_add(ScJson *columns, const ScJson *rows);
 
-/* Borrowed; NULL where the row has none. */
+/* The row's value in that column, borrowed, or NULL if it has none. */
 const ScJson *sc_row_cell(const ScJson *row, const char *column);
 
 /* A cell on one line for a person: null is empty, and a list of plain values has commas. */

@@ -8,6 +8,7 @@ import pytest
 import fixture
 from fixture.hostile import MIB, PAGE, whole
 from harness import operation
+from harness.program import is_sanitized
 
 KIB = 1024
 AS_JSON = {"content_type": "application/json"}
@@ -209,3 +210,26 @@ def test_a_regex_that_runs_away_is_stopped(sitecall, site):
         answer, response={"format": "json", "pick": ["x=title~^(a+)+$"]}).json
 
     assert failure["class"] == "error" and "2000 ms" in failure["reason"]
+
+
+@pytest.mark.skipif(is_sanitized(), reason="the sanitizers cannot run under a cap on memory")
+def test_running_out_of_memory_is_a_failure_like_any_other(sitecall, site):
+    trial = Trial(sitecall, site)
+    site.route("/list", whole(padded(b"[1]", 60 * MIB), **AS_JSON))
+    trial.install(response=WHOLE_JSON)
+
+    run = sitecall.capped("call", "s", "get", mebibytes=72)
+
+    assert (run.code, run.json["class"], run.json["reason"]) == (1, "error", "out of memory")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("form, header_lines", [("jsonl", 0), ("csv", 1)])
+def test_a_million_small_rows_are_printed_in_little_memory(sitecall, site, form, header_lines):
+    count = 1_000_000
+    Trial(sitecall, site).install(response={"format": "json", "pick": ["n"]})
+    site.route("/list", whole(json.dumps([{"n": n} for n in range(count)]).encode(), **AS_JSON))
+
+    run = sitecall.capped("call", "s", "get", "-o", form, mebibytes=192)
+
+    assert run.code == 0 and run.stdout.count("\n") == count + header_lines

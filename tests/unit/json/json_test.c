@@ -231,7 +231,6 @@ static void test_changing_parsed_values(void)
     sc_json_set_string(sc_json_get(json, "z"), "text", "\"\n\x01\xff");
     sc_json_set_double(json, "a", 0.1);
     sc_json_remove(json, "gone");
-    sc_json_forget_children(json);
     assert_json(json, "{'z':{'n':1.10,'text':'\\'\\n\\u0001\xef\xbf\xbd'},'a':0.1}");
     assert_json(before, "{'z':{'n':1.10},'gone':0,'a':[]}");
 }
@@ -260,7 +259,6 @@ static void test_wide_objects(void)
 
     assert_json(sc_json_get(object, "k7"), "7");
     assert_json(sc_json_get(object, "k9"), "9");
-    sc_json_forget_children(object);
     g_assert_null(sc_json_get(object, "new"));
     sc_json_set_integer(object, "new", 1);
     sc_json_set_integer(object, "new", 2);

@@ -35,18 +35,24 @@ static void test_forms(void)
     }
 }
 
+static void collect(const GString *lines, void *output)
+{
+    g_assert_true(g_str_has_suffix(lines->str, "\n"));
+    g_string_append(output, lines->str);
+}
+
 static void test_pages(void)
 {
-    g_autoptr(ScRowWriter) writer = sc_row_writer_new(SC_OUTPUT_CSV, 0);
+    g_autoptr(GString) output = g_string_new(NULL);
+    g_autoptr(ScRowWriter) writer = sc_row_writer_new(SC_OUTPUT_CSV, 0, collect, output);
     g_autoptr(ScJson) first = test_json("[{'a':1}]");
     g_autoptr(ScJson) second = test_json("[{'b':2,'a':3,'late':4}]");
-    g_autoptr(GString) output = g_string_new(NULL);
 
     sc_row_writer_set_columns(writer, (const char *const[]){"a", "b", NULL});
-    sc_row_writer_add(writer, first, output);
+    sc_row_writer_add(writer, first);
     g_assert_cmpstr(output->str, ==, "a,b\n1,\n");
-    sc_row_writer_add(writer, second, output);
-    sc_row_writer_finish(writer, output);
+    sc_row_writer_add(writer, second);
+    sc_row_writer_finish(writer);
     g_assert_cmpstr(output->str, ==, "a,b\n1,\n3,2\n");
 
     g_autofree char *warning = sc_row_writer_warning(writer);
