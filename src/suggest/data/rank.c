@@ -8,6 +8,7 @@
 #include "suggest/data.h"
 #include "suggest/data/keys.h"
 #include "suggest/data/tree.h"
+#include "suggest/sort.h"
 
 #define MAX_FIELDS 16
 #define MAX_LEAVES_WEIGHED 300
@@ -71,7 +72,6 @@ static const struct {
 typedef struct {
     const ScBranch *branch;
     double worth;
-    guint order;
 } Choice;
 
 static double saturate(double amount, double half)
@@ -230,15 +230,6 @@ static double field_worth(const ScBranch *leaf, const ScBranch *rows)
     return worth;
 }
 
-static int by_worth(const void *one, const void *other)
-{
-    const Choice *first = one, *second = other;
-
-    if (first->worth != second->worth)
-        return first->worth > second->worth ? -1 : 1;
-    return first->order < second->order ? -1 : 1;
-}
-
 /* A path in a page's own data leads to that site. An API may be on another host than its paths. */
 static void make_link_absolute(ScCandidateField *field, const ScBranch *leaf)
 {
@@ -258,12 +249,12 @@ static ScCandidate *make_candidate(const Choice *rows)
 
     candidate->score = rows->worth;
     for (guint i = 0; i < MIN(leaves->len, MAX_LEAVES_WEIGHED); i++) {
-        Choice choice = {leaves->pdata[i], field_worth(leaves->pdata[i], rows->branch), i};
+        Choice choice = {leaves->pdata[i], field_worth(leaves->pdata[i], rows->branch)};
 
         if (isfinite(choice.worth))
             g_array_append_val(choices, choice);
     }
-    g_array_sort(choices, by_worth);
+    sc_sort_by_score(choices, offsetof(Choice, worth));
     for (guint i = 0; i < MIN(choices->len, MAX_FIELDS); i++) {
         const ScBranch *leaf = g_array_index(choices, Choice, i).branch;
         g_autofree char *name = field_name(leaf, rows->branch);
@@ -282,12 +273,12 @@ GPtrArray *sc_suggest_data_rows(ScAnswer *answer, const char *const *terms, guin
 
     for (guint i = 0; i < branches->len; i++) {
         const ScBranch *branch = branches->pdata[i];
-        Choice choice = {branch, branch->is_item ? sc_branch_score(branch, terms) : 0, i};
+        Choice choice = {branch, branch->is_item ? sc_branch_score(branch, terms) : 0};
 
         if (choice.worth > 0)
             g_array_append_val(choices, choice);
     }
-    g_array_sort(choices, by_worth);
+    sc_sort_by_score(choices, offsetof(Choice, worth));
     for (guint i = 0; i < MIN(choices->len, limit); i++)
         g_ptr_array_add(candidates, make_candidate(&g_array_index(choices, Choice, i)));
     return candidates;
@@ -337,7 +328,7 @@ ScCandidate *sc_suggest_data_record(ScAnswer *answer, const char *const *terms)
         double score = sc_branch_rows(branch) ? 0 : record_score(branch, terms);
 
         if (score > best.worth)
-            best = (Choice){branch, score, i};
+            best = (Choice){branch, score};
     }
     return best.branch ? make_candidate(&best) : NULL;
 }

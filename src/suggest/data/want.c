@@ -8,12 +8,12 @@
 #include "suggest/data/keys.h"
 #include "suggest/data/link.h"
 #include "suggest/data/tree.h"
+#include "suggest/likeness.h"
+#include "suggest/sort.h"
 
 #define MAX_SIGHTINGS 400
 #define MIN_PART_LENGTH 3
 #define MAX_COMPARED_LENGTH 200
-#define MAX_SHOWN_CHARACTERS 60
-#define NEAREST_TEXTS 3
 
 /* How well a value fits a wanted one. The steps outweigh every bonus below. */
 enum {
@@ -135,13 +135,6 @@ static double place_worth(const Search *search, const ScBranch *leaf)
            PENALTY_PER_LEVEL * leaf->depth;
 }
 
-static int by_worth(const void *one, const void *other)
-{
-    double first = ((const Sighting *)one)->worth, second = ((const Sighting *)other)->worth;
-
-    return (first < second) - (first > second);
-}
-
 static Search search_for(const ScWant *want, const GPtrArray *branches)
 {
     Search search = {want, fold(want->value), lone_number(want->value),
@@ -159,7 +152,7 @@ static Search search_for(const ScWant *want, const GPtrArray *branches)
             g_array_append_val(search.sightings, sighting);
         }
     }
-    g_array_sort(search.sightings, by_worth);
+    sc_sort_by_score(search.sightings, offsetof(Sighting, worth));
     g_array_set_size(search.sightings, MIN(search.sightings->len, MAX_SIGHTINGS));
     return search;
 }
@@ -239,44 +232,24 @@ static Reading find_reading(const GArray *searches, ScWantShape shape)
     return best;
 }
 
-static char *nearest_texts(const char *wanted, const GPtrArray *branches)
+static void report_missing(const ScWant *want, const GPtrArray *branches, GError **error)
 {
-    const char *nearest[NEAREST_TEXTS] = {NULL};
-    size_t distances[NEAREST_TEXTS], length = strlen(wanted);
-    GString *list = g_string_new(NULL);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
 
-    for (guint i = 0; length <= MAX_COMPARED_LENGTH && i < branches->len; i++) {
+    for (guint i = 0; i < branches->len; i++) {
         const GPtrArray *values = ((ScBranch *)branches->pdata[i])->values;
 
-        for (guint index = 0; index < MIN(values->len, MAX_SIGHTINGS); index++) {
-            const char *text = sc_json_string(values->pdata[index]);
-
-            if (!text || strlen(text) > 2 * length || 2 * strlen(text) < length)
-                continue;
-
-            size_t distance = sc_text_distance(wanted, text);
-
-            for (int rank = 0; text && rank < NEAREST_TEXTS && !sc_text_equal(text, nearest[rank]);
-                 rank++) {
-                if (nearest[rank] && distances[rank] <= distance)
-                    continue;
-
-                const char *displaced = nearest[rank];
-                size_t displaced_distance = displaced ? distances[rank] : 0;
-
-                nearest[rank] = text;
-                distances[rank] = distance;
-                text = displaced;
-                distance = displaced_distance;
-            }
+        for (guint k = 0; k < values->len; k++) {
+            if (sc_json_string(values->pdata[k]))
+                g_ptr_array_add(texts, (void *)sc_json_string(values->pdata[k]));
         }
     }
-    for (int rank = 0; rank < NEAREST_TEXTS && nearest[rank]; rank++) {
-        g_autofree char *shown = sc_text_shorten(nearest[rank], -1, MAX_SHOWN_CHARACTERS);
 
-        g_string_append_printf(list, "%s\"%s\"", rank ? ", " : "; the nearest texts are ", shown);
-    }
-    return g_string_free(list, FALSE);
+    g_autofree char *nearest = sc_describe_nearest_texts(want->value, texts);
+
+    sc_fail(error, SC_ERROR_INPUT, "the wanted %s \"%s\" is not in the data%s", want->name,
+            want->value, nearest);
+    sc_advise(error, "copy the value from the page as it is now");
 }
 
 static bool add_field(ScCandidate *candidate, const ScWant *want, const Sighting *sighting,
@@ -329,11 +302,7 @@ ScCandidate *sc_suggest_data_wanted(ScAnswer *answer, const ScWant *wants, size_
 
         g_array_append_val(searches, search);
         if (search.sightings->len == 0) {
-            g_autofree char *nearest = nearest_texts(wants[i].value, branches);
-
-            sc_fail(error, SC_ERROR_INPUT, "the wanted %s \"%s\" is not in the data%s",
-                    wants[i].name, wants[i].value, nearest);
-            sc_advise(error, "copy the value from the page as it is now");
+            report_missing(&wants[i], branches, error);
             return NULL;
         }
     }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "suggest/page/css.h"
+
 #define MAX_MARKS_PER_ELEMENT 5
 #define MAX_ANCESTORS 24
 #define MAX_PATH_HEIGHT 4
@@ -120,16 +122,6 @@ bool sc_clue_holds(const ScClue *clue, const ScNode *node)
     return true;
 }
 
-char *sc_text_test(const char *name, const char *text, size_t length)
-{
-    g_autofree char *value = g_strndup(text, length);
-    GString *css = g_string_new(name);
-
-    g_string_append_c(css, '(');
-    sc_selector_append_string(css, value);
-    return g_string_free(g_string_append_c(css, ')'), FALSE);
-}
-
 void sc_clues_add_own(GPtrArray *clues, const char *css, int cost)
 {
     add_step(add_clue(clues, SC_CLUE_OWN, cost, true), TEST_SELF, css);
@@ -142,16 +134,6 @@ static const ScMark *mark_at(const ScLayout *layout, const ScNode *node, guint i
     return index < MIN(marks->len, MAX_MARKS_PER_ELEMENT) ? marks->pdata[index] : NULL;
 }
 
-static char *tag_of(const ScNode *node, bool with_position)
-{
-    GString *css = g_string_new("");
-
-    sc_selector_append_name(css, node->name);
-    if (with_position)
-        g_string_append_printf(css, ":nth-child(%u)", node->position);
-    return g_string_free(css, FALSE);
-}
-
 /* A clue that goes up by tags from `node` to `top`, or to just below it. */
 static ScClue *add_path(GPtrArray *clues, const ScNode *node, const ScNode *top, int cost,
                         bool with_positions)
@@ -160,7 +142,7 @@ static ScClue *add_path(GPtrArray *clues, const ScNode *node, const ScNode *top,
 
     for (const ScNode *at = node->parent; at->depth > top->depth; at = at->parent) {
         bool is_placed = with_positions && at->parent->child_count > 1;
-        g_autofree char *css = tag_of(at, is_placed);
+        g_autofree char *css = is_placed ? sc_css_placed_tag(at) : sc_css_tag(at);
 
         add_step(clue, TEST_PARENT, css);
         clue->cost += PATH_STEP_COST + is_placed;
@@ -199,9 +181,8 @@ static void add_caption(GPtrArray *clues, const ScNode *node, const ScNode *owne
     if (!is_heading && !is_pair && !sc_label_of(owner))
         return;
 
-    g_autofree char *tag = tag_of(caption, false);
-    g_autofree char *test =
-        sc_text_test(":text-is", sc_node_text_data(caption), caption->text_length);
+    g_autofree char *tag = sc_css_tag(caption);
+    g_autofree char *test = sc_css_text_is(caption);
     g_autofree char *css = g_strconcat(tag, test, NULL);
 
     /* A heading or a neighbour may be this page's own, where a label is the template's. */
@@ -218,7 +199,7 @@ static void add_context(GPtrArray *clues, const ScLayout *layout, const ScNode *
     add_caption(clues, node, node);
     for (guint height = 1; height <= MAX_ANCESTORS && ancestor >= layout->body && ancestor->parent;
          height++, ancestor = ancestor->parent) {
-        g_autofree char *tag = tag_of(ancestor, false);
+        g_autofree char *tag = sc_css_tag(ancestor);
 
         /* The classes of <body> tell of the visit, not of the place. */
         for (guint i = 0; ancestor != layout->body && (mark = mark_at(layout, ancestor, i)); i++)
@@ -247,7 +228,7 @@ static void add_contents(GPtrArray *clues, const ScLayout *layout, const ScNode 
             break;
 
         const ScMark *mark = mark_at(layout, inner, 0);
-        g_autofree char *tag = tag_of(inner, false);
+        g_autofree char *tag = sc_css_tag(inner);
         g_autofree char *child = g_strconcat("> ", tag, NULL);
 
         if (mark && mark->is_constant)
@@ -303,7 +284,7 @@ void sc_clues_add_positions(GPtrArray *clues, const ScLayout *layout, const ScNo
     for (guint height = 1; height <= MAX_ABSOLUTE_HEIGHT && ancestor > layout->body;
          height++, ancestor = ancestor->parent) {
         const ScMark *mark = mark_at(layout, ancestor, 0);
-        g_autofree char *tag = tag_of(ancestor, false);
+        g_autofree char *tag = sc_css_tag(ancestor);
         g_autofree char *css =
             g_strdup_printf("%s:nth-child(%u)", mark ? mark->css : tag, ancestor->position);
 

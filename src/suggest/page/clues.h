@@ -35,6 +35,3 @@ void sc_clues_add_own(GPtrArray *clues, const char *css, int cost);
 
 /* The node may be of any tree. The work does not depend on the size of the page. */
 bool sc_clue_holds(const ScClue *clue, const ScNode *node);
-
-/* name("text"), with the text quoted. */
-char *sc_text_test(const char *name, const char *text, size_t length);

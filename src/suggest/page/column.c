@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "suggest/page/clues.h"
+#include "html/selector.h"
+#include "suggest/page/css.h"
 
 #define MIN_SAMPLE_ROWS 3
 #define MAX_SAMPLE_NODES 2500
@@ -80,14 +81,6 @@ static void add_option(GArray *options, int cost, bool is_named, const char *for
     g_array_append_val(options, option);
 }
 
-static char *escaped_tag(const ScNode *node)
-{
-    GString *css = g_string_new("");
-
-    sc_selector_append_name(css, node->name);
-    return g_string_free(css, FALSE);
-}
-
 /* The compounds that can stand for one element. */
 static GArray *compounds_of(const ScLayout *layout, const ScNode *node)
 {
@@ -95,7 +88,7 @@ static GArray *compounds_of(const ScLayout *layout, const ScNode *node)
     const GPtrArray *marks = sc_facts(layout, node)->marks;
     const ScNode *label = sc_label_of(node);
     const char *classes = sc_node_attribute(node, "class");
-    g_autofree char *tag = escaped_tag(node);
+    g_autofree char *tag = sc_css_tag(node);
     int tag_cost = sc_node_is(node, "a") ? LINK_TAG_COST : PLAIN_TAG_COST;
     int position_cost = sc_tag_in(node, "td th") ? CELL_POSITION_COST : POSITION_COST;
 
@@ -107,10 +100,9 @@ static GArray *compounds_of(const ScLayout *layout, const ScNode *node)
             add_option(options, mark->cost + 1, mark->is_naming, "%s%s", tag, mark->css);
     }
     if (sc_layout_is_named(layout, node) && classes) {
-        g_autoptr(GString) quoted = g_string_new("");
+        g_autofree char *test = sc_css_attribute_test("class", "=", classes);
 
-        sc_selector_append_string(quoted, classes);
-        add_option(options, EXACT_CLASS_COST, false, "%s[class=%s]", tag, quoted->str);
+        add_option(options, EXACT_CLASS_COST, false, "%s%s", tag, test);
     }
     if (sc_tag_in(node, TELLING_TAGS) || strchr(tag, '-'))
         tag_cost = TELLING_TAG_COST;
@@ -122,8 +114,7 @@ static GArray *compounds_of(const ScLayout *layout, const ScNode *node)
                        tag);
     }
     if (label) {
-        g_autofree char *test =
-            sc_text_test(":text-is", sc_node_text_data(label), label->text_length);
+        g_autofree char *test = sc_css_text_is(label);
 
         add_option(options, LABEL_COST, true, "%s + %s", test, tag);
     }
@@ -156,12 +147,9 @@ static char *exact_path(const ScNode *top, const ScNode *node)
     GString *path = g_string_new("");
 
     for (const ScNode *at = node; at != top; at = at->parent) {
-        g_autofree char *tag = escaped_tag(at);
-        g_autofree char *position =
-            at->parent->child_count > 1 ? g_strdup_printf(":nth-child(%u)", at->position) : NULL;
-        g_autofree char *step = g_strconcat(at->parent == top ? "> " : " > ", tag, position, NULL);
+        g_autofree char *step = sc_css_placed_tag(at);
 
-        g_string_prepend(path, step);
+        g_string_prepend(g_string_prepend(path, step), at->parent == top ? "> " : " > ");
     }
     return g_string_free(path, FALSE);
 }
@@ -248,11 +236,6 @@ static bool stands_before_twin(const ScNode *found, const ScNode *node)
     return !are_twins(found, node) && are_twins(sc_node_next_sibling(found), node);
 }
 
-static const ScNode *sample_row(const ScRowSample *sample, guint row)
-{
-    return sc_node_at(sample->group->rows, sample->rows[row]);
-}
-
 static ScColumn *try_option(const ScRowSample *sample, guint row, const ScNode *node,
                             const Option *option, const char *steps)
 {
@@ -263,15 +246,14 @@ static ScColumn *try_option(const ScRowSample *sample, guint row, const ScNode *
 
     g_autoptr(ScSelector) selector = sc_selector_parse(*column->css ? column->css : ":scope", NULL);
 
-    if (!selector || sc_selector_first(selector, sample_row(sample, row)) != node)
+    if (!selector || sc_selector_first(selector, sc_sample_row(sample, row)) != node)
         return NULL;
     for (guint i = 0; i < sample->count; i++) {
-        const ScNode *found = sc_selector_first(selector, sample_row(sample, i));
+        const ScNode *found = sc_selector_first(selector, sc_sample_row(sample, i));
         bool is_alike =
-            found && found < sc_group_row_end(sample->group, sample->rows[i]) &&
-            !stands_before_twin(found, node) &&
-            (option->is_named || stand_alike(sample->layout, node, sample_row(sample, row), found,
-                                             sample_row(sample, i)));
+            found && found < sc_sample_row_end(sample, i) && !stands_before_twin(found, node) &&
+            (option->is_named || stand_alike(sample->layout, node, sc_sample_row(sample, row),
+                                             found, sc_sample_row(sample, i)));
 
         column->nodes[i] = found;
         column->found += is_alike;
@@ -293,7 +275,7 @@ static void keep_cheaper(ScColumn **best, ScColumn *column)
 
 ScColumn *sc_column_of(const ScRowSample *sample, guint row, const ScNode *node)
 {
-    const ScNode *part = sample_row(sample, row);
+    const ScNode *part = sc_sample_row(sample, row);
     g_autofree char *steps = steps_to_part(&part, node);
     g_autoptr(GArray) options = options_for(sample->layout, part, node);
     ScColumn *best = NULL;
@@ -311,23 +293,6 @@ ScColumn *sc_column_of(const ScRowSample *sample, guint row, const ScNode *node)
         keep_cheaper(&best, column);
     }
     return best;
-}
-
-const ScNode *sc_text_holder(const ScNode *node)
-{
-    for (const ScNode *child = sc_node_first_child(node); child;
-         child = sc_node_next_sibling(child)) {
-        if (child->text_length)
-            return child->text_length == node->text_length ? child : NULL;
-    }
-    return NULL;
-}
-
-const ScNode *sc_text_wrapper(const ScNode *node, const ScNode *limit)
-{
-    while (node->parent && node->parent != limit && node->parent->text_length == node->text_length)
-        node = node->parent;
-    return node;
 }
 
 ScColumn *sc_column_of_text(const ScRowSample *sample, guint row, const ScNode *outer)

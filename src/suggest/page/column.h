@@ -16,6 +16,16 @@ typedef struct {
 /* The first row of the sample is the one at `first`. */
 ScRowSample sc_sample_rows(const ScLayout *layout, const ScGroup *group, guint first);
 
+static inline const ScNode *sc_sample_row(const ScRowSample *sample, guint row)
+{
+    return sc_node_at(sample->group->rows, sample->rows[row]);
+}
+
+static inline const ScNode *sc_sample_row_end(const ScRowSample *sample, guint row)
+{
+    return sc_group_row_end(sample->group, sample->rows[row]);
+}
+
 typedef struct {
     char *css; /* relative to a row; "" for the row itself */
     double cost;
@@ -32,9 +42,3 @@ ScColumn *sc_column_of_text(const ScRowSample *sample, guint row, const ScNode *
 
 void sc_column_free(ScColumn *column);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScColumn, sc_column_free)
-
-/* The child element that has all of the node's text, or NULL. */
-const ScNode *sc_text_holder(const ScNode *node);
-
-/* The outermost element below `limit` whose text is just that of `node`. */
-const ScNode *sc_text_wrapper(const ScNode *node, const ScNode *limit);

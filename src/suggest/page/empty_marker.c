@@ -4,8 +4,9 @@
 #include "base/regex.h"
 #include "html/selector.h"
 #include "suggest/page.h"
-#include "suggest/page/clues.h"
+#include "suggest/page/css.h"
 #include "suggest/page/locator.h"
+#include "suggest/sort.h"
 
 #define MAX_MESSAGE_BYTES 400
 #define MAX_MESSAGES_TRIED 6
@@ -70,13 +71,6 @@ static double fit_of(const ScLayout *layout, const ScNode *node, guint row_linea
            (sc_facts(layout, node)->prominence < MIN_PROMINENCE ? MARGIN_FACTOR : 1);
 }
 
-static int compare_fit(const void *one, const void *other)
-{
-    double first = ((const Message *)one)->fit, second = ((const Message *)other)->fit;
-
-    return (first < second) - (first > second);
-}
-
 /* The texts that only the page without rows shows, the likeliest first. */
 static GArray *find_messages(const ScLayout *layout, const ScLayout *with_rows, const char *items)
 {
@@ -98,7 +92,7 @@ static GArray *find_messages(const ScLayout *layout, const ScLayout *with_rows, 
         if (message.fit >= MIN_FIT)
             g_array_append_val(messages, message);
     }
-    g_array_sort(messages, compare_fit);
+    sc_sort_by_score(messages, offsetof(Message, fit));
     return messages;
 }
 
@@ -128,11 +122,11 @@ static char *wording_test(const ScLayout *layout, const ScNode *node)
 
     if (sc_regex_search(regex, text, node->text_length, 0, &match, NULL) && match.found &&
         !g_ascii_isdigit(text[match.start]))
-        return sc_text_test(":contains", text + match.start, match.end - match.start);
+        return sc_css_text_test(":contains", text + match.start, match.end - match.start);
     if (!text[steady + strspn(text + steady, WORD_ENDS)])
-        return sc_text_test(":text-is", text, node->text_length);
+        return sc_css_text_test(":text-is", text, node->text_length);
     return steady >= MIN_PHRASE_BYTES && !g_ascii_isdigit(*text)
-               ? sc_text_test(":contains", text, steady)
+               ? sc_css_text_test(":contains", text, steady)
                : NULL;
 }
 

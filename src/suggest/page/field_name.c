@@ -8,7 +8,6 @@
 #define MAX_NAME_WORDS 4
 #define MAX_NAMING_HEIGHT 3
 #define MAX_WRAPPER_GROWTH 1.5
-#define MAX_COLUMNS 200
 #define MAX_VALUE_BYTES 48
 
 /* Words in classes, and the field's name for each. */
@@ -81,47 +80,6 @@ char *sc_name_from_text(const char *text, size_t length)
         in_word = is_letter;
     }
     return name->len ? g_strdup(name->str) : NULL;
-}
-
-static guint width_of(const ScNode *cell)
-{
-    const char *span = sc_node_attribute(cell, "colspan");
-
-    return span ? (guint)CLAMP(g_ascii_strtoll(span, NULL, 10), 1, G_MAXUINT16) : 1;
-}
-
-/* The last row of <thead>, or else the first row if it is all <th>. */
-static const ScNode *header_row(const ScNode *table)
-{
-    const ScNode *section = sc_node_first_child(table);
-
-    while (section && !sc_tag_in(section, "thead tbody"))
-        section = sc_node_next_sibling(section);
-
-    const ScNode *row = section ? sc_node_first_child(section) : NULL;
-
-    while (row && sc_node_is(section, "thead") && sc_node_next_sibling(row))
-        row = sc_node_next_sibling(row);
-    return row && (sc_node_is(section, "thead") || !sc_node_find(row, "td")) ? row : NULL;
-}
-
-const ScNode *sc_header_of(const ScNode *cell)
-{
-    const ScNode *table = sc_tag_in(cell, "td th") ? sc_node_closest(cell, "table") : NULL;
-    const ScNode *row = table ? header_row(table) : NULL;
-    guint start = 0, end = 0;
-
-    if (!row || row == cell->parent || cell->position > MAX_COLUMNS)
-        return NULL;
-    for (const ScNode *at = sc_node_first_child(cell->parent); at != cell;
-         at = sc_node_next_sibling(at))
-        start += width_of(at);
-    for (const ScNode *at = sc_node_first_child(row); at; at = sc_node_next_sibling(at)) {
-        end += width_of(at);
-        if (end > start)
-            return at;
-    }
-    return NULL;
 }
 
 static const char *known_name(const char *word)

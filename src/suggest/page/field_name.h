@@ -16,6 +16,3 @@ char *sc_name_from_any_class(const ScLayout *layout, const ScNode *node, const S
 
 /* Words in lower case joined by _, or NULL if the text has none. */
 char *sc_name_from_text(const char *text, size_t length);
-
-/* The cell at the head of a cell's column, or NULL. */
-const ScNode *sc_header_of(const ScNode *cell);

@@ -78,9 +78,12 @@ static void measure_values(ScFind *find, guint count)
 
     for (guint i = 0; i < count; i++) {
         const ScNode *node = find->column->nodes[i];
-        char *value = node && !find->attribute ? sc_node_text(node)
-                      : node                   ? g_strdup(sc_node_attribute(node, find->attribute))
-                                               : NULL;
+
+        if (!node)
+            continue;
+
+        char *value = find->attribute ? g_strdup(sc_node_attribute(node, find->attribute))
+                                      : sc_node_text(node);
 
         if (value) {
             find->bytes += (double)strlen(value) / find->column->found;
@@ -108,7 +111,7 @@ static void take_nodes(Discovery *discovery, const ScFind *find)
     GHashTable *taken = discovery->taken[find->kind == SC_FIND_LIST ? SC_FIND_TEXT : find->kind];
 
     for (guint i = 0; i < sample->count; i++) {
-        const ScNode *row = sc_node_at(sample->group->rows, sample->rows[i]);
+        const ScNode *row = sc_sample_row(sample, i);
         const ScNode *node = find->column->nodes[i];
 
         if (node && !find->attribute)
@@ -143,7 +146,7 @@ static void consider(Discovery *discovery, guint row, const ScNode *node, ScFind
     ScFind *find = g_new0(ScFind, 1);
 
     *find = (ScFind){.kind = kind, .attribute = attribute};
-    find->row = sc_node_at(sample->group->rows, sample->rows[row]);
+    find->row = sc_sample_row(sample, row);
     find->column = (attribute ? sc_column_of : sc_column_of_text)(sample, row, node);
     if (!find->column || find->column->cost > MAX_COLUMN_COST) {
         find_free(find);
@@ -223,7 +226,7 @@ static bool mostly_have_own_text(const ScRowSample *sample)
     guint count = 0;
 
     for (guint i = 0; i < sample->count; i++)
-        count += sc_has_own_text(sc_node_at(sample->group->rows, sample->rows[i]));
+        count += sc_has_own_text(sc_sample_row(sample, i));
     return 2 * count >= sample->count;
 }
 
@@ -231,7 +234,7 @@ static bool mostly_have_own_text(const ScRowSample *sample)
 static bool consider_text(Discovery *discovery, guint row, const ScNode *node)
 {
     const ScRowSample *sample = &discovery->sample;
-    const ScNode *top = sc_node_at(sample->group->rows, sample->rows[row]);
+    const ScNode *top = sc_sample_row(sample, row);
     const ScNode *next = sc_node_next_sibling(node);
     bool heads_row = node == top || (sc_node_is(node, "th") && node->parent == top);
     bool is_label = next && !heads_row && sc_label_of(next);
@@ -253,8 +256,8 @@ static bool consider_text(Discovery *discovery, guint row, const ScNode *node)
 static void search_row(Discovery *discovery, guint row)
 {
     const ScRowSample *sample = &discovery->sample;
-    const ScNode *top = sc_node_at(sample->group->rows, sample->rows[row]);
-    const ScNode *end = sc_group_row_end(sample->group, sample->rows[row]);
+    const ScNode *top = sc_sample_row(sample, row);
+    const ScNode *end = sc_sample_row_end(sample, row);
     const ScNode *read_until = top;
 
     for (const ScNode *node = top; node < end && discovery->tried < MAX_COLUMNS_TRIED; node++) {

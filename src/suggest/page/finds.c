@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "suggest/page/field_name.h"
+#include "suggest/sort.h"
 
 #define MIN_FOUND_SHARE 0.25
 #define MIN_TITLE_BYTES 6
@@ -176,13 +177,6 @@ static void judge_link(const ScRowSample *sample, const GPtrArray *finds, ScFind
         link->worth = MAIN_LINK_WORTH;
 }
 
-static int compare_worth(const void *one, const void *other)
-{
-    double first = (*(ScFind *const *)one)->worth, second = (*(ScFind *const *)other)->worth;
-
-    return (first < second) - (first > second);
-}
-
 void sc_finds_judge(GPtrArray *finds, const ScRowSample *sample)
 {
     for (guint i = 0; i < finds->len; i++)
@@ -199,5 +193,5 @@ void sc_finds_judge(GPtrArray *finds, const ScRowSample *sample)
         if (((const ScFind *)finds->pdata[i])->kind == SC_FIND_LINK)
             judge_link(sample, finds, finds->pdata[i], main_link);
     }
-    g_ptr_array_sort(finds, compare_worth);
+    sc_sort_pointers_by_score(finds, offsetof(ScFind, worth));
 }

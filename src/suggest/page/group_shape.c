@@ -1,11 +1,11 @@
 /* How alike a group's rows are inside, and how they are spaced among their siblings. */
-#include <stdlib.h>
 
 #include "suggest/page/groups.h"
 #include "suggest/page/intruders.h"
+#include "suggest/sort.h"
 
 #define SKETCH_WORDS 8
-#define SKETCH_BITS (SKETCH_WORDS * 64)
+#define TOP_DEPTH 512 /* no real depth, so that the top's kind sets one more bit */
 #define SKETCH_DEPTH 5
 #define SKETCH_NODES 120
 #define SAMPLE_ROWS 16
@@ -25,11 +25,9 @@ typedef struct {
     guint64 words[SKETCH_WORDS];
 } Sketch;
 
-static void add_trait(Sketch *sketch, guint trait, guint salt)
+static void add_trait(Sketch *sketch, guint trait, guint depth)
 {
-    guint bit = sc_hash_mix(trait, salt) % SKETCH_BITS;
-
-    sketch->words[bit / 64] |= (guint64)1 << bit % 64;
+    sc_bits_add(sketch->words, SKETCH_WORDS, sc_hash_mix(trait, depth));
 }
 
 static Sketch sketch_of(const ScLayout *layout, const ScNode *top)
@@ -38,7 +36,7 @@ static Sketch sketch_of(const ScLayout *layout, const ScNode *top)
     guint visited = 0;
 
     add_trait(&sketch, g_str_hash(top->name), 0);
-    add_trait(&sketch, sc_facts(layout, top)->kind, SKETCH_BITS);
+    add_trait(&sketch, sc_facts(layout, top)->kind, TOP_DEPTH);
     for (const ScNode *node = top; node < sc_node_end(top) && visited < SKETCH_NODES;) {
         guint depth = node->depth - top->depth;
 
@@ -58,13 +56,7 @@ static Sketch sketch_of(const ScLayout *layout, const ScNode *top)
 
 static double likeness_of(const Sketch *one, const Sketch *other)
 {
-    int shared = 0, total = 0;
-
-    for (int i = 0; i < SKETCH_WORDS; i++) {
-        shared += 2 * __builtin_popcountll(one->words[i] & other->words[i]);
-        total += __builtin_popcountll(one->words[i]) + __builtin_popcountll(other->words[i]);
-    }
-    return (double)shared / total;
+    return sc_bits_likeness(one->words, other->words, SKETCH_WORDS);
 }
 
 typedef struct {
@@ -72,13 +64,6 @@ typedef struct {
     double usual;  /* how like it the closer half of the others are */
     double spread; /* the mean likeness of any two rows */
 } Pattern;
-
-static int compare_descending(const void *one, const void *other)
-{
-    double first = *(const double *)one, second = *(const double *)other;
-
-    return (first < second) - (first > second);
-}
 
 static Pattern pattern_of(const ScLayout *layout, const GPtrArray *rows)
 {
@@ -101,9 +86,8 @@ static Pattern pattern_of(const ScLayout *layout, const GPtrArray *rows)
         pattern.spread += count > 1 ? (total - 1) / (count - 1) / count : 1;
         if (total > best) {
             best = total;
-            qsort(likenesses, count, sizeof *likenesses, compare_descending);
             pattern.model = sketches[i];
-            pattern.usual = likenesses[(count + 2) / 4];
+            pattern.usual = sc_nth_highest(likenesses, count, (count + 2) / 4);
         }
     }
     return pattern;
@@ -181,7 +165,7 @@ static bool are_columns(const ScGroup *group, const ScLayout *layout)
 static bool stops_short(const ScGroup *group, const Pattern *pattern, const ScLayout *layout)
 {
     const ScNode *first = sc_node_at(group->rows, 0);
-    const ScNode *last = sc_node_at(group->rows, group->rows->len - 1);
+    const ScNode *last = sc_last_node(group->rows);
     const ScNode *neighbours[] = {sc_node_previous_sibling(first), sc_node_next_sibling(last)};
 
     for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++) {

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#define MAX_ROWS_COMPARED 80
+
 typedef enum {
     AMONG_SIBLINGS,
     AMONG_COUSINS, /* the children of parents with one lineage */
@@ -32,6 +34,13 @@ ScGroup *sc_group_new(GPtrArray *rows)
 
     sc_group_set_rows(group, rows);
     return group;
+}
+
+ScGroup *sc_group_of_one(const ScNode *row)
+{
+    g_autoptr(GPtrArray) rows = sc_nodes_of_one(row);
+
+    return sc_group_new(rows);
 }
 
 void sc_group_free(ScGroup *group)
@@ -223,4 +232,18 @@ int sc_group_find_row(const ScGroup *group, const ScNode *node)
             high = middle;
     }
     return low && node < sc_group_row_end(group, low - 1) ? (int)low - 1 : -1;
+}
+
+static bool has_row_in(const ScGroup *inner, const ScGroup *outer)
+{
+    for (guint i = 0; i < MIN(inner->rows->len, MAX_ROWS_COMPARED); i++) {
+        if (sc_group_find_row(outer, inner->rows->pdata[i]) >= 0)
+            return true;
+    }
+    return false;
+}
+
+bool sc_groups_overlap(const ScGroup *one, const ScGroup *other)
+{
+    return has_row_in(one, other) || has_row_in(other, one);
 }

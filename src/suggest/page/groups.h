@@ -20,6 +20,7 @@ typedef struct {
 
 /* The rows are shared, not copied. */
 ScGroup *sc_group_new(GPtrArray *rows);
+ScGroup *sc_group_of_one(const ScNode *row);
 void sc_group_set_rows(ScGroup *group, GPtrArray *rows);
 void sc_group_free(ScGroup *group);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGroup, sc_group_free)
@@ -44,6 +45,9 @@ guint sc_group_row_bytes(const ScGroup *group, guint index);
 
 /* The index of the row whose record holds the node, or -1. */
 int sc_group_find_row(const ScGroup *group, const ScNode *node);
+
+/* Whether one of the first rows of either group stands in a row of the other. */
+bool sc_groups_overlap(const ScGroup *one, const ScGroup *other);
 
 /* Looks inside and between the rows. It costs more than finding them did. */
 void sc_group_measure(ScGroup *group, const ScLayout *layout);

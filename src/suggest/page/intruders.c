@@ -1,7 +1,5 @@
 #include "suggest/page/intruders.h"
 
-#include "suggest/page/column.h"
-
 static bool spans_columns(const ScNode *row)
 {
     for (const ScNode *cell = sc_node_first_child(row); cell; cell = sc_node_next_sibling(cell)) {

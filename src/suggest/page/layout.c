@@ -4,7 +4,6 @@
 
 #include "suggest/page/marks.h"
 
-#define MAX_LABEL_BYTES 48
 #define LINK_TEXT_WEIGHT 0.6
 #define MIN_PROMINENCE 0.02F
 #define OUTSIDE_MAIN_PROMINENCE 0.4F
@@ -42,13 +41,6 @@ static void marked_free(void *pointer)
 {
     g_ptr_array_unref(((Marked *)pointer)->marks);
     g_free(pointer);
-}
-
-guint sc_hash_mix(guint one, guint other)
-{
-    guint64 mixed = ((guint64)one << 32 | other) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
-
-    return (guint)((mixed ^ mixed >> 29) * G_GUINT64_CONSTANT(0xBF58476D1CE4E5B9) >> 32);
 }
 
 /* The best name if there is one, else all the classes that like elements would share. */
@@ -270,41 +262,4 @@ bool sc_layout_is_a(const ScLayout *layout, const ScNode *node, const char *voca
             return true;
     }
     return false;
-}
-
-bool sc_tag_in(const ScNode *node, const char *vocabulary)
-{
-    return node && sc_vocabulary_has(vocabulary, node->name);
-}
-
-bool sc_has_own_text(const ScNode *node)
-{
-    for (const ScNode *child = node + 1; child < sc_node_end(node); child = sc_node_end(child)) {
-        if (child->kind == SC_NODE_TEXT && child->text_length)
-            return true;
-    }
-    return false;
-}
-
-const ScNode *sc_label_of(const ScNode *node)
-{
-    const ScNode *label = sc_node_previous_sibling(node);
-
-    if (!label || !label->text_length || label->text_length > MAX_LABEL_BYTES)
-        return NULL;
-
-    const char *text = sc_node_text_data(label);
-    bool is_caption = sc_tag_in(label, "dt label th") && !sc_node_is(node, label->name);
-
-    bool is_prompt = text[label->text_length - 1] == ':' &&
-                     strcspn(text, "0123456789:") == label->text_length - 1;
-
-    return is_caption || is_prompt ? label : NULL;
-}
-
-const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other)
-{
-    while (!sc_node_contains(one, other))
-        one = one->parent;
-    return one;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "html/document.h"
+#include "suggest/likeness.h"
+#include "suggest/page/element.h"
 #include "suggest/page/words.h"
 
 /* A class, an id or another attribute by which a selector can tell an element. */
@@ -58,32 +60,3 @@ bool sc_layout_is_called(const ScLayout *layout, const ScNode *node, const char 
 
 /* Whether the last word of one is: a "result-list" is a list, and a "list-item" is not. */
 bool sc_layout_is_a(const ScLayout *layout, const ScNode *node, const char *vocabulary);
-
-/* Whether the element's tag is in the vocabulary. NULL is in none. */
-bool sc_tag_in(const ScNode *node, const char *vocabulary);
-
-/* Whether the element has text outside its child elements. */
-bool sc_has_own_text(const ScNode *node);
-
-/* The element just before this one if it is a caption for it, such as <dt> or "Price:". */
-const ScNode *sc_label_of(const ScNode *node);
-
-const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other);
-
-guint sc_hash_mix(guint one, guint other);
-
-#define SC_HEADING_TAGS "h1 h2 h3 h4 h5 h6"
-#define SC_EMPHASIS_TAGS "b big br em font i mark s small strong sub sup u wbr"
-#define SC_HIGHLIGHT_WORDS "highlight highlighted hit hl keyword match searchmatch searchword"
-
-/* A typed view of an array of nodes. */
-static inline const ScNode *sc_node_at(const GPtrArray *nodes, guint index)
-{
-    return nodes->pdata[index];
-}
-
-/* The index of the `i`th of `count` items spread evenly over `total`, first and last included. */
-static inline guint sc_spread(guint i, guint count, guint total)
-{
-    return count > 1 ? (guint)((guint64)i * (total - 1) / (count - 1)) : 0;
-}

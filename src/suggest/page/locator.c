@@ -255,9 +255,8 @@ char *sc_locate(const ScLayout *layout, const ScTarget *target, int *cost)
 
 char *sc_locate_one(const ScLayout *layout, const ScNode *node, ScTarget options, int *cost)
 {
-    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    g_autoptr(GPtrArray) nodes = sc_nodes_of_one(node);
 
-    g_ptr_array_add(nodes, (void *)node);
     options.nodes = nodes;
     return sc_locate(layout, &options, cost);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "html/selector.h"
+#include "suggest/page/css.h"
 
 #define MAX_MARKS 24
 #define MAX_VALUE_BYTES 80
@@ -76,29 +77,29 @@ static void mark_free(void *pointer)
     g_free(mark);
 }
 
-static ScMark *add_mark(GPtrArray *marks, GString *css, int cost)
+static ScMark *add_mark(GPtrArray *marks, char *css, int cost)
 {
     ScMark *mark = g_new0(ScMark, 1);
 
-    mark->cost = cost + (int)(css->len / BYTES_PER_COST);
-    mark->css = g_string_free(css, FALSE);
+    mark->cost = cost + (int)(strlen(css) / BYTES_PER_COST);
+    mark->css = css;
     mark->hash = g_str_hash(mark->css);
     g_ptr_array_add(marks, mark);
     return mark;
 }
 
-static GString *attribute_test(const char *attribute, const char *sign, const char *value)
+/* Returns .name, #name or [attribute="name"]. */
+static char *name_test(const char *attribute, const char *name)
 {
-    GString *css = g_string_new(NULL);
+    bool is_class = g_str_equal(attribute, "class");
 
-    if (!*sign && (g_str_equal(attribute, "class") || g_str_equal(attribute, "id"))) {
-        g_string_append_c(css, *attribute == 'c' ? '.' : '#');
-        sc_selector_append_name(css, value);
-        return css;
-    }
-    g_string_append_printf(css, "[%s%s=", attribute, sign);
-    sc_selector_append_string(css, value);
-    return g_string_append_c(css, ']');
+    if (!is_class && !g_str_equal(attribute, "id"))
+        return sc_css_attribute_test(attribute, "=", name);
+
+    GString *css = g_string_new(is_class ? "." : "#");
+
+    sc_selector_append_name(css, name);
+    return g_string_free(css, FALSE);
 }
 
 static void add_name(GPtrArray *marks, const char *attribute, const char *name, int extra_cost)
@@ -114,16 +115,17 @@ static void add_name(GPtrArray *marks, const char *attribute, const char *name, 
     if (kind == SC_NAME_STYLING && !is_class)
         kind = strpbrk(name, "0123456789:") ? SC_NAME_VARYING : SC_NAME_MEANINGFUL;
     if (kind == SC_NAME_STEMMED && is_class)
-        add_mark(marks, attribute_test(attribute, "", name), name_costs[SC_NAME_GENERATED]);
+        add_mark(marks, name_test(attribute, name), name_costs[SC_NAME_GENERATED]);
 
     char *words = g_strndup(name, length);
-    const char *sign = kind != SC_NAME_STEMMED ? "" : is_class ? "*" : "^";
-    ScMark *mark = add_mark(marks, attribute_test(attribute, sign, *sign ? words : name),
-                            name_costs[kind] + extra_cost);
+    bool is_stem = kind == SC_NAME_STEMMED;
+    char *css = is_stem ? sc_css_attribute_test(attribute, is_class ? "*=" : "^=", words)
+                        : name_test(attribute, name);
+    ScMark *mark = add_mark(marks, css, name_costs[kind] + extra_cost);
 
     mark->words = words;
     mark->is_naming = kind <= SC_NAME_STEMMED && !g_str_equal(attribute, "rel");
-    mark->is_constant = kind != SC_NAME_VARYING && (*sign || !g_str_equal(attribute, "id"));
+    mark->is_constant = kind != SC_NAME_VARYING && (is_stem || !g_str_equal(attribute, "id"));
 }
 
 static void add_flag(GPtrArray *marks, const char *attribute)
@@ -137,7 +139,7 @@ static void add_flag(GPtrArray *marks, const char *attribute)
     GString *css = g_string_new("[");
 
     sc_selector_append_name(css, attribute);
-    add_mark(marks, g_string_append_c(css, ']'), PRESENCE_COST);
+    add_mark(marks, g_string_free(g_string_append_c(css, ']'), FALSE), PRESENCE_COST);
 }
 
 static int compare_costs(const void *one, const void *other)

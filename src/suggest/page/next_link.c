@@ -7,7 +7,8 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "suggest/page/clues.h"
+#include "html/selector.h"
+#include "suggest/page/css.h"
 #include "suggest/page/locator.h"
 #include "suggest/page/page_numbers.h"
 
@@ -32,12 +33,13 @@ enum {
     ENOUGH_EVIDENCE = 6,
 };
 
-#define NEXT_WORDS                                                                                                                                  \
-    "next|older|weiter|vorwärts|nächste\\w*|ältere|suivante?s?|siguientes?|pr[oó]xim[ao]|"                                                      \
-    "seguinte|"                                                                                                                                     \
-    "successiv[ao]|avanti|volgende|neste|nästa|næste|seuraava|następna|dalej|další|következő|"                                               \
-    "sonraki|următoarea|следующая|след|далее|дальше|впер[её]д|наступна|επόμενη|التالي|הבא|" \
-    "berikutnya|selanjutnya|tiếp|ถัดไป|次へ|次|다음"
+#define NEXT_WORDS                                                                             \
+    "next|older|weiter|vorwärts|nächste\\w*|ältere|suivante?s?|siguientes?|pr[oó]xim[ao]|" \
+    "seguinte|successiv[ao]|avanti|volgende|neste|nästa|næste|seuraava|następna|dalej|"     \
+    "další|következő|sonraki|următoarea|berikutnya|selanjutnya|tiếp|"                   \
+    "следующая|след|далее|дальше|"                                     \
+    "впер[её]д|наступна|επόμενη|"                                        \
+    "التالي|הבא|ถัดไป|次へ|次|다음"
 #define PAGE_WORDS "page|p[aá]gina|seite|side|sida|strona|страница|results|posts|entries|\\d+"
 #define DECORATION "[\\s>›»→⟩❯▶►<«←.…()-]*"
 
@@ -245,17 +247,13 @@ static GPtrArray *tests_for(const ScNode *link)
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
         const char *label = sc_node_attribute(link, attributes[i]);
 
-        if (label && *label && !strpbrk(label, "0123456789")) {
-            GString *test = g_string_new("");
-
-            g_string_printf(test, "[%s=", attributes[i]);
-            sc_selector_append_string(test, label);
-            g_ptr_array_add(tests, g_string_free(g_string_append_c(test, ']'), FALSE));
-        }
+        if (label && *label && !strpbrk(label, "0123456789"))
+            g_ptr_array_add(tests, sc_css_attribute_test(attributes[i], "=", label));
     }
     if (*text && !g_ascii_isdigit(*text))
-        g_ptr_array_add(tests, sc_text_test(strpbrk(text, "0123456789") ? ":contains" : ":text-is",
-                                            text, strcspn(text, "0123456789")));
+        g_ptr_array_add(tests,
+                        sc_css_text_test(strpbrk(text, "0123456789") ? ":contains" : ":text-is",
+                                         text, strcspn(text, "0123456789")));
     g_ptr_array_add(tests, NULL);
     return tests;
 }

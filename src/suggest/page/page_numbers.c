@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "html/selector.h"
-#include "suggest/page/column.h"
 
 #define MAX_NUMBER_BYTES 12
 #define MAX_DIGITS 6

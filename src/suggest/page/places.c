@@ -7,6 +7,7 @@
 #include "base/text.h"
 
 #define MAX_PLACES 12
+#define MAX_OFFERED_BYTES 1000 /* of a text that is offered in place of a missing value */
 #define INEXACT_FACTOR 0.5
 #define ATTRIBUTE_FACTOR 0.6
 
@@ -21,18 +22,19 @@ static void place_clear(void *place)
 
 static bool report_missing(const ScLayout *layout, const ScWant *want, GError **error)
 {
-    g_auto(GStrv) nearest = sc_nearest_texts(layout->body, want->value);
-    g_autofree char *list = g_strjoinv("\", \"", nearest);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+
+    for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
+        if (sc_node_is_element(node) && node->text_length <= MAX_OFFERED_BYTES &&
+            sc_has_own_text(node))
+            g_ptr_array_add(texts, sc_node_text(node));
+    }
+
+    g_autofree char *nearest = sc_describe_nearest_texts(want->value, texts);
     g_autofree char *value = sc_text_shorten(want->value, -1, SC_MAX_QUOTE_CHARACTERS);
 
-    if (*nearest)
-        sc_fail(error, SC_ERROR_INPUT,
-                "the value wanted for %s, \"%s\", is not on the page; the nearest texts are \"%s\"",
-                want->name, value, list);
-    else
-        sc_fail(error, SC_ERROR_INPUT,
-                "the value wanted for %s, \"%s\", is not on the page, nor is any text like it",
-                want->name, value);
+    sc_fail(error, SC_ERROR_INPUT, "the value wanted for %s, \"%s\", is not on the page%s",
+            want->name, value, nearest);
     return sc_advise(error, "give --want a value exactly as one row shows it now");
 }
 

@@ -3,9 +3,9 @@
 #include "suggest/page/rank.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/text.h"
+#include "suggest/sort.h"
 
 #define SHORTLIST 48
 #define SAMPLE_ROWS 32
@@ -48,13 +48,6 @@ static double row_weight(const ScGroup *group, guint index, const ScLayout *layo
                                                : 0);
 }
 
-static int compare_ascending(const void *one, const void *other)
-{
-    double first = *(const double *)one, second = *(const double *)other;
-
-    return (first > second) - (first < second);
-}
-
 /* No row counts for much more than a middling one: in layout, one block holds nearly all. */
 static double weight_of(const ScGroup *group, const ScLayout *layout)
 {
@@ -63,9 +56,11 @@ static double weight_of(const ScGroup *group, const ScLayout *layout)
 
     for (guint i = 0; i < count; i++)
         sample[i] = row_weight(group, sc_spread(i, count, group->rows->len), layout);
-    qsort(sample, count, sizeof *sample, compare_ascending);
+
+    double most = MAX_ROW_TO_MEDIAN * sc_nth_highest(sample, count, count / 2);
+
     for (guint i = 0; i < group->rows->len; i++)
-        total += MIN(row_weight(group, i, layout), MAX_ROW_TO_MEDIAN * sample[(count - 1) / 2]);
+        total += MIN(row_weight(group, i, layout), most);
     return total;
 }
 

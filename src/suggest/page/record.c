@@ -1,7 +1,7 @@
 #include "suggest/page/record.h"
 
 #include "suggest/page.h"
-#include "suggest/page/column.h"
+#include "suggest/page/css.h"
 #include "suggest/page/field_name.h"
 #include "suggest/page/fields.h"
 #include "suggest/page/locator.h"
@@ -17,17 +17,9 @@
 #define EMPHASIS_COST 6
 #define RECORD_SCORE 0.2
 
-static ScGroup *body_as_group(const ScLayout *layout)
-{
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
-
-    g_ptr_array_add(rows, (void *)layout->body);
-    return sc_group_new(rows);
-}
-
 ScCandidate *sc_record_new(const ScLayout *layout)
 {
-    g_autoptr(ScGroup) group = body_as_group(layout);
+    g_autoptr(ScGroup) group = sc_group_of_one(layout->body);
     ScCandidate *record = sc_candidate_for_rows(group, "body");
 
     record->is_record = true;
@@ -68,13 +60,13 @@ char *sc_record_spec(const ScLayout *layout, const ScNode *node, const char *att
     }
     if (cost)
         *cost = best_cost;
-    return best ? g_strconcat(best, attribute ? "@" : NULL, attribute, NULL) : NULL;
+    return best ? sc_css_field_spec(best, attribute) : NULL;
 }
 
 void sc_record_add_field(ScCandidate *record, const ScLayout *layout, const char *name,
                          const char *spec)
 {
-    g_autoptr(ScGroup) group = body_as_group(layout);
+    g_autoptr(ScGroup) group = sc_group_of_one(layout->body);
 
     sc_candidate_read_field(record, group, name, spec);
 }

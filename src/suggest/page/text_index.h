@@ -22,12 +22,3 @@ GArray *sc_text_index_find(const ScTextIndex *index, const char *text, bool only
 
 /* ScHit for the attributes that have that value, links by their absolute form too. */
 GArray *sc_find_attribute_value(const ScNode *top, const char *value);
-
-/* The few texts of the subtree most like `text`, the nearest first. Never NULL. */
-char **sc_nearest_texts(const ScNode *top, const char *text);
-
-/* The form in which texts are compared. A `length` of -1 means a C string. */
-char *sc_text_squash(const char *text, gssize length);
-
-/* From 0 to 1: the share of letter triples that two squashed texts have in common. */
-double sc_text_likeness(const char *one, const char *other);

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "base/url.h"
-#include "suggest/page/layout.h"
+#include "suggest/page/element.h"
 
 #define MAX_INDENT_BYTES 40
 #define MAX_TABLE_SCAN_NODES 2000

@@ -3,9 +3,10 @@
 #include <math.h>
 
 #include "base/text.h"
+#include "html/selector.h"
 #include "suggest/page.h"
-#include "suggest/page/clues.h"
 #include "suggest/page/column.h"
+#include "suggest/page/css.h"
 #include "suggest/page/field_name.h"
 #include "suggest/page/fields.h"
 #include "suggest/page/locator.h"
@@ -13,6 +14,7 @@
 #include "suggest/page/rank.h"
 #include "suggest/page/record.h"
 #include "suggest/page/stretch.h"
+#include "suggest/sort.h"
 
 #define MAX_GROUPS_PER_PLACE 32
 #define MAX_LONE_ROW_HEIGHT 5
@@ -116,7 +118,7 @@ static double share_with_name(const ScRowSample *sample, const ScNode *node, con
 /* Adds the spec that reads the hit in each row, and returns how well it does, from 0 to 1. */
 static double read_hit(const ScRowSample *sample, const ScHit *hit, GPtrArray *specs, bool *varies)
 {
-    const ScNode *row = sc_node_at(sample->group->rows, sample->rows[0]);
+    const ScNode *row = sc_sample_row(sample, 0);
     const ScNode *outer = value_around(sample->layout, hit->node, row);
     g_autoptr(ScColumn) column = hit->attribute || outer == row
                                      ? sc_column_of(sample, 0, hit->attribute ? hit->node : row)
@@ -124,8 +126,7 @@ static double read_hit(const ScRowSample *sample, const ScHit *hit, GPtrArray *s
 
     if (!column)
         return 0;
-    g_ptr_array_add(specs,
-                    g_strconcat(column->css, hit->attribute ? "@" : NULL, hit->attribute, NULL));
+    g_ptr_array_add(specs, sc_css_field_spec(column->css, hit->attribute));
     *varies |= !has_one_value(column, sample->count, hit->attribute);
 
     /* The row that the value came from is no evidence. */
@@ -179,7 +180,7 @@ static void read_as_rows(Wanting *wanting, const ScPlace *place, const ScGroup *
 static bool may_hold(const ScGroup *group, const ScNode *node)
 {
     const ScNode *first = sc_node_at(group->rows, 0);
-    const ScNode *last = sc_node_at(group->rows, group->rows->len - 1);
+    const ScNode *last = sc_last_node(group->rows);
 
     /* Until the group is measured, any sibling of its rows may be a part of a record. */
     return sc_group_find_row(group, node) >= 0 ||
@@ -302,7 +303,7 @@ static bool is_titled(const ScLayout *layout, const ScHit *hit, const char *name
         return sc_node_closest(hit->node, "h1") && count_elements(layout, "h1", NULL) <= 2;
 
     g_autofree char *caption = sc_name_from_text(sc_node_text_data(label), label->text_length);
-    g_autofree char *test = sc_text_test(":text-is", sc_node_text_data(label), label->text_length);
+    g_autofree char *test = sc_css_text_is(label);
 
     return caption && sc_text_contains_folded(caption, name) &&
            count_elements(layout, label->name, test) <= 1;
@@ -396,16 +397,9 @@ static ScCandidate *list_of(const Wanting *wanting, const Reading *reading)
     return candidate;
 }
 
-static int compare_readings(const void *one, const void *other)
-{
-    double first = ((const Reading *)one)->score, second = ((const Reading *)other)->score;
-
-    return (first < second) - (first > second);
-}
-
 static ScCandidate *best_candidate(const Wanting *wanting)
 {
-    g_array_sort(wanting->readings, compare_readings);
+    sc_sort_by_score(wanting->readings, offsetof(Reading, score));
     for (guint i = 0; i < wanting->readings->len; i++) {
         const Reading *reading = &g_array_index(wanting->readings, Reading, i);
         ScCandidate *candidate =

@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Words in the classes that mark a search's words inside a text. */
+#define SC_HIGHLIGHT_WORDS "highlight highlighted hit hl keyword match searchmatch searchword"
+
 /* From the most durable to the least. */
 typedef enum {
     SC_NAME_MEANINGFUL, /* issue-title */

@@ -4,10 +4,12 @@
 
 #include "base/text.h"
 #include "html/field.h"
+#include "html/selector.h"
 #include "suggest/page/column.h"
 #include "suggest/repair/bag.h"
 #include "suggest/repair/page.h"
 #include "suggest/repair/traits.h"
+#include "suggest/sort.h"
 
 #define MAX_ROWS_READ 60
 #define MAX_ROWS_EXPLORED 3
@@ -113,9 +115,8 @@ static void add_options_of_row(GPtrArray *options, const ScField *field, const S
 {
     g_autoptr(ScHtmlField) old = sc_html_field_parse(field->spec, NULL);
     const char *attribute = sc_html_field_attribute(old);
-    const ScNode *top = sc_node_at(sample->group->rows, sample->rows[row]);
-    const ScNode *end =
-        MIN(sc_group_row_end(sample->group, sample->rows[row]), top + MAX_NODES_EXPLORED);
+    const ScNode *top = sc_sample_row(sample, row);
+    const ScNode *end = MIN(sc_sample_row_end(sample, row), top + MAX_NODES_EXPLORED);
 
     for (const ScNode *node = top; node < end && options->len < MAX_OPTIONS; node++) {
         bool is_wrapped =
@@ -177,13 +178,6 @@ static void weigh(Option *option, const ScField *field, const ScJson *learned)
         WEIGHT_COVER * fabs(number_at(learned, "cover") - number_at(now, "cover"));
 }
 
-static int by_score(const void *one, const void *other)
-{
-    double first = (*(Option *const *)one)->score, second = (*(Option *const *)other)->score;
-
-    return (first < second) - (first > second);
-}
-
 static bool is_whole_row(const char *spec, const ScJson *column)
 {
     return !*spec || (sc_json_get_boolean(column, "isWholeRow") && !strchr(spec, '@'));
@@ -225,7 +219,7 @@ static GPtrArray *find_options(const ScField *field, const ScJson *learned,
         else
             weigh(option, field, learned);
     }
-    g_ptr_array_sort(options, by_score);
+    sc_sort_pointers_by_score(options, offsetof(Option, score));
     return options;
 }
 

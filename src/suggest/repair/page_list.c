@@ -93,7 +93,7 @@ static bool are_built_alike(const ScLayout *layout, const ScNode *one, const ScN
 
 static bool is_near(const ScGroup *group, const ScNode *node)
 {
-    const ScNode *first = group->rows->pdata[0], *last = group->rows->pdata[group->rows->len - 1];
+    const ScNode *first = group->rows->pdata[0], *last = sc_last_node(group->rows);
 
     return node->text_start + node->text_length + NEAR_BYTES >= first->text_start &&
            node->text_start <= last->text_start + last->text_length + NEAR_BYTES;
@@ -101,9 +101,8 @@ static bool is_near(const ScGroup *group, const ScNode *node)
 
 static bool is_extra(const ScListSearch *search, const ScNode *node)
 {
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_autoptr(GPtrArray) alone = sc_nodes_of_one(node);
 
-    g_ptr_array_add(alone, (void *)node);
     return sc_facts(search->layout, node)->is_advert ||
            sc_page_rows_are_beside(search->page, alone, search->layout);
 }

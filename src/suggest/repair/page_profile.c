@@ -3,10 +3,7 @@
 
 #include "base/text.h"
 #include "html/field.h"
-#include "suggest/page/column.h"
-#include "suggest/page/field_name.h"
 #include "suggest/page/rank.h"
-#include "suggest/page/text_index.h"
 #include "suggest/repair/bag.h"
 #include "suggest/repair/page.h"
 #include "suggest/repair/traits.h"
@@ -64,14 +61,9 @@ static void add_names(ScJson *bag, const ScNode *node, const ScLayout *layout)
     }
 }
 
-static const ScNode *last_row(const GPtrArray *rows)
-{
-    return rows->pdata[rows->len - 1];
-}
-
 static guint text_span(const GPtrArray *rows)
 {
-    return last_row(rows)->text_start + last_row(rows)->text_length -
+    return sc_last_node(rows)->text_start + sc_last_node(rows)->text_length -
            sc_node_at(rows, 0)->text_start;
 }
 
@@ -226,7 +218,7 @@ static void record_texts_elsewhere(ScJson *page, const GPtrArray *rows, const Sc
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     ScJson *digests = sc_json_set_array(page, "elsewhere");
-    const ScNode *first = rows->pdata[0], *end = sc_node_end(last_row(rows));
+    const ScNode *first = rows->pdata[0], *end = sc_node_end(sc_last_node(rows));
 
     for (const ScNode *node = layout->body;
          node < sc_node_end(layout->body) && sc_json_length(digests) < MAX_TEXTS_ELSEWHERE;
@@ -250,9 +242,9 @@ static void drop_common_names(ScJson *bag, const GPtrArray *rows, const ScLayout
     g_autoptr(ScJson) uses = sc_json_new_object();
     const ScNode *first = rows->pdata[0];
     guint start = first->text_start - MIN(first->text_start, MAX_HEADING_DISTANCE);
-    guint end = last_row(rows)->text_start + last_row(rows)->text_length;
+    guint end = sc_last_node(rows)->text_start + sc_last_node(rows)->text_length;
 
-    for (const ScNode *node = first; node < sc_node_end(last_row(rows)); node++)
+    for (const ScNode *node = first; node < sc_node_end(sc_last_node(rows)); node++)
         g_hash_table_add(seen, (void *)sc_facts(layout, node)->marks);
     for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
         bool is_near = node->text_start + node->text_length >= start && node->text_start <= end;

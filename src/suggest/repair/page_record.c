@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "html/field.h"
-#include "suggest/page/column.h"
 #include "suggest/page/record.h"
 #include "suggest/page/text_index.h"
 #include "suggest/repair/bag.h"
@@ -118,11 +117,10 @@ void sc_page_repair_record(ScRepair *repair, const ScJson *profile, const ScReci
 {
     const ScJson *columns = sc_json_get(sc_json_get(profile, "page"), "columns");
     g_autoptr(ScTextIndex) index = sc_text_index_new(layout->body);
-    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    g_autoptr(GPtrArray) rows = sc_nodes_of_one(layout->body);
     g_autoptr(GPtrArray) specs = g_ptr_array_new_with_free_func(g_free);
     bool found_any = false;
 
-    g_ptr_array_add(rows, (void *)layout->body);
     for (guint i = 0; i < recipe->html->fields->len; i++) {
         const ScField *field = recipe->html->fields->pdata[i];
         Hunt hunt = {layout, rows, field, sc_json_get(columns, field->name)};

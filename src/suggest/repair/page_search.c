@@ -7,9 +7,9 @@
 #include "suggest/page/intruders.h"
 #include "suggest/page/rank.h"
 #include "suggest/page/stretch.h"
-#include "suggest/page/text_index.h"
 #include "suggest/repair/bag.h"
 #include "suggest/repair/traits.h"
+#include "suggest/sort.h"
 
 #define MAX_ROWS_COMPARED 80
 #define MAX_STRETCHES 12
@@ -128,19 +128,6 @@ static void measure_recurrence(const ScListSearch *search, ScList *list)
         list->recall += 1.0 / search->values->len;
         found[search->nearest[node->index]] = true;
     }
-}
-
-bool sc_groups_overlap(const ScGroup *one, const ScGroup *other)
-{
-    for (guint i = 0; i < MIN(one->rows->len, MAX_ROWS_COMPARED); i++) {
-        if (sc_group_find_row(other, one->rows->pdata[i]) >= 0)
-            return true;
-    }
-    for (guint i = 0; i < MIN(other->rows->len, MAX_ROWS_COMPARED); i++) {
-        if (sc_group_find_row(one, other->rows->pdata[i]) >= 0)
-            return true;
-    }
-    return false;
 }
 
 static bool is_main(const ScListSearch *search, const ScGroup *group)
@@ -264,13 +251,6 @@ static void add_stretches(GPtrArray *lists, GHashTable *seen, const ScGroup *gro
     }
 }
 
-static int by_score(const void *one, const void *other)
-{
-    double first = (*(ScList *const *)one)->score, second = (*(ScList *const *)other)->score;
-
-    return (first < second) - (first > second);
-}
-
 GPtrArray *sc_list_search_run(const ScListSearch *search)
 {
     g_autoptr(GPtrArray) groups = sc_groups_find(search->layout);
@@ -287,11 +267,11 @@ GPtrArray *sc_list_search_run(const ScListSearch *search)
     }
     for (guint i = 0; i < lists->len; i++)
         measure_roughly(search, lists->pdata[i]);
-    g_ptr_array_sort(lists, by_score);
+    sc_sort_pointers_by_score(lists, offsetof(ScList, score));
     g_ptr_array_set_size(lists, MIN(lists->len, MAX_FINALISTS));
     for (guint i = 0; i < lists->len; i++)
         measure_fields(search, lists->pdata[i]);
-    g_ptr_array_sort(lists, by_score);
+    sc_sort_pointers_by_score(lists, offsetof(ScList, score));
     return lists;
 }
 

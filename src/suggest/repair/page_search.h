@@ -42,6 +42,3 @@ GPtrArray *sc_list_search_run(const ScListSearch *search);
 
 /* The element of a row that is closest to a recorded value, or NULL. */
 const ScNode *sc_list_search_value(const ScListSearch *search, const ScNode *row);
-
-/* Whether a row of either stands in a row of the other. */
-bool sc_groups_overlap(const ScGroup *one, const ScGroup *other);

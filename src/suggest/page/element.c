@@ -1,0 +1,111 @@
+#include "suggest/page/element.h"
+
+#include <string.h>
+
+#include "suggest/page/words.h"
+
+#define MAX_LABEL_BYTES 48
+#define MAX_COLUMNS 200
+
+bool sc_tag_in(const ScNode *node, const char *vocabulary)
+{
+    return node && sc_vocabulary_has(vocabulary, node->name);
+}
+
+bool sc_has_own_text(const ScNode *node)
+{
+    for (const ScNode *child = node + 1; child < sc_node_end(node); child = sc_node_end(child)) {
+        if (child->kind == SC_NODE_TEXT && child->text_length)
+            return true;
+    }
+    return false;
+}
+
+const ScNode *sc_text_holder(const ScNode *node)
+{
+    for (const ScNode *child = sc_node_first_child(node); child;
+         child = sc_node_next_sibling(child)) {
+        if (child->text_length)
+            return child->text_length == node->text_length ? child : NULL;
+    }
+    return NULL;
+}
+
+const ScNode *sc_text_wrapper(const ScNode *node, const ScNode *limit)
+{
+    while (node->parent && node->parent != limit && node->parent->text_length == node->text_length)
+        node = node->parent;
+    return node;
+}
+
+const ScNode *sc_label_of(const ScNode *node)
+{
+    const ScNode *label = sc_node_previous_sibling(node);
+
+    if (!label || !label->text_length || label->text_length > MAX_LABEL_BYTES)
+        return NULL;
+
+    const char *text = sc_node_text_data(label);
+    bool is_caption = sc_tag_in(label, "dt label th") && !sc_node_is(node, label->name);
+
+    bool is_prompt = text[label->text_length - 1] == ':' &&
+                     strcspn(text, "0123456789:") == label->text_length - 1;
+
+    return is_caption || is_prompt ? label : NULL;
+}
+
+static guint width_of(const ScNode *cell)
+{
+    const char *span = sc_node_attribute(cell, "colspan");
+
+    return span ? (guint)CLAMP(g_ascii_strtoll(span, NULL, 10), 1, G_MAXUINT16) : 1;
+}
+
+/* The last row of <thead>, or else the first row if it is all <th>. */
+static const ScNode *header_row(const ScNode *table)
+{
+    const ScNode *section = sc_node_first_child(table);
+
+    while (section && !sc_tag_in(section, "thead tbody"))
+        section = sc_node_next_sibling(section);
+
+    const ScNode *row = section ? sc_node_first_child(section) : NULL;
+
+    while (row && sc_node_is(section, "thead") && sc_node_next_sibling(row))
+        row = sc_node_next_sibling(row);
+    return row && (sc_node_is(section, "thead") || !sc_node_find(row, "td")) ? row : NULL;
+}
+
+const ScNode *sc_header_of(const ScNode *cell)
+{
+    const ScNode *table = sc_tag_in(cell, "td th") ? sc_node_closest(cell, "table") : NULL;
+    const ScNode *row = table ? header_row(table) : NULL;
+    guint start = 0, end = 0;
+
+    if (!row || row == cell->parent || cell->position > MAX_COLUMNS)
+        return NULL;
+    for (const ScNode *at = sc_node_first_child(cell->parent); at != cell;
+         at = sc_node_next_sibling(at))
+        start += width_of(at);
+    for (const ScNode *at = sc_node_first_child(row); at; at = sc_node_next_sibling(at)) {
+        end += width_of(at);
+        if (end > start)
+            return at;
+    }
+    return NULL;
+}
+
+const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other)
+{
+    while (!sc_node_contains(one, other))
+        one = one->parent;
+    return one;
+}
+
+GPtrArray *sc_nodes_of_one(const ScNode *node)
+{
+    GPtrArray *nodes = g_ptr_array_new();
+
+    g_ptr_array_add(nodes, (void *)node);
+    return nodes;
+}
