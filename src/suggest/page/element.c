@@ -109,3 +109,9 @@ GPtrArray *sc_nodes_of_one(const ScNode *node)
     g_ptr_array_add(nodes, (void *)node);
     return nodes;
 }
+
+bool sc_nodes_equal(const GPtrArray *one, const GPtrArray *other)
+{
+    return one->len == other->len &&
+           memcmp(one->pdata, other->pdata, one->len * sizeof *one->pdata) == 0;
+}

@@ -31,6 +31,9 @@ const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other);
 /* Returns a new array that holds just this node. */
 GPtrArray *sc_nodes_of_one(const ScNode *node);
 
+/* Whether two arrays, which are not empty, hold the same nodes in the same order. */
+bool sc_nodes_equal(const GPtrArray *one, const GPtrArray *other);
+
 static inline const ScNode *sc_node_at(const GPtrArray *nodes, guint index)
 {
     return nodes->pdata[index];

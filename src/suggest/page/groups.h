@@ -34,6 +34,10 @@ GPtrArray *sc_groups_find(const ScLayout *layout);
 /* Sorts by score, the highest first. */
 void sc_groups_sort(GPtrArray *groups);
 
+/* Keeps the `count` best groups, sorted, and frees the rest. Unlike sorting, it takes linear time.
+ */
+void sc_groups_keep_best(GPtrArray *groups, guint count);
+
 /* Equal for groups with the same rows. */
 guint sc_group_hash(const ScGroup *group);
 

@@ -9,6 +9,7 @@
 
 #define SHORTLIST 48
 #define SAMPLE_ROWS 32
+#define WEIGHED_ROWS 256
 #define IMAGE_BYTES 30 /* what a row's picture is worth in text */
 #define MAX_ROW_TO_MEDIAN 5
 #define HALF_SURE_COUNT 1.5
@@ -48,30 +49,30 @@ static double row_weight(const ScGroup *group, guint index, const ScLayout *layo
                                                : 0);
 }
 
-/* No row counts for much more than a middling one: in layout, one block holds nearly all. */
 static double weight_of(const ScGroup *group, const ScLayout *layout)
 {
-    guint count = MIN(group->rows->len, SAMPLE_ROWS);
-    double sample[SAMPLE_ROWS], total = 0;
+    guint count = MIN(group->rows->len, WEIGHED_ROWS);
+    double weights[WEIGHED_ROWS], total = 0;
 
     for (guint i = 0; i < count; i++)
-        sample[i] = row_weight(group, sc_spread(i, count, group->rows->len), layout);
+        weights[i] = row_weight(group, sc_spread(i, count, group->rows->len), layout);
 
-    double most = MAX_ROW_TO_MEDIAN * sc_nth_highest(sample, count, count / 2);
+    double most = MAX_ROW_TO_MEDIAN * sc_nth_highest(weights, count, count / 2);
 
-    for (guint i = 0; i < group->rows->len; i++)
-        total += MIN(row_weight(group, i, layout), most);
-    return total;
+    for (guint i = 0; i < count; i++)
+        total += MIN(weights[i], most);
+    return total * ((double)group->rows->len / count);
 }
 
-/* The mean prominence of its rows. */
 static double mean_prominence(const ScGroup *group, const ScLayout *layout)
 {
+    guint count = MIN(group->rows->len, WEIGHED_ROWS);
     double total = 0;
 
-    for (guint i = 0; i < group->rows->len; i++)
-        total += sc_facts(layout, sc_node_at(group->rows, i))->prominence;
-    return total / group->rows->len;
+    for (guint i = 0; i < count; i++)
+        total += sc_facts(layout, sc_node_at(group->rows, sc_spread(i, count, group->rows->len)))
+                     ->prominence;
+    return total / count;
 }
 
 static double count_factor(const ScGroup *group)
@@ -277,8 +278,7 @@ GPtrArray *sc_groups_rank(const ScLayout *layout, const char *const *terms)
 
         group->score = size_factor(group, layout) * count_factor(group);
     }
-    sc_groups_sort(groups);
-    g_ptr_array_set_size(groups, (int)MIN(groups->len, SHORTLIST));
+    sc_groups_keep_best(groups, SHORTLIST);
     sc_groups_refine(groups, layout);
     for (guint i = 0; i < groups->len; i++) {
         ScGroup *group = groups->pdata[i];

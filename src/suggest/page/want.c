@@ -190,7 +190,7 @@ static bool may_hold(const ScGroup *group, const ScNode *node)
 
 static void read_as_lists(Wanting *wanting, const ScPlace *place, const GPtrArray *all_groups)
 {
-    g_autoptr(GPtrArray) groups = g_ptr_array_new();
+    g_autoptr(GPtrArray) groups = sc_groups_new();
 
     for (guint i = 0; i < all_groups->len; i++) {
         const ScGroup *group = all_groups->pdata[i];
@@ -208,12 +208,10 @@ static void read_as_lists(Wanting *wanting, const ScPlace *place, const GPtrArra
         copy->score = sc_node_at(rows, 0)->depth;
         g_ptr_array_add(groups, copy);
     }
-    sc_groups_sort(groups);
-    while (groups->len > MAX_GROUPS_PER_PLACE)
-        sc_group_free(g_ptr_array_steal_index(groups, groups->len - 1));
+    sc_groups_keep_best(groups, MAX_GROUPS_PER_PLACE);
     sc_groups_refine(groups, wanting->layout);
-    for (guint i = 0; i < groups->len; i++) {
-        ScGroup *group = groups->pdata[i];
+    while (groups->len) {
+        ScGroup *group = g_ptr_array_steal_index(groups, 0);
 
         g_ptr_array_add(wanting->groups, group);
         read_as_rows(wanting, place, group,

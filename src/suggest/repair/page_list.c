@@ -1,6 +1,5 @@
 /* Decides on a list after a redesign. Where the recorded values recur they decide. Where the
  * content has changed too, the values must be alike, and several independent signs must agree. */
-#include <string.h>
 
 #include "html/selector.h"
 #include "suggest/page/locator.h"
@@ -172,8 +171,7 @@ static char *locate_rows(const ScListSearch *search, const ScGroup *group)
     g_autoptr(GPtrArray) old = sc_select_all(search->layout->root, search->recipe->items);
     const ScTarget target = {.nodes = group->rows};
 
-    if (old->len == group->rows->len &&
-        memcmp(old->pdata, group->rows->pdata, old->len * sizeof *old->pdata) == 0)
+    if (sc_nodes_equal(old, group->rows))
         return g_strdup(search->recipe->items);
     return sc_locate(search->layout, &target, NULL);
 }
