@@ -283,13 +283,9 @@ static void carry_over(Arrival *arrival, ScSite *merged, const ScSite *installed
     if (incoming && !firm) {
         sc_operation_keep_links(incoming, operation);
     } else if (firm || !is_withdrawn(arrival, installed, operation)) {
-        g_autoptr(ScOperation) copy = sc_operation_copy(operation);
-
-        if (!copy->shared)
-            copy->shared = sc_json_copy(installed->shared);
         if (incoming)
             sc_json_append_string(arrival->kept, operation->name);
-        sc_site_put_operation(merged, copy);
+        sc_site_adopt_operation(merged, installed, operation);
     }
 }
 

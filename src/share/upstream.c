@@ -7,6 +7,7 @@
 #include "share/record.h"
 #include "share/remote.h"
 #include "share/rules.h"
+#include "spec/params.h"
 #include "spec/site.h"
 #include "store/facts.h"
 #include "store/sessions.h"
@@ -57,8 +58,7 @@ static bool can_stand_in(const ScOperation *newer, const ScOperation *older)
     for (guint i = 0; i < newer->params->len; i++) {
         const ScParam *param = newer->params->pdata[i];
 
-        if (param->required && !param->default_value &&
-            !sc_operation_find_param(older, param->name))
+        if (sc_param_must_be_given(param) && !sc_operation_find_param(older, param->name))
             return false;
     }
     return newer->read_only == older->read_only;

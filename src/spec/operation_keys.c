@@ -63,7 +63,7 @@ static const ScKey link_keys[] = {
 SC_DEFINE_SPEC_TYPE(ScLink, sc_link, .keys = link_keys)
 
 /* Fails at the first name that repeats, in a list of structs that each start with their name. */
-static bool check_unique_names(ScReader *reader, const char *key, const GPtrArray *list)
+static bool check_unique_names(const ScReader *reader, const char *key, const GPtrArray *list)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -78,7 +78,7 @@ static bool check_unique_names(ScReader *reader, const char *key, const GPtrArra
     return true;
 }
 
-static bool check_param_exists(ScReader *reader, const char *key, const ScOperation *operation,
+static bool check_param_exists(const ScReader *reader, const ScOperation *operation,
                                const char *name)
 {
     if (sc_operation_find_param(operation, name))
@@ -87,48 +87,48 @@ static bool check_param_exists(ScReader *reader, const char *key, const ScOperat
     g_autofree const char **names = sc_names_of(operation->params);
     g_autofree char *hint = sc_text_did_you_mean(name, names);
 
-    return sc_reader_fail(reader, key, "there is no param \"%s\"%s", name, hint);
+    return sc_reader_fail(reader, "param", "there is no param \"%s\"%s", name, hint);
 }
 
-static bool check_slots(ScReader *reader, const ScOperation *operation, const GPtrArray *slots,
-                        int depth)
+static bool check_slots(const ScReader *reader, const ScOperation *operation,
+                        const GPtrArray *slots, int depth)
 {
-    size_t mark = reader->place->len;
+    ScReader list = sc_reader_at_key(reader, "slots");
 
     if (depth > SC_MAX_LOOKUP_DEPTH)
         return sc_reader_fail(reader, NULL, "lookups go more than %d deep", SC_MAX_LOOKUP_DEPTH);
     for (guint i = 0; i < slots->len; i++) {
         const ScSlot *slot = slots->pdata[i];
+        ScReader item = sc_reader_at_index(&list, i);
+        ScReader lookup = sc_reader_at_key(&item, "from");
 
-        g_string_append_printf(reader->place, "%sslots[%u]", mark > 0 ? "." : "", i);
-        if (slot->source == SC_SLOT_PARAM &&
-            !check_param_exists(reader, "param", operation, slot->name))
+        if (slot->source == SC_SLOT_PARAM && !check_param_exists(&item, operation, slot->name))
             return false;
-        g_string_append(reader->place, ".from");
-        if (slot->lookup && !check_slots(reader, operation, slot->lookup->slots, depth + 1))
+        if (slot->lookup && !check_slots(&lookup, operation, slot->lookup->slots, depth + 1))
             return false;
-        g_string_truncate(reader->place, mark);
     }
     return true;
 }
 
-static bool check_references(ScReader *reader, const ScOperation *operation)
+static bool check_references(const ScReader *reader, const ScOperation *operation)
 {
+    ScReader paging = sc_reader_at_key(reader, "paging");
+
     return check_unique_names(reader, "params", operation->params) &&
            check_slots(reader, operation, operation->slots, 0) &&
-           (!operation->paging ||
-            check_param_exists(reader, "paging.param", operation, operation->paging->param));
+           (!operation->paging || check_param_exists(&paging, operation, operation->paging->param));
 }
 
 /* Whether it writes is never guessed. */
-static bool finish_operation(ScReader *reader, const ScJson *json, void *value)
+static bool finish_operation(const ScReader *reader, const ScJson *json, void *value)
 {
     if (!sc_json_is(sc_json_get(json, "readOnly"), SC_JSON_BOOLEAN))
         return sc_reader_fail(reader, NULL, "\"readOnly\" is missing");
     return check_references(reader, value);
 }
 
-static bool finish_inline_read(ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
+static bool finish_inline_read(const ScReader *reader, G_GNUC_UNUSED const ScJson *json,
+                               void *value)
 {
     const ScOperation *read = value;
 
@@ -183,7 +183,7 @@ SC_DEFINE_SPEC_TYPE(ScOperation, sc_operation, .keys = operation_keys, .finish =
 static const ScSchema inline_read_schema = {sizeof(ScOperation), MEMBER(unknown), operation_keys,
                                             .finish = finish_inline_read};
 
-static bool finish_readback(ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
+static bool finish_readback(const ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
 {
     const ScReadback *readback = value;
 
@@ -211,7 +211,7 @@ static const ScKey readback_keys[] = {
 
 SC_DEFINE_SPEC_TYPE(ScReadback, sc_readback, .keys = readback_keys, .finish = finish_readback)
 
-static bool finish_site(ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
+static bool finish_site(const ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
 {
     ScSite *site = value;
     g_autoptr(GError) fault = NULL;

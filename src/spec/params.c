@@ -57,12 +57,19 @@ static ScJson *convert(ScJsonType type, const ScJson *value)
     return sc_json_is(parsed, type) ? g_steal_pointer(&parsed) : NULL;
 }
 
+/* Returns the value as JSON, cut to the length of a quote in a message. */
+static char *quote(const ScJson *value)
+{
+    g_autofree char *written = sc_json_to_string(value);
+
+    return sc_text_shorten(written, -1, SC_MAX_QUOTE_CHARACTERS);
+}
+
 G_GNUC_PRINTF(4, 5)
 static bool refuse(const ScParam *param, const ScJson *value, GError **error, const char *format,
                    ...)
 {
-    g_autofree char *written = sc_json_to_string(value);
-    g_autofree char *shown = sc_text_shorten(written, -1, SC_MAX_QUOTE_CHARACTERS);
+    g_autofree char *shown = quote(value);
     va_list arguments;
 
     va_start(arguments, format);
@@ -99,8 +106,7 @@ static bool check_allowed(const ScParam *param, const ScJson *value, const char 
     g_autofree char *all = g_strjoinv(", ", param->allowed);
     g_autofree char *typed = sc_text_shorten(text, -1, SC_MAX_QUOTE_CHARACTERS);
     g_autofree char *hint = sc_text_did_you_mean(typed, (const char *const *)param->allowed);
-    g_autofree char *written = sc_json_to_string(value);
-    g_autofree char *shown = sc_text_shorten(written, -1, SC_MAX_QUOTE_CHARACTERS);
+    g_autofree char *shown = quote(value);
 
     sc_fail(error, SC_ERROR_INPUT, "argument \"%s\" must be one of %s, not %s%s", param->name, all,
             shown, hint);
@@ -121,6 +127,18 @@ static bool check_range(const ScParam *param, const ScJson *value, GError **erro
     return true;
 }
 
+static bool check_is_text(const ScParam *param, const ScJson *value, GError **error)
+{
+    size_t length = 0;
+    const char *text = sc_json_string_with_length(value, &length);
+
+    /* Numbers, patterns, URLs and headers would all see only the text before a NUL. */
+    if (text && strlen(text) != length)
+        return refuse(param, value, error, "text without NUL characters");
+    return !text || g_utf8_validate(text, -1, NULL) ||
+           sc_fail(error, SC_ERROR_INPUT, "argument \"%s\" is not UTF-8 text", param->name);
+}
+
 ScJson *sc_param_coerce(const ScParam *param, const ScJson *value, GError **error)
 {
     static const char *const wanted[] = {
@@ -130,6 +148,10 @@ ScJson *sc_param_coerce(const ScParam *param, const ScJson *value, GError **erro
         [SC_JSON_ARRAY] = "a JSON array",
         [SC_JSON_OBJECT] = "a JSON object",
     };
+
+    if (!check_is_text(param, value, error))
+        return NULL;
+
     g_autoptr(ScJson) converted = convert(param->type, value);
 
     if (!converted) {
@@ -137,19 +159,8 @@ ScJson *sc_param_coerce(const ScParam *param, const ScJson *value, GError **erro
         return NULL;
     }
 
-    size_t length = 0;
-    const char *string = sc_json_string_with_length(converted, &length);
     g_autofree char *text = sc_json_to_text(converted);
 
-    /* The checks below, and URLs and headers, would all see only the text before it. */
-    if (string && strlen(string) != length) {
-        refuse(param, value, error, "text without NUL characters");
-        return NULL;
-    }
-    if (string && !g_utf8_validate(string, -1, NULL)) {
-        sc_fail(error, SC_ERROR_INPUT, "argument \"%s\" is not UTF-8 text", param->name);
-        return NULL;
-    }
     if ((param->pattern && !check_pattern(param, converted, text, error)) ||
         (param->allowed && !check_allowed(param, converted, text, error)) ||
         ((param->minimum || param->maximum) && !check_range(param, converted, error)))
@@ -157,7 +168,7 @@ ScJson *sc_param_coerce(const ScParam *param, const ScJson *value, GError **erro
     return g_steal_pointer(&converted);
 }
 
-static bool must_be_given(const ScParam *param)
+bool sc_param_must_be_given(const ScParam *param)
 {
     return param->required && !param->default_value;
 }
@@ -170,7 +181,8 @@ char *sc_params_signature(const GPtrArray *params)
         const ScParam *param = params->pdata[i];
 
         g_string_append_printf(signature, "%s%s%s: %s", i > 0 ? ", " : "", param->name,
-                               must_be_given(param) ? "" : "?", sc_json_type_name(param->type));
+                               sc_param_must_be_given(param) ? "" : "?",
+                               sc_json_type_name(param->type));
     }
     return g_string_free(signature, FALSE);
 }
@@ -287,7 +299,7 @@ ScJson *sc_params_schema(const GPtrArray *params)
         const ScParam *param = params->pdata[i];
 
         describe_param(sc_json_set_object(properties, param->name), param);
-        if (must_be_given(param))
+        if (sc_param_must_be_given(param))
             sc_json_append_string(required, param->name);
     }
     sc_json_set_boolean(schema, "additionalProperties", false);

@@ -11,6 +11,9 @@ ScJson *sc_params_bind(const GPtrArray *params, const ScJson *arguments, GError 
 /* The same for one value, which is not null. */
 ScJson *sc_param_coerce(const ScParam *param, const ScJson *value, GError **error);
 
+/* Whether a call has to give this argument: it is required, and has no default. */
+bool sc_param_must_be_given(const ScParam *param);
+
 /* JSON Schema of the arguments object. */
 ScJson *sc_params_schema(const GPtrArray *params);
 

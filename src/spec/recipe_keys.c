@@ -30,7 +30,7 @@ void sc_html_recipe_set_field(ScHtmlRecipe *recipe, const char *name, const char
     field->spec = g_strdup(spec);
 }
 
-static bool finish_embedded(ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
+static bool finish_embedded(const ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
 {
     const ScEmbeddedRecipe *embedded = value;
 
@@ -59,7 +59,7 @@ const char *sc_format_name(ScFormat format)
     return formats[format];
 }
 
-static bool finish_recipe(ScReader *reader, const ScJson *json, void *value)
+static bool finish_recipe(const ScReader *reader, const ScJson *json, void *value)
 {
     ScRecipe *recipe = value;
 
@@ -88,7 +88,7 @@ static const ScKey recipe_keys[] = {
 
 SC_DEFINE_SPEC_TYPE(ScRecipe, sc_recipe, .keys = recipe_keys, .finish = finish_recipe)
 
-static bool finish_paging(ScReader *reader, const ScJson *json, void *value)
+static bool finish_paging(const ScReader *reader, const ScJson *json, void *value)
 {
     ScPaging *paging = value;
     const char *path = sc_json_get_string(json, "next");
@@ -99,10 +99,14 @@ static bool finish_paging(ScReader *reader, const ScJson *json, void *value)
     if (!!path + !!link + header + offset > 1)
         return sc_reader_fail(reader, NULL, "give only one of next, nextLink, nextHeader, offset");
     paging->next = g_strdup(path ? path : link);
-    if (paging->next)
-        paging->kind = path ? SC_PAGING_PATH : SC_PAGING_LINK;
-    else if (header || offset)
-        paging->kind = header ? SC_PAGING_HEADER : SC_PAGING_OFFSET;
+    if (path)
+        paging->kind = SC_PAGING_PATH;
+    else if (link)
+        paging->kind = SC_PAGING_LINK;
+    else if (header)
+        paging->kind = SC_PAGING_HEADER;
+    else if (offset)
+        paging->kind = SC_PAGING_OFFSET;
     return true;
 }
 
@@ -111,11 +115,14 @@ static void begin_paging(ScJson *json, const void *value)
     const ScPaging *paging = value;
 
     sc_json_set_string(json, "param", paging->param);
-    if (paging->kind == SC_PAGING_PATH || paging->kind == SC_PAGING_LINK)
-        sc_json_set_string(json, paging->kind == SC_PAGING_PATH ? "next" : "nextLink",
-                           paging->next);
-    else if (paging->kind != SC_PAGING_NUMBERED)
-        sc_json_set_boolean(json, paging->kind == SC_PAGING_HEADER ? "nextHeader" : "offset", true);
+    if (paging->kind == SC_PAGING_PATH)
+        sc_json_set_string(json, "next", paging->next);
+    else if (paging->kind == SC_PAGING_LINK)
+        sc_json_set_string(json, "nextLink", paging->next);
+    else if (paging->kind == SC_PAGING_HEADER)
+        sc_json_set_boolean(json, "nextHeader", true);
+    else if (paging->kind == SC_PAGING_OFFSET)
+        sc_json_set_boolean(json, "offset", true);
 }
 
 static const ScKey paging_keys[] = {

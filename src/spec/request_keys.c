@@ -7,7 +7,8 @@
 const char *const sc_request_key_names[] = {"method", "url", "headers", "body", "bodyBase64", NULL};
 
 /* A header that repeats is a list of its values. */
-static bool read_header(ScReader *reader, const char *name, const ScJson *json, ScHeaders *headers)
+static bool read_header(const ScReader *reader, const char *name, const ScJson *json,
+                        ScHeaders *headers)
 {
     bool repeats = sc_json_is(json, SC_JSON_ARRAY);
 
@@ -23,7 +24,7 @@ static bool read_header(ScReader *reader, const char *name, const ScJson *json, 
     return true;
 }
 
-static bool read_headers(ScReader *reader, const ScJson *json, ScHeaders *headers)
+static bool read_headers(const ScReader *reader, const ScJson *json, ScHeaders *headers)
 {
     if (sc_json_type(json) != SC_JSON_NULL && !sc_json_is(json, SC_JSON_OBJECT))
         return sc_reader_fail(reader, "headers", "expected an object");
@@ -34,7 +35,7 @@ static bool read_headers(ScReader *reader, const ScJson *json, ScHeaders *header
     return true;
 }
 
-static bool read_body(ScReader *reader, const ScJson *json, ScRequest *request)
+static bool read_body(const ScReader *reader, const ScJson *json, ScRequest *request)
 {
     const ScJson *body = sc_json_get(json, "body");
     const ScJson *encoded = sc_json_get(json, "bodyBase64");
@@ -61,7 +62,7 @@ static bool is_method(const char *text)
     return text && g_ascii_isalpha(*text) && !text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z "-_")];
 }
 
-ScRequest *sc_request_read(ScReader *reader, const ScJson *json)
+ScRequest *sc_request_read(const ScReader *reader, const ScJson *json)
 {
     const char *method = sc_json_get_string(json, "method");
     const char *url = sc_json_get_string(json, "url");

@@ -39,9 +39,13 @@ struct ScKey {
     const ScKey *keys;
 };
 
-typedef struct {
-    GString *place;
-    bool strict; /* an unknown key is a fault */
+/* Where in the JSON a value is being read. The readers of the values around it form a chain on the
+ * stack, from which the place is written out only when there is a fault to report. */
+typedef struct ScReader {
+    const struct ScReader *outer; /* NULL at the top */
+    const char *key;              /* the value's key in the outer object; NULL in a list */
+    size_t index;                 /* its position in the outer list */
+    bool strict;                  /* an unknown key is a fault */
     GError **error;
 } ScReader;
 
@@ -51,7 +55,7 @@ struct ScSchema {
     const ScKey *keys;
     bool typed_by_hand;
     /* Runs after the keys are read: reads the hooked ones, and checks the whole. */
-    bool (*finish)(ScReader *reader, const ScJson *json, void *value);
+    bool (*finish)(const ScReader *reader, const ScJson *json, void *value);
     /* Runs before the keys are written: writes the hooked ones. */
     void (*begin)(ScJson *json, const void *value);
     GDestroyNotify free;
@@ -70,15 +74,20 @@ GPtrArray *sc_schema_read_list(const ScSchema *schema, const char *name, const S
                                GError **error);
 ScJson *sc_schema_write_list(const ScSchema *schema, const GPtrArray *list);
 
+/* Each returns the reader for one member or item of the value that `outer` reads. */
+ScReader sc_reader_at_key(const ScReader *outer, const char *key);
+ScReader sc_reader_at_index(const ScReader *outer, size_t index);
+
 /* Fails with the reader's place, extended by `key` unless that is NULL. */
-bool sc_reader_fail(ScReader *reader, const char *key, const char *format, ...) G_GNUC_PRINTF(3, 4);
+bool sc_reader_fail(const ScReader *reader, const char *key, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 /* Fails unless `url`, which stands at `key`, starts as an http or https address. */
-bool sc_reader_check_url(ScReader *reader, const char *key, const char *url);
+bool sc_reader_check_url(const ScReader *reader, const char *key, const char *url);
 
 /* Requests have no schema, because they belong to another folder. */
 extern const char *const sc_request_key_names[];
-ScRequest *sc_request_read(ScReader *reader, const ScJson *json);
+ScRequest *sc_request_read(const ScReader *reader, const ScJson *json);
 ScJson *sc_request_write(const ScRequest *request);
 
 extern const ScSchema sc_param_schema, sc_lookup_schema, sc_slot_schema, sc_volatile_schema,

@@ -8,22 +8,44 @@
 
 #define MAX_KEYS 48 /* of one schema */
 
-static bool read_keys(ScReader *reader, const ScKey *keys, const ScJson *json, void *value,
+static bool read_keys(const ScReader *reader, const ScKey *keys, const ScJson *json, void *value,
                       ScJson **unknown);
 
-bool sc_reader_fail(ScReader *reader, const char *key, const char *format, ...)
+ScReader sc_reader_at_key(const ScReader *outer, const char *key)
 {
-    const char *place = reader->place->str;
+    return (ScReader){outer, key, 0, outer->strict, outer->error};
+}
+
+ScReader sc_reader_at_index(const ScReader *outer, size_t index)
+{
+    return (ScReader){outer, NULL, index, outer->strict, outer->error};
+}
+
+static GString *place_of(const ScReader *reader)
+{
+    GString *place = reader->outer ? place_of(reader->outer) : g_string_new(NULL);
+
+    if (reader->key)
+        sc_path_append_key(place, reader->key);
+    else if (reader->outer)
+        g_string_append_printf(place, "[%zu]", reader->index);
+    return place;
+}
+
+bool sc_reader_fail(const ScReader *reader, const char *key, const char *format, ...)
+{
+    ScReader inner = sc_reader_at_key(reader, key);
+    g_autoptr(GString) place = place_of(key ? &inner : reader);
     va_list arguments;
 
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return sc_fail(reader->error, SC_ERROR_INPUT, "%s%s%s%s%s", place, *place && key ? "." : "",
-                   key ? key : "", *place || key ? ": " : "", cause);
+    return sc_fail(reader->error, SC_ERROR_INPUT, "%s%s%s", place->str, place->len ? ": " : "",
+                   cause);
 }
 
-bool sc_reader_check_url(ScReader *reader, const char *key, const char *url)
+bool sc_reader_check_url(const ScReader *reader, const char *key, const char *url)
 {
     const char *scheme = g_uri_peek_scheme(url);
 
@@ -37,7 +59,7 @@ bool sc_reader_check_url(ScReader *reader, const char *key, const char *url)
     return sc_reader_fail(reader, key, "\"%s\" is not an http or https address", shown);
 }
 
-static bool expect(ScReader *reader, const ScJson *json, ScJsonType type)
+static bool expect(const ScReader *reader, const ScJson *json, ScJsonType type)
 {
     static const char *const nouns[] = {
         [SC_JSON_NULL] = "null",       [SC_JSON_BOOLEAN] = "true or false",
@@ -49,12 +71,12 @@ static bool expect(ScReader *reader, const ScJson *json, ScJsonType type)
                                                     nouns[type], nouns[sc_json_type(json)]);
 }
 
-static bool has_declared_type(ScReader *reader, const ScKey *key, const ScJson *json)
+static bool has_declared_type(const ScReader *reader, const ScKey *key, const ScJson *json)
 {
     return key->type == SC_JSON_NULL || expect(reader, json, key->type);
 }
 
-static const char *read_text(ScReader *reader, const ScKey *key, const ScJson *json)
+static const char *read_text(const ScReader *reader, const ScKey *key, const ScJson *json)
 {
     size_t length = 0;
     const char *text = sc_json_string_with_length(json, &length);
@@ -73,10 +95,11 @@ static const char *read_text(ScReader *reader, const ScKey *key, const ScJson *j
 }
 
 /* The index of the choice, or -1. */
-static int read_choice(ScReader *reader, const ScKey *key, const ScJson *json)
+static int read_choice(const ScReader *reader, const ScKey *key, const ScJson *json)
 {
     const char *text = read_text(reader, key, json);
-    const char *const *spelled = key->choices + !*key->choices[0];
+    /* An enum's first value may have no spelling. */
+    const char *const *spelled = *key->choices[0] ? key->choices : key->choices + 1;
 
     if (!text)
         return -1;
@@ -93,7 +116,7 @@ static int read_choice(ScReader *reader, const ScKey *key, const ScJson *json)
     return -1;
 }
 
-static bool read_string(ScReader *reader, const ScKey *key, const ScJson *json, char **member)
+static bool read_string(const ScReader *reader, const ScKey *key, const ScJson *json, char **member)
 {
     if (key->choices) {
         int choice = read_choice(reader, key, json);
@@ -105,23 +128,21 @@ static bool read_string(ScReader *reader, const ScKey *key, const ScJson *json, 
     return *member;
 }
 
-static bool read_texts(ScReader *reader, const ScKey *key, const ScJson *json, char ***member)
+static bool read_texts(const ScReader *reader, const ScKey *key, const ScJson *json, char ***member)
 {
-    size_t mark = reader->place->len;
-
     if (!expect(reader, json, SC_JSON_ARRAY))
         return false;
     *member = g_new0(char *, sc_json_length(json) + 1);
     for (size_t i = 0; i < sc_json_length(json); i++) {
-        g_string_append_printf(reader->place, "[%zu]", i);
-        if (!read_string(reader, key, sc_json_at(json, i), &(*member)[i]))
+        ScReader item = sc_reader_at_index(reader, i);
+
+        if (!read_string(&item, key, sc_json_at(json, i), &(*member)[i]))
             return false;
-        g_string_truncate(reader->place, mark);
     }
     return true;
 }
 
-static bool read_integer(ScReader *reader, const ScKey *key, const ScJson *json, void *member)
+static bool read_integer(const ScReader *reader, const ScKey *key, const ScJson *json, void *member)
 {
     gint64 number = sc_json_integer(json, G_MININT64);
 
@@ -137,7 +158,7 @@ static bool read_integer(ScReader *reader, const ScKey *key, const ScJson *json,
     return true;
 }
 
-static bool read_version(ScReader *reader, const ScJson *json)
+static bool read_version(const ScReader *reader, const ScJson *json)
 {
     gint64 version = sc_json_integer(json, 0);
 
@@ -150,7 +171,8 @@ static bool read_version(ScReader *reader, const ScJson *json)
     return sc_advise(reader->error, "upgrade sitecall to use this spec");
 }
 
-static bool read_struct(ScReader *reader, const ScSchema *schema, const ScJson *json, void *value)
+static bool read_struct(const ScReader *reader, const ScSchema *schema, const ScJson *json,
+                        void *value)
 {
     ScJson **unknown = &SC_MEMBER(ScJson *, value, schema->unknown_offset);
 
@@ -158,38 +180,33 @@ static bool read_struct(ScReader *reader, const ScSchema *schema, const ScJson *
            (!schema->finish || schema->finish(reader, json, value));
 }
 
-static bool read_list(ScReader *reader, const ScSchema *schema, const ScJson *json, GPtrArray *list)
+static bool read_list(const ScReader *reader, const ScSchema *schema, const ScJson *json,
+                      GPtrArray *list)
 {
-    size_t mark = reader->place->len;
-
     if (!expect(reader, json, SC_JSON_ARRAY))
         return false;
     for (size_t i = 0; i < sc_json_length(json); i++) {
+        ScReader item = sc_reader_at_index(reader, i);
+
         g_ptr_array_add(list, sc_schema_new(schema));
-        g_string_append_printf(reader->place, "[%zu]", i);
-        if (!read_struct(reader, schema, sc_json_at(json, i), list->pdata[i]))
+        if (!read_struct(&item, schema, sc_json_at(json, i), list->pdata[i]))
             return false;
-        g_string_truncate(reader->place, mark);
     }
     return true;
 }
 
-static bool read_fields(ScReader *reader, const ScKey *key, const ScJson *json,
+static bool read_fields(const ScReader *reader, const ScKey *key, const ScJson *json,
                         ScHtmlRecipe *recipe)
 {
-    size_t mark = reader->place->len;
-
     if (!expect(reader, json, SC_JSON_OBJECT))
         return false;
     for (size_t i = 0; i < sc_json_length(json); i++) {
-        sc_path_append_key(reader->place, sc_json_key_at(json, i));
-
-        const char *spec = read_text(reader, key, sc_json_at(json, i));
+        ScReader field = sc_reader_at_key(reader, sc_json_key_at(json, i));
+        const char *spec = read_text(&field, key, sc_json_at(json, i));
 
         if (!spec)
             return false;
-        sc_html_recipe_set_field(recipe, sc_json_key_at(json, i), spec);
-        g_string_truncate(reader->place, mark);
+        sc_html_recipe_set_field(recipe, field.key, spec);
     }
     return true;
 }
@@ -205,7 +222,7 @@ static void keep(ScJson **unknown, const char *name, const ScJson *value)
 
 /* A known key in the wrong letter case is a slip, not a key of some other version: passing over
  * `publiconly` would lift a restriction. */
-static bool keep_unknown(ScReader *reader, const char *const *names, const ScJson *json,
+static bool keep_unknown(const ScReader *reader, const char *const *names, const ScJson *json,
                          ScJson **unknown)
 {
     for (size_t i = 0; i < sc_json_length(json); i++) {
@@ -227,7 +244,7 @@ static bool keep_unknown(ScReader *reader, const char *const *names, const ScJso
 }
 
 /* `unknown` takes the unknown keys of a group or a request. */
-static bool read_value(ScReader *reader, const ScKey *key, const ScJson *json, void *value,
+static bool read_value(const ScReader *reader, const ScKey *key, const ScJson *json, void *value,
                        ScJson **unknown)
 {
     void *member = (char *)value + key->offset;
@@ -270,7 +287,7 @@ static bool read_value(ScReader *reader, const ScKey *key, const ScJson *json, v
     }
 }
 
-static bool fail_missing(ScReader *reader, const char *name, const ScJson *unknown)
+static bool fail_missing(const ScReader *reader, const char *name, const ScJson *unknown)
 {
     const char *const wanted[] = {name, NULL};
 
@@ -285,24 +302,24 @@ static bool fail_missing(ScReader *reader, const char *name, const ScJson *unkno
     return sc_reader_fail(reader, NULL, "\"%s\" is missing", name);
 }
 
-static bool read_key(ScReader *reader, const ScKey *key, const ScJson *object, void *value,
+static bool read_key(const ScReader *reader, const ScKey *key, const ScJson *object, void *value,
                      ScJson **unknown)
 {
     const ScJson *json = sc_json_get(object, key->name);
-    g_autoptr(ScJson) inner_unknown = NULL;
-    size_t mark = reader->place->len;
 
     if (sc_json_type(json) == SC_JSON_NULL)
         return !key->required || fail_missing(reader, key->name, *unknown);
-    sc_path_append_key(reader->place, key->name);
-    if (!read_value(reader, key, json, value, &inner_unknown))
+
+    ScReader member = sc_reader_at_key(reader, key->name);
+    g_autoptr(ScJson) inner_unknown = NULL;
+
+    if (!read_value(&member, key, json, value, &inner_unknown))
         return false;
-    g_string_truncate(reader->place, mark);
     keep(unknown, key->name, inner_unknown);
     return true;
 }
 
-static bool read_keys(ScReader *reader, const ScKey *keys, const ScJson *json, void *value,
+static bool read_keys(const ScReader *reader, const ScKey *keys, const ScJson *json, void *value,
                       ScJson **unknown)
 {
     const char *names[MAX_KEYS + 1] = {NULL};
@@ -323,8 +340,7 @@ static bool read_keys(ScReader *reader, const ScKey *keys, const ScJson *json, v
 
 void *sc_schema_read(const ScSchema *schema, const ScJson *json, GError **error)
 {
-    g_autoptr(GString) place = g_string_new(NULL);
-    ScReader reader = {place, schema->typed_by_hand, error};
+    ScReader reader = {.strict = schema->typed_by_hand, .error = error};
     void *value = sc_schema_new(schema);
 
     if (read_struct(&reader, schema, json, value))
@@ -336,9 +352,8 @@ void *sc_schema_read(const ScSchema *schema, const ScJson *json, GError **error)
 GPtrArray *sc_schema_read_list(const ScSchema *schema, const char *name, const ScJson *json,
                                GError **error)
 {
-    g_autoptr(GString) place = g_string_new(name);
     g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(schema->free);
-    ScReader reader = {place, schema->typed_by_hand, error};
+    ScReader reader = {.key = name, .strict = schema->typed_by_hand, .error = error};
 
     return !json || read_list(&reader, schema, json, list) ? g_steal_pointer(&list) : NULL;
 }

@@ -125,6 +125,14 @@ void sc_site_put_operation(ScSite *site, const ScOperation *operation)
     g_ptr_array_insert(site->operations, index, copy);
 }
 
+void sc_site_adopt_operation(ScSite *site, const ScSite *source, const ScOperation *operation)
+{
+    ScOperation adopted = *operation;
+
+    adopted.shared = (ScJson *)sc_operation_sharing(source, operation);
+    sc_site_put_operation(site, &adopted);
+}
+
 static void drop_references_to(ScOperation *operation, const char *name)
 {
     for (guint i = operation->links->len; i-- > 0;) {

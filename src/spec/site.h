@@ -20,6 +20,10 @@ ScOperation *sc_site_find_operation(const ScSite *site, const char *name, GError
  * operations stay a stranger's where they were; this one is only if its own `shared` says so. */
 void sc_site_put_operation(ScSite *site, const ScOperation *operation);
 
+/* The same for an operation of another site, `source`. If it is a stranger's there, it stays one.
+ */
+void sc_site_adopt_operation(ScSite *site, const ScSite *source, const ScOperation *operation);
+
 /* Also drops the links and readbacks that lead to it. */
 bool sc_site_remove_operation(ScSite *site, const char *name, GError **error);
 

@@ -34,13 +34,13 @@ static int only_key(const ScJson *json, const char *const *names)
     return found;
 }
 
-static bool take_text(ScReader *reader, const ScJson *json, const char *key, char **member)
+static bool take_text(const ScReader *reader, const ScJson *json, const char *key, char **member)
 {
     *member = g_strdup(sc_json_get_string(json, key));
     return *member || sc_reader_fail(reader, key, "expected text");
 }
 
-static bool read_reference(ScReader *reader, const char *reference, ScSlot *slot)
+static bool read_reference(const ScReader *reader, const char *reference, ScSlot *slot)
 {
     bool is_cookie = reference && g_str_has_prefix(reference, "cookie:");
 
@@ -51,7 +51,7 @@ static bool read_reference(ScReader *reader, const char *reference, ScSlot *slot
     return true;
 }
 
-static bool read_place_in_answer(ScReader *reader, const ScJson *json, ScRead *read)
+static bool read_place_in_answer(const ScReader *reader, const ScJson *json, ScRead *read)
 {
     int kind = only_key(json, read_keys);
 
@@ -65,7 +65,7 @@ static bool read_place_in_answer(ScReader *reader, const ScJson *json, ScRead *r
     return take_text(reader, json, read_keys[kind], &read->expression);
 }
 
-static bool fail_source(ScReader *reader, const ScSlot *slot)
+static bool fail_source(const ScReader *reader, const ScSlot *slot)
 {
     const char *typed = sc_json_key_at(slot->unknown, 0);
     g_autofree char *hint = typed ? sc_text_did_you_mean(typed, source_keys) : g_strdup("");
@@ -76,7 +76,7 @@ static bool fail_source(ScReader *reader, const ScSlot *slot)
                           "a slot needs exactly one of param, ref, gen, from, clock and handshake");
 }
 
-static bool finish_slot(ScReader *reader, const ScJson *json, void *value)
+static bool finish_slot(const ScReader *reader, const ScJson *json, void *value)
 {
     static const ScSlotSource sources[] = {SC_SLOT_PARAM,  SC_SLOT_COOKIE, SC_SLOT_UUID,
                                            SC_SLOT_LOOKUP, SC_SLOT_CLOCK,  SC_SLOT_HANDSHAKE};

@@ -26,7 +26,7 @@ static const char *const actions[] = {
 
 static const char *const buttons[] = {"left", "right", "middle", NULL};
 
-static bool finish_step(ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
+static bool finish_step(const ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
 {
     const ScStep *step = value;
     ScStepAction action = step->action;
@@ -80,7 +80,7 @@ static const ScKey confirm_keys[] = {
 
 SC_DEFINE_SPEC_TYPE(ScConfirm, sc_confirm, .keys = confirm_keys)
 
-static bool finish_trigger(ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
+static bool finish_trigger(const ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
 {
     const ScTrigger *trigger = value;
 

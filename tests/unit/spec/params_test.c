@@ -61,6 +61,7 @@ static void test_refusals(void)
         {"{'query':'a','sort':'tpo'}", "one of new, top, not \"tpo\"; did you mean \"top\"?"},
         {"{'query':'a','id':'12\\n'}", "must be digits"},
         {"{'query':'a','id':'12\\u0000/..'}", "NUL"},
+        {"{'query':'a','count':'12\\u00003'}", "NUL"},
         {"{'query':'a','page':'0'}", "at least 1"},
         {"{'query':'a','page':'10'}", "at most 9"},
         {"{'query':'a','page':'last'}", "must be a number"},
