@@ -45,14 +45,17 @@ static bool check_is_new(const ScVisit *visit, gint64 signed_at, GError **error)
     g_autofree char *text = sc_signed_text(visit->request, visit->request->url);
     g_autofree char *whole = g_strconcat(visit->key, "\n", text, NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, whole, -1);
+    const ScSqlValue *row = SQL_VALUES(SQL_INTEGER(signed_at), SQL_TEXT(digest));
+    gint64 seen = 0;
 
     if (!sc_sql_run(store, "DELETE FROM signatures WHERE at < ?",
                     SQL_VALUES(SQL_INTEGER(visit->now - MAX_CLOCK_SKEW_MS)), error) ||
-        !sc_sql_run(store, "INSERT OR IGNORE INTO signatures VALUES(?, ?)",
-                    SQL_VALUES(SQL_INTEGER(signed_at), SQL_TEXT(digest)), error))
+        !sc_sql_integer(store, "SELECT 1 FROM signatures WHERE at = ? AND digest = ?", row, &seen,
+                        error))
         return false;
-    return sqlite3_changes(store->database) > 0 ||
-           sc_fail(error, SC_ERROR_AUTH, "the request is a replay of one already received");
+    if (seen)
+        return sc_fail(error, SC_ERROR_AUTH, "the request is a replay of one already received");
+    return sc_sql_run(store, "INSERT INTO signatures VALUES(?, ?)", row, error);
 }
 
 bool sc_visit_authenticate(ScVisit *visit, GError **error)

@@ -5,8 +5,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "store/private.h"
 #include "store/sessions.h"
-#include "store/sql.h"
 
 #define FOLDER "captures"
 
@@ -81,7 +81,7 @@ ScCapture *sc_captures_load(ScStore *store, const char *id, GError **error)
     g_autofree char *shown = sc_text_shorten(id, -1, SC_MAX_QUOTE_CHARACTERS);
     g_autofree char *hint = sc_text_did_you_mean(shown, (const char *const *)ids->pdata);
 
-    sc_fail(error, SC_ERROR_UNKNOWN, "there is no capture \"%s\"%s", shown, hint);
+    sc_fail(error, SC_ERROR_INPUT, "there is no capture \"%s\"%s", shown, hint);
     sc_advise(error, "only the newest %d are kept, for a day; make one with `sitecall capture URL`",
               SC_MAX_KEPT_CAPTURES);
     return NULL;

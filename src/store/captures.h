@@ -13,7 +13,7 @@
 /* Returns the new id. */
 char *sc_captures_save(ScStore *store, const ScCapture *capture, GError **error);
 
-/* An unknown or expired id is SC_ERROR_UNKNOWN. */
+/* An unknown or expired id is SC_ERROR_INPUT. */
 ScCapture *sc_captures_load(ScStore *store, const char *id, GError **error);
 
 /* Deletes the captures that are too old or too many. */

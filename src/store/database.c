@@ -5,11 +5,10 @@
 #include "base/deadline.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "store/lock.h"
-#include "store/sql.h"
+#include "store/private.h"
 
-#define BUSY_WAIT_MS 30000
-#define RETRY_PAUSE_US 10000
+#define BRIEF_WAIT_MS 1000
+#define MAX_PAUSE_MS 25
 
 /* A checkpoint on every close would cost each call four syncs. A short log is left for the next
  * process instead, which has to read it, so it may not grow long. */
@@ -37,9 +36,13 @@ bool sc_database_fail(ScStore *store, int status, GError **error)
 
     if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR)
         return sc_database_fail_damaged(store, cause, error);
+    if (status == SQLITE_BUSY) {
+        if (!sc_context_check(&store->context, error))
+            return false;
+        sc_fail(error, SC_ERROR_STORE, "another process still holds the state file %s", path);
+        return sc_advise_on_holder(path, error);
+    }
     sc_fail(error, SC_ERROR_STORE, "cannot use the state file %s: %s", path, cause);
-    if (status == SQLITE_BUSY)
-        return sc_advise(error, "close the program that holds it, and try again");
     return sc_advise_on_folder(error);
 }
 
@@ -53,7 +56,8 @@ static void remove_state_file(const ScStore *store, const char *suffix)
 /* The file gets its name only once it is whole, so an empty one is always damage. */
 static bool create(ScStore *store, const char *path, GError **error)
 {
-    g_autoptr(ScLock) lock = sc_lock_take(store, "create", "state", BUSY_WAIT_MS, NULL, error);
+    g_autoptr(ScLock) lock =
+        sc_lock_take(store, "create", "state", SC_HOLD_WAIT_MS, &store->context, error);
     g_autofree char *draft = state_path(store, ".new");
     g_autofree char *tables =
         g_strdup_printf("BEGIN; %s PRAGMA user_version = %d; COMMIT; PRAGMA journal_mode = WAL",
@@ -97,13 +101,33 @@ static bool check_version(ScStore *store, const char *path, GError **error)
     return true;
 }
 
+/* SQLite calls this while another process holds the file, and tries again if it returns true. The
+ * wait is brief after a cancel. It is also brief once one has run out, or a call would wait again
+ * for each record that it keeps. */
+static int wait_while_busy(void *user_data, int tries)
+{
+    ScStore *store = user_data;
+    bool is_brief = store->waited_in_vain || sc_context_cancelled(&store->context);
+    gint64 now = g_get_monotonic_time();
+
+    if (tries == 0)
+        store->busy_since = now;
+    if ((now - store->busy_since) / G_TIME_SPAN_MILLISECOND >=
+        (is_brief ? BRIEF_WAIT_MS : SC_HOLD_WAIT_MS)) {
+        store->waited_in_vain = true;
+        return false;
+    }
+    g_usleep((gulong)MIN(tries + 1, MAX_PAUSE_MS) * G_TIME_SPAN_MILLISECOND);
+    return true;
+}
+
 static bool connect_to(ScStore *store, const char *path, GError **error)
 {
     int status =
         sqlite3_open_v2(path, &store->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
 
     if (status == SQLITE_OK) {
-        sqlite3_busy_timeout(store->database, BUSY_WAIT_MS);
+        sqlite3_busy_handler(store->database, wait_while_busy, store);
         sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
         status = sqlite3_exec(store->database,
                               "PRAGMA secure_delete = ON;"
@@ -164,15 +188,16 @@ void sc_database_close(ScStore *store)
 
 bool sc_database_scrub(ScStore *store, GError **error)
 {
-    ScDeadline deadline = sc_deadline_after(BUSY_WAIT_MS);
+    ScDeadline deadline = sc_deadline_after(SC_HOLD_WAIT_MS);
 
     for (;;) {
         int status = sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE,
                                                NULL, NULL);
 
-        /* SQLite does not wait for another process's checkpoint. */
+        /* SQLite does not call the busy handler while another process makes a checkpoint. */
         if (status != SQLITE_BUSY || sc_deadline_passed(deadline))
             return status == SQLITE_OK || sc_database_fail(store, status, error);
-        g_usleep(RETRY_PAUSE_US);
+        if (!sc_context_sleep(&store->context, MAX_PAUSE_MS, error))
+            return false;
     }
 }

@@ -6,15 +6,25 @@
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "store/sql.h"
+#include "base/text.h"
+#include "store/private.h"
 
-#define PRIVATE_FILE 0600
 #define READ_CHUNK_BYTES (64 * SC_KIB)
 
 bool sc_advise_on_folder(GError **error)
 {
     return sc_advise(error, "see that the folder is writable and its disk has room, or choose "
                             "another data folder");
+}
+
+bool sc_advise_on_holder(const char *path, GError **error)
+{
+    g_autofree char *word = sc_text_shell_word(path);
+
+    return sc_advise(error,
+                     "try again when that process has finished; if it is stuck or suspended, find "
+                     "it with `lsof %s` and end it",
+                     word);
 }
 
 bool sc_file_fail(const char *action, const char *path, int number, GError **error)
@@ -27,26 +37,24 @@ bool sc_file_fail(const char *action, const char *path, int number, GError **err
 static int read_all(int descriptor, size_t max_bytes, GString *content)
 {
     struct stat status;
+    size_t size = fstat(descriptor, &status) == 0 ? (size_t)status.st_size : 0;
+    size_t used = 0;
+    ssize_t count = 0;
 
-    if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-        (size_t)status.st_size > max_bytes)
+    if (size > max_bytes)
         return EFBIG;
-    for (;;) {
-        size_t used = content->len;
-
-        g_string_set_size(content, used + READ_CHUNK_BYTES);
-
-        ssize_t count = read(descriptor, content->str + used, READ_CHUNK_BYTES);
-
-        /* Also on EINTR: Ctrl-C has to end a wait for standard input. */
-        if (count < 0)
-            return errno;
-        g_string_truncate(content, used + (size_t)count);
-        if (content->len > max_bytes)
+    /* With one byte to spare, a file's end is seen without growing the buffer. */
+    g_string_set_size(content, size + 1);
+    while ((count = read(descriptor, content->str + used, content->len - used)) > 0) {
+        used += (size_t)count;
+        if (used > max_bytes)
             return EFBIG;
-        if (count == 0)
-            return 0;
+        if (used == content->len)
+            g_string_set_size(content, used + READ_CHUNK_BYTES);
     }
+    g_string_truncate(content, used);
+    /* EINTR is not retried, because Ctrl-C has to end a wait for standard input. */
+    return count < 0 ? errno : 0;
 }
 
 GBytes *sc_file_read(const char *path, size_t max_bytes, GError **error)
@@ -66,8 +74,7 @@ GBytes *sc_file_read(const char *path, size_t max_bytes, GError **error)
 
         sc_fail(error, SC_ERROR_INPUT, "%s is larger than the limit of %s", name, limit);
     } else {
-        sc_fail(error, number == ENOENT ? SC_ERROR_UNKNOWN : SC_ERROR_INPUT, "cannot read %s: %s",
-                name, g_strerror(number));
+        sc_fail(error, SC_ERROR_INPUT, "cannot read %s: %s", name, g_strerror(number));
         sc_advise(error, "check the file's path and permissions");
     }
     return NULL;
@@ -79,7 +86,7 @@ bool sc_file_replace(const char *path, const char *data, size_t length, GError *
 
     if (g_file_set_contents_full(path, data, (gssize)length,
                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                 PRIVATE_FILE, &fault))
+                                 SC_PRIVATE_FILE, &fault))
         return true;
     sc_fail(error, SC_ERROR_STORE, "cannot write %s: %s", path, fault->message);
     return sc_advise_on_folder(error);

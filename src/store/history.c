@@ -5,8 +5,10 @@
 
 /* Each new record takes a few expired ones with it, from the old end, so that no index is needed
  * and no call pays for a long history. */
-#define DROP_EXPIRED(table) \
-    "DELETE FROM " table " WHERE at < ? AND rowid < (SELECT min(rowid) + 16 FROM " table ")"
+#define MOST_DROPPED "16"
+#define DROP_EXPIRED(table)                                                             \
+    "DELETE FROM " table " WHERE at < ? AND rowid < (SELECT min(rowid) + " MOST_DROPPED \
+    " FROM " table ")"
 
 bool sc_history_add(ScStore *store, const ScCallRecord *record, GError **error)
 {

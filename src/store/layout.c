@@ -1,5 +1,5 @@
 /* The tables of a home's state file. A change to them needs a new version. */
-#include "store/sql.h"
+#include "store/private.h"
 
 #define SITE "site TEXT NOT NULL COLLATE NOCASE"
 

@@ -1,7 +1,7 @@
 #include "store/ledger.h"
 
 #include "base/text.h"
-#include "store/sql.h"
+#include "store/private.h"
 
 const char *sc_write_outcome_name(ScWriteOutcome outcome)
 {

@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/deadline.h"
+#include "store/private.h"
 
-#define PRIVATE_FILE 0600
 #define RETRY_PAUSE_MS 10
 
 struct ScLock {
@@ -34,16 +34,17 @@ ScLock *sc_lock_take(ScStore *store, const char *purpose, const char *site, gint
 
     g_autoptr(ScLock) lock = g_new(ScLock, 1);
 
-    lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, PRIVATE_FILE);
+    lock->descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, SC_PRIVATE_FILE);
     while (lock->descriptor < 0 || flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0) {
         if (errno != EWOULDBLOCK) {
             sc_file_fail("lock", path, errno, error);
             return NULL;
         }
         if (sc_deadline_passed(deadline)) {
-            sc_fail(error, SC_ERROR_TIMEOUT, "another process is still busy with a %s of %s",
-                    purpose, site);
-            sc_advise(error, "try again when it has finished");
+            sc_fail(error, SC_ERROR_TIMEOUT,
+                    "another process still holds the %s lock of %s after %g s", purpose, site,
+                    (double)wait_ms / SC_SECOND_MS);
+            sc_advise_on_holder(path, error);
             return NULL;
         }
         if (!sc_context_sleep(context, RETRY_PAUSE_MS, error))

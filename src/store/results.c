@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "store/sql.h"
+#include "store/private.h"
 
 bool sc_results_prune(ScStore *store, gint64 now, GError **error)
 {
@@ -63,7 +63,7 @@ ScJson *sc_results_get(ScStore *store, const char *id, gint64 now, GError **erro
     if (sc_query_finish(&query, error) && !data) {
         g_autofree char *shown = sc_text_shorten(id, -1, SC_MAX_QUOTE_CHARACTERS);
 
-        sc_fail(error, SC_ERROR_UNKNOWN, "the result \"%s\" is unknown or has expired", shown);
+        sc_fail(error, SC_ERROR_INPUT, "the result \"%s\" is unknown or has expired", shown);
         sc_advise(error, "results are kept for %d minutes; make the call again",
                   (int)(SC_RESULT_LIFETIME_MS / SC_MINUTE_MS));
     }

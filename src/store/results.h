@@ -15,7 +15,7 @@
 char *sc_results_keep(ScStore *store, const char *site, const ScJson *data, gint64 now,
                       GError **error);
 
-/* An unknown, expired or dropped id is SC_ERROR_UNKNOWN. */
+/* An unknown, expired or dropped id is SC_ERROR_INPUT. */
 ScJson *sc_results_get(ScStore *store, const char *id, gint64 now, GError **error);
 
 /* Deletes the expired answers. It writes nothing when there are none. */

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "store/captures.h"
 #include "store/facts.h"
+#include "store/private.h"
 #include "store/sites.h"
-#include "store/sql.h"
 
 #define HTTP_PORT 80
 #define HTTPS_PORT 443

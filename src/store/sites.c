@@ -2,41 +2,49 @@
 
 #include <string.h>
 
-#include "base/charset.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "store/bundled.h"
-#include "store/facts.h"
-#include "store/heals.h"
-#include "store/history.h"
-#include "store/lock.h"
-#include "store/sessions.h"
-#include "store/sql.h"
+#include "store/private.h"
 
 #define FOLDER "sites"
 #define SPEC_SUFFIX ".json"
 #define NOTES_SUFFIX ".md"
-#define MAINTAINER_HEADING "## Maintainer notes"
-#define LOCK_WAIT_MS 30000
 
-/* Our files are named in lower case, but one that a person put there may not be. */
-static char *file_path(const ScStore *store, const char *name, const char *suffix)
+static char *usual_path(const ScStore *store, const char *name, const char *suffix)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    g_autofree char *file = g_strconcat(lower, suffix, NULL);
-    g_autofree char *folder = g_build_filename(sc_store_home(store), FOLDER, NULL);
-    g_autofree char *path = g_build_filename(folder, file, NULL);
+
+    return g_strconcat(store->home, "/" FOLDER "/", lower, suffix, NULL);
+}
+
+/* Returns the path of one of a site's files, or NULL if it has none. Our files are named in lower
+ * case, but one that a person put there may not be. */
+static char *find_file(const ScStore *store, const char *name, const char *suffix)
+{
+    if (!sc_site_name_check(name, NULL))
+        return NULL;
+
+    g_autofree char *path = usual_path(store, name, suffix);
 
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&path);
 
+    g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(GPtrArray) files = sc_folder_names(folder, NULL);
 
     for (guint i = 0; files && i < files->len; i++) {
-        if (sc_text_equal_ascii_case(files->pdata[i], file))
+        if (sc_text_equal_ascii_case(files->pdata[i], strrchr(path, '/') + 1))
             return g_build_filename(folder, files->pdata[i], NULL);
     }
-    return g_steal_pointer(&path);
+    return NULL;
+}
+
+static char *file_path(const ScStore *store, const char *name, const char *suffix)
+{
+    char *found = find_file(store, name, suffix);
+
+    return found ? found : usual_path(store, name, suffix);
 }
 
 char *sc_sites_path(const ScStore *store, const char *name)
@@ -44,11 +52,23 @@ char *sc_sites_path(const ScStore *store, const char *name)
     return file_path(store, name, SPEC_SUFFIX);
 }
 
+char *sc_sites_notes_path(const ScStore *store, const char *name)
+{
+    return file_path(store, name, NOTES_SUFFIX);
+}
+
+bool sc_sites_write_file(ScStore *store, const char *path, const char *text, GError **error)
+{
+    g_autofree char *folder = sc_store_folder(store, FOLDER, error);
+
+    return folder && sc_file_replace(path, text, strlen(text), error);
+}
+
 bool sc_sites_installed(ScStore *store, const char *name)
 {
-    g_autofree char *path = sc_site_name_check(name, NULL) ? sc_sites_path(store, name) : NULL;
+    g_autofree char *path = find_file(store, name, SPEC_SUFFIX);
 
-    return path && g_file_test(path, G_FILE_TEST_EXISTS);
+    return path;
 }
 
 static int compare_names(const void *one, const void *other, G_GNUC_UNUSED void *unused)
@@ -98,7 +118,7 @@ char **sc_sites_known_names(ScStore *store, GError **error)
     return list_names(store, sc_bundles, error);
 }
 
-static bool fail_unknown(ScStore *store, const char *name, GError **error)
+bool sc_sites_fail_unknown(ScStore *store, const char *name, GError **error)
 {
     g_auto(GStrv) names = sc_sites_known_names(store, error);
 
@@ -119,16 +139,16 @@ static bool fail_unknown(ScStore *store, const char *name, GError **error)
 
 static GBytes *read_spec(ScStore *store, const char *name, GError **error)
 {
+    g_autofree char *path = find_file(store, name, SPEC_SUFFIX);
+
+    if (path)
+        return sc_file_read(path, SC_MAX_SPEC_BYTES, error);
+
     const ScBundle *bundle = sc_bundle_find_public(name);
 
-    if (sc_sites_installed(store, name)) {
-        g_autofree char *path = sc_sites_path(store, name);
-
-        return sc_file_read(path, SC_MAX_SPEC_BYTES, error);
-    }
     if (bundle)
         return g_bytes_new_static(bundle->spec, strlen(bundle->spec));
-    fail_unknown(store, name, error);
+    sc_sites_fail_unknown(store, name, error);
     return NULL;
 }
 
@@ -189,284 +209,4 @@ ScHeldSite *sc_sites_hold(ScStore *store, const char *name, GError **error)
     *held = (ScHeldSite){site, g_steal_pointer(&text)};
     g_hash_table_insert(store->held_sites, g_steal_pointer(&key), held);
     return g_rc_box_acquire(held);
-}
-
-static GBytes *read_notes(ScStore *store, const char *name)
-{
-    const ScBundle *bundle = sc_bundle_find(name);
-    g_autofree char *path = file_path(store, name, NOTES_SUFFIX);
-    GBytes *bytes = sc_file_read(path, SC_MAX_SPEC_BYTES, NULL);
-
-    if (!bytes && bundle && !sc_sites_installed(store, name))
-        return sc_bytes_from_text(bundle->notes);
-    return bytes;
-}
-
-char *sc_sites_notes(ScStore *store, const char *name)
-{
-    g_autoptr(GBytes) bytes = sc_site_name_check(name, NULL) ? read_notes(store, name) : NULL;
-    g_autoptr(GBytes) decoded = bytes ? sc_charset_decode(bytes, NULL) : NULL;
-    size_t length = 0;
-    const char *text = sc_bytes_data(decoded, &length);
-    const char *end = sc_text_find_ascii_case(text, (gssize)length, MAINTAINER_HEADING);
-    g_autofree char *notes = g_strstrip(g_strndup(text, end ? (size_t)(end - text) : length));
-
-    return *notes ? sc_text_replace(notes, "\r\n", "\n") : NULL;
-}
-
-static bool write_file(ScStore *store, const char *name, const char *suffix, const char *text,
-                       GError **error)
-{
-    g_autofree char *folder = sc_store_folder(store, FOLDER, error);
-    g_autofree char *path = file_path(store, name, suffix);
-
-    return folder && sc_file_replace(path, text, strlen(text), error);
-}
-
-bool sc_sites_set_notes(ScStore *store, const char *name, const char *notes, GError **error)
-{
-    return sc_site_name_check(name, error) && write_file(store, name, NOTES_SUFFIX, notes, error);
-}
-
-/* NULL if there is no file. */
-static ScJson *digest_of_notes(ScStore *store, const char *name)
-{
-    g_autofree char *path = file_path(store, name, NOTES_SUFFIX);
-    g_autoptr(GBytes) bytes = sc_file_read(path, SC_MAX_SPEC_BYTES, NULL);
-    g_autofree char *digest = bytes ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes) : NULL;
-
-    return digest ? sc_json_new_string(digest) : NULL;
-}
-
-bool sc_sites_offer_notes(ScStore *store, const char *name, const char *notes, GError **error)
-{
-    g_autoptr(ScJson) present = digest_of_notes(store, name);
-    g_autoptr(ScJson) offered = sc_facts_get(store, SC_FACT_NOTES, name, NULL, error);
-    g_autofree char *path = file_path(store, name, NOTES_SUFFIX);
-
-    if (!offered || (present && !sc_json_equal(present, offered)))
-        return offered;
-    if (!notes || !*notes)
-        return sc_file_remove(path, error);
-    if (!sc_sites_set_notes(store, name, notes, error))
-        return false;
-
-    g_autoptr(ScJson) written = digest_of_notes(store, name);
-
-    return sc_facts_set(store, SC_FACT_NOTES, name, NULL, written, SC_FACT_FOREVER, error);
-}
-
-static bool forget_records(ScStore *store, const char *name, const char *operation, GError **error)
-{
-    return sc_facts_forget(store, name, operation, error) &&
-           sc_heals_forget(store, name, operation, error) &&
-           sc_history_forget(store, name, operation, error);
-}
-
-/* Whether a new spec at `base_url` would hide a bundled one that is for another site. */
-static bool hides_bundled_site(ScStore *store, const char *name, const char *base_url)
-{
-    g_autoptr(ScSite) bundled =
-        sc_sites_installed(store, name) ? NULL : sc_sites_load(store, name, NULL);
-
-    return bundled && !sc_session_same_scope(bundled->base_url, base_url);
-}
-
-/* Nothing is saved that would not load again. A spec that takes the name of another, bundled site
- * does not inherit its cool-down, verdicts or history. */
-static bool write_spec(ScStore *store, const ScSite *site, GError **error)
-{
-    g_autofree char *text = sc_site_to_text(site);
-    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
-
-    if (strlen(text) > SC_MAX_SPEC_BYTES)
-        return sc_fail(error, SC_ERROR_INPUT, "the spec of %s would be over the limit of %zu MiB",
-                       site->name, SC_MAX_SPEC_BYTES / SC_MIB);
-
-    g_autoptr(ScSite) reread = sc_site_parse(bytes, error);
-
-    if (!reread || (hides_bundled_site(store, site->name, site->base_url) &&
-                    !forget_records(store, site->name, NULL, error)))
-        return false;
-    return write_file(store, site->name, SPEC_SUFFIX, text, error);
-}
-
-ScSite *sc_sites_load_at(ScStore *store, const char *name, const char *base_url, GError **error)
-{
-    bool exists = sc_sites_installed(store, name) || sc_bundle_find_public(name);
-
-    if (!base_url || (exists && !hides_bundled_site(store, name, base_url)))
-        return sc_sites_load(store, name, error);
-
-    ScSite *site = sc_site_new();
-
-    site->name = g_ascii_strdown(name, -1);
-    site->base_url = g_strdup(base_url);
-    return site;
-}
-
-static ScLock *lock_site(ScStore *store, const char *name, GError **error)
-{
-    if (!sc_site_name_check(name, error))
-        return NULL;
-    return sc_lock_take(store, "change", name, LOCK_WAIT_MS, NULL, error);
-}
-
-bool sc_sites_change(ScStore *store, const char *name, const char *base_url, ScSiteChange change,
-                     void *user_data, GError **error)
-{
-    g_autoptr(ScLock) lock = lock_site(store, name, error);
-    g_autoptr(ScSite) site = lock ? sc_sites_load_at(store, name, base_url, error) : NULL;
-
-    if (!site)
-        return false;
-
-    /* A bundled site that is changed moves into the home, and its notes go with it. */
-    bool moves = !sc_sites_installed(store, name) && site->operations->len > 0;
-    g_autofree char *notes = moves ? sc_sites_notes(store, name) : NULL;
-
-    return change(site, user_data, error) && write_spec(store, site, error) &&
-           (!notes || sc_sites_offer_notes(store, name, notes, error));
-}
-
-static bool put_operation(ScSite *site, void *user_data, GError **error)
-{
-    const ScOperation *operation = user_data;
-    const ScOperation *earlier = sc_site_find_operation(site, operation->name, NULL);
-
-    if (earlier && operation->made_by_agent && !earlier->made_by_agent) {
-        sc_fail(error, SC_ERROR_FORBIDDEN,
-                "%s/%s is the user's own, and an agent may not replace it", site->name,
-                operation->name);
-        return sc_advise(error, "choose another name for the operation");
-    }
-    sc_site_put_operation(site, operation);
-    return true;
-}
-
-bool sc_sites_put_operation(ScStore *store, const char *name, const char *base_url,
-                            const ScOperation *operation, GError **error)
-{
-    if (operation->made_by_agent && hides_bundled_site(store, name, base_url)) {
-        sc_fail(error, SC_ERROR_FORBIDDEN,
-                "%s is a bundled site at another address, and an agent may not replace it", name);
-        return sc_advise(error, "choose another name for the site");
-    }
-    return sc_sites_change(store, name, base_url, put_operation, (void *)operation, error) &&
-           sc_facts_forget(store, name, operation->name, error);
-}
-
-typedef struct {
-    const char *expected_hash;
-    const ScOperation *operation;
-} Replacement;
-
-static bool replace_operation(ScSite *site, void *user_data, GError **error)
-{
-    const Replacement *replacement = user_data;
-    const ScOperation *earlier = sc_site_find_operation(site, replacement->operation->name, error);
-    g_autofree char *hash = earlier ? sc_operation_hash(site->name, earlier) : NULL;
-
-    if (!earlier)
-        return false;
-    if (!sc_text_equal(hash, replacement->expected_hash))
-        return sc_fail(error, SC_ERROR_FAILED, "%s/%s has changed meanwhile", site->name,
-                       earlier->name);
-
-    g_autoptr(ScOperation) operation = sc_operation_copy(replacement->operation);
-
-    sc_operation_keep_restrictions(operation, site, earlier);
-    sc_site_put_operation(site, operation);
-    return true;
-}
-
-bool sc_sites_replace_operation(ScStore *store, const char *name, const char *expected_hash,
-                                const ScOperation *operation, GError **error)
-{
-    Replacement replacement = {expected_hash, operation};
-
-    return sc_sites_change(store, name, NULL, replace_operation, &replacement, error);
-}
-
-/* The incoming spec, with the operations that only the installed one has. */
-static ScSite *merge(ScStore *store, const ScSite *incoming, GError **error)
-{
-    g_autoptr(ScSite) installed = sc_sites_load(store, incoming->name, error);
-
-    if (!installed)
-        return NULL;
-    if (!sc_session_same_scope(installed->base_url, incoming->base_url)) {
-        sc_fail(error, SC_ERROR_INPUT, "the name \"%s\" belongs to the site at %s here",
-                installed->name, installed->base_url);
-        sc_advise(error, "use another name, or remove that site with `sitecall rm %s`",
-                  installed->name);
-        return NULL;
-    }
-
-    ScSite *site = sc_site_copy(incoming);
-
-    for (guint i = 0; i < installed->operations->len; i++) {
-        ScOperation *operation = installed->operations->pdata[i];
-
-        if (sc_site_find_operation(incoming, operation->name, NULL))
-            continue;
-        if (!operation->shared)
-            operation->shared = sc_json_copy(installed->shared);
-        sc_site_put_operation(site, operation);
-    }
-    return site;
-}
-
-bool sc_sites_install(ScStore *store, const ScSite *site, GError **error)
-{
-    g_autoptr(ScLock) lock = lock_site(store, site->name, error);
-
-    if (!lock)
-        return false;
-
-    g_autoptr(ScSite) merged =
-        sc_sites_installed(store, site->name) ? merge(store, site, error) : sc_site_copy(site);
-
-    if (!merged || !write_spec(store, merged, error))
-        return false;
-    for (guint i = 0; i < site->operations->len; i++) {
-        const ScOperation *operation = site->operations->pdata[i];
-
-        if (!sc_facts_forget(store, site->name, operation->name, error))
-            return false;
-    }
-    return true;
-}
-
-static bool remove_operation(ScSite *site, void *name, GError **error)
-{
-    return sc_site_remove_operation(site, name, error);
-}
-
-static bool remove_site(ScStore *store, const char *name, GError **error)
-{
-    g_autoptr(ScLock) lock = lock_site(store, name, error);
-    g_autofree char *spec = sc_sites_path(store, name);
-    g_autofree char *notes = file_path(store, name, NOTES_SUFFIX);
-
-    return lock && sc_sessions_log_out(store, name, NULL, error) && sc_file_remove(spec, error) &&
-           sc_file_remove(notes, error);
-}
-
-/* The ledger stays: it guards against a repeated write whatever becomes of the spec. */
-bool sc_sites_remove(ScStore *store, const char *name, const char *operation, GError **error)
-{
-    const ScBundle *bundle = sc_bundle_find_public(name);
-
-    if (!sc_sites_installed(store, name)) {
-        if (!bundle)
-            return fail_unknown(store, name, error);
-        sc_fail(error, SC_ERROR_INPUT, "%s ships with sitecall and cannot be removed",
-                bundle->name);
-        return sc_advise(error, "to end its session, run `sitecall logout %s`", bundle->name);
-    }
-    return (operation
-                ? sc_sites_change(store, name, NULL, remove_operation, (void *)operation, error)
-                : remove_site(store, name, error)) &&
-           forget_records(store, name, operation, error);
 }

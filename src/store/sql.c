@@ -1,4 +1,4 @@
-#include "store/sql.h"
+#include "store/private.h"
 
 struct ScTransaction {
     ScStore *store;
@@ -141,7 +141,10 @@ ScTransaction *sc_transaction_begin(ScStore *store, ScDurability durability, GEr
     if (durability != SC_SURVIVES_KILL && !set_durability(store, durability, error))
         return NULL;
     /* A read that becomes a write can fail at once, whatever the busy timeout. */
-    return sc_sql_run(store, "BEGIN IMMEDIATE", NULL, error) ? g_steal_pointer(&transaction) : NULL;
+    if (!sc_sql_run(store, "BEGIN IMMEDIATE", NULL, error))
+        return NULL;
+    store->waited_in_vain = false;
+    return g_steal_pointer(&transaction);
 }
 
 bool sc_transaction_commit(ScTransaction *transaction, GError **error)

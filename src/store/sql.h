@@ -14,17 +14,10 @@ typedef struct {
     const char *loss;   /* what it costs to start again without the file */
 } ScStateLayout;
 
-extern const ScStateLayout sc_home_layout;
-
 ScStore *sc_store_open_as(const char *folder, const ScStateLayout *layout);
 
-struct ScStore {
-    char *home;
-    const ScStateLayout *layout;
-    sqlite3 *database;
-    GHashTable *statements; /* by the address of their SQL, which is constant */
-    GHashTable *held_sites; /* of ScHeldSite, by name */
-};
+/* Opens the state file now, making it if it is absent. */
+bool sc_database_open(ScStore *store, GError **error);
 
 typedef struct {
     bool is_integer;
@@ -82,21 +75,3 @@ ScTransaction *sc_transaction_begin(ScStore *store, ScDurability durability, GEr
 bool sc_transaction_commit(ScTransaction *transaction, GError **error);
 void sc_transaction_end(ScTransaction *transaction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTransaction, sc_transaction_end)
-
-/* Opening and closing the file. */
-bool sc_database_is_absent(const ScStore *store);
-bool sc_database_open(ScStore *store, GError **error);
-void sc_database_close(ScStore *store);
-
-/* Empties the write-ahead log, where deleted rows would otherwise linger. */
-bool sc_database_scrub(ScStore *store, GError **error);
-
-/* Each fails with SC_ERROR_STORE and the way out. */
-bool sc_database_fail(ScStore *store, int status, GError **error);
-bool sc_database_fail_damaged(ScStore *store, const char *cause, GError **error);
-
-/* Advises on a folder that cannot be written, and returns false. */
-bool sc_advise_on_folder(GError **error);
-
-/* A short id that starts with `prefix` and sorts by the time it was made. */
-char *sc_store_new_id(char prefix);

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "store/captures.h"
+#include "store/private.h"
 #include "store/sites.h"
-#include "store/sql.h"
 
 #define PRIVATE_FOLDER 0700
 #define ID_TIME_DIGITS 9
@@ -62,6 +62,12 @@ void sc_store_free(ScStore *store)
     g_hash_table_unref(store->held_sites);
     g_free(store->home);
     g_free(store);
+}
+
+void sc_store_heed_cancel(ScStore *store, const ScContext *context)
+{
+    if (store && context)
+        store->context.cancel = context->cancel;
 }
 
 const char *sc_store_home(const ScStore *store)

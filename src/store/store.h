@@ -4,7 +4,7 @@
  * that cannot be read or written is SC_ERROR_STORE with the way out. */
 #pragma once
 
-#include "base/error.h"
+#include "base/context.h"
 
 typedef struct ScStore ScStore;
 
@@ -13,6 +13,10 @@ typedef struct ScStore ScStore;
 ScStore *sc_store_open(const char *home, GError **error);
 void sc_store_free(ScStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStore, sc_store_free)
+
+/* Lets the context's cancel flag end the store's waits for other processes. Only the address of the
+ * flag is kept, and it must outlive the store. Either argument may be NULL. */
+void sc_store_heed_cancel(ScStore *store, const ScContext *context);
 
 /* Absolute. */
 const char *sc_store_home(const ScStore *store);
@@ -32,12 +36,3 @@ GBytes *sc_file_read(const char *path, size_t max_bytes, GError **error);
 
 /* Replaces a file, mode 0600, so that a crash leaves the old one or the new one. */
 bool sc_file_replace(const char *path, const char *data, size_t length, GError **error);
-
-/* Deletes a file of the home if it is there. */
-bool sc_file_remove(const char *path, GError **error);
-
-/* The names in a folder, sorted; none if there is no such folder. */
-GPtrArray *sc_folder_names(const char *path, GError **error);
-
-/* Fails with SC_ERROR_STORE, as "cannot ACTION PATH: what `number` means as an errno". */
-bool sc_file_fail(const char *action, const char *path, int number, GError **error);

@@ -8,10 +8,10 @@
 #include "store/history.h"
 #include "store/ledger.h"
 #include "store/pace.h"
+#include "store/private.h"
 #include "store/results.h"
 #include "store/sessions.h"
 #include "store/sites.h"
-#include "store/sql.h"
 #include "support.h"
 
 #define SHOP "https://www.shop.example"
@@ -130,7 +130,7 @@ static void test_captures_expire(void)
 
     g_assert_cmpint(g_utime(old_path, &(struct utimbuf){1, 1}), ==, 0);
     g_assert_null(sc_captures_load(store, old, &error));
-    g_assert_error(error, SC_ERROR, SC_ERROR_UNKNOWN);
+    g_assert_error(error, SC_ERROR, SC_ERROR_INPUT);
     g_assert_null(sc_captures_load(store, "../state.db", NULL));
     for (int i = 0; i <= SC_MAX_KEPT_CAPTURES; i++)
         g_free(sc_captures_save(store, capture, NULL));
@@ -274,6 +274,43 @@ static void test_bad_state_is_never_replaced(void)
     g_assert_true(sc_store_check(store, NULL));
 }
 
+static void test_a_cancel_ends_the_wait_for_another_process(void)
+{
+    g_autoptr(ScStore) holder = open_store();
+    g_autoptr(ScTransaction) held = sc_transaction_begin(holder, SC_SURVIVES_KILL, NULL);
+    g_autoptr(ScLock) lock = sc_sites_lock(holder, "shop", NULL);
+    g_autoptr(ScStore) store = open_store();
+    const sig_atomic_t cancelled = true;
+    g_autoptr(GError) error = NULL;
+
+    g_assert_null(sc_lock_take(store, "change", "shop", 0, NULL, &error));
+    assert_contains(sc_error_advice(error), "locks/shop.change");
+    g_clear_error(&error);
+    sc_store_heed_cancel(store, &(ScContext){.cancel = &cancelled});
+    g_assert_null(sc_sites_lock(store, "shop", &error));
+    g_assert_error(error, SC_ERROR, SC_ERROR_CANCELLED);
+    g_clear_error(&error);
+    g_assert_false(sc_history_forget(store, "shop", NULL, &error));
+    g_assert_error(error, SC_ERROR, SC_ERROR_CANCELLED);
+}
+
+static void test_a_held_state_file_is_reported_with_the_way_out(void)
+{
+    g_autoptr(ScStore) holder = open_store();
+    g_autoptr(ScTransaction) held = sc_transaction_begin(holder, SC_SURVIVES_KILL, NULL);
+    g_autoptr(ScStore) store = open_store();
+    g_autoptr(GError) error = NULL;
+
+    store->waited_in_vain = true;
+    g_assert_null(sc_transaction_begin(store, SC_SURVIVES_KILL, &error));
+    g_assert_error(error, SC_ERROR, SC_ERROR_STORE);
+    assert_contains(error->message, "another process still holds");
+    assert_contains(sc_error_advice(error), "lsof ");
+    g_clear_pointer(&held, sc_transaction_end);
+    g_assert_true(sc_store_check(store, NULL));
+    g_assert_false(store->waited_in_vain);
+}
+
 static void test_replacing_operations(void)
 {
     g_autoptr(ScStore) store = open_store();
@@ -312,6 +349,8 @@ int main(int argc, char **argv)
     g_test_add_func("/store/results", test_results);
     g_test_add_func("/store/old-records-go", test_old_records_go);
     g_test_add_func("/store/bad-state-is-never-replaced", test_bad_state_is_never_replaced);
+    g_test_add_func("/store/cancel-ends-a-wait", test_a_cancel_ends_the_wait_for_another_process);
+    g_test_add_func("/store/held-state-file", test_a_held_state_file_is_reported_with_the_way_out);
     g_test_add_func("/store/replacing-operations", test_replacing_operations);
     return g_test_run();
 }

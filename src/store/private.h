@@ -1,0 +1,63 @@
+/* What the files of this folder share with each other alone. */
+#pragma once
+
+#include "base/clock.h"
+#include "store/lock.h"
+#include "store/sql.h"
+
+#define SC_PRIVATE_FILE 0600
+#define SC_HOLD_WAIT_MS (30 * SC_SECOND_MS) /* for another process to release a spec or the state \
+                                             */
+
+struct ScStore {
+    char *home;
+    const ScStateLayout *layout;
+    ScContext context;      /* holds only the cancel flag */
+    sqlite3 *database;      /* NULL until it is first needed */
+    GHashTable *statements; /* prepared statements, by the address of their constant SQL */
+    GHashTable *held_sites; /* ScHeldSite by name */
+    gint64 busy_since;      /* when the present wait for the state file began, in monotonic time */
+    bool waited_in_vain;    /* a wait has run out, and no transaction has begun since */
+};
+
+extern const ScStateLayout sc_home_layout;
+
+/* Returns a short id that starts with `prefix` and sorts by the time it was made. */
+char *sc_store_new_id(char prefix);
+
+/* Whether there is no state file yet. */
+bool sc_database_is_absent(const ScStore *store);
+void sc_database_close(ScStore *store);
+
+/* Empties the write-ahead log, where deleted rows would otherwise linger. */
+bool sc_database_scrub(ScStore *store, GError **error);
+
+/* Each fails with what went wrong with the state file, and says what to do about it. */
+bool sc_database_fail(ScStore *store, int status, GError **error);
+bool sc_database_fail_damaged(ScStore *store, const char *cause, GError **error);
+
+/* Deletes a file. One that is absent is no error. */
+bool sc_file_remove(const char *path, GError **error);
+
+/* Returns the names in a folder, sorted. An absent folder has none. */
+GPtrArray *sc_folder_names(const char *path, GError **error);
+
+/* Fails with SC_ERROR_STORE, as "cannot ACTION PATH: cause". `number` is an errno. */
+bool sc_file_fail(const char *action, const char *path, int number, GError **error);
+
+/* Each adds advice to the error and returns false: for a folder that cannot be written, and for a
+ * file that another process does not release. */
+bool sc_advise_on_folder(GError **error);
+bool sc_advise_on_holder(const char *path, GError **error);
+
+/* Returns the path that a site's notes have, or would have. */
+char *sc_sites_notes_path(const ScStore *store, const char *name);
+
+/* Replaces one of the files in sites/, making that folder if it is new. */
+bool sc_sites_write_file(ScStore *store, const char *path, const char *text, GError **error);
+
+/* Takes the lock under which a site's spec is changed. */
+ScLock *sc_sites_lock(ScStore *store, const char *name, GError **error);
+
+/* Fails with SC_ERROR_UNKNOWN, suggesting the nearest name of a site. */
+bool sc_sites_fail_unknown(ScStore *store, const char *name, GError **error);
