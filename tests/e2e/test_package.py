@@ -9,17 +9,72 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, operation
+from fixture.demo import titles_of
+from harness import ROOT, operation, titles
+from harness.processes import NOBODY, UNPRIVILEGED, needs
 from harness.program import PROGRAM
 
 pytestmark = pytest.mark.slow
-NOBODY = 65534
+SHARED_FILES = ["man/man1/sitecall.1", "bash-completion/completions/sitecall",
+                "zsh/vendor-completions/_sitecall", "fish/vendor_completions.d/sitecall.fish",
+                "sitecall/skills/sitecall/SKILL.md", "doc/sitecall/docs/mcp.md"]
 
 
 def run(*words, **options):
     done = subprocess.run(words, capture_output=True, text=True, **options)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+@pytest.fixture
+def open_folder():
+    """A folder that every user may enter, which pytest's own folders are not."""
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
+
+
+def assert_learns_and_calls(prefix, home, demo_site):
+    """Uses the sitecall under `prefix` as a new user, from a folder that is not theirs."""
+    home.mkdir()
+    if UNPRIVILEGED:
+        os.chown(home, NOBODY, NOBODY)
+    variables = {"HOME": str(home), "PATH": f"{prefix}/bin:{os.environ['PATH']}",
+                 "SITECALL_BROWSER": os.environ.get("SITECALL_BROWSER", "")}
+
+    def sitecall(*words):
+        return json.loads(run("sitecall", *words, cwd="/", env=variables, **UNPRIVILEGED))
+
+    # A script draws this page, so learning it takes a browser.
+    learned = sitecall("learn", demo_site.url + "/app?q={q}", "--args", '{"q":"heron"}',
+                       "--args2", '{"q":"otter"}')
+    answer = sitecall("call", learned["site"], learned["op"], "q=badger")
+
+    assert (answer["tier"], titles(answer)) == (1, titles_of("badger"))
+    assert sitecall("ops", "wikipedia")["operations"], "the bundled specs are there"
+    assert (home / ".local/share/sitecall/sites" / f"{learned['site']}.json").exists()
+    assert [path for path in SHARED_FILES if not (prefix / "share" / path).stat().st_size] == []
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
+def test_a_clones_installation_and_package_work_once_it_is_gone(open_folder, demo_site):
+    """The clone holds the last commit. One test tries both ways, so that it is built only once."""
+    needs("git", "dpkg-shlibdeps")
+    clone = open_folder / "clone"
+    build = clone / "build/debug"
+    run("git", "clone", ROOT.as_uri(), clone)
+    run("cmake", "--preset", "debug", "-DBUILD_TESTING=OFF", cwd=clone)
+    run("scripts/build", "debug", cwd=clone)
+
+    run("cmake", "--install", build, "--prefix", open_folder / "installed")
+    run("cpack", "--config", build / "CPackConfig.cmake", "-B", open_folder / "made")
+    shutil.rmtree(clone)
+    [package] = (open_folder / "made").glob("*.deb")
+    run("dpkg-deb", "--extract", package, open_folder / "unpacked")
+
+    assert_learns_and_calls(open_folder / "installed", open_folder / "alice", demo_site)
+    assert_learns_and_calls(open_folder / "unpacked/usr", open_folder / "bob", demo_site)
+    assert "libcurl4" in run("dpkg-deb", "--field", package, "Depends")
 
 
 def test_a_program_builds_against_an_installed_tree_that_has_moved(sitecall, site, tmp_path):
@@ -35,32 +90,3 @@ def test_a_program_builds_against_an_installed_tree_that_has_moved(sitecall, sit
 
     assert json.loads(run(tmp_path / "rows", "shop", "rows", env=sitecall.env))["data"] == [
         {"id": 1}]
-
-
-@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs dpkg-dev")
-def test_the_package_learns_and_calls_for_a_user_who_is_not_root(demo_site):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        run("cpack", "--config", PROGRAM.parent / "CPackConfig.cmake", "-B", folder / "made")
-        [package] = (folder / "made").glob("*.deb")
-        run("dpkg-deb", "--extract", package, folder)
-        user = {"user": NOBODY, "group": NOBODY, "extra_groups": []} if os.getuid() == 0 else {}
-        if user:
-            os.chown(folder, NOBODY, NOBODY)
-
-        def sitecall(*words):
-            variables = {"HOME": name, "PATH": os.environ["PATH"],
-                         "SITECALL_BROWSER": os.environ.get("SITECALL_BROWSER", "")}
-            return json.loads(run(folder / "usr/bin/sitecall", *words, cwd="/", env=variables,
-                                  **user))
-
-        learned = sitecall("learn", demo_site.url + "/search?q={q}", "--args", '{"q":"heron"}',
-                           "--args2", '{"q":"otter"}')
-        answer = sitecall("call", learned["site"], learned["op"], "q=badger")
-
-        assert answer["tier"] == 1 and "badger" in json.dumps(answer["data"][0]).lower()
-        assert "libcurl4" in run("dpkg-deb", "--field", package, "Depends")
-        for path in ["man/man1/sitecall.1", "bash-completion/completions/sitecall",
-                     "zsh/vendor-completions/_sitecall", "fish/vendor_completions.d/sitecall.fish",
-                     "sitecall/skills/sitecall/SKILL.md", "doc/sitecall/docs/mcp.md"]:
-            assert (folder / "usr/share" / path).stat().st_size > 0

@@ -1,4 +1,4 @@
-"""The leak matrix: while a write is learned, nothing reaches the server by any channel."""
+"""The write guard: while a write is learned, nothing reaches the server by any channel."""
 
 import os
 import signal
@@ -7,13 +7,17 @@ import pytest
 
 import fixture
 from fixture import channels
-from harness.browsers import CHROMIUMS, browser_processes, needs, until
+from harness.browsers import CHROMIUMS
+from harness.processes import browser_processes, needs, until, wait_for_browser_to_end
+from harness.steps import click, fill
 
 OPEN_CHANNELS = {
     "notes", "xhr", "keepalive", "cross-site", "beacon", "ping", "form", "popup-form", "redirect",
     "read-redirect", "get", "link", "image.gif", "jsonp", "style", "events", "frame",
     "frame-redirect", "worker", "shared-worker", "service-worker", "socket", "early-socket",
     "frame-socket", "worker-socket", "shared-worker-socket", "service-worker-socket"}
+# A last step that keeps the page open until the test ends the run.
+STAY = {"action": "wait", "ms": 180_000}
 
 
 @pytest.fixture(params=CHROMIUMS)
@@ -22,28 +26,18 @@ def browser(request):
     return {"SITECALL_BROWSER": request.param}
 
 
-@pytest.fixture
-def other(new_site):
-    return new_site(host="127.0.0.2")
-
-
-def wait_for_browser_to_end(sitecall):
-    until(lambda: not browser_processes(sitecall.home), "the browser is gone")
-
-
 @pytest.mark.slow
-def test_the_page_gets_through_every_channel_when_nothing_guards_it(sitecall, site, other):
-    channels.mount(site, other)
-    last = {"action": "wait", "ms": 2000}
+def test_the_page_gets_through_every_channel_when_nothing_guards_it(sitecall, site, other_host):
+    channels.mount(site, other_host)
 
-    sitecall("login", "notes", "--url", site.url, "--steps", [*channels.STEPS, last],
-             "--secret", "note=NOTE", env={"NOTE": "gate open"})
+    sitecall.start("login", "notes", "--url", site.url, "--steps", [*channels.STEPS, STAY],
+                   "--secret", "note=NOTE", env={"NOTE": "gate open"})
 
-    assert channels.arrived(site, other) >= OPEN_CHANNELS
+    until(lambda: channels.arrived(site, other_host) >= OPEN_CHANNELS, "every channel has sent")
 
 
-def test_no_channel_leaks_while_a_write_is_learned(sitecall, site, other, browser):
-    channels.mount(site, other)
+def test_no_channel_leaks_while_a_write_is_learned(sitecall, site, other_host, browser):
+    channels.mount(site, other_host)
 
     learned = sitecall.ok("add", "notes", "create", "--write", "--trigger", site.url + "/",
                           "--steps", channels.STEPS, "--example", "note=gate open",
@@ -51,13 +45,13 @@ def test_no_channel_leaks_while_a_write_is_learned(sitecall, site, other, browse
     wait_for_browser_to_end(sitecall)
 
     assert learned["request"] == f"POST {site.url}/leak/notes"
-    assert channels.arrived(site, other) == set()
+    assert channels.arrived(site, other_host) == set()
     assert len(site.received("/rpc")) == 2, "the recognised read passes, once in each run"
 
 
 @pytest.mark.slow
-def test_no_channel_leaks_when_the_page_is_left(sitecall, site, other, browser):
-    channels.mount(site, other)
+def test_no_channel_leaks_when_the_page_is_left(sitecall, site, other_host, browser):
+    channels.mount(site, other_host)
     leave = [{"action": "goto", "value": "/plain"}, {"action": "wait", "ms": 500}]
 
     sitecall.ok("capture", site.url + "/", "--write", "--example", "note=gate open",
@@ -65,26 +59,26 @@ def test_no_channel_leaks_when_the_page_is_left(sitecall, site, other, browser):
     wait_for_browser_to_end(sitecall)
 
     assert len(site.received("/plain")) == 1
-    assert channels.arrived(site, other) == set()
+    assert channels.arrived(site, other_host) == set()
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT],
                          ids=lambda ending: ending.name)
 @pytest.mark.slow
-def test_no_channel_leaks_when_we_are_killed(sitecall, site, other, browser, ending):
-    channels.mount(site, other, repeat=True)
+def test_no_channel_leaks_when_we_are_killed(sitecall, site, other_host, browser, ending):
+    channels.mount(site, other_host, repeat=True)
     process = sitecall.start("capture", site.url + "/", "--write", "--example", "note=gate open",
-                             "--steps", [*channels.STEPS, {"action": "wait", "ms": 30000}],
+                             "--steps", [*channels.STEPS, STAY],
                              env=browser, start_new_session=True)
     site.wait_for("/rpc", count=10)
     assert browser_processes(sitecall.home)
 
-    # To the whole group, as a terminal sends it.
+    # A terminal sends its signal to the whole process group.
     os.killpg(process.pid, ending)
     process.wait()
     wait_for_browser_to_end(sitecall)
 
-    assert channels.arrived(site, other) == set()
+    assert channels.arrived(site, other_host) == set()
 
 
 def test_a_read_whose_steps_send_a_post_does_not_send_it(sitecall, site):
@@ -93,7 +87,7 @@ def test_a_read_whose_steps_send_a_post_does_not_send_it(sitecall, site):
         <button onclick="fetch('/order', {method: 'POST', body: 'item=lamp'})">Buy</button>""")
     site.route("/visit", {})
 
-    sitecall("capture", site.url, "--steps", [{"action": "click", "selector": "button"}])
+    sitecall("capture", site.url, "--steps", [click("button")])
 
     assert len(site.received("/visit", "POST")) == 1
     assert site.received("/order") == []
@@ -113,8 +107,7 @@ def test_tier_3_accepts_only_the_learned_question_and_companions(sitecall, site)
     site.route("POST /{anything}", {"ok": True})
     sitecall.ok("add", "shop", "drop", "--write", "--trigger", site.url + "/",
                 "--example", "item=lamp", "--example2", "item=vase", "--steps",
-                [{"action": "fill", "selector": "#item", "value": "{item}"},
-                 {"action": "click", "selector": "button"}])
+                [fill("#item", "{item}"), click("button")])
     sitecall.install("shop", {**sitecall.operation("shop", "drop"), "minTier": 3})
 
     def call(item, changed_page):
@@ -136,15 +129,14 @@ def test_tier_3_accepts_only_the_learned_question_and_companions(sitecall, site)
     assert b"the whole file" in site.received("/delete")[0].body
 
 
-def test_a_step_that_opens_reaches_a_form_that_is_fetched_into_a_frame(sitecall, site):
+def test_a_step_marked_opens_may_fetch_the_form(sitecall, site):
     site.route("/", """<button onclick="box.src = '/form'">New</button>
         <iframe id=box style="margin: 90px; padding: 40px"></iframe>""")
     site.route("/form", """<input id=note><a href=# onclick="
         fetch('/save?note=' + encodeURIComponent(note.value))">Save</a>""")
     site.route("/save", {"ok": True})
-    show, *rest = [{"action": "click", "selector": "button"},
-                   {"action": "fill", "selector": "#note", "value": "{note}"},
-                   {"action": "click", "selector": "iframe >> text=Save"}]
+    show, *rest = [click("button"), fill("#note", "{note}"),
+                   click("iframe >> text=Save")]
     add = ["add", "notes", "save", "--write", "--trigger", site.url + "/",
            "--example", "note=gate open", "--steps"]
 
@@ -166,7 +158,7 @@ def test_an_address_that_may_act_is_not_loaded_as_the_trigger(sitecall, site, ad
 
 
 @pytest.mark.parametrize("flags", [("--steps", [{"action": "wait"}]), ("--match", "method=POST")])
-def test_a_page_that_posts_as_it_loads_is_learned_once_that_is_said(sitecall, site, flags):
+def test_a_page_that_posts_as_it_loads_is_learned_with_a_step_or_a_match(sitecall, site, flags):
     site.route("/r", "<script>fetch('/seen', {method: 'POST', body: location.search})</script>")
 
     learned = sitecall.ok("add", "notes", "see", "--write", "--example", "id=101",
@@ -176,8 +168,7 @@ def test_a_page_that_posts_as_it_loads_is_learned_once_that_is_said(sitecall, si
 
 
 def test_a_guarded_page_has_no_channel_that_the_guard_cannot_see(sitecall, site):
-    site.route("/worker.js", fixture.Response("fetch('/worker/' + typeof WebTransport)",
-                                              content_type="text/javascript"))
+    site.route("/worker.js", fixture.script("fetch('/worker/' + typeof WebTransport)"))
     site.route("/", """<iframe></iframe><script>new Worker('/worker.js');
         fetch(`/page/${typeof RTCPeerConnection}/${typeof frames[0].WebTransport}`)</script>""")
 

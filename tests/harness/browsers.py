@@ -3,7 +3,7 @@
 import subprocess
 from contextlib import contextmanager
 
-from .processes import browser_processes, needs, running, until  # noqa: F401
+from .processes import needs, running
 
 CHROMIUMS = ["chromium", "chromium-headless-shell"]
 FIREFOX_PREFERENCES = """
