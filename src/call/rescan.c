@@ -1,8 +1,6 @@
 #include "call/rescan.h"
 
-#include "base/clock.h"
 #include "base/limits.h"
-#include "classify/classify.h"
 #include "learn/heal.h"
 #include "template/match.h"
 #include "template/trigger.h"
@@ -46,14 +44,12 @@ static bool add_source(Scan *scan, const char *url, bool is_page, GError **error
 
     if (!response)
         return false;
-    if (is_page || response->status >= 400) {
-        g_autoptr(ScAnswer) answer = sc_answer_new(response);
-        g_autoptr(ScVerdict) verdict = sc_classify_access(answer, url, sc_clock_now());
 
-        scan->client->retry_after_ms = verdict->retry_after_ms;
-        if (!sc_verdict_check(verdict, error))
-            return false;
-    }
+    g_autoptr(ScAnswer) answer = sc_answer_new(response);
+
+    if ((is_page || response->status >= 400) &&
+        !sc_client_check_answer(scan->client, answer, url, error))
+        return false;
     scan->bytes += g_bytes_get_size(response->body);
     if (response->status < 400)
         g_ptr_array_add(scan->sources, g_steal_pointer(&response));

@@ -39,6 +39,7 @@ static void set_failure(ScJson *result, const ScCall *call, const ScJson *argume
     failure.profile = signed_out_profile(call->client, verdict->error);
     failure.may_have_run = call->write >= SC_WRITE_MAY_HAVE_APPLIED;
     failure.final = verdict->legally_blocked;
+    failure.needs_person = verdict->needs_person;
     failure.retry_after_ms = MAX(failure.retry_after_ms, verdict->retry_after_ms);
     sc_failure_fill(result, verdict->error, &failure);
     if (verdict->consent)

@@ -170,7 +170,8 @@ static bool judge_detour(ScJudging *judging)
     bool wants_verification = judging->op && judging->op->learned_logged_in &&
                               names_place(VERIFICATION_PLACE, own_place, judging->requested_url);
 
-    if (!verdict->consent && !wants_verification)
+    verdict->needs_person = verdict->consent || wants_verification;
+    if (!verdict->needs_person)
         return false;
     sc_judging_fail(judging, SC_ERROR_FAILED, "the site redirected to a %s page, %s",
                     verdict->consent ? "consent" : "verification", place);

@@ -150,9 +150,14 @@ static void judge_whole_answer(ScJudging *judging)
         doubt(judging, SC_DOUBT_MISSING, "the answer is an error", complaint->text);
 }
 
-/* GraphQL gives what it could get, beside errors about the rest. */
+/* Returns why data that was found may not be all of it, or NULL. */
 static char *remark_on_data(const ScJudging *judging)
 {
+    if (sc_answer_response(judging->answer)->unfinished)
+        return g_strdup("the data is incomplete: the event stream was still sending when its time "
+                        "ran out");
+
+    /* GraphQL gives what it could get, beside errors about the rest. */
     const ScJson *root = judging->json_due ? sc_answer_json(judging->answer, NULL) : NULL;
     const char *message = sc_json_get_string(sc_json_at(sc_json_get(root, "errors"), 0), "message");
 
@@ -294,6 +299,7 @@ void sc_verdict_settle(ScVerdict *verdict, const ScVerdict *example)
         verdict->error = g_error_copy(example->error);
         verdict->retry_after_ms = example->retry_after_ms;
         verdict->legally_blocked = example->legally_blocked;
+        verdict->needs_person = example->needs_person;
         verdict->consent = example->consent;
     } else if (class != SC_CLASS_OK && kind == SC_DOUBT_ARGUMENT) {
         overrule(verdict, SC_ERROR_DRIFT, "the example's arguments are refused too");

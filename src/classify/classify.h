@@ -29,7 +29,8 @@ typedef struct {
     char *note;               /* the `reason` of an ok result, or NULL */
     gint64 retry_after_ms;    /* the wait that the site asked for, at most a day; 0 if none */
     bool legally_blocked;     /* a 451: blocked at every tier */
-    bool consent;             /* the site redirected to a page that asks for cookie consent */
+    bool needs_person;        /* the site redirected to a page that the user must finish */
+    bool consent;             /* that page asks for consent to cookies */
     ScEffect effect;
     bool may_resend; /* a write that the server itself refused with 400, 401, 403 or 404 */
 } ScVerdict;

@@ -9,13 +9,15 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "http/encoding.h"
+#include "http/environment.h"
+#include "http/failure.h"
 #include "http/host.h"
-#include "http/trust.h"
 #include "traffic/framing.h"
 
 #define MAX_HEADER_BYTES (256 * SC_KIB)
 #define EVENT_STREAM_IDLE_MS (3 * SC_SECOND_MS)
 #define EVENT_STREAM_MS (10 * SC_SECOND_MS)
+#define EVENT_DATA "data:"
 #define RECEIVE_BUFFER_BYTES (64L * 1024)
 #define CANCEL_CHECK_MS 100
 
@@ -37,6 +39,7 @@ typedef struct {
     bool has_all_headers;
     GString *body;
     bool is_event_stream;
+    bool has_event; /* the two deadlines are set once the first event has begun to arrive */
     ScDeadline stream_end, stream_idle;
 
     GError *refusal; /* why one of our callbacks stopped it */
@@ -74,72 +77,19 @@ void sc_http_free(ScHttp *http)
     g_free(http);
 }
 
-static const char *variable(const char *name)
-{
-    const char *value = g_getenv(name);
-
-    return value && *value ? value : NULL;
-}
-
-static const char *roots_folder(void)
-{
-    const char *named = variable("SSL_CERT_DIR");
-
-    return named ? named : curl_version_info(CURLVERSION_NOW)->capath;
-}
-
-/* The system's own bundle adds nothing to the system's folder, and must not hide another. */
-static const char *named_bundle(void)
-{
-    static const char *const names[] = {"CURL_CA_BUNDLE", "SSL_CERT_FILE"};
-    const curl_version_info_data *curl = curl_version_info(CURLVERSION_NOW);
-    const char *redundant = sc_text_equal(roots_folder(), curl->capath) ? curl->cainfo : NULL;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        if (variable(names[i]) && !sc_text_equal(variable(names[i]), redundant))
-            return variable(names[i]);
-    }
-    return NULL;
-}
-
-/* Reading a bundle of every root takes longer than all the rest of a call. From a hashed folder,
- * OpenSSL reads only the root that it needs. */
-static void set_trust(CURL *easy)
-{
-    const char *bundle = named_bundle();
-    const char *folder = roots_folder();
-
-    if ((folder && curl_easy_setopt(easy, CURLOPT_CAPATH, folder) == CURLE_OK) || bundle)
-        curl_easy_setopt(easy, CURLOPT_CAINFO, bundle);
-}
-
 char *sc_http_describe_tls(GError **error)
 {
     const curl_version_info_data *curl = curl_version_info(CURLVERSION_NOW);
-    const char *bundle = named_bundle() || roots_folder() ? named_bundle() : curl->cainfo;
 
     if (!curl->ssl_version) {
         sc_fail(error, SC_ERROR_TLS, "libcurl %s was built without TLS", curl->version);
         sc_advise(error, "install your system's own libcurl");
         return NULL;
     }
-    if (!sc_trust_check(bundle, roots_folder(), error))
-        return NULL;
-    return g_strdup_printf("%s, trusting %s", curl->ssl_version, bundle ? bundle : roots_folder());
-}
 
-/* The name of the variable that gives libcurl a proxy, unless no_proxy exempts the host; or NULL.
- */
-static const char *proxy_variable(const ScUrl *url)
-{
-    static const char *const for_http[] = {"http_proxy", "all_proxy", "ALL_PROXY", NULL};
-    static const char *const for_https[] = {"https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY",
-                                            NULL};
-    const char *const *name = sc_text_equal(url->scheme, "http") ? for_http : for_https;
+    const char *roots = sc_trust_check(error);
 
-    while (*name && !variable(*name))
-        name++;
-    return *name;
+    return roots ? g_strdup_printf("%s, trusting %s", curl->ssl_version, roots) : NULL;
 }
 
 static curl_socket_t open_allowed_socket(void *user_data, G_GNUC_UNUSED curlsocktype purpose,
@@ -202,8 +152,6 @@ static void end_headers(Transfer *transfer)
 
     transfer->has_all_headers = true;
     transfer->is_event_stream = sc_text_equal(type, "text/event-stream");
-    transfer->stream_end = sc_deadline_after(EVENT_STREAM_MS);
-    transfer->stream_idle = sc_deadline_after(EVENT_STREAM_IDLE_MS);
 }
 
 static size_t receive_header(char *data, G_GNUC_UNUSED size_t one, size_t length, void *user_data)
@@ -230,6 +178,22 @@ static size_t receive_header(char *data, G_GNUC_UNUSED size_t one, size_t length
     return length;
 }
 
+/* A stream often opens with a comment long before its first event, so its waits start only at a
+ * data field. That cannot be seen in a compressed stream, where any bytes count. */
+static void note_stream_activity(Transfer *transfer, size_t new_bytes)
+{
+    const GString *body = transfer->body;
+    size_t searched = MIN(body->len, new_bytes + strlen(EVENT_DATA));
+
+    if (!transfer->has_event) {
+        transfer->has_event =
+            sc_text_find(body->str + body->len - searched, (gssize)searched, EVENT_DATA) ||
+            sc_headers_get(transfer->response->headers, "content-encoding");
+        transfer->stream_end = sc_deadline_after(EVENT_STREAM_MS);
+    }
+    transfer->stream_idle = sc_deadline_after(EVENT_STREAM_IDLE_MS);
+}
+
 static size_t receive_body(char *data, G_GNUC_UNUSED size_t one, size_t length, void *user_data)
 {
     Transfer *transfer = user_data;
@@ -240,7 +204,7 @@ static size_t receive_body(char *data, G_GNUC_UNUSED size_t one, size_t length, 
     }
     g_string_append_len(transfer->body, data, (gssize)length);
     if (transfer->is_event_stream)
-        transfer->stream_idle = sc_deadline_after(EVENT_STREAM_IDLE_MS);
+        note_stream_activity(transfer, length);
     return length;
 }
 
@@ -300,6 +264,17 @@ static void set_method_and_body(CURL *easy, const ScRequest *request)
     }
 }
 
+static void set_trust(CURL *easy)
+{
+    ScTrust trust = sc_trust_find();
+    bool uses_folder =
+        trust.folder && curl_easy_setopt(easy, CURLOPT_CAPATH, trust.folder) == CURLE_OK;
+
+    /* Setting a NULL bundle keeps libcurl from reading its own beside the folder. */
+    if (uses_folder || trust.bundle)
+        curl_easy_setopt(easy, CURLOPT_CAINFO, trust.bundle);
+}
+
 static void configure(CURL *easy, Transfer *transfer)
 {
     /* Rebuilt from our own parse, so that libcurl cannot see another host in it than we did. */
@@ -351,47 +326,10 @@ static bool prepare(Transfer *transfer, GError **error)
         return sc_fail(error, SC_ERROR_INPUT, "\"%s\" is not an HTTP method", request->method);
 
     /* Behind a proxy, the only address that we connect to is the proxy's. */
-    if (options->access && proxy_variable(transfer->url) &&
+    if (options->access && sc_proxy_variable(transfer->url) &&
         !sc_http_check_host(g_steal_pointer(&options->access), request->url, error))
         return false;
     return build_header_lines(transfer, error);
-}
-
-typedef struct {
-    CURLcode result;
-    ScErrorCode code;
-    const char *what; /* follows the origin */
-    const char *advice;
-} Fault;
-
-static const Fault *find_fault(CURLcode result)
-{
-    static const Fault faults[] = {
-        {CURLE_COULDNT_RESOLVE_HOST, SC_ERROR_NETWORK, "has a host name that was not found",
-         "check the address and this machine's network, then try again"},
-        {CURLE_COULDNT_RESOLVE_PROXY, SC_ERROR_NETWORK, "is behind a proxy that was not found"},
-        {CURLE_PROXY, SC_ERROR_NETWORK, "was not reached through the proxy"},
-        {CURLE_COULDNT_CONNECT, SC_ERROR_NETWORK, "could not be reached"},
-        {CURLE_OPERATION_TIMEDOUT, SC_ERROR_TIMEOUT, "did not answer in time"},
-        {CURLE_GOT_NOTHING, SC_ERROR_NETWORK, "hung up without answering"},
-        {CURLE_SEND_ERROR, SC_ERROR_NETWORK, "hung up"},
-        {CURLE_RECV_ERROR, SC_ERROR_NETWORK, "hung up"},
-        {CURLE_PARTIAL_FILE, SC_ERROR_SERVER, "cut its answer short"},
-        {CURLE_OUT_OF_MEMORY, SC_ERROR_SERVER, "sent a header past libcurl's limit of 100 KiB"},
-        {CURLE_PEER_FAILED_VERIFICATION, SC_ERROR_TLS, "has a certificate that is not trusted"},
-        {CURLE_SSL_CONNECT_ERROR, SC_ERROR_TLS, "failed the TLS handshake",
-         "check that the site serves https at this port"},
-        {CURLE_SSL_CACERT_BADFILE, SC_ERROR_TLS, "cannot be checked without trusted certificates",
-         "check the file that SSL_CERT_FILE or CURL_CA_BUNDLE names"},
-        {CURLE_URL_MALFORMAT, SC_ERROR_INPUT, "has an address that cannot be sent"},
-    };
-    static const Fault other = {.code = SC_ERROR_SERVER, .what = "sent a broken answer"};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
-        if (faults[i].result == result)
-            return &faults[i];
-    }
-    return &other;
 }
 
 static bool check_result(Transfer *transfer, CURLcode result, GError **error)
@@ -406,27 +344,20 @@ static bool check_result(Transfer *transfer, CURLcode result, GError **error)
         g_propagate_error(error, g_steal_pointer(&transfer->refusal));
         return false;
     }
-
-    const Fault *fault = find_fault(result);
-    const char *proxy = proxy_variable(transfer->url);
-
-    /* This message of libcurl's quotes the address with its password. */
-    if (proxy && g_str_has_prefix(transfer->detail, "Unsupported proxy")) {
-        sc_fail(error, SC_ERROR_INPUT, "%s is not the address of a proxy", proxy);
-        return sc_advise(error, "write it as http://HOST:PORT or socks5h://HOST:PORT");
-    }
-    sc_fail(error, fault->code, "%s %s (%s)", transfer->url->origin, fault->what,
-            *transfer->detail ? transfer->detail : curl_easy_strerror(result));
-    if (proxy && !transfer->sent && fault->code == SC_ERROR_NETWORK)
-        return sc_advise(error, "check the server, and the proxy that %s names", proxy);
-    return fault->advice && sc_advise(error, "%s", fault->advice);
+    return sc_http_fail(result, transfer->detail, transfer->url, transfer->sent, error);
 }
 
-static bool has_heard_enough(const Transfer *transfer, ScDeadline deadline)
+/* An event stream need never end, so it is ended here once it has gone quiet or had its time. One
+ * that has sent no event yet is waited for like any other answer. */
+static bool end_event_stream(Transfer *transfer, ScDeadline deadline)
 {
-    ScDeadline enough = sc_deadline_earlier(transfer->stream_end, transfer->stream_idle);
-
-    return transfer->is_event_stream && sc_deadline_passed(sc_deadline_earlier(enough, deadline));
+    if (!transfer->has_event)
+        return false;
+    if (sc_deadline_passed(transfer->stream_idle))
+        return true;
+    transfer->response->unfinished =
+        sc_deadline_passed(sc_deadline_earlier(transfer->stream_end, deadline));
+    return transfer->response->unfinished;
 }
 
 static bool run(CURLM *multi, Transfer *transfer, GError **error)
@@ -442,7 +373,7 @@ static bool run(CURLM *multi, Transfer *transfer, GError **error)
             return sc_fail(error, SC_ERROR_FAILED, "libcurl: %s", curl_multi_strerror(status));
         if (finished)
             return check_result(transfer, finished->data.result, error);
-        if (has_heard_enough(transfer, deadline))
+        if (end_event_stream(transfer, deadline))
             return true;
         if (sc_deadline_passed(deadline))
             return sc_fail(error, SC_ERROR_TIMEOUT, "%s did not %s within %" G_GINT64_FORMAT " ms",

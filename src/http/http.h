@@ -31,5 +31,6 @@ typedef struct {
 ScResponse *sc_http_send(ScHttp *http, const ScRequest *request, const ScHttpOptions *options,
                          bool *sent, GError **error);
 
-/* The TLS library and where its roots are; SC_ERROR_TLS if no certificate could be verified. */
+/* Returns a line that names the TLS library and the place of its roots. Fails with SC_ERROR_TLS if
+ * no certificate could be verified. */
 char *sc_http_describe_tls(GError **error);

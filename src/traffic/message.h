@@ -55,6 +55,7 @@ typedef struct {
     ScHeaders *headers;
     GBytes *body;    /* decompressed, in its own charset; never NULL */
     bool redirected; /* `url` is not where the request was first sent */
+    bool unfinished; /* the body is an event stream that was still sending when its time ran out */
 } ScResponse;
 
 /* With no headers and an empty body. */

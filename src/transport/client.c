@@ -1,6 +1,7 @@
 #include "transport/client.h"
 
 #include "base/text.h"
+#include "classify/classify.h"
 #include "policy/robots.h"
 #include "template/trigger.h"
 
@@ -134,6 +135,14 @@ void sc_client_note_secret(ScClient *client, const char *secret)
 bool sc_client_save(ScClient *client, GError **error)
 {
     return !client->session || sc_sessions_save(client->store, client->session, error);
+}
+
+bool sc_client_check_answer(ScClient *client, ScAnswer *answer, const char *url, GError **error)
+{
+    g_autoptr(ScVerdict) verdict = sc_classify_access(answer, url, sc_clock_now());
+
+    client->retry_after_ms = verdict->retry_after_ms;
+    return sc_verdict_check(verdict, error);
 }
 
 ScRedactor *sc_client_redactor(const ScClient *client)

@@ -2,6 +2,7 @@
  * rules that they keep. Everything that talks to a site does so through one. */
 #pragma once
 
+#include "extract/answer.h"
 #include "policy/access.h"
 #include "policy/redact.h"
 #include "store/sessions.h"
@@ -66,6 +67,10 @@ void sc_client_note_secret(ScClient *client, const char *secret);
 /* Writes the cookies and secrets that have changed to the stored session, unless the user has
  * logged out meanwhile. */
 bool sc_client_save(ScClient *client, GError **error);
+
+/* Fails if the answer to a request for `url` is a wall, a limit, a sign-in or an outage. For a
+ * limit, it keeps the wait that the site asked for in `retry_after_ms`. */
+bool sc_client_check_answer(ScClient *client, ScAnswer *answer, const char *url, GError **error);
 
 /* Knows every credential that the client holds, began with, or has looked up and sent. */
 ScRedactor *sc_client_redactor(const ScClient *client);

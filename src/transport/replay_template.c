@@ -1,7 +1,6 @@
 #include "transport/replay.h"
 
 #include "base/clock.h"
-#include "classify/classify.h"
 #include "extract/read.h"
 #include "store/facts.h"
 #include "template/fill.h"
@@ -164,20 +163,21 @@ static bool takes_an_argument(const ScLookup *lookup)
 static bool check_lookup_answer(Replay *replay, const ScLookup *lookup, const char *url,
                                 ScAnswer *answer, GError **error)
 {
-    g_autoptr(ScVerdict) verdict = sc_classify_access(answer, url, sc_clock_now());
     int status = sc_answer_response(answer)->status;
 
-    replay->client->retry_after_ms = verdict->retry_after_ms;
-    if (!sc_verdict_check(verdict, error))
+    if (!sc_client_check_answer(replay->client, answer, url, error))
         return false;
     if (status < 400)
         return true;
 
     g_autofree char *quote = sc_answer_quote(answer);
-    bool not_found = (status == 404 || status == 410) && takes_an_argument(lookup);
-    ScErrorCode code = not_found ? SC_ERROR_INPUT : SC_ERROR_DRIFT;
+    ScErrorCode code = SC_ERROR_DRIFT;
 
-    return sc_fail(error, status == 403 ? SC_ERROR_BLOCKED : code, "HTTP %d: %s", status, quote);
+    if (status == 403)
+        code = SC_ERROR_BLOCKED;
+    else if ((status == 404 || status == 410) && takes_an_argument(lookup))
+        code = SC_ERROR_INPUT;
+    return sc_fail(error, code, "HTTP %d: %s", status, quote);
 }
 
 static bool find_values(Replay *replay, const Template *template, GError **error);

@@ -1,8 +1,6 @@
 #include "transport/replay.h"
 
-#include "base/clock.h"
 #include "base/text.h"
-#include "classify/classify.h"
 #include "template/match.h"
 #include "template/session.h"
 #include "template/trigger.h"
@@ -80,11 +78,8 @@ static void explain_absence(ScClient *client, const ScRunResult *result, GError 
     if (result->page && result->page->response) {
         g_autoptr(ScResponse) page = rendered_page(result);
         g_autoptr(ScAnswer) answer = sc_answer_new(page);
-        g_autoptr(ScVerdict) verdict =
-            sc_classify_access(answer, result->capture->url, sc_clock_now());
 
-        client->retry_after_ms = verdict->retry_after_ms;
-        if (!sc_verdict_check(verdict, error))
+        if (!sc_client_check_answer(client, answer, result->capture->url, error))
             return;
     }
     sc_fail(error, SC_ERROR_DRIFT,

@@ -62,10 +62,14 @@ static const Remedy see_arguments = {
 
 static const Remedy *choose_remedy(ScErrorCode code, const ScFailure *details)
 {
-    if (details->may_have_run && code != SC_ERROR_DUPLICATE)
-        return &check_site;
+    if (details->may_have_run)
+        return code == SC_ERROR_DUPLICATE ? &remedies[code] : &check_site;
     if (details->final)
         return &give_up;
+    if (details->cooling)
+        return &remedies[SC_ERROR_RATE];
+    if (details->needs_person)
+        return &remedies[SC_ERROR_AUTH];
     if (details->tier)
         return &remedies[SC_ERROR_TIER];
     if (code == SC_ERROR_DRIFT && details->write)
@@ -117,12 +121,11 @@ void sc_failure_fill(ScJson *result, const GError *error, const ScFailure *detai
     ScErrorCode code = sc_error_code(error);
     const Remedy *remedy = choose_remedy(code, details);
     g_autofree char *next = phrase_next(remedy, error, details);
-    bool waits = details->cooling && !details->final && !details->may_have_run;
 
     sc_json_set_boolean(result, "ok", false);
     sc_json_set_string(result, "class", sc_class_name(sc_error_class(error)));
     sc_json_set_string(result, "reason", error->message);
-    sc_json_set_string(result, "retry", waits ? "after_wait" : remedy->retry);
+    sc_json_set_string(result, "retry", remedy->retry);
     if (details->retry_after_ms > 0)
         sc_json_set_integer(result, "retryAfterMs",
                             MIN(details->retry_after_ms, MAX_RETRY_AFTER_MS));

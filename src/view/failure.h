@@ -15,6 +15,7 @@ typedef struct {
     bool may_have_run;     /* and the site may have acted on it: never advise sending it again */
     const char *page;      /* where to look whether it did */
     bool final;            /* nothing that the user can do will help, as with status 451 */
+    bool needs_person;     /* the user must finish a page in a browser, and then sign in again */
     bool cooling;          /* the site is cooling down, and nothing was sent */
     gint64 retry_after_ms; /* the wait that the site asked for */
     int tier;              /* the tier that the work needs, where --max-tier forbade it */

@@ -302,6 +302,16 @@ class TestClasses:
 
         assert (result["class"], result["nextCall"]["action"]) == ("drift", "heal")
 
+    def test_a_consent_page_is_for_the_user_to_finish(self, sitecall, site):
+        site.route("/api", fixture.redirect("/consent"))
+        site.route("/consent", "<p>Accept all cookies?</p>")
+        install_search(sitecall, site)
+
+        result = find(sitecall)
+
+        assert (result["class"], result["wall"]) == ("error", "consent")
+        assert (result["retry"], result["nextCall"]["action"]) == ("after_fix", "login")
+
     def test_a_list_that_was_missing_only_once_is_ok(self, sitecall, site):
         answers = iter([{}, {"items": ROWS}])
         site.route("/api", lambda request: next(answers))
@@ -336,7 +346,8 @@ class TestManners:
         result = sitecall.fails("call", "shop", "find", "q=a")
 
         assert (result["class"], result["retry"]) == ("blocked", "no")
-        assert find(sitecall)["cooling"] is True
+        cooling = find(sitecall)
+        assert (cooling["cooling"], cooling["nextCall"]["action"]) == (True, "retry")
         assert len(site.requests) == 1
 
     def test_a_spec_sets_its_own_pace(self, sitecall, site):

@@ -1,0 +1,106 @@
+"""The waits of a call: its turn under a pace, and the end of an event stream."""
+
+import itertools
+import time
+
+import pytest
+
+import fixture
+from harness import operation
+
+
+def call(sitecall, *flags, site="shop", **options):
+    return sitecall("call", site, "list", "--max-tier", 1, *flags, **options).json
+
+
+class TestPace:
+    @pytest.fixture
+    def proxy(self, sitecall, site):
+        """Answers for made-up hosts, so that they are never looked up."""
+        site.route("{address*}", [{"n": 1}])
+        sitecall.env["http_proxy"] = site.url
+        return site
+
+    def test_calls_to_a_remote_host_take_turns_across_processes(self, sitecall, proxy):
+        sitecall.install("shop", operation("list", "http://shop.test/list"))
+        started = time.monotonic()
+
+        calls = [sitecall.start("call", "shop", "list") for _ in range(3)]
+
+        assert all(sitecall.finish(process).json["ok"] for process in calls)
+        assert time.monotonic() - started >= 2 * 0.7
+        assert [request.target for request in proxy.requests] == ["http://shop.test/list"] * 3
+
+    def test_a_lookup_a_redirect_and_another_site_do_not_wait(self, sitecall, proxy):
+        proxy.route("http://shop.test/list", fixture.redirect("/moved"))
+        lookup = {"from": {"request": {"method": "GET", "url": "http://shop.test/token"}},
+                  "path": "[0].n", "at": ["query:t"]}
+        sitecall.install("shop", operation("list", "http://shop.test/list?t=0", slots=[lookup]))
+        sitecall.install("other", operation("list", "http://other.test/list"))
+
+        waits = [sitecall.ok("fetch", name, "--json")["meta"]["politenessWaitMs"]
+                 for name in ("shop/list", "other/list")]
+
+        assert waits == [0, 0] and len(proxy.requests) == 4
+
+    def test_a_turn_more_than_five_minutes_off_is_refused_at_once(self, sitecall, site):
+        site.route("/list", [{"n": 1}])
+        sitecall.install("shop", operation("list", site.url + "/list"),
+                         pace={"minIntervalMs": 600_000})
+        assert call(sitecall)["ok"]
+
+        first, second = call(sitecall), call(sitecall, "--force")
+
+        assert (first["class"], first["retry"]) == ("rate", "after_wait")
+        assert 300_000 < second["retryAfterMs"] <= first["retryAfterMs"] <= 600_000
+        assert "cooling" not in call(sitecall) and len(site.requests) == 1
+
+
+class TestEventStreams:
+    @pytest.fixture
+    def stream(self, sitecall, site):
+        sitecall.install("shop", operation("list", site.url + "/list",
+                                           response={"extract": "[*].data.n"}))
+        return lambda events: site.route("/list", lambda request: fixture.Response(
+            events(), content_type="text/event-stream"))
+
+    @pytest.mark.parametrize("timeout", ["2s", pytest.param("3600s", marks=pytest.mark.slow)])
+    def test_one_that_never_ends_gives_its_whole_events_and_says_so(self, sitecall, site, stream,
+                                                                    timeout):
+        def events():
+            yield b'data: {"n":0}\n\ndata: {"n":'
+            for number in itertools.count(1):
+                if site.closing.wait(0.05):
+                    return
+                yield b'%d}\n\ndata: {"n":' % number
+
+        stream(events)
+        result = call(sitecall, "--timeout", timeout)
+
+        assert result["data"] == list(range(max(len(result["data"]), 1)))
+        assert "incomplete" in result["reason"]
+
+    @pytest.mark.slow
+    def test_the_wait_for_the_first_event_is_not_quiet(self, sitecall, site, stream):
+        def events():
+            yield b": connected\n\n"
+            site.closing.wait(3.5)
+            yield b'data: {"n":1}\n\n'
+
+        stream(events)
+        result = call(sitecall)
+
+        assert result["data"] == [1] and "reason" not in result
+        assert len(site.requests) == 1
+
+    @pytest.mark.parametrize("opening", [b"", b": connected\n\n"])
+    def test_one_with_no_event_is_a_timeout(self, sitecall, site, stream, opening):
+        def events():
+            yield opening
+            site.closing.wait()
+
+        stream(events)
+        result = call(sitecall, "--timeout", 1)
+
+        assert (result["class"], result["retry"]) == ("error", "safe")
+        assert len(site.requests) == 1
