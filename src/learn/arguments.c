@@ -148,11 +148,15 @@ static Evidence whole_evidence(const ScStudy *study, const ScDraft *draft, const
         bool follows =
             cell->texts[1] ? equals_example(cell, 1, example) : may_be_left_out(example->texts[1]);
 
-        return !follows ? EVIDENCE_NONE : named ? EVIDENCE_FOLLOWS_AND_NAME : EVIDENCE_FOLLOWS;
+        if (!follows)
+            return EVIDENCE_NONE;
+        return named ? EVIDENCE_FOLLOWS_AND_NAME : EVIDENCE_FOLLOWS;
     }
     if (cell->texts[1] && !equals_example(cell, 1, example))
         return EVIDENCE_NONE;
-    return named ? EVIDENCE_NAME : example->distinctive ? EVIDENCE_VALUE : EVIDENCE_NONE;
+    if (named)
+        return EVIDENCE_NAME;
+    return example->distinctive ? EVIDENCE_VALUE : EVIDENCE_NONE;
 }
 
 static bool place_whole(const ScStudy *study, ScDraft *draft, ScCell *cell, GError **error)
@@ -173,11 +177,9 @@ static bool place_whole(const ScStudy *study, ScDraft *draft, ScCell *cell, GErr
         }
     }
     if (rival) {
-        g_autofree char *place = sc_place_describe(cell->at);
-
         sc_fail(error, SC_ERROR_INPUT,
                 "\"%s\" and \"%s\" have the same example, so %s could be either", best->name,
-                rival->name, place);
+                rival->name, cell->place);
         return sc_advise(error, "give each param an example of its own");
     }
     if (best) {
@@ -199,12 +201,13 @@ static ScEscape likely_escape(const ScCell *cell, const GArray *pieces)
 
     if (strpbrk(value, " /&=?#") || strpbrk(last->other, " /&=?#"))
         return SC_ESCAPE_NONE;
-    return sc_regex_occurs(ADDRESS_BEFORE_HOLE, text, (gssize)last->start) ||
-                   sc_regex_occurs(FIRST_PAIR, text, -1) ||
-                   (sc_regex_occurs(QUERY_KEY, cell->name, -1) && last->start &&
-                    text[last->start - 1] == '=')
-               ? SC_ESCAPE_URL
-               : SC_ESCAPE_NONE;
+
+    bool in_address = sc_regex_occurs(ADDRESS_BEFORE_HOLE, text, (gssize)last->start);
+    bool in_pairs = sc_regex_occurs(FIRST_PAIR, text, -1);
+    bool in_lone_pair =
+        sc_regex_occurs(QUERY_KEY, cell->name, -1) && last->start && text[last->start - 1] == '=';
+
+    return in_address || in_pairs || in_lone_pair ? SC_ESCAPE_URL : SC_ESCAPE_NONE;
 }
 
 static void claim_pieces(ScDraft *draft, ScCell *cell, GArray *pieces, ScEscape escape)
@@ -260,7 +263,17 @@ static void place_inside(const ScStudy *study, ScDraft *draft, ScCell *cell)
     claim_pieces(draft, cell, pieces, escape);
 }
 
-/* An argument that is a key of a JSON object is in no leaf, only in the text around them. */
+static bool encloses_credential(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
+{
+    for (guint i = 1; i <= cell->inner_count; i++) {
+        if (sc_cell_is_credential(study, draft, draft->cells->pdata[cell->index + i]))
+            return true;
+    }
+    return false;
+}
+
+/* An argument that is a key of a JSON object is in no leaf, so the JSON's whole text becomes the
+ * template. Nothing inside it can then be a slot, and a credential there would be stored. */
 static void place_as_key(const ScStudy *study, ScDraft *draft, ScCell *cell)
 {
     if (cell->closed || !cell->inner_count || cell->type != SC_JSON_STRING ||
@@ -278,7 +291,8 @@ static void place_as_key(const ScStudy *study, ScDraft *draft, ScCell *cell)
             !g_str_has_prefix(cell->texts[0] + piece->end, "\":"))
             return;
     }
-    claim_pieces(draft, cell, pieces, SC_ESCAPE_JSON);
+    if (!encloses_credential(study, draft, cell))
+        claim_pieces(draft, cell, pieces, SC_ESCAPE_JSON);
 }
 
 bool sc_place_arguments(const ScStudy *study, ScDraft *draft, GError **error)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/strv.h"
 #include "base/text.h"
 #include "spec/params.h"
 #include "spec/site.h"
@@ -118,13 +119,12 @@ static void add_named_holes(char **address, const GPtrArray *examples)
 
 static void punch_address(char **address, const char *other, const GPtrArray *examples)
 {
-    g_autofree char *origin = *address ? sc_url_origin(*address) : NULL;
-    size_t skipped = origin && g_str_has_prefix(*address, origin) ? strlen(origin) : 0;
-
     if (!*address)
         return;
 
     g_autofree char *whole = *address;
+    g_autofree char *origin = sc_url_origin(whole);
+    size_t skipped = origin && g_str_has_prefix(whole, origin) ? strlen(origin) : 0;
     g_autofree char *rest = with_holes(
         whole + skipped, other && strlen(other) >= skipped ? other + skipped : NULL, examples);
 
@@ -154,11 +154,13 @@ static ScTrigger *trigger_of_run(const ScStudy *study, const ScDraft *draft, int
     bool is_import = capture->source == SC_CAPTURE_HAR || capture->source == SC_CAPTURE_CURL;
     bool is_page = sc_text_equal(capture->url, draft->exchanges[run]->request->url);
 
-    if (!trigger) {
-        trigger = sc_trigger_new();
-        trigger->url = is_import ? imported_page(study, draft, run)
-                                 : g_strdup(is_page ? draft->requests[run]->url : capture->url);
-    }
+    if (trigger)
+        return trigger;
+    trigger = sc_trigger_new();
+    if (is_import)
+        trigger->url = imported_page(study, draft, run);
+    else
+        trigger->url = g_strdup(is_page ? draft->requests[run]->url : capture->url);
     return trigger;
 }
 
@@ -276,15 +278,6 @@ static void keep_annotations(ScOperation *operation, const ScOperation *previous
         operation->paging = g_steal_pointer(&kept->paging);
 }
 
-static char **to_strv(const GPtrArray *texts)
-{
-    char **strv = texts->len ? g_new0(char *, texts->len + 1) : NULL;
-
-    for (guint i = 0; i < texts->len; i++)
-        strv[i] = g_strdup(texts->pdata[i]);
-    return strv;
-}
-
 ScOperation *sc_assemble(ScStudy *study, ScDraft *draft, GError **error)
 {
     const ScLesson *lesson = study->lesson;
@@ -295,7 +288,8 @@ ScOperation *sc_assemble(ScStudy *study, ScDraft *draft, GError **error)
     operation->read_only = !lesson->write;
     operation->learned_at = sc_clock_to_iso(lesson->now);
     operation->request = sc_request_copy(draft->requests[0]);
-    operation->public_names = to_strv(draft->public_names);
+    for (guint i = 0; i < draft->public_names->len; i++)
+        sc_strv_add(&operation->public_names, draft->public_names->pdata[i]);
     operation->paging = sc_paging_copy(lesson->paging);
     sc_match_free(operation->match);
     operation->match = make_match(lesson, draft);

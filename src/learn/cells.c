@@ -19,6 +19,7 @@ static void cell_free(void *pointer)
     ScCell *cell = pointer;
 
     g_strfreev(cell->at);
+    g_free(cell->place);
     g_free(cell->name);
     g_free(cell->charset);
     g_free(cell->texts[0]);
@@ -90,6 +91,7 @@ ScCell *sc_cells_add(GPtrArray *cells, char **at, char *text, char *other)
     ScCell *cell = g_new0(ScCell, 1);
 
     cell->at = at;
+    cell->place = sc_place_describe(at);
     cell->name = sc_place_name(at);
     cell->texts[0] = text;
     cell->texts[1] = other;
@@ -127,6 +129,24 @@ static void count_inner_cells(GPtrArray *cells)
     }
 }
 
+/* The browser writes these headers, but a page may set one, such as Accept-Language. Only two runs
+ * that follow an example show that. */
+static bool is_browsers_own(const ScCell *cell, const GPtrArray *examples)
+{
+    if (!sc_place_is_browser_made(cell->at) && !sc_text_equal(cell->at[0], "header:origin"))
+        return false;
+
+    for (guint i = 0; i < examples->len && cell->texts[1]; i++) {
+        const ScExample *example = examples->pdata[i];
+
+        if (example->changed && !sc_text_equal(cell->texts[0], cell->texts[1]) &&
+            sc_text_holds(cell->texts[0], example->texts[0]) &&
+            sc_text_holds(cell->texts[1], example->texts[1]))
+            return false;
+    }
+    return true;
+}
+
 GPtrArray *sc_cells_new(const ScRequest *base, const ScRequest *other, const GPtrArray *examples)
 {
     GPtrArray *cells = g_ptr_array_new_with_free_func(cell_free);
@@ -155,8 +175,7 @@ GPtrArray *sc_cells_new(const ScRequest *base, const ScRequest *other, const GPt
 
         cell->type = leaf->type;
         cell->repeated = leaf->repeated;
-        cell->closed =
-            sc_place_is_browser_made(cell->at) || sc_text_equal(cell->at[0], "header:origin");
+        cell->closed = is_browsers_own(cell, examples);
     }
     count_inner_cells(cells);
     return cells;

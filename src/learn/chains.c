@@ -22,6 +22,13 @@
 #define LIKE_NAME_BONUS 3 /* in steps of ScWay */
 #define KNOWN_SOURCE_BONUS 1
 
+/* The parts of a cell that are searched for, in the order in which they are tried. */
+typedef enum {
+    WHOLE,
+    WIDE_CORE,
+    NARROW_CORE,
+} Cut;
+
 /* One way to get a value: an earlier exchange, and where its answer has it. */
 typedef struct {
     const ScExchange *first_hop;
@@ -47,21 +54,10 @@ static void search_clear(Search *search)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
-static char *letters_of(const char *name)
-{
-    GString *letters = g_string_new(NULL);
-
-    for (; *name; name++) {
-        if (g_ascii_isalnum(*name))
-            g_string_append_c(letters, g_ascii_tolower(*name));
-    }
-    return g_string_free(letters, FALSE);
-}
-
 static bool names_alike(const char *name, const char *key)
 {
-    g_autofree char *one = letters_of(name);
-    g_autofree char *other = letters_of(key);
+    g_autofree char *one = sc_letters_and_digits(name);
+    g_autofree char *other = sc_letters_and_digits(key);
 
     if ((!*name || sc_name_is_identifier(name)) && sc_name_is_identifier(key))
         return true;
@@ -236,13 +232,12 @@ static const ScDraft *source_draft(const Search *search, const ScExchange *first
 static void suggest_pinning(ScDraft *draft, const ScCell *cell, const ScExchange *source)
 {
     g_autoptr(ScUrl) url = sc_url_parse(source->request->url, NULL);
-    g_autofree char *place = sc_place_describe(cell->at);
-    g_autofree char *flag = g_strdup_printf("%s=lookup:%s", place, url->path);
+    g_autofree char *flag = g_strdup_printf("%s=lookup:%s", cell->place, url->path);
     g_autofree char *word = sc_text_shell_word(flag);
     g_autofree char *warning = g_strdup_printf(
         "%s comes from the answer to %s %s, which may change something; if it only reads, "
         "add --slot %s to send it before each call",
-        place, source->request->method, url->path, word);
+        cell->place, source->request->method, url->path, word);
 
     sc_names_add(draft->warnings, warning);
 }
@@ -312,23 +307,17 @@ static bool claim_piece(Search *search, ScDraft *draft, ScCell *cell, ScPiece *p
 bool sc_claim_lookup(ScStudy *study, ScDraft *draft, ScCell *cell, ScSeek seek,
                      const ScLookupOrder *order)
 {
-    enum {
-        WHOLE,
-        WIDE_CORE,
-        NARROW_CORE,
-        CUTS
-    };
+    bool copies = order && order->read && order->read->copies;
+    bool may_be_cut = !copies && !cell->inner_count && cell->type == SC_JSON_STRING;
     size_t tried_length = G_MAXSIZE;
 
     if (cell->slot || draft->depth >= SC_MAX_LOOKUP_DEPTH)
         return false;
 
-    for (int cut = cell->pieces->len ? WIDE_CORE : WHOLE; cut < CUTS; cut++) {
+    for (Cut cut = cell->pieces->len ? WIDE_CORE : WHOLE; cut <= (may_be_cut ? NARROW_CORE : WHOLE);
+         cut++) {
         g_auto(ScPiece) piece = sc_cell_whole(cell);
 
-        if (cut != WHOLE && ((order && order->read && order->read->copies) || cell->inner_count ||
-                             cell->type != SC_JSON_STRING))
-            break;
         if ((cut != WHOLE && !sc_cell_core(cell, cut == WIDE_CORE, &piece)) ||
             piece.end - piece.start == tried_length)
             continue;
@@ -386,16 +375,11 @@ bool sc_claim_handshake(const ScStudy *study, ScDraft *draft, ScCell *cell)
                 sc_regex_occurs("^(content-|access-control-|server$|vary$)", header->name, -1))
                 continue;
 
-            ScSlot *slot = sc_slot_new();
-            ScPiece piece = sc_cell_whole(cell);
+            ScSlot *slot = sc_draft_claim_whole(draft, cell, SC_SLOT_HANDSHAKE, NULL);
 
-            slot->source = SC_SLOT_HANDSHAKE;
             slot->status = response->status;
             slot->read = (ScRead){SC_READ_HEADER, g_strdup(header->name)};
-            piece.hole = g_strdup(SC_OWN_HOLE);
-            piece.is_secret = true;
             sc_draft_guess(draft, cell, "is taken from the site's %d answer", response->status);
-            sc_draft_claim(draft, cell, piece, slot);
             return true;
         }
     }

@@ -15,7 +15,6 @@
 #define FINE_STEP_MS (5 * SC_SECOND_MS)
 #define ROUND_STEP_MS (5 * SC_MINUTE_MS)
 #define MAX_COPY_AGE_MS SC_HOUR_MS /* between copying a cURL command and importing it */
-#define RECENT_MS (32 * SC_DAY_MS)
 
 /* The distances in days at which pages set the ends of a range. */
 static const int usual_days[] = {0, 1, 2, 3, 6, 7, 13, 14, 28, 29, 30, 31, 60, 89, 90, 180, 365};
@@ -154,12 +153,14 @@ static bool fit_step(const Reading *reading, ScClock *clock)
     gint64 wall = timestamp->time +
                   (clock->local && tick < SC_DAY_MS ? sc_clock_zone_offset(timestamp->time) : 0);
     gint64 short_by = round_up(wall, step) - wall;
+    bool ends_day = step == SC_DAY_MS && (short_by == tick || short_by == SC_SECOND_MS);
 
+    if (step < tick || (short_by && !ends_day))
+        return false;
     clock->offset_ms = wall - (now - now % step);
-    return step >= tick &&
-           (!short_by || (step == SC_DAY_MS && (short_by == tick || short_by == SC_SECOND_MS))) &&
-           (is_usual_offset(clock->offset_ms + short_by) || (has_moved(reading) && step == tick)) &&
-           gives_run(clock, reading, 0, 0) &&
+    if (!is_usual_offset(clock->offset_ms + short_by) && !(has_moved(reading) && step == tick))
+        return false;
+    return gives_run(clock, reading, 0, 0) &&
            (gives_run(clock, reading, 1, 0) || gives_run(clock, reading, 1, SLACK_MS));
 }
 
@@ -183,15 +184,6 @@ static bool fit_rounded(const ScDraft *draft, const Reading *reading, ScClock *c
     return false;
 }
 
-bool sc_study_trigger_holds(const ScStudy *study, const char *text)
-{
-    const ScTrigger *trigger = study->lesson->trigger;
-    g_autoptr(ScJson) json = trigger ? sc_trigger_to_json(trigger) : NULL;
-    g_autofree char *written = sc_json_to_string(json);
-
-    return sc_text_holds(written, text);
-}
-
 /* A server that prints today's date has read a clock too, but one in a script is a release's. */
 static bool was_handed_out(const ScStudy *study, const ScDraft *draft, const Reading *reading,
                            const ScClock *clock)
@@ -201,18 +193,6 @@ static bool was_handed_out(const ScStudy *study, const ScDraft *draft, const Rea
                     MAX(clock->step_ms, reading->timestamps[0]->resolution_ms) == SC_DAY_MS;
 
     return supplier && (!is_today || supplier->kind == SC_RESOURCE_SCRIPT);
-}
-
-bool sc_study_has_date_argument(const ScStudy *study, gint64 now)
-{
-    for (guint i = 0; i < study->examples->len; i++) {
-        g_autoptr(GArray) timestamps =
-            sc_timestamps_find(((const ScExample *)study->examples->pdata[i])->texts[0], now);
-
-        if (timestamps->len)
-            return true;
-    }
-    return false;
 }
 
 /* `clock` borrows its format. */
@@ -252,44 +232,29 @@ static void note_guess(ScDraft *draft, const ScCell *cell, const ScClock *clock)
 }
 
 /* A slot has one clock, so a later time in the cell is claimed as a distance from the first. */
-static bool claim_reading(ScDraft *draft, ScCell *cell, const Reading *reading,
+static void claim_reading(ScDraft *draft, ScCell *cell, const Reading *reading,
                           const ScClock *clock)
 {
     const ScClock *first = cell->slot ? &cell->slot->clock : NULL;
     ScPiece piece = {reading->timestamps[0]->start, reading->timestamps[0]->end};
-    ScSlot *slot = first ? NULL : sc_slot_new();
+    ScSlot *slot = NULL;
 
-    if (first && (!sc_text_equal(first->format, clock->format) ||
-                  first->step_ms != clock->step_ms || first->local != clock->local))
-        return false;
-    if (slot) {
+    if (!first) {
+        slot = sc_slot_new();
         slot->source = SC_SLOT_CLOCK;
         slot->clock = *clock;
         slot->clock.format = g_strdup(clock->format);
+        piece.hole = g_strdup(SC_OWN_HOLE);
+    } else if (sc_text_equal(first->format, clock->format) && first->step_ms == clock->step_ms &&
+               first->local == clock->local) {
+        piece.hole =
+            g_strdup_printf(SC_OWN_HOLE "%+" G_GINT64_FORMAT, clock->offset_ms - first->offset_ms);
+    } else {
+        return;
     }
-    piece.hole = first ? g_strdup_printf(SC_OWN_HOLE "%+" G_GINT64_FORMAT,
-                                         clock->offset_ms - first->offset_ms)
-                       : g_strdup(SC_OWN_HOLE);
     piece.other = g_strdup(reading->texts[1]);
     note_guess(draft, cell, clock);
     sc_draft_claim(draft, cell, piece, slot);
-    return true;
-}
-
-/* If such a time is a clock after all, calls go stale with no sign of it. */
-static void note_if_recent(const ScStudy *study, ScDraft *draft, const ScCell *cell,
-                           const Reading *reading)
-{
-    if (has_moved(reading) || sc_study_trigger_holds(study, reading->texts[0]) ||
-        llabs(reading->timestamps[0]->time - reading->sent_at[0]) > RECENT_MS)
-        return;
-
-    g_autofree char *place = sc_place_describe(cell->at);
-    g_autofree char *note = g_strdup_printf(
-        "%s keeps the time %s in every call (if not: make it a param, or --slot '%s=clock:%s')",
-        place, reading->texts[0], place, reading->timestamps[0]->format);
-
-    sc_names_add(draft->guesses, note);
 }
 
 bool sc_claim_clock(const ScStudy *study, ScDraft *draft, ScCell *cell, bool only_now)
@@ -321,8 +286,8 @@ bool sc_claim_clock(const ScStudy *study, ScDraft *draft, ScCell *cell, bool onl
 
         if (only_now && !cell->slot && (!fits || clock.offset_ms))
             return false;
-        if (!fits || !claim_reading(draft, cell, &reading, &clock))
-            note_if_recent(study, draft, cell, &reading);
+        if (fits)
+            claim_reading(draft, cell, &reading, &clock);
     }
     return cell->slot != NULL;
 }

@@ -167,11 +167,9 @@ static void claim_reference(const ScStudy *study, ScDraft *draft, ScCell *cell, 
         sc_credentials_put(draft->secrets, SC_SECRET_VALUE, origin, slot->name, value);
     }
     if (!sc_text_equal(text, piece.other) && !cell->echoes) {
-        g_autofree char *place = sc_place_describe(cell->at);
-
         /* It may as well be a signature, or an id that the page keeps for the argument. */
         if (!study->lesson->write || !is_surely_a_token(cell, held))
-            sc_names_add(draft->nonces, place);
+            sc_names_add(draft->nonces, cell->place);
     }
     piece.hole = g_strconcat(is_cookie ? SC_COOKIE_PREFIX : SC_SESSION_PREFIX, slot->name, NULL);
     piece.is_secret = true;

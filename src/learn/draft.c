@@ -89,10 +89,8 @@ static bool is_whole(const ScCell *cell, const ScPiece *piece)
 
 void sc_draft_claim(ScDraft *draft, ScCell *cell, ScPiece piece, ScSlot *slot)
 {
-    bool stays_open = !is_whole(cell, &piece);
-
     sc_draft_close(draft, cell);
-    cell->closed = !stays_open;
+    cell->closed = is_whole(cell, &piece);
     if (piece.is_param && !cell->echoes)
         sc_names_add(draft->placed, piece.hole);
     sc_pieces_add(cell->pieces, piece);
@@ -100,6 +98,20 @@ void sc_draft_claim(ScDraft *draft, ScCell *cell, ScPiece piece, ScSlot *slot)
         sc_slot_free(slot);
     else
         cell->slot = slot;
+}
+
+ScSlot *sc_draft_claim_whole(ScDraft *draft, ScCell *cell, ScSlotSource source, const char *name)
+{
+    ScSlot *slot = sc_slot_new();
+    ScPiece piece = sc_cell_whole(cell);
+
+    slot->source = source;
+    slot->name = g_strdup(name);
+    piece.hole = g_strdup(name ? name : SC_OWN_HOLE);
+    piece.is_param = source == SC_SLOT_PARAM;
+    piece.is_secret = source == SC_SLOT_COOKIE || source == SC_SLOT_HANDSHAKE;
+    sc_draft_claim(draft, cell, piece, slot);
+    return cell->slot;
 }
 
 void sc_draft_guess(ScDraft *draft, const ScCell *cell, const char *format, ...)
@@ -112,10 +124,9 @@ void sc_draft_guess(ScDraft *draft, const ScCell *cell, const char *format, ...)
 
     va_end(arguments);
 
-    g_autofree char *place = sc_place_describe(cell->at);
-    g_autofree char *flag = g_strconcat(place, "=constant", NULL);
+    g_autofree char *flag = g_strconcat(cell->place, "=constant", NULL);
     g_autofree char *word = sc_text_shell_word(flag);
-    g_autofree char *note = g_strdup_printf("%s %s (if not: --slot %s)", place, guess, word);
+    g_autofree char *note = g_strdup_printf("%s %s (if not: --slot %s)", cell->place, guess, word);
 
     sc_names_add(draft->guesses, note);
 }
@@ -218,7 +229,7 @@ static bool blank_secrets(ScRequest *request, const ScCell *cell, const ScSlot *
     if (sc_text_equal(text->str, cell->texts[0]))
         return true;
 
-    bool empties_segment = !text->len && sc_place_in_path(cell->at) && !cell->at[1];
+    bool empties_segment = !text->len && sc_place_in_path(cell->at);
     g_autoptr(ScJson) blank = cell->type == SC_JSON_NUMBER
                                   ? sc_json_new_integer(0)
                                   : sc_json_new_string(empties_segment ? BLANK_SEGMENT : text->str);
@@ -234,12 +245,10 @@ bool sc_draft_finish(ScDraft *draft, GError **error)
         if (!cell->pieces->len)
             continue;
         if (cell->repeated) {
-            g_autofree char *place = sc_place_describe(cell->at);
-
             sc_fail(error, SC_ERROR_INPUT,
                     "the request's JSON repeats the key at %s, so no slot can say which of its "
                     "values the site reads",
-                    place);
+                    cell->place);
             return sc_advise(error, "choose another request with --pick-request");
         }
 

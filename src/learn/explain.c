@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "learn/steps.h"
 #include "policy/names.h"
-#include "template/holes.h"
 #include "template/match.h"
 #include "template/place.h"
 #include "template/session.h"
@@ -45,13 +44,8 @@ static bool claim_uuid(const ScStudy *study, ScDraft *draft, ScCell *cell)
         sc_study_find_supplier(study, draft, text))
         return false;
 
-    ScSlot *slot = sc_slot_new();
-    ScPiece piece = sc_cell_whole(cell);
-
-    slot->source = SC_SLOT_UUID;
-    piece.hole = g_strdup(SC_OWN_HOLE);
     sc_draft_guess(draft, cell, "is a new UUID on each call");
-    sc_draft_claim(draft, cell, piece, slot);
+    sc_draft_claim_whole(draft, cell, SC_SLOT_UUID, NULL);
     return true;
 }
 
@@ -77,24 +71,13 @@ static bool is_handed_out_token(const ScCell *cell)
            (!cell->inner_count && is_opaque(cell->texts[0]));
 }
 
-bool sc_is_entered_by_a_step(const ScStudy *study, const ScCell *cell)
-{
-    const ScTrigger *trigger = study->lesson->trigger;
-
-    for (guint i = 0; trigger && *cell->texts[0] && i < trigger->steps->len; i++) {
-        if (sc_text_equal(((const ScStep *)trigger->steps->pdata[i])->value, cell->texts[0]))
-            return true;
-    }
-    return false;
-}
-
 /* What a write quotes from the page it was made on goes stale, even if two runs agree on it. */
 static bool claim_page_state(ScStudy *study, ScDraft *draft, ScCell *cell)
 {
     bool in_form =
         sc_place_starts_in(cell->at, SC_LAYER_FORM) || sc_place_starts_in(cell->at, SC_LAYER_PART);
 
-    if (cell->pieces->len || sc_is_entered_by_a_step(study, cell))
+    if (cell->pieces->len || sc_study_step_enters(study, cell->texts[0]))
         return false;
     return (sc_name_is_revision(cell->name) &&
             sc_claim_lookup(study, draft, cell, SC_SEEK_NAMED, NULL)) ||
@@ -178,18 +161,15 @@ static void note_nonces(ScDraft *draft)
             !(vanished || sc_cell_differs(cell)))
             continue;
 
-        g_autofree char *place = sc_place_describe(cell->at);
-
-        sc_names_add(draft->nonces, place);
+        sc_names_add(draft->nonces, cell->place);
         draft->keeps_base_nonce = true;
     }
 }
 
 static bool refuse_param_in_credential(const ScCell *cell, GError **error)
 {
-    g_autofree char *place = sc_place_describe(cell->at);
-
-    sc_fail(error, SC_ERROR_INPUT, "an argument lies inside %s, which is a credential", place);
+    sc_fail(error, SC_ERROR_INPUT, "an argument lies inside %s, which is a credential",
+            cell->place);
     return sc_advise(error, "choose another request with --pick-request");
 }
 

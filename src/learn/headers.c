@@ -55,11 +55,9 @@ static bool echoes(const char *decoded, const char *page)
     if (!url || (!url->query && !url->fragment && !url->path[1]))
         return false;
 
-    g_autofree char *target = g_strconcat(url->path,
-                                          url->query      ? "?"
-                                          : url->fragment ? "#"
-                                                          : NULL,
-                                          url->query ? url->query : url->fragment, NULL);
+    const char *tail = url->query ? url->query : url->fragment;
+    const char *mark = url->query ? "?" : "#";
+    g_autofree char *target = g_strconcat(url->path, tail ? mark : "", tail, NULL);
     g_autoptr(GString) plain = sc_form_decode(target, -1);
 
     return strstr(decoded, plain->str) != NULL;

@@ -69,10 +69,9 @@ static void fix_old_constants(ScDraft *draft)
 
     for (guint i = 0; i < draft->cells->len; i++) {
         ScCell *cell = draft->cells->pdata[i];
-        g_autofree char *place = sc_place_describe(cell->at);
 
         cell->fixed = !cell->inner_count && !sc_slots_fill_place(draft->old_slots, cell->at) &&
-                      sc_text_equal(g_hash_table_lookup(old_texts, place), cell->texts[0]);
+                      sc_text_equal(g_hash_table_lookup(old_texts, cell->place), cell->texts[0]);
     }
 }
 

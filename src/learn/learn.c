@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/strv.h"
 #include "base/text.h"
 #include "extract/where.h"
 #include "learn/assemble.h"
@@ -26,7 +27,6 @@ void sc_learned_free(ScLearned *learned)
         return;
     sc_operation_free(learned->operation);
     sc_credentials_free(learned->credentials);
-    g_clear_pointer(&learned->candidates, g_ptr_array_unref);
     g_ptr_array_unref(learned->nonces);
     g_ptr_array_unref(learned->guesses);
     g_ptr_array_unref(learned->warnings);
@@ -69,13 +69,10 @@ static bool reaches_data_indirectly(const ScStudy *study, const ScDraft *draft, 
 
 static void adopt_filter(ScRecipe *recipe, ScDraft *draft, const ScFilter *filter)
 {
-    guint count = recipe->where ? g_strv_length(recipe->where) : 0;
     g_autofree char *guess = g_strdup_printf(
         "the page filters the rows itself, as %s does (if not: give --where)", filter->where);
 
-    recipe->where = g_renew(char *, recipe->where, count + 2);
-    recipe->where[count] = g_strdup(filter->where);
-    recipe->where[count + 1] = NULL;
+    sc_strv_add(&recipe->where, filter->where);
     if (filter->list && *filter->list)
         recipe->extract = g_strdup(filter->list);
     sc_names_add(draft->guesses, guess);
@@ -281,18 +278,14 @@ ScLearned *sc_learn(const ScLesson *lesson, GError **error)
     if (!overrides || !sc_check_host_is_fixed(lesson, error))
         return NULL;
 
-    ScWanted wanted = {first->examples, lesson->match, lesson->recipe, lesson->write};
-    g_autoptr(GPtrArray) choices = sc_learn_candidates(first->capture, &wanted);
-    ScLearned *learned = NULL;
-
     if (first->picked) {
         const ScExchange *picked = picked_request(first, error);
 
-        learned = picked ? learn_request(&attempt, picked, error) : NULL;
-    } else {
-        learned = learn_best(&attempt, choices, error);
+        return picked ? learn_request(&attempt, picked, error) : NULL;
     }
-    if (learned)
-        learned->candidates = g_steal_pointer(&choices);
-    return learned;
+
+    ScWanted wanted = {first->examples, lesson->match, lesson->recipe, lesson->write};
+    g_autoptr(GPtrArray) choices = sc_learn_candidates(first->capture, &wanted);
+
+    return learn_best(&attempt, choices, error);
 }

@@ -35,7 +35,6 @@ typedef struct {
     ScCredentials *credentials;
     const ScExchange *requests[SC_MAX_RUNS]; /* what was learned from, borrowed from the runs */
     const ScExchange *answers[SC_MAX_RUNS];  /* the last hop of each */
-    GPtrArray *candidates;                   /* of ScChoice: the first run's, best first */
     /* Of char *: places that changed though no argument did. They keep one run's text, so the
      * operation needs tier 3 unless a replay works with the arguments of the other: `replay_run`.
      */

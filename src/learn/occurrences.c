@@ -187,6 +187,18 @@ bool sc_text_is_value(const char *text, const char *value)
     return text && plain_length(text, value) == strlen(text) && !*text == !*value;
 }
 
+char *sc_letters_and_digits(const char *text)
+{
+    g_autofree char *folded = sc_text_fold(text);
+    GString *letters = g_string_new(NULL);
+
+    for (const char *at = folded; *at; at++) {
+        if (g_ascii_isalnum(*at) || (guchar)*at > G_MAXINT8)
+            g_string_append_c(letters, *at);
+    }
+    return g_string_free(letters, FALSE);
+}
+
 static void add_example(GArray *pieces, const ScExample *example, size_t start, size_t length,
                         char *other)
 {

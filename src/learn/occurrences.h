@@ -50,3 +50,7 @@ bool sc_text_holds(const char *text, const char *value);
 
 /* Whether the text is the value, with a form's line breaks allowed for. */
 bool sc_text_is_value(const char *text, const char *value);
+
+/* Returns the letters and digits alone, folded, for comparing texts whose case and separators may
+ * differ. */
+char *sc_letters_and_digits(const char *text);

@@ -6,8 +6,6 @@
 #include "base/text.h"
 #include "learn/steps.h"
 #include "template/clock.h"
-#include "template/holes.h"
-#include "template/place.h"
 #include "template/session.h"
 
 #define LOCAL_MARK "@local"
@@ -66,19 +64,6 @@ GPtrArray *sc_overrides_parse(const char *const *flags, GError **error)
     return g_steal_pointer(&overrides);
 }
 
-static void claim_whole(ScDraft *draft, ScCell *cell, ScSlotSource source, const char *name)
-{
-    ScSlot *slot = sc_slot_new();
-    ScPiece piece = sc_cell_whole(cell);
-
-    slot->source = source;
-    slot->name = g_strdup(name);
-    piece.hole = g_strdup(name ? name : SC_OWN_HOLE);
-    piece.is_param = source == SC_SLOT_PARAM;
-    piece.is_secret = source == SC_SLOT_COOKIE;
-    sc_draft_claim(draft, cell, piece, slot);
-}
-
 static bool apply_constant(ScStudy *study G_GNUC_UNUSED, ScDraft *draft, ScCell *cell,
                            const char *detail G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
@@ -93,7 +78,7 @@ static bool apply_param(ScStudy *study, ScDraft *draft, ScCell *cell, const char
 {
     if (!sc_json_get(study->arguments[0], name))
         return sc_fail(error, SC_ERROR_INPUT, "there is no example for a param \"%s\"", name);
-    claim_whole(draft, cell, SC_SLOT_PARAM, name);
+    sc_draft_claim_whole(draft, cell, SC_SLOT_PARAM, name);
     return true;
 }
 
@@ -132,14 +117,14 @@ static bool parse_clock(const char *text, ScClock *clock, GError **error)
 static bool apply_clock(ScStudy *study G_GNUC_UNUSED, ScDraft *draft, ScCell *cell,
                         const char *detail, GError **error)
 {
-    claim_whole(draft, cell, SC_SLOT_CLOCK, NULL);
-    return parse_clock(detail, &cell->slot->clock, error);
+    return parse_clock(detail, &sc_draft_claim_whole(draft, cell, SC_SLOT_CLOCK, NULL)->clock,
+                       error);
 }
 
 static bool apply_uuid(ScStudy *study G_GNUC_UNUSED, ScDraft *draft, ScCell *cell,
                        const char *detail G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
 {
-    claim_whole(draft, cell, SC_SLOT_UUID, NULL);
+    sc_draft_claim_whole(draft, cell, SC_SLOT_UUID, NULL);
     return true;
 }
 
@@ -155,7 +140,7 @@ static bool apply_cookie(ScStudy *study G_GNUC_UNUSED, ScDraft *draft, ScCell *c
 {
     if (!*name)
         return sc_fail(error, SC_ERROR_INPUT, "the cookie has no name");
-    claim_whole(draft, cell, SC_SLOT_COOKIE, name);
+    sc_draft_claim_whole(draft, cell, SC_SLOT_COOKIE, name);
     return true;
 }
 
@@ -205,8 +190,7 @@ static const struct {
 /* A place is given by its steps, or by its key alone. */
 static bool names_cell(const Override *override, const ScCell *cell)
 {
-    g_autofree char *described = sc_place_describe(cell->at);
-    g_autofree char *place = sc_text_replace(described, " ", "");
+    g_autofree char *place = sc_text_replace(cell->place, " ", "");
 
     return sc_text_equal_ascii_case(override->place, place) ||
            (!cell->inner_count && sc_text_equal_ascii_case(override->place, cell->name));
@@ -254,12 +238,12 @@ bool sc_overrides_check_used(const ScStudy *study, const ScDraft *draft, GError 
         if (override->used)
             continue;
 
-        g_auto(GStrv) places = g_new0(char *, draft->cells->len + 1);
+        g_autofree const char **places = g_new0(const char *, draft->cells->len + 1);
 
         for (guint j = 0; j < draft->cells->len; j++)
-            places[j] = sc_place_describe(((ScCell *)draft->cells->pdata[j])->at);
+            places[j] = ((ScCell *)draft->cells->pdata[j])->place;
 
-        g_autofree char *hint = sc_text_did_you_mean(override->place, (const char *const *)places);
+        g_autofree char *hint = sc_text_did_you_mean(override->place, places);
 
         sc_fail(error, SC_ERROR_INPUT, "--slot \"%s\": the request has no such place%s",
                 override->flag, hint);

@@ -18,6 +18,8 @@
 #define OFFSET_NAME "(?i)^(offset|start|skip|from|start_?(at|index))$"
 #define SIZE_NAME "(?i)^(per_?page|page_?size|limit|size|count)$"
 #define CURSOR_NAME "(?i)next|cursor|after|continu|token|marker|page|offset|since|before|max"
+#define SURE_CURSOR_NAME "(?i)next|cursor|after"
+/* A time, a random fraction or a UUID, which pages add to get past caches. */
 #define INCIDENTAL \
     "^(\\d{10}(\\d{3}|\\.\\d+)?|0\\.\\d{8,}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
 
@@ -85,10 +87,11 @@ static ScPaging *find_in_json(ScAnswer *answer, const ScCell *cell, const GPtrAr
         const char *expression = found->read.expression;
 
         /* A small number equals a total or a page size by chance. */
-        if (found->way == SC_WAY_JSON && found->read.kind == SC_READ_JSON &&
-            (is_number ? sc_regex_occurs("(?i)next|cursor|after", expression, -1)
-                       : sc_regex_occurs(CURSOR_NAME, expression, -1) ||
-                             sc_regex_occurs(CURSOR_NAME, cell->name, -1)))
+        bool is_named = is_number ? sc_regex_occurs(SURE_CURSOR_NAME, expression, -1)
+                                  : sc_regex_occurs(CURSOR_NAME, expression, -1) ||
+                                        sc_regex_occurs(CURSOR_NAME, cell->name, -1);
+
+        if (found->way == SC_WAY_JSON && found->read.kind == SC_READ_JSON && is_named)
             return paging_new(SC_PAGING_PATH, g_strdup(expression));
     }
 
@@ -144,11 +147,9 @@ static char *flag_for(const ScPaging *paging)
 {
     if (paging->next)
         return g_strconcat(paging->param, "=", paging->next, NULL);
-    return g_strconcat(paging->param,
-                       paging->kind == SC_PAGING_OFFSET   ? ":offset"
-                       : paging->kind == SC_PAGING_HEADER ? ":link"
-                                                          : "",
-                       NULL);
+    if (paging->kind == SC_PAGING_OFFSET)
+        return g_strconcat(paging->param, ":offset", NULL);
+    return g_strconcat(paging->param, paging->kind == SC_PAGING_HEADER ? ":link" : "", NULL);
 }
 
 static char *param_name(const ScCell *cell)

@@ -91,14 +91,14 @@ bool sc_check_no_hidden_lookup(ScStudy *study, const ScDraft *draft, GError **er
         if (!source)
             continue;
 
-        g_autofree char *place = sc_place_describe(cell->at);
         g_autofree char *label = sc_exchange_label(source);
 
         sc_fail(error, SC_ERROR_INPUT,
                 "the value at %s looks looked up in the answer to %s, and one example cannot show "
                 "whether it follows the arguments",
-                place, label);
-        return sc_advise(error, "add --example2 with other values, or --slot '%s=constant'", place);
+                cell->place, label);
+        return sc_advise(error, "add --example2 with other values, or --slot '%s=constant'",
+                         cell->place);
     }
     return true;
 }
@@ -120,19 +120,6 @@ static bool arrives_by_socket(const ScCapture *capture, const char *value)
     return false;
 }
 
-/* Letters and digits alone, so that a change of case or of separators does not count. */
-static char *letters_and_digits(const char *text)
-{
-    g_autofree char *folded = sc_text_fold(text);
-    GString *letters = g_string_new(NULL);
-
-    for (const char *at = folded; *at; at++) {
-        if (g_ascii_isalnum(*at) || (guchar)*at > G_MAXINT8)
-            g_string_append_c(letters, *at);
-    }
-    return g_string_free(letters, FALSE);
-}
-
 typedef struct {
     const ScCell *respelled;
     bool echoed;
@@ -147,8 +134,8 @@ static Traces find_traces(const ScDraft *draft, const ScExample *example)
         bool respelled = false;
 
         for (int run = 0; run < SC_MAX_RUNS && !cell->closed && cell->texts[run]; run++) {
-            g_autofree char *sent = letters_and_digits(cell->texts[run]);
-            g_autofree char *given = letters_and_digits(example->texts[run]);
+            g_autofree char *sent = sc_letters_and_digits(cell->texts[run]);
+            g_autofree char *given = sc_letters_and_digits(example->texts[run]);
 
             respelled |= *given && sc_text_equal(sent, given) &&
                          !sc_text_equal(cell->texts[run], example->texts[run]);
@@ -173,9 +160,7 @@ static void explain_unplaced(const ScStudy *study, const ScDraft *draft, const S
     Traces traces = find_traces(draft, example);
 
     if (traces.respelled) {
-        g_autofree char *place = sc_place_describe(traces.respelled->at);
-
-        g_string_append_printf(reason, ": the page respells it, at %s", place);
+        g_string_append_printf(reason, ": the page respells it, at %s", traces.respelled->place);
         g_string_assign(advice, "give the examples as the request spells them");
     } else if (!example->distinctive && !example->changed) {
         g_string_append(reason, " for certain: so short a value turns up by chance");

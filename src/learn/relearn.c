@@ -1,6 +1,7 @@
 /* Learns an operation again for a heal, and checks that nothing was lost or leaked on the way. */
 #include <string.h>
 
+#include "base/strv.h"
 #include "base/text.h"
 #include "learn/heal.h"
 #include "learn/occurrences.h"
@@ -79,6 +80,32 @@ static bool can_be_appended(const ScSlot *slot, const ScOperation *old, const Sc
             sc_place_starts_in(slot->at, SC_LAYER_FORM));
 }
 
+/* An argument such as "lamp" cannot show that the page escapes it, so a fresh slot with the same
+ * text around the same param keeps the old slot's escape. */
+static void keep_escape(const ScSlot *old, ScOperation *fresh, const ScJson *given)
+{
+    const char *argument = old->source == SC_SLOT_PARAM && !sc_place_is_echo(old->at)
+                               ? sc_json_get_string(given, old->name)
+                               : NULL;
+    g_autofree char *escaped = argument ? sc_escape_apply(argument, old->escape) : NULL;
+
+    if (!argument || old->escape == SC_ESCAPE_NONE || !sc_text_equal(escaped, argument))
+        return;
+
+    g_autofree char *alone = g_strdup_printf("{%s}", old->name);
+
+    for (guint i = 0; i < fresh->slots->len; i++) {
+        ScSlot *slot = fresh->slots->pdata[i];
+
+        if (!sc_slot_sends_param(slot, old->name) ||
+            !sc_text_equal(slot->template ? slot->template : alone, old->template))
+            continue;
+        slot->escape = old->escape;
+        if (!slot->template)
+            slot->template = g_strdup(alone);
+    }
+}
+
 static bool keep_every_slot(const ScOperation *old, ScOperation *fresh, const ScJson *given,
                             GError **error)
 {
@@ -88,6 +115,7 @@ static bool keep_every_slot(const ScOperation *old, ScOperation *fresh, const Sc
         const ScSlot *slot = old->slots->pdata[i];
         bool kept = sc_place_is_echo(slot->at);
 
+        keep_escape(slot, fresh, given);
         for (guint j = 0; j < fresh->slots->len && !kept; j++)
             kept =
                 stands_for(fresh->slots->pdata[j], slot) &&
@@ -223,19 +251,8 @@ static ScOperation *with_new_request(const ScOperation *old, ScOperation *fresh)
     if (!sc_match_request(healed->match, healed->request))
         SWAP(healed->match, fresh->match);
 
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-
-    for (char **name = healed->public_names; name && *name; name++)
-        g_strv_builder_add(names, *name);
-    for (char **name = fresh->public_names; name && *name; name++) {
-        if (!healed->public_names ||
-            !g_strv_contains((const char *const *)healed->public_names, *name))
-            g_strv_builder_add(names, *name);
-    }
-    if (fresh->public_names) {
-        g_strfreev(healed->public_names);
-        healed->public_names = g_strv_builder_end(names);
-    }
+    for (char **name = fresh->public_names; name && *name; name++)
+        sc_strv_add(&healed->public_names, *name);
     return healed;
 }
 

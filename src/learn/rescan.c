@@ -148,11 +148,10 @@ ScOperation *sc_rescan(const ScOperation *operation, const GPtrArray *sources)
 
     for (guint i = 0; i < operation->volatiles->len; i++) {
         const ScVolatile *wanted = operation->volatiles->pdata[i];
-        g_autofree char *old = sc_layers_read_text(operation->request, wanted->at);
         g_autofree char *token = find_token(sources, wanted, !operation->read_only);
         g_autoptr(ScJson) stored = sc_layers_read(operation->request, wanted->at);
 
-        if (!token || sc_text_equal(token, old))
+        if (!token || sc_text_equal(token, sc_json_scalar_text(stored)))
             continue;
 
         g_autoptr(ScJson) value = sc_json_is(stored, SC_JSON_NUMBER)
@@ -187,7 +186,8 @@ static GPtrArray *anchors_for(const ScDraft *draft, const ScCell *cell)
             add_anchor(anchors, g_strdup(other->texts[0]));
     }
     add_anchor(anchors, g_strdup(cell->name));
-    add_anchor(anchors, g_strdup(sc_place_in_path(cell->at) ? "buildId" : NULL));
+    if (sc_place_in_path(cell->at))
+        add_anchor(anchors, g_strdup("buildId"));
     return anchors;
 }
 

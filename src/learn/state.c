@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "html/document.h"
 #include "html/selector.h"
+#include "learn/refusals.h"
 #include "learn/steps.h"
 #include "policy/names.h"
 #include "template/place.h"
@@ -190,9 +191,7 @@ static ScJson *form_fields(const ScDraft *draft)
     for (guint i = 0; i < draft->cells->len; i++) {
         const ScCell *cell = draft->cells->pdata[i];
 
-        if (!cell->closed && !cell->at[1] &&
-            (sc_place_starts_in(cell->at, SC_LAYER_FORM) ||
-             sc_place_starts_in(cell->at, SC_LAYER_PART)))
+        if (!cell->closed && sc_place_is_form_field(cell->at))
             sc_json_set_string(fields, cell->name, cell->texts[0]);
     }
     return fields;
@@ -200,12 +199,12 @@ static ScJson *form_fields(const ScDraft *draft)
 
 static bool refuse(const char *place, const ScExchange *original, GError **error)
 {
-    g_autoptr(ScUrl) url = sc_url_parse(original->request->url, NULL);
+    g_autofree char *label = sc_exchange_label(original);
 
     sc_fail(error, SC_ERROR_INPUT,
-            "the write sends back a whole document of server state: %s is a copy of what %s %s "
+            "the write sends back a whole document of server state: %s is a copy of what %s "
             "gave the page, so a replay would overwrite every later change",
-            place, original->request->method, url ? url->path : "");
+            place, label);
     return sc_advise(error,
                      "learn an action that sends only what it changes, or make each field of "
                      "the document a param");
@@ -231,10 +230,9 @@ bool sc_check_no_server_state(ScStudy *study, const ScDraft *draft, GError **err
                                      : NULL;
         const ScExchange *original = sent ? find_original(study, &comparison, draft, sent)
                                           : find_original_text(study, draft, cell);
-        g_autofree char *place = original ? sc_place_describe(cell->at) : NULL;
 
         if (original)
-            return refuse(place, original, error);
+            return refuse(cell->place, original, error);
     }
 
     g_autoptr(ScJson) fields = form_fields(draft);

@@ -1,6 +1,7 @@
 #include "learn/study.h"
 
 #include "base/text.h"
+#include "learn/timestamps.h"
 
 ScStudy *sc_study_new(const ScLesson *lesson, int base, GPtrArray *overrides)
 {
@@ -44,6 +45,38 @@ ScAnswer *sc_study_answer(ScStudy *study, const ScExchange *exchange)
         g_hash_table_insert(study->answers, (void *)exchange, answer);
     }
     return answer;
+}
+
+bool sc_study_trigger_holds(const ScStudy *study, const char *text)
+{
+    const ScTrigger *trigger = study->lesson->trigger;
+    g_autoptr(ScJson) json = trigger ? sc_trigger_to_json(trigger) : NULL;
+    g_autofree char *written = sc_json_to_string(json);
+
+    return sc_text_holds(written, text);
+}
+
+bool sc_study_step_enters(const ScStudy *study, const char *text)
+{
+    const ScTrigger *trigger = study->lesson->trigger;
+
+    for (guint i = 0; trigger && *text && i < trigger->steps->len; i++) {
+        if (sc_text_equal(((const ScStep *)trigger->steps->pdata[i])->value, text))
+            return true;
+    }
+    return false;
+}
+
+bool sc_study_has_date_argument(const ScStudy *study, gint64 now)
+{
+    for (guint i = 0; i < study->examples->len; i++) {
+        g_autoptr(GArray) timestamps =
+            sc_timestamps_find(((const ScExample *)study->examples->pdata[i])->texts[0], now);
+
+        if (timestamps->len)
+            return true;
+    }
+    return false;
 }
 
 const ScExchange *sc_study_find_supplier(const ScStudy *study, const ScDraft *draft,

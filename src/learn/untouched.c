@@ -18,17 +18,12 @@
     "textarea[name], select[name], input[name]:not([type=submit], [type=button], " \
     "[type=image], [type=reset], [type=file], [type=hidden][value]:not([value=\"\"]))"
 
-static bool is_form_field(const ScCell *cell)
-{
-    return !cell->at[1] && (sc_place_starts_in(cell->at, SC_LAYER_FORM) ||
-                            sc_place_starts_in(cell->at, SC_LAYER_PART));
-}
-
 static bool is_untouched(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
 {
     return !cell->closed && !cell->fixed && !cell->pieces->len &&
            !sc_draft_claimed_inside(draft, cell, false) &&
-           !sc_cell_is_credential(study, draft, cell) && !sc_is_entered_by_a_step(study, cell);
+           !sc_cell_is_credential(study, draft, cell) &&
+           !sc_study_step_enters(study, cell->texts[0]);
 }
 
 static bool claim_copy(ScStudy *study, ScDraft *draft, ScCell *cell, const ScExchange *source,
@@ -60,7 +55,7 @@ static char *find_form(const ScDraft *draft, const ScNode *root)
     for (guint i = 0; i < draft->cells->len; i++) {
         const ScCell *cell = draft->cells->pdata[i];
 
-        if (!is_form_field(cell) || !cell->pieces->len)
+        if (!sc_place_is_form_field(cell->at) || !cell->pieces->len)
             continue;
 
         g_autofree char *control = named("", cell->name);
@@ -138,7 +133,7 @@ static ScCell *cell_of_control(ScDraft *draft, const ScNode *control)
     for (guint i = 0; i < draft->cells->len; i++) {
         ScCell *cell = draft->cells->pdata[i];
 
-        if (!is_form_field(cell))
+        if (!sc_place_is_form_field(cell->at))
             continue;
         word = sc_place_starts_in(cell->at, SC_LAYER_FORM) ? "form" : "part";
         if (!sc_text_equal(cell->name, name))
@@ -192,12 +187,11 @@ static bool copy_from_form(ScStudy *study, ScDraft *draft, const ScExchange *sou
 
 static bool are_siblings(const ScCell *one, const ScCell *other)
 {
-    g_autofree char *place = sc_place_describe(one->at);
-    g_autofree char *other_place = sc_place_describe(other->at);
-    const char *slash = strrchr(place, '/'), *other_slash = strrchr(other_place, '/');
+    const char *slash = strrchr(one->place, '/');
+    size_t parent_length = slash ? (size_t)(slash + 1 - one->place) : 0;
 
-    return slash && other_slash && slash - place == other_slash - other_place &&
-           strncmp(place, other_place, (size_t)(slash - place)) == 0;
+    return slash && strncmp(one->place, other->place, parent_length) == 0 &&
+           !strchr(other->place + parent_length, '/');
 }
 
 /* Finds the objects of a JSON answer that have the member which `edited` sets, and so are the

@@ -1,4 +1,5 @@
 /* Puts a freshly learned read to the test, before it is saved. */
+#include "base/strv.h"
 #include "base/text.h"
 #include "extract/where.h"
 #include "teach/observe.h"
@@ -15,14 +16,9 @@
 void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param)
 {
     ScOperation *op = teaching->op;
-    guint count = op->unproven_params ? g_strv_length(op->unproven_params) : 0;
 
-    if (count && g_strv_contains((const char *const *)op->unproven_params, param))
+    if (!sc_strv_add(&op->unproven_params, param))
         return;
-
-    op->unproven_params = g_renew(char *, op->unproven_params, count + 2);
-    op->unproven_params[count] = g_strdup(param);
-    op->unproven_params[count + 1] = NULL;
     if (!op->unproven_reason)
         op->unproven_reason = g_strdup("another value was answered with the first example's data");
     sc_json_append_printf(teaching->warnings,
@@ -258,14 +254,32 @@ static bool find_tier(ScTeaching *teaching, GError **error)
     return needs_trigger(teaching, why, error);
 }
 
-/* These only add to what is known, so one that gets no answer is passed over. */
+static bool gives_first_rows(const ScTeaching *teaching, const ScTrial *trial)
+{
+    return sc_rows_same(teaching->reading->data[0], sc_trial_data(trial, NULL));
+}
+
+/* The encoded example gave the example's rows. That means little if encoded nonsense does too. */
+static void settle_encoding(ScTeaching *teaching, const ScProbe *probe)
+{
+    g_autoptr(ScTrial) control =
+        sc_trial_run(teaching->client, teaching->op, teaching->op->min_tier, probe->control, NULL);
+
+    if (!control || gives_first_rows(teaching, control))
+        return;
+    sc_learn_encode_twice(teaching->op, probe->param);
+    sc_json_append_printf(teaching->guesses,
+                          "\"%s\" is percent-encoded twice, because the site decodes it twice",
+                          probe->param);
+}
+
+/* Probes only add to what is known, so one that gets no answer is passed over. */
 static bool send_probe(ScTeaching *teaching, const ScProbe *probe, GError **error)
 {
     const ScOperation *op = teaching->op;
 
-    if (probe->kind == SC_PROBE_REPLAY ||
-        (op->min_tier == SC_TIER_TRIGGER &&
-         (probe->kind == SC_PROBE_ALONE || op->trigger->steps->len)))
+    if (op->min_tier == SC_TIER_TRIGGER &&
+        (probe->kind != SC_PROBE_NONSENSE || op->trigger->steps->len))
         return true;
 
     g_autoptr(ScTrial) trial =
@@ -273,7 +287,9 @@ static bool send_probe(ScTeaching *teaching, const ScProbe *probe, GError **erro
 
     if (trial && probe->kind == SC_PROBE_NONSENSE)
         sc_teaching_judge_nonsense(teaching, probe, trial);
-    else if (sc_rows_same(teaching->reading->data[0], sc_trial_data(trial, NULL)))
+    else if (probe->kind == SC_PROBE_ENCODED && gives_first_rows(teaching, trial))
+        settle_encoding(teaching, probe);
+    else if (gives_first_rows(teaching, trial))
         sc_teaching_mark_unproven(teaching, probe->param);
     return sc_context_check(teaching->runtime->context, error);
 }

@@ -6,7 +6,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 
-#define DATE_PATTERN "^[^%]*(%[YmdHMSL][^%]*)+$"
+#define DATE_PATTERN "^[^%]*(%([YmdHMSL]|-[md])[^%]*)+$"
 
 gint64 sc_clock_zone_offset(gint64 time)
 {
@@ -59,8 +59,7 @@ char *sc_clock_render(const ScClock *clock, gint64 now, GError **error)
     if (!date || !sc_regex_occurs(DATE_PATTERN, clock->format, -1)) {
         sc_fail(error, SC_ERROR_INPUT,
                 "the clock \"%s\" is not seconds, milliseconds, fractional-seconds, http-date or a "
-                "date "
-                "pattern such as %%Y-%%m-%%d, within the years 1 to 9999",
+                "date pattern such as %%Y-%%m-%%d, within the years 1 to 9999",
                 clock->format);
         return NULL;
     }

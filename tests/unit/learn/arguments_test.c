@@ -39,7 +39,12 @@ static const TestLesson lessons[] = {
      {"heron|aGVyb24=", "otter|b3R0ZXI="},
      Q,
      "POST /s[query:v>json:/a=q, query:b>b64=q, body>json:/in>json:/b=q <is:open {q}>, "
-     "body>json:/params=q <query={q}&page=0> url, header:x-q=q]"},
+     "body>json:/params=q <query={q}&page=0> url, header:x-q=q, header:accept=q]"},
+    {"language-header",
+     "[{'fetch':'/s?l=$1','headers':{'accept-language':'$1'},'answer':[1]}]",
+     {"de", "fr"},
+     Q,
+     "GET /s[query:l=q, header:accept-language=q]"},
     {"hidden-padding",
      "[{'fetch':'/s?b=$2','answer':[1]}]",
      {"badger|YmFkZ2Vy", "beaver|YmVhdmVy"},

@@ -144,6 +144,20 @@ static void test_relearn_of_the_same_request(void)
     g_assert_cmpstr(changes[0], ==, NULL);
 }
 
+static void test_relearn_keeps_an_escape_that_the_argument_hides(void)
+{
+    const TestLesson lesson = {.script = "[{'fetch':'/s?q=$2','answer':[1]}]",
+                               .values = {"red kite|red%2520kite"},
+                               .examples = "{'q':'$1'}",
+                               .trigger = "/p/{q}"};
+    g_auto(TestOutcome) outcome = test_learn(&lesson);
+    g_autoptr(ScLearned) healed = heal(outcome.learned->operation,
+                                       "[{'fetch':'/find?term=$1','answer':[1]}]", "badger", NULL);
+    g_autofree char *summary = test_summary(healed->operation);
+
+    g_assert_cmpstr(summary, ==, "GET /find[query:term=q <{q}> url]");
+}
+
 static void test_relearn_refusals(void)
 {
     static const char *const cases[][2] = {
@@ -205,6 +219,7 @@ int main(int argc, char **argv)
     g_test_add_func("/heal/scripts", test_scripts);
     g_test_add_func("/heal/relearn-keeps-everything", test_relearn_keeps_everything);
     g_test_add_func("/heal/relearn-same-request", test_relearn_of_the_same_request);
+    g_test_add_func("/heal/relearn-escape", test_relearn_keeps_an_escape_that_the_argument_hides);
     g_test_add_func("/heal/relearn-refusals", test_relearn_refusals);
     g_test_add_func("/pages/pairs", test_page_pairs);
     return g_test_run();

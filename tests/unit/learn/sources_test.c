@@ -74,6 +74,9 @@ static const TestLesson credentials[] = {
     {"basic",
      "[{'fetch':'/s?q=$1','headers':{'authorization':'Basic YWxpY2U6aG9yc2UtNDI='},'answer':[1]}]",
      STEADY, Q, "GET /s[query:q=q]"},
+    {"token-beside-a-key-argument",
+     "[{'fetch':'POST /s','body':{'tags':{'$1':true},'access_token':'$2'},'answer':[1]}]", STEADY,
+     Q, "error: does not carry"},
     {"argument-in-credential",
      "[{'cookie':'s={`q`:`$1`}'}, {'fetch':'/s','headers':{'x-s':'{`q`:`$1`}'},'answer':[1]}]",
      STEADY, Q, "error: which is a credential"},
@@ -198,6 +201,23 @@ static const TestLesson clocks[] = {
      "GET /s[query:q=q, header:x-date=http-date+0]"},
     {"month", "[{'fetch':'/s?q=$1&month=2026-09&version=2026-09&period=2026-07','answer':[1]}]",
      STEADY, Q, "GET /s[query:q=q, query:month=%Y-%m+0]"},
+    {"month-inside-text", "[{'fetch':'/s?f=$1 month:2026-09&id=7202609','answer':[1]}]", STEADY, Q,
+     "GET /s[query:f=%Y-%m+0 <{q} month:{@}>]"},
+    {"month-in-no-script",
+     "[{'page':'/'}, {'fetch':'/by/202609.json?q=$1&api-version=2026-09','answer':[1]}]", STEADY, Q,
+     "GET /by/202609.json[path:1=%Y%m+0 <{@}.json>, query:q=q]"},
+    {"month-in-a-script",
+     "[{'page':'/'}, {'script':'/a.js','answer':'api=`2026-09`'},"
+     " {'fetch':'/api/2026-09/s?q=$1','answer':[1]}]",
+     STEADY, Q, "GET /api/2026-09/s[query:q=q]"},
+    {"month-to-date", "[{'fetch':'/s?q=$1&from=2026-09-01&to=2026-09-21','answer':[1]}]", STEADY, Q,
+     "GET /s[query:q=q, query:from=%Y-%m-01+0, query:to=%Y-%m-%d+0]"},
+    {"whole-month", "[{'fetch':'/s?q=$1&from=2026-09-01&to=2026-09-30','answer':[1]}]", STEADY, Q,
+     "GET /s[query:q=q]"},
+    {"named-parts", "[{'fetch':'POST /s','body':{'month':9,'q':'$1','year':2026},'answer':[1]}]",
+     STEADY, Q, "POST /s[body>json:/month=%-m+0, body>json:/q=q, body>json:/year=%Y+0]"},
+    {"named-parts-of-another-day", "[{'fetch':'/s?q=$1&year=2026&month=9&day=4','answer':[1]}]",
+     STEADY, Q, "GET /s[query:q=q]"},
     {"split-date", "[{'fetch':'/on/2026/09/21?q=$1','answer':[1]}]", STEADY, Q,
      "GET /on/2026/09/21[path:1=%Y+0, path:2=%m+0, path:3=%d+0, query:q=q]"},
     {"split-date-in-page",
@@ -235,8 +255,10 @@ static void test_clocks_in_another_zone(void)
 static void test_kept_parts_of_today_are_named(void)
 {
     static const char *const notes[] = {"path:1 keeps 2026,", "path:2 keeps 9,",
-                                        "query:v keeps 2026-09,"};
-    const TestLesson lesson = {.script = "[{'fetch':'/on/2026/9?q=$1&v=2026-09','answer':[1]}]",
+                                        "query:v keeps 2026-09,", "query:w keeps 2026,",
+                                        "query:t keeps 2026-09-04,"};
+    const TestLesson lesson = {.script = "[{'fetch':'/on/2026/9?q=$1&v=2026-09&w=2026-W39"
+                                         "&t=2026-09-04','answer':[1]}]",
                                .values = STEADY,
                                .examples = Q};
     g_auto(TestOutcome) outcome = test_learn(&lesson);
