@@ -16,6 +16,7 @@
 #define MIN_FIELDS_OF_A_ROW 2
 #define MIN_RESULTS_SHOWING_TERM 0.8
 #define MIN_ROWS_EXPLAINED 0.6
+#define MIN_SHOWN_BESIDE_RIVAL 0.8
 
 /* What a candidate's own score is multiplied by. */
 #define WEIGHT_JSON_BEHIND_PAGE 1.3
@@ -121,10 +122,10 @@ static GPtrArray *telling_values(const ScJson *rows)
     return values;
 }
 
-static bool shows_any(const char *text, gssize length, const GPtrArray *values)
+static bool shows_any(const char *text, const GPtrArray *values)
 {
     for (guint i = 0; i < values->len; i++) {
-        if (sc_text_find(text, length, values->pdata[i]))
+        if (strstr(text, values->pdata[i]))
             return true;
     }
     return false;
@@ -145,25 +146,66 @@ static bool explains(const ScProposal *data, const ScJson *rows, const ScProposa
     for (size_t i = 0; i < compared; i++) {
         g_autofree char *text = row_text(sc_rows_at(seen_rows, i));
 
-        explained += shows_any(text, -1, values);
+        explained += shows_any(text, values);
     }
     return explained && (double)explained >= MIN_ROWS_EXPLAINED * (double)compared &&
            (data->source->kind == SC_SOURCE_JSON ||
             data->candidate->count >= seen->candidate->count);
 }
 
-static bool is_visible(const ScJson *rows, ScAnswer *page)
+/* Returns the share of the first rows' telling values that the page shows. */
+static double share_shown(const ScJson *rows, ScAnswer *page)
 {
     const ScDocument *document = sc_answer_document(page, NULL);
 
     if (!document)
-        return true;
+        return 1;
 
     const ScNode *root = sc_document_visible(document);
     g_autoptr(ScJson) head = sc_rows_head(rows, ROWS_COMPARED);
     g_autoptr(GPtrArray) values = telling_values(head);
+    guint shown = 0;
 
-    return shows_any(sc_node_text_data(root), root->text_length, values);
+    for (guint i = 0; i < values->len; i++)
+        shown += sc_text_find(sc_node_text_data(root), root->text_length, values->pdata[i]) != NULL;
+    return shown ? (double)shown / values->len : 0;
+}
+
+/* Whether two answers to different requests are lists of the same kind of rows. */
+static bool are_rivals(const ScProposal *one, const ScProposal *other)
+{
+    if (one->source == other->source || one->source->kind != SC_SOURCE_JSON ||
+        other->source->kind != SC_SOURCE_JSON || one->source->carries != other->source->carries ||
+        !sc_text_equal(one->candidate->items, other->candidate->items))
+        return false;
+
+    g_autoptr(ScJson) rows = read_rows(one);
+    g_autoptr(ScJson) other_rows = read_rows(other);
+    const ScJson *row = sc_rows_at(rows, 0), *other_row = sc_rows_at(other_rows, 0);
+    size_t common = 0;
+
+    for (size_t i = 0; i < sc_json_length(row); i++)
+        common += sc_json_get(other_row, sc_json_key_at(row, i)) != NULL;
+    return common > MAX(sc_json_length(row), sc_json_length(other_row)) / 2;
+}
+
+/* Whether the page shows a rival's rows in place of these, as it does after a click on a tab. */
+static bool was_replaced(const ScProposal *proposal, const GPtrArray *proposals, ScAnswer *page)
+{
+    for (guint i = 0; i < proposals->len; i++) {
+        const ScProposal *later = proposals->pdata[i];
+
+        if (later->source->exchange->step <= proposal->source->exchange->step ||
+            !are_rivals(proposal, later))
+            continue;
+
+        g_autoptr(ScJson) rows = read_rows(proposal);
+        g_autoptr(ScJson) later_rows = read_rows(later);
+
+        if (share_shown(rows, page) < MIN_SHOWN_BESIDE_RIVAL * share_shown(later_rows, page))
+            return true;
+    }
+    return false;
 }
 
 /* `seen` is the best that the page shows. */
@@ -178,7 +220,7 @@ static double weigh_data(const ScProposal *proposal, const ScProposal *seen, boo
 
         return MAX(own, seen->candidate->score) * weight + own * WEIGHT_TIE_BREAK;
     }
-    if (!is_visible(rows, seen->source->answer))
+    if (share_shown(rows, seen->source->answer) <= 0)
         return own * WEIGHT_UNSEEN_DATA;
 
     bool asked_for =
@@ -322,6 +364,8 @@ GPtrArray *sc_propose_best(const ScSources *sources, bool one_record)
 
         if (is_data(proposal->source) && proposal->candidate->count < served)
             proposal->score *= WEIGHT_PARTIAL_DATA;
+        else if (seen && was_replaced(proposal, proposals, sources->page))
+            proposal->score *= WEIGHT_UNSEEN_DATA;
         else
             proposal->score = weigh(proposal, seen, sources->terms[0] != NULL);
     }
