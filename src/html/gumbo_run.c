@@ -10,6 +10,9 @@
 /* Ordinary pages take a tenth of the time and a quarter of the memory. */
 #define BASE_SECONDS 1.0
 #define SECONDS_PER_MIB 1.0
+/* What gumbo has asked for measures its progress. A parse that turns quadratic is slow for that
+ * measure, and so is stopped long before the time that a large page may take. */
+#define SECONDS_PER_MIB_ALLOCATED 0.25
 #define BASE_BYTES (64 * SC_MIB)
 #define BYTES_PER_BYTE 56
 
@@ -24,7 +27,8 @@ struct ScGumboRun {
     char *latest; /* the last allocation, which alone can be given back */
     size_t bytes_left;
     guint allocations;
-    double stop_time;
+    double bytes_allocated; /* also those given back since */
+    double start_time, most_seconds;
     const char *exhausted;
     jmp_buf escape;
 };
@@ -44,6 +48,13 @@ G_GNUC_NORETURN static void give_up(ScGumboRun *run, const char *exhausted)
     longjmp(run->escape, 1);
 }
 
+static bool is_too_slow(const ScGumboRun *run)
+{
+    double earned = SECONDS_PER_MIB_ALLOCATED * run->bytes_allocated / SC_MIB;
+
+    return thread_seconds() - run->start_time > MIN(BASE_SECONDS + earned, run->most_seconds);
+}
+
 static char *add_block(ScGumboRun *run, size_t size)
 {
     char *block = size <= run->bytes_left ? g_try_malloc(size) : NULL;
@@ -59,7 +70,8 @@ static void *allocate(void *user_data, size_t size)
 {
     ScGumboRun *run = user_data;
 
-    if (++run->allocations % ALLOCATIONS_PER_CLOCK_CHECK == 0 && thread_seconds() > run->stop_time)
+    run->bytes_allocated += (double)size;
+    if (++run->allocations % ALLOCATIONS_PER_CLOCK_CHECK == 0 && is_too_slow(run))
         give_up(run, "time");
     size = (size + ALIGNMENT) / ALIGNMENT * ALIGNMENT;
     if (size > BLOCK_BYTES / 8)
@@ -99,7 +111,8 @@ ScGumboRun *sc_gumbo_run(const char *html, size_t length, GError **error)
 
     run->blocks = g_ptr_array_new_with_free_func(g_free);
     run->bytes_left = BASE_BYTES + BYTES_PER_BYTE * length;
-    run->stop_time = thread_seconds() + BASE_SECONDS + SECONDS_PER_MIB * (double)length / SC_MIB;
+    run->start_time = thread_seconds();
+    run->most_seconds = BASE_SECONDS + SECONDS_PER_MIB * (double)length / SC_MIB;
     parse(run, html, length);
     if (run->output)
         return g_steal_pointer(&run);

@@ -12,11 +12,12 @@
 
 /* What an answer that starts with such a tag is a part of. */
 static const struct {
-    const char *first_tag, *opening;
+    const char *first_tags, *opening;
 } fragments[] = {
-    {"tr", "<table>"},    {"td", "<table>"},    {"th", "<table>"},      {"tbody", "<table>"},
-    {"thead", "<table>"}, {"tfoot", "<table>"}, {"caption", "<table>"}, {"colgroup", "<table>"},
-    {"li", "<ul>"},       {"dt", "<dl>"},       {"dd", "<dl>"},         {"option", "<select>"},
+    {"caption colgroup tbody td tfoot th thead tr", "<table>"},
+    {"li", "<ul>"},
+    {"dd dt", "<dl>"},
+    {"option", "<select>"},
 };
 
 static const char *fragment_opening(const char *html)
@@ -28,12 +29,8 @@ static const char *fragment_opening(const char *html)
     if (!at || *at != '<')
         return "";
 
-    size_t length = strcspn(++at, SC_TAG_NAME_ENDS);
-
     for (size_t i = 0; i < G_N_ELEMENTS(fragments); i++) {
-        const char *tag = fragments[i].first_tag;
-
-        if (strlen(tag) == length && g_ascii_strncasecmp(at, tag, length) == 0)
+        if (sc_scan_name_in(at + 1, fragments[i].first_tags))
             return fragments[i].opening;
     }
     return "";
@@ -71,7 +68,8 @@ static const char *tag_name(ScMarkup *markup, const GumboElement *element)
     return gumbo_normalized_tagname(element->tag);
 }
 
-static void add_attributes(ScMarkup *markup, const GumboVector *attributes)
+/* Returns the index at which the list starts. */
+static guint32 add_attributes(ScMarkup *markup, const GumboVector *attributes)
 {
     static const char *const prefixes[] = {
         [GUMBO_ATTR_NAMESPACE_NONE] = "",
@@ -79,6 +77,10 @@ static void add_attributes(ScMarkup *markup, const GumboVector *attributes)
         [GUMBO_ATTR_NAMESPACE_XML] = "xml:",
         [GUMBO_ATTR_NAMESPACE_XMLNS] = "",
     };
+    guint32 first = markup->attributes->len;
+
+    if (!attributes->length)
+        return 0;
 
     for (guint i = 0; i < attributes->length; i++) {
         const GumboAttribute *from = attributes->data[i];
@@ -92,6 +94,7 @@ static void add_attributes(ScMarkup *markup, const GumboVector *attributes)
         g_array_append_val(markup->attributes, attribute);
     }
     g_array_set_size(markup->attributes, markup->attributes->len + 1);
+    return first;
 }
 
 static bool is_element(const GumboNode *node)
@@ -101,17 +104,15 @@ static bool is_element(const GumboNode *node)
 
 static void add_node(ScMarkup *markup, const GumboNode *from, guint32 depth)
 {
-    ScNode node = {.name = "", .depth = depth};
+    ScParsedNode node = {.depth = depth};
 
     if (from->type == GUMBO_NODE_COMMENT)
         return;
     if (is_element(from)) {
-        node.kind = SC_NODE_ELEMENT;
         node.name = tag_name(markup, &from->v.element);
-        add_attributes(markup, &from->v.element.attributes);
+        node.first_attribute = add_attributes(markup, &from->v.element.attributes);
     } else {
-        node.kind = SC_NODE_TEXT;
-        node.data = keep_text(markup, from->v.text.text);
+        node.text = keep_text(markup, from->v.text.text);
     }
     g_array_append_val(markup->nodes, node);
 }
@@ -139,7 +140,8 @@ static void close_unknown(const ScMarkup *markup, GArray *open, const GumboEleme
     if (gumbo_tagn_enum(name, length) != GUMBO_TAG_UNKNOWN)
         return;
     for (guint i = open->len; i-- > 0 && open->len - i <= MAX_UNCLOSED_UNKNOWN;) {
-        const char *own = g_array_index(markup->nodes, ScNode, g_array_index(open, guint, i)).name;
+        guint index = g_array_index(open, guint, i);
+        const char *own = g_array_index(markup->nodes, ScParsedNode, index).name;
 
         if (strlen(own) == length && g_ascii_strncasecmp(own, name, length) == 0) {
             g_array_set_size(open, i);
@@ -184,23 +186,6 @@ static void add_tree(ScMarkup *markup, const GumboNode *html)
     }
 }
 
-/* Done last, because the array moves as it grows. */
-static void link_attributes(ScMarkup *markup)
-{
-    const ScAttribute *next = &g_array_index(markup->attributes, ScAttribute, 0);
-
-    for (guint i = 0; i < markup->nodes->len; i++) {
-        ScNode *node = &g_array_index(markup->nodes, ScNode, i);
-
-        if (node->kind == SC_NODE_TEXT)
-            continue;
-        node->attributes = next;
-        while (next->name)
-            next++;
-        next++;
-    }
-}
-
 ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error)
 {
     g_autoptr(GString) input = g_string_new_len(html, (gssize)length);
@@ -215,15 +200,12 @@ ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error)
         return NULL;
 
     ScMarkup *markup = g_new(ScMarkup, 1);
-    ScNode root = {.kind = SC_NODE_ROOT, .name = ""};
 
-    markup->nodes = g_array_new(FALSE, FALSE, sizeof(ScNode));
+    markup->nodes = g_array_new(FALSE, FALSE, sizeof(ScParsedNode));
     markup->attributes = g_array_new(FALSE, TRUE, sizeof(ScAttribute));
     markup->strings = g_string_chunk_new(STRING_BLOCK_BYTES);
-    g_array_append_val(markup->nodes, root);
-    add_attributes(markup, &kGumboEmptyVector);
+    g_array_set_size(markup->attributes, 1);
     add_tree(markup, sc_gumbo_run_root(run));
-    link_attributes(markup);
     return markup;
 }
 

@@ -4,14 +4,20 @@
 #include "base/error.h"
 #include "html/node.h"
 
+/* A node as parsed. It is small, because a page's nodes are made while gumbo's are still held. */
 typedef struct {
-    /* ScNode in document order, the root first, with only kind, name, depth, and attributes or
-     * data set. Equal names are the same pointer. */
-    GArray *nodes;
-    GArray *attributes;
+    const char *name; /* an element's tag, with equal tags at the same address; NULL for text */
+    const char *text; /* NULL for an element */
+    guint32 first_attribute; /* in the markup's `attributes`; the list ends with a NULL name */
+    guint32 depth;           /* 1 for <html> */
+} ScParsedNode;
+
+typedef struct {
+    GArray *nodes;      /* ScParsedNode, in document order */
+    GArray *attributes; /* ScAttribute; the first is the empty list that bare elements share */
     GStringChunk *strings;
 } ScMarkup;
 
-/* `html` is valid UTF-8. */
+/* Parses valid UTF-8. Fails only with SC_ERROR_LIMIT. */
 ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error);
 void sc_markup_free(ScMarkup *markup);

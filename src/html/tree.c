@@ -179,29 +179,51 @@ static void close_node(Builder *builder)
     builder->open = (ScNode *)node->parent;
 }
 
-static void add_nodes(Builder *builder, const ScNode *parsed, const ScNode *end)
+/* Returns the markup's node at `index`, as a node that has no place in a tree yet. */
+static ScNode node_at(const ScMarkup *markup, guint index)
 {
-    open_node(builder, parsed++);
-    while (parsed < end) {
-        const ScNode *node = parsed++;
+    const ScParsedNode *parsed = &g_array_index(markup->nodes, ScParsedNode, index);
 
-        while (builder->open->parent && builder->open->depth >= node->depth)
-            close_node(builder);
-        if (builder->tree->is_source || is_seen(builder, node)) {
-            open_node(builder, node);
+    if (parsed->text)
+        return (ScNode){
+            .kind = SC_NODE_TEXT, .name = "", .data = parsed->text, .depth = parsed->depth};
+    return (ScNode){
+        .kind = SC_NODE_ELEMENT,
+        .name = parsed->name,
+        .attributes = &g_array_index(markup->attributes, ScAttribute, parsed->first_attribute),
+        .depth = parsed->depth,
+    };
+}
+
+static void add_nodes(Builder *builder, const ScMarkup *markup)
+{
+    const ScAttribute *none = &g_array_index(markup->attributes, ScAttribute, 0);
+    guint32 unseen_depth = G_MAXUINT32; /* of the unseen element that is being passed over */
+
+    open_node(builder, &(ScNode){.kind = SC_NODE_ROOT, .name = "", .attributes = none});
+    for (guint i = 0; i < markup->nodes->len; i++) {
+        ScNode node = node_at(markup, i);
+
+        if (node.depth > unseen_depth)
             continue;
-        }
-        while (parsed < end && parsed->depth > node->depth)
-            parsed++;
+        while (builder->open->parent && builder->open->depth >= node.depth)
+            close_node(builder);
+
+        bool is_kept = builder->tree->is_source || is_seen(builder, &node);
+
+        unseen_depth = is_kept ? G_MAXUINT32 : node.depth;
+        if (is_kept)
+            open_node(builder, &node);
     }
     while (builder->open)
         close_node(builder);
 }
 
-static char *find_base_url(const ScNode *parsed, const ScNode *end, const char *url)
+static char *find_base_url(const ScMarkup *markup, const char *url)
 {
-    for (const ScNode *node = parsed; node < end; node++) {
-        const char *href = sc_node_is(node, "base") ? sc_node_attribute(node, "href") : NULL;
+    for (guint i = 0; i < markup->nodes->len; i++) {
+        ScNode node = node_at(markup, i);
+        const char *href = sc_node_is(&node, "base") ? sc_node_attribute(&node, "href") : NULL;
 
         if (!href)
             continue;
@@ -217,16 +239,14 @@ static char *find_base_url(const ScNode *parsed, const ScNode *end, const char *
 ScTree *sc_tree_new(const ScMarkup *markup, const char *url, bool is_source)
 {
     static gint trees_made;
-    const ScNode *parsed = &g_array_index(markup->nodes, ScNode, 0);
-    const ScNode *end = parsed + markup->nodes->len;
     g_autoptr(GHashTable) display_by_name = g_hash_table_new(NULL, NULL);
-    ScTree *tree = g_malloc(sizeof(ScTree) + markup->nodes->len * sizeof(ScNode));
+    ScTree *tree = g_malloc(sizeof(ScTree) + (markup->nodes->len + 1) * sizeof(ScNode));
     Builder builder = {.tree = tree, .text = g_string_new(""), .display_by_name = display_by_name};
 
     tree->serial = (guint)g_atomic_int_add(&trees_made, 1) + 1;
     tree->is_source = is_source;
-    tree->base_url = find_base_url(parsed, end, url);
-    add_nodes(&builder, parsed, end);
+    tree->base_url = find_base_url(markup, url);
+    add_nodes(&builder, markup);
     tree->text = g_string_free(builder.text, FALSE);
     return tree;
 }
