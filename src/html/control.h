@@ -3,8 +3,9 @@
 
 #include "html/node.h"
 
-/* Whether it is a checkbox or a radio button. */
+/* Returns whether the control is a checkbox or a radio button. */
 bool sc_control_is_box(const ScNode *control);
 
-/* Adds to `values` (of owned char *) what an untouched <input>, <select> or <textarea> sends. */
+/* Adds to `values`, an array that owns its strings, what an <input>, <select> or <textarea> sends
+ * when the user has not touched it. That may be nothing, or several values. */
 void sc_control_add_values(const ScNode *control, GPtrArray *values);

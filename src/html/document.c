@@ -9,7 +9,7 @@
 struct ScDocument {
     ScMarkup *markup;
     char *url;
-    /* Each is made when first asked for: most callers read only one. */
+    /* Each tree is built when it is first asked for, because most callers read only one. */
     ScTree *visible;
     ScTree *source;
 };

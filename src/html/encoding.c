@@ -17,7 +17,7 @@ static char *known_label(const char *text, size_t length)
     return sc_charset_known(label) ? g_steal_pointer(&label) : NULL;
 }
 
-/* The label in "text/html; charset=x", if we know it. */
+/* Returns the label in "text/html; charset=x", or NULL if there is none that we know. */
 static char *charset_parameter(const char *content_type)
 {
     const char *at = content_type;

@@ -1,10 +1,12 @@
+/* Tells a page that was cut short from a whole one, by scanning its tags. The parser cannot,
+ * because it closes whatever is left open. */
 #include <string.h>
 
 #include "base/text.h"
 #include "html/document.h"
 #include "html/tag_scanner.h"
 
-/* What holds rows, and may not leave out its end tag. */
+/* These elements hold rows, and HTML does not let a page leave out their end tags. */
 #define CONTAINERS "article div dl feed form main ol rss section select table ul"
 
 /* These return the end of what starts at `at`, or NULL if the text ends first. */

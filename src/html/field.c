@@ -14,7 +14,7 @@ struct ScHtmlField {
     char *attribute;
 };
 
-/* The @ of a trailing @attribute, or NULL. */
+/* Returns the @ of a trailing @attribute, or NULL if the spec has none. */
 static char *find_attribute(char *spec)
 {
     char *sign = strrchr(spec, '@');

@@ -5,25 +5,27 @@
 
 typedef struct ScHtmlField ScHtmlField;
 
-/* A bad spec is SC_ERROR_INPUT. With no css, the field reads the item itself. */
+/* Parses a field spec; a bad one is SC_ERROR_INPUT. With no css, the field reads the item
+ * itself. */
 ScHtmlField *sc_html_field_parse(const char *spec, GError **error);
 void sc_html_field_free(ScHtmlField *field);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScHtmlField, sc_html_field_free)
 
-/* Whether it starts with `all:`, and so is to be read with sc_html_field_read_all(). */
+/* Returns whether the spec starts with `all:`, and so is to be read with
+ * sc_html_field_read_all(). */
 bool sc_html_field_is_list(const ScHtmlField *field);
 
-/* The attribute in lower case, or NULL for a field that reads text. */
+/* Returns the attribute's name in lower case, or NULL for a field that reads text. */
 const char *sc_html_field_attribute(const ScHtmlField *field);
 
-/* The element that sc_html_field_read() reads, or NULL. */
+/* Returns the element that sc_html_field_read() reads, or NULL if nothing matches. */
 const ScNode *sc_html_field_find(const ScHtmlField *field, const ScNode *item);
 
-/* The first match's text or attribute, with href and src made absolute. NULL if nothing matches or
- * the match lacks the attribute. In a document's source tree, the text of a <script>, <style> or
- * <textarea> keeps its white space. */
+/* Returns the first match's text or attribute, with href and src made absolute. Returns NULL if
+ * nothing matches or the match lacks the attribute. In a document's source tree, the text of a
+ * <script>, <style> or <textarea> keeps its white space. */
 char *sc_html_field_read(const ScHtmlField *field, const ScNode *item);
 
-/* The value of every match that has a non-empty one. Never NULL.
- * It stops once they pass SC_MAX_ANSWER_BYTES, as the texts of nested matches can. */
+/* Returns the non-empty values of all matches, as a vector that is never NULL. It stops once they
+ * pass SC_MAX_ANSWER_BYTES, which the texts of nested matches can do. */
 char **sc_html_field_read_all(const ScHtmlField *field, const ScNode *item);

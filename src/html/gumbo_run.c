@@ -7,7 +7,8 @@
 
 #include "base/limits.h"
 
-/* Ordinary pages take a tenth of the time and a quarter of the memory. */
+/* A parse may take this much time and memory. Ordinary pages need a tenth of the time and a quarter
+ * of the memory. */
 #define BASE_SECONDS 1.0
 #define SECONDS_PER_MIB 1.0
 /* What gumbo has asked for measures its progress. A parse that turns quadratic is slow for that
@@ -29,11 +30,11 @@ struct ScGumboRun {
     guint allocations;
     double bytes_allocated; /* also those given back since */
     double start_time, most_seconds;
-    const char *exhausted;
+    const char *exhausted; /* "time" or "memory", once the parse is given up */
     jmp_buf escape;
 };
 
-/* Processor time, so that a busy machine does not turn a good page into a refused one. */
+/* Counts processor time, so that a busy machine does not turn a good page into a refused one. */
 static double thread_seconds(void)
 {
     struct timespec now;

@@ -7,7 +7,8 @@
 
 typedef struct ScGumboRun ScGumboRun;
 
-/* The output points into `html`, which must outlive it. Fails with SC_ERROR_LIMIT. */
+/* Parses `html`, which must outlive the run because the output points into it. Fails with
+ * SC_ERROR_LIMIT when the parse takes too much time or memory. */
 ScGumboRun *sc_gumbo_run(const char *html, size_t length, GError **error);
 const GumboNode *sc_gumbo_run_root(const ScGumboRun *run);
 void sc_gumbo_run_free(ScGumboRun *run);

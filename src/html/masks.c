@@ -10,17 +10,17 @@
 
 typedef struct {
     const char *real, *mask;
-    bool spares_plain_svg;
+    bool spares_plain_svg; /* a plain image is safe, and is left as it is */
 } Mask;
 
 static const Mask masks[] = {
-    /* It aborts on some CDATA sections too. In lower case they are comments. */
+    /* Gumbo aborts on some CDATA sections too. In another case they are comments. */
     {"<![CDATA[", "<![cDaTa["},
-    /* It parses as if scripts were off. With them on, <noscript> is raw text as <noframes> is, and
-     * nothing in it can leak into the page or swallow it. */
+    /* Gumbo parses as if scripts were off. With them on, <noscript> is raw text as <noframes> is,
+     * and nothing in it can leak into the page or swallow it. */
     {"<noscript", "<nOfRaMeS"},
     {"</noscript", "</nOfRaMeS"},
-    /* As ordinary inline elements, these hold nothing that can be confused. */
+    /* Masked as ordinary inline elements, these have no children that gumbo could confuse. */
     {"<math", "<sAmP"},
     {"</math", "</sAmP"},
     {"<svg", "<vAr", true},
@@ -37,7 +37,8 @@ static bool starts_with_real(const char *at, const Mask *mask)
            (at[1] == '!' || strchr(SC_TAG_NAME_ENDS, at[length]));
 }
 
-/* Moves the cursor from a tag's name to its ">". True if a slash that is no value's closes it. */
+/* Moves the cursor from a tag's name to its ">". Returns whether the tag closes itself, with a
+ * slash that is not part of a value. */
 static bool pass_attributes(const char **cursor)
 {
     const char *last_end = *cursor += strcspn(*cursor, SC_TAG_NAME_ENDS);
@@ -48,8 +49,8 @@ static bool pass_attributes(const char **cursor)
     return *cursor > last_end && (*cursor)[-1] == '/';
 }
 
-/* Moves the cursor from a "<" to the end of its tag. False if the tag could open a confusion, or
- * if it is unclear where it ends. */
+/* Moves the cursor from a "<" inside an <svg> to the end of its tag. Returns false if gumbo could
+ * confuse the tag or what it holds with HTML, or if it is unclear where the tag ends. */
 static bool pass_plain_tag(const char **cursor)
 {
     const char *name = *cursor + 1 + ((*cursor)[1] == '/');
@@ -78,7 +79,8 @@ static bool pass_plain_tag(const char **cursor)
     return !sc_scan_name_in(name, "foreignobject svg " CONFUSED_TAGS);
 }
 
-/* Follows an <svg> to its end, or to the first thing that makes it more than a plain image. */
+/* Returns whether the <svg> at `start` holds only plain tags. Sets `*stop` to its end tag, or to
+ * the first tag that is not plain. */
 static bool is_plain_svg(const char *start, const char **stop)
 {
     *stop = start + 1;
@@ -96,7 +98,8 @@ static bool is_plain_svg(const char *start, const char **stop)
     return false;
 }
 
-/* Each stretch of the page is followed once. An <svg> inside a stretch is masked unseen. */
+/* The part of the page that is_plain_svg() examined last. An <svg> that starts inside it is masked
+ * without being examined, which keeps the work linear. */
 typedef struct {
     const char *end;
     bool is_plain;

@@ -10,7 +10,8 @@ bool sc_node_is(const ScNode *node, const char *name)
     return node && node->name[0] == name[0] && strcmp(node->name, name) == 0;
 }
 
-/* Text nodes are leaves, so the first element from a child's place on is a child too. */
+/* Returns the first element from `at` on within `parent`. Text nodes are leaves, so if `at` is a
+ * child of `parent`, that element is one too. */
 static const ScNode *element_from(const ScNode *at, const ScNode *parent)
 {
     for (; at < sc_node_end(parent); at++) {

@@ -30,18 +30,18 @@ struct ScNode {
         const ScAttribute *attributes; /* of an element or the root; ends with a NULL name */
         const char *data;              /* of a text node, with its white space as written */
     };
-    guint32 index;       /* in the tree, where the root is 0: a key for tables beside it */
-    guint32 size;        /* of the subtree, this node included */
+    guint32 index;       /* in the tree, where the root is 0; tables of nodes use it as key */
+    guint32 size;        /* the nodes in its subtree, itself included */
     guint32 depth;       /* 0 for the root */
-    guint32 position;    /* among the parent's elements, from 1 */
-    guint32 child_count; /* of elements */
+    guint32 position;    /* among its parent's elements, from 1 */
+    guint32 child_count; /* its children that are elements */
     guint32 text_start;  /* where its text stands in that of the root, in bytes */
     guint32 text_length;
     guint8 kind;   /* an ScNodeKind */
     bool is_block; /* its text is set apart from the text around it */
 };
 
-/* Just past the subtree. */
+/* Returns the place just past the node's subtree. */
 static inline const ScNode *sc_node_end(const ScNode *node)
 {
     return node + node->size;
@@ -57,44 +57,48 @@ static inline bool sc_node_is_element(const ScNode *node)
     return node->kind == SC_NODE_ELEMENT;
 }
 
-/* A node contains itself. */
+/* Returns whether `inner` is the node itself or lies below it. */
 static inline bool sc_node_contains(const ScNode *node, const ScNode *inner)
 {
     return inner >= node && inner < sc_node_end(node);
 }
 
-/* Whether it is an element with that tag. NULL is none. */
+/* Returns whether the node, which may be NULL, is an element with that tag. */
 bool sc_node_is(const ScNode *node, const char *name);
 
-/* Steps between elements, passing over text. Each gives NULL where there is none. */
+/* These step from element to element, passing over text. Each returns NULL where there is none. */
 const ScNode *sc_node_first_child(const ScNode *node);
 const ScNode *sc_node_next_sibling(const ScNode *node);
 const ScNode *sc_node_previous_sibling(const ScNode *node);
 
-/* The first element below `node` with that tag, or NULL. */
+/* Returns the first element below `node` with that tag, or NULL. */
 const ScNode *sc_node_find(const ScNode *node, const char *name);
 
-/* The nearest element with that tag, from `node` itself upward, or NULL. */
+/* Returns the nearest element with that tag, from `node` itself upward, or NULL. */
 const ScNode *sc_node_closest(const ScNode *node, const char *name);
 
-/* The value as written, or NULL. `name` is in lower case; `node` may be NULL. */
+/* Returns the attribute's value as written, or NULL if it is absent. `name` is in lower case, and
+ * `node` may be NULL. */
 const char *sc_node_attribute(const ScNode *node, const char *name);
 
-/* Whether the attribute, a list with spaces such as class or rel, holds the word. */
+/* Returns whether an attribute that is a list with spaces, such as class or rel, holds the word. */
 bool sc_node_has_word(const ScNode *node, const char *attribute, const char *word);
 
-/* An attribute as an absolute address; as written if it cannot be one; NULL if it is absent. */
+/* Returns the attribute as an absolute address, or as written if it cannot be made one. Returns
+ * NULL if it is absent. */
 char *sc_node_link(const ScNode *node, const char *attribute);
 
-/* What links are resolved against: <base href>, else the page's address. NULL without either. */
+/* Returns what links are resolved against: <base href>, else the page's address, else NULL. */
 const char *sc_node_base_url(const ScNode *node);
 
-/* The text on one line: trimmed, with one space for each run of white space, line break and edge
- * of a block. Never NULL. */
+/* Returns the text on one line: trimmed, with one space for each run of white space, each line
+ * break and each edge of a block. It is never NULL. */
 char *sc_node_text(const ScNode *node);
 
-/* The same text, borrowed: `text_length` bytes with no NUL after them. */
+/* Returns the same text without copying it. It is `text_length` bytes long, with no NUL after
+ * it. */
 const char *sc_node_text_data(const ScNode *node);
 
-/* The subtree's text nodes joined as they are, for <script>, <textarea> and <pre>. */
+/* Returns the subtree's text with its white space as written, for <script>, <textarea> and
+ * <pre>. */
 char *sc_node_raw_text(const ScNode *node);

@@ -1,3 +1,5 @@
+/* Copies gumbo's tree into a flat list, so that gumbo's much larger memory can be freed at once.
+ * The walk keeps its own stack, because a page may nest deeper than ours could. */
 #include "html/parser.h"
 
 #include <string.h>
@@ -10,7 +12,8 @@
 #define STRING_BLOCK_BYTES (64 * SC_KIB)
 #define MAX_UNCLOSED_UNKNOWN 256
 
-/* What an answer that starts with such a tag is a part of. */
+/* An answer that starts with one of these tags is a fragment, and is parsed inside the parent that
+ * it lacks. Without a <table>, the parser would drop rows and cells. */
 static const struct {
     const char *first_tags, *opening;
 } fragments[] = {
@@ -55,7 +58,7 @@ static const char *tag_name(ScMarkup *markup, const GumboElement *element)
 {
     const char *source = element->original_tag.length ? element->original_tag.data : "<";
 
-    /* An empty end tag is counted with the tag after it. */
+    /* Gumbo counts an empty end tag as part of the tag after it. */
     while (strncmp(source, "</>", strlen("</>")) == 0)
         source += strlen("</>");
 
@@ -117,15 +120,17 @@ static void add_node(ScMarkup *markup, const GumboNode *from, guint32 depth)
     g_array_append_val(markup->nodes, node);
 }
 
+/* An element of gumbo's whose children are being copied. */
 typedef struct {
     const GumboElement *element;
-    guint next;  /* child */
+    guint next;  /* the index of the child to copy next */
     guint index; /* in the markup's nodes */
     guint depth;
 } Visit;
 
-/* Gumbo takes all the tags that it does not know for one, so </entry> closes a <category/> left
- * open inside it, and no more. A browser closes the <entry>, and `open` is made to agree. */
+/* Gumbo takes all the tags that it does not know for one and the same. So </entry> closes only a
+ * <category> that was left open inside it, where a browser closes the <entry>. This shortens
+ * `open`, the indexes of the elements that a browser would have open, to agree with the browser. */
 static void close_unknown(const ScMarkup *markup, GArray *open, const GumboElement *element)
 {
     GumboStringPiece end = element->original_end_tag;

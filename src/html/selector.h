@@ -12,29 +12,32 @@
 
 typedef struct ScSelector ScSelector;
 
-/* A bad selector is SC_ERROR_INPUT; the message quotes it and gives the position. */
+/* Parses a selector. A bad one is SC_ERROR_INPUT, with a message that quotes it and gives the
+ * position. */
 ScSelector *sc_selector_parse(const char *text, GError **error);
 void sc_selector_free(ScSelector *selector);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSelector, sc_selector_free)
 
-/* The matches in document order, as an array of borrowed ScNode. Never NULL. */
+/* Returns the matches in document order, as an array of borrowed ScNode that is never NULL. */
 GPtrArray *sc_selector_all(const ScSelector *selector, const ScNode *scope);
 
-/* The first match, or NULL. */
+/* Returns the first match, or NULL. */
 const ScNode *sc_selector_first(const ScSelector *selector, const ScNode *scope);
 
-/* Whether a search from the root would find this element. */
+/* Returns whether a search from the root would find this element. */
 bool sc_selector_matches(const ScSelector *selector, const ScNode *node);
 
-/* For `container item`: whether the page has such a container, and none of them holds an element
- * with the item's tag (any element, if the item names no tag). False for a lone compound. */
+/* Reads the selector as `container item`. Returns whether the page has such containers, and none of
+ * them holds an element with the item's tag (or any element, if the item names no tag). Returns
+ * false for a selector with no container. */
 bool sc_selector_finds_empty_container(const ScSelector *selector, const ScNode *root);
 
-/* Parse and search in one go, for selectors that the program itself wrote. A bad one finds
+/* These parse and search in one step, for selectors that are known to be valid. A bad one finds
  * nothing. */
 GPtrArray *sc_select_all(const ScNode *scope, const char *selector);
 const ScNode *sc_select_first(const ScNode *scope, const char *selector);
 
-/* For writing selectors: a tag, class or id with its escapes, and a value in double quotes. */
+/* These help to write a selector. The first appends a tag, class or id with the escapes that it
+ * needs, and the second a value in double quotes. */
 void sc_selector_append_name(GString *selector, const char *name);
 void sc_selector_append_string(GString *selector, const char *value);

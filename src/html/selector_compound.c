@@ -1,4 +1,5 @@
-/* Whether one element passes one compound. */
+/* Tests one element against one compound, such as `li.result:nth-child(2)`. A test that has to look
+ * far from the element is worked out once for the whole tree, and kept in the test's table. */
 #include <string.h>
 
 #include "base/text.h"
@@ -52,7 +53,7 @@ static bool passes_attribute(const ScTest *test, const ScNode *node)
     }
 }
 
-/* Numbers the children that the test counts; the others keep 0. */
+/* Stores the position of each child among those that the test counts. The other children keep 0. */
 static void number_children(ScTest *test, const ScNode *parent, GHashTable *counts)
 {
     guint32 *positions = test->table.values;
@@ -115,7 +116,8 @@ static void mark_language(ScTest *test, const ScNode *root)
     }
 }
 
-/* Lower case that keeps every offset: the few letters whose length would change stay. */
+/* Changes the text to lower case without moving any offset: the few letters whose length in bytes
+ * would change stay as they are. */
 static char *lower_in_place(char *text)
 {
     for (char *at = text; *at; at = g_utf8_next_char(at)) {
@@ -127,7 +129,8 @@ static char *lower_in_place(char *text)
     return text;
 }
 
-/* Nodes come in the order of their texts, so the page is searched once. */
+/* Marks the nodes whose text holds the test's value. Nodes come in the order of their texts, so the
+ * page's text is searched only once. */
 static void mark_containing(ScTest *test, const ScNode *root)
 {
     const char *text = sc_node_tree(root)->text;

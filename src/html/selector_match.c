@@ -7,9 +7,10 @@
 
 #define NO_NODE G_MAXUINT32
 
+/* A set of a chain's compounds, with one bit for each. */
 typedef guint64 Compounds;
 
-/* The compounds awaited among one element's children, by how they got there. */
+/* The compounds that one element's children could match next, by the combinator before each. */
 typedef struct {
     Compounds by[SC_COMBINATOR_COUNT];
 } Level;
@@ -38,8 +39,8 @@ static Compounds awaited_at(const Level *level)
            level->by[SC_COMBINATOR_NEXT] | level->by[SC_COMBINATOR_LATER];
 }
 
-/* Tests an element against the awaited compounds, and passes what follows them to its siblings and
- * its children. True if it matches the last one. */
+/* Tests an element against the awaited compounds, and hands the successors of those that it matches
+ * on to its siblings and its children. Returns whether it matches the chain's last compound. */
 static bool visit(Search *search, const ScNode *node, guint depth, Compounds awaited)
 {
     Compounds following = 0;
@@ -64,6 +65,8 @@ static bool visit(Search *search, const ScNode *node, guint depth, Compounds awa
     return following >> search->chain->compounds->len;
 }
 
+/* The scope is tested against compound 0, which stands for it. It may also match compound 1, as a
+ * row `li` does for the field `li > a`. */
 static Compounds awaited_at_scope(const ScChain *chain, const ScNode *scope)
 {
     bool may_start_chain = !chain->anchored && sc_node_is_element(scope) &&
@@ -72,7 +75,8 @@ static Compounds awaited_at_scope(const ScChain *chain, const ScNode *scope)
     return may_start_chain ? 1 | 2 : 1;
 }
 
-/* Adds every match to `found`; without `found`, returns the first. */
+/* Adds every match to `found` and returns NULL. If `found` is NULL, returns the first match
+ * instead. */
 static const ScNode *search_chain(const ScChain *chain, const ScNode *scope, GPtrArray *found)
 {
     g_autoptr(GArray) levels = g_array_sized_new(FALSE, TRUE, sizeof(Level), 16);
@@ -100,8 +104,9 @@ static const ScNode *search_chain(const ScChain *chain, const ScNode *scope, GPt
     return NULL;
 }
 
-/* Turns "the first match from this node, once it has matched the compound" into "the first match
- * from this node, through the compound". */
+/* Takes one step backward through a chain. `from` holds, for each node, the chain's first match
+ * supposing that the node matches `compound`. The new table holds, for each node, the first match
+ * supposing that the node matches the compound before that one. */
 static guint32 *step_back(const ScCompound *compound, const ScNode *root, guint32 *from)
 {
     guint32 count = root->size;
@@ -132,6 +137,8 @@ static guint32 *step_back(const ScCompound *compound, const ScNode *root, guint3
     return first;
 }
 
+/* Returns the chain's first match from `scope`, out of a table that is filled once for each
+ * tree. */
 static const ScNode *look_up_first(ScChain *chain, const ScNode *scope)
 {
     const ScNode *root = sc_node_root(scope);
@@ -237,7 +244,8 @@ bool sc_selector_matches(const ScSelector *selector, const ScNode *node)
     return false;
 }
 
-/* Adds the chain's containers to `count`. False if one of them holds anything like an item. */
+/* Adds the number of the chain's containers to `*count`. Returns false if one of them holds an
+ * element like the item. */
 static bool count_empty_containers(const ScChain *chain, const ScNode *root, guint *count)
 {
     guint last = chain->compounds->len - 1;

@@ -1,5 +1,5 @@
-/* The grammar of selectors (Selectors Level 4, 18). Each part joins its parent before it is read,
- * so that a failure has only the whole selector to free. */
+/* The grammar of selectors (Selectors Level 4, section 18). Each part is added to its parent before
+ * it is read, so that a failure has only the whole selector to free. */
 #include <string.h>
 
 #include "base/text.h"
@@ -178,7 +178,7 @@ static bool read_series(ScScanner *scanner, ScTest *test)
     return test->inner;
 }
 
-/* A text in quotes, or a bare one that runs to the bracket. */
+/* Reads a text in quotes, or a bare one that runs to the closing bracket. */
 static bool read_text(ScScanner *scanner, ScTest *test)
 {
     size_t bare_length = strchr("\"'", *scanner->at) ? 0 : strcspn(scanner->at, ")");

@@ -51,26 +51,27 @@ typedef enum {
 typedef struct {
     ScCombinator combinator; /* how it stands to the compound before it */
     char *tag;               /* NULL for any */
-    GPtrArray *tests;        /* of ScTest */
+    GPtrArray *tests;        /* ScTest */
 } ScCompound;
 
 /* One selector of a list with commas. */
 typedef struct {
-    GPtrArray *compounds; /* of ScCompound; the first stands for the scope */
+    GPtrArray *compounds; /* ScCompound; the first stands for the scope */
     bool anchored;        /* it starts with a combinator or :scope */
     ScNodeTable found;    /* whether a search from the root finds the node */
     ScNodeTable first;    /* the index of the first match with the node as the scope */
 } ScChain;
 
 struct ScSelector {
-    GPtrArray *chains; /* of ScChain */
+    GPtrArray *chains; /* ScChain */
 };
 
-/* Whether the element has the compound's tag and passes its tests. */
+/* Returns whether the element has the compound's tag and passes its tests. */
 bool sc_compound_matches(const ScCompound *compound, const ScNode *node);
 
-/* Whether the relative selector of a :has() finds anything from this element. */
+/* Returns whether the relative selector of a :has() finds anything from this element. */
 bool sc_selector_reaches(const ScSelector *selector, const ScNode *node);
 
-/* Makes the table fit the node's tree. True if it is now all zeros, and has to be filled. */
+/* Prepares the table for the node's tree. Returns true if it was made for another tree or for none:
+ * it is then all zeros, and the caller fills it. */
 bool sc_node_table_renew(ScNodeTable *table, const ScNode *node);

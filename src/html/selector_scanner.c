@@ -123,7 +123,7 @@ char *sc_scanner_value(ScScanner *scanner)
 {
     const char *start = scanner->at;
 
-    /* Browsers refuse [data-id=5], but scraping libraries take it, and it can mean one thing. */
+    /* Browsers refuse [data-id=5], but scraping libraries accept it, and its meaning is clear. */
     if (is_name_character(*start) || is_escape(start))
         return read_word(scanner);
     if (*start != '"' && *start != '\'') {
@@ -146,6 +146,7 @@ char *sc_scanner_value(ScScanner *scanner)
     return g_strdup(value->str);
 }
 
+/* Returns -1 for a minus, 1 for a plus, and 0 if no sign comes next. */
 static int read_sign(ScScanner *scanner)
 {
     if (sc_scanner_take(scanner, "-"))
@@ -153,7 +154,7 @@ static int read_sign(ScScanner *scanner)
     return sc_scanner_take(scanner, "+");
 }
 
-/* -1 if no digit comes next. */
+/* Returns the number that comes next, or -1 if no digit does. */
 static gint64 read_digits(ScScanner *scanner)
 {
     gint64 number = -1;

@@ -16,19 +16,20 @@ bool sc_scanner_fail(ScScanner *scanner, const char *format, ...) G_GNUC_PRINTF(
 /* Reports that `what` should stand at the current position, and returns false. */
 bool sc_scanner_expected(ScScanner *scanner, const char *what);
 
-/* Moves past white space and comments; true if there was white space. */
+/* Moves past white space and comments, and returns whether there was white space. */
 bool sc_scanner_skip_space(ScScanner *scanner);
 
-/* Moves past `word` if it comes next, in any case. */
+/* Moves past `word` if it comes next, in any case, and returns whether it did. */
 bool sc_scanner_take(ScScanner *scanner, const char *word);
 
 bool sc_scanner_at_name(const ScScanner *scanner);
 
-/* An identifier without its escapes. If there is none, fails saying that `what` was expected. */
+/* Reads an identifier and returns it without its escapes. If none comes next, fails saying that
+ * `what` was expected. */
 char *sc_scanner_name(ScScanner *scanner, const char *what);
 
-/* A string in quotes, or else a bare word. */
+/* Reads a string in quotes, or else a bare word. Fails if neither comes next. */
 char *sc_scanner_value(ScScanner *scanner);
 
-/* An+B, odd or even. */
+/* Reads An+B, odd or even, and sets `*step` to A and `*offset` to B. */
 bool sc_scanner_series(ScScanner *scanner, gint64 *step, gint64 *offset);

@@ -16,5 +16,6 @@ typedef struct {
  * with the cursor on the ">" or on the end of the text. */
 bool sc_scan_attribute(const char **cursor, ScWrittenAttribute *attribute);
 
-/* Whether the name that starts at `at` is in a list with spaces, ignoring case. */
+/* Returns whether the tag name that starts at `at` is in `list`, which has spaces between its
+ * names. Case is ignored. */
 bool sc_scan_name_in(const char *at, const char *list);

@@ -1,3 +1,5 @@
+/* Builds a tree from parsed nodes. The text of the whole page is collapsed once into one string, of
+ * which each node's text is a range, so that reading a text never walks a subtree. */
 #include "html/tree.h"
 
 #include <string.h>
@@ -50,7 +52,7 @@ static Display display_of(Builder *builder, const char *name)
     return display;
 }
 
-/* Whether the last declaration of the property has this value. */
+/* Returns whether the last declaration of the property in an inline style has this value. */
 static bool style_sets(const char *style, const char *property, const char *value)
 {
     bool sets = false;
@@ -112,7 +114,8 @@ static void append_space(GString *text)
         g_string_append_c(text, ' ');
 }
 
-/* The length in bytes of the white space character at `at`, or 0. */
+/* Returns the length in bytes of the white space character at `at`, or 0 for any other
+ * character. */
 static size_t space_length(const char *at)
 {
     if (!(*at & 0x80))

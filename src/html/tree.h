@@ -11,7 +11,8 @@ typedef struct {
     ScNode nodes[];
 } ScTree;
 
-/* Borrows the markup's strings. Unless `is_source`, what a person does not see is left out. */
+/* Builds a tree that borrows the markup's strings and attributes. Unless `is_source`, what a person
+ * does not see is left out. */
 ScTree *sc_tree_new(const ScMarkup *markup, const char *url, bool is_source);
 void sc_tree_free(ScTree *tree);
 
@@ -20,5 +21,5 @@ static inline const ScTree *sc_node_tree(const ScNode *node)
     return (const void *)((const char *)sc_node_root(node) - offsetof(ScTree, nodes));
 }
 
-/* Whether a list with spaces holds the word. */
+/* Returns whether `list`, which has spaces between its words, holds `word`. */
 bool sc_html_list_has(const char *list, const char *word, bool ignore_case);
