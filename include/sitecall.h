@@ -18,16 +18,17 @@ extern "C" {
 
 #define SITECALL_API __attribute__((visibility("default")))
 
-/* A home, and the connections that are kept warm between calls. */
+/* A handle holds a home folder, and the connections that stay open between calls. */
 typedef struct sitecall sitecall;
 
-/* Such as "0.1.0". The text is static. */
+/* Returns the version, such as "0.1.0". Do not free it. */
 SITECALL_API const char *sitecall_version(void);
 
-/* A NULL `home` means the one that the program uses. Nothing is read yet, so this cannot fail. */
+/* Opens a handle on the home folder `home` or, if that is NULL, on the one that the sitecall
+ * program uses. Nothing is read yet, so this cannot fail. */
 SITECALL_API sitecall *sitecall_open(const char *home);
 
-/* Both accept NULL. */
+/* These release a handle and a result. Both accept NULL. */
 SITECALL_API void sitecall_close(sitecall *handle);
 SITECALL_API void sitecall_free(char *result);
 
@@ -41,8 +42,8 @@ SITECALL_API void sitecall_cancel(sitecall *handle);
 SITECALL_API char *sitecall_call(sitecall *handle, const char *site, const char *operation,
                                  const char *arguments, const char *options);
 
-/* Takes one result of a batch, which is valid until it returns. Returning 0 starts no more reads.
- */
+/* Receives one result of a batch; the text is valid until the callback returns. Return 0 to start
+ * no more reads. The callback must not use the handle, except to cancel. */
 typedef int (*sitecall_result_callback)(const char *result, void *user_data);
 
 /* Calls up to 200 reads: `items` is an array of {"site", "op", "args", "id"}. The results, in the
@@ -51,25 +52,26 @@ typedef int (*sitecall_result_callback)(const char *result, void *user_data);
 SITECALL_API char *sitecall_call_reads(sitecall *handle, const char *items, const char *options,
                                        sitecall_result_callback callback, void *user_data);
 
-/* Reads on in an answer that a view has cut, and sends nothing. Options: "offset", "fields",
- * "maxChars" and "format"; the answer's "more" will do as it is. */
+/* Returns more of an answer that a view has cut, and sends nothing. Options: "offset", "fields",
+ * "maxChars" and "format". To get the next part, pass the answer's "more" as the options. */
 SITECALL_API char *sitecall_get_result(sitecall *handle, const char *result_id,
                                        const char *options);
 
-/* The sites, and the operations of one. */
+/* These list the sites that can be called, and the operations of one site. */
 SITECALL_API char *sitecall_list_sites(sitecall *handle);
 SITECALL_API char *sitecall_list_operations(sitecall *handle, const char *site);
 
-/* An operation's arguments as JSON Schema, its output fields and its links. */
+/* Returns an operation's arguments as JSON Schema, its output fields and its links. */
 SITECALL_API char *sitecall_describe_operation(sitecall *handle, const char *site,
                                                const char *operation);
 
-/* Gives {"site", "op", "args"}: the call that follows the operation's link number `link` (from 0)
- * from `item`, one of its rows. `arguments` are further ones for that call. Nothing is sent. */
+/* Returns {"site", "op", "args", "readOnly"}: the call that the operation's link number `link`
+ * (from 0) leads to from `item`, one of its rows. `arguments` are further ones for that call.
+ * Nothing is sent. */
 SITECALL_API char *sitecall_prepare_link(sitecall *handle, const char *site, const char *operation,
                                          int link, const char *item, const char *arguments);
 
-/* Finds operations by words, a domain or a URL: installed, bundled and in the registry. */
+/* Finds installed, bundled and shared operations by words, a domain or a URL. Option: "limit". */
 SITECALL_API char *sitecall_search(sitecall *handle, const char *query, const char *options);
 
 /* Installs a bundled site, or one from the registry. Options: "base" and "as". */

@@ -26,7 +26,7 @@ ScJson *sc_action_failure(const ScAction *action, const GError *error)
     return failure_new(action, NULL, error, 0);
 }
 
-/* `ok` comes first, where a reader looks for it. */
+/* Adds `ok: true` to an answer that has no `ok`. It goes first, where a reader looks for it. */
 static ScJson *with_ok(const ScJson *answer)
 {
     if (sc_json_get(answer, "ok"))

@@ -1,5 +1,6 @@
-/* Every action, declared once. Flags, help, the manual page, completions and MCP schemas are all
- * derived from these declarations. Each action lives in commands/ and has a line in table.c. */
+/* An action is a command or an MCP tool: its name, typed arguments, help and handler. Flags, help,
+ * the manual page, completions and MCP schemas are all derived from this one declaration. The
+ * commands are declared in commands/, and listed in cli/commands.c. */
 #pragma once
 
 #include "transport/runtime.h"
@@ -16,13 +17,13 @@ typedef enum {
     SC_ARGUMENT_RECORDS, /* an array of objects, each left to the handler to check */
 } ScArgumentType;
 
-/* What a value names, which is what a shell offers for it. */
+/* What kind of thing a value names, which decides what tab completion offers for it. */
 typedef enum {
     SC_NAMES_NOTHING,
     SC_NAMES_SITE,
-    SC_NAMES_OPERATION, /* of the argument `site` */
+    SC_NAMES_OPERATION, /* an operation of the site in the argument `site` */
     SC_NAMES_TASK,      /* site/operation */
-    SC_NAMES_PARAM,     /* of the arguments `site` and `op` */
+    SC_NAMES_PARAM,     /* a param of the operation in `site` and `op` */
     SC_NAMES_FILE,
     SC_NAMES_ACTION,
 } ScArgumentNames;
@@ -40,21 +41,23 @@ struct ScArgument {
     ScArgumentType type;
     const char *placeholder; /* what help calls the value, such as URL */
     const char *help;        /* a lower-case phrase with no full stop */
-    bool positional;         /* text may also follow its flag; a list or pairs take the rest */
+    bool positional;         /* given with no flag; a list or pairs take all other words */
     bool required;
-    bool greedy;                /* pairs whose flag takes several words: --field a=b c=d */
-    char letter;                /* of a short flag */
-    gint64 minimum, maximum;    /* every integer has both */
+    bool greedy;                /* its flag takes several pairs: --field a=b c=d */
+    char letter;                /* the o of a short flag such as -o */
+    gint64 minimum, maximum;    /* the bounds, which every integer must have */
     const char *const *choices; /* the texts allowed; ends with NULL */
     ScArgumentNames names;
-    const ScArgument *members; /* of pairs or of each record, where they are known */
-    const ScArgument *group;   /* alone in an entry: a list that several actions share */
+    const ScArgument *members; /* the keys of the object or of each record, if fixed */
+    const ScArgument *group;   /* set alone, it stands for a shared list of arguments */
 };
 
-/* `arguments` is an object that has been checked against the declaration; what was not given is
- * absent. Returns an object, or NULL with an error, which becomes the failure envelope. `ok: true`
- * is added when the object has no `ok`. To fail with more than an error says, return an object
- * made with view/failure.h. Warnings go in `warnings`, an array of text. */
+/* Does an action's work. `arguments` is an object that has been checked against the declaration;
+ * what the user did not give is absent.
+ *
+ * Returns the result, an object, to which `ok: true` is added if it has no `ok`. Warnings go in
+ * `warnings`, an array of text. To fail, return NULL with an error or, to say more than an error
+ * can, an object made with view/failure.h. */
 typedef ScJson *(*ScHandler)(ScRuntime *runtime, const ScJson *arguments, GError **error);
 
 typedef struct {
@@ -67,39 +70,40 @@ typedef struct {
 
     /* The rest is optional. */
 
-    /* The member of a result that jsonl, csv, tsv and table print. In the first three forms the
-     * runtime's context also takes rows as they come. */
+    /* The member of the result that holds its rows, which jsonl, csv, tsv and table print. For the
+     * first three, the handler may instead give rows to the runtime's context as they come. */
     const char *rows_key;
-    /* The member that, when a result has it, is printed alone and indented: a file's content. */
+    /* The member that holds a file's content. A result that has it prints only that, indented. */
     const char *document_key;
-    /* The result for a person; it is also given failures that hold the `rows_key`. Without it, or
-     * if it returns NULL: a table of the rows, or else an outline. */
+    /* Returns the result as text for a person. It also gets failures that have rows. Without it, or
+     * if it returns NULL, the rows are shown as a table and anything else as an outline. */
     char *(*describe)(const ScJson *result);
-    /* Lines for standard error, such as statistics, in every form but JSON. May return NULL. */
+    /* Returns lines for standard error, such as statistics, or NULL. The JSON form omits them. */
     char *(*remark)(const ScJson *result);
-    /* The form when nothing asks for another. Without it: JSON into a pipe, and on a terminal
-     * SC_OUTPUT_TABLE, which is the form for a person. */
+    /* The output form when the user asks for none. By default it is JSON into a pipe, and
+     * SC_OUTPUT_TABLE, the form for a person, on a terminal. */
     ScOutput default_output;
-    /* The form that flags such as --json, --format or --card ask for, or SC_OUTPUT_DEFAULT. */
+    /* Returns the form that the action's own flags (such as --card) ask for, or
+     * SC_OUTPUT_DEFAULT. */
     ScOutput (*choose_output)(const ScJson *arguments);
     /* Without it: 0 when `ok`, and otherwise 1. Not asked about a NULL from the handler. */
     int (*exit_code)(const ScJson *result);
-    /* Errors also get `error: {code, message}`, which is "CODE: message" on standard error. */
+    /* Failures also have `error: {code, message}`, shown as "CODE: message" on standard error. */
     bool coded_errors;
     /* Each run goes into the log that `logs` sums up. */
     bool logged;
     /* The rows are results themselves, so the JSON form too is one line for each. */
     bool line_per_row;
-    /* The action takes sc_view_arguments, and its rows are projected, cut and kept for it. */
+    /* The action takes --fields and --max-chars, which are applied to its rows: see view.h. */
     bool viewed;
 } ScAction;
 
-/* --fields and --max-chars. */
+/* The arguments of a view: --fields and --max-chars. */
 extern const ScArgument sc_view_arguments[];
 
 /* Checks the arguments and runs the action. Always returns a result; a failure has `ok: false`. */
 ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *arguments);
 
-/* The result with which the action, which may be NULL, reports an error that kept it from running.
- */
+/* Returns the failure result for an error that kept the action from running. `action` may be
+ * NULL. */
 ScJson *sc_action_failure(const ScAction *action, const GError *error);

@@ -1,4 +1,4 @@
-/* Declared arguments: their spellings, and the check of values against them. */
+/* Declared arguments: how they are spelled, and how given values are checked against them. */
 #pragma once
 
 #include "action/action.h"
@@ -9,21 +9,24 @@ typedef enum {
     SC_SPELL_AS_FLAG, /* --pick-request, or the placeholder of a positional one */
 } ScSpelling;
 
-/* The list, which may be NULL, with each group in its place; of const ScArgument. */
+/* Returns the list's arguments (const ScArgument), with each group replaced by its members. A NULL
+ * list has none. */
 GPtrArray *sc_arguments_flatten(const ScArgument *list);
 
-/* --pick-request, also for a positional argument. */
+/* Returns the argument's flag, such as --pick-request. A positional argument has one too. */
 char *sc_argument_flag(const ScArgument *argument);
+
+/* Returns the name by which a message should call the argument. */
 char *sc_argument_spell(const ScArgument *argument, ScSpelling spelling);
 
-/* Whether it takes any number of values. */
+/* Whether the argument may be given any number of times. */
 bool sc_argument_repeats(const ScArgument *argument);
 
-/* Whether it is an integer with an upper bound that is worth telling the user. */
+/* Whether the argument is an integer with an upper bound that is worth telling the user. */
 bool sc_argument_has_maximum(const ScArgument *argument);
 
-/* A copy of `given`, an object or NULL, with each value in its declared type: "12" becomes 12, and
- * JSON text an object or a list. A null counts as absent. Anything that does not fit, is missing
- * or is not declared is SC_ERROR_INPUT. */
+/* Returns a copy of `given` (an object or NULL) with each value converted to its declared type:
+ * "12" becomes 12, and JSON text becomes an object or a list. A null counts as absent. Fails with
+ * SC_ERROR_INPUT if a value does not fit, is missing or is not declared. */
 ScJson *sc_arguments_check(const ScArgument *list, const ScJson *given, ScSpelling spelling,
                            GError **error);

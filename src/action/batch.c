@@ -31,7 +31,7 @@ typedef struct {
     Item *items;
     size_t count;
     size_t delivered;
-    ScJson *results; /* NULL when the context takes them */
+    ScJson *results; /* NULL when they go to the context's callback */
     bool all_ok;
     bool stopped;
 } Batch;
@@ -52,7 +52,8 @@ static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **er
                                        sc_json_get(arguments, "args"), &(ScCallOptions){0});
     g_autoptr(GError) refusal = NULL;
 
-    /* With writes not allowed, the call of one has failed and has sent nothing. */
+    /* The call did not allow writes, so a write has failed without being sent. The spec is loaded
+     * only then, which spares every successful read that cost. */
     if (sc_json_get_boolean(result, "ok") || !is_write(runtime, details.site, details.operation))
         return g_steal_pointer(&result);
 
@@ -80,7 +81,7 @@ static bool is_id(const ScJson *value)
     return sc_json_is(value, SC_JSON_STRING) || sc_json_is(value, SC_JSON_NUMBER);
 }
 
-/* A line may hold secrets, so what is wrong with one is said without quoting it. */
+/* An item may hold secrets, so these messages do not quote it. */
 static ScJson *check_item(const ScJson *given, GError **error)
 {
     const ScJson *id = sc_json_get(given, "id");
@@ -111,6 +112,8 @@ static void prepare_item(Item *item, const ScJson *options)
     }
 }
 
+/* Returns the item's result with its id, site and op in front. The default id is its line
+ * number. */
 static ScJson *label_result(const Item *item, size_t position)
 {
     const ScJson *id = sc_json_get(item->given, "id");
@@ -126,6 +129,7 @@ static ScJson *label_result(const Item *item, size_t position)
     return labelled;
 }
 
+/* Hands on the results that are ready, stopping at the first item that has none yet. */
 static void deliver_finished(Batch *batch)
 {
     const ScContext *context = batch->runtime->context;
@@ -143,6 +147,7 @@ static void deliver_finished(Batch *batch)
     }
 }
 
+/* Delivers what is ready, and returns whether there are more reads to make. */
 static bool goes_on(Batch *batch)
 {
     const ScContext *context = batch->runtime->context;
@@ -177,6 +182,7 @@ static void on_read_done(const ScJson *result, const GError *error, bool began G
     item->result = result ? sc_json_ref(result) : sc_action_failure(NULL, error);
 }
 
+/* Whether an earlier item for the same site has yet to finish. */
 static bool waits_for_its_site(const Batch *batch, size_t position)
 {
     const char *site = sc_json_get_string(batch->items[position].arguments, "site");
@@ -220,6 +226,7 @@ static void run_side_by_side(Batch *batch, gint64 concurrency)
         }
         sc_pool_wait(pool, -1, CANCEL_CHECK_MS);
     }
+    /* The callback may have stopped the batch; the reads that are under way still finish. */
     while (count_running(batch) > 0 && !sc_context_cancelled(context))
         sc_pool_wait(pool, -1, CANCEL_CHECK_MS);
 }

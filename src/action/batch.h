@@ -1,5 +1,5 @@
-/* Many reads at once: different sites side by side, each site's in order, results in input order.
- */
+/* Runs many reads. Different sites may run side by side, but each site's reads run in turn, and the
+ * results come in the order of the input. */
 #pragma once
 
 #include "action/action.h"
@@ -10,13 +10,15 @@
 /* The members of an item: {id?, site, op, args?}. */
 extern const ScArgument sc_batch_item_arguments[];
 
-/* One read, as a worker runs it for a batch. */
+/* The action that makes one read of a batch. Workers look it up by its name. */
 extern const ScAction sc_batch_read;
 
-/* `items` is an array; one that is not an item fails alone, and more than `max_items` fail before
- * any is sent. `options` may hold `concurrency` and the view's `fields` and `maxChars`. Each
- * result, {id, site, op, ...}, goes to the context's rows if it takes them, and else into
- * `results`. Returns {ok, results?}, where `ok` is whether all were. Once the context refuses a
- * row, no more reads start. */
+/* Calls each item of the array `items`. A malformed item gets a failure of its own, but more than
+ * `max_items` items fail the batch before anything is sent. `options` may hold `concurrency`,
+ * `fields` and `maxChars`.
+ *
+ * Each result, {id, site, op, ...}, goes to the context's `rows` callback if it has one; once that
+ * returns false, no more reads start. Returns {ok}, true if every read succeeded, with the
+ * `results` if there is no such callback. */
 ScJson *sc_batch_run(ScRuntime *runtime, const ScJson *items, size_t max_items,
                      const ScJson *options, GError **error);

@@ -59,6 +59,7 @@ char **sc_flags_read_list(const ScJson *arguments, const char *name)
     return sc_json_length(list) ? sc_json_to_strv(list) : NULL;
 }
 
+/* A regex needs a group, so text without a parenthesis is the name of a source. */
 static ScEmbeddedRecipe *read_embedded(const char *text)
 {
     ScEmbeddedRecipe *embedded = sc_embedded_recipe_new();
@@ -108,7 +109,7 @@ bool sc_flags_read_recipe(const ScJson *arguments, ScRecipe **recipe, GError **e
     return true;
 }
 
-/* One value of --match: a JSON object, or pairs with commas between. */
+/* Adds the keys of one --match value, which is a JSON object or KEY=VALUE pairs between commas. */
 static bool add_match_keys(ScJson *keys, const char *text, GError **error)
 {
     if (*text == '{') {
@@ -118,6 +119,8 @@ static bool add_match_keys(ScJson *keys, const char *text, GError **error)
         return object != NULL;
     }
 
+    /* An empty value would split into no pairs and pass; a space makes it a pair that is
+     * refused. */
     g_auto(GStrv) pairs = g_strsplit(*text ? text : " ", ",", -1);
 
     for (char **pair = pairs; *pair; pair++) {
@@ -148,7 +151,7 @@ bool sc_flags_read_match(const ScJson *arguments, ScMatch **match, GError **erro
     return is_read;
 }
 
-/* The page at `url`, with sc_step_arguments. */
+/* Returns a trigger that loads `url` and follows --steps and --soft-from. */
 static ScTrigger *read_trigger(const ScJson *arguments, const char *url, GError **error)
 {
     GPtrArray *steps = sc_steps_from_json(sc_json_get(arguments, "steps"), error);

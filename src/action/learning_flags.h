@@ -1,4 +1,4 @@
-/* The flags that the learning commands share, and their reading into spec structs. */
+/* The flags that the learning commands share, and the functions that read them into structs. */
 #pragma once
 
 #include "action/action.h"
@@ -16,12 +16,14 @@ extern const ScArgument sc_guard_arguments[];
 /* --want, --where, --paging and --description. */
 extern const ScArgument sc_row_arguments[];
 
-/* Each sets NULL where none of its flags was given. A bad value is SC_ERROR_INPUT. */
+/* Each of these two leaves its output alone if none of its flags was given, and fails with
+ * SC_ERROR_INPUT for a bad value. */
 bool sc_flags_read_recipe(const ScJson *arguments, ScRecipe **recipe, GError **error);
 bool sc_flags_read_match(const ScJson *arguments, ScMatch **match, GError **error);
 
-/* A plan with all of the above that the arguments hold. `url` may be NULL. */
+/* Returns a plan made from whichever of the flags above were given. `url` is the page to load, or
+ * NULL when learning from a capture. */
 ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **error);
 
-/* The strings of a list argument, or NULL if there are none. */
+/* Returns the strings of a list argument, or NULL if it has none. */
 char **sc_flags_read_list(const ScJson *arguments, const char *name);

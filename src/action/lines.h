@@ -1,4 +1,4 @@
-/* Lines of bounded length, read from a descriptor as they come. */
+/* Reads lines of bounded length from a descriptor, as they arrive. */
 #pragma once
 
 #include <glib.h>
@@ -6,14 +6,15 @@
 
 typedef struct ScLines ScLines;
 
-/* The descriptor stays the caller's. */
+/* The caller keeps the descriptor, and closes it. */
 ScLines *sc_lines_new(int descriptor, size_t max_bytes);
 void sc_lines_free(ScLines *lines);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLines, sc_lines_free)
 
-/* Reads once. False at the end of the input, where an unfinished line becomes a whole one. */
+/* Calls read() once. Returns false at the end of the input, where a last line with no newline
+ * counts as whole. */
 bool sc_lines_fill(ScLines *lines);
 
-/* Takes the next whole line, without its newline; false if none has been read. *line is NULL for
- * one that was past the limit, which is never held in memory. */
+/* Gives the caller the next whole line, without its newline, or returns false if none has been
+ * read. *line is NULL for a line longer than the limit, which is dropped as it arrives. */
 bool sc_lines_next(ScLines *lines, GBytes **line);

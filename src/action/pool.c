@@ -14,7 +14,7 @@
 #include "base/deadline.h"
 #include "base/platform.h"
 
-/* After this, an idle worker exits, unless it is the last. */
+/* A worker that is idle for this long exits, unless it is the only idle one. */
 #define IDLE_WORKER_MS SC_MINUTE_MS
 
 typedef struct {
@@ -63,7 +63,7 @@ static void worker_stop(Worker *worker)
     shutdown(worker->socket, SHUT_WR);
 }
 
-/* Returns the wait status. */
+/* Stops the worker, waits for it to exit and frees it. Returns its wait status. */
 static int worker_reap(Worker *worker)
 {
     int status = 0;
@@ -184,7 +184,7 @@ static bool give_to_idle_worker(ScPool *pool, ScTask *task)
     return false;
 }
 
-/* False, with no error, when the task has to wait for a worker. */
+/* Gives the task to a worker. Returns false with no error if it has to wait for one. */
 static bool start_task(ScPool *pool, ScTask *task, GError **error)
 {
     if (task->cancelled)
@@ -205,7 +205,8 @@ static bool start_task(ScPool *pool, ScTask *task, GError **error)
            sc_fail(error, SC_ERROR_FAILED, "a worker process ended as it started");
 }
 
-/* True if a task ended instead of starting. */
+/* Starts as many queued tasks as there are workers for. Returns true if one failed to start, and so
+ * has finished. */
 static bool start_queued(ScPool *pool)
 {
     bool ended = false;
@@ -225,7 +226,8 @@ static bool start_queued(ScPool *pool)
     return ended;
 }
 
-/* Returns the wait, shortened to the next retirement. */
+/* Stops the workers that have been idle too long. Returns `timeout_ms`, shortened to when the next
+ * one will have been. */
 static int retire_idle(ScPool *pool, int timeout_ms)
 {
     bool kept_one = false;
@@ -266,7 +268,8 @@ static void take_message(const ScPool *pool, Worker *worker, GBytes *line)
     }
 }
 
-static void bury(ScPool *pool, Worker *worker)
+/* Removes a worker whose process has ended, and fails the task that it had. */
+static void remove_worker(ScPool *pool, Worker *worker)
 {
     ScTask *task = worker->task;
     g_autoptr(GError) error = NULL;
@@ -285,14 +288,14 @@ static void bury(ScPool *pool, Worker *worker)
     task_finish(task, NULL, error);
 }
 
-static void hear(ScPool *pool, Worker *worker)
+static void read_worker(ScPool *pool, Worker *worker)
 {
     bool alive = sc_lines_fill(worker->lines);
 
     for (GBytes *line; sc_lines_next(worker->lines, &line); g_bytes_unref(line))
         take_message(pool, worker, line);
     if (!alive)
-        bury(pool, worker);
+        remove_worker(pool, worker);
 }
 
 bool sc_pool_wait(ScPool *pool, int descriptor, int timeout_ms)
@@ -310,7 +313,7 @@ bool sc_pool_wait(ScPool *pool, int descriptor, int timeout_ms)
     /* Backwards, because a worker that has ended is removed. */
     for (guint i = count; i-- > 0;) {
         if (watched[i].revents)
-            hear(pool, pool->workers->pdata[i]);
+            read_worker(pool, pool->workers->pdata[i]);
     }
     return watched[count].revents != 0;
 }

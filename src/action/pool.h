@@ -11,16 +11,16 @@ typedef struct ScTask ScTask;
 
 typedef struct {
     void (*progress)(const char *text, void *user_data); /* may be NULL */
-    /* Called once, from sc_pool_wait(), and the task is then gone. It has the action's result, or
-     * else the error that says why there is none. `began` is whether a worker was given the task.
-     */
+    /* Called once, from sc_pool_wait(), after which the task is freed. It gets the action's result,
+     * or else an error that says why there is none. `began` is whether a worker was given the task,
+     * and so may have acted on it. */
     void (*done)(const ScJson *result, const GError *error, bool began, void *user_data);
 } ScTaskHandlers;
 
 /* Workers run the runtime's `program` with its settings. The runtime must outlive the pool. */
 ScPool *sc_pool_new(const ScRuntime *runtime);
 
-/* Stops the workers and waits for them to exit. Tasks that are left get no call. */
+/* Stops the workers and waits for them to exit. Unfinished tasks get no call of `done`. */
 void sc_pool_free(ScPool *pool);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPool, sc_pool_free)
 
@@ -31,7 +31,7 @@ ScTask *sc_pool_submit(ScPool *pool, const ScAction *action, const ScJson *argum
 /* Asks the task to stop. It still ends with a call of `done`. */
 void sc_task_cancel(ScTask *task);
 
-/* Starts queued tasks, then waits for news from a worker, for `descriptor` (-1 for none) to be
- * readable, for a signal, or for `timeout_ms` (-1 for no limit). True if `descriptor` is readable.
- */
+/* Starts queued tasks, then waits for a message from a worker, for `descriptor` (-1 for none) to be
+ * readable, for a signal, or for `timeout_ms` (-1 for no limit). Returns whether `descriptor` is
+ * readable. */
 bool sc_pool_wait(ScPool *pool, int descriptor, int timeout_ms);

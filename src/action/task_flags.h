@@ -1,4 +1,5 @@
-/* What `save` and `fetch` share: a task's name and its inputs. */
+/* The arguments that `save` and `fetch` share: a task (an operation, as SITE/NAME) and its
+ * inputs. */
 #pragma once
 
 #include "action/action.h"

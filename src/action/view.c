@@ -20,7 +20,7 @@ typedef struct {
     GPtrArray *unseen;      /* the fields that no row has had */
     char **first_keys;      /* of the first row, to suggest in a warning; NULL until there is one */
     gint64 max_characters;  /* 0 for no cut */
-    const ScContext *outer; /* the front end's */
+    const ScContext *outer; /* the front end's context, to which streamed rows go on */
 } View;
 
 static void view_clear(View *view)
@@ -88,6 +88,7 @@ static void warn_of_unseen_fields(const View *view, ScJson *result)
     }
 }
 
+/* Tells the reader how to get the rest: as arguments in `more`, and as a command in `next`. */
 static void set_continuation(ScJson *result, const View *view, const ScCut *cut, const char *id)
 {
     g_autoptr(GString) command = g_string_new(NULL);
@@ -175,6 +176,7 @@ static void forward_columns(const char *const *names, void *data)
                          view->outer->user_data);
 }
 
+/* Runs the handler with a context that projects streamed rows on their way to the front end. */
 static ScJson *run_through(View *view, ScHandler handler, ScRuntime *runtime,
                            const ScJson *arguments, GError **error)
 {
@@ -240,7 +242,7 @@ static ScJson *load_kept(ScRuntime *runtime, const char *id, GError **error)
 
     ScJson *kept = sc_results_get(store, id, now, error);
 
-    /* For an unknown name the remedy would be to list the sites. */
+    /* SC_ERROR_UNKNOWN would advise listing the sites, which is no help for a result's id. */
     if (error && g_error_matches(*error, SC_ERROR, SC_ERROR_UNKNOWN))
         (*error)->code = SC_ERROR_INPUT;
     return kept;

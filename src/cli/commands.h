@@ -1,4 +1,4 @@
-/* The program's commands: the actions, and those that only a command line has. */
+/* The program's commands: those of action/commands, and the four that only a command line has. */
 #pragma once
 
 #include "action/action.h"
@@ -17,13 +17,14 @@ typedef struct {
 /* Every command, in the order of help. The last entry has no title. */
 extern const ScSection sc_sections[];
 
-/* Of const ScAction, in the order of help. */
+/* Returns every command (const ScAction), in the order of help. */
 GPtrArray *sc_commands(void);
 
-/* An unknown name is SC_ERROR_INPUT, with the nearest one. */
+/* Returns the command of that name, or fails with SC_ERROR_INPUT and suggests the nearest. */
 const ScAction *sc_command_find(const char *name, GError **error);
 
-/* For commands whose result is one piece of text, printed as it is. Takes the text. */
+/* These are the result, `describe` and `choose_output` of a command that prints one piece of text
+ * as it is, into a pipe too. The first frees `text`. */
 ScJson *sc_command_text_result(char *text);
 char *sc_command_describe_text(const ScJson *result);
 ScOutput sc_command_choose_text(const ScJson *arguments);

@@ -9,7 +9,7 @@
 #include "store/sites.h"
 #include "view/readable.h"
 
-/* Put after the line, so that its last word, however empty, is a word. */
+/* This is appended to the line before it is split, so that an empty last word is not lost. */
 #define CURSOR "_"
 
 static const char bash_script[] =

@@ -31,20 +31,21 @@ static void on_signal(int number)
 void sc_console_open(void)
 {
     static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
-    /* No SA_RESTART: a wait for input has to end. */
+    /* Without SA_RESTART, a signal also ends a wait for input. */
     struct sigaction handler = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
 
     signal(SIGPIPE, SIG_IGN);
     for (size_t i = 0; i < G_N_ELEMENTS(stopping); i++) {
         struct sigaction inherited;
 
-        /* One that nohup or the shell has turned off stays off. */
+        /* A signal that nohup or the shell has set to be ignored stays ignored. */
         if (sigaction(stopping[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
             sigaction(stopping[i], &handler, NULL);
     }
 }
 
-/* Returns 0 or an errno. After a signal, a reader that has stalled is not waited for. */
+/* Returns 0 or an errno. After a signal it writes only pieces that cannot block, and gives up on a
+ * reader that has stalled. */
 static int write_all(int descriptor, const char *text, size_t length)
 {
     struct pollfd room = {.fd = descriptor, .events = POLLOUT};
@@ -153,7 +154,7 @@ void sc_console_progress(const char *text)
     if (!obeys_escapes())
         return;
 
-    /* A line that wraps cannot be erased. */
+    /* A line that wraps cannot be erased, so it is cut to the terminal's width. */
     int room = MAX(width_of(STDERR_FILENO) - 1, 2);
     g_autofree char *whole = sc_terminal_line(text);
     bool has_wide = sc_terminal_width(whole) > g_utf8_strlen(whole, -1);

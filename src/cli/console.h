@@ -8,28 +8,33 @@
 /* The signal that asked the program to stop, or 0. A second one ends it at once. */
 extern volatile sig_atomic_t sc_console_signal;
 
+/* Installs the handlers of SIGINT, SIGTERM and SIGHUP, and ignores SIGPIPE. */
 void sc_console_open(void);
 
-/* The exit code, given the command's own. After a signal, or when the reader of the output has
- * gone, ends the process by that signal, which is how a shell learns of it. */
+/* Returns the program's exit code: the command's own, or 1 if the output could not be written.
+ * After a signal, or when the reader of the output has gone, it instead ends the process by that
+ * signal, which is how a shell learns of it. */
 int sc_console_close(int exit_code);
 
+/* Whether standard output is a terminal. */
 bool sc_console_is_terminal(void);
 
-/* The terminal's columns; 0 when the output goes elsewhere. */
+/* Returns the terminal's width in columns, or 0 if standard output is not a terminal. */
 int sc_console_width(void);
 
-/* To standard output, as it is. False once the output is closed or full. */
+/* Writes the bytes to standard output unchanged. Returns false once the output is closed or
+ * full. */
 bool sc_console_write(const char *text, size_t length);
 
-/* Whatever is written after this is dropped. */
+/* Drops whatever is written to standard output from now on. */
 void sc_console_end_output(void);
 
-/* Makes this and every later write fail, and the program with them. `reason` is a constant. */
+/* Makes every later write fail, and the program exit with 1 and `reason`, a constant string. */
 void sc_console_refuse_output(const char *reason);
 
-/* One message on standard error, as "label: text" when it has a label. NULL text says nothing. */
+/* Writes one message to standard error, as "label: text" if `label` is not NULL. Does nothing if
+ * `text` is NULL. */
 void sc_console_say(const char *label, const char *text);
 
-/* A line that the next output replaces. Shown only on a terminal. */
+/* Shows a line of progress, which the next output erases. Does nothing without a terminal. */
 void sc_console_progress(const char *text);

@@ -22,7 +22,7 @@ static size_t current_column(const GString *text)
     return g_utf8_strlen(newline ? newline + 1 : text->str, -1);
 }
 
-/* Goes on from the current line, starting each further line at `indent`. */
+/* Appends `line` at the current column, wrapping it; each further line starts at `indent`. */
 static void append_wrapped_line(GString *text, const char *line, size_t indent)
 {
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
@@ -138,7 +138,7 @@ static void append_overview(GString *text)
     g_string_append(text, "\nRun `sitecall COMMAND --help` for its arguments and examples.\n");
 }
 
-/* The length of a command's text up to its next flag that is not inside quotes. */
+/* Returns the length of a command's text up to its next flag that is not inside quotes. */
 static size_t length_to_flag(const char *command)
 {
     bool quoted = false;
@@ -149,7 +149,7 @@ static size_t length_to_flag(const char *command)
     return at - command;
 }
 
-/* Breaks it before flags, in a way that can still be pasted into a shell. */
+/* Appends an example, broken before flags with a backslash, so that it can still be pasted. */
 static void append_example(GString *text, const char *example)
 {
     static const char continuation[] = " \\";

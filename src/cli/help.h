@@ -1,18 +1,18 @@
-/* Help, and the parts of it that the manual page shares. */
+/* The text of --help, and the parts of it that the manual page shares. */
 #pragma once
 
 #include "action/action.h"
 
 extern const char sc_help_introduction[];
 
-/* For one command, or for the whole program when it is NULL. */
+/* Returns the help of one command, or of the whole program if `command` is NULL. */
 char *sc_help_text(const ScAction *command);
 
-/* `sitecall call SITE OP [NAME=VALUE...] [options]` */
+/* Returns a usage line, such as `sitecall call SITE OP [NAME=VALUE...] [options]`. */
 char *sc_help_synopsis(const ScAction *command);
 
-/* `-o, --output FORM` */
+/* Returns the argument as it is typed, such as `-o, --output FORM`. */
 char *sc_help_label(const ScArgument *argument);
 
-/* The argument's help, with the values that it may take. */
+/* Returns the argument's help, followed by the values that it may take. */
 char *sc_help_meaning(const ScArgument *argument);

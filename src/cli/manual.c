@@ -1,4 +1,4 @@
-/* The manual page, in roff. */
+/* The `man` command, which prints the manual page in roff. */
 #include "action/arguments.h"
 #include "cli/commands.h"
 #include "cli/help.h"
@@ -32,7 +32,7 @@ static const Definition exit_codes[] = {
     {0},
 };
 
-/* One line of text that roff shows as it is. */
+/* Appends text, escaped so that roff shows it as it is. A blank line starts a paragraph. */
 static void append_text(GString *page, const char *text)
 {
     g_autoptr(GString) escaped = g_string_new(text);

@@ -1,4 +1,4 @@
-/* The command that starts the MCP server. */
+/* The `mcp` command, which starts the MCP server or prints how to set up its clients. */
 #include <unistd.h>
 
 #include "action/arguments.h"
@@ -33,6 +33,7 @@ static const ScArgument mcp_arguments[] = {
     {0},
 };
 
+/* Returns the names in a repeated flag, each of whose values may list several between commas. */
 static char **split_names(const ScJson *lists)
 {
     g_autofree char *joined = sc_json_join(lists, ",");
@@ -46,6 +47,7 @@ static char **split_names(const ScJson *lists)
     return g_strv_builder_end(names);
 }
 
+/* Appends to `command` the flags that would give these arguments again. */
 static void add_own_flags(ScJson *command, const ScJson *arguments)
 {
     for (const ScArgument *argument = mcp_arguments; argument->name; argument++) {
@@ -75,7 +77,7 @@ static ScJson *print_config(ScRuntime *runtime, const ScJson *arguments, GError 
     sc_json_append_string(command, "mcp");
     sc_json_remove(serving, "printConfig");
     add_own_flags(command, serving);
-    /* A client does not start the server in this shell's environment. */
+    /* A client will not start the server with this shell's variables, so the home is named. */
     if (runtime->home || g_getenv("SITECALL_HOME") || g_getenv("XDG_DATA_HOME"))
         sc_json_append_printf(command, "--data-dir=%s", sc_store_home(store));
     if (runtime->max_tier != SC_MAX_TIER)
@@ -121,7 +123,7 @@ static ScJson *run_mcp(ScRuntime *runtime, const ScJson *arguments, GError **err
                        "Waiting for an MCP client. To set one up: sitecall mcp --print-config");
     if (!sc_mcp_serve(runtime, &options, error))
         return NULL;
-    /* The output is the protocol's, whatever -o says. */
+    /* Standard output carries only the protocol, so this command's own result is not printed. */
     sc_console_end_output();
     return sc_json_new_object();
 }

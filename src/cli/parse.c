@@ -42,7 +42,7 @@ const ScArgument sc_global_options[] = {
 typedef struct {
     ScInvocation *invocation;
     const char *const *next; /* the words not yet read */
-    GPtrArray *declared;     /* of the action, once it is named */
+    GPtrArray *declared;     /* the command's arguments, once it is named */
     GPtrArray *globals;
     bool named;       /* the word for the command has been read */
     bool flags_ended; /* by -- */
@@ -163,7 +163,8 @@ static bool store(ScJson *values, const ScArgument *argument, const char *word, 
     return false;
 }
 
-/* A value may start with a dash, but a flag of ours in its place means that it was forgotten. */
+/* Whether the next word can be a flag's value. A value may start with dashes, but if it is one of
+ * our flags then the value was forgotten. */
 static bool has_value_next(const Parser *parser)
 {
     const char *word = *parser->next;
@@ -196,7 +197,8 @@ static bool read_flag(Parser *parser, const char *word, GError **error)
 
     if (!argument || (argument->type == SC_ARGUMENT_FLAG && value && word[1] != '-'))
         return refuse_flag(parser, word[1] == '-' ? flag : word, error);
-    /* Not left to the check of types: --json must hold for the report of a failed check too. */
+    /* A bare flag is stored as a boolean at once, not converted by the later check, so that --json
+     * works even when that check fails. */
     if (!value && argument->type == SC_ARGUMENT_FLAG) {
         sc_json_set_boolean(values, argument->name, true);
         return true;
@@ -206,7 +208,7 @@ static bool read_flag(Parser *parser, const char *word, GError **error)
         return sc_fail(error, SC_ERROR_INPUT, "%s needs a value: %s", flag, argument->help);
     }
 
-    /* The last one wins, so that a command can override a shell alias. */
+    /* For a global option the last one wins, so that a command can override a shell alias. */
     if (!own)
         sc_json_remove(values, argument->name);
     return store(values, argument, value ? value : *parser->next++, error) &&

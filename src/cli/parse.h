@@ -1,26 +1,27 @@
-/* The command line, read against the declarations of the actions. */
+/* Parses the command line, using the declarations of the commands. */
 #pragma once
 
 #include "action/action.h"
 
 typedef struct {
     const ScAction *action;    /* NULL if none was named */
-    ScJson *arguments;         /* the action's own */
-    ScJson *options;           /* those of sc_global_options */
-    const ScArgument *awaited; /* the flag that the line ends in, without its value */
+    ScJson *arguments;         /* the command's own arguments */
+    ScJson *options;           /* the values of sc_global_options */
+    const ScArgument *awaited; /* for completion: a last flag that lacks its value */
 } ScInvocation;
 
 /* The flags that every command takes, before or after its name. */
 extern const ScArgument sc_global_options[];
 
-/* Reads the words after the program's name; JSON given as - comes from standard input. After a
- * mistake it sets the error and reads on, so that the mistake is reported in the form asked for. */
+/* Parses the words after the program's name; JSON given as - is read from standard input. After a
+ * mistake it keeps the first error and reads on, so that a later -o still decides how the error is
+ * printed. Clear the invocation in either case. */
 bool sc_invocation_parse(ScInvocation *invocation, const char *const *words, GError **error);
 
-/* The argument that one more word would be, or NULL. */
+/* Returns the argument that one more word without a flag would give, or NULL. */
 const ScArgument *sc_invocation_next_positional(const ScInvocation *invocation);
 
-/* A runtime with what the options ask for. */
+/* Returns a runtime with the home, the limits and the logging that the options ask for. */
 ScRuntime *sc_invocation_runtime(const ScInvocation *invocation, GError **error);
 
 void sc_invocation_clear(ScInvocation *invocation);

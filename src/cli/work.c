@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "mcp/toolbox.h"
 
-/* For work that was told to stop, to close its browser and report. */
+/* Work that is told to stop has this long to close its browser and report; then SIGALRM ends it. */
 #define STOP_GRACE_SECONDS 4
 
 static volatile sig_atomic_t stopping;
@@ -22,6 +22,8 @@ static void stop(int signal_number G_GNUC_UNUSED)
     stopping = true;
 }
 
+/* Arranges for stop() to run when the lifeline closes, which raises SIGIO, or on Ctrl-C and its
+ * like. The descriptors are also kept from any browser that the work starts. */
 static void watch_lifeline(void)
 {
     static const int signals[] = {SIGIO, SIGINT, SIGTERM, SIGHUP};
@@ -35,7 +37,7 @@ static void watch_lifeline(void)
     fcntl(SC_WORKER_LIFELINE, F_SETFD, FD_CLOEXEC);
     fcntl(SC_WORKER_LIFELINE, F_SETOWN, getpid());
     fcntl(SC_WORKER_LIFELINE, F_SETFL, O_ASYNC);
-    /* It may have closed before we listened. */
+    /* The lifeline may have closed before the signal was set up. */
     if (poll(&lifeline, 1, 0) > 0)
         stop(SIGIO);
 }
@@ -62,7 +64,7 @@ static void report_trace(const char *text, void *user_data G_GNUC_UNUSED)
     report("trace", value);
 }
 
-/* NULL once the pool has no more to say. */
+/* Waits for the pool's next message. Returns NULL once there will be no more. */
 static ScJson *receive(ScLines *lines)
 {
     g_autoptr(GBytes) line = NULL;

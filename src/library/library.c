@@ -23,7 +23,7 @@ struct sitecall {
 /* The arguments of one action, gathered from a function's parameters. */
 typedef struct {
     ScJson *arguments;
-    GError *error; /* the first */
+    GError *error; /* the first mistake in the parameters */
 } Request;
 
 static const ScArgument limit_options[] = {
@@ -33,7 +33,8 @@ static const ScArgument limit_options[] = {
     {0},
 };
 
-/* Beside the library in a build folder, and in the folder for programs once installed. */
+/* Returns the path of the sitecall program, or NULL. It lies beside the library in a build folder,
+ * and in the folder for programs once installed. */
 static char *find_program(void)
 {
     static const char *const places[] = {"sitecall", SC_BIN_FROM_LIB "/sitecall"};
@@ -137,7 +138,8 @@ static void set_json(Request *request, const char *name, const char *text)
     sc_json_set(request->arguments, name, value);
 }
 
-/* Takes the limits out of the arguments and into the runtime, and flattens `view`. */
+/* Moves `maxTier` and `timeoutMs` from the arguments into the runtime, and the members of `view` up
+ * among the arguments. */
 static void apply_limits(Request *request, ScRuntime *runtime)
 {
     g_autoptr(ScJson) given = sc_json_new_object();
@@ -169,7 +171,7 @@ static Request request_new(const char *options, const char *site, const char *op
     return request;
 }
 
-/* Ends the request. */
+/* Runs the action, frees the request, and returns the result as text. */
 static char *run(sitecall *handle, const ScAction *action, Request request)
 {
     handle->cancelled = false;

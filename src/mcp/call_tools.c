@@ -29,7 +29,8 @@ static const ScArgument call_arguments[] = {
     {0},
 };
 
-/* The arguments with those of `view` among them, and a cap. */
+/* Returns the arguments as `call` takes them: the members of `view` move to the top, and `maxChars`
+ * gets its default. */
 static ScJson *flatten_view(const ScJson *arguments)
 {
     ScJson *flat = sc_json_new_object();

@@ -4,9 +4,9 @@
 
 typedef struct {
     const char *name;
-    const char *adding_command; /* for a client that is set up with a command; or */
-    const char *file;           /* its settings file */
-    const char *servers_key;    /* and the member there that lists the servers */
+    const char *adding_command; /* for a client that is set up by a command */
+    const char *file;           /* for any other client, its settings file */
+    const char *servers_key;    /* the member of that file that lists the servers */
 } Client;
 
 static const Client clients[] = {

@@ -3,6 +3,6 @@
 
 #include "json/json.h"
 
-/* For the command line that starts the server, which ends with NULL: an array of
- * {client, where, text}. */
+/* Returns an array of {client, where, text}: for each client, what to type or paste and where.
+ * `command` is the NULL-terminated command line that starts the server. */
 ScJson *sc_mcp_configurations(const char *const *command);

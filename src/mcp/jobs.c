@@ -15,9 +15,9 @@ typedef struct {
     ScJobs *jobs;
     const ScTool *tool;
     ScJson *arguments;
-    char *key;        /* what an identical call has too */
+    char *key;        /* equal for identical calls */
     char *id;         /* NULL until a client has been told of the job */
-    char *progress;   /* the latest */
+    char *progress;   /* the latest progress message */
     ScTask *task;     /* NULL once finished */
     GQueue waiters;   /* of Waiter */
     ScJson *result;   /* once finished */
@@ -34,8 +34,8 @@ struct ScJobs {
     ScPool *pool;
     gint64 patience_ms;
     bool writes_allowed;
-    GHashTable *running;  /* a set of Job, which it owns */
-    GHashTable *joinable; /* by key */
+    GHashTable *running;  /* the set of unfinished jobs, which it owns */
+    GHashTable *joinable; /* the running jobs that an identical call may join, by key */
     GQueue finished;      /* of Job, oldest first */
     GQueue waiters;       /* of every job, oldest first */
 };
@@ -52,7 +52,7 @@ static void job_free(void *data)
     g_free(job);
 }
 
-/* Frees the waiter, and hands back its request. */
+/* Frees the waiter and returns its request, which is still owed an answer. */
 static ScRpcRequest *stop_waiting(Waiter *waiter)
 {
     ScRpcRequest *request = waiter->request;
@@ -109,6 +109,8 @@ static void on_progress(const char *text, void *data)
         sc_rpc_progress(((Waiter *)link->data)->request, text);
 }
 
+/* Returns the result of a job whose worker gave none. A write that a worker had may have been
+ * sent. */
 static ScJson *failure_without_result(const Job *job, const GError *error, bool began)
 {
     if (job->tool->effect != SC_TOOL_WRITES)
@@ -138,7 +140,7 @@ static void on_done(const ScJson *result, const GError *error, bool began, void 
         sc_tool_result_for_agent(outcome, job->tool, job->arguments, jobs->writes_allowed);
     job->until = sc_deadline_after(FINISHED_JOB_LIFETIME_MS);
     end_joining(job);
-    /* A read that began before this change cannot answer for one that is asked after it. */
+    /* A read that began before this change may be out of date, so later calls must not join it. */
     if (job->tool->effect > SC_TOOL_READS)
         g_hash_table_foreach_remove(jobs->joinable, only_reads, NULL);
     while (!g_queue_is_empty(&job->waiters))
@@ -162,7 +164,7 @@ static void wait_for(Job *job, ScRpcRequest *request)
 
 static char *call_key(const ScTool *tool, const ScJson *arguments)
 {
-    /* One sign-in at a time for a site, whichever way is asked for. */
+    /* Two sign-ins to one site count as the same call, whichever mode they ask for. */
     g_autofree char *identity = tool == &sc_tool_login
                                     ? g_ascii_strdown(sc_json_get_string(arguments, "site"), -1)
                                     : sc_json_to_canonical(arguments);
@@ -269,7 +271,7 @@ static void answer_pending(Waiter *waiter)
     Job *job = waiter->job;
     g_autoptr(ScJson) result = sc_json_new_object();
 
-    /* Random, so that an id from an earlier server cannot name another job. */
+    /* The id is random, so that one from an earlier server cannot name another job. */
     if (!job->id)
         job->id = g_strdup_printf("j%08x%04x", g_random_int(), g_random_int() & G_MAXUINT16);
     sc_json_set_boolean(result, "ok", false);

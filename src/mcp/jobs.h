@@ -16,16 +16,19 @@ ScJobs *sc_jobs_new(const ScRuntime *runtime, gint64 patience_ms, bool writes_al
 void sc_jobs_free(ScJobs *jobs);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScJobs, sc_jobs_free)
 
+/* Takes over the request, and answers it now or from sc_jobs_wait(). The tool runs in a worker,
+ * unless the same call is running already or the tool is get_job. */
 void sc_jobs_call(ScJobs *jobs, ScRpcRequest *request, const ScTool *tool, const ScJson *arguments);
 
-/* Drops that request. Its work stops too, unless someone else waits for it or knows its job. */
+/* Drops the request with that id, unanswered. Its work stops too, unless another request waits for
+ * it or a client has been given its job id. */
 void sc_jobs_cancel_request(ScJobs *jobs, const ScJson *request_id);
 
 /* Asks all work to stop; the requests get their answers as it does. */
 void sc_jobs_cancel_all(ScJobs *jobs);
 
-/* The requests that are still owed an answer. */
+/* Returns the number of requests that are still owed an answer. */
 guint sc_jobs_waiting(const ScJobs *jobs);
 
-/* As sc_pool_wait(), and sends the answers that have become due. */
+/* Waits as sc_pool_wait() does, then sends the answers that have become due. */
 bool sc_jobs_wait(ScJobs *jobs, int descriptor, int timeout_ms);

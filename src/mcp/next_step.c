@@ -9,10 +9,11 @@
 #define PROGRAM "sitecall "
 #define MAX_COMMAND_ARGUMENTS 2
 
+/* A command, and the tool that does the same. */
 typedef struct {
     const char *command;
     const ScTool *tool;
-    const char *arguments[MAX_COMMAND_ARGUMENTS]; /* what the words after it are */
+    const char *arguments[MAX_COMMAND_ARGUMENTS]; /* the arguments that its words give, in order */
 } Equivalent;
 
 static const Equivalent equivalents[] = {
@@ -27,6 +28,7 @@ static const Equivalent equivalents[] = {
     {"read", &sc_tool_read_page, {"url"}},
 };
 
+/* The advice of view/failure.c that asks for a flag, and what an agent can do instead. */
 static const struct {
     const char *flag;
     const char *for_agent;
@@ -45,6 +47,8 @@ static ScJson *tool_call_new(const ScTool *tool, const ScJson *arguments)
     return call;
 }
 
+/* Adds one word of a command line to the tool's arguments. Returns false if the tool has no
+ * equivalent for it. */
 static bool take_word(const Equivalent *equivalent, const char *word, ScJson *arguments)
 {
     const char *equals = strchr(word, '=');
@@ -70,7 +74,7 @@ static bool take_word(const Equivalent *equivalent, const char *word, ScJson *ar
     return true;
 }
 
-/* {tool, args} for a command line, or NULL if no tool does the same. */
+/* Returns {tool, args} for a command line, or NULL if no tool does the same. */
 static ScJson *translate_command(const char *command)
 {
     g_auto(GStrv) words = NULL;
@@ -125,6 +129,7 @@ static void append_command(GString *text, const char *command, ScJson **first_ca
         *first_call = g_steal_pointer(&call);
 }
 
+/* Appends prose with the tool's arguments named as keys, not as flags. */
 static void append_prose(GString *text, const char *prose, const ScTool *tool)
 {
     g_autoptr(GString) changed = g_string_new(prose);
@@ -141,7 +146,8 @@ static void append_prose(GString *text, const char *prose, const ScTool *tool)
     g_string_append(text, changed->str);
 }
 
-/* To the user of one recipe tool, the others are at hand under their commands' names. */
+/* Returns the recipe tool (see recipe_tools.c) that has the command's name, or NULL. Those tools
+ * are offered together, so one may be named only in the answer of another. */
 static const char *recipe_tool_for(const char *command, const ScTool *asked)
 {
     const char *words = command + strlen(PROGRAM);
@@ -151,7 +157,8 @@ static const char *recipe_tool_for(const char *command, const ScTool *asked)
     return action && action->coded_errors && asked->action.coded_errors ? action->name : NULL;
 }
 
-/* A step is prose with commands in backticks, or one bare command. */
+/* Translates a step, which is prose with commands in backticks, or one bare command. *first_call
+ * gets the first of them that can be made as it is. */
 static char *translate_step(const char *step, const ScTool *tool, ScJson **first_call)
 {
     g_autofree char *marked =
@@ -172,7 +179,7 @@ static char *translate_step(const char *step, const ScTool *tool, ScJson **first
     return g_string_free(text, false);
 }
 
-/* NULL where the action is not one that a tool takes. */
+/* Returns the tool call that does what `nextCall.action` says, or NULL if no tool does. */
 static ScJson *call_for_action(const ScJson *next_call, const ScTool *tool, const ScJson *arguments)
 {
     const char *action = sc_json_get_string(next_call, "action");
@@ -193,7 +200,8 @@ static ScJson *call_for_action(const ScJson *next_call, const ScTool *tool, cons
     return NULL;
 }
 
-/* About signing in, the advice knows more than the action does: whether it takes a window. */
+/* Chooses between the call for `nextCall.action` and the one mentioned in `next`. The first wins,
+ * except for signing in, where only the advice says whether a window is needed. */
 static const ScJson *choose_call(const ScJson *direct, const ScJson *mentioned)
 {
     const char *tool = sc_json_get_string(mentioned, "tool");

@@ -1,4 +1,4 @@
-/* Next steps, which are written for the command line, in terms of tools. */
+/* Translates a result's next step, which is written for the command line, into tools. */
 #pragma once
 
 #include "mcp/tools.h"

@@ -13,7 +13,7 @@ static const ScArgument task_arguments[] = {
     {0},
 };
 
-/* The arguments as the commands name them. */
+/* Returns the arguments under the names that the commands `save` and `fetch` use. */
 static ScJson *task_command(const ScJson *arguments)
 {
     ScJson *command = sc_json_copy(arguments);

@@ -55,6 +55,7 @@ ScRpcBatch *sc_rpc_batch_new(ScPeer *peer)
     return batch;
 }
 
+/* Each request of a batch holds a reference to it, so this runs once the last has ended. */
 static void send_batch(void *data)
 {
     ScRpcBatch *batch = data;

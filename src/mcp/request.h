@@ -12,11 +12,11 @@ typedef enum {
     SC_REVISION_2026_07_28, /* each request names its revision; results have a resultType */
 } ScRevision;
 
-/* False if we do not speak it. */
+/* Returns false if the server does not speak that revision. */
 bool sc_revision_parse(const char *name, ScRevision *revision);
 const char *sc_revision_name(ScRevision revision);
 
-/* Newest first. */
+/* Returns the names of all revisions as an array, newest first. */
 ScJson *sc_revision_names(void);
 
 typedef enum {
@@ -27,7 +27,7 @@ typedef enum {
     SC_RPC_UNSUPPORTED_REVISION = -32022,
 } ScRpcError;
 
-/* Where messages go. */
+/* The client, to which messages are written. */
 typedef struct {
     bool (*write)(const char *text, size_t length);
     bool closed; /* a write has failed */
@@ -49,7 +49,7 @@ typedef struct {
     ScRpcBatch *batch; /* NULL for a request on a line of its own */
 } ScRpcRequest;
 
-/* `message` may be anything, or NULL, for the sake of an error. */
+/* Starts a request from a message. To report a bad line, `message` may be any value or NULL. */
 ScRpcRequest *sc_rpc_request_new(ScPeer *peer, const ScJson *message, ScRevision revision,
                                  ScRpcBatch *batch);
 
@@ -59,7 +59,8 @@ void sc_rpc_answer(ScRpcRequest *request, ScJson *result);
 void sc_rpc_refuse(ScRpcRequest *request, ScRpcError code, const char *text, const ScJson *data);
 void sc_rpc_drop(ScRpcRequest *request);
 
+/* Sends a progress notification, if the request asked for them. */
 void sc_rpc_progress(ScRpcRequest *request, const char *text);
 
-/* Sets {name, version} of this server. */
+/* Sets `key` to this server's {name, version}. */
 void sc_rpc_set_server_info(ScJson *object, const char *key);

@@ -8,12 +8,12 @@
 #include "base/text.h"
 #include "mcp/jobs.h"
 
-/* Room for the largest arguments, with their escapes and envelope. */
+/* This leaves room for the largest arguments, with their escapes and the message around them. */
 #define MAX_LINE_MIB 8
 /* Requests piped in ahead of the end of the input are still answered, for as long as answers keep
  * coming at most this far apart. */
 #define LAST_ANSWERS_MS (2 * SC_SECOND_MS)
-/* A signal that arrives just before a wait does not end that wait. */
+/* Waits are bounded, because a signal that arrives just before one does not end it. */
 #define LONGEST_WAIT_MS 1000
 #define CACHE_MS SC_HOUR_MS
 #define MAX_QUOTED_CHARACTERS 60
@@ -28,7 +28,7 @@ typedef struct {
     ScPeer peer;
     ScToolbox *toolbox;
     ScJobs *jobs;
-    ScRevision agreed; /* for requests that name none */
+    ScRevision agreed; /* the revision of requests that name none */
 } Server;
 
 static ScJson *introduction(void)
@@ -157,7 +157,8 @@ static void take_message(Server *server, const ScJson *message, ScRpcBatch *batc
     const char *method = sc_json_get_string(message, "method");
     const ScJson *params = sc_json_get(message, "params");
 
-    /* We ask nothing, so an answer is a stray one; to refuse it could start an endless exchange. */
+    /* The server sends no requests, so any response is a stray one. It is ignored, since refusing
+     * it could start an endless exchange. */
     if (!method && (sc_json_get(message, "result") || sc_json_get(message, "error")))
         return;
     if (method && !sc_json_get(message, "id")) {
@@ -201,7 +202,7 @@ static void take_line(Server *server, GBytes *line)
                     "the line is longer than the limit of " G_STRINGIFY(MAX_LINE_MIB) " MiB");
         return;
     }
-    /* Parts of a request are echoed, and must not spoil the output. */
+    /* Parts of a request are echoed, so bad bytes in it would spoil the output. */
     if (!sc_charset_check(line, NULL)) {
         refuse_line(server, SC_RPC_PARSE_ERROR, "the line is not UTF-8 text");
         return;
@@ -209,7 +210,7 @@ static void take_line(Server *server, GBytes *line)
 
     g_autoptr(GError) error = NULL;
     g_autoptr(ScJson) message = sc_json_parse_bytes(line, &error);
-    /* Batches came with one revision and went with the next. */
+    /* Only this one revision has JSON-RPC batches. */
     bool is_batch = server->agreed == SC_REVISION_2025_03_26 &&
                     sc_json_is(message, SC_JSON_ARRAY) && sc_json_length(message) > 0;
     g_autoptr(ScRpcBatch) batch = is_batch ? sc_rpc_batch_new(&server->peer) : NULL;
@@ -249,7 +250,7 @@ static void send_last_answers(Server *server, const ScContext *context)
         if (sc_jobs_waiting(server->jobs) < waiting)
             deadline = sc_deadline_after(LAST_ANSWERS_MS);
     }
-    /* Whoever still listens has to learn what became of a write. */
+    /* Cancelled calls are still answered, since a client must learn what became of a write. */
     sc_jobs_cancel_all(server->jobs);
     while (sc_jobs_waiting(server->jobs) > 0 && !server->peer.closed)
         sc_jobs_wait(server->jobs, -1, LONGEST_WAIT_MS);

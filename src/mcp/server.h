@@ -1,4 +1,4 @@
-/* The MCP server: JSON-RPC, one message a line. */
+/* The MCP server, which speaks JSON-RPC with one message on each line. */
 #pragma once
 
 #include "mcp/toolbox.h"
@@ -13,5 +13,5 @@ typedef struct {
 } ScServerOptions;
 
 /* Serves until the input ends, the output closes or the runtime's context is cancelled, and leaves
- * no process behind. Fails only before it has begun. */
+ * no process behind. It fails only at the start, if a chosen site cannot be loaded. */
 bool sc_mcp_serve(ScRuntime *runtime, const ScServerOptions *options, GError **error);

@@ -17,7 +17,8 @@ const ScTool sc_tool_list_sites = {
     SC_TOOL_LOCAL,
 };
 
-/* An operation that only came along with its site is told by its signature. */
+/* Drops the `params` of operations that match no word of the query, to keep the answer short. Their
+ * signatures still name the arguments. */
 static void shorten_unmatched(const ScJson *operations)
 {
     for (size_t i = 0; i < sc_json_length(operations); i++) {
@@ -145,7 +146,7 @@ const ScTool sc_tool_login = {
     SC_TOOL_INSTALLS,
 };
 
-/* The view is the tool's own: the command has none. */
+/* Runs a command without `maxChars`, which only the tool takes and sc_action_run() applies. */
 static ScJson *run_unviewed(const ScAction *action, ScRuntime *runtime, const ScJson *arguments)
 {
     g_autoptr(ScJson) command = sc_json_copy(arguments);
@@ -160,7 +161,8 @@ static ScJson *run_learn_site(ScRuntime *runtime, const ScJson *arguments,
     ScJson *result = run_unviewed(&sc_action_learn, runtime, arguments);
     const ScJson *alternatives = sc_json_get(result, "alternatives");
 
-    /* No tool takes a capture or flags, and the rows are their own preview. */
+    /* Capture ids and flags are of no use to an agent, nor is a preview beside the rows
+     * themselves. */
     sc_json_remove(result, "captures");
     for (size_t i = 0; i < sc_json_length(alternatives); i++)
         sc_json_remove(sc_json_at(alternatives, i), "flags");
@@ -206,7 +208,8 @@ static ScJson *run_read_page(ScRuntime *runtime, const ScJson *arguments,
 {
     ScJson *result = run_unviewed(&sc_action_read, runtime, arguments);
 
-    /* It fails as the other tools do, with the envelope alone. */
+    /* The coded error and the log's id belong to the command line's `read`; other tools have
+     * neither. */
     sc_json_remove(result, "error");
     sc_json_remove(result, "runId");
     return result;

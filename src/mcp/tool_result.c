@@ -13,7 +13,7 @@ static void adapt(ScJson *answer, const ScTool *tool, const ScJson *arguments, b
     sc_next_step_for_agent(answer, tool, arguments, writes_allowed);
 }
 
-/* Each read is retried alone, never with the whole batch. */
+/* Adapts each result as if it were a call of its own, so that a retry repeats only that read. */
 static void adapt_batch(ScJson *results, const ScJson *arguments, bool writes_allowed)
 {
     for (size_t i = 0; i < sc_json_length(results); i++) {

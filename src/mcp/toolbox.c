@@ -29,7 +29,7 @@ static const ScTool *const standard_tools[] = {
 typedef struct {
     char *name;
     const ScTool *tool;
-    /* For an operation's own tool; otherwise NULL. */
+    /* These are NULL unless the offer is an operation's own tool. */
     const ScSite *site;
     const ScOperation *operation;
 } Offer;
@@ -71,7 +71,8 @@ static void offer_tools(ScToolbox *toolbox, const ScTool *const *tools, bool wri
     }
 }
 
-/* SITE__OP. Where cutting or replacing makes two names the same, the later ends in a digest. */
+/* Returns SITE__OP, shortened and with only the characters that clients allow. If that name is
+ * taken, it ends in a digest of the whole one. */
 static char *name_tool(const ScToolbox *toolbox, const ScSite *site, const ScOperation *operation)
 {
     g_autofree char *whole = g_strconcat(site->name, "__", operation->name, NULL);

@@ -1,9 +1,10 @@
-/* The tools. Each is an action that a worker runs; most pass a few arguments, and only those, on to
- * an action of the command line. */
+/* The MCP tools. Each is an action that a worker runs. Most wrap a command, and declare only those
+ * of its arguments that an agent may give. */
 #pragma once
 
 #include "action/action.h"
 
+/* What a tool may do, from least to most, so that `<=` compares them. */
 typedef enum {
     SC_TOOL_LOCAL,    /* reads this machine's files only */
     SC_TOOL_READS,    /* reads a site */
@@ -16,7 +17,7 @@ typedef struct {
     ScToolEffect effect;
 } ScTool;
 
-/* maxChars, which a viewed tool takes and the server fills in. */
+/* The argument `maxChars`. Where an agent leaves it out, the server gives it its default. */
 extern const ScArgument sc_tool_cap_argument[];
 
 extern const ScTool sc_tool_list_sites;

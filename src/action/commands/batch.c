@@ -20,10 +20,11 @@ static const ScArgument batch_arguments[] = {
     {0},
 };
 
-/* One item for each line, which is null if it is not JSON. Stops at one too many. */
+/* Returns one item for each line, null where the line is not JSON. Stops after `limit` + 1 lines,
+ * which is enough for the batch to be refused. */
 static ScJson *split_items(GBytes *input, size_t limit)
 {
-    /* Bad bytes are left as they are, to fail their own lines. */
+    /* Input with bad bytes is not decoded, so that only the lines that hold them fail. */
     g_autoptr(GBytes) decoded =
         sc_charset_check(input, NULL) ? sc_charset_decode(input, NULL) : NULL;
     size_t length = 0;

@@ -109,7 +109,7 @@ static char *remark_on_call(const ScJson *result)
     return NULL;
 }
 
-/* A command is for a shell, also when it goes into a pipe. */
+/* A curl command is meant for a shell, so it is printed as text even into a pipe. */
 static ScOutput choose_call_output(const ScJson *arguments)
 {
     return sc_json_get_boolean(arguments, "curl") ? SC_OUTPUT_TABLE : SC_OUTPUT_DEFAULT;

@@ -15,7 +15,8 @@ static const ScArgument learn_arguments[] = {
     {"op", SC_ARGUMENT_TEXT, "OP", "a name for the operation; by default, from the path"},
     {.group = sc_step_arguments},
     {"match", SC_ARGUMENT_LIST, "KEY=VALUE",
-     "pin the request by method, host, path or operationName; a pinned POST is really sent"},
+     "choose the request by its method, host, path or operationName; a POST chosen this way is "
+     "really sent"},
     {.group = sc_row_arguments},
     {0},
 };

@@ -16,7 +16,7 @@ static ScJson *run_sites(ScRuntime *runtime, const ScJson *arguments G_GNUC_UNUS
     return result;
 }
 
-/* A line for each site, under a heading for each run of sites of one source and note. */
+/* Lists the sites, one on each line, with a heading wherever their source or note changes. */
 static char *describe_sites(const ScJson *result)
 {
     const ScJson *sites = sc_json_get(result, "sites");
