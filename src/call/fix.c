@@ -55,20 +55,15 @@ static void note_finding(Search *search, const char *what, const char *why)
     search->fix->finding = g_strconcat(what, why ? ": " : "", why, NULL);
 }
 
-static bool blames_operation(const GError *error)
-{
-    return sc_error_class(error) == SC_CLASS_DRIFT || sc_error_class(error) == SC_CLASS_INPUT;
-}
-
-/* Takes the error. */
+/* Takes the error. One that is an obstacle ends the search, and any other is only noted. */
 static void note_failure(Search *search, const char *what, GError *error)
 {
-    if (!blames_operation(error)) {
-        search->fix->reply = sc_reply_new_failure(error);
-        return;
-    }
-    note_finding(search, what, error->message);
-    g_error_free(error);
+    g_autoptr(ScReply) failure = sc_reply_new_failure(error);
+
+    if (sc_verdict_is_obstacle(failure->verdict))
+        search->fix->reply = g_steal_pointer(&failure);
+    else
+        note_finding(search, what, error->message);
 }
 
 static void append_all(ScJson *array, char **texts)
@@ -90,7 +85,7 @@ static bool is_signed(Search *search, const ScOperation *candidate, const ScJson
 }
 
 static void accept_fix(Search *search, const char *strategy, const ScOperation *candidate,
-                       char **recipe_changes, ScProof *proof)
+                       const ScJson *recipe_changes, ScProof *proof)
 {
     ScFix *fix = search->fix;
     g_auto(GStrv) request_changes = sc_learn_changes(search->call->op, candidate);
@@ -103,22 +98,24 @@ static void accept_fix(Search *search, const char *strategy, const ScOperation *
     fix->reply = g_steal_pointer(&proof->reply);
     fix->changes = sc_json_new_array();
     append_all(fix->changes, request_changes);
-    append_all(fix->changes, recipe_changes);
+    for (size_t i = 0; i < sc_json_length(recipe_changes); i++)
+        sc_json_append(fix->changes, sc_json_at(recipe_changes, i));
 }
 
 static void try_candidate(Search *search, const char *strategy, const ScOperation *candidate,
-                          char **recipe_changes)
+                          const ScJson *recipe_changes)
 {
     g_autoptr(ScProof) proof = sc_proof_run(search->call, candidate, search->arguments);
-    const GError *error = proof->reply->verdict->error;
+    const ScVerdict *verdict = proof->reply->verdict;
     bool needs_second_look =
         search->is_recaptured && proof->rowless_arguments && candidate->min_tier < SC_TIER_TRIGGER;
 
     if (proof->proved) {
         if (!needs_second_look || !is_signed(search, candidate, proof->rowless_arguments))
             accept_fix(search, strategy, candidate, recipe_changes, proof);
-    } else if (blames_operation(error) && sc_reply_allows_resend(proof->reply, candidate)) {
-        note_finding(search, "the mended operation failed too", error->message);
+    } else if (!sc_verdict_is_obstacle(verdict) &&
+               sc_reply_allows_resend(proof->reply, candidate)) {
+        note_finding(search, "the mended operation failed too", verdict->error->message);
     } else {
         search->fix->reply = g_steal_pointer(&proof->reply);
     }
@@ -170,41 +167,14 @@ static void by_rescan(Search *search)
     }
 }
 
-static void try_recipe(Search *search, const ScOperation *base, const ScRecipe *recipe,
-                       bool rendered, char **changes)
+static ScOperation *with_recipe(const ScOperation *base, const ScRecipe *recipe)
 {
-    g_autoptr(ScOperation) candidate = sc_operation_copy(base);
-    g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
+    ScOperation *op = sc_operation_copy(base);
 
-    sc_recipe_free(candidate->recipe);
-    candidate->recipe = sc_recipe_copy(recipe);
-    candidate->recipe->rendered = rendered;
-    if (rendered && !base->recipe->rendered) {
-        candidate->min_tier = SC_TIER_TRIGGER;
-        g_strv_builder_add(lines,
-                           "rows: in the server's HTML -> in the page as a browser draws it");
-    }
-    for (; changes && *changes; changes++)
-        g_strv_builder_add(lines, *changes);
-
-    g_auto(GStrv) all_changes = g_strv_builder_end(lines);
-
-    try_candidate(search, "recipe", candidate, all_changes);
-}
-
-/* Rows that move take their cursor with them. */
-static void follow_cursor(ScOperation *op, ScRepair *repair, ScAnswer *answer)
-{
-    char *moved = sc_cursor_moved_path(op, repair->recipe, answer);
-    guint count = g_strv_length(repair->changes);
-
-    if (!moved)
-        return;
-    repair->changes = g_renew(char *, repair->changes, count + 2);
-    repair->changes[count] = g_strdup_printf("paging: %s -> %s", op->paging->next, moved);
-    repair->changes[count + 1] = NULL;
-    g_free(op->paging->next);
-    op->paging->next = moved;
+    sc_recipe_free(op->recipe);
+    op->recipe = sc_recipe_copy(recipe);
+    op->recipe->rendered = base->recipe->rendered;
+    return op;
 }
 
 /* NULL unless it is sure. One that only comes near is kept to be suggested. */
@@ -227,27 +197,33 @@ static ScRepair *find_repair(Search *search, const ScRecipe *recipe, ScAnswer *a
     return NULL;
 }
 
-static void repair_recipe(Search *search, const ScOperation *base, ScAnswer *answer, bool rendered)
+static void repair_recipe(Search *search, const ScOperation *base, ScAnswer *answer)
 {
-    g_autoptr(ScRepair) repair = find_repair(search, base->recipe, answer, rendered);
+    g_autoptr(ScRepair) repair = find_repair(search, base->recipe, answer, base->recipe->rendered);
 
     if (!repair)
         return;
 
-    g_autoptr(ScOperation) repaged = sc_operation_copy(base);
+    g_autoptr(ScOperation) candidate = with_recipe(base, repair->recipe);
+    g_autoptr(ScJson) changes = sc_json_new_array();
+    char *moved_cursor = sc_cursor_moved_path(base, repair->recipe, answer);
 
-    follow_cursor(repaged, repair, answer);
-    try_recipe(search, repaged, repair->recipe, rendered, repair->changes);
+    append_all(changes, repair->changes);
+    if (moved_cursor) {
+        sc_json_append_printf(changes, "paging: %s -> %s", base->paging->next, moved_cursor);
+        g_free(candidate->paging->next);
+        candidate->paging->next = moved_cursor;
+    }
+    try_candidate(search, "recipe", candidate, changes);
 }
 
 static void by_recipe(Search *search)
 {
     const ScReply *drifted = search->drifted;
-    const ScOperation *op = search->call->op;
     ScAnswer *answer = drifted->example ? drifted->example : drifted->answer;
 
     if (answer && drifted->verdict->error)
-        repair_recipe(search, op, answer, op->recipe->rendered);
+        repair_recipe(search, search->call->op, answer);
 }
 
 static bool reads_its_rows(const Search *search, const ScOperation *op, ScAnswer *answer)
@@ -269,13 +245,27 @@ static void try_data_source(Search *search, const ScCapture *capture, const ScJs
         return;
 
     g_autofree char *flags = sc_recipe_to_flags(learned->operation->recipe);
-    g_autofree char *change =
-        g_strconcat("rows: in the server's HTML -> in the page's data, read by ", flags, NULL);
+    g_autoptr(ScJson) changes = sc_json_new_array();
 
+    sc_json_append_printf(changes, "rows: in the server's HTML -> in the page's data, read by %s",
+                          flags);
     sc_client_update_credentials(call->client, learned->credentials);
-    try_candidate(search, "recipe", learned->operation, (char *[]){change, NULL});
+    try_candidate(search, "recipe", learned->operation, changes);
     if (!search->fix->op && is_over(search) && sc_reply_class(search->fix->reply) != SC_CLASS_RATE)
         g_clear_pointer(&search->fix->reply, sc_reply_free);
+}
+
+static void try_rendered_page(Search *search, const ScRecipe *recipe, char **recipe_changes)
+{
+    g_autoptr(ScOperation) candidate = with_recipe(search->call->op, recipe);
+    g_autoptr(ScJson) changes = sc_json_new_array();
+
+    candidate->recipe->rendered = true;
+    candidate->min_tier = SC_TIER_TRIGGER;
+    sc_json_append_string(changes,
+                          "rows: in the server's HTML -> in the page as a browser draws it");
+    append_all(changes, recipe_changes);
+    try_candidate(search, "recipe", candidate, changes);
 }
 
 /* The rows may have left the server's HTML for a script that draws them. */
@@ -298,7 +288,7 @@ static void look_in_rendered_page(Search *search, const ScCapture *capture)
 
     try_data_source(search, capture, rows);
     if (!is_over(search))
-        try_recipe(search, op, recipe, true, repair ? repair->changes : NULL);
+        try_rendered_page(search, recipe, repair ? repair->changes : NULL);
 }
 
 /* A proof sends the request, so it has to be one that is safe to send. For a read, that is one the
@@ -325,7 +315,7 @@ static void try_recaptured(Search *search, const ScLearned *learned)
         note_finding(search, "the page still sends the same request", NULL);
 
     if (changes[0] && search->fix->page_drifted)
-        repair_recipe(search, found, answer, false);
+        repair_recipe(search, found, answer);
     else if (changes[0])
         try_candidate(search, "recapture", found, NULL);
 }

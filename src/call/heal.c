@@ -4,80 +4,15 @@
 #include "call/cool_down.h"
 #include "call/heal_log.h"
 #include "call/result.h"
+#include "call/stale.h"
 #include "call/tiers.h"
 #include "spec/params.h"
 #include "spec/site.h"
-#include "store/facts.h"
-#include "suggest/repair.h"
 #include "transport/attempt.h"
-
-#define RELAPSE_WINDOW_MS (10 * SC_MINUTE_MS)
-#define STALE_MS (30 * SC_MINUTE_MS)
 
 static bool shows_drift(const ScReply *reply)
 {
     return sc_reply_class(reply) == SC_CLASS_DRIFT;
-}
-
-static char *advise_relearning(const ScCall *call, const ScRecipe *candidate)
-{
-    const ScOperation *op = call->op;
-    g_autoptr(ScJson) examples = sc_operation_examples(op);
-    g_autoptr(ScJson) steps = sc_steps_to_json(op->trigger->steps);
-    g_autofree char *steps_text = sc_json_to_string(steps);
-    g_autofree char *recipe = candidate ? sc_recipe_to_flags(candidate) : NULL;
-    GString *next = g_string_new(NULL);
-
-    g_string_printf(next, "%s: `sitecall add %s %s",
-                    candidate ? "these rows come nearest; check them, and if they are right"
-                              : "learn it again",
-                    call->site->name, op->name);
-    sc_text_append_argument(next, "--trigger", op->trigger->url);
-    sc_text_append_argument(next, "--soft-from", op->trigger->soft_from);
-    if (op->trigger->steps->len > 0)
-        sc_text_append_argument(next, "--steps", steps_text);
-    sc_call_append_arguments(next, "--example", examples);
-    g_string_append_printf(next, "%s%s%s`", op->read_only ? "" : " --write", recipe ? " " : "",
-                           recipe ? recipe : "");
-    return g_string_free(next, FALSE);
-}
-
-/* Returns the mark: {until, reason, next, pageDrifted}. */
-static ScJson *leave_mark(ScCall *call, const char *why, const ScFix *fix)
-{
-    g_autoptr(ScRedactor) redactor = sc_client_redactor(call->client);
-    g_autofree char *next = advise_relearning(call, fix ? fix->candidate : NULL);
-    g_autoptr(ScJson) mark = sc_json_new_object();
-    gint64 until = sc_clock_now() + STALE_MS;
-    GError *error = NULL;
-
-    sc_json_set_integer(mark, "until", until);
-    sc_json_set_string(mark, "reason", why);
-    sc_json_set_string(mark, "next", next);
-    sc_json_set_boolean(mark, "pageDrifted", fix && fix->page_drifted);
-
-    ScJson *redacted = sc_redact_json(redactor, mark);
-
-    sc_facts_set(call->store, SC_FACT_STALE, call->site->name, call->op->name, redacted, until,
-                 &error);
-    sc_call_warn(call, &error);
-    return redacted;
-}
-
-/* The mark that forbids a heal now, or NULL. */
-static ScJson *find_guard(ScCall *call)
-{
-    if (call->options->heal_stale)
-        return NULL;
-
-    g_autoptr(ScJson) mark =
-        sc_facts_get(call->store, SC_FACT_STALE, call->site->name, call->op->name, NULL);
-
-    if (sc_json_is(mark, SC_JSON_OBJECT))
-        return g_steal_pointer(&mark);
-    if (sc_clock_now() - sc_heal_log_last_time(call) < RELAPSE_WINDOW_MS)
-        return leave_mark(call, "it drifted again within 10 minutes of a heal", NULL);
-    return NULL;
 }
 
 static void adopt_fix(ScCall *call, ScFix *fix)
@@ -106,7 +41,7 @@ static void explain_missing_browser(const ScCall *call, const ScFix *fix, ScRepl
     g_autofree char *next = NULL;
 
     if (fix->candidate)
-        next = advise_relearning(call, fix->candidate);
+        next = sc_stale_advice(call, fix->candidate);
     else if (sc_error_code(error) == SC_ERROR_NO_BROWSER)
         next = g_strdup(sc_error_advice(error));
     sc_reply_explain(drifted, "healing stopped: %s", error->message);
@@ -144,7 +79,7 @@ static ScJson *apply_fix(ScCall *call, const ScJson *arguments, ScReply **reply)
         g_autofree char *why =
             g_strconcat("healing failed", fix->finding ? ": " : "", fix->finding, NULL);
 
-        return leave_mark(call, why, fix);
+        return sc_stale_mark(call, why, fix);
     } else {
         sc_reply_explain(*reply, "nothing was changed%s%s", fix->finding ? ": " : "",
                          fix->finding ? fix->finding : "");
@@ -195,9 +130,9 @@ static ScJson *heal_once(ScCall *call, const ScJson *arguments, ScReply **reply)
         return NULL;
     }
 
-    ScJson *guard = find_guard(call);
+    ScJson *mark = sc_stale_find(call);
 
-    return guard ? guard : apply_fix(call, arguments, reply);
+    return mark ? mark : apply_fix(call, arguments, reply);
 }
 
 static void fall_back_on_page(ScCall *call, const ScJson *arguments, ScReply **reply)
@@ -216,13 +151,6 @@ static void fall_back_on_page(ScCall *call, const ScJson *arguments, ScReply **r
         sc_reply_replace(reply, g_steal_pointer(&page));
 }
 
-static void report_mark(ScReply *reply, const ScJson *mark)
-{
-    sc_reply_explain(reply, "the operation is stale (%s)", sc_json_get_string(mark, "reason"));
-    if (sc_json_get_string(mark, "next"))
-        sc_advise(&reply->verdict->error, "%s", sc_json_get_string(mark, "next"));
-}
-
 void sc_heal_if_drifted(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
     if (!shows_drift(*reply) || call->options->no_heal || !sc_reply_allows_resend(*reply, call->op))
@@ -232,7 +160,7 @@ void sc_heal_if_drifted(ScCall *call, const ScJson *arguments, ScReply **reply)
 
     if (!mark)
         return;
-    report_mark(*reply, mark);
+    sc_stale_report(*reply, mark);
     if (call->op->read_only && (*reply)->route.tier < SC_TIER_TRIGGER &&
         call->runtime->max_tier >= SC_TIER_TRIGGER && !sc_json_get_boolean(mark, "pageDrifted"))
         fall_back_on_page(call, arguments, reply);
@@ -240,7 +168,8 @@ void sc_heal_if_drifted(ScCall *call, const ScJson *arguments, ScReply **reply)
 
 void sc_heal_escalation(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
-    if (call->options->no_heal)
+    /* A heal is proved by sending, and a write that got this answer has been made already. */
+    if (call->options->no_heal || !call->op->read_only)
         return;
 
     g_autoptr(ScReply) cheaper = sc_reply_new_blank();
@@ -255,7 +184,7 @@ static ScJson *arguments_to_heal_with(ScCall *call, const ScJson *given, GError 
     g_autoptr(ScJson) arguments = sc_operation_examples(call->op);
 
     if (!call->op->read_only) {
-        g_autofree char *next = advise_relearning(call, NULL);
+        g_autofree char *next = sc_stale_advice(call, NULL);
 
         sc_fail(error, SC_ERROR_INPUT,
                 "%s is a write, and a heal could be proved only by sending it", call->op->name);
@@ -269,19 +198,16 @@ static ScJson *arguments_to_heal_with(ScCall *call, const ScJson *given, GError 
 
 static ScReply *force_heal(ScCall *call, const ScJson *arguments)
 {
-    ScReply *reply = sc_tiers_climb(call, call->op, arguments, (ScRoute){call->op->min_tier},
-                                    MAX(call->op->min_tier, SC_TIER_FETCH));
+    ScReply *reply = sc_tiers_try_stored_request(call, call->op, arguments);
     ScClass class = sc_reply_class(reply);
     bool is_worth_it = shows_drift(reply) || class == SC_CLASS_OK ||
                        (class == SC_CLASS_BLOCKED && !reply->verdict->legally_blocked);
     g_autoptr(ScJson) mark = is_worth_it ? heal_once(call, arguments, &reply) : NULL;
-    GError *error = NULL;
 
     if (mark)
-        report_mark(reply, mark);
+        sc_stale_report(reply, mark);
     else if (sc_reply_class(reply) == SC_CLASS_OK)
-        sc_facts_clear(call->store, SC_FACT_STALE, call->site->name, call->op->name, &error);
-    sc_call_warn(call, &error);
+        sc_call_forget(call, SC_FACT_STALE);
     sc_cool_down_update(call, reply);
     sc_call_save_session(call);
     return reply;

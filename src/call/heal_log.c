@@ -1,7 +1,6 @@
 #include "call/heal_log.h"
 
 #include "base/text.h"
-#include "store/facts.h"
 #include "store/heals.h"
 #include "store/sites.h"
 
@@ -27,7 +26,7 @@ static bool reset_facts(ScStore *store, const char *site, const char *op, const 
         if (!sc_facts_clear(store, kinds[i], site, op, error))
             return false;
     }
-    return !sc_json_is_container(profile) ||
+    return !profile ||
            sc_facts_set(store, SC_FACT_PROFILE, site, op, profile, SC_FACT_FOREVER, error);
 }
 
@@ -46,15 +45,14 @@ bool sc_heal_log_save(ScCall *call, const ScFix *fix, const ScJson *changes, GEr
     g_autofree char *hash_before = sc_operation_hash(site, call->op);
     g_autofree char *hash_after = sc_operation_hash(site, fix->op);
     g_autoptr(ScJson) listed = sc_json_ref(changes);
-    g_autoptr(ScJson) profile =
-        sc_facts_get(call->store, SC_FACT_PROFILE, site, call->op->name, NULL);
+    g_autoptr(ScJson) profile = sc_call_recall(call, SC_FACT_PROFILE);
     const ScHealRecord record = {.at = sc_clock_now(),
                                  .site = site,
                                  .operation = call->op->name,
                                  .strategy = strategy,
                                  .changes = listed,
                                  .before = call->op,
-                                 .profile_before = sc_json_is_container(profile) ? profile : NULL,
+                                 .profile_before = profile,
                                  .hash_after = hash_after};
 
     /* The log comes first, so that a process killed here leaves no heal that cannot be undone. */

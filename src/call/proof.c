@@ -7,7 +7,7 @@
 #include "spec/params.h"
 #include "suggest/repair.h"
 #include "template/role.h"
-#include "transport/attempt.h"
+#include "json/rows.h"
 
 /* The examples or a check's arguments, whichever first differs from `arguments`; or NULL. */
 static ScJson *known_good_arguments(const ScOperation *op, const ScJson *arguments)
@@ -90,19 +90,9 @@ static void take_evidence(ScProof *proof, const ScOperation *candidate, const Sc
     proof->profile = sc_profile_merge(earlier, recorded);
 }
 
-static bool reject(ScProof *proof, const char *why)
-{
-    GError *error = NULL;
-
-    sc_fail(&error, SC_ERROR_DRIFT, "%s", why);
-    sc_reply_fail(proof->reply, error);
-    return false;
-}
-
 static bool have_same_rows(const ScReply *one, const ScReply *other)
 {
-    return sc_reply_has_rows(one) && sc_reply_has_rows(other) &&
-           sc_json_equal(sc_reply_data(one), sc_reply_data(other));
+    return sc_rows_same(sc_reply_data(one), sc_reply_data(other));
 }
 
 /* Two honest values may have the same rows, as "Otter" and "otter" do. */
@@ -129,10 +119,11 @@ static bool prove_read(ScCall *call, const ScOperation *candidate, const ScJson 
         return false;
     }
     if (!sc_reply_has_rows(reply) && !(other && known && sc_reply_has_rows(other)))
-        return reject(proof, "it returns no rows");
+        return sc_reply_reject(reply, SC_ERROR_DRIFT, "it returns no rows");
     if (other && have_same_rows(reply, other) && !candidate->unproven_params &&
         (!known || ignores_invented_value(call, candidate, arguments, reply)))
-        return reject(proof, "it returns the same rows whatever the arguments are");
+        return sc_reply_reject(reply, SC_ERROR_DRIFT,
+                               "it returns the same rows whatever the arguments are");
 
     /* The examples' rows go first: a later repair looks for those. */
     if (other && known)
@@ -147,9 +138,7 @@ ScProof *sc_proof_run(ScCall *call, const ScOperation *candidate, const ScJson *
 {
     ScProof *proof = g_new0(ScProof, 1);
 
-    /* Tier 3 does not send the template, so it can prove only an operation that lives there. */
-    proof->reply = sc_tiers_climb(call, candidate, arguments, (ScRoute){candidate->min_tier},
-                                  MAX(candidate->min_tier, SC_TIER_FETCH));
+    proof->reply = sc_tiers_try_stored_request(call, candidate, arguments);
     if (candidate->read_only)
         proof->proved = is_answered(proof->reply) && prove_read(call, candidate, arguments, proof);
     else

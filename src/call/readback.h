@@ -18,8 +18,3 @@ ScSnapshot *sc_readback_take_snapshot(ScCall *write, const ScJson *arguments, GE
 /* Whether the later snapshot shows something that the earlier one did not. */
 bool sc_readback_shows_change(const ScReadback *readback, const ScSnapshot *before,
                               const ScSnapshot *after);
-
-/* Checks the readback against the site, completes its arguments and stores it in the write. NULL
- * removes the write's. */
-bool sc_readback_set(ScStore *store, const char *site_name, const char *write_name,
-                     ScReadback *readback, GError **error);

@@ -1,6 +1,7 @@
 #include "call/reply.h"
 
 #include "transport/attempt.h"
+#include "json/rows.h"
 
 ScReply *sc_reply_new_blank(void)
 {
@@ -42,9 +43,7 @@ const ScJson *sc_reply_data(const ScReply *reply)
 
 bool sc_reply_has_rows(const ScReply *reply)
 {
-    const ScJson *data = sc_reply_data(reply);
-
-    return data && (!sc_json_is(data, SC_JSON_ARRAY) || sc_json_length(data) > 0);
+    return sc_rows_count(sc_reply_data(reply)) > 0;
 }
 
 void sc_reply_fail(ScReply *reply, GError *error)
@@ -52,6 +51,16 @@ void sc_reply_fail(ScReply *reply, GError *error)
     g_clear_error(&reply->verdict->error);
     reply->verdict->error = error;
     reply->verdict->doubt = SC_DOUBT_NONE;
+}
+
+bool sc_reply_reject(ScReply *reply, ScErrorCode code, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    sc_reply_fail(reply, g_error_new_valist(SC_ERROR, code, format, arguments));
+    va_end(arguments);
+    return false;
 }
 
 void sc_reply_explain(ScReply *reply, const char *format, ...)

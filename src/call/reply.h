@@ -34,6 +34,9 @@ bool sc_reply_has_rows(const ScReply *reply);
 /* Makes the reply a failure, whatever it was. Takes the error. */
 void sc_reply_fail(ScReply *reply, GError *error);
 
+/* The same with a new error. Returns false. */
+bool sc_reply_reject(ScReply *reply, ScErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
 /* Adds to the reply's reason, whether it is ok or not. */
 void sc_reply_explain(ScReply *reply, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -4,7 +4,6 @@
 #include "extract/validate.h"
 #include "share/rules.h"
 #include "spec/params.h"
-#include "store/facts.h"
 #include "suggest/repair.h"
 #include "transport/attempt.h"
 
@@ -92,12 +91,35 @@ void sc_call_warn(ScCall *call, GError **error)
     g_clear_error(error);
 }
 
+ScJson *sc_call_recall(const ScCall *call, ScFactKind kind)
+{
+    g_autoptr(ScJson) fact =
+        sc_facts_get(call->store, kind, call->site->name, call->op->name, NULL);
+
+    return sc_json_type(fact) == SC_JSON_NULL ? NULL : g_steal_pointer(&fact);
+}
+
+void sc_call_remember(ScCall *call, ScFactKind kind, const ScJson *value, gint64 until)
+{
+    GError *error = NULL;
+
+    sc_facts_set(call->store, kind, call->site->name, call->op->name, value, until, &error);
+    sc_call_warn(call, &error);
+}
+
+void sc_call_forget(ScCall *call, ScFactKind kind)
+{
+    GError *error = NULL;
+
+    sc_facts_clear(call->store, kind, call->site->name, call->op->name, &error);
+    sc_call_warn(call, &error);
+}
+
 ScJson *sc_call_profile(const ScCall *call)
 {
-    g_autoptr(ScJson) profile =
-        sc_facts_get(call->store, SC_FACT_PROFILE, call->site->name, call->op->name, NULL);
-    bool applies = call->op->read_only && sc_json_is_container(profile) &&
-                   sc_profile_describes(profile, call->op->recipe);
+    g_autoptr(ScJson) profile = sc_call_recall(call, SC_FACT_PROFILE);
+    bool applies =
+        profile && call->op->read_only && sc_profile_describes(profile, call->op->recipe);
 
     return applies ? g_steal_pointer(&profile) : NULL;
 }

@@ -4,6 +4,7 @@
 #include "call/call.h"
 #include "call/reply.h"
 #include "session/session.h"
+#include "store/facts.h"
 #include "store/ledger.h"
 #include "store/sites.h"
 #include "teach/recapture.h"
@@ -45,6 +46,12 @@ void sc_call_save_session(ScCall *call);
 /* Turns the error in *error, if there is one, into a warning: for bookkeeping whose failure does
  * not make the answer wrong. */
 void sc_call_warn(ScCall *call, GError **error);
+
+/* These read, set and clear a fact about the call's operation. Reading returns NULL if there is no
+ * such fact, and a failure to store one is only a warning. */
+ScJson *sc_call_recall(const ScCall *call, ScFactKind kind);
+void sc_call_remember(ScCall *call, ScFactKind kind, const ScJson *value, gint64 until);
+void sc_call_forget(ScCall *call, ScFactKind kind);
 
 /* What the operation's rows looked like at learning; NULL if that is not known of its recipe. */
 ScJson *sc_call_profile(const ScCall *call);

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "call/judge.h"
-#include "store/facts.h"
 #include "transport/attempt.h"
 
 #define CHEAPER_TIER_RETRY_MS SC_HOUR_MS
@@ -108,13 +107,18 @@ ScReply *sc_tiers_climb(ScCall *call, const ScOperation *op, const ScJson *argum
     return reply;
 }
 
+ScReply *sc_tiers_try_stored_request(ScCall *call, const ScOperation *op, const ScJson *arguments)
+{
+    return sc_tiers_climb(call, op, arguments, (ScRoute){op->min_tier},
+                          MAX(op->min_tier, SC_TIER_FETCH));
+}
+
 ScTierMemory sc_tiers_recall(const ScCall *call)
 {
-    g_autoptr(ScJson) fact =
-        sc_facts_get(call->store, SC_FACT_TIER, call->site->name, call->op->name, NULL);
+    g_autoptr(ScJson) fact = sc_call_recall(call, SC_FACT_TIER);
     gint64 now = sc_clock_now();
     ScTierMemory memory = {.start = {call->op->min_tier},
-                           .escalated = sc_json_is(fact, SC_JSON_OBJECT),
+                           .escalated = fact != NULL,
                            .since = sc_json_get_integer(fact, "since", now)};
 
     if (!memory.escalated)
@@ -152,7 +156,7 @@ static bool has_earned_cookies(const ScClient *client)
     return earned->len > 0;
 }
 
-static bool record_route(ScCall *call, const ScTierMemory *memory, ScRoute route, GError **error)
+static void record_route(ScCall *call, const ScTierMemory *memory, ScRoute route)
 {
     g_autoptr(ScJson) fact = sc_json_new_object();
     /* The cookies that a browser has just earned may be all that tier 1 lacked. */
@@ -162,19 +166,16 @@ static bool record_route(ScCall *call, const ScTierMemory *memory, ScRoute route
     sc_json_set_boolean(fact, "plain", route.plain);
     sc_json_set_integer(fact, "since", memory->since);
     sc_json_set_integer(fact, "triedAt", retry_at_once ? 0 : sc_clock_now());
-    return sc_facts_set(call->store, SC_FACT_TIER, call->site->name, call->op->name, fact,
-                        SC_FACT_FOREVER, error);
+    sc_call_remember(call, SC_FACT_TIER, fact, SC_FACT_FOREVER);
 }
 
 void sc_tiers_remember(ScCall *call, const ScTierMemory *memory, ScRoute route)
 {
     bool is_own = route.tier <= call->op->min_tier && !route.plain;
     bool has_moved = route.tier != memory->start.tier || route.plain != memory->start.plain;
-    GError *error = NULL;
 
     if (is_own && memory->escalated)
-        sc_facts_clear(call->store, SC_FACT_TIER, call->site->name, call->op->name, &error);
+        sc_call_forget(call, SC_FACT_TIER);
     else if (!is_own && has_moved)
-        record_route(call, memory, route, &error);
-    sc_call_warn(call, &error);
+        record_route(call, memory, route);
 }

@@ -8,6 +8,10 @@
 ScReply *sc_tiers_climb(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route,
                         int top_tier);
 
+/* The same from the operation's own tier, to find out whether its stored request works. Tier 3 does
+ * not send that request, so it is used only for an operation that always needs it. */
+ScReply *sc_tiers_try_stored_request(ScCall *call, const ScOperation *op, const ScJson *arguments);
+
 /* The highest tier that a wall can drive the operation to. */
 int sc_tiers_top(const ScOperation *op);
 

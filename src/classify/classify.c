@@ -23,6 +23,13 @@ ScClass sc_verdict_class(const ScVerdict *verdict)
     return verdict->error ? sc_error_class(verdict->error) : SC_CLASS_OK;
 }
 
+bool sc_verdict_is_obstacle(const ScVerdict *verdict)
+{
+    ScClass class = sc_verdict_class(verdict);
+
+    return class != SC_CLASS_OK && class != SC_CLASS_DRIFT && class != SC_CLASS_INPUT;
+}
+
 bool sc_verdict_check(const ScVerdict *verdict, GError **error)
 {
     if (verdict->error)
@@ -287,21 +294,20 @@ static void settle_against_answering_example(ScVerdict *verdict, ScDoubt kind)
 void sc_verdict_settle(ScVerdict *verdict, const ScVerdict *example)
 {
     ScDoubt kind = verdict->doubt;
-    ScClass class = example ? sc_verdict_class(example) : SC_CLASS_OK;
 
     verdict->doubt = SC_DOUBT_NONE;
     if (!example || kind == SC_DOUBT_NONE)
         return;
-    if (class == SC_CLASS_OK && example->extraction->rows_answered > 0) {
+    if (!example->error && example->extraction->rows_answered > 0) {
         settle_against_answering_example(verdict, kind);
-    } else if (class != SC_CLASS_OK && class != SC_CLASS_DRIFT && class != SC_CLASS_INPUT) {
+    } else if (sc_verdict_is_obstacle(example)) {
         g_clear_error(&verdict->error);
         verdict->error = g_error_copy(example->error);
         verdict->retry_after_ms = example->retry_after_ms;
         verdict->legally_blocked = example->legally_blocked;
         verdict->needs_person = example->needs_person;
         verdict->consent = example->consent;
-    } else if (class != SC_CLASS_OK && kind == SC_DOUBT_ARGUMENT) {
+    } else if (example->error && kind == SC_DOUBT_ARGUMENT) {
         overrule(verdict, SC_ERROR_DRIFT, "the example's arguments are refused too");
     }
 }

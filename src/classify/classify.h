@@ -55,6 +55,10 @@ void sc_verdict_settle(ScVerdict *verdict, const ScVerdict *example);
 
 ScClass sc_verdict_class(const ScVerdict *verdict);
 
+/* Returns whether the verdict is a failure other than drift or input: a wall, a limit, a sign-in or
+ * an outage, which says nothing about the operation or its arguments. */
+bool sc_verdict_is_obstacle(const ScVerdict *verdict);
+
 /* True when ok; otherwise false, with a copy of the verdict's error. */
 bool sc_verdict_check(const ScVerdict *verdict, GError **error);
 

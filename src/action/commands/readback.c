@@ -1,4 +1,4 @@
-#include "call/readback.h"
+#include "catalog/readback.h"
 
 #include <string.h>
 
