@@ -13,7 +13,9 @@
 
 const char sc_help_introduction[] =
     "sitecall turns a website into typed operations. It watches the site's own page make a "
-    "request, stores that request as data, and from then on answers over plain HTTP.";
+    "request, stores that request as data, and from then on answers over plain HTTP.\n\n"
+    "An operation is a read, which gives rows, or a write, which changes the site. The file that "
+    "holds a site's operations is its spec.";
 
 static size_t current_column(const GString *text)
 {

@@ -8,15 +8,13 @@
 #define MAX_BATCH_ITEMS 20
 
 const ScArgument sc_tool_cap_argument[] = {
-    {"maxChars", SC_ARGUMENT_INTEGER,
-     .help = "cut the data at this size; " G_STRINGIFY(SC_DEFAULT_VIEW_CHARACTERS) " by default",
+    {"maxChars", SC_ARGUMENT_INTEGER, .help = "default " G_STRINGIFY(SC_DEFAULT_VIEW_CHARACTERS),
      .minimum = SC_MIN_VIEW_CHARACTERS, .maximum = SC_MAX_VIEW_CHARACTERS},
     {0},
 };
 
 static const ScArgument view_members[] = {
-    {"fields", SC_ARGUMENT_LIST,
-     .help = "keep only these fields of each row, such as id or name=author.name"},
+    {"fields", SC_ARGUMENT_LIST, .help = "keep only these, such as id or name=author.name"},
     {.group = sc_tool_cap_argument},
     {0},
 };

@@ -172,13 +172,12 @@ static ScJson *run_learn_site(ScRuntime *runtime, const ScJson *arguments,
 }
 
 static const ScArgument learn_site_arguments[] = {
-    {"url", SC_ARGUMENT_TEXT,
-     .help = "the page, with {name} for each input, such as https://shop.example/search?q={q}",
+    {"url", SC_ARGUMENT_TEXT, .help = "the page, with {name} for each input, as in ?q={q}",
      .required = true},
     {"args", SC_ARGUMENT_PAIRS, .help = "a value for each input that has results on the site"},
     {"args2", SC_ARGUMENT_PAIRS, .help = "a second set of values, with other results"},
     {"args3", SC_ARGUMENT_PAIRS, .help = "the values that you want rows for; by default, args"},
-    {"site", SC_ARGUMENT_TEXT, .help = "a name for the site; by default, from the URL"},
+    {"site", SC_ARGUMENT_TEXT, .help = "a name for the site"},
     {"op", SC_ARGUMENT_TEXT, .help = "a name for the operation"},
     {"want", SC_ARGUMENT_PAIRS,
      .help =

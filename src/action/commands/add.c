@@ -24,8 +24,8 @@ static const ScArgument add_arguments[] = {
     {.group = sc_row_arguments},
     {"slot", SC_ARGUMENT_LIST, "PLACE=SOURCE",
      "correct a guess about where a part of the request comes from; SOURCE is constant, "
-     "param:NAME, clock:FORMAT[+-OFFSET], uuid, session, cookie:NAME, "
-     "lookup:REQUEST_ID[:json|css|regex|header|cookie:EXPRESSION] or handshake"},
+     "param:NAME, clock:FORMAT[+-OFFSET], uuid, session, cookie:NAME, handshake or "
+     "lookup:REQUEST_ID[:KIND:EXPRESSION], where KIND is json, css, regex, header or cookie"},
     {"enum", SC_ARGUMENT_PAIRS, "NAME=A,B,C", "the only values that an input takes"},
     {"min", SC_ARGUMENT_PAIRS, "NAME=N", "the smallest value of an input"},
     {"max", SC_ARGUMENT_PAIRS, "NAME=N", "the largest value of an input"},
@@ -72,7 +72,7 @@ const ScAction sc_action_add = {
                          "sitecall add todo create --write --trigger https://todo.example/ "
                          "--example 'text=Buy milk' "
                          "--example2 'text=Call home' --steps "
-                         "'[{\"action\":\"fill\",\"selector\":\"#new\",\"value\":\"{text}\"},"
+                         "'[{\"action\":\"fill\",\"selector\":\"#new\",\"value\":\"{text}\"}, "
                          "{\"action\":\"press\",\"value\":\"Enter\"}]'"),
     .handler = run_add,
     .describe = sc_teach_describe,

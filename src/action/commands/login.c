@@ -56,8 +56,8 @@ const ScAction sc_action_login = {
         "--secret password=MAIL_PASSWORD",
         "sitecall login gitea --url https://git.example.com/user/login "
         "--secret password=GITEA_PASSWORD --steps '["
-        "{\"action\":\"fill\",\"selector\":\"#user_name\",\"value\":\"alice\"},"
-        "{\"action\":\"fill\",\"selector\":\"#password\",\"value\":\"{password}\"},"
+        "{\"action\":\"fill\",\"selector\":\"#user_name\",\"value\":\"alice\"}, "
+        "{\"action\":\"fill\",\"selector\":\"#password\",\"value\":\"{password}\"}, "
         "{\"action\":\"press\",\"value\":\"Enter\"}]'"),
     .handler = run_login,
 };
