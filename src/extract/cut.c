@@ -78,9 +78,13 @@ static bool rows_are_cut(const ScRecipe *recipe, const ScJson *rows)
     return false;
 }
 
-bool sc_cut_check(const ScRecipe *recipe, const ScJson *root, GError **error)
+bool sc_cut_check(const ScRecipe *recipe, const ScAnswer *answer, const ScJson *root,
+                  GError **error)
 {
-    if (!recipe->embedded || !recipe->embedded->source || !holds_cut(root))
+    bool was_expanded =
+        recipe->embedded ? recipe->embedded->source != NULL : sc_answer_is_flight(answer);
+
+    if (!was_expanded || !holds_cut(root))
         return true;
 
     const char *path = recipe->extract ? recipe->extract : "";
@@ -89,7 +93,6 @@ bool sc_cut_check(const ScRecipe *recipe, const ScJson *root, GError **error)
     if (!leads_to_cut(path, root) && !rows_are_cut(recipe, rows))
         return true;
     sc_fail(error, SC_ERROR_LIMIT,
-            "the recipe reads the page's %s data past the limit on following its references",
-            recipe->embedded->source);
+            "the recipe reads the site's data past the limit on following its references");
     return sc_advise(error, "learn the operation with a --pick of fields that lie less deep");
 }

@@ -193,12 +193,13 @@ static bool has_only_nulls(const ScJson *list)
     return true;
 }
 
-static bool follow_path(const ScRecipe *recipe, ScExtraction *extraction, GError **error)
+static bool follow_path(const ScRecipe *recipe, const ScAnswer *answer, ScExtraction *extraction,
+                        GError **error)
 {
     const char *text = recipe->extract ? recipe->extract : "";
     g_autoptr(ScPath) path = sc_path_parse(text, error);
 
-    if (!path || !sc_cut_check(recipe, extraction->data, error))
+    if (!path || !sc_cut_check(recipe, answer, extraction->data, error))
         return false;
 
     g_autoptr(ScJson) root = g_steal_pointer(&extraction->data);
@@ -369,7 +370,7 @@ ScExtraction *sc_extract(const ScRecipe *recipe, ScAnswer *answer, const ScJson 
         return NULL;
     if (sc_no_results_notice_shown(recipe, answer))
         find_no_rows(extraction, SC_FOUND_NO_RESULTS, NULL);
-    if (extraction->finding == SC_FOUND_DATA && !follow_path(recipe, extraction, error))
+    if (extraction->finding == SC_FOUND_DATA && !follow_path(recipe, answer, extraction, error))
         return NULL;
     if (extraction->finding == SC_FOUND_DATA &&
         !shape_rows(recipe, answer, arguments, extraction, error))

@@ -89,7 +89,7 @@ ScJson *sc_graph_expand(ScGraph *graph, const ScJson *value)
         if (output->len <= expansion.max_bytes)
             return sc_json_parse(output->str, output->len, NULL);
     }
-    return NULL;
+    return sc_json_new_string(SC_GRAPH_CUT);
 }
 
 /* ["Set", 1, 2], ["Map", key, value, ...], and ["null", "key", value, ...] for a bare object. */

@@ -20,8 +20,8 @@ struct ScGraph {
 };
 
 /* The value with each reference replaced by what it refers to. One that leads back into itself is
- * null. The deepest ones of a graph that would otherwise grow out of all proportion are
- * SC_GRAPH_CUT. NULL when even that is too much. */
+ * null. If the tree would be too large, its deepest references are SC_GRAPH_CUT instead; and once
+ * the graph's budget is spent, so is the whole value. */
 ScJson *sc_graph_expand(ScGraph *graph, const ScJson *value);
 
 /* The flat array that Nuxt 3 and SvelteKit write with devalue. NULL for anything else. */

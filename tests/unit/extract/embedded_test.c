@@ -147,6 +147,32 @@ static void test_saved_pages(void)
     }
 }
 
+/* Every element names the same long row, so the later ones lie past the budget for expanding. */
+static void test_a_flight_stream_past_its_budget_is_not_read_in_part(void)
+{
+    g_autofree char *long_text = g_strnfill(100000, 'x');
+    g_autoptr(GString) stream = g_string_new(NULL);
+
+    g_string_printf(stream, "1:{'text':'%s'}\n2:[['$','$L3',null,{'head':{'n':0}}],", long_text);
+    for (int i = 0; i < 400; i++)
+        g_string_append_printf(stream, "['$','$L3',null,{'row':{'n':%d,'more':'$1'}}],", i);
+    g_string_append(stream, "null]\n");
+
+    g_autoptr(ScResponse) response = test_response(200, stream->str);
+
+    sc_headers_set(response->headers, "content-type", "text/x-component");
+
+    g_autoptr(ScAnswer) answer = sc_answer_new(response);
+    g_autoptr(ScRecipe) first = test_recipe("{'extract':'props.head[0]','pick':['n']}");
+    g_autoptr(ScRecipe) all = test_recipe("{'extract':'props.row','pick':['n']}");
+    g_autoptr(ScJson) row = sc_extract_data(first, answer, NULL, NULL);
+    g_autoptr(GError) error = NULL;
+
+    assert_json(row, "{'n':0}");
+    g_assert_null(sc_extract_data(all, answer, NULL, &error));
+    g_assert_error(error, SC_ERROR, SC_ERROR_LIMIT);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -154,6 +180,8 @@ int main(int argc, char **argv)
     g_test_add_func("/embedded/formats", test_formats);
     g_test_add_func("/embedded/references-that-multiply", test_references_that_multiply);
     g_test_add_func("/embedded/no-cut-value", test_a_recipe_reads_no_cut_value);
+    g_test_add_func("/embedded/flight-past-budget",
+                    test_a_flight_stream_past_its_budget_is_not_read_in_part);
     g_test_add_func("/embedded/saved-pages", test_saved_pages);
     return g_test_run();
 }
