@@ -5,6 +5,8 @@
 #define ELLIPSIS "…"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_COMPARED_BYTES 64
+#define CHARACTERS_PER_SLIP 4
+#define MIN_ABBREVIATION 3
 #define MAX_BYTES_PER_CHARACTER 4
 
 static size_t measure(const char *text, gssize length)
@@ -210,16 +212,18 @@ size_t sc_text_distance(const char *one, const char *other)
 
 char *sc_text_did_you_mean(const char *typed, const char *const *names)
 {
-    size_t tolerance = 1 + strlen(typed) / 4;
+    size_t length = strlen(typed);
+    size_t tolerance = (length + CHARACTERS_PER_SLIP / 2) / CHARACTERS_PER_SLIP;
     const char *nearest = NULL;
     size_t nearest_distance = tolerance + 1;
 
     for (; names && *names; names++) {
         size_t distance = sc_text_distance(typed, *names);
+        bool is_cut_short = length >= MIN_ABBREVIATION && g_str_has_prefix(*names, typed);
+        bool is_spelled_out = **names && g_str_has_prefix(typed, *names);
 
-        /* A name that was cut short or spelled out counts as barely near. */
-        if (*typed && **names &&
-            (g_str_has_prefix(*names, typed) || g_str_has_prefix(typed, *names)))
+        /* Either counts as just near enough, so that a real slip of the keys comes first. */
+        if (is_cut_short || is_spelled_out)
             distance = MIN(distance, tolerance);
         if (distance < nearest_distance) {
             nearest = *names;

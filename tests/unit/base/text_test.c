@@ -30,6 +30,9 @@ static void test_did_you_mean(void)
     assert_made(sc_text_did_you_mean("tirgger", names), "; did you mean \"trigger\"?");
     assert_made(sc_text_did_you_mean("query", names), "; did you mean \"q\"?");
     assert_made(sc_text_did_you_mean("banana", names), "");
+    assert_made(sc_text_did_you_mean("z", names), "");
+    assert_made(sc_text_did_you_mean("t", names), "");
+    assert_made(sc_text_did_you_mean("trig", names), "; did you mean \"trigger\"?");
 }
 
 static void test_base64(void)
