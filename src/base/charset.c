@@ -110,7 +110,8 @@ static bool is_utf8(const char *text, size_t length)
     return true;
 }
 
-/* NULL if this system's iconv lacks the encoding. */
+/* Converts to UTF-8 with U+FFFD for each bad sequence, which g_convert() cannot do. Returns NULL if
+ * this system's iconv lacks the encoding. */
 static GBytes *convert(const char *text, size_t length, const char *encoding)
 {
     GIConv converter = g_iconv_open(UTF_8, encoding);
@@ -144,21 +145,6 @@ static GBytes *convert(const char *text, size_t length, const char *encoding)
     }
     g_iconv_close(converter);
     return g_string_free_to_bytes(output);
-}
-
-/* Not left to iconv, which lets code points above U+10FFFF through. */
-static GBytes *replace_invalid_utf8(const char *text, size_t length)
-{
-    GString *output = g_string_sized_new(length);
-    const char *end = text + length;
-    const char *stop = NULL;
-
-    for (; !g_utf8_validate_len(text, (gsize)(end - text), &stop); text = stop + 1) {
-        g_string_append_len(output, text, stop - text + (*stop ? 0 : 1));
-        if (*stop)
-            g_string_append(output, REPLACEMENT_CHARACTER);
-    }
-    return g_string_free_to_bytes(g_string_append_len(output, text, end - text));
 }
 
 /* The encoding that the text's byte order mark names, with the mark's size in *size; or NULL. */
@@ -209,7 +195,10 @@ GBytes *sc_charset_decode(GBytes *bytes, const char *label)
         return converted;
     if (is_utf8(text + start, length - start))
         return g_bytes_new_from_bytes(bytes, start, length - start);
-    return replace_invalid_utf8(text + start, length - start);
+
+    char *valid = g_utf8_make_valid(text + start, (gssize)(length - start));
+
+    return g_bytes_new_take(valid, strlen(valid));
 }
 
 bool sc_charset_is_legacy(const char *label)
