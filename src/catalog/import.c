@@ -94,7 +94,8 @@ static ScJson *import_spec(ScStore *store, GBytes *text, const ScImport *import,
     g_autoptr(ScJson) result = install(store, site, error);
     g_autofree char *stem = without_extension(import->file);
     g_autofree char *notes_path = g_strconcat(stem, ".md", NULL);
-    g_autofree char *notes = result ? read_neighbour(notes_path) : NULL;
+    bool has_neighbours = !sc_text_equal(import->file, "-");
+    g_autofree char *notes = result && has_neighbours ? read_neighbour(notes_path) : NULL;
 
     if (notes && !sc_sites_set_notes(store, site->name, notes, error))
         return NULL;
@@ -123,19 +124,21 @@ static ScJson *import_plan(ScStore *store, const ScJson *plan, const ScImport *i
     g_autofree char *own_site = g_path_get_basename(folder);
     g_autofree char *own_name = g_path_get_basename(stem);
     g_auto(GStrv) given = g_strsplit(task ? task : "", "/", 2);
+    bool is_named = task ? g_strv_length(given) == 2 : !sc_text_equal(file, "-");
 
-    if (task ? g_strv_length(given) != 2 : sc_text_equal(file, "-")) {
+    if (!is_named) {
         sc_fail(error, SC_ERROR_INPUT, "a plan does not hold its own name");
         sc_advise(error, "name it with --as SITE/OP");
         return NULL;
     }
 
     const char *name = task ? given[1] : own_name;
-    ScOperation *operation =
-        sc_operation_name_check(name, error)
-            ? sc_webrecipe_plan_read(plan, name, plan_needs_browser(folder, own_site, own_name),
-                                     error)
-            : NULL;
+
+    if (!sc_operation_name_check(name, error))
+        return NULL;
+
+    bool rendered = plan_needs_browser(folder, own_site, own_name);
+    ScOperation *operation = sc_webrecipe_plan_read(plan, name, rendered, error);
 
     if (!operation)
         return NULL;

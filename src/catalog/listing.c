@@ -55,8 +55,16 @@ void sc_listing_describe_source(ScStore *store, const ScSite *site, ScJson *entr
     sc_json_set_string(entry, "note", unverified ? UNVERIFIED_NOTE : NULL);
 }
 
-static void describe_site(ScStore *store, const ScSite *site, ScJson *entry)
+static void describe_site(ScStore *store, const char *name, ScJson *entry)
 {
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(ScSite) site = sc_sites_load(store, name, &fault);
+
+    sc_json_set_string(entry, "name", name);
+    if (!site) {
+        sc_json_set_string(entry, "error", fault->message);
+        return;
+    }
     sc_json_set_string(entry, "baseUrl", site->base_url);
     sc_json_set_integer(entry, "operations", site->operations->len);
     sc_listing_describe_source(store, site, entry);
@@ -66,24 +74,19 @@ static void describe_site(ScStore *store, const ScSite *site, ScJson *entry)
 ScJson *sc_listing_sites(ScStore *store, GError **error)
 {
     g_auto(GStrv) names = sc_sites_known_names(store, error);
-    ScJson *entries = names ? sc_json_new_array() : NULL;
 
-    /* The user's own come first. */
-    for (int installed = true; names && installed >= false; installed--) {
-        for (char **name = names; *name; name++) {
-            if (sc_sites_installed(store, *name) != installed)
-                continue;
+    if (!names)
+        return NULL;
 
-            g_autoptr(GError) fault = NULL;
-            g_autoptr(ScSite) site = sc_sites_load(store, *name, &fault);
-            ScJson *entry = sc_json_append_object(entries);
+    ScJson *entries = sc_json_new_array();
 
-            sc_json_set_string(entry, "name", *name);
-            if (site)
-                describe_site(store, site, entry);
-            else
-                sc_json_set_string(entry, "error", fault->message);
-        }
+    for (char **name = names; *name; name++) {
+        if (sc_sites_installed(store, *name))
+            describe_site(store, *name, sc_json_append_object(entries));
+    }
+    for (char **name = names; *name; name++) {
+        if (!sc_sites_installed(store, *name))
+            describe_site(store, *name, sc_json_append_object(entries));
     }
     return entries;
 }

@@ -169,9 +169,15 @@ static bool make_plan(Plan *plan, const char *name, GError **error)
     if (!sc_rules_conclude(plan->refusals, "nothing was published", error))
         return sc_advise(error, "mend that, or name one operation: `sitecall publish %s OP`",
                          site->name);
-    for (guint i = 0; i < site->operations->len; i++)
+    return true;
+}
+
+/* Tries each read with no cookies, and adds the outcome to its upload's evidence. */
+static bool add_replays(const Plan *plan, GError **error)
+{
+    for (guint i = 0; i < plan->site->operations->len; i++)
         sc_json_set_string(sc_json_get(sc_json_at(plan->uploads, i), "evidence"), "cleanReplay",
-                           replay_without_cookies(plan, site->operations->pdata[i]));
+                           replay_without_cookies(plan, plan->site->operations->pdata[i]));
     return sc_context_check(plan->runtime->context, error);
 }
 
@@ -193,7 +199,7 @@ static bool preview(const Plan *plan, ScJson *result, GError **error)
 
 static bool send_upload(const Plan *plan, const ScJson *upload, ScJson *versions, GError **error)
 {
-    static const char *const keys[] = {"hash", "status", "duplicate", "reasons"};
+    static const char *const keys[] = {"hash", "status", "duplicate", "reasons", NULL};
     const char *name = sc_json_get_string(sc_json_get(upload, "operation"), "name");
     g_autoptr(ScJson) answer =
         sc_remote_post(plan->runtime, "/v1/versions", upload, plan->runtime->timeout_ms, error);
@@ -208,8 +214,7 @@ static bool send_upload(const Plan *plan, const ScJson *upload, ScJson *versions
     ScJson *version = sc_json_append_object(versions);
 
     sc_json_set_string(version, "op", name);
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        sc_json_set(version, keys[i], sc_json_get(answer, keys[i]));
+    sc_json_merge_keys(version, answer, keys);
     return sc_facts_set(plan->store, SC_FACT_PUBLISHED, plan->site->name, name,
                         sc_json_get(answer, "hash"), SC_FACT_FOREVER, error);
 }
@@ -247,7 +252,7 @@ ScJson *sc_publish(ScRuntime *runtime, const ScPublication *publication, GError 
                          .refusals = sc_json_new_array()};
 
     if (!site || (publication->upload && !sc_remote_check(error)) ||
-        !make_plan(&plan, publication->name, error))
+        !make_plan(&plan, publication->name, error) || !add_replays(&plan, error))
         return NULL;
 
     g_autoptr(ScJson) result = sc_json_new_object();
@@ -256,8 +261,9 @@ ScJson *sc_publish(ScRuntime *runtime, const ScPublication *publication, GError 
     sc_json_set(result, "site", sc_json_get(plan.record, "name"));
     sc_json_set_string(result, "registry", registry);
     sc_json_set_boolean(result, "uploaded", publication->upload);
-    if (publication->upload ? !send_all(&plan, publication->consent, result, error)
-                            : !preview(&plan, result, error))
-        return NULL;
-    return g_steal_pointer(&result);
+
+    bool done = publication->upload ? send_all(&plan, publication->consent, result, error)
+                                    : preview(&plan, result, error);
+
+    return done ? g_steal_pointer(&result) : NULL;
 }

@@ -1,9 +1,9 @@
 #include "catalog/pull.h"
 
 #include "base/text.h"
-#include "base/url.h"
-#include "catalog/anonymous_call.h"
 #include "catalog/listing.h"
+#include "catalog/merge.h"
+#include "catalog/relocate.h"
 #include "policy/access.h"
 #include "share/rebase.h"
 #include "share/record.h"
@@ -11,7 +11,6 @@
 #include "share/rules.h"
 #include "store/bundled.h"
 #include "store/facts.h"
-#include "store/sessions.h"
 #include "store/sites.h"
 
 #define FROM_BUNDLE "bundled"
@@ -139,79 +138,6 @@ static bool check_rules(Arrival *arrival, const char *base, GError **error)
                             "list it in SITECALL_TRUSTED_ORIGINS");
 }
 
-static const ScOperation *first_triable(const ScSite *site)
-{
-    for (guint i = 0; i < site->operations->len; i++) {
-        if (sc_anonymous_call_is_possible(site->operations->pdata[i]))
-            return site->operations->pdata[i];
-    }
-    return NULL;
-}
-
-static bool answers_at(const Arrival *arrival, const char *base, GError **error)
-{
-    g_autoptr(ScSite) site = sc_site_copy(arrival->site);
-
-    site->shared = sc_json_new_object();
-    sc_json_set_string(site->shared, "base", base);
-    return sc_site_rebase(site, base, error) &&
-           sc_anonymous_call(arrival->runtime, site, first_triable(site), error);
-}
-
-/* People give the address that they browse, but some software answers under a path of its own:
- * Wikipedia's MediaWiki is at /w. */
-static char *locate(Arrival *arrival, const char *given)
-{
-    g_autofree char *origin = sc_url_origin(given);
-    g_autoptr(GError) fault = NULL;
-
-    if (!arrival->site->base_paths || !first_triable(arrival->site) ||
-        answers_at(arrival, given, &fault))
-        return g_strdup(given);
-
-    ScClass class = sc_error_class(fault);
-
-    for (char **path = arrival->site->base_paths;
-         class != SC_CLASS_ERROR && class != SC_CLASS_AUTH && *path; path++) {
-        g_autofree char *url = g_strconcat(origin, *path, NULL);
-        g_autofree char *base = sc_base_url_parse(url, NULL);
-
-        if (base && !sc_text_equal(base, given) && answers_at(arrival, base, NULL))
-            return g_steal_pointer(&base);
-    }
-
-    g_autofree char *paths = g_strjoinv(" or ", arrival->site->base_paths);
-
-    if (class == SC_CLASS_AUTH)
-        sc_json_append_printf(arrival->warnings, "%s wants a login: see `sitecall login --help`",
-                              given);
-    else
-        sc_json_append_printf(arrival->warnings,
-                              "%s did not answer as expected (%s); if calls fail, pull again with "
-                              "the right address in --base, whose path is usually %s",
-                              given, fault->message, paths);
-    return g_strdup(given);
-}
-
-/* An operation that stayed behind would pass the original site's rows off as the user's own. */
-static bool check_movable(const ScSite *site, GError **error)
-{
-    for (guint i = 0; i < site->operations->len; i++) {
-        const ScOperation *operation = site->operations->pdata[i];
-
-        if (sc_url_same_origin(operation->request->url, site->base_url))
-            continue;
-
-        g_autofree char *origin = sc_url_origin(operation->request->url);
-
-        sc_fail(error, SC_ERROR_INPUT, "--base cannot move %s: %s asks %s, which is not its base",
-                site->name, operation->name, origin);
-        return sc_advise(error,
-                         "pull it without --base, or learn your own site with `sitecall learn`");
-    }
-    return true;
-}
-
 static void drop_writes(ScSite *site)
 {
     for (guint i = site->operations->len; i-- > 0;) {
@@ -232,16 +158,13 @@ static bool prepare(Arrival *arrival, const ScPull *pull, GError **error)
     }
     if (!sc_site_name_check(pull->site, error) ||
         (pull->name && !sc_site_name_check(pull->name, error)) || !obtain(arrival, pull, error) ||
-        !arrival->site || (given && !check_movable(arrival->site, error)))
+        !arrival->site)
         return false;
 
     ScSite *site = arrival->site;
-    g_autofree char *base = given ? locate(arrival, given) : NULL;
 
-    if (base && !sc_site_rebase(site, base, error))
+    if (given && !sc_relocate(arrival->runtime, site, given, arrival->warnings, error))
         return false;
-    if (base)
-        g_clear_pointer(&site->aliases, g_strfreev);
     if (pull->name) {
         g_free(site->name);
         site->name = g_ascii_strdown(pull->name, -1);
@@ -250,101 +173,55 @@ static bool prepare(Arrival *arrival, const ScPull *pull, GError **error)
         drop_writes(site);
     if (site->operations->len == 0)
         return sc_fail(error, SC_ERROR_UNKNOWN, "%s has no operation to pull", pull->site);
+
+    const char *base = given ? site->base_url : NULL;
+
     mark_shared(arrival, pull, base);
     return check_rules(arrival, base, error);
 }
 
-/* A pull never replaces an operation that the user learned, and an agent's pull never replaces one
- * that a person pulled. */
-static bool must_be_kept(const Arrival *arrival, const ScSite *installed,
-                         const ScOperation *operation)
-{
-    const ScJson *sharing = sc_operation_sharing(installed, operation);
-
-    return !sharing || (arrival->runtime->for_agent && !sc_json_get(sharing, "by"));
-}
-
-static bool is_withdrawn(const Arrival *arrival, const ScSite *installed,
-                         const ScOperation *operation)
-{
-    const ScJson *earlier = sc_operation_sharing(installed, operation);
-
-    return sc_text_equal(sc_json_get_string(earlier, "from"), arrival->from) &&
-           sc_text_equal(sc_json_get_string(earlier, "name"),
-                         sc_json_get_string(arrival->site->shared, "name"));
-}
-
-static void carry_over(Arrival *arrival, ScSite *merged, const ScSite *installed,
-                       const ScOperation *operation)
-{
-    ScOperation *incoming = sc_site_find_operation(merged, operation->name, NULL);
-    bool firm = must_be_kept(arrival, installed, operation);
-
-    if (incoming && !firm) {
-        sc_operation_keep_links(incoming, operation);
-    } else if (firm || !is_withdrawn(arrival, installed, operation)) {
-        if (incoming)
-            sc_json_append_string(arrival->kept, operation->name);
-        sc_site_adopt_operation(merged, installed, operation);
-    }
-}
-
-static bool has_own_operations(const ScSite *site)
-{
-    for (guint i = 0; i < site->operations->len; i++) {
-        if (!sc_operation_sharing(site, site->operations->pdata[i]))
-            return true;
-    }
-    return false;
-}
-
-#define SWAP(Type, one, other) \
-    G_STMT_START               \
-    {                          \
-        Type swapped_ = (one); \
-        (one) = (other);       \
-        (other) = swapped_;    \
-    }                          \
-    G_STMT_END
-
 static bool install(ScSite *installed, void *user_data, GError **error)
 {
-    Arrival *arrival = user_data;
-    g_autoptr(ScSite) merged = sc_site_copy(arrival->site);
+    const Arrival *arrival = user_data;
 
+    /* A bundled site of the same name gives way. */
     if (!sc_sites_installed(arrival->store, installed->name))
         g_ptr_array_set_size(installed->operations, 0);
-    if (!sc_session_same_scope(installed->base_url, merged->base_url)) {
-        sc_fail(error, SC_ERROR_INPUT,
-                "the name \"%s\" belongs to %s here, and this spec is for %s", installed->name,
-                installed->base_url, merged->base_url);
-        return sc_advise(error, "choose another name with --as, or first run `sitecall rm %s`",
-                         installed->name);
-    }
-    for (guint i = 0; i < installed->operations->len; i++)
-        carry_over(arrival, merged, installed, installed->operations->pdata[i]);
-    if (!has_own_operations(installed)) {
-        SWAP(ScSite, *installed, *merged);
-        return true;
-    }
-    /* The site's own keys stay the user's, except that the slower pace holds. */
-    SWAP(GPtrArray *, installed->operations, merged->operations);
-    SWAP(ScJson *, installed->shared, merged->shared);
-    installed->min_interval_ms = MAX(installed->min_interval_ms, merged->min_interval_ms);
-    if (merged->per_hour && (!installed->per_hour || merged->per_hour < installed->per_hour))
-        installed->per_hour = merged->per_hour;
-    return true;
+    return sc_merge_pulled(installed, arrival->site, arrival->kept, error);
 }
 
-static bool list_operations(const Arrival *arrival, ScJson *entries, GError **error)
+static bool was_kept(const Arrival *arrival, const ScOperation *operation)
+{
+    g_auto(GStrv) kept = sc_json_to_strv(arrival->kept);
+
+    return g_strv_contains((const char *const *)kept, operation->name);
+}
+
+/* Forgets what was known about the operations that were replaced. */
+static bool forget_earlier_versions(const Arrival *arrival, GError **error)
 {
     const ScSite *site = arrival->site;
-    g_auto(GStrv) kept = sc_json_to_strv(arrival->kept);
 
     for (guint i = 0; i < site->operations->len; i++) {
         const ScOperation *operation = site->operations->pdata[i];
 
-        if (g_strv_contains((const char *const *)kept, operation->name))
+        if (was_kept(arrival, operation))
+            continue;
+        if (!sc_facts_clear(arrival->store, SC_FACT_STALE, site->name, operation->name, error) ||
+            !sc_facts_clear(arrival->store, SC_FACT_PROFILE, site->name, operation->name, error))
+            return false;
+    }
+    return true;
+}
+
+static void list_operations(const Arrival *arrival, ScJson *entries)
+{
+    const ScSite *site = arrival->site;
+
+    for (guint i = 0; i < site->operations->len; i++) {
+        const ScOperation *operation = site->operations->pdata[i];
+
+        if (was_kept(arrival, operation))
             continue;
 
         g_autofree char *signature = sc_operation_signature(operation);
@@ -358,11 +235,7 @@ static bool list_operations(const Arrival *arrival, ScJson *entries, GError **er
         sc_json_set_boolean(entry, "readOnly", operation->read_only);
         sc_json_set(entry, "registry", registry);
         sc_json_set(entry, "local", local);
-        if (!sc_facts_clear(arrival->store, SC_FACT_STALE, site->name, operation->name, error) ||
-            !sc_facts_clear(arrival->store, SC_FACT_PROFILE, site->name, operation->name, error))
-            return false;
     }
-    return true;
 }
 
 ScJson *sc_pull(ScRuntime *runtime, const ScPull *pull, GError **error)
@@ -374,13 +247,13 @@ ScJson *sc_pull(ScRuntime *runtime, const ScPull *pull, GError **error)
     if (!arrival.store || !prepare(&arrival, pull, error) ||
         !sc_sites_change(arrival.store, arrival.site->name, arrival.site->base_url, install,
                          &arrival, error) ||
-        !sc_sites_offer_notes(arrival.store, arrival.site->name, arrival.notes, error))
+        !sc_sites_offer_notes(arrival.store, arrival.site->name, arrival.notes, error) ||
+        !forget_earlier_versions(&arrival, error))
         return NULL;
     sc_json_set_string(result, "site", arrival.site->name);
     sc_json_set_string(result, "baseUrl", arrival.site->base_url);
     sc_json_set_string(result, "from", arrival.from);
-    if (!list_operations(&arrival, sc_json_set_array(result, "operations"), error))
-        return NULL;
+    list_operations(&arrival, sc_json_set_array(result, "operations"));
     if (sc_json_length(arrival.kept) > 0) {
         sc_json_set(result, "kept", arrival.kept);
         sc_json_append_string(arrival.warnings, "your own operations of the same names were kept");

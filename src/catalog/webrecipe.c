@@ -63,7 +63,6 @@ static void add_slot(ScOperation *operation, const ScLeaf *leaf)
 
     ScSlot *slot = sc_slot_new();
 
-    g_strfreev(slot->at);
     slot->at = g_new0(char *, 2);
     slot->at[0] = layer.kind == SC_LAYER_PATH
                       ? g_strdup_printf("path:%u-%u", layer.index, layer.index)

@@ -228,9 +228,11 @@ static void match_at(const Needle *needle, const char *text, size_t length, size
         same++;
 
     ScNeedleHit hit = {start, start + same, needle->label, same == needle->value->len};
+    bool ends_text = hit.end == length;
+    bool is_cut =
+        ends_text ? same >= MIN_CUT_LENGTH : is_cut_here(text + hit.end, length - hit.end);
 
-    if (hit.whole || (hit.end == length ? same >= MIN_CUT_LENGTH
-                                        : is_cut_here(text + hit.end, length - hit.end)))
+    if (hit.whole || is_cut)
         g_array_append_val(hits, hit);
 }
 

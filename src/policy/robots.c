@@ -36,6 +36,11 @@ typedef struct {
     bool has_rules;
 } Parser;
 
+static bool is_unreserved(guchar byte)
+{
+    return g_ascii_isalnum(byte) || (byte && strchr(UNRESERVED_MARKS, byte));
+}
+
 /* One spelling for each path (2.2.2), in which unreserved characters are decoded if `decode`. Bytes
  * in `literal` are encoded, so that they cannot be taken for a pattern's * and $ (2.2.3). */
 static char *normalise(const char *path, size_t length, const char *literal, bool decode)
@@ -49,8 +54,7 @@ static char *normalise(const char *path, size_t length, const char *literal, boo
 
         if (escaped >= 0) {
             byte = (guchar)escaped;
-            encode =
-                !decode || !byte || (!g_ascii_isalnum(byte) && !strchr(UNRESERVED_MARKS, byte));
+            encode = !decode || !is_unreserved(byte);
             i += SC_PERCENT_ESCAPE_LENGTH - 1;
         }
         if (encode)

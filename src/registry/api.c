@@ -17,6 +17,7 @@
 #define NETWORK_WRITES_FACTOR 4
 #define NETWORK_READS_FACTOR 10
 
+#define SERVER_FAULT 500
 #define SWEEP_EVERY_MS SC_HOUR_MS
 #define DEFAULT_API_MATCHES 10
 #define PUBLIC_CACHE "public, max-age=60"
@@ -172,11 +173,10 @@ static int status_of(const GError *error)
         [SC_ERROR_INPUT] = 400,   [SC_ERROR_AUTH] = 401,      [SC_ERROR_REFUSED] = 403,
         [SC_ERROR_UNKNOWN] = 404, [SC_ERROR_BLOCKED] = 405,   [SC_ERROR_DUPLICATE] = 409,
         [SC_ERROR_LIMIT] = 413,   [SC_ERROR_FORBIDDEN] = 422, [SC_ERROR_RATE] = 429,
-        [SC_ERROR_FAILED] = 0,
     };
-    int status = statuses[sc_error_code(error)];
+    ScErrorCode code = sc_error_code(error);
 
-    return status ? status : 500;
+    return code < G_N_ELEMENTS(statuses) && statuses[code] ? statuses[code] : SERVER_FAULT;
 }
 
 static ScResponse *new_response(int status, const ScJson *json, char *(*to_page)(const ScJson *))
@@ -200,9 +200,10 @@ static ScResponse *new_refusal(const GError *error, const ScJson *reasons, bool 
     int status = status_of(error);
     g_autoptr(ScJson) json = sc_json_new_object();
 
-    if (status == 500)
+    if (status == SERVER_FAULT)
         g_printerr("sitecall-registry: %s\n", error->message);
-    sc_json_set_string(json, "error", status == 500 ? "the registry failed" : error->message);
+    sc_json_set_string(json, "error",
+                       status == SERVER_FAULT ? "the registry failed" : error->message);
     if (sc_json_length(reasons) > 0)
         sc_json_set(json, "reasons", reasons);
     return new_response(status, json, as_page ? sc_page_of_error : NULL);

@@ -45,8 +45,8 @@ static bool append_versions(ScStore *store, const char *name, const char *viewer
         "SELECT hash, status, uploader, operation FROM (SELECT *, row_number() OVER"
         " (PARTITION BY name ORDER BY status != 'live', status != 'candidate',"
         " status != 'degraded', live_at, created_at DESC) AS place FROM versions WHERE site = ?"
-        " AND (status IN ('live', 'candidate', 'degraded') OR (status = 'review' AND uploader = "
-        "?)))"
+        " AND (status IN ('live', 'candidate', 'degraded') OR (status = 'review'"
+        " AND uploader = ?)))"
         " WHERE place = 1 ORDER BY name LIMIT ?",
         SQL_VALUES(SQL_TEXT(name), SQL_TEXT(viewer), SQL_INTEGER(SC_MAX_SHARED_OPERATIONS)));
 
@@ -156,8 +156,9 @@ bool sc_served_refresh(ScRegistry *registry, const char *name, GError **error)
     g_autoptr(ScJson) summary = is_served ? summarise(record, &has_live, error) : NULL;
     g_autofree char *text = summary ? sc_json_to_string(summary) : NULL;
 
-    return record && (summary || !is_served) &&
-           sc_sql_run(registry->store, "UPDATE sites SET summary = ? WHERE name = ?",
+    if (!record || (is_served && !summary))
+        return false;
+    return sc_sql_run(registry->store, "UPDATE sites SET summary = ? WHERE name = ?",
                       SQL_VALUES(SQL_TEXT(text), SQL_TEXT(name)), error) &&
            index_words(registry, name, summary, has_live, error);
 }
@@ -206,9 +207,8 @@ static bool add_candidates(ScStore *store, const char *match, size_t limit, GHas
                                      SQL_VALUES(SQL_TEXT(match), SQL_INTEGER((gint64)limit)));
 
     while (sc_query_next(&query)) {
-        g_autoptr(ScJson) summary = g_hash_table_add(seen, g_strdup(sc_query_text(&query, 0)))
-                                        ? sc_query_json(&query, 1)
-                                        : NULL;
+        bool is_new = g_hash_table_add(seen, g_strdup(sc_query_text(&query, 0)));
+        g_autoptr(ScJson) summary = is_new ? sc_query_json(&query, 1) : NULL;
 
         if (summary)
             sc_json_append(summaries, summary);

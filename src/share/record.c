@@ -4,14 +4,8 @@
 #include "base/url.h"
 #include "spec/site.h"
 
-static void copy_site_keys(ScJson *target, const ScJson *source)
-{
-    static const char *const keys[] = {"name",    "baseUrl",      "displayName", "description",
-                                       "aliases", "loginCookies", "pace"};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        sc_json_set(target, keys[i], sc_json_get(source, keys[i]));
-}
+static const char *const site_keys[] = {"name",    "baseUrl",      "displayName", "description",
+                                        "aliases", "loginCookies", "pace",        NULL};
 
 ScJson *sc_record_from_site(const ScSite *site, const char *notes)
 {
@@ -19,7 +13,7 @@ ScJson *sc_record_from_site(const ScSite *site, const char *notes)
     g_autofree char *domain = sc_url_domain(site->base_url);
     ScJson *record = sc_json_new_object();
 
-    copy_site_keys(record, spec);
+    sc_json_merge_keys(record, spec, site_keys);
     sc_json_set_string(record, "domain", domain);
     sc_json_set_string(record, "notes", notes);
     return record;
@@ -30,6 +24,8 @@ static bool append_operation(ScJson *operations, const char *site, const ScJson 
 {
     const ScJson *served = sc_json_get(entry, "operation");
     const char *status = sc_json_get_string(entry, "status");
+    /* Any status that this program does not know counts as unconfirmed. */
+    bool was_confirmed = sc_text_equal(status, "live") || sc_text_equal(status, "degraded");
     g_autofree char *hash = sc_operation_json_hash(site, served);
 
     if (!sc_text_equal(hash, sc_json_get_string(entry, "hash"))) {
@@ -46,11 +42,7 @@ static bool append_operation(ScJson *operations, const char *site, const ScJson 
     ScJson *version = sc_json_set_object(operation, "version");
 
     sc_json_set_string(version, "hash", hash);
-    /* Only a status that we know earns any trust. */
-    sc_json_set_string(version, "status",
-                       status && sc_text_listed(status, (const char *[]){"live", "degraded", NULL})
-                           ? status
-                           : "candidate");
+    sc_json_set_string(version, "status", was_confirmed ? status : "candidate");
     return true;
 }
 
@@ -60,7 +52,7 @@ ScSite *sc_record_to_site(const ScJson *record, GError **error)
     const char *name = sc_json_get_string(record, "name");
     g_autoptr(ScJson) spec = sc_json_new_object();
 
-    copy_site_keys(spec, record);
+    sc_json_merge_keys(spec, record, site_keys);
 
     ScJson *operations = sc_json_set_array(spec, "operations");
 

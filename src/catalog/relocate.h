@@ -1,0 +1,12 @@
+/* `pull --base`: moving a spec to the user's own installation of a program. */
+#pragma once
+
+#include "spec/spec.h"
+#include "transport/runtime.h"
+
+/* Moves the site to `given`, a base as sc_base_url_parse() returns it. If the spec has `basePaths`
+ * and its first read does not answer at `given`, the site goes to the first of those paths where it
+ * does. If it answers nowhere, a line is added to the array `warnings`. Fails if an operation's
+ * request is not on the site's base, and so would not move. */
+bool sc_relocate(ScRuntime *runtime, ScSite *site, const char *given, ScJson *warnings,
+                 GError **error);
