@@ -7,6 +7,7 @@
 /* Whether it is a tier-1 read whose examples are enough to call it. */
 bool sc_anonymous_call_is_possible(const ScOperation *operation);
 
-/* Neither the site nor the operation needs to be saved. */
+/* Calls the read with its examples, and fails if it gives no data. Neither the site nor the
+ * operation needs to be saved. */
 bool sc_anonymous_call(ScRuntime *runtime, const ScSite *site, const ScOperation *operation,
                        GError **error);

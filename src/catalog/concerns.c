@@ -1,4 +1,5 @@
-/* What may be personal in an operation whose examples have been stripped. */
+/* Finding what may be personal in a spec that is about to leave this machine. Unlike a credential,
+ * which is refused, such a concern is a warning on export and needs consent to publish. */
 #include <string.h>
 
 #include "base/regex.h"
@@ -112,7 +113,8 @@ static void inspect_steps(const Inspection *inspection)
     }
 }
 
-/* A match's host is the site's own, though it may look like a person's IP address. */
+/* Inspects every string in the JSON but a match's `host`, which is the site's own even where it is
+ * an IP address. */
 static void inspect_strings(const Inspection *inspection, const char *place, const ScJson *json)
 {
     if (sc_json_string(json))
@@ -123,8 +125,9 @@ static void inspect_strings(const Inspection *inspection, const char *place, con
     }
 }
 
-/* Whatever the key, it leaves with the rest. An example counts only where learning may have left
- * one: elsewhere it is the author's own word, or one that names a field by chance. */
+/* Inspects the keys outside the requests, known or not, because they are all exported. Examples are
+ * sought only where learning may have left one. Elsewhere the same word is the author's own, or
+ * names a field by chance. */
 static void inspect_other_keys(const Inspection *inspection)
 {
     static const char *const inspected[] = {"request", "slots", "version", "shared", NULL};

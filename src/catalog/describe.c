@@ -42,7 +42,7 @@ ScJson *sc_operation_summary(const ScSite *site, const ScOperation *operation)
     return summary;
 }
 
-/* NULL if the recipe has no such field. */
+/* Returns the JSON type of an HTML recipe's field, or NULL if it has no such field. */
 static const char *html_field_type(const ScHtmlRecipe *html, const char *name)
 {
     for (guint i = 0; html && i < html->fields->len; i++) {

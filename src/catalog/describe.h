@@ -3,7 +3,7 @@
 
 #include "spec/spec.h"
 
-/* One entry of a listing: {name, signature, description?, readOnly, params: [{name, type,
+/* Returns one entry of a listing: {name, signature, description?, readOnly, params: [{name, type,
  * required, ...}], returns?, paging?, readback?, links?, ...}. */
 ScJson *sc_operation_summary(const ScSite *site, const ScOperation *operation);
 

@@ -1,3 +1,5 @@
+/* Examples are stripped by filling each stored request, as a call would, with filler such as {name}
+ * in place of the arguments. */
 #include "catalog/export.h"
 
 #include <string.h>
@@ -12,8 +14,8 @@
 #include "template/fill.h"
 #include "template/layers.h"
 
-/* A new value is encoded in the manner of the stored one, and a span is as long as it, so filler
- * keeps these marks of the value that it replaces. */
+/* A call encodes a new value in the manner of the stored one, and a span of the path keeps its
+ * number of segments. So filler repeats these marks from the value that it replaces. */
 #define TELLING_MARKS " /,:@"
 
 ScSite *sc_export_select(ScStore *store, const char *name, const char *operation, GError **error)
@@ -63,7 +65,8 @@ static ScJson *param_filler(const ScParam *param, const ScRequest *request, cons
     return text_filler(param->name, sc_json_string(param->example));
 }
 
-/* An optional param with no default gets none: its stored value is what a call without it sends. */
+/* An optional param with no default gets no filler, because a call without it sends the stored
+ * value. */
 static ScJson *filler_arguments(const ScOperation *operation, const ScRequest *request,
                                 const GPtrArray *slots)
 {
@@ -79,7 +82,7 @@ static ScJson *filler_arguments(const ScOperation *operation, const ScRequest *r
     return arguments;
 }
 
-/* What lookups found came from the examples too. */
+/* The values that lookups found depend on the examples, so they get filler too. */
 static GHashTable *filler_lookups(const ScRequest *request, const GPtrArray *slots)
 {
     GHashTable *found = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)sc_json_unref);

@@ -63,7 +63,7 @@ static ScJson *install(ScStore *store, const ScSite *site, GError **error)
     return result;
 }
 
-/* The text of a file that may lie beside the imported one; NULL if it does not. */
+/* Returns the text of a file that may accompany the imported one, or NULL if it cannot be read. */
 static char *read_neighbour(const char *path)
 {
     g_autoptr(GBytes) bytes = sc_file_read(path, SC_MAX_SPEC_BYTES, NULL);
@@ -102,7 +102,8 @@ static ScJson *import_spec(ScStore *store, GBytes *text, const ScImport *import,
     return g_steal_pointer(&result);
 }
 
-/* webrecipe keeps plans/SITE/OP.json, and under recipes/ whether plain HTML held the rows. */
+/* webrecipe keeps a plan in plans/SITE/OP.json, and records under recipes/ whether the plain HTML
+ * held the rows. */
 static bool plan_needs_browser(const char *folder, const char *site, const char *name)
 {
     g_autofree char *recipe_path =

@@ -12,6 +12,7 @@ typedef struct {
     bool outline;           /* for a capture: sketch its first few answers */
 } ScImport;
 
-/* Traffic is kept as a capture, and the result is its listing. A spec or a plan is installed, and
- * the result is {site, operations, next}. The format is told from the content. */
+/* Imports a file, whose format is told from its content. Traffic is kept as a capture, and the
+ * result is its listing. A spec or a plan is installed, and the result is {site, operations,
+ * next}. */
 ScJson *sc_import(ScRuntime *runtime, const ScImport *import, GError **error);

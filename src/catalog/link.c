@@ -67,7 +67,7 @@ static bool check_transform(const char *transform, GError **error)
     return sc_advise(error, "use " LAST_SEGMENT " or [path]~regex");
 }
 
-/* SC_ERROR_INPUT unless the link's field, target and transform all exist. */
+/* Fails unless the link's field, target and transform all exist. */
 static bool check_link(const ScSite *site, const ScOperation *source, const ScLink *link,
                        GError **error)
 {
@@ -75,7 +75,7 @@ static bool check_link(const ScSite *site, const ScOperation *source, const ScLi
            check_transform(link->transform, error);
 }
 
-/* As written, without decoding. NULL if the path has none. */
+/* Returns the last segment of a URL's path, not decoded, or NULL if the path has none. */
 static ScJson *last_segment(const char *url)
 {
     g_autofree char *path = NULL;

@@ -26,7 +26,8 @@ ScJson *sc_listing_local_evidence(ScStore *store, const ScSite *site, const ScOp
     return evidence;
 }
 
-/* Written from a site's documentation, and not yet seen to work here. */
+/* Whether the operation was written from a site's documentation, and has not yet passed `verify`
+ * here. */
 static bool is_unverified(ScStore *store, const ScSite *site, const ScOperation *operation)
 {
     if (!sc_text_equal(sc_json_get_string(operation->version, "status"), "unverified"))

@@ -4,16 +4,17 @@
 #include "spec/spec.h"
 #include "store/store.h"
 
-/* An array of {name, baseUrl, operations: how many, source: "user", "pulled" or "bundled",
- * description?, note?}. A spec that does not load is {name, error}. */
+/* Returns an array of {name, baseUrl, operations, source, description?, note?}, the specs in the
+ * home first. `operations` is a count, and `source` is "user", "pulled" or "bundled". A spec that
+ * does not load is {name, error}. */
 ScJson *sc_listing_sites(ScStore *store, GError **error);
 
 /* Returns {root, tasks, warnings}: the home's path, each of its reads as "site/op", and a message
  * for each spec that does not load. */
 ScJson *sc_listing_tasks(ScStore *store, GError **error);
 
-/* {site, baseUrl, description?, notes?, operations: [summaries]}, of one operation or, for NULL,
- * of all. */
+/* Returns {site, baseUrl, description?, notes?, operations}, with the summary of one operation or,
+ * if `operation` is NULL, of each. */
 ScJson *sc_listing_operations(ScStore *store, const ScSite *site, const char *operation,
                               GError **error);
 
@@ -22,8 +23,8 @@ ScJson *sc_listing_operations(ScStore *store, const ScSite *site, const char *op
 ScJson *sc_listing_with_schemas(ScStore *store, const ScSite *site, const char *operation,
                                 GError **error);
 
-/* The last verify of this very version: {status: "pass", "fail", "inconclusive" or "unknown",
- * at?}. */
+/* Returns {status, at?} for the last verify of this version of the operation. The status is "pass",
+ * "fail", "inconclusive" or "unknown". */
 ScJson *sc_listing_local_evidence(ScStore *store, const ScSite *site, const ScOperation *operation);
 
 /* Sets the `source` and the `note` of a site's entry. */

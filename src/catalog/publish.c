@@ -52,7 +52,8 @@ static void check_verified(Plan *plan, const ScOperation *operation)
                               operation->name, plan->site->name);
 }
 
-/* Links go too, because their targets are not part of one upload. */
+/* Returns the operation as it is uploaded. Its links are dropped, because an upload holds one
+ * operation and so lacks their targets. */
 static ScJson *to_upload(Plan *plan, const ScOperation *operation, GError **error)
 {
     g_autoptr(ScOperation) stripped = sc_operation_copy(operation);
@@ -94,7 +95,8 @@ static bool was_healed(const Plan *plan, const ScOperation *operation)
     return last && !last->reverted && sc_text_equal(last->hash_after, hash);
 }
 
-/* The registry takes a version as a heal only from someone who saw its parent fail. */
+/* Names the version that this one replaces. The registry takes a version as a heal only from
+ * someone who saw its parent fail, so a healed operation also gets that report. */
 static void set_parent(Plan *plan, const ScOperation *operation, ScJson *upload)
 {
     g_autoptr(ScJson) published =
@@ -145,7 +147,8 @@ static bool plan_operation(Plan *plan, const ScOperation *operation, GError **er
     return true;
 }
 
-/* Which hosts it takes is for each registry to say, so addresses are not judged here. */
+/* Builds the uploads, and fails if any may not be shared. Hosts are not judged here, because each
+ * registry decides which it allows. */
 static bool make_plan(Plan *plan, const char *name, GError **error)
 {
     const ScSite *site = plan->site;

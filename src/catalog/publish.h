@@ -12,7 +12,8 @@ typedef struct {
     bool consent;          /* to upload what may be personal */
 } ScPublication;
 
-/* Applies the gate, and tries each read once with no cookies. Without `upload`, returns {uploaded:
- * false, key, uploads, reports, consent}, the first two lists being the very bodies that would be
- * sent. With it, {uploaded: true, versions: [{op, hash, status, duplicate, reasons?}]}. */
+/* Checks that the operations may be shared, and tries each read once with no cookies. Without
+ * `upload`, returns {uploaded: false, key, uploads, reports, consent}, in which `uploads` and
+ * `reports` are exactly what would be sent. With it, returns {uploaded: true, versions: [{op, hash,
+ * status, duplicate, reasons?}]}. */
 ScJson *sc_publish(ScRuntime *runtime, const ScPublication *publication, GError **error);

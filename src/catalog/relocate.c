@@ -58,7 +58,8 @@ static char *locate(ScRuntime *runtime, const ScSite *site, const char *given, S
     return g_strdup(given);
 }
 
-/* An operation that stayed behind would pass the original site's rows off as the user's own. */
+/* Fails if an operation asks another origin than the base. It would not move, and would pass the
+ * original site's rows off as those of the user's installation. */
 static bool check_movable(const ScSite *site, GError **error)
 {
     for (guint i = 0; i < site->operations->len; i++) {

@@ -24,7 +24,8 @@ static ScJson *ask_registry(ScRuntime *runtime, const ScSearch *search, size_t l
     return sc_remote_get(runtime, target, REGISTRY_TIMEOUT_MS, error);
 }
 
-/* Of a stranger's answer, only what a summary has. */
+/* Appends an object with only those keys of `source`, since a registry's answer may hold
+ * anything. */
 static ScJson *append_keys(ScJson *array, const ScJson *source, const char *const *keys)
 {
     ScJson *copy = sc_json_append_object(array);

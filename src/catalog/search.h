@@ -4,7 +4,7 @@
 #include "transport/runtime.h"
 #include "json/json.h"
 
-/* {query, matches, registryError?, next, nextCall}. A match is a site's summary with `source`,
- * `matched` and `unmatched`; each of its operations has those words too, and `registry` and `local`
- * evidence. No site is contacted. */
+/* Returns {query, matches, registryError?, next, nextCall}. A match is a site's summary with
+ * `source`, `matched` and `unmatched`. Each of its operations has the last two as well, and
+ * `registry` and `local` evidence. No site is contacted. */
 ScJson *sc_catalog_search(ScRuntime *runtime, const char *query, size_t limit, GError **error);

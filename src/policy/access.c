@@ -159,7 +159,7 @@ static bool is_on_site(ScRequest *request, G_GNUC_UNUSED GPtrArray *slots, void 
     return sc_url_same_site(request->url, url);
 }
 
-/* A read that is written in place runs with its write's session. */
+/* A write's inline readback runs with the write's session, so it has to stay on one site too. */
 static bool stays_on_one_site(const ScOperation *operation)
 {
     const ScOperation *read = sc_operation_inline_read(operation);

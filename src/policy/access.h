@@ -1,4 +1,4 @@
-/* Which addresses a piece of work may reach. */
+/* Which addresses an operation may reach, and whether it may use the stored session. */
 #pragma once
 
 #include "spec/spec.h"
@@ -12,43 +12,47 @@ typedef enum {
     SC_ADDRESS_NAME,       /* the text is not an address */
 } ScAddressKind;
 
-/* IPv4 in any spelling that a resolver takes, or IPv6 without brackets. An IPv4 address carried
- * inside an IPv6 one counts as what it carries. */
+/* Classifies an IPv4 address in any spelling that a resolver takes, or an IPv6 address without
+ * brackets. An IPv6 address that carries an IPv4 one is classified by the one it carries. */
 ScAddressKind sc_address_kind(const char *text);
 
-/* Wherever one is taken, NULL allows everything. */
+/* Limits on where requests may go. Every function takes NULL to mean that there are none. */
 typedef struct {
     bool public_only;
     bool https_only;
-    char **trusted_origins; /* exempt from both; may be NULL */
-    const char *advice;     /* static: what to do about a refusal */
+    char **trusted_origins; /* origins that are exempt from both limits; may be NULL */
+    const char *advice;     /* what to do about a refusal; a constant text */
 } ScAccess;
 
 void sc_access_free(ScAccess *access);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScAccess, sc_access_free)
 
-/* The origins in $SITECALL_TRUSTED_ORIGINS, and that of `also` unless it is NULL. */
+/* Returns the origins in $SITECALL_TRUSTED_ORIGINS, plus that of the URL `also` unless it is
+ * NULL. */
 char **sc_trusted_origins(const char *also);
 
 /* Whether the URL's origin is one of `origins`, which may be NULL. */
 bool sc_origin_listed(const char *url, const char *const *origins);
 
-/* For URLs that an agent supplies. NULL if `allow_private`. */
+/* Returns the limits on a URL that an agent supplies: public addresses only. Returns NULL if
+ * `allow_private` is set. */
 ScAccess *sc_access_for_agent(bool allow_private);
 
-/* For every request of an operation; NULL for the user's own. A stranger's or a `publicOnly` one
- * reaches public https addresses, its --base origin and those in $SITECALL_TRUSTED_ORIGINS. One
- * that an agent made reaches public addresses and those origins, unless `allow_private`. */
+/* Returns the limits on every request of an operation, or NULL if it is the user's own. A
+ * stranger's or a `publicOnly` operation reaches public https addresses, its --base origin and the
+ * origins in $SITECALL_TRUSTED_ORIGINS. One that an agent made reaches public addresses and those
+ * origins, or anything if `allow_private` is set. */
 ScAccess *sc_access_for_operation(const ScSite *site, const ScOperation *operation,
                                   bool allow_private);
 
-/* Whether the address behind `url` has to be checked. */
+/* Whether the numeric address that `url` resolves to has to be checked. */
 bool sc_access_restricts(const ScAccess *access, const char *url);
 
-/* What can be judged from the URL alone. Refusals here and below are SC_ERROR_FORBIDDEN. */
+/* Fails with SC_ERROR_FORBIDDEN if the URL alone shows that it is not allowed. A host name passes
+ * here, and is judged by sc_access_check_address() once it is resolved. */
 bool sc_access_check_url(const ScAccess *access, const char *url, GError **error);
 
-/* Judges the numeric `address` that a connection for `url` is about to use. */
+/* Fails with SC_ERROR_FORBIDDEN unless a connection for `url` may use the numeric `address`. */
 bool sc_access_check_address(const ScAccess *access, const char *url, const char *address,
                              GError **error);
 
@@ -59,7 +63,7 @@ bool sc_access_check_address(const ScAccess *access, const char *url, const char
 bool sc_access_allows_session(const ScSite *site, const ScOperation *operation,
                               const char *const *allowed_sites);
 
-/* Refuses what an operation that an agent pulled may not do until a person pulls it: a write, or
- * running a candidate's trigger in the browser at tier 3. */
+/* Fails with SC_ERROR_FORBIDDEN if an agent pulled the operation and it is a write, or a candidate
+ * whose trigger would run in the browser. Both are allowed once a person pulls it. */
 bool sc_access_check_tier(const ScSite *site, const ScOperation *operation, int tier,
                           GError **error);

@@ -14,7 +14,7 @@ typedef struct {
     int carries_ipv4_at; /* the byte at which an IPv4 address starts, or 0 */
 } Range;
 
-/* The first range that holds an address decides; the last holds them all. */
+/* The first range that contains an address decides. The last one contains every address. */
 static const Range ipv4_ranges[] = {
     {{0}, 8, SC_ADDRESS_RESERVED},
     {{10}, 8, SC_ADDRESS_PRIVATE},

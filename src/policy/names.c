@@ -38,7 +38,7 @@ static const char *const login_cookies[] = {
     "*.sid",        "*_sid",          "*_session", "*-session",  "remember_*", NULL,
 };
 
-/* Against each word of a name. */
+/* These are matched against each word of a name, where the lists above take the whole name. */
 static const char *const secret_words[] = {
     "*token",    "*tokens",       "*secret",        "key",
     "apikey",    "accesskey",     "authkey",        "privatekey",

@@ -4,14 +4,16 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* 16 or more characters, no white space, no URL, two of lower case, upper case and digits, and at
- * least 3 bits of entropy a character. */
+/* Whether the value could be a generated token: 16 or more characters with no white space or URL,
+ * two of lower case, upper case and digits, and at least 3 bits of entropy a character. */
 bool sc_looks_random(const char *value);
 
-/* A header that carries a credential whatever it holds: Authorization, X-CSRF-Token... */
+/* Whether a header of this name always carries a credential, as Authorization and X-CSRF-Token
+ * do. */
 bool sc_is_credential_header(const char *name);
 
-/* A query, form or JSON field that does so, if its value is long enough to be one. */
+/* Whether a query, form or JSON field has a name that is used for credentials, such as
+ * access_token, and a value that is long enough to be one. */
 bool sc_is_credential_field(const char *name, const char *value);
 
 /* Whether a name holds a word such as token, secret, key, signature, password or auth. Under such
@@ -21,5 +23,6 @@ bool sc_name_suggests_secret(const char *name);
 /* Whether a cookie is named and valued like one that a sign-in leaves. */
 bool sc_is_login_cookie(const char *name, const char *value);
 
-/* What kind of well-known key the text holds, such as "a GitHub token"; or NULL. */
+/* If the text holds a key of a well-known form, returns its kind, such as "a GitHub token".
+ * Otherwise returns NULL. */
 const char *sc_known_key_kind(const char *text);

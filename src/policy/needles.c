@@ -1,5 +1,7 @@
-/* The text is decoded rather than each value encoded, because encoders differ in what they escape
- * and may be stacked in any order. */
+/* The values are indexed by their first four bytes, and each position of the text is looked up in
+ * that index. The text is then unescaped, and its base64 runs are decoded, and the results are
+ * searched in turn, up to MAX_LAYERS deep. Decoding the text works better than encoding the values,
+ * because encoders differ in what they escape and may be stacked in any order. */
 #include "policy/needles.h"
 
 #include <string.h>
@@ -10,7 +12,7 @@
 #define MIN_BASE64_RUN 8
 #define BASE64_GROUP 4
 #define BASE64_GROUP_BYTES 3
-#define MIN_CUT_LENGTH 8     /* of a value's start, where nothing shows that the text was cut */
+#define MIN_CUT_LENGTH 8     /* of a value's start, to count at the very end of a text */
 #define MAX_ESCAPE_LENGTH 10 /* &#x10ffff; */
 #define ELLIPSIS "…"
 
@@ -20,10 +22,10 @@ typedef struct {
 } Needle;
 
 struct ScNeedles {
-    GHashTable *by_start; /* the first bytes, as a number, to an array of Needle */
+    GHashTable *by_start; /* arrays of Needle, by their first bytes as a number */
 };
 
-/* A form turns a space into +, and a careless decoder does the reverse. */
+/* A space and + count as the same byte, because forms encode the one as the other. */
 static guchar fold(char byte)
 {
     return byte == '+' ? ' ' : (guchar)byte;
@@ -209,7 +211,7 @@ void sc_needles_add(ScNeedles *needles, const char *label, const char *value)
     add_forms(needles, label, text, MAX_LAYERS);
 }
 
-/* Whether the rest of the text begins with an ellipsis, perhaps after half an escape. */
+/* Whether a quote was cut here: the rest starts with an ellipsis, perhaps after half an escape. */
 static bool is_cut_here(const char *rest, size_t length)
 {
     size_t reach = starts_escape(*rest) ? MAX_ESCAPE_LENGTH : 0;
@@ -262,7 +264,7 @@ static void scan_unescaped(const ScNeedles *needles, const char *text, size_t le
 static void scan_base64(const ScNeedles *needles, const char *text, size_t start, size_t end,
                         int layers, GArray *hits)
 {
-    /* One character left over holds no byte. */
+    /* A single character after the last whole group encodes no byte. */
     size_t length = end - start - ((end - start) % BASE64_GROUP == 1);
     g_autoptr(GBytes) bytes = sc_base64_decode(text + start, (gssize)length);
     const char *decoded = sc_bytes_data(bytes, &length);
@@ -309,7 +311,7 @@ static void scan(const ScNeedles *needles, const char *text, size_t length, int 
     }
 }
 
-/* Of two that start together, the longer comes first. */
+/* Orders hits by their start, and the longer first where they start together. */
 static int compare_hits(const void *one, const void *other)
 {
     const ScNeedleHit *first = one;

@@ -8,9 +8,11 @@
 #include "policy/needles.h"
 #include "json/path.h"
 
+/* How long a stored value must be to count as a secret. */
 #define MIN_SECRET_LENGTH 6   /* under a name that suggests a secret */
 #define MIN_MIXED_LENGTH 8    /* of letters and digits, under any name */
 #define MIN_UNNAMED_LENGTH 16 /* of any characters, under any name */
+
 #define MAX_JSON_IN_JSON 3
 
 struct ScRedactor {
@@ -54,6 +56,7 @@ static bool may_be_secret(const char *name, const char *value)
            (is_long || (length >= MIN_MIXED_LENGTH && has_digit && has_letter));
 }
 
+/* Adds what may be secret in the value of a cookie or a storage item that is called `name`. */
 static void add_stored(ScRedactor *redactor, const char *label, const char *name, const char *value,
                        int depth);
 
@@ -135,7 +138,7 @@ static void add_secret(ScRedactor *redactor, const ScSecret *secret)
         sc_redactor_add(redactor, label, secret->value);
     add_stored(redactor, label, secret->name, secret->value, 0);
 
-    /* As in "Bearer TOKEN". */
+    /* The token of a value such as "Bearer TOKEN" also travels without its scheme. */
     const char *space = strchr(secret->value, ' ');
 
     if (space && !strchr(space + 1, ' '))
@@ -296,7 +299,8 @@ const char *sc_redactor_find(const ScRedactor *redactor, const char *text, gssiz
     return NULL;
 }
 
-/* Leaves `place` at the value that holds the secret, or at the object whose key does. */
+/* Returns the label of the first secret in the JSON, or NULL. Extends `place` to the value that
+ * holds the secret, or to the object whose key does. */
 static const char *find_in_json(const ScRedactor *redactor, const ScJson *json, GString *place)
 {
     const char *label = sc_redactor_find(redactor, sc_json_scalar_text(json), -1);

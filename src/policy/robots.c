@@ -1,3 +1,4 @@
+/* The numbers in brackets are sections of RFC 9309. */
 #include "policy/robots.h"
 
 #include <math.h>
@@ -41,8 +42,9 @@ static bool is_unreserved(guchar byte)
     return g_ascii_isalnum(byte) || (byte && strchr(UNRESERVED_MARKS, byte));
 }
 
-/* One spelling for each path (2.2.2), in which unreserved characters are decoded if `decode`. Bytes
- * in `literal` are encoded, so that they cannot be taken for a pattern's * and $ (2.2.3). */
+/* Returns the path in the one spelling by which paths are compared (2.2.2). With `decode`, escaped
+ * unreserved characters are decoded. Bytes in `literal` are encoded, so that they cannot be taken
+ * for a pattern's * and $ (2.2.3). */
 static char *normalise(const char *path, size_t length, const char *literal, bool decode)
 {
     GString *output = g_string_sized_new(length);
@@ -65,8 +67,8 @@ static char *normalise(const char *path, size_t length, const char *literal, boo
     return g_string_free(output, FALSE);
 }
 
-/* Crawlers differ on whether %62 in a rule means b. Where in doubt we stay out: it does in a
- * Disallow, and an Allow covers only the spelling that it gives. */
+/* Crawlers differ on whether %62 in a rule means b. We take the stricter reading: it does in a
+ * Disallow, while an Allow covers only the spelling that it gives. */
 static void add_rule(Group *group, const char *pattern, bool allows)
 {
     bool anchored = g_str_has_suffix(pattern, "$");
@@ -180,7 +182,8 @@ void sc_robots_free(ScRobots *robots)
     g_free(robots);
 }
 
-/* Taking the first place of each piece between stars never loses a match. */
+/* Matches each piece between stars at its first occurrence. A later occurrence could never match
+ * where the first does not, so no backtracking is needed. */
 static bool matches(const Rule *rule, const char *path)
 {
     const char *piece = rule->pattern;

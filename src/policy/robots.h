@@ -1,4 +1,4 @@
-/* robots.txt, by RFC 9309. */
+/* Reading and applying robots.txt. The numbers in brackets are sections of RFC 9309. */
 #pragma once
 
 #include "base/clock.h"
@@ -11,14 +11,14 @@
 /* The rules for one crawler. */
 typedef struct ScRobots ScRobots;
 
-/* From the final answer to /robots.txt: a 2xx is parsed, a 4xx allows everything, and a 429 or a
- * 5xx allows nothing (2.3.1). `agent` is the crawler's product token. */
+/* Returns the rules for the crawler `agent`, given the final answer to /robots.txt. A 2xx is
+ * parsed, a 429 or a 5xx allows nothing, and any other status allows everything (2.3.1). */
 ScRobots *sc_robots_new(int status, const char *text, size_t length, const char *agent);
 void sc_robots_free(ScRobots *robots);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRobots, sc_robots_free)
 
-/* `url` is absolute; only its path and query count. */
+/* Whether the rules allow an absolute URL. Only its path and query count. */
 bool sc_robots_allow(const ScRobots *robots, const char *url);
 
-/* Crawl-delay, or 0. */
+/* Returns the Crawl-delay, or 0 if there is none. */
 gint64 sc_robots_delay_ms(const ScRobots *robots);

@@ -13,7 +13,7 @@
 #include "share/relevance.h"
 #include "share/rules.h"
 
-/* As multiples of one key's writes. */
+/* A network's limits, as multiples of the limit on one key's writes. */
 #define NETWORK_WRITES_FACTOR 4
 #define NETWORK_READS_FACTOR 10
 
@@ -22,6 +22,7 @@
 #define DEFAULT_API_MATCHES 10
 #define PUBLIC_CACHE "public, max-age=60"
 
+/* Returns {key: value}, taking ownership of the value. A NULL value gives NULL. */
 static ScJson *wrap(const char *key, ScJson *taken)
 {
     g_autoptr(ScJson) value = taken;
@@ -147,6 +148,8 @@ static bool read_body(ScVisit *visit, GError **error)
            sc_fail(error, SC_ERROR_INPUT, "the body must be a JSON object");
 }
 
+/* Applies the rate limit, and checks the route, the method and the signature. Parses the body of a
+ * write. */
 static bool admit(ScVisit *visit, const Route *route, GError **error)
 {
     bool is_read = sc_method_is_safe(visit->request->method);
@@ -167,6 +170,7 @@ static bool admit(ScVisit *visit, const Route *route, GError **error)
     return is_read || read_body(visit, error);
 }
 
+/* Handlers choose a refusal's HTTP status through the error's code. */
 static int status_of(const GError *error)
 {
     static const int statuses[] = {
@@ -194,7 +198,8 @@ static ScResponse *new_response(int status, const ScJson *json, char *(*to_page)
     return response;
 }
 
-/* A fault of our own is for the log: it names our files. */
+/* A fault of the server's own goes to its log and not to the client, because the message may name
+ * its files. */
 static ScResponse *new_refusal(const GError *error, const ScJson *reasons, bool as_page)
 {
     int status = status_of(error);

@@ -71,6 +71,7 @@ bool sc_lifecycle_set(ScRegistry *registry, const char *hash, const char *status
            sc_served_refresh(registry, version.site, error);
 }
 
+/* Sets `*confirmed` if enough installs other than the uploader's, on enough networks, report ok. */
 static bool is_confirmed(ScStore *store, const char *hash, const char *uploader, gint64 *confirmed,
                          GError **error)
 {
@@ -85,6 +86,8 @@ static bool is_confirmed(ScStore *store, const char *hash, const char *uploader,
         confirmed, error);
 }
 
+/* Sets `*failing` if most recent installs report failure, on enough networks, and on more networks
+ * than reported ok lately. */
 static bool is_failing(ScStore *store, const char *hash, gint64 now, gint64 *failing,
                        GError **error)
 {
@@ -137,7 +140,8 @@ bool sc_lifecycle_report(const ScVisit *visit, const char *hash, const char *out
             judge(visit, hash, &version, error));
 }
 
-/* The others are about the site or the caller, and say nothing of the version. */
+/* Only the first list counts. The other outcomes are about the site or the caller, not the
+ * version. */
 static const char *const telling_outcomes[] = {"ok", "fail", "wrong", NULL};
 static const char *const other_outcomes[] = {"auth", "blocked", "rate", "input", "error", NULL};
 
@@ -198,7 +202,7 @@ bool sc_lifecycle_decide(ScRegistry *registry, const char *hash, const char *sta
     g_autoptr(ScTransaction) transaction =
         sc_transaction_begin(registry->store, SC_SURVIVES_POWER_LOSS, error);
 
-    /* It starts afresh: neither its age nor having been live before undoes the decision. */
+    /* The version's age and its having been live are reset, or they would undo the decision. */
     return transaction &&
            sc_sql_run(registry->store,
                       "UPDATE versions SET created_at = ?, live_at = NULL WHERE hash = ?",

@@ -3,27 +3,28 @@
 
 #include "registry/visit.h"
 
-/* POST /v1/reports */
+/* Handles POST /v1/reports. */
 ScJson *sc_lifecycle_take_reports(ScVisit *visit, GError **error);
 
-/* The functions below run inside the caller's transaction, and refresh the site. */
+/* The next two run inside the caller's transaction, and refresh what is served of the site. */
 
 /* Records the visitor's "ok", "fail" or "wrong" for a version, and judges it anew. */
 bool sc_lifecycle_report(const ScVisit *visit, const char *hash, const char *outcome,
                          GError **error);
 
-/* A version that becomes live retires the degraded ones of its operation; in a team, all others. */
+/* Sets a version's status. One that becomes live archives the degraded versions of its operation
+ * and, in a team, the live and candidate ones too. */
 bool sc_lifecycle_set(ScRegistry *registry, const char *hash, const char *status, gint64 now,
                       GError **error);
 
-/* These have transactions of their own. */
+/* The rest need no transaction from the caller. */
 
-/* A maintainer's decision: "live", "candidate", "review", "archived" or "blocked". */
+/* Applies a maintainer's decision: "live", "candidate", "review", "archived" or "blocked". */
 bool sc_lifecycle_decide(ScRegistry *registry, const char *hash, const char *status, gint64 now,
                          GError **error);
 
 /* Archives the candidates and degraded versions that have not worked for a month. */
 bool sc_lifecycle_sweep(ScRegistry *registry, gint64 now, GError **error);
 
-/* An array of the versions in review: {hash, site, uploader, reasons, operation}. */
+/* Returns an array of the versions in review: {hash, site, uploader, reasons, operation}. */
 ScJson *sc_lifecycle_queue(ScRegistry *registry, GError **error);

@@ -6,7 +6,8 @@
 
 #define MAPPED_IPV4_OFFSET 12
 
-/* The generic cell rate algorithm: each sender has only a time by which its debt is paid. */
+/* The generic cell rate algorithm. Each request puts its sender a share of a minute in debt, and is
+ * refused if the debt would exceed a minute. Only the time when it will be paid off is kept. */
 struct ScLimiter {
     GHashTable *paid_at; /* char * -> double * */
     gint64 pruned_at;

@@ -130,7 +130,7 @@ static bool decide(ScRegistry *registry, GError **error)
                                error);
 }
 
-/* The host, without the brackets of an IPv6 address. */
+/* Splits HOST:PORT. Returns the host, without the brackets of an IPv6 address. */
 static char *parse_listen(const char *text, guint64 *port, GError **error)
 {
     const char *colon = strrchr(text, ':');

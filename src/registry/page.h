@@ -5,11 +5,11 @@
 
 #define SC_PAGE_POLICY "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'"
 
-/* From {query?, sites: [summaries], next?}. */
+/* Returns the HTML for a listing: {query?, sites: [summaries], next?}. */
 char *sc_page_of_sites(const ScJson *listing);
 
-/* From a site's record. */
+/* Returns the HTML for a site's record. */
 char *sc_page_of_site(const ScJson *record);
 
-/* From {error}. */
+/* Returns the HTML for a refusal: {error}. */
 char *sc_page_of_error(const ScJson *failure);

@@ -35,5 +35,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRegistry, sc_registry_free)
 ScResponse *sc_registry_answer(ScRegistry *registry, const ScRequest *request, const char *address,
                                gint64 now);
 
-/* The answer to a request whose body is past SC_MAX_SHARED_BYTES. */
+/* Returns the answer to a request whose body is larger than SC_MAX_SHARED_BYTES. */
 ScResponse *sc_registry_refuse_body(void);

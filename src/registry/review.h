@@ -4,10 +4,12 @@
 
 #include "spec/spec.h"
 
-/* What the operation is. `evidence` is the uploader's. */
+/* Adds the reasons that lie in the operation itself. `evidence` is what the uploader sent with
+ * it. */
 void sc_review_operation(const ScSite *site, const ScOperation *operation, const ScJson *evidence,
                          ScJson *reasons);
 
-/* What it changes on a site that has a live operation. `served` is the site's record. */
+/* Adds the reasons that lie in what it changes on a site with a live operation. `served` is the
+ * site's record. A heal has none. */
 void sc_review_change(const ScJson *served, const ScOperation *operation, bool is_heal,
                       ScJson *reasons);

@@ -1,3 +1,5 @@
+/* A search has two stages: a full-text index picks a few candidate sites, and share/relevance.c
+ * ranks them. The time therefore hardly grows with the catalog. */
 #include "registry/served.h"
 
 #include "base/clock.h"
@@ -63,7 +65,7 @@ static bool append_versions(ScStore *store, const char *name, const char *viewer
     return sc_query_finish(&query, error);
 }
 
-/* With no operations if there is no such site. */
+/* Returns the site's record, which has no operations if there is no such site. */
 static ScJson *read_site(ScStore *store, const char *name, const char *viewer, GError **error)
 {
     g_auto(ScQuery) query =
@@ -108,15 +110,15 @@ static ScJson *summarise(const ScJson *record, bool *has_live, GError **error)
     return summary;
 }
 
-/* A term's first letter says where its word stands. With FTS5's columns in their place, looking for
- * a common word among names would read through every text that has it. */
+/* A term's first letter says where its word stands. If FTS5's columns did that job, looking for a
+ * common word among names would read through every text that has it. */
 typedef enum {
     IN_NAME = 'n',
     IN_TEXT = 't',
     IN_DOMAIN = 'd',
 } Place;
 
-/* In hex, so that no word is cut up again or read as query syntax. */
+/* Writes the word in hex, so that FTS5 neither splits it again nor reads it as query syntax. */
 static void append_term(GString *terms, Place place, const char *word)
 {
     g_string_append_c(terms, (char)place);
@@ -163,7 +165,7 @@ bool sc_served_refresh(ScRegistry *registry, const char *name, GError **error)
            index_words(registry, name, summary, has_live, error);
 }
 
-/* A query that wants every one of the words. */
+/* Adds a query that matches only sites with every one of the words. */
 static void add_query(GPtrArray *queries, Place place, char *const *words, guint count)
 {
     GString *query = g_string_new(NULL);
@@ -179,7 +181,7 @@ static void add_queries(GPtrArray *queries, char *const *stems, guint count)
     add_query(queries, IN_TEXT, stems, count);
 }
 
-/* All the words, then each two that stand together, then each alone. */
+/* Returns queries from narrow to broad: all the words, each two neighbours, and each word alone. */
 static GPtrArray *plan_queries(const ScSearch *search)
 {
     GPtrArray *queries = g_ptr_array_new_with_free_func(g_free);

@@ -30,7 +30,7 @@ typedef struct {
     size_t received;
 } Incoming;
 
-/* The only callback that sees the target as it was sent, and signed. */
+/* Keeps the request's target. This is the only callback that sees it as it was sent and signed. */
 static void *begin_request(G_GNUC_UNUSED void *unused, const char *target,
                            G_GNUC_UNUSED struct MHD_Connection *connection)
 {

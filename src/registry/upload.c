@@ -130,7 +130,7 @@ static bool is_heal(const Upload *upload, gint64 *heal, GError **error)
         heal, error);
 }
 
-/* For a version that is new, or that comes back from the archive. */
+/* Stores a version that is new, or that comes back from the archive, with its first status. */
 static bool admit(const Upload *upload, GError **error)
 {
     const ScVisit *visit = upload->visit;
@@ -162,7 +162,7 @@ static bool admit(const Upload *upload, GError **error)
            sc_lifecycle_set(visit->registry, upload->hash, status, visit->now, error);
 }
 
-/* {hash, status, reasons?}, with no status if there is no such version. */
+/* Returns {hash, status, reasons?}, with no status if there is no such version. */
 static ScJson *describe_version(const Upload *upload, GError **error)
 {
     g_auto(ScQuery) query =
@@ -189,7 +189,7 @@ static ScJson *record(const Upload *upload, GError **error)
     if (!earlier || !put_site(upload, error))
         return NULL;
 
-    /* Having made the very same operation confirms it. */
+    /* Uploading a version that exists counts as a report that it works. */
     bool recorded = !status || sc_text_equal(status, "archived")
                         ? admit(upload, error)
                         : sc_lifecycle_report(upload->visit, upload->hash, "ok", error);

@@ -3,5 +3,5 @@
 
 #include "registry/visit.h"
 
-/* POST /v1/versions */
+/* Handles POST /v1/versions. Returns {hash, status, duplicate, reasons?}. */
 ScJson *sc_upload_take(ScVisit *visit, GError **error);

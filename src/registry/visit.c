@@ -37,8 +37,8 @@ char *sc_visit_parameter(const ScVisit *visit, const char *name)
     return value ? g_utf8_make_valid(value, -1) : NULL;
 }
 
-/* By what was signed, not by the signature, which can be spelled in more than one way. One that is
- * too old to be accepted need not be remembered. */
+/* Refuses a replay. A request is recognised by what was signed, because a signature can be spelled
+ * in more than one way. Those too old to be accepted anyway are forgotten. */
 static bool check_is_new(const ScVisit *visit, gint64 signed_at, GError **error)
 {
     ScStore *store = visit->registry->store;

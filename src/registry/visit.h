@@ -14,15 +14,15 @@ typedef struct {
     char *key;         /* whose signature it has; NULL if it has none */
     ScJson *body;      /* of a POST: an object */
 
-    ScJson *reasons; /* an array, for a handler that refuses to add to */
+    ScJson *reasons; /* an array that a handler may add to when it refuses */
     gint64 retry_after_ms;
 } ScVisit;
 
 /* Returns the answer's JSON. An error's code gives the status: see api.c. */
 typedef ScJson *(*ScVisitHandler)(ScVisit *visit, GError **error);
 
-/* Checks the signature, its time, that it is new if the request is a POST, and that the key may
- * use this registry; then sets `key`. */
+/* Checks the signature and its time, that a POST is not a replay, and that the key may use this
+ * registry. Sets the visit's `key`. */
 bool sc_visit_authenticate(ScVisit *visit, GError **error);
 
 bool sc_visit_is_by_maintainer(const ScVisit *visit);
@@ -31,5 +31,5 @@ bool sc_visit_is_by_maintainer(const ScVisit *visit);
 bool sc_visit_limit(ScVisit *visit, const char *kind, const char *sender, int factor,
                     GError **error);
 
-/* A decoded value of the query, as valid UTF-8; or NULL. */
+/* Returns a decoded value of the query as valid UTF-8, or NULL if it is absent. */
 char *sc_visit_parameter(const ScVisit *visit, const char *name);

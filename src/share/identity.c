@@ -33,7 +33,7 @@ static char *base64url(const guchar *bytes, size_t length)
     return g_strdelimit(g_strdelimit(text, "+", '-'), "/", '_');
 }
 
-/* NULL unless the text decodes to exactly `length` bytes. */
+/* Returns the bytes of base64 text, or NULL unless there are exactly `length` of them. */
 static GBytes *decode_exactly(const char *text, size_t length)
 {
     g_autoptr(GBytes) bytes = text ? sc_base64_decode(text, -1) : NULL;

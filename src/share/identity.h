@@ -10,23 +10,23 @@
 
 typedef struct ScIdentity ScIdentity;
 
-/* From key.json in the home, which is made on first use. */
+/* Reads the key from key.json in the home, creating that file on first use. */
 ScIdentity *sc_identity_load(ScStore *store, GError **error);
 void sc_identity_free(ScIdentity *identity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScIdentity, sc_identity_free)
 
-/* In base64url. */
+/* Returns the public key in base64url. */
 const char *sc_identity_public_key(const ScIdentity *identity);
 
-/* Adds the three headers. `target` is the path from /v1, with its query. */
+/* Adds the key, time and signature headers. `target` is the path from /v1, with its query. */
 bool sc_identity_sign(const ScIdentity *identity, ScRequest *request, const char *target,
                       gint64 now, GError **error);
 
-/* The text that a request's signature covers. */
+/* Returns the text that a request's signature covers. */
 char *sc_signed_text(const ScRequest *request, const char *target);
 
-/* The one spelling of a public key; NULL if the text is none. */
+/* Returns the key in unpadded base64url, or NULL if the text is not a public key. */
 char *sc_public_key_normalise(const char *key);
 
-/* Whether the request's signature is that of its key. Its time is not judged. */
+/* Whether the request was signed with the key that it names. Its time is not checked. */
 bool sc_signature_holds(const ScRequest *request, const char *target);

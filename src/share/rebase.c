@@ -37,7 +37,8 @@ char *sc_base_url_parse(const char *text, GError **error)
     return base;
 }
 
-/* Replaces the prefix if a whole segment or host ends with it. */
+/* Replaces the text's prefix, provided that it ends at the end of a host or a path segment. Returns
+ * whether it did. */
 static bool swap_prefix(char **text, const char *prefix, const char *replacement)
 {
     if (!*text || !g_str_has_prefix(*text, prefix) || !strchr("/?#", (*text)[strlen(prefix)]))
@@ -49,7 +50,8 @@ static bool swap_prefix(char **text, const char *prefix, const char *replacement
     return true;
 }
 
-/* True if it stood under the base, and not just on its origin. */
+/* Moves an address under the base or, failing that, elsewhere on its origin. Returns true only in
+ * the first case, in which its path segments shift. */
 static bool move_url(const Move *move, char **url)
 {
     if (swap_prefix(url, move->from.url, move->to.url))
@@ -58,6 +60,7 @@ static bool move_url(const Move *move, char **url)
     return false;
 }
 
+/* Renumbers a place in the path by the difference in the two bases' depths. */
 static void move_place(const Move *move, char **at)
 {
     int shift = move->to.depth - move->from.depth;

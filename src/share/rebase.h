@@ -3,8 +3,8 @@
 
 #include "spec/spec.h"
 
-/* An address as a base: its origin and its path, without a final slash. A query, a fragment or a
- * password is SC_ERROR_INPUT. */
+/* Returns an address as a base: its origin and its path, without a final slash. A query, a fragment
+ * or a password is SC_ERROR_INPUT. */
 char *sc_base_url_parse(const char *text, GError **error);
 
 /* Rewrites each address under the site's base to stand under `base_url`, which is such a base, and

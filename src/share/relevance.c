@@ -10,7 +10,8 @@
 
 #define MAX_WORDS 16
 
-/* What a word is worth, by where it is found. Covering one more word outweighs all of these. */
+/* What a matching word is worth, by where it is found. Matching one more of the query's words
+ * outweighs all the other points. */
 #define SITE_NAME_POINTS 4
 #define OPERATION_NAME_POINTS 3
 #define TEXT_POINTS 1
@@ -36,6 +37,8 @@ static void add_query_word(const char *word, const char *stem, void *user_data)
     g_ptr_array_add(search->stems, g_strdup(stem));
 }
 
+/* Returns the text as a URL if it is one, or a domain or host:port with perhaps a path. Otherwise
+ * returns NULL. */
 static ScUrl *as_address(const char *text)
 {
     if (strstr(text, "://"))
@@ -144,7 +147,8 @@ char **sc_summary_domains(const ScJson *summary)
     return g_strv_builder_end(domains);
 }
 
-/* The texts below are gathered with spaces between. A camelCase name also goes in part by part. */
+/* The functions from here on gather the text to search, with spaces between its parts. This one
+ * adds a name twice: whole, and split where camelCase starts a new word. */
 static void append_name(GString *text, const char *name)
 {
     if (!name)
@@ -276,7 +280,7 @@ static GArray *new_ranking(void)
     return ranking;
 }
 
-/* Adds a copy that says which words it has, and returns it borrowed. */
+/* Adds a copy of the JSON with `matched` and `unmatched`, and returns that copy borrowed. */
 static ScJson *add_ranked(GArray *ranking, const ScSearch *search, const ScJson *json,
                           WordSet words, int points)
 {

@@ -10,14 +10,15 @@
  * Returns NULL if none is set. */
 char *sc_remote_url(void);
 
-/* SC_ERROR_INPUT unless one is set, and is a URL. */
+/* Fails with SC_ERROR_INPUT unless a registry is set and its address is a URL. */
 bool sc_remote_check(GError **error);
 
-/* Both return the answer's JSON. `target` starts at /v1. Redirects are refused. A 404 is
- * SC_ERROR_UNKNOWN, and each refusal carries the registry's reasons. */
+/* Each returns the JSON of the registry's answer, and a POST is signed. `target` starts at /v1. A
+ * redirect is a failure, a 404 is SC_ERROR_UNKNOWN, and each refusal carries the registry's
+ * reasons. */
 ScJson *sc_remote_get(ScRuntime *runtime, const char *target, gint64 timeout_ms, GError **error);
 ScJson *sc_remote_post(ScRuntime *runtime, const char *target, const ScJson *body,
                        gint64 timeout_ms, GError **error);
 
-/* GET /v1/sites/NAME. */
+/* Returns the record that the registry serves for a site. */
 ScJson *sc_remote_get_site(ScRuntime *runtime, const char *name, gint64 timeout_ms, GError **error);

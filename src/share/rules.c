@@ -1,3 +1,4 @@
+/* The rules on addresses, names and sizes, and the checks that apply all the rules together. */
 #include "share/rules.h"
 
 #include <string.h>

@@ -16,7 +16,7 @@ static bool is_only_holes(const char *template)
     return !template || sc_regex_occurs("^(\\s|\\{[^{}\\s]+\\})*$", template, -1);
 }
 
-/* Whether whoever fills the place decides what the request does. */
+/* Whether the slot's value would decide what the request does, and so could make a read write. */
 static bool chooses_the_action(const ScRequest *request, const ScSlot *slot)
 {
     static const char *const action_names[] = {"method", "_method", NULL};
@@ -128,7 +128,7 @@ static void check_regex(const ScAudit *audit, const char *regex)
         sc_audit_object(audit, "the regex %s has nested quantifiers", regex);
 }
 
-/* In [path]~regex. */
+/* Checks the regex of an expression that is written [path]~regex, if it has one. */
 static void check_regex_after_tilde(const ScAudit *audit, const char *expression)
 {
     const char *tilde = expression ? strchr(expression, '~') : NULL;

@@ -18,7 +18,8 @@
 #define UNREACHABLE_PAUSE_MS (10 * SC_MINUTE_MS)
 #define SAME_REPORT_PAUSE_MS SC_HOUR_MS
 
-/* A spec does not get to choose whom we ask: only the user's own setting does. */
+/* Whether the operation was pulled from the registry that is set now. The address in a spec is only
+ * compared and never contacted, so that a spec cannot choose whom we ask. */
 static bool came_from(const char *registry, const ScSite *site, const ScOperation *operation)
 {
     const ScJson *sharing = sc_operation_sharing(site, operation);
@@ -118,7 +119,7 @@ static bool wants_reports(void)
     return value && sc_text_listed(value, (const char *const[]){"1", "true", "yes", "on", NULL});
 }
 
-/* NULL for a class that says nothing about the operation or the site. */
+/* Returns the outcome to report, or NULL for a class that says nothing about the operation. */
 static const char *outcome_of(ScClass class, bool healed)
 {
     if (healed || class == SC_CLASS_DRIFT)

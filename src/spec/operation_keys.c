@@ -119,7 +119,8 @@ static bool check_references(const ScReader *reader, const ScOperation *operatio
            (!operation->paging || check_param_exists(&paging, operation, operation->paging->param));
 }
 
-/* Whether it writes is never guessed. */
+/* `readOnly` has a default, for inline reads. An operation must state it, so that a write is never
+ * taken for a read. */
 static bool finish_operation(const ScReader *reader, const ScJson *json, void *value)
 {
     if (!sc_json_is(sc_json_get(json, "readOnly"), SC_JSON_BOOLEAN))

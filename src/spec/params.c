@@ -11,7 +11,8 @@
 /* Past this, a double no longer holds every whole number. */
 #define MAX_EXACT_DOUBLE 9007199254740991.0
 
-/* Text as a number. Plain digits keep every one of them, however many. */
+/* Returns the number that the text spells, or NULL. A whole number in plain digits keeps them all,
+ * however many there are. */
 static ScJson *parse_number(const char *text)
 {
     const char *digits = text + (*text == '-' || *text == '+');
@@ -37,7 +38,7 @@ static ScJson *parse_number(const char *text)
     return as_spelled ? as_spelled : sc_json_new_double(number);
 }
 
-/* The value in that type, or NULL. */
+/* Returns the value converted to that type, or NULL if it cannot be. */
 static ScJson *convert(ScJsonType type, const ScJson *value)
 {
     const char *text = sc_json_scalar_text(value);
@@ -218,7 +219,8 @@ static bool check_names(const GPtrArray *params, const ScJson *arguments, GError
     return true;
 }
 
-/* A default is the spec's own, so it need not be a value that callers may give. */
+/* Returns the default in the param's type. It is not checked, because the spec may use a value that
+ * callers may not give. */
 static ScJson *default_of(const ScParam *param)
 {
     ScJson *converted = convert(param->type, param->default_value);

@@ -55,8 +55,8 @@ static bool read_body(const ScReader *reader, const ScJson *json, ScRequest *req
            sc_reader_fail(reader, "body", "expected text; a JSON body is written as a string");
 }
 
-/* HTTP allows any token, but methods are words, as in VERSION-CONTROL; the rest are typing slips.
- */
+/* HTTP allows any token as a method, but real ones are words such as VERSION-CONTROL. Anything else
+ * is taken for a typing slip. */
 static bool is_method(const char *text)
 {
     return text && g_ascii_isalpha(*text) && !text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z "-_")];

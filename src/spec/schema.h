@@ -1,5 +1,6 @@
-/* One description of each spec struct's keys, which serves making, copying, freeing, reading and
- * writing it. Private to this folder. */
+/* Each spec struct has a schema: a table that maps its JSON keys to its members. The same table
+ * serves to make, copy, free, read and write the struct, so a new key needs only a member and a
+ * row. Private to this folder. */
 #pragma once
 
 #include "spec/spec.h"
@@ -17,7 +18,7 @@ typedef enum {
     SC_KEY_CHOICE,  /* an enum, spelled as in `choices` */
     SC_KEY_JSON,    /* ScJson * */
     SC_KEY_OBJECT,  /* a pointer to a struct of `schema` */
-    SC_KEY_LIST,    /* a GPtrArray of them */
+    SC_KEY_LIST,    /* a GPtrArray of such structs */
     SC_KEY_REQUEST, /* ScRequest * */
     SC_KEY_FIELDS,  /* a GPtrArray of ScField, written as one object */
     SC_KEY_GROUP,   /* an object in JSON whose `keys` are members of the same struct */
@@ -30,11 +31,12 @@ struct ScKey {
     ScKeyKind kind;
     size_t offset;
     bool required;
-    bool always;  /* written even at its default; an object is made with its owner */
-    bool scalars; /* a number or a boolean will do for text */
-    gint64 fallback, minimum, maximum;
-    const char *const *choices; /* by enum value, "" where one has no spelling; also limits text */
-    ScJsonType type;            /* of JSON; SC_JSON_NULL takes any */
+    bool always;     /* written even at its default; an object is created with its owner */
+    bool scalars;    /* a number or a boolean will do for text */
+    gint64 fallback; /* the default of a number, a boolean or a choice */
+    gint64 minimum, maximum;
+    const char *const *choices; /* the spellings, by enum value; "" where a value has none */
+    ScJsonType type;            /* the JSON type that is required; SC_JSON_NULL takes any */
     const ScSchema *schema;
     const ScKey *keys;
 };
@@ -53,7 +55,7 @@ struct ScSchema {
     size_t size;
     size_t unknown_offset;
     const ScKey *keys;
-    bool typed_by_hand;
+    bool typed_by_hand; /* when it is read by itself, an unknown key is a fault */
     /* Runs after the keys are read: reads the hooked ones, and checks the whole. */
     bool (*finish)(const ScReader *reader, const ScJson *json, void *value);
     /* Runs before the keys are written: writes the hooked ones. */
@@ -69,7 +71,8 @@ void sc_schema_free(const ScSchema *schema, void *value);
 ScJson *sc_schema_write(const ScSchema *schema, const void *value);
 void *sc_schema_read(const ScSchema *schema, const ScJson *json, GError **error);
 
-/* A list of such structs, whose place in messages is `name`. */
+/* Each reads or writes a list of such structs. `name` stands for the list in messages, and a NULL
+ * `json` gives an empty list. */
 GPtrArray *sc_schema_read_list(const ScSchema *schema, const char *name, const ScJson *json,
                                GError **error);
 ScJson *sc_schema_write_list(const ScSchema *schema, const GPtrArray *list);
@@ -78,7 +81,8 @@ ScJson *sc_schema_write_list(const ScSchema *schema, const GPtrArray *list);
 ScReader sc_reader_at_key(const ScReader *outer, const char *key);
 ScReader sc_reader_at_index(const ScReader *outer, size_t index);
 
-/* Fails with the reader's place, extended by `key` unless that is NULL. */
+/* Fails with SC_ERROR_INPUT, as "place: cause". The place is the reader's, followed by `key` unless
+ * that is NULL. */
 bool sc_reader_fail(const ScReader *reader, const char *key, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 

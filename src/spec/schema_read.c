@@ -94,7 +94,7 @@ static const char *read_text(const ScReader *reader, const ScKey *key, const ScJ
     return text;
 }
 
-/* The index of the choice, or -1. */
+/* Returns the index of the choice that the JSON names, or fails and returns -1. */
 static int read_choice(const ScReader *reader, const ScKey *key, const ScJson *json)
 {
     const char *text = read_text(reader, key, json);
@@ -220,8 +220,8 @@ static void keep(ScJson **unknown, const char *name, const ScJson *value)
     sc_json_set(*unknown, name, value);
 }
 
-/* A known key in the wrong letter case is a slip, not a key of some other version: passing over
- * `publiconly` would lift a restriction. */
+/* Adds the keys that are not in `names` to `*unknown`. A known key in the wrong letter case is
+ * refused as a slip, because ignoring `publiconly` would lift a restriction. */
 static bool keep_unknown(const ScReader *reader, const char *const *names, const ScJson *json,
                          ScJson **unknown)
 {
@@ -243,7 +243,8 @@ static bool keep_unknown(const ScReader *reader, const char *const *names, const
     return true;
 }
 
-/* `unknown` takes the unknown keys of a group or a request. */
+/* Reads one key's value into its member. A group and a request have no `unknown` of their own, so
+ * their unknown keys go to `*unknown`. */
 static bool read_value(const ScReader *reader, const ScKey *key, const ScJson *json, void *value,
                        ScJson **unknown)
 {
@@ -287,6 +288,7 @@ static bool read_value(const ScReader *reader, const ScKey *key, const ScJson *j
     }
 }
 
+/* Reports a missing key, or the unknown key that looks like a misspelling of it. */
 static bool fail_missing(const ScReader *reader, const char *name, const ScJson *unknown)
 {
     const char *const wanted[] = {name, NULL};

@@ -67,7 +67,7 @@ static ScJson *write_pointer(const ScKey *key, void *pointer)
     }
 }
 
-/* NULL leaves the key out. */
+/* Returns the key's value, or NULL if the key is to be left out. */
 static ScJson *write_key(const ScKey *key, const void *value)
 {
     switch (key->kind) {
@@ -99,7 +99,8 @@ static void write_keys(ScJson *json, const ScKey *keys, const void *value)
     }
 }
 
-/* Unknown keys inside a group or a request are kept under its name. */
+/* Puts back the keys that reading did not know. Those of a group or a request are nested under its
+ * name. */
 static void restore_unknown(ScJson *json, const ScJson *unknown)
 {
     for (size_t i = 0; i < sc_json_length(unknown); i++) {

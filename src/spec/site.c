@@ -72,7 +72,7 @@ const char **sc_names_of(const GPtrArray *list)
     return names;
 }
 
-/* The index, or -1. */
+/* Returns the index of the item of that name, or -1. */
 static int find_named(const GPtrArray *list, const char *name)
 {
     for (guint i = 0; i < list->len; i++) {

@@ -3,48 +3,51 @@
 
 #include "spec/spec.h"
 
-/* SC_ERROR_INPUT unless the name can be a file's, a tool's and a shell word. */
+/* Each fails with SC_ERROR_INPUT unless the name is safe as a file name, an MCP tool name and a
+ * shell word. */
 bool sc_site_name_check(const char *name, GError **error);
 bool sc_operation_name_check(const char *name, GError **error);
 
-/* A spec file's bytes. Faults name the line or the key. */
+/* Reads the bytes of a spec file. A fault is SC_ERROR_INPUT and names its line or key. */
 ScSite *sc_site_parse(GBytes *bytes, GError **error);
 
-/* The text of a spec file. */
+/* Returns the text of the site's spec file. */
 char *sc_site_to_text(const ScSite *site);
 
-/* Borrowed. An unknown name is SC_ERROR_UNKNOWN, with the nearest one. */
+/* Returns the operation, borrowed. An unknown name is SC_ERROR_UNKNOWN, with a suggestion. */
 ScOperation *sc_site_find_operation(const ScSite *site, const char *name, GError **error);
 
-/* Stores a copy, in the place of the operation of that name if there is one. The site's other
- * operations stay a stranger's where they were; this one is only if its own `shared` says so. */
+/* Adds a copy of the operation, replacing any of the same name. The copy counts as a stranger's
+ * only if its own `shared` is set. If that differs from the site's `shared`, the site's mark moves
+ * onto its other operations, so that they remain a stranger's. */
 void sc_site_put_operation(ScSite *site, const ScOperation *operation);
 
 /* The same for an operation of another site, `source`. If it is a stranger's there, it stays one.
  */
 void sc_site_adopt_operation(ScSite *site, const ScSite *source, const ScOperation *operation);
 
-/* Also drops the links and readbacks that lead to it. */
+/* Removes an operation, and the links and readbacks that lead to it. Fails if there is none of that
+ * name. */
 bool sc_site_remove_operation(ScSite *site, const char *name, GError **error);
 
-/* NULL for the user's own operation. For a stranger's, its `shared` or else its site's:
- * {from, sha256, by?: "agent", base?: what the user gave with --base, name?: the registry's name
- * for the site}. */
+/* Returns NULL for the user's own operation. For a stranger's, returns its `shared` or else its
+ * site's: {from, sha256, by?, base?, name?}. `by` is "agent" if one pulled it, `base` is what the
+ * user gave with --base, and `name` is the registry's name for a site that was renamed here. */
 const ScJson *sc_operation_sharing(const ScSite *site, const ScOperation *operation);
 
-/* The names in a list of operations, params or fields, as a NULL-terminated array of borrowed
- * texts. */
+/* Returns the names in a list of operations, params or fields, as a NULL-terminated array of
+ * borrowed texts. */
 const char **sc_names_of(const GPtrArray *list);
 
-/* Borrowed, or NULL. */
+/* Returns the param of that name, borrowed, or NULL. */
 ScParam *sc_operation_find_param(const ScOperation *operation, const char *name);
 
-/* Makes the operation a stranger's, an agent's or `publicOnly` exactly as `model` of that site is.
- */
+/* Gives the operation the same marks as `model`, an operation of `site`: whether it is a
+ * stranger's, an agent's and `publicOnly`. */
 void sc_operation_keep_restrictions(ScOperation *operation, const ScSite *site,
                                     const ScOperation *model);
 
-/* Gives an operation that has no links those of the one it replaces. */
+/* If the operation has no links, gives it those of the one that it replaces. */
 void sc_operation_keep_links(ScOperation *operation, const ScOperation *earlier);
 
 /* Returns the read that is written out inside a write's readback, or NULL. */
@@ -54,21 +57,21 @@ ScOperation *sc_operation_inline_read(const ScOperation *operation);
  * of its goto steps. The items are `char **`, so that a caller can also replace an address. */
 GPtrArray *sc_trigger_addresses(ScTrigger *trigger);
 
-/* The params' examples, as an object of arguments. */
+/* Returns the params' examples as an object of arguments. */
 ScJson *sc_operation_examples(const ScOperation *operation);
 
-/* search(q: string, page?: number) */
+/* Returns text such as "search(q: string, page?: number)". */
 char *sc_operation_signature(const ScOperation *operation);
 
-/* Hex SHA-256 that changes when the operation does. `learnedAt`, `version` and `shared` do not
- * count. */
+/* Returns a hex SHA-256 that changes whenever the operation does, except in `learnedAt`, `version`
+ * and `shared`. */
 char *sc_operation_hash(const char *site_name, const ScOperation *operation);
 
-/* The same for an operation as someone else wrote it. */
+/* Returns that hash for an operation's JSON exactly as it was received, with no defaults added. */
 char *sc_operation_json_hash(const char *site_name, const ScJson *operation);
 
-/* Calls `visit` for the operation's request with its slots, then for each lookup's. Stops at, and
- * returns, the first false. */
+/* Calls `visit` for the operation's request with its slots, and then for each lookup's. Returns
+ * false as soon as `visit` does. */
 typedef bool (*ScRequestVisitor)(ScRequest *request, GPtrArray *slots, void *user_data);
 bool sc_operation_each_request(const ScOperation *operation, ScRequestVisitor visit,
                                void *user_data);

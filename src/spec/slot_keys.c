@@ -19,7 +19,8 @@ static const char *const read_keys[] = {
     [SC_READ_HEADER] = "header", [SC_READ_COOKIE] = "cookie", NULL,
 };
 
-/* The index of the only one of `names` that the object has, or -1. */
+/* Returns the index of the one key among `names` that the object has, or -1 if it has none or
+ * several. */
 static int only_key(const ScJson *json, const char *const *names)
 {
     int found = -1;

@@ -1,7 +1,7 @@
 /* A site and its operations. docs/spec-format.md gives the JSON form and each key's meaning.
  *
  * Every struct owns its members. A pointer is NULL where its key is absent, except that lists
- * (GPtrArray) and the members marked "always" are never NULL. `unknown` holds the keys that this
+ * (GPtrArray) and the members marked "required" are never NULL. `unknown` holds the keys that this
  * version does not know, so that they survive a rewrite. */
 #pragma once
 
@@ -55,8 +55,8 @@ typedef enum {
 
 /* A request that is sent first, for a value in its answer. */
 typedef struct {
-    ScRequest *request; /* always */
-    GPtrArray *slots;   /* of ScSlot, which may have lookups of their own */
+    ScRequest *request; /* required */
+    GPtrArray *slots;   /* a list of ScSlot, which may have lookups of their own */
     ScJson *unknown;
 } ScLookup;
 
@@ -72,8 +72,8 @@ typedef enum {
 typedef struct {
     ScReadKind kind;
     char *expression;
-    char *rows;  /* for JSON: the path of a list, of which `where` must leave exactly one item; */
-    char *where; /* `expression` then starts at that item. Written field={param} */
+    char *rows;  /* for JSON: the path of a list to search; or NULL */
+    char *where; /* field={param}: selects the one item at which `expression` starts */
     bool copies; /* `copy`: a field that a write sends back as it is, even if it is empty */
 } ScRead;
 
@@ -88,12 +88,12 @@ typedef struct {
  * handshake slot, {@} stands for the slot's own value. */
 typedef struct {
     ScSlotSource source;
-    char **at;        /* always: the steps to the place */
+    char **at;        /* required: the steps to the place */
     char *name;       /* of the param, cookie or session value */
     ScLookup *lookup; /* for SC_SLOT_LOOKUP */
     ScRead read;      /* for SC_SLOT_LOOKUP and SC_SLOT_HANDSHAKE */
     ScClock clock;    /* for SC_SLOT_CLOCK */
-    int status;       /* for SC_SLOT_HANDSHAKE: that of the refusal */
+    int status;       /* for SC_SLOT_HANDSHAKE: the status of the refusal */
     char *template;
     ScEscape escape;
     ScTransform transform;
@@ -110,6 +110,7 @@ typedef struct {
     ScJson *unknown;
 } ScVolatile;
 
+/* How an operation's request is recognised in traffic. A NULL member matches anything. */
 typedef struct {
     char *method;
     char *host;
@@ -133,23 +134,25 @@ typedef struct {
     char *value;
     char *button;  /* of a click: "left" if absent, "right" or "middle" */
     gint64 ms;     /* of a wait; -1 if absent */
-    bool opens;    /* it only leads to a write's form, so its GETs may leave */
+    bool opens;    /* it only opens a write's form, so the guard lets its GETs through */
     bool optional; /* it is skipped when its element is not showing */
     ScJson *unknown;
 } ScStep;
 
+/* A confirm() dialog that a write accepts, known by its step and a digest. */
 typedef struct {
     int step;
     char *digest;
     ScJson *unknown;
 } ScConfirm;
 
+/* What makes the site's own page send the request. */
 typedef struct {
-    char *url; /* always */
+    char *url; /* required */
     char *soft_from;
-    GPtrArray *steps;      /* of ScStep */
-    GPtrArray *confirms;   /* of ScConfirm */
-    GPtrArray *companions; /* of ScMatch */
+    GPtrArray *steps;      /* a list of ScStep */
+    GPtrArray *confirms;   /* a list of ScConfirm */
+    GPtrArray *companions; /* a list of ScMatch */
     ScJson *unknown;
 } ScTrigger;
 
@@ -165,8 +168,8 @@ typedef struct {
 } ScField;
 
 typedef struct {
-    char *items;       /* always */
-    GPtrArray *fields; /* of ScField */
+    char *items;       /* required */
+    GPtrArray *fields; /* a list of ScField */
     char *empty;
     ScJson *unknown;
 } ScHtmlRecipe;
@@ -206,11 +209,12 @@ typedef enum {
 
 typedef struct {
     ScPagingKind kind;
-    char *param; /* always */
+    char *param; /* required */
     char *next;
     ScJson *unknown;
 } ScPaging;
 
+/* A case for `verify`. */
 typedef struct {
     ScJson *args;
     char *expect; /* "result", "empty" or "input" */
@@ -218,6 +222,7 @@ typedef struct {
     ScJson *unknown;
 } ScCheck;
 
+/* Says that the field `from` of a row is an argument of another operation. */
 typedef struct {
     char *from;
     char *operation;
@@ -228,9 +233,10 @@ typedef struct {
 
 typedef struct ScOperation ScOperation;
 
+/* The read that shows whether a write applied. */
 typedef struct {
-    char *operation;   /* a read of the same site, or NULL when */
-    ScOperation *read; /* the read is written in place */
+    char *operation;   /* the name of a read of the same site; NULL if `read` is set */
+    ScOperation *read; /* a read that is written out here; NULL if `operation` is set */
     ScJson *args;
     char *find_field;
     char *find_equals;
@@ -238,16 +244,16 @@ typedef struct {
 } ScReadback;
 
 struct ScOperation {
-    char *name; /* always */
+    char *name; /* required */
     char *description;
     bool read_only;
-    ScRequest *request; /* always */
-    GPtrArray *slots;   /* of ScSlot */
-    GPtrArray *params;  /* of ScParam */
-    GPtrArray *volatiles;
-    ScTrigger *trigger; /* always */
-    ScMatch *match;     /* always */
-    ScRecipe *recipe;   /* always */
+    ScRequest *request;   /* required */
+    GPtrArray *slots;     /* a list of ScSlot */
+    GPtrArray *params;    /* a list of ScParam */
+    GPtrArray *volatiles; /* a list of ScVolatile */
+    ScTrigger *trigger;   /* required */
+    ScMatch *match;       /* required */
+    ScRecipe *recipe;     /* required */
     ScPaging *paging;
     int min_tier;
     bool learned_logged_in;
@@ -255,8 +261,8 @@ struct ScOperation {
     char **public_names;
     char **unproven_params;
     char *unproven_reason;
-    GPtrArray *checks; /* of ScCheck */
-    GPtrArray *links;  /* of ScLink */
+    GPtrArray *checks; /* a list of ScCheck */
+    GPtrArray *links;  /* a list of ScLink */
     ScReadback *readback;
     char *success;     /* of a write: status=N, redirect~REGEX, json:PATH=VALUE or css:SELECTOR */
     ScJson *signed_in; /* how to tell that the login is still alive */
@@ -270,11 +276,11 @@ struct ScOperation {
 };
 
 typedef struct {
-    char *name;     /* always */
-    char *base_url; /* always */
+    char *name;     /* required */
+    char *base_url; /* required */
     char *display_name;
     char *description;
-    GPtrArray *operations; /* of ScOperation */
+    GPtrArray *operations; /* a list of ScOperation */
     char **login_cookies;
     char **aliases;
     char **base_paths;      /* of a spec for software: where else on a host it is often installed */
@@ -288,7 +294,7 @@ typedef struct {
  *
  *   sc_param_new()             the defaults. Lists are empty and free their items; an operation
  *                              has its trigger, match and recipe. Texts and requests marked
- *                              "always" are left for the caller to set.
+ *                              "required" are left for the caller to set.
  *   sc_param_copy(param)       a deep copy; NULL for NULL
  *   sc_param_free(param)       also through g_autoptr
  *   sc_param_from_json(json)   checks as it reads. A fault is SC_ERROR_INPUT and names its place,
@@ -323,13 +329,13 @@ SC_DECLARE_SPEC_TYPE(ScReadback, sc_readback)
 SC_DECLARE_SPEC_TYPE(ScOperation, sc_operation)
 SC_DECLARE_SPEC_TYPE(ScSite, sc_site)
 
-/* An array of steps as --steps gives it, as a list of ScStep. NULL gives an empty list. */
+/* Reads an array of steps, as --steps gives it, into a list of ScStep. NULL gives an empty list. */
 GPtrArray *sc_steps_from_json(const ScJson *json, GError **error);
 ScJson *sc_steps_to_json(const GPtrArray *steps);
 
 /* Adds a field, or replaces the one of that name. */
 void sc_html_recipe_set_field(ScHtmlRecipe *recipe, const char *name, const char *spec);
 
-/* The words that a spec uses. */
+/* Each returns the word that a spec uses for the value. */
 const char *sc_step_action_name(ScStepAction action);
 const char *sc_format_name(ScFormat format);

@@ -16,13 +16,13 @@ typedef struct {
     const char *notes; /* "" if it has none */
 } ScBundle;
 
-/* Ends with an entry that has no name. */
+/* All the bundled specs. The last entry has no name. */
 extern const ScBundle sc_bundles[];
 
-/* In any letter case. NULL if there is none. */
+/* Returns the bundled spec of that name, in any letter case, or NULL. */
 const ScBundle *sc_bundle_find(const char *name);
 
-/* The same among those that can be called as they are. */
+/* The same, but only for a spec of kind SC_BUNDLE_PUBLIC. */
 const ScBundle *sc_bundle_find_public(const char *name);
 
 ScSite *sc_bundle_parse(const ScBundle *bundle, GError **error);

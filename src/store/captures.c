@@ -10,7 +10,7 @@
 
 #define FOLDER "captures"
 
-/* Room for a capture at its limit, as it is written. */
+/* A capture's file is larger than its traffic, because of how bodies are written. */
 #define MAX_FILE_BYTES (2 * SC_MAX_CAPTURE_BYTES)
 
 static char *capture_path(const ScStore *store, const char *id)
@@ -18,7 +18,7 @@ static char *capture_path(const ScStore *store, const char *id)
     return g_build_filename(sc_store_home(store), FOLDER, id, NULL);
 }
 
-/* Oldest first. */
+/* Returns the ids of the kept captures, oldest first. */
 static GPtrArray *kept_ids(const ScStore *store, GError **error)
 {
     g_autofree char *folder = capture_path(store, NULL);

@@ -10,10 +10,10 @@
 #define SC_MAX_KEPT_CAPTURES 20
 #define SC_CAPTURE_LIFETIME_MS SC_DAY_MS
 
-/* Returns the new id. */
+/* Keeps the capture, and returns its new id. */
 char *sc_captures_save(ScStore *store, const ScCapture *capture, GError **error);
 
-/* An unknown or expired id is SC_ERROR_INPUT. */
+/* Returns a kept capture. An unknown or expired id is SC_ERROR_INPUT. */
 ScCapture *sc_captures_load(ScStore *store, const char *id, GError **error);
 
 /* Deletes the captures that are too old or too many. */

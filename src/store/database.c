@@ -53,7 +53,8 @@ static void remove_state_file(const ScStore *store, const char *suffix)
     g_unlink(path);
 }
 
-/* The file gets its name only once it is whole, so an empty one is always damage. */
+/* Builds the file under another name and then renames it, so that an empty state file always means
+ * damage and never a creation in progress. */
 static bool create(ScStore *store, const char *path, GError **error)
 {
     g_autoptr(ScLock) lock =

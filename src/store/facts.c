@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "store/sql.h"
 
-/* As the state file spells them. */
+/* These names are stored in the state file, so they must not change. */
 static const char *const kind_names[] = {
     [SC_FACT_TIER] = "tier",           [SC_FACT_STALE] = "stale",
     [SC_FACT_PROFILE] = "profile",     [SC_FACT_LEARNING] = "learning",

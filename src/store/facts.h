@@ -4,7 +4,8 @@
 #include "store/store.h"
 #include "json/json.h"
 
-/* The subject, then the value. Whoever sets a fact has redacted it. */
+/* A fact is found by its kind, site and subject. The comments give each kind's subject and value.
+ * Whoever sets a fact must have redacted it. */
 typedef enum {
     /* About an operation; the subject is its name. */
     SC_FACT_TIER,      /* {tier, since, triedAt}: the tier that worked, when above its own */
@@ -18,7 +19,7 @@ typedef enum {
 
     /* About a site. */
     SC_FACT_COOL_DOWN, /* no subject; {class, until, reason} */
-    SC_FACT_HANDSHAKE, /* the subject names the origin and header; the value. Ends at logout */
+    SC_FACT_HANDSHAKE, /* the subject is an origin and a header; deleted at logout */
     SC_FACT_NOTES,     /* no subject; the digest of the notes that came with its spec */
 
     /* About no site. */
@@ -29,20 +30,20 @@ typedef enum {
 
 #define SC_FACT_FOREVER G_MAXINT64
 
-/* `site` and `subject` are NULL where the kind has none. Returns JSON null when there is no such
- * fact or it has expired, and NULL only on an error. */
+/* Returns the fact's value, JSON null if there is none or it has expired, and NULL only on an
+ * error. `site` and `subject` are NULL where the kind has none. */
 ScJson *sc_facts_get(ScStore *store, ScFactKind kind, const char *site, const char *subject,
                      GError **error);
 
-/* Keeps the fact until that time. */
+/* Keeps the fact until the time `until`, replacing any earlier one. */
 bool sc_facts_set(ScStore *store, ScFactKind kind, const char *site, const char *subject,
                   const ScJson *value, gint64 until, GError **error);
 
 bool sc_facts_clear(ScStore *store, ScFactKind kind, const char *site, const char *subject,
                     GError **error);
 
-/* Whatever their subjects. */
+/* Deletes a site's facts of one kind, whatever their subjects. */
 bool sc_facts_clear_kind(ScStore *store, ScFactKind kind, const char *site, GError **error);
 
-/* Forgets all about one operation or, for NULL, about the site. */
+/* Deletes every fact about one operation or, if `operation` is NULL, about the whole site. */
 bool sc_facts_forget(ScStore *store, const char *site, const char *operation, GError **error);

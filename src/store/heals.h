@@ -17,14 +17,14 @@ typedef struct {
     bool reverted;
 } ScHealRecord;
 
-/* Borrows the record and its members. */
+/* Adds a copy of the record to the log, and drops the oldest once the log is full. */
 bool sc_heals_add(ScStore *store, const ScHealRecord *record, GError **error);
 
-/* A list of at most `limit` ScHealRecord, newest first. `site` and `operation` may be NULL. */
+/* Returns at most `limit` ScHealRecord, newest first. A NULL `site` or `operation` matches any. */
 GPtrArray *sc_heals_list(ScStore *store, const char *site, const char *operation, int limit,
                          GError **error);
 
 bool sc_heals_mark_reverted(ScStore *store, gint64 id, GError **error);
 
-/* Forgets the heals of one operation or, for NULL, of the site. */
+/* Deletes the heals of one operation or, if `operation` is NULL, of the whole site. */
 bool sc_heals_forget(ScStore *store, const char *site, const char *operation, GError **error);

@@ -28,11 +28,11 @@ typedef void (*ScCallVisitor)(const ScCallRecord *record, void *user_data);
 bool sc_history_each(ScStore *store, const char *site, gint64 since, ScCallVisitor visit,
                      void *user_data, GError **error);
 
-/* Forgets the calls of one operation or, for NULL, of the site. */
+/* Deletes the calls of one operation or, if `operation` is NULL, of the whole site. */
 bool sc_history_forget(ScStore *store, const char *site, const char *operation, GError **error);
 
-/* The log that `logs` sums up. An entry is an object, already redacted. */
+/* Adds an entry to the log that `logs` sums up. It is an object that the caller has redacted. */
 bool sc_command_log_add(ScStore *store, gint64 at, const ScJson *entry, GError **error);
 
-/* An array of the entries since that time, oldest first. */
+/* Returns an array of the entries since that time, oldest first. */
 ScJson *sc_command_log_read(ScStore *store, gint64 since, GError **error);

@@ -25,7 +25,7 @@ static char *digest_of(ScStore *store, const ScWriteIntent *intent, const char *
     return sc_store_digest(store, whole, error);
 }
 
-/* What the file holds is not trusted to be in range. */
+/* A number that is out of range counts as may_have_applied, which blocks a repeat. */
 static ScWriteOutcome outcome_in(const ScQuery *query, int column)
 {
     gint64 number = sc_query_integer(query, column);
@@ -40,6 +40,7 @@ static ScLedgerEntry entry_in(const ScQuery *query, ScLedgerVerdict verdict)
                            outcome_in(query, 2)};
 }
 
+/* Sets `entry` if a write with this idempotency key may have gone through. */
 static bool find_repeat(ScStore *store, const char *key_digest, const char *digest,
                         ScLedgerEntry *entry, GError **error)
 {
@@ -60,6 +61,7 @@ static bool find_repeat(ScStore *store, const char *key_digest, const char *dige
     return true;
 }
 
+/* Sets `entry` if the same write may have gone through within the duplicate window. */
 static bool find_duplicate(ScStore *store, const char *digest, gint64 now, ScLedgerEntry *entry,
                            GError **error)
 {

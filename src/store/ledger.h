@@ -8,7 +8,7 @@
 #define SC_DUPLICATE_WINDOW_MS (10 * SC_MINUTE_MS)
 #define SC_LEDGER_LIFETIME_MS SC_DAY_MS
 
-/* A result's `write`. Across attempts, the greater value stands. */
+/* A result's `write`. Where a call makes several attempts, it reports the greatest value. */
 typedef enum {
     SC_WRITE_NOT_SENT,
     SC_WRITE_NOT_APPLIED,
@@ -33,7 +33,7 @@ typedef enum {
     SC_LEDGER_REPEAT,    /* a write with this idempotency key may have gone through */
 } ScLedgerVerdict;
 
-/* The new record for SC_LEDGER_SEND, else the earlier one. */
+/* The new record if the verdict is SC_LEDGER_SEND, and otherwise the earlier write's. */
 typedef struct {
     ScLedgerVerdict verdict;
     gint64 id;
@@ -41,8 +41,9 @@ typedef struct {
     ScWriteOutcome outcome;
 } ScLedgerEntry;
 
-/* Checks and records in one step, synced to disk, so that of many processes one may send. A key
- * that was used with other arguments is SC_ERROR_INPUT. */
+/* Decides whether the write may be sent and, if so, records it. Both happen in one transaction that
+ * is synced to disk, so only one of many processes may send. An idempotency key that was used with
+ * other arguments is SC_ERROR_INPUT. */
 bool sc_ledger_begin(ScStore *store, const ScWriteIntent *intent, gint64 now, ScLedgerEntry *entry,
                      GError **error);
 
@@ -53,6 +54,6 @@ typedef struct {
     gint64 by_outcome[SC_WRITE_APPLIED + 1];
 } ScLedgerCounts;
 
-/* The writes of one operation within the ledger's lifetime. */
+/* Counts one operation's writes of the last day by their outcomes. */
 bool sc_ledger_count(ScStore *store, const char *site, const char *operation, gint64 now,
                      ScLedgerCounts *counts, GError **error);

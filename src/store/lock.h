@@ -1,4 +1,4 @@
-/* Named locks between processes. One ends with its process, however that dies. */
+/* Named locks between processes. A lock is released when its process ends, even by a crash. */
 #pragma once
 
 #include "base/context.h"

@@ -39,7 +39,7 @@ bool sc_sites_set_notes(ScStore *store, const char *name, const char *notes, GEr
     return sc_site_name_check(name, error) && sc_sites_write_file(store, path, notes, error);
 }
 
-/* NULL if there is no file. */
+/* Returns the digest of the notes file as a JSON string, or NULL if there is no file. */
 static ScJson *digest_of_notes(ScStore *store, const char *name)
 {
     g_autofree char *path = sc_sites_notes_path(store, name);

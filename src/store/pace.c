@@ -7,7 +7,8 @@
  * order. A time further ahead than this means that the clock was set back. */
 #define MAX_CLOCK_DISORDER_MS SC_MINUTE_MS
 
-/* When the budget next has room: at or before `now` if it has. */
+/* Sets `*room_at` to when the hourly budget next allows a request. A time at or before `now` means
+ * that it does already. */
 static bool find_room(ScStore *store, const char *key, gint64 per_hour, gint64 now, gint64 *room_at,
                       GError **error)
 {

@@ -1,4 +1,4 @@
-/* Turns to send, shared by every process that uses the home. */
+/* Spacing out requests to a site, across every process that uses the home. */
 #pragma once
 
 #include "store/store.h"

@@ -10,12 +10,12 @@
 #define SC_MAX_KEPT_RESULT_BYTES (16 * SC_MIB) /* all of them together */
 #define SC_RESULT_LIFETIME_MS (15 * SC_MINUTE_MS)
 
-/* Returns the new id, dropping the oldest answers to make room. One that is too large by itself
- * is SC_ERROR_LIMIT. */
+/* Keeps an answer and returns its new id, dropping the oldest answers to make room. One that is too
+ * large by itself is SC_ERROR_LIMIT. */
 char *sc_results_keep(ScStore *store, const char *site, const ScJson *data, gint64 now,
                       GError **error);
 
-/* An unknown, expired or dropped id is SC_ERROR_INPUT. */
+/* Returns a kept answer. An unknown, expired or dropped id is SC_ERROR_INPUT. */
 ScJson *sc_results_get(ScStore *store, const char *id, gint64 now, GError **error);
 
 /* Deletes the expired answers. It writes nothing when there are none. */

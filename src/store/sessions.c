@@ -1,3 +1,6 @@
+/* Each site has a generation, which every login and logout increases. A copy of a session is saved
+ * only while the generation is the one that it was loaded under, so a call that ends after a logout
+ * cannot bring the session back. */
 #include "store/sessions.h"
 
 #include "base/clock.h"
@@ -164,7 +167,7 @@ static bool write_cookies(ScStore *store, const ScStoredSession *session, const 
 static const char put_secret[] =
     "REPLACE INTO secrets(site, scope, " SECRET_COLUMNS ") VALUES(?, ?, ?, ?, ?, ?)";
 
-/* Unless another process has stored a newer value meanwhile. */
+/* The value is compared, so that a newer one which another process has stored stays. */
 static const char drop_secret[] = "DELETE FROM secrets WHERE site = ? AND scope = ? AND kind = ?"
                                   " AND origin = ? AND name = ? AND value = ?";
 
@@ -183,7 +186,7 @@ static bool run_for_secrets(ScStore *store, const char *sql, const ScStoredSessi
     return true;
 }
 
-/* The secrets of `one`, borrowed, that `other` lacks or holds with another value. */
+/* Returns the secrets of `one`, borrowed, that `other` lacks or holds with another value. */
 static GPtrArray *secrets_only_in(const ScCredentials *one, const ScCredentials *other)
 {
     GPtrArray *only = g_ptr_array_new();
@@ -304,7 +307,7 @@ char **sc_sessions_sites(ScStore *store, const char *url, GError **error)
     return g_strv_builder_end(sites);
 }
 
-/* Of one site or, for NULL, of all. */
+/* Returns the credentials of one site in all its scopes or, if `site` is NULL, of all sites. */
 static ScCredentials *read_every_scope(ScStore *store, const char *site, GError **error)
 {
     g_autoptr(ScCredentials) credentials = sc_credentials_new();
@@ -365,7 +368,7 @@ bool sc_sessions_log_out(ScStore *store, const char *site, bool *held, GError **
         return false;
     if (held)
         *held = credentials->cookies->len + credentials->secrets->len > 0;
-    /* Captures go first, because the rows say which they are. */
+    /* The captures go first, because the session's rows are needed to recognise them. */
     return forget_captures(store, site, credentials, error) && delete_rows(store, site, error) &&
            sc_database_scrub(store, error);
 }

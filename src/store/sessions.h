@@ -5,22 +5,22 @@
 #include "store/store.h"
 #include "traffic/credentials.h"
 
-/* A session as one piece of work holds it. */
+/* A copy of a stored session, as one call or command holds it. */
 typedef struct {
     char *site;
     char *scope;
     ScCredentials *credentials; /* change these in place, then call sc_sessions_save() */
-    ScJson *sign_in;            /* what sc_sessions_sign_in() recorded; NULL if no login is */
+    ScJson *sign_in;            /* what sc_sessions_sign_in() recorded; NULL with no login */
 
-    ScCredentials *saved; /* private */
-    gint64 generation;    /* private */
+    ScCredentials *saved; /* private: what is stored, to find the changes */
+    gint64 generation;    /* private: the count of logins and logouts when it was loaded */
 } ScStoredSession;
 
 void sc_stored_session_free(ScStoredSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStoredSession, sc_stored_session_free)
 
-/* The registrable domain of a URL, with its port unless that is the scheme's own. NULL if the
- * text is no http or https URL. */
+/* Returns a URL's scope: its registrable domain, with the port unless that is the scheme's own.
+ * Returns NULL if the text is not an http or https URL. */
 char *sc_session_scope(const char *url);
 bool sc_session_same_scope(const char *one, const char *other);
 
@@ -33,20 +33,20 @@ ScStoredSession *sc_sessions_load(ScStore *store, const char *site, const char *
  * running side by side lose nothing. Stores nothing if the user has logged in or out meanwhile. */
 bool sc_sessions_save(ScStore *store, ScStoredSession *session, GError **error);
 
-/* A login: replaces all that is stored with session->credentials, and records `sign_in`, an object
- * that says how it was made. With `renewal`, which is for recovery during a call, it stores
- * nothing if the user has logged out meanwhile. Either way `session` stays good for saving. */
+/* Records a login: replaces all that is stored with session->credentials, and keeps `sign_in`, an
+ * object that says how the login was made. A `renewal` is a login made to recover a call, and
+ * stores nothing if the user has logged in or out meanwhile. */
 bool sc_sessions_sign_in(ScStore *store, ScStoredSession *session, const ScJson *sign_in,
                          bool renewal, GError **error);
 
-/* Leaves none of the site's secrets in any file of the home: its session in every scope, its
- * captures, kept results and handshake values. `held`, if not NULL, says whether there were any
+/* Removes the site's secrets from every file of the home: its session in every scope, its captures,
+ * kept results and handshake values. Sets `*held`, unless `held` is NULL, to whether there were any
  * cookies or secrets. */
 bool sc_sessions_log_out(ScStore *store, const char *site, bool *held, GError **error);
 
-/* The sites that hold a session in the scope of `url`, those with a login first; for a NULL
- * `url`, every site that holds one. */
+/* Returns the sites that hold a session in the scope of `url`, those with a login first. A NULL
+ * `url` gives every site that holds one. */
 char **sc_sessions_sites(ScStore *store, const char *url, GError **error);
 
-/* Every stored cookie and secret of every site: to search for, never to send. */
+/* Returns the cookies and secrets of every site. They are for redacting, and must never be sent. */
 ScCredentials *sc_sessions_everything(ScStore *store, GError **error);

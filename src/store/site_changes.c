@@ -27,8 +27,8 @@ static bool hides_bundled_site(ScStore *store, const char *name, const char *bas
     return bundled && !sc_session_same_scope(bundled->base_url, base_url);
 }
 
-/* Nothing is saved that would not load again. A spec that takes the name of another, bundled site
- * does not inherit its cool-down, verdicts or history. */
+/* Saves the spec, after checking that it would load again. If it takes the name of a bundled site
+ * at another address, that site's cool-down, verify records and history are forgotten. */
 static bool write_spec(ScStore *store, const ScSite *site, GError **error)
 {
     g_autofree char *text = sc_site_to_text(site);
@@ -144,7 +144,7 @@ bool sc_sites_replace_operation(ScStore *store, const char *name, const char *ex
     return sc_sites_change(store, name, NULL, replace_operation, &replacement, error);
 }
 
-/* The incoming spec, with the operations that only the installed one has. */
+/* Returns the incoming spec, with the operations that only the installed one has. */
 static ScSite *merge(ScStore *store, const ScSite *incoming, GError **error)
 {
     g_autoptr(ScSite) installed = sc_sites_load(store, incoming->name, error);

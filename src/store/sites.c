@@ -1,3 +1,4 @@
+/* Finding, listing and loading specs. */
 #include "store/sites.h"
 
 #include <string.h>
@@ -152,7 +153,7 @@ static GBytes *read_spec(ScStore *store, const char *name, GError **error)
     return NULL;
 }
 
-/* The file's name is the site's, whatever a copied spec says inside. */
+/* The site is named after its file, whatever name a copied spec has inside. */
 static ScSite *parse_spec(ScStore *store, const char *name, GBytes *text, GError **error)
 {
     ScSite *site = sc_site_parse(text, error);
@@ -191,7 +192,7 @@ void sc_held_site_release(ScHeldSite *held)
         g_rc_box_release_full(held, clear_held_site);
 }
 
-/* The text is compared, since a file's time can miss a change. */
+/* The texts are compared, because a file's time can miss a quick change. */
 ScHeldSite *sc_sites_hold(ScStore *store, const char *name, GError **error)
 {
     g_autoptr(GBytes) text = read_spec(store, name, error);

@@ -140,7 +140,7 @@ ScTransaction *sc_transaction_begin(ScStore *store, ScDurability durability, GEr
     *transaction = (ScTransaction){store, durability};
     if (durability != SC_SURVIVES_KILL && !set_durability(store, durability, error))
         return NULL;
-    /* A read that becomes a write can fail at once, whatever the busy timeout. */
+    /* A plain BEGIN takes the lock at the first write, and may then fail without waiting. */
     if (!sc_sql_run(store, "BEGIN IMMEDIATE", NULL, error))
         return NULL;
     store->waited_in_vain = false;

@@ -1,5 +1,5 @@
-/* The state file, for this folder and for the registry, which keeps one of its own. It is opened
- * by the first statement, and made by the first that is no SELECT. */
+/* Running SQL on a state file, for this folder and for the registry, which has a file of its own.
+ * The first statement opens the file, and the first that is not a SELECT creates it. */
 #pragma once
 
 #include <sqlite3.h>
@@ -14,6 +14,7 @@ typedef struct {
     const char *loss;   /* what it costs to start again without the file */
 } ScStateLayout;
 
+/* Opens a store whose state file has another layout than a home's. */
 ScStore *sc_store_open_as(const char *folder, const ScStateLayout *layout);
 
 /* Opens the state file now, making it if it is absent. */
@@ -44,14 +45,16 @@ typedef struct {
     GError *error;
 } ScQuery;
 
+/* Starts a statement. `sql` must be a constant, because it is prepared once and found again by its
+ * address. The values must outlive the query. */
 ScQuery sc_query(ScStore *store, const char *sql, const ScSqlValue *values);
 bool sc_query_next(ScQuery *query);
 bool sc_query_finish(ScQuery *query, GError **error);
 void sc_query_clear(ScQuery *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScQuery, sc_query_clear)
 
-/* Columns of the current row. Text is borrowed. JSON is owned, and NULL for SQL's NULL; JSON that
- * does not parse is the query's fault. */
+/* Each returns a column of the current row. Text is borrowed. JSON is owned, and is NULL for SQL's
+ * NULL; JSON that does not parse makes the query fail. */
 const char *sc_query_text(const ScQuery *query, int column);
 gint64 sc_query_integer(const ScQuery *query, int column);
 ScJson *sc_query_json(ScQuery *query, int column);
@@ -59,7 +62,7 @@ ScJson *sc_query_json(ScQuery *query, int column);
 /* Runs a statement to its end. */
 bool sc_sql_run(ScStore *store, const char *sql, const ScSqlValue *values, GError **error);
 
-/* The first column of the first row, or 0. */
+/* Sets `*integer` to the first column of the first row, or to 0 if there is no row. */
 bool sc_sql_integer(ScStore *store, const char *sql, const ScSqlValue *values, gint64 *integer,
                     GError **error);
 
@@ -68,7 +71,7 @@ typedef enum {
     SC_SURVIVES_POWER_LOSS, /* costs a sync */
 } ScDurability;
 
-/* Holds the write lock from its start. It is rolled back unless committed. */
+/* A transaction holds the write lock from its start, and is rolled back unless it is committed. */
 typedef struct ScTransaction ScTransaction;
 
 ScTransaction *sc_transaction_begin(ScStore *store, ScDurability durability, GError **error);

@@ -8,8 +8,8 @@
 
 typedef struct ScStore ScStore;
 
-/* A NULL `home` means $SITECALL_HOME, else $XDG_DATA_HOME/sitecall. Folders and files are made
- * when first needed. */
+/* Opens the home in that folder or, for NULL, in $SITECALL_HOME or else $XDG_DATA_HOME/sitecall.
+ * Folders and files are made when they are first needed. */
 ScStore *sc_store_open(const char *home, GError **error);
 void sc_store_free(ScStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStore, sc_store_free)
@@ -18,21 +18,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStore, sc_store_free)
  * flag is kept, and it must outlive the store. Either argument may be NULL. */
 void sc_store_heed_cancel(ScStore *store, const ScContext *context);
 
-/* Absolute. */
+/* Returns the home's absolute path. */
 const char *sc_store_home(const ScStore *store);
 
-/* The path of a folder in the home (of the home itself for NULL), made private if it is new. */
+/* Returns the path of a folder in the home, or of the home itself for NULL. Makes the folder,
+ * private to the user, if it is absent. */
 char *sc_store_folder(ScStore *store, const char *name, GError **error);
 
-/* Whether the home can be written and its state file is whole. */
+/* Fails unless the home can be written and its state file is undamaged. */
 bool sc_store_check(ScStore *store, GError **error);
 
-/* Hex HMAC-SHA-256 of the text under this home's own random key. */
+/* Returns the hex HMAC-SHA-256 of the text under this home's own random key. */
 char *sc_store_digest(ScStore *store, const char *text, GError **error);
 
-/* A whole file of at most `max_bytes`, or standard input for "-". A missing file is
- * SC_ERROR_UNKNOWN, and any other fault SC_ERROR_INPUT; each names the file. */
+/* Reads a whole file of at most `max_bytes`, or standard input for "-". Any fault is SC_ERROR_INPUT
+ * and names the file. */
 GBytes *sc_file_read(const char *path, size_t max_bytes, GError **error);
 
-/* Replaces a file, mode 0600, so that a crash leaves the old one or the new one. */
+/* Writes a file with mode 0600, in such a way that a crash leaves the old file or the new one. */
 bool sc_file_replace(const char *path, const char *data, size_t length, GError **error);
