@@ -14,6 +14,7 @@
 #define MAX_LEAVES_WEIGHED 300
 #define WRAPPER_MAJORITY 4 /* times as many leaves inside as outside */
 #define WORTH_DISTINCT 2.0
+#define WORTH_SERIES 2.0
 #define WORTH_PER_LEVEL (-1.25)
 #define MAX_ROWS_SAMPLED 50
 #define MIN_RECORD_FIELDS 2
@@ -241,6 +242,19 @@ static void make_link_absolute(ScCandidateField *field, const ScBranch *leaf)
     field->spec = g_strconcat(SC_PICK_LINK "{", path, "}", NULL);
 }
 
+/* A list of tuples in a row, such as the points of a time series, is usually what the row is for.
+ */
+static void add_series(GArray *choices, const ScBranch *rows)
+{
+    for (guint i = 0; i < rows->children->len; i++) {
+        const ScBranch *member = rows->children->pdata[i], *items = sc_branch_items(member);
+        Choice choice = {member, WORTH_SERIES};
+
+        if (member->key && items && sc_json_is(items->values->pdata[0], SC_JSON_ARRAY))
+            g_array_append_val(choices, choice);
+    }
+}
+
 static ScCandidate *make_candidate(const Choice *rows)
 {
     ScCandidate *candidate = sc_branch_candidate(rows->branch);
@@ -254,6 +268,7 @@ static ScCandidate *make_candidate(const Choice *rows)
         if (isfinite(choice.worth))
             g_array_append_val(choices, choice);
     }
+    add_series(choices, rows->branch);
     sc_sort_by_score(choices, offsetof(Choice, worth));
     for (guint i = 0; i < MIN(choices->len, MAX_FIELDS); i++) {
         const ScBranch *leaf = g_array_index(choices, Choice, i).branch;

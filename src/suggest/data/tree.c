@@ -290,6 +290,13 @@ const ScBranch *sc_branch_rows(const ScBranch *branch)
     return branch;
 }
 
+const ScBranch *sc_branch_items(const ScBranch *branch)
+{
+    const ScBranch *child = branch->children->len ? branch->children->pdata[0] : NULL;
+
+    return child && child->is_item ? child : NULL;
+}
+
 bool sc_branch_contains(const ScBranch *branch, const ScBranch *inner)
 {
     while (inner && inner != branch)

@@ -34,6 +34,10 @@ const char *sc_branch_name(const ScBranch *branch);
 /* The nearest branch of items at or above it, or NULL. */
 const ScBranch *sc_branch_rows(const ScBranch *branch);
 
+/* Returns the branch of the items that its lists hold, or NULL if its values are no lists of rows.
+ */
+const ScBranch *sc_branch_items(const ScBranch *branch);
+
 /* Whether `inner` is the branch or lies below it. */
 bool sc_branch_contains(const ScBranch *branch, const ScBranch *inner);
 

@@ -62,7 +62,8 @@ static char *fold(const char *text)
     return sc_text_fold(line);
 }
 
-/* "212" for "212 points", and "1299.50" for "$1,299.50". */
+/* Returns the one number in a short text, or NULL: "212" for "212 points", "1299.50" for
+ * "$1,299.50" and "12.50" for "12,50 €". A comma before three digits separates thousands. */
 static char *lone_number(const char *text)
 {
     if (strchr(text, '/') || !sc_regex_occurs("^\\D{0,12}\\d[\\d,]*(\\.\\d+)?\\D{0,16}$", text, -1))
@@ -71,7 +72,7 @@ static char *lone_number(const char *text)
     const char *start = strpbrk(text, G_CSET_DIGITS);
     g_autofree char *number = g_strndup(start, strspn(start, G_CSET_DIGITS ",."));
 
-    return sc_text_replace(number, ",", "");
+    return sc_text_replace(number, ",", sc_regex_occurs("^\\d+,\\d\\d?$", number, -1) ? "." : "");
 }
 
 static char *without_tags(const char *text)

@@ -23,6 +23,7 @@
 #define LABEL_COST 5
 #define HEADING_COST 15
 #define NEGATION_COST 5
+#define ADVERT_COST 1
 #define HAS_COST 7
 #define INNER_TAG_COST 3
 #define POSITION_COST 17
@@ -163,32 +164,30 @@ static void add_anchor(GPtrArray *clues, const ScNode *node, const ScNode *ances
         add_step(add_path(clues, node, ancestor, cost + CONTEXT_COST + 1, false), TEST_PARENT, css);
 }
 
-/* A label or a heading just before `owner`, which is the element or an ancestor. */
 static void add_caption(GPtrArray *clues, const ScNode *node, const ScNode *owner)
 {
     const ScNode *caption = sc_node_previous_sibling(owner);
 
-    if (!caption)
+    if (!caption || caption->text_length > MAX_HEADING_BYTES)
         return;
 
-    bool is_heading = sc_tag_in(caption, SC_HEADING_TAGS) && !sc_node_is(caption, "h1") &&
-                      caption->text_length <= MAX_HEADING_BYTES;
-
+    bool is_label = sc_label_of(owner);
+    bool is_heading = sc_tag_in(caption, SC_HEADING_TAGS) && !sc_node_is(caption, "h1");
     bool is_pair = owner->parent->child_count == 2 && caption->text_length &&
-                   caption->text_length <= MAX_HEADING_BYTES &&
                    owner->text_length <= MAX_PAIRED_BYTES;
 
-    if (!is_heading && !is_pair && !sc_label_of(owner))
+    if (!is_label && !is_heading && !is_pair)
         return;
 
     g_autofree char *tag = sc_css_tag(caption);
     g_autofree char *test = sc_css_text_is(caption);
     g_autofree char *css = g_strconcat(tag, test, NULL);
-
     /* A heading or a neighbour may be this page's own, where a label is the template's. */
-    add_step(
-        add_path(clues, node, owner->parent, sc_label_of(owner) ? LABEL_COST : HEADING_COST, false),
-        TEST_PREVIOUS, css);
+    ScClue *clue =
+        add_path(clues, node, owner->parent, is_label ? LABEL_COST : HEADING_COST, false);
+
+    add_step(clue, TEST_PREVIOUS, css);
+    clue->fits_only_one = !is_label;
 }
 
 static void add_context(GPtrArray *clues, const ScLayout *layout, const ScNode *node)
@@ -275,6 +274,15 @@ GPtrArray *sc_clues_for(const ScLayout *layout, const ScNode *node)
     return clues;
 }
 
+void sc_clues_add_body_path(GPtrArray *clues, const ScLayout *layout, const ScNode *node)
+{
+    const ScNode *body = layout->body;
+
+    if (node != body && sc_node_contains(body, node) &&
+        node->depth - body->depth <= MAX_ABSOLUTE_HEIGHT + 1)
+        add_step(add_path(clues, node, body, ABSOLUTE_COST / 2, false), TEST_PARENT, "body");
+}
+
 void sc_clues_add_positions(GPtrArray *clues, const ScLayout *layout, const ScNode *node)
 {
     g_autofree char *own = g_strdup_printf(":nth-child(%u)", node->position);
@@ -294,20 +302,28 @@ void sc_clues_add_positions(GPtrArray *clues, const ScLayout *layout, const ScNo
             add_step(add_path(clues, node, ancestor, POSITION_COST + mark->cost, true), TEST_PARENT,
                      mark->css);
     }
-    if (ancestor == layout->body) {
-        add_step(add_path(clues, node, ancestor, ABSOLUTE_COST / 2, false), TEST_PARENT, "body");
+    sc_clues_add_body_path(clues, layout, node);
+    if (ancestor == layout->body)
         add_step(add_path(clues, node, ancestor, ABSOLUTE_COST, true), TEST_PARENT, "body");
-    }
 }
 
 void sc_clues_add_against(GPtrArray *clues, const ScLayout *layout, const ScNode *wrong)
 {
     const ScMark *mark;
 
+    /* An advert stands anywhere on the next page, so what declares it has to beat its position. */
     for (guint i = 0; (mark = mark_at(layout, wrong, i)); i++) {
         g_autofree char *css = g_strdup_printf(":not(%s)", mark->css);
+        int cost = mark->is_advert ? ADVERT_COST : NEGATION_COST + mark->cost;
 
-        add_step(add_clue(clues, SC_CLUE_OWN, NEGATION_COST + mark->cost, false), TEST_SELF, css);
+        add_step(add_clue(clues, SC_CLUE_OWN, cost, false), TEST_SELF, css);
+    }
+    for (const ScNode *inner = wrong + 1;
+         sc_facts(layout, wrong)->is_advert && inner < sc_node_end(wrong); inner++) {
+        g_autofree char *css = sc_is_advert_label(inner) ? sc_css_text_is(inner) : NULL;
+
+        if (css)
+            add_step(add_clue(clues, SC_CLUE_OWN, ADVERT_COST + 1, false), TEST_NOT_INSIDE, css);
     }
     add_contents(clues, layout, wrong, TEST_NOT_INSIDE);
 }

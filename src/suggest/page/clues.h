@@ -14,15 +14,19 @@ typedef struct {
     ScClueKind kind;
     char *css;
     int cost;
-    guint height;     /* of the highest ancestor that it speaks of */
-    bool is_telling;  /* it rests on a name, so it may still be right on the site's other pages */
-    bool is_own_mark; /* it is a mark of the element itself, and one that should last */
-    GArray *steps;    /* private */
-    guint64 excludes; /* for the search that combines clues */
+    guint height;       /* of the highest ancestor that it speaks of */
+    bool is_telling;    /* it rests on a name, so it may still be right on the site's other pages */
+    bool is_own_mark;   /* it is a mark of the element itself, and one that should last */
+    bool fits_only_one; /* a like element that followed this one would fail it */
+    GArray *steps;      /* private */
+    guint64 excludes;   /* for the search that combines clues */
 } ScClue;
 
 /* An array that owns the ScClue that are true of the element. */
 GPtrArray *sc_clues_for(const ScLayout *layout, const ScNode *node);
+
+/* Adds the clue that names every tag from <body> down to the element. */
+void sc_clues_add_body_path(GPtrArray *clues, const ScLayout *layout, const ScNode *node);
 
 /* Adds clues that rest on the element's position among its siblings. */
 void sc_clues_add_positions(GPtrArray *clues, const ScLayout *layout, const ScNode *node);

@@ -101,7 +101,9 @@ static bool starts_list(const ScLayout *layout, const ScNode *node)
     bool is_entry = sc_node_is(node, "li") || (is_named && !node->is_block) ||
                     sc_layout_is_called(layout, node->parent, "categories genres labels tags");
 
-    return next && is_entry && node->text_length <= MAX_LIST_ENTRY_BYTES && next->text_length &&
+    return next && is_entry &&
+           !sc_vocabulary_meets("cell gridcell", sc_node_attribute(node, "role")) &&
+           node->text_length <= MAX_LIST_ENTRY_BYTES && next->text_length &&
            sc_facts(layout, next)->kind == sc_facts(layout, node)->kind;
 }
 

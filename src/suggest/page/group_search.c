@@ -104,9 +104,13 @@ static void close_sets(Search *search, Sets *sets)
 
 static bool is_header_row(const ScNode *node)
 {
+    const ScNode *first = sc_node_first_child(node);
+
+    if (first && sc_node_has_word(first, "role", "columnheader"))
+        return true;
     if (!sc_node_is(node, "tr"))
         return false;
-    for (const ScNode *cell = sc_node_first_child(node); cell; cell = sc_node_next_sibling(cell)) {
+    for (const ScNode *cell = first; cell; cell = sc_node_next_sibling(cell)) {
         if (sc_node_is(cell, "td") && cell->text_length)
             return sc_node_is(node->parent, "thead");
     }

@@ -1,5 +1,17 @@
 #include "suggest/page/intruders.h"
 
+#include "base/regex.h"
+
+#define MAX_OFFER_BYTES 48
+#define MAX_OFFER_DISTANCE 200   /* in bytes of text */
+#define MIN_PROMINENCE_RATIO 0.5 /* of a row's parent to the most prominent one */
+
+/* Words of the headings over what a page offers beside its content, or in its place. */
+#define OFFER_WORDS                                                                             \
+    "also popular recommendations recommended related similar sponsored suggested suggestions " \
+    "trending viewed"
+#define TOTAL_WORDING "(?i)^(grand |sub-?)?(totals?|sum|summe|gesamt|totaal|totale)\\b ?:?$"
+
 static bool spans_columns(const ScNode *row)
 {
     for (const ScNode *cell = sc_node_first_child(row); cell; cell = sc_node_next_sibling(cell)) {
@@ -25,6 +37,20 @@ static bool is_all_bold(const ScNode *row)
     return true;
 }
 
+/* Whether a table's last row sums up the others: it says "Total", or it alone starts with a <th>.
+ */
+static bool is_total_row(const ScNode *row)
+{
+    const ScNode *cell = sc_node_first_child(row), *above = sc_node_previous_sibling(row);
+
+    if (sc_node_is(cell, "th") && above && sc_node_is(sc_node_first_child(above), "td"))
+        return true;
+    while (cell && !cell->text_length)
+        cell = sc_node_next_sibling(cell);
+    return cell && !sc_node_find(cell, "a") &&
+           sc_regex_occurs(TOTAL_WORDING, sc_node_text_data(cell), cell->text_length);
+}
+
 /* `widest` is the row with the most cells. */
 static bool is_caption_row(const ScNode *row, const ScNode *widest)
 {
@@ -32,27 +58,70 @@ static bool is_caption_row(const ScNode *row, const ScNode *widest)
 
     if (!sc_node_is(row, "tr"))
         return false;
+    if (sc_node_is(row->parent, "tfoot") || (!next && is_total_row(row)))
+        return true;
     if (row->child_count < widest->child_count && spans_columns(row) && !spans_columns(widest))
         return row->child_count == 1 || !next;
     return row->position == 1 && row->child_count > 1 && next && is_all_bold(row) &&
            !is_all_bold(next);
 }
 
+bool sc_follows_offer(const ScNode *row, const ScNode *limit)
+{
+    const ScNode *node = row - 1;
+
+    for (; node > limit && !sc_tag_in(node, SC_HEADING_TAGS); node--) {
+        if (node->text_length && node->text_start + MAX_OFFER_DISTANCE < row->text_start)
+            return false;
+    }
+    /* A long or linked heading is a story's title, and <h1> may repeat a search's words. */
+    if (node <= limit || sc_node_is(node, "h1") || node->text_length > MAX_OFFER_BYTES ||
+        node->text_start + MAX_OFFER_DISTANCE < row->text_start || sc_node_find(node, "a") ||
+        sc_node_closest(node, "a"))
+        return false;
+
+    g_autofree char *heading = sc_node_text(node);
+
+    return sc_vocabulary_meets(OFFER_WORDS, heading);
+}
+
+/* Whether the row at `index`, the first under its parent, starts a list of offers. A lone row does
+ * not, since it may just be a part of a larger row with such a heading. */
+static bool starts_offers(const GPtrArray *rows, guint index)
+{
+    const ScNode *row = sc_node_at(rows, index);
+
+    return index > 0 && index + 1 < rows->len &&
+           sc_node_at(rows, index + 1)->parent == row->parent &&
+           sc_follows_offer(row, sc_node_end(sc_node_at(rows, index - 1)) - 1);
+}
+
 void sc_group_drop_intruders(ScGroup *group, const ScLayout *layout)
 {
-    const ScNode *widest = sc_node_at(group->rows, 0);
+    const GPtrArray *rows = group->rows;
+    const ScNode *widest = sc_node_at(rows, 0), *parent = NULL;
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    double prominence = 0;
+    bool is_beside = false;
 
-    for (guint i = 0; i < group->rows->len; i++) {
-        if (sc_node_at(group->rows, i)->child_count > widest->child_count)
-            widest = sc_node_at(group->rows, i);
+    for (guint i = 0; i < rows->len; i++) {
+        const ScNode *row = sc_node_at(rows, i);
+
+        prominence = MAX(prominence, sc_facts(layout, row->parent)->prominence);
+        if (row->child_count > widest->child_count)
+            widest = row;
     }
-    for (guint i = 0; i < group->rows->len; i++) {
-        const ScNode *row = sc_node_at(group->rows, i);
+    for (guint i = 0; i < rows->len; i++) {
+        const ScNode *row = sc_node_at(rows, i);
 
-        if (!sc_facts(layout, row)->is_advert && !is_caption_row(row, widest))
+        if (row->parent != parent)
+            is_beside = group->parents < rows->len && (sc_facts(layout, row->parent)->prominence <
+                                                           MIN_PROMINENCE_RATIO * prominence ||
+                                                       starts_offers(rows, i));
+        parent = row->parent;
+        if (!is_beside && !sc_facts(layout, row)->is_advert && !is_caption_row(row, widest))
             g_ptr_array_add(kept, (void *)row);
     }
-    if (kept->len)
+    if (kept->len && kept->len < rows->len)
         sc_group_set_rows(group, kept);
 }

@@ -10,7 +10,8 @@
 /* A wrapper of most of the page may be named for what stands beside it, as in "with-sidebar". */
 #define MAX_MARGIN_SHARE 0.6
 
-#define ADVERT_WORDS "ad ads advert advertisement promoted sponsored"
+#define MAX_ADVERT_BYTES 400 /* a longer text that holds the label has an advert inside it */
+#define MAX_ADVERT_HEIGHT 4
 
 /* The page's margins, by tag and by the words of a class, an id or a role. */
 static const struct {
@@ -77,14 +78,31 @@ static float prominence_of_marks(const GPtrArray *marks)
 static bool marks_an_advert(const GPtrArray *marks)
 {
     for (guint i = 0; i < marks->len; i++) {
-        const ScMark *mark = marks->pdata[i];
-
-        /* The letters of a generated name may spell anything. */
-        if (mark->words && !strpbrk(mark->words, "0123456789") &&
-            sc_vocabulary_meets(ADVERT_WORDS, mark->words))
+        if (((const ScMark *)marks->pdata[i])->is_advert)
             return true;
     }
     return false;
+}
+
+static bool has_text(const ScNode *node, const char *text)
+{
+    return node->text_length == strlen(text) &&
+           memcmp(sc_node_text_data(node), text, strlen(text)) == 0;
+}
+
+bool sc_is_advert_label(const ScNode *node)
+{
+    /* As a cell or a link, the word is data. */
+    return (has_text(node, "Sponsored") || has_text(node, "Ad")) && sc_node_is_element(node) &&
+           !sc_tag_in(sc_text_wrapper(node, NULL), "a dd li option td th");
+}
+
+static void mark_advert_around(ScLayout *layout, const ScNode *label)
+{
+    for (const ScNode *node = label->parent; node && node->text_length <= MAX_ADVERT_BYTES &&
+                                             label->depth - node->depth <= MAX_ADVERT_HEIGHT;
+         node = node->parent)
+        layout->facts[node->index].is_advert = true;
 }
 
 static const Marked *marked_as(ScLayout *layout, const ScNode *node, GString *key)
@@ -158,6 +176,8 @@ static void describe_elements(ScLayout *layout)
         facts->kind = sc_hash_mix(g_str_hash(node->name), marked->role);
         facts->lineage = sc_hash_mix(above->lineage, facts->kind);
         facts->prominence = MAX(prominence, MIN_PROMINENCE);
+        if (sc_is_advert_label(node))
+            mark_advert_around(layout, node);
     }
 }
 

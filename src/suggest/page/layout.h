@@ -13,6 +13,7 @@ typedef struct {
     int cost;         /* how unwilling a selector should be to rest on it */
     bool is_naming;   /* it says what the element is */
     bool is_constant; /* like elements share it */
+    bool is_advert;   /* it says that the element is an advert */
     char *words;      /* the part of it that a person wrote */
 } ScMark;
 
@@ -60,3 +61,6 @@ bool sc_layout_is_called(const ScLayout *layout, const ScNode *node, const char 
 
 /* Whether the last word of one is: a "result-list" is a list, and a "list-item" is not. */
 bool sc_layout_is_a(const ScLayout *layout, const ScNode *node, const char *vocabulary);
+
+/* Whether the element is the word by which a page declares an advert, such as "Sponsored". */
+bool sc_is_advert_label(const ScNode *node);

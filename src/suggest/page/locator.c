@@ -232,6 +232,15 @@ static char *run_search(Search *search)
     return NULL;
 }
 
+static void allow_for_more_rows(GPtrArray *clues, const ScLayout *layout, const ScNode *row)
+{
+    for (guint i = clues->len; i-- > 0;) {
+        if (((const ScClue *)clues->pdata[i])->fits_only_one)
+            g_ptr_array_remove_index(clues, i);
+    }
+    sc_clues_add_body_path(clues, layout, row);
+}
+
 char *sc_locate(const ScLayout *layout, const ScTarget *target, int *cost)
 {
     const ScNode *first = sc_node_at(target->nodes, 0);
@@ -240,7 +249,9 @@ char *sc_locate(const ScLayout *layout, const ScTarget *target, int *cost)
     g_autoptr(GPtrArray) useful = g_ptr_array_new();
     Search search = {layout, target, clues, wrong, useful};
 
-    if (!target->without_positions)
+    if (target->is_lone_row)
+        allow_for_more_rows(clues, layout, first);
+    else if (!target->without_positions)
         sc_clues_add_positions(clues, layout, first);
     for (int i = 0; target->own_tests && target->own_tests[i]; i++)
         sc_clues_add_own(clues, target->own_tests[i], target->own_test_cost + i);

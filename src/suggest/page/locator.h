@@ -8,6 +8,7 @@ typedef struct {
     /* The rest is optional. */
     bool first_is_enough;         /* later matches do no harm, as for a field */
     bool without_positions;       /* the elements stand elsewhere on other pages */
+    bool is_lone_row;             /* on other pages it has to find like elements beside this one */
     const char *const *own_tests; /* further tests that they pass; ends with NULL */
     int own_test_cost;            /* of the first; each next one costs 1 more */
     const ScNode *other_page;     /* the root of a tree in which it must find nothing */

@@ -10,6 +10,8 @@
 #define BYTES_PER_COST 30
 #define PRESENCE_COST 7
 
+#define ADVERT_WORDS "ad ads advert advertisement promoted sponsored"
+
 static const int name_costs[] = {
     [SC_NAME_MEANINGFUL] = 2, [SC_NAME_STEMMED] = 5,    [SC_NAME_STYLING] = 9,
     [SC_NAME_VARYING] = 13,   [SC_NAME_GENERATED] = 16,
@@ -124,6 +126,8 @@ static void add_name(GPtrArray *marks, const char *attribute, const char *name, 
     ScMark *mark = add_mark(marks, css, name_costs[kind] + extra_cost);
 
     mark->words = words;
+    /* The letters of a generated name may spell anything. */
+    mark->is_advert = !strpbrk(words, G_CSET_DIGITS) && sc_vocabulary_meets(ADVERT_WORDS, words);
     mark->is_naming = kind <= SC_NAME_STEMMED && !g_str_equal(attribute, "rel");
     mark->is_constant = kind != SC_NAME_VARYING && (is_stem || !g_str_equal(attribute, "id"));
 }

@@ -1,5 +1,9 @@
 #include "suggest/page/stretch.h"
 
+#include <string.h>
+
+#include "suggest/page/intruders.h"
+
 #define COMPARED_ROWS 32
 #define COMPARED_BYTES 400
 #define MIN_COPIED_ROWS 3
@@ -10,6 +14,7 @@
 #define MAX_UNLIKENESS 2.6
 #define MIN_TEXTURED_ROWS 3
 #define MIN_LINKED_SHARE 0.9
+#define MAX_SECTION_HEIGHT 3
 
 /* Rows `start` up to `end` of the group. */
 typedef struct {
@@ -147,4 +152,50 @@ GPtrArray *sc_group_stretch(const ScGroup *group, guint index, const ScLayout *l
             g_ptr_array_add(kept, rows->pdata[i]);
     }
     return kept;
+}
+
+/* Returns the outermost near ancestor whose name is the plural of a word in the list's name. */
+static const ScNode *section_named_for(const ScLayout *layout, const ScNode *list)
+{
+    const ScNode *section = NULL;
+
+    for (const ScNode *node = list->parent;
+         node > layout->body && list->depth - node->depth <= MAX_SECTION_HEIGHT;
+         node = node->parent) {
+        const GPtrArray *marks = sc_facts(layout, node)->marks;
+
+        for (guint i = 0; i < marks->len; i++) {
+            const ScMark *mark = marks->pdata[i];
+            bool is_plural = mark->is_naming && g_str_has_suffix(mark->words, "s");
+            g_autofree char *noun =
+                is_plural ? g_strndup(mark->words, strlen(mark->words) - 1) : NULL;
+
+            if (noun && sc_layout_is_called(layout, list, noun))
+                section = node;
+        }
+    }
+    return section;
+}
+
+const ScNode *sc_group_find_sequel(const ScGroup *group, const ScLayout *layout)
+{
+    const ScNode *last = sc_last_node(group->rows);
+    const ScNode *section =
+        sc_layout_is_named(layout, last) ? section_named_for(layout, last->parent) : NULL;
+    const ScFacts *own = sc_facts(layout, last);
+
+    for (const ScNode *node = sc_node_end(last->parent); section && node < sc_node_end(section);
+         node++) {
+        const ScFacts *facts = sc_facts(layout, node);
+
+        /* A list in the same kind of container would have been joined, unless it is a copy. */
+        if (sc_node_is_element(node) && facts->kind == own->kind &&
+            facts->prominence >= own->prominence &&
+            sc_facts(layout, node->parent)->kind != sc_facts(layout, last->parent)->kind &&
+            !sc_follows_offer(node, sc_node_end(last) - 1))
+            return node;
+        if (sc_node_is_element(node) && facts->kind == own->kind)
+            node = sc_node_end(node->parent) - 1;
+    }
+    return NULL;
 }

@@ -6,3 +6,8 @@
 
 /* The rows that form one list with the row at `index`, as an array of ScNode. */
 GPtrArray *sc_group_stretch(const ScGroup *group, guint index, const ScLayout *layout);
+
+/* Returns the first row of another list that may well continue the group's, or NULL. Its rows have
+ * the same class, and both lists are in a section that is named for what ours holds, as #tools is
+ * for a .tool-list. Whether they are one list depends on what the reader wants. */
+const ScNode *sc_group_find_sequel(const ScGroup *group, const ScLayout *layout);

@@ -2,6 +2,7 @@
  * tried as a row of each list around it, and as the record of a detail page. */
 #include <math.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "html/selector.h"
 #include "suggest/page.h"
@@ -10,6 +11,7 @@
 #include "suggest/page/field_name.h"
 #include "suggest/page/fields.h"
 #include "suggest/page/locator.h"
+#include "suggest/page/lone_row.h"
 #include "suggest/page/places.h"
 #include "suggest/page/rank.h"
 #include "suggest/page/record.h"
@@ -17,10 +19,10 @@
 #include "suggest/sort.h"
 
 #define MAX_GROUPS_PER_PLACE 32
-#define MAX_LONE_ROW_HEIGHT 5
 
 #define REPEATED_VALUE_FACTOR 0.5
 #define SAME_VALUES_FACTOR 0.3
+#define SUBHEADED_FACTOR 0.8
 #define SIZE_EXPONENT 0.08
 #define SELECTOR_COST_FACTOR 0.995 /* for each unit of a column's cost */
 #define OWN_ROW_DISCOUNT 0.9
@@ -28,11 +30,9 @@
 #define MAX_DECORATION_BYTES 8
 #define LONE_ROW_SCORE 0.19
 #define LONE_TABLE_ROW_SCORE 0.32
+#define RESULT_TO_RECORD 1.5
 #define RECORD_SCORE 0.15
 #define TITLED_RECORD_SCORE 1.0
-
-#define ROW_WORDS "card hit listing result row"
-#define LIST_WORDS "entries hits items list listings matches posts products results"
 
 /* A way to read the wanted values. */
 typedef struct {
@@ -46,6 +46,7 @@ typedef struct {
     const ScLayout *layout;
     const ScWant *wants;
     size_t count;
+    bool is_search;
     GPtrArray *groups; /* keeps those that readings point to */
     GArray *readings;
 } Wanting;
@@ -188,6 +189,19 @@ static bool may_hold(const ScGroup *group, const ScNode *node)
             last->position - first->position >= 2 * (group->rows->len - 1));
 }
 
+/* Whether a heading stands between two sibling rows, so that they may be two lists. */
+static bool is_subheaded(const ScGroup *group)
+{
+    for (guint i = 1; i < group->rows->len; i++) {
+        const ScNode *before = sc_node_previous_sibling(sc_node_at(group->rows, i));
+
+        if (sc_tag_in(before, SC_HEADING_TAGS) && before >= sc_group_row_end(group, i - 1) &&
+            before->parent == sc_node_at(group->rows, i - 1)->parent)
+            return true;
+    }
+    return false;
+}
+
 static void read_as_lists(Wanting *wanting, const ScPlace *place, const GPtrArray *all_groups)
 {
     g_autoptr(GPtrArray) groups = sc_groups_new();
@@ -215,72 +229,31 @@ static void read_as_lists(Wanting *wanting, const ScPlace *place, const GPtrArra
 
         g_ptr_array_add(wanting->groups, group);
         read_as_rows(wanting, place, group,
-                     sc_group_regularity(group) * pow(group->rows->len, SIZE_EXPONENT));
+                     sc_group_regularity(group) * pow(group->rows->len, SIZE_EXPONENT) *
+                         (is_subheaded(group) ? SUBHEADED_FACTOR : 1));
     }
 }
 
-/* A heading that leads to another page is a row's title, and never that of a detail page. */
-static const ScNode *linked_heading(const ScPlace *place)
+/* On a search's page, even labelled values are a row: as a record they would hide later results. */
+static void read_as_lone_row(Wanting *wanting, const ScPlace *place, double record_score)
 {
-    for (guint i = 0; i < place->hits->len; i++) {
-        const ScNode *link = sc_node_closest(sc_hit_at(place->hits, i)->node, "a");
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
 
-        for (const ScNode *node = link ? sc_text_wrapper(link, NULL) : NULL; node;
-             node = sc_text_holder(node)) {
-            if (sc_tag_in(node, "dt h2 h3 h4"))
-                return node;
-        }
-    }
-    return NULL;
-}
+    for (guint i = 0; i < place->hits->len; i++)
+        g_ptr_array_add(values, (void *)sc_hit_at(place->hits, i)->node);
 
-static bool has_linked_value(const ScPlace *place)
-{
-    for (guint i = 0; i < place->hits->len; i++) {
-        if (sc_node_closest(sc_hit_at(place->hits, i)->node, "a"))
-            return true;
-    }
-    return false;
-}
+    ScGroup *group = sc_lone_row_around(wanting->layout, values, wanting->is_search);
 
-/* Where nothing says that it is a row, it is the block around a title, or a link in a list. */
-static bool stands_as_row(const ScLayout *layout, const ScNode *node, const ScPlace *place)
-{
-    const ScNode *title = linked_heading(place);
-
-    if (title && node->is_block && node->depth < title->depth && !sc_node_is(node, "td"))
-        return true;
-    return has_linked_value(place) &&
-           (sc_node_is(node, "tr") ? node->parent->child_count == 1
-                                   : sc_layout_is_a(layout, node->parent, LIST_WORDS));
-}
-
-/* A list that has one row on this page may have many on the next. */
-static void read_as_lone_row(Wanting *wanting, const ScPlace *place)
-{
-    const ScNode *row = place->top, *title = linked_heading(place);
-    const ScNode *value = sc_hit_at(place->hits, 0)->node;
-
-    for (int i = 0; i < MAX_LONE_ROW_HEIGHT && row > wanting->layout->body;
-         i++, row = row->parent) {
-        bool is_row = sc_node_is(row, "li") ||
-                      (sc_node_is(row, "tr") && sc_header_of(sc_node_first_child(row))) ||
-                      (row != value && sc_layout_is_called(wanting->layout, row, ROW_WORDS)) ||
-                      (title && row->text_length > title->text_length &&
-                       sc_layout_is_named(wanting->layout, row)) ||
-                      stands_as_row(wanting->layout, row, place);
-
-        if (!is_row || sc_node_find(row, "h1"))
-            continue;
-
-        g_autoptr(GPtrArray) rows = g_ptr_array_new();
-
-        g_ptr_array_add(rows, (void *)row);
-        g_ptr_array_add(wanting->groups, sc_group_new(rows));
-        read_as_rows(wanting, place, wanting->groups->pdata[wanting->groups->len - 1],
-                     sc_node_is(row, "tr") ? LONE_TABLE_ROW_SCORE : LONE_ROW_SCORE);
+    if (!group)
         return;
-    }
+
+    double score =
+        sc_node_is(sc_node_at(group->rows, 0), "tr") ? LONE_TABLE_ROW_SCORE : LONE_ROW_SCORE;
+
+    if (wanting->is_search)
+        score = MAX(score, RESULT_TO_RECORD * record_score);
+    g_ptr_array_add(wanting->groups, group);
+    read_as_rows(wanting, place, group, score);
 }
 
 static guint count_elements(const ScLayout *layout, const char *tag, const char *test)
@@ -342,26 +315,26 @@ static bool straddles_rows(const ScLayout *layout, const ScGroup *group, const S
     return false;
 }
 
-static void read_as_record(Wanting *wanting, const ScPlace *place)
+static double record_score(const Wanting *wanting, const ScPlace *place)
 {
-    Reading reading = {.place = place, .score = RECORD_SCORE * place->quality};
-
     for (guint i = 0; i < place->hits->len; i++) {
         if (is_titled(wanting->layout, sc_hit_at(place->hits, i), wanting->wants[i].name))
-            reading.score = TITLED_RECORD_SCORE * place->quality;
+            return TITLED_RECORD_SCORE;
     }
-    g_array_append_val(wanting->readings, reading);
+    return RECORD_SCORE;
 }
 
 static void read_place(Wanting *wanting, const ScPlace *place, const GPtrArray *all_groups)
 {
     guint reading_count = wanting->readings->len, group_count = wanting->groups->len;
+    double score = record_score(wanting, place);
+    Reading record = {.place = place, .score = score * place->quality};
 
-    read_as_record(wanting, place);
+    g_array_append_val(wanting->readings, record);
     if (!all_groups)
         return;
     read_as_lists(wanting, place, all_groups);
-    read_as_lone_row(wanting, place);
+    read_as_lone_row(wanting, place, score);
     for (guint i = group_count; i < wanting->groups->len; i++) {
         if (straddles_rows(wanting->layout, wanting->groups->pdata[i], place))
             g_array_set_size(wanting->readings, reading_count);
@@ -386,7 +359,7 @@ static ScCandidate *record_of(const Wanting *wanting, const ScPlace *place)
 static ScCandidate *list_of(const Wanting *wanting, const Reading *reading)
 {
     const ScGroup *group = reading->group;
-    ScTarget target = {.nodes = group->rows, .without_positions = group->rows->len == 1};
+    ScTarget target = {.nodes = group->rows, .is_lone_row = group->rows->len == 1};
     g_autofree char *items = sc_locate(wanting->layout, &target, NULL);
     ScCandidate *candidate = items ? sc_candidate_for_rows(group, items) : NULL;
 
@@ -395,21 +368,49 @@ static ScCandidate *list_of(const Wanting *wanting, const Reading *reading)
     return candidate;
 }
 
-static ScCandidate *best_candidate(const Wanting *wanting)
+static bool check_whole(const ScLayout *layout, const ScGroup *group, const char *items,
+                        GError **error)
+{
+    const ScNode *row = sc_group_find_sequel(group, layout);
+
+    if (!row)
+        return true;
+
+    g_autofree char *text =
+        sc_text_shorten(sc_node_text_data(row), row->text_length, SC_MAX_QUOTE_CHARACTERS);
+    g_autofree char *word = sc_text_shell_word(items);
+
+    sc_fail(error, SC_ERROR_INPUT,
+            "the wanted values are in a list of %u rows, and the page does not show whether the "
+            "like rows from \"%s\" on belong to it",
+            group->rows->len, text);
+    return sc_advise(error, "give --items %s for that list alone, or a selector that finds both",
+                     word);
+}
+
+/* Returns the best reading that selectors can express. */
+static ScCandidate *best_candidate(const Wanting *wanting, GError **error)
 {
     sc_sort_by_score(wanting->readings, offsetof(Reading, score));
     for (guint i = 0; i < wanting->readings->len; i++) {
         const Reading *reading = &g_array_index(wanting->readings, Reading, i);
-        ScCandidate *candidate =
+        g_autoptr(ScCandidate) candidate =
             reading->group ? list_of(wanting, reading) : record_of(wanting, reading->place);
 
         if (!candidate)
             continue;
+        if (reading->group &&
+            !check_whole(wanting->layout, reading->group, candidate->items, error))
+            return NULL;
         candidate->score = MIN(reading->score, 1);
         for (guint k = 0; k < wanting->count; k++)
             candidate->is_inexact |= !sc_hit_at(reading->place->hits, k)->is_exact;
-        return candidate;
+        return g_steal_pointer(&candidate);
     }
+    sc_fail(error, SC_ERROR_INPUT,
+            "the wanted values are on the page, but not in one row that a selector can tell");
+    sc_advise(error, "take every value from the same row, or give the selectors yourself; "
+                     "`sitecall inspect URL` suggests some");
     return NULL;
 }
 
@@ -421,7 +422,7 @@ ScCandidate *sc_suggest_page_wanted(const ScDocument *document, const ScWant *wa
     g_autoptr(ScLayout) layout = sc_layout_new(document);
     g_autoptr(GPtrArray) kept_groups = sc_groups_new();
     g_autoptr(GArray) readings = g_array_new(FALSE, FALSE, sizeof(Reading));
-    Wanting wanting = {layout, wants, count, kept_groups, readings};
+    Wanting wanting = {layout, wants, count, sc_is_search_page(layout), kept_groups, readings};
     g_autoptr(GArray) places = sc_places_find(layout, wants, count, error);
 
     if (!places)
@@ -432,14 +433,5 @@ ScCandidate *sc_suggest_page_wanted(const ScDocument *document, const ScWant *wa
     g_array_set_clear_func(readings, reading_clear);
     for (guint i = 0; i < places->len; i++)
         read_place(&wanting, &g_array_index(places, ScPlace, i), groups);
-
-    ScCandidate *candidate = best_candidate(&wanting);
-
-    if (!candidate) {
-        sc_fail(error, SC_ERROR_INPUT,
-                "the wanted values are on the page, but not in one row that a selector can tell");
-        sc_advise(error, "take every value from the same row, or give the selectors yourself; "
-                         "`sitecall inspect URL` suggests some");
-    }
-    return candidate;
+    return best_candidate(&wanting, error);
 }

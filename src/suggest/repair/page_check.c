@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "html/field.h"
+#include "suggest/page/intruders.h"
 #include "suggest/page/rank.h"
 #include "suggest/repair/bag.h"
 #include "suggest/repair/page_search.h"
@@ -15,17 +16,10 @@
 #define UNLIKE 0.4
 #define SWALLOWING_FACTOR 2.5
 #define MARGIN_RATIO 0.35 /* of the prominence that the rows had */
-#define MAX_OFFER_BYTES 48
-#define MAX_OFFER_DISTANCE 200 /* in bytes of text */
 #define RECURS 0.4
 #define NEARLY_ALL 0.9
 #define MIN_ROWS_TO_COMPARE 5
 #define MIN_GAIN_FROM_SWAP 0.5 /* in the likeness of two fields together */
-
-/* Words of the headings over what a page offers beside its content, or in its place. */
-#define OFFER_WORDS                                                                             \
-    "also popular recommendations recommended related similar sponsored suggested suggestions " \
-    "trending viewed"
 
 static void append_markup(GString *markup, const ScNode *node)
 {
@@ -51,11 +45,6 @@ static gint64 markup_digest(const ScHtmlRecipe *recipe, const ScNode *row)
     return g_str_hash(markup->str);
 }
 
-static const ScNode *last_of(const GPtrArray *rows)
-{
-    return rows->pdata[rows->len - 1];
-}
-
 /* The first row's siblings that are built as it is, and that the selector leaves out. */
 static gint64 count_left_out(const GPtrArray *rows)
 {
@@ -78,25 +67,7 @@ static gint64 count_left_out(const GPtrArray *rows)
 static double prominence_of(const GPtrArray *rows, const ScLayout *layout)
 {
     return MIN(sc_facts(layout, rows->pdata[0])->prominence,
-               sc_facts(layout, last_of(rows))->prominence);
-}
-
-/* Whether the nearest heading between `limit` and the row announces offers. A long or linked one is
- * a story's title, and <h1> may repeat a search's words. */
-static bool follows_offer(const ScNode *row, const ScNode *limit)
-{
-    const ScNode *node = row - 1;
-
-    while (node > limit && !sc_tag_in(node, SC_HEADING_TAGS))
-        node--;
-    if (node <= limit || sc_node_is(node, "h1") || node->text_length > MAX_OFFER_BYTES ||
-        node->text_start + MAX_OFFER_DISTANCE < row->text_start || sc_node_find(node, "a") ||
-        sc_node_closest(node, "a"))
-        return false;
-
-    g_autofree char *heading = sc_node_text(node);
-
-    return sc_vocabulary_meets(OFFER_WORDS, heading);
+               sc_facts(layout, sc_last_node(rows))->prominence);
 }
 
 /* Whether all the rows are offers, or those under the last one's parent. */
@@ -104,17 +75,17 @@ static bool ends_in_offers(const GPtrArray *rows)
 {
     guint start = rows->len - 1;
 
-    while (start && sc_node_at(rows, start - 1)->parent == last_of(rows)->parent)
+    while (start && sc_node_at(rows, start - 1)->parent == sc_last_node(rows)->parent)
         start--;
-    return follows_offer(rows->pdata[0], sc_node_root(rows->pdata[0])) ||
+    return sc_follows_offer(rows->pdata[0], sc_node_root(rows->pdata[0])) ||
            (start && start + 1 < rows->len &&
-            follows_offer(rows->pdata[start], sc_node_end(rows->pdata[start - 1]) - 1));
+            sc_follows_offer(rows->pdata[start], sc_node_end(rows->pdata[start - 1]) - 1));
 }
 
 /* Equal while the list starts and ends in the same containers, under the same kind of heading. */
 static gint64 place_digest(const GPtrArray *rows)
 {
-    const ScNode *ends[] = {rows->pdata[0], last_of(rows)};
+    const ScNode *ends[] = {rows->pdata[0], sc_last_node(rows)};
     g_autoptr(GString) markup = g_string_new(NULL);
 
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
@@ -247,7 +218,7 @@ static bool has_moved(const ScJson *page, const Reading *reading, const GPtrArra
     if (!node || !sc_node_is(row, "tr") || !sc_page_is_by_position(reading->field->spec))
         return false;
     return (label ? !say_the_same(label, learned)
-                  : row->child_count != cells && last_of(rows)->child_count != cells) &&
+                  : row->child_count != cells && sc_last_node(rows)->child_count != cells) &&
            !has_known_values(reading, rows);
 }
 

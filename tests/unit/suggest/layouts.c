@@ -14,7 +14,7 @@ static const char frame[] =
     "</ul></div></div><div id=footer>{{04:<div class=column><h4>More ^</h4><ul>"
     "((09:<li><a href=/about/^>About us, part ^</a></li>))</ul></div>}}</div>";
 
-char *test_layout_title(guint number)
+static char *title_of(guint number)
 {
     return g_strdup_printf("%s %s for sale", adjectives[number % G_N_ELEMENTS(adjectives)],
                            nouns[number % G_N_ELEMENTS(nouns)]);
@@ -24,7 +24,7 @@ static void expand(GString *page, const char *start, const char *end, guint numb
 {
     for (const char *at = start; at < end; at++) {
         bool is_outer = strncmp(at, "{{", 2) == 0;
-        g_autofree char *title = strchr("~`", *at) ? test_layout_title(number) : NULL;
+        g_autofree char *title = strchr("~`", *at) ? title_of(number) : NULL;
 
         if (is_outer || strncmp(at, "((", 2) == 0) {
             const char *close = strstr(at, is_outer ? "}}" : "))");
@@ -45,14 +45,19 @@ static void expand(GString *page, const char *start, const char *end, guint numb
     }
 }
 
-ScDocument *test_layout(const char *body)
+ScDocument *test_layout_at(const char *url, const char *body)
 {
     g_autofree char *template = g_strdup_printf(frame, body);
     g_autoptr(GString) page = g_string_new("");
     guint inner = 0;
 
     expand(page, template, template + strlen(template), 0, &inner);
-    return sc_document_parse_text(page->str, TEST_PAGE_URL, NULL);
+    return sc_document_parse_text(page->str, url, NULL);
+}
+
+ScDocument *test_layout(const char *body)
+{
+    return test_layout_at(TEST_PAGE_URL, body);
 }
 
 char *test_describe_candidate(const ScCandidate *candidate)

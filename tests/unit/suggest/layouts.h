@@ -11,8 +11,8 @@
  * time. Repeats may nest once, as ((N:piece)). */
 ScDocument *test_layout(const char *body);
 
-/* The title that ~ stands for in the repeat with that number, from 1. */
-char *test_layout_title(guint number);
+/* Returns the same page at another address. */
+ScDocument *test_layout_at(const char *url, const char *body);
 
 /* "items: name=spec; name=spec" */
 char *test_describe_candidate(const ScCandidate *candidate);

@@ -199,6 +199,12 @@ static void test_wanted(void)
          {{"price", "$1"}},
          3,
          "div.good: price=span[class=\"price\"]"},
+        {"<div class=wide><div class=clearfix>{{05:<p class=part>~</p>}}</div></div><div "
+         "class=narrow>"
+         "{{05:<p class=part>~</p>}}<h3>Tools</h3>{{04:<p class=part>Tool ^</p>}}</div>",
+         {{"part", "Coastal meadow for sale"}},
+         5,
+         ".page > div > div > p.part: part="},
         {"<div class=product><h3><a href=/1>The only one</a></h3><span class=price>$4</span></div>",
          {{"title", "The only one"}, {"price", "$4"}},
          1,
@@ -216,30 +222,56 @@ static void test_wanted(void)
     }
 }
 
-/* What is learned from a page with one result finds every row of a page with many. */
-static void test_lone_result(void)
+#define HIT "<li class=hit><a href=/^>~</a><span>$^</span></li>"
+#define CELLS "<tr><td>~<td>$^</tr>"
+
+/* Each page has six rows, and something else that is built like them. */
+static void test_intruders_are_no_rows(void)
 {
-    static const char *const cases[][3] = {
-        {"<div id=results>", "<div><a href=/^>~</a> <span>$^</span></div>", "</div>"},
-        {"<div class=result-list>", "<p><a href=/^>~</a> <span>$^</span></p>", "</div>"},
-        {"<div class=hits>", "<a href=/^>~</a>", "</div>"},
-        {"<div class=content>", "<div><h3><a href=/^>~</a></h3><p>`</p></div>", "</div>"},
-        {"<div class=content>", "<div><h3><a href=/^>~</a></h3></div>", "<p>The end</p></div>"},
-        {"<table id=found>", "<tr><td><a href=/^>~</a><td>$^</tr>", "</table>"},
+    static const char *const cases[][2] = {
+        {"<ul><li class='hit hit--ad'><a href=/x>Buy now</a><span>$9</span></li>{{06:" HIT
+         "}}</ul>",
+         "li.hit:not(.hit--ad)"},
+        {"<ul><li class=hit><i>Sponsored</i><a href=/x>Buy now</a><span>$9</span></li>{{06:" HIT
+         "}}</ul>",
+         "li.hit:not(:has(:text-is(\"Sponsored\")))"},
+        {"<ul class=found>{{06:" HIT "}}</ul><aside><ul class=found>{{04:<li class=hit><a "
+                                     "href=/x^>Pick ^</a><span>$9</span></li>}}</ul></aside>",
+         ".page > ul > li.hit"},
+        {"<div id=found><ul>{{06:" HIT
+         "}}</ul></div><div><h2>You may also like</h2><ul>{{04:<li class=hit><a href=/x^>Pick "
+         "^</a><span>$9</span></li>}}</ul></div>",
+         "#found li.hit"},
+        {"<table id=t>{{06:" CELLS "}}<tr><td>Total<td>$21</table>", "#t tr:not(:last-child)"},
+        {"<table id=t>{{06:" CELLS "}}<tr><th>All<td>$21</table>", "#t tr:not(:has(> th))"},
+        {"<div class=line><span role=columnheader>Name</span><span "
+         "role=columnheader>Price</span></div>"
+         "{{06:<div class=line><span role=cell>~</span><span role=cell>$^</span></div>}}",
+         "div.line:has([role=\"cell\"])"},
     };
-    const ScWant want = {"title", "Brisk lantern for sale"};
+    const ScWant wants[] = {{"title", "Coastal meadow for sale"}, {"price", "$2"}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        const char *const *parts = cases[i];
-        g_autofree char *one = g_strconcat(parts[0], "{{01:", parts[1], "}}", parts[2], NULL);
-        g_autofree char *many = g_strconcat(parts[0], "{{05:", parts[1], "}}", parts[2], NULL);
-        g_autoptr(ScDocument) taught = test_layout(one);
-        g_autoptr(ScDocument) later = test_layout(many);
-        g_autoptr(ScCandidate) found = sc_suggest_page_wanted(taught, &want, 1, SC_WANT_ANY, NULL);
-        g_autoptr(GPtrArray) rows = sc_select_all(sc_document_visible(later), found->items);
+        g_autoptr(ScDocument) document = test_layout(cases[i][0]);
+        g_autoptr(ScCandidate) found =
+            sc_suggest_page_wanted(document, wants, 2, SC_WANT_ANY, NULL);
 
-        g_assert_cmpuint(rows->len, ==, 5);
+        g_assert_cmpstr(found->items, ==, cases[i][1]);
+        g_assert_cmpuint(found->count, ==, 6);
     }
+}
+
+static void test_list_with_unclear_end_is_refused(void)
+{
+    g_autoptr(ScDocument) document = test_layout(
+        "<div id=tools><ul class=tool-list>{{06:<li class=thing>~</li>}}</ul><p>` ` ` `</p>"
+        "<ul class=spares>{{03:<li class=thing>Spare ^</li>}}</ul></div>");
+    g_autoptr(GError) error = NULL;
+
+    g_assert_null(sc_suggest_page_wanted(document, &(ScWant){"name", "Coastal meadow for sale"}, 1,
+                                         SC_WANT_ANY, &error));
+    assert_contains(error->message, "the like rows from \"Spare 1\" on");
+    assert_contains(sc_error_advice(error), "--items '.tool-list li.thing'");
 }
 
 static void test_gap_stays_in_its_row(void)
@@ -380,7 +412,8 @@ int main(int argc, char **argv)
     g_test_add_func("/suggest/page/short-rows", test_short_rows_beat_long_text);
     g_test_add_func("/suggest/page/terms", test_terms_choose_between_lists);
     g_test_add_func("/suggest/page/wanted", test_wanted);
-    g_test_add_func("/suggest/page/lone-result", test_lone_result);
+    g_test_add_func("/suggest/page/intruders", test_intruders_are_no_rows);
+    g_test_add_func("/suggest/page/unclear-end", test_list_with_unclear_end_is_refused);
     g_test_add_func("/suggest/page/gap-stays-in-its-row", test_gap_stays_in_its_row);
     g_test_add_func("/suggest/page/missing-value", test_missing_value_shows_nearest);
     g_test_add_func("/suggest/page/two-rows", test_values_from_two_rows_are_refused);
