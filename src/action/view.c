@@ -239,13 +239,7 @@ static ScJson *load_kept(ScRuntime *runtime, const char *id, GError **error)
     if (!store)
         return NULL;
     sc_results_prune(store, now, NULL);
-
-    ScJson *kept = sc_results_get(store, id, now, error);
-
-    /* SC_ERROR_UNKNOWN would advise listing the sites, which is no help for a result's id. */
-    if (error && g_error_matches(*error, SC_ERROR, SC_ERROR_UNKNOWN))
-        (*error)->code = SC_ERROR_INPUT;
-    return kept;
+    return sc_results_get(store, id, now, error);
 }
 
 ScJson *sc_view_continue(ScRuntime *runtime, const ScJson *arguments, GError **error)

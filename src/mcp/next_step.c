@@ -129,8 +129,9 @@ static void append_command(GString *text, const char *command, ScJson **first_ca
         *first_call = g_steal_pointer(&call);
 }
 
-/* Appends prose with the tool's arguments named as keys, not as flags. */
-static void append_prose(GString *text, const char *prose, const ScTool *tool)
+/* Appends prose with the tool's arguments named as keys, not as flags. Returns whether it still
+ * names a flag, which is then one that the tool does not have. */
+static bool append_prose(GString *text, const char *prose, const ScTool *tool)
 {
     g_autoptr(GString) changed = g_string_new(prose);
     g_autoptr(GPtrArray) arguments = sc_arguments_flatten(tool->action.arguments);
@@ -144,6 +145,7 @@ static void append_prose(GString *text, const char *prose, const ScTool *tool)
         g_string_replace(changed, flag, argument->name, 0);
     }
     g_string_append(text, changed->str);
+    return strstr(changed->str, " --") != NULL;
 }
 
 /* Returns the recipe tool (see recipe_tools.c) that has the command's name, or NULL. Those tools
@@ -165,10 +167,11 @@ static char *translate_step(const char *step, const ScTool *tool, ScJson **first
         g_str_has_prefix(step, PROGRAM) ? g_strconcat("`", step, "`", NULL) : g_strdup(step);
     g_auto(GStrv) parts = g_strsplit(marked, "`", -1);
     GString *text = g_string_new(NULL);
+    bool names_flags = false;
 
     for (size_t i = 0; parts[i]; i++) {
         if (i % 2 == 0)
-            append_prose(text, parts[i], tool);
+            names_flags |= append_prose(text, parts[i], tool);
         else if (!g_str_has_prefix(parts[i], PROGRAM))
             g_string_append_printf(text, "`%s`", parts[i]);
         else if (recipe_tool_for(parts[i], tool))
@@ -176,6 +179,8 @@ static char *translate_step(const char *step, const ScTool *tool, ScJson **first
         else
             append_command(text, parts[i], first_call);
     }
+    if (names_flags)
+        g_string_append(text, " (flags are for the user's command line, not for tools)");
     return g_string_free(text, false);
 }
 

@@ -30,6 +30,8 @@ static void test_commands_become_tools(void)
         {"`sitecall login a --cookies f`",
          "`sitecall login a --cookies f` (in the user's terminal)"},
         {"`sitecall ops 'a`", "`sitecall ops 'a` (in the user's terminal)"},
+        {"pin it with --match",
+         "pin it with --match (flags are for the user's command line, not for tools)"},
         {"give --args2, or `li.row`", "give args2, or `li.row`"},
     };
 
