@@ -12,7 +12,8 @@
 
 /* Text that is an address, or a query of its own, up to a hole. */
 #define ADDRESS_BEFORE_HOLE "^https?://\\S*$|^\\S*[?&][\\w.%\\[\\]-]+=[^&\\s]*$"
-#define FIRST_PAIR "^[\\w.%\\[\\]-]+=[^&\\s]*&[\\w.%\\[\\]-]+="
+/* Text that is a query of several pairs, or a path with a query. */
+#define FIRST_PAIR "^([\\w.%\\[\\]-]+=[^&\\s]*&|/\\S*\\?)[\\w.%\\[\\]-]+="
 #define QUERY_KEY "(?i)^(params|qs|query_?string)$"
 #define MARKER_BASE 908172600
 

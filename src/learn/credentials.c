@@ -15,6 +15,8 @@
 #define MIN_EMBEDDED_SECRET 16
 #define MAX_STORAGE_DEPTH 8
 #define BASIC_SCHEME "Basic "
+/* A name and a long value, as in "key":"...", key=... or <key>... */
+#define NAMED_VALUE "(?<![\\w-])[\\w-]++[\"']?\\s*(?:[:=]\\s*[\"']?|>)([\\w.~+/=%-]{16,})"
 
 /* A value that the browser holds, as a request could spell it. */
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     char *value;
     ScTransform transform;
     bool is_certain; /* it has been found to be a credential in this request */
+    const char *key; /* what a longer text calls it, or NULL */
 } Held;
 
 static void held_clear(void *pointer)
@@ -124,18 +127,23 @@ static bool is_worth_a_reference(const ScStudy *study, const ScCell *cell, const
 }
 
 /* A name that is no secret itself, and that no other operation or place uses. */
-static char *made_up_name(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
+static char *made_up_name(const ScStudy *study, const ScDraft *draft, const ScCell *cell,
+                          const char *key)
 {
-    g_autofree char *word = g_strcanon(g_strdup(*cell->name ? cell->name : "value"),
+    g_autofree char *word = g_strcanon(g_strdup(*key ? key : "value"),
                                        G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
     g_autofree char *origin = sc_url_origin(draft->requests[0]->url);
     g_autofree char *stem = draft->depth ? g_strdup_printf("%s.%d.%s", study->lesson->name,
                                                            draft->exchanges[0]->id, word)
                                          : g_strdup_printf("%s.%s", study->lesson->name, word);
+    char *name = g_strdup(stem);
 
-    if (sc_credentials_find(draft->secrets, SC_SECRET_VALUE, origin, stem))
-        return g_strdup_printf("%s.%u", stem, cell->index);
-    return g_steal_pointer(&stem);
+    for (guint i = cell->index; sc_credentials_find(draft->secrets, SC_SECRET_VALUE, origin, name);
+         i++) {
+        g_free(name);
+        name = g_strdup_printf("%s.%u", stem, i);
+    }
+    return name;
 }
 
 static bool is_surely_a_token(const ScCell *cell, const Held *held)
@@ -150,6 +158,7 @@ static void claim_reference(const ScStudy *study, ScDraft *draft, ScCell *cell, 
 {
     g_autofree char *text = sc_cell_piece_text(cell, &piece);
     g_autofree char *origin = sc_url_origin(draft->requests[0]->url);
+    const char *key = held->key ? held->key : cell->name;
     bool is_cookie = held->source == SC_SLOT_COOKIE;
     bool name_will_do = held->name && !strpbrk(held->name, "{}") &&
                         !sc_redactor_find(study->redactor, held->name, -1);
@@ -158,7 +167,7 @@ static void claim_reference(const ScStudy *study, ScDraft *draft, ScCell *cell, 
     slot->source = held->source;
     slot->transform = held->transform;
     slot->name =
-        is_cookie || name_will_do ? g_strdup(held->name) : made_up_name(study, draft, cell);
+        is_cookie || name_will_do ? g_strdup(held->name) : made_up_name(study, draft, cell, key);
     if (!is_cookie) {
         /* The credentials that are kept are the last run's, and a token may be tied to them. */
         bool base_is_last = study->captures[0] != study->lesson->runs[0].capture;
@@ -297,6 +306,42 @@ bool sc_claim_token(const ScStudy *study, ScDraft *draft, ScCell *cell)
     }
     sc_claim_session_value(study, draft, cell);
     return true;
+}
+
+static void claim_if_token(const ScStudy *study, ScDraft *draft, ScCell *cell,
+                           const ScRegexMatch *match)
+{
+    const char *start = cell->texts[0] + match->start;
+    ScPiece piece = {match->group_start, match->group_end};
+    g_autofree char *key = g_strndup(start, strcspn(start, "\"' \t\r\n:=>"));
+    g_autofree char *value = sc_cell_piece_text(cell, &piece);
+
+    if (!sc_field_holds_token(key, value) || !sc_cell_is_free(cell, piece.start, piece.end) ||
+        sc_study_trigger_holds(study, value))
+        return;
+
+    const ScExchange *supplier = sc_study_find_supplier(study, draft, value);
+
+    if (supplier && is_public_script(supplier))
+        return;
+    piece.other = other_text(cell, &piece);
+    claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION, .key = key});
+}
+
+void sc_claim_tokens_in_text(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    const char *text = cell->texts[0];
+    size_t length = strlen(text);
+
+    if (cell->closed || cell->echoes || cell->inner_count ||
+        !sc_regex_occurs(NAMED_VALUE, text, -1))
+        return;
+
+    g_autoptr(ScRegex) regex = sc_regex_new(NAMED_VALUE, NULL);
+    ScRegexMatch match = {0};
+
+    while (sc_regex_search(regex, text, length, match.end, &match, NULL) && match.found)
+        claim_if_token(study, draft, cell, &match);
 }
 
 void sc_take_basic_auth(ScDraft *draft)

@@ -145,6 +145,7 @@ static void settle_the_rest(const ScStudy *study, ScDraft *draft)
         if (!is_open(cell) || sc_draft_claimed_inside(draft, cell, false))
             continue;
         sc_claim_stored_secret(study, draft, cell);
+        sc_claim_tokens_in_text(study, draft, cell);
         if (!cell->pieces->len && !cell->in_trigger && !sc_cell_differs(cell))
             sc_note_volatile(study, draft, cell);
     }
@@ -173,32 +174,26 @@ static bool refuse_param_in_credential(const ScCell *cell, GError **error)
     return sc_advise(error, "choose another request with --pick-request");
 }
 
-static bool check_body_is_text(const ScRequest *request, GError **error)
+static bool check_body(const ScRequest *request, GError **error)
 {
     size_t length;
     const char *body = sc_bytes_data(request->body, &length);
 
+    if (length &&
+        (sc_text_equal(request->method, "GET") || sc_text_equal(request->method, "HEAD"))) {
+        sc_fail(error, SC_ERROR_INPUT,
+                "the request is a %s with a body, which a call would not send", request->method);
+        return sc_advise(error, "if the site also takes it as a POST, import that request instead");
+    }
     if (g_utf8_validate_len(body, length, NULL))
         return true;
     sc_fail(error, SC_ERROR_INPUT, "the request's body is binary, and only text can be stored");
     return sc_advise(error, "choose another request with --pick-request");
 }
 
-bool sc_explain(ScStudy *study, ScDraft *draft, GError **error)
+static bool explain_open_cells(ScStudy *study, ScDraft *draft, GError **error)
 {
     int searches = 0;
-
-    sc_take_basic_auth(draft);
-    if (!check_body_is_text(draft->requests[0], error) || !sc_overrides_apply(study, draft, error))
-        return false;
-    sc_keep_old_slots(study, draft);
-    if (!sc_place_arguments(study, draft, error))
-        return false;
-    if (study->lesson->write && draft->depth == 0) {
-        if (!sc_check_no_server_state(study, draft, error))
-            return false;
-        sc_claim_untouched_fields(study, draft);
-    }
 
     for (guint i = 0; i < draft->cells->len; i++) {
         ScCell *cell = draft->cells->pdata[i];
@@ -211,6 +206,24 @@ bool sc_explain(ScStudy *study, ScDraft *draft, GError **error)
                  sc_cell_is_credential(study, draft, cell))
             return refuse_param_in_credential(cell, error);
     }
+    return true;
+}
+
+bool sc_explain(ScStudy *study, ScDraft *draft, GError **error)
+{
+    sc_take_basic_auth(draft);
+    if (!check_body(draft->requests[0], error) || !sc_overrides_apply(study, draft, error))
+        return false;
+    sc_keep_old_slots(study, draft);
+    if (!sc_place_arguments(study, draft, error))
+        return false;
+    if (study->lesson->write && draft->depth == 0) {
+        if (!sc_check_no_server_state(study, draft, error))
+            return false;
+        sc_claim_untouched_fields(study, draft);
+    }
+    if (!explain_open_cells(study, draft, error))
+        return false;
     sc_place_respellings(study, draft);
     sc_claim_calendar_dates(study, draft);
     settle_the_rest(study, draft);

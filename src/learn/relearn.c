@@ -256,11 +256,11 @@ static ScOperation *with_new_request(const ScOperation *old, ScOperation *fresh)
     return healed;
 }
 
-static ScLearned *relearn_request(const ScLesson *lesson, const ScJson *arguments, GError **error)
+static ScLearned *relearn_request(const ScLesson *lesson, GError **error)
 {
     const ScOperation *old = lesson->previous;
     g_autoptr(ScLearned) learned = sc_learn(lesson, error);
-    Scrub scrub = {old, arguments, error};
+    Scrub scrub = {old, lesson->runs[0].examples, error};
 
     if (!learned || !keep_every_slot(old, learned->operation, lesson->runs[0].examples, error))
         return NULL;
@@ -285,13 +285,12 @@ static GPtrArray *requests_to_try(const ScOperation *operation, const GPtrArray 
         for (guint i = 0; i < choices->len; i++) {
             const ScChoice *choice = choices->pdata[i];
             const ScRequest *request = choice->exchange->request;
-            bool fits =
-                operation->read_only
-                    ? !choice->exchange->stopped && (matching || choice->recipe_resolves || i == 0)
-                    : choice->exchange->stopped &&
-                          sc_text_equal(request->method, operation->request->method);
+            bool stopped = choice->exchange->stopped;
+            bool fits_read = !stopped && (matching || choice->recipe_resolves || i == 0);
+            bool fits_write = stopped && sc_text_equal(request->method, operation->request->method);
 
-            if (fits && sc_match_request(operation->match, request) == matching)
+            if ((operation->read_only ? fits_read : fits_write) &&
+                sc_match_request(operation->match, request) == matching)
                 g_ptr_array_add(exchanges, (void *)choice->exchange);
         }
     }
@@ -318,7 +317,7 @@ ScLearned *sc_relearn(const ScOperation *operation, const ScCapture *capture,
     for (guint i = 0; i < MIN(exchanges->len, MAX_REQUESTS_TRIED); i++) {
         lesson.runs[0].picked = ((const ScExchange *)exchanges->pdata[i])->id;
 
-        ScLearned *learned = relearn_request(&lesson, given, failure ? NULL : &failure);
+        ScLearned *learned = relearn_request(&lesson, failure ? NULL : &failure);
 
         if (learned)
             return learned;

@@ -7,7 +7,6 @@
 #include "html/document.h"
 #include "html/selector.h"
 #include "learn/heal.h"
-#include "learn/study.h"
 
 #define MAX_SCRIPTS 512
 

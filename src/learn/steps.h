@@ -67,6 +67,9 @@ bool sc_claim_stored_secret(const ScStudy *study, ScDraft *draft, ScCell *cell);
  */
 bool sc_claim_token(const ScStudy *study, ScDraft *draft, ScCell *cell);
 
+/* Claims the tokens that are named inside a text which has no layers of its own, such as XML. */
+void sc_claim_tokens_in_text(const ScStudy *study, ScDraft *draft, ScCell *cell);
+
 /* Makes the cell a `session:` reference to a value of its own. */
 void sc_claim_session_value(const ScStudy *study, ScDraft *draft, ScCell *cell);
 

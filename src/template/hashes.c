@@ -46,7 +46,9 @@ static size_t oddness(const char *text)
     for (const char *at = text; *at; at++) {
         bool is_consonant = g_ascii_isalpha(*at) && !strchr(VOWELS, g_ascii_tolower(*at));
 
-        consonants = !is_consonant ? 0 : starts_word(text, at) ? 2 : consonants + 1;
+        if (starts_word(text, at))
+            consonants = 1;
+        consonants = is_consonant ? consonants + 1 : 0;
         total += oddness_of_change(text, at);
         total += strchr(RARE_LETTERS, g_ascii_tolower(*at)) ? RARE_LETTER : 0;
         total += consonants > MAX_CONSONANTS ? CONSONANT_TOO_MANY : 0;

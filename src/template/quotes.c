@@ -16,12 +16,14 @@
 #define MARKUP "^\\s*<[?!\\w][^]*>"
 #define OPEN_CDATA "<!\\[CDATA\\[(?![^]*\\]\\]>)"
 #define SQL "\\bselect\\b[^]*\\bfrom\\b|\\b(i?like|glob)\\s+['\"]"
-#define ODATA_STRING "\\b(eq|ne)\\s+'|\\b(contains|startswith|endswith|substringof)\\("
+#define ODATA_STRING \
+    "\\b(eq|ne)\\s+'|\\b(contains|startswith|endswith|substringof)\\(|^\\w+\\((\\w+=)?'$"
 #define SQL_OPERAND "(?i)(" SQL ")[^]*([=<>]|\\b(limit|offset))\\s*$"
 #define ODATA_OPERAND "\\w (eq|ne|gt|ge|lt|le) $"
 #define JSON_OR_GRAPHQL_OPERAND "^\\s*((query|mutation)\\b[^{]*)?\\{(?!!)[^]*:\\s*$"
-/* Backslashes escape inside braces (JSON, GraphQL, PromQL), and after `field:` (Lucene). */
-#define BACKSLASHED "\\{|\\w:\\s*\"[^\"]*$"
+/* Backslashes escape in JSON, GraphQL, SPARQL and PromQL, and after `field:` in Lucene. */
+#define IN_BRACES_OR_LIST "\\{|\\[\""
+#define AFTER_FIELD "\\w:\\s*\"[^\"]*$"
 #define RISON_START "(^|=)!?\\("
 #define RESTLI_START "(^|[=/])(List\\(|\\([\\w.$]+:)(''|[^\\s\"'])*$"
 
@@ -33,6 +35,7 @@
 #define PLAIN_OPERAND "^[\\w.:+-]*$"
 #define PLAIN_RISON "^(-?\\d+(\\.\\d+)?|[A-Za-z_][\\w./~-]*)$"
 #define RESTLI_MARKS ",:()"
+#define SEPARATORS "|;,"
 
 /* The literal text on each side of a hole, as the site reads it once the escape is undone. */
 typedef struct {
@@ -130,6 +133,25 @@ static char *in_rison(const char *value, bool in_quotes)
     return g_strconcat("'", escaped, "'", NULL);
 }
 
+static bool may_be_restli(const Sides *sides)
+{
+    return before_has(sides, RESTLI_START) && strchr(sides->after, ')') &&
+           !either_has(sides, SURELY_RISON);
+}
+
+/* In a list such as 7|find|{q}|1, the separator would start another item. */
+static bool check_is_one_item(const Sides *sides, const char *value, GError **error)
+{
+    const char separator[] = {*sides->after, '\0'};
+
+    if (!strpbrk(separator, SEPARATORS) || !g_str_has_suffix(sides->before, separator) ||
+        !strstr(value, separator) || may_be_restli(sides))
+        return true;
+    sc_fail(error, SC_ERROR_INPUT, "the value is one item of a list, which its \"%s\" would split",
+            separator);
+    return sc_advise(error, "call again with a value that has no %s in it", separator);
+}
+
 /* An operand without quotes, as in `where id = {id}`, cannot be escaped. */
 static char *without_quotes(const Sides *sides, const char *value, GError **error)
 {
@@ -161,7 +183,8 @@ static char *between_quotes(const Sides *sides, const char *quote, const char *v
         before_has(sides, "(?i)" SQL) || (*quote == '\'' && before_has(sides, "(?i)" ODATA_STRING));
     const char doubled[] = {*quote, *quote, '\0'};
 
-    if (!doubles && *quote == '"' && before_has(sides, BACKSLASHED))
+    if (*quote == '"' &&
+        (before_has(sides, IN_BRACES_OR_LIST) || (!doubles && before_has(sides, AFTER_FIELD))))
         return sc_escape_apply(value, SC_ESCAPE_JSON);
     /* Dialects of SQL disagree about the backslash, so no spelling of it is safe in all. */
     if (strchr(value, '\\'))
@@ -182,14 +205,9 @@ static char *in_its_language(const Sides *sides, const char *value, GError **err
         return g_markup_escape_text(value, -1);
     if (before_has(sides, RISON_START) && either_has(sides, SURELY_RISON))
         return in_rison(value, in_quotes);
-    return in_quotes ? between_quotes(sides, quote, value, error)
-                     : without_quotes(sides, value, error);
-}
-
-static bool may_be_restli(const Sides *sides)
-{
-    return before_has(sides, RESTLI_START) && strchr(sides->after, ')') &&
-           !either_has(sides, SURELY_RISON);
+    if (in_quotes)
+        return between_quotes(sides, quote, value, error);
+    return check_is_one_item(sides, value, error) ? without_quotes(sides, value, error) : NULL;
 }
 
 char *sc_quotes_protect(char *const *parts, size_t hole, ScEscape escape, const char *value,

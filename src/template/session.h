@@ -20,5 +20,7 @@ char *sc_session_value(const ScCredentials *credentials, const char *name, const
 bool sc_session_refresh(const ScOperation *operation, const ScCapture *capture,
                         ScCredentials *credentials);
 
-/* Whether a value that the site handed out is, by the name of its place, a token and not an id. */
+/* These return whether a value is a token and not an id, going by the name of its field or place.
+ */
+bool sc_field_holds_token(const char *name, const char *value);
 bool sc_secret_is_token(char *const *at, const char *value);
