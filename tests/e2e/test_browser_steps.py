@@ -44,6 +44,25 @@ def test_steps_are_real_input_events(sitecall, site):
     assert sorted(seen(site)) == sorted(["Ab 1,Ab 1,true", note, "click true", "k", "menu"])
 
 
+def test_steps_take_xpath_and_role_selectors(sitecall, site):
+    body = """<p onclick="report('first')">Heron</p><p onclick="report('quoted')">It's "otter"</p>
+        <ul><li><a onclick="report('outside')">x</a><li>Kite <a onclick="report('inside')">x</a></ul>
+        <button onclick="report('longer')">Save as</button>
+        <button role=tab onclick="report('tab')">Save</button>
+        <input type=submit value=Save onclick="report('button')">
+        <b role=link aria-label="Next page" onclick="report('label')">&gt;</b>
+        <input><label>Your name <input oninput="report(value)"></label>"""
+
+    run = run_steps(sitecall, site, body,
+                    click('//p[text()="{row}"]'), click('li:has-text("Kite") >> xpath=//a'),
+                    click('role=button[name="Save"]'), click("role=link[name=/^next/i]"),
+                    fill('role=textbox[name="your name" i]', "A"),
+                    options=["--example", 'row=It\'s "otter"'])
+
+    assert run.code == 0, run
+    assert seen(site) == ["quoted", "inside", "button", "label", "A"]
+
+
 def test_a_step_waits_until_its_element_can_be_used(sitecall, site):
     body = """<button disabled onclick="report('clicked')">Go</button>
         <div id=cover style="position: fixed; inset: 0" onclick="report('cover')"></div>
@@ -65,6 +84,7 @@ def test_waits_for_a_search_box_that_waits_after_the_last_key(sitecall, site):
 
 @pytest.mark.parametrize("step, cause", [
     (click("a[["), "not a valid selector"),
+    (click("role=checkbox[checked]"), "not a valid selector"),
     (fill("#secret", "hunter2"), "password or one-time-code field"),
     (fill("label", "123456"), "password or one-time-code field"),
     ({"action": "press", "selector": "#secret", "value": "a"}, "password or one-time-code field"),

@@ -1,7 +1,7 @@
-// Finds the element of a step and makes it ready for `purpose`. The answer is one of:
-//   { ready: true, ... }   the step can go on
-//   { waiting: why }       not yet; ask again
-//   { refused: why }       it never will
+// Finds the element of a step and makes it ready for `purpose`, which is the step's action. Returns
+//   { ready: true, ... }   if the step can go on: a click gets x and y, and a fill `type`;
+//   { waiting: why }       if it cannot yet, so that the caller should ask again;
+//   { refused: why }       if it never will.
 ({ selector, purpose, value, allowSecrets }) => {
   const SECRET_HINT = /\b(current-password|new-password|one-time-code)\b/i;
   const SET_DIRECTLY = ['date', 'time', 'datetime-local', 'month', 'week', 'color', 'range'];
@@ -10,6 +10,18 @@
   const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
   const TOKEN = new RegExp(String.raw`:has-text\(\s*(${QUOTED}|[^)]*)\s*\)|:visible\b|${QUOTED}|\\.`, 'gs');
   const MARK = 'data-sitecall-match-';
+  const ROLE = new RegExp(String.raw`^([a-z]+)(?:\[\s*name\s*=\s*(?:(${QUOTED})\s*([is]?)|/(.*)/(i?))\s*\])?$`, 's');
+  // The elements that have a role without saying so.
+  const IMPLICIT_ROLES = {
+    button: 'button, input:is([type=button], [type=submit], [type=reset], [type=image])',
+    link: 'a[href]', heading: 'h1, h2, h3, h4, h5, h6', img: 'img', dialog: 'dialog', form: 'form',
+    textbox: 'textarea, input:not([type]), input:is([type=text], [type=email], [type=tel], [type=url], [type=password])',
+    searchbox: 'input[type=search]', spinbutton: 'input[type=number]', slider: 'input[type=range]',
+    checkbox: 'input[type=checkbox]', radio: 'input[type=radio]', option: 'option',
+    combobox: 'select:not([multiple]), input[list]', listbox: 'select[multiple]',
+    list: 'ul, ol', listitem: 'li', table: 'table', row: 'tr', cell: 'td', columnheader: 'th',
+    main: 'main', navigation: 'nav', article: 'article',
+  };
 
   const collapse = (text) => text.replace(/\s+/g, ' ').trim();
   const isQuoted = (text) => new RegExp(`^(${QUOTED})$`, 's').test(text);
@@ -59,13 +71,48 @@
     }
   }
 
+  // XPath has no escapes, so a string is rebuilt with concat(), in which an argument stays text.
+  function byXPath(scope, source) {
+    const path = source.replace(new RegExp(QUOTED, 'gs'),
+      (text) => `concat("", "${unquote(text).replaceAll('"', `", '"', "`)}")`);
+    const root = scope.contentDocument ?? scope;
+    const found = (root.ownerDocument ?? root).evaluate(
+      path.replace(/^\//, './'), root, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    return Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index))
+      .filter((node) => node.nodeType === Node.ELEMENT_NODE);
+  }
+
+  // The usual sources of an accessible name, in the order in which they count.
+  function nameOf(element) {
+    const texts = (elements) => [...elements].filter(Boolean).map(textOf).join(' ');
+    const labelIds = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
+    return collapse(texts(labelIds.map((id) => element.getRootNode().getElementById(id))) ||
+      element.ariaLabel || texts(element.labels ?? []) || element.alt ||
+      (element.matches('select, textarea') ? '' : textOf(element)) ||
+      element.querySelector('img[alt]')?.alt || element.title || element.placeholder || '');
+  }
+
+  // button, button[name="Save"], button[name="save" i] or button[name=/save/i].
+  function byRole(scope, source) {
+    const [, role, quoted, textFlag, pattern, patternFlag] = source.match(ROLE);
+    const fold = (text) => textFlag === 'i' ? text.toLowerCase() : text;
+    const isNamed = (element) => quoted ? fold(nameOf(element)) === fold(collapse(unquote(quoted)))
+      : new RegExp(pattern ?? '', patternFlag).test(nameOf(element));
+    return queryAll(scope, `[role~=${role}], :is(${IMPLICIT_ROLES[role] ?? ''}):not([role])`).filter(isNamed);
+  }
+
+  function search(scope, part) {
+    const [, engine, rest] = part.match(/^(?:(css|text|xpath|role)=)?\s*(.*)$/s);
+    const implied = /^(\(*\/\/|\.\.)/.test(rest) ? 'xpath' : 'css';
+    return { css: byCss, text: byText, xpath: byXPath, role: byRole }[engine ?? implied](scope, rest);
+  }
+
   function find() {
     const parts = selector.match(new RegExp(`(?:${QUOTED}|(?! >> ).)+`, 'gs'))
       .map((part) => part.replace(/^>> /, '').trim());
     return parts.reduce((scopes, part) => {
       if (/^nth=-?\d+$/.test(part)) return [scopes.at(Number(part.slice(4)))].filter(Boolean);
-      return scopes.flatMap((scope) => part.startsWith('text=')
-        ? byText(scope, part.slice(5).trim()) : byCss(scope, part.replace(/^css=/, '')));
+      return scopes.flatMap((scope) => search(scope, part));
     }, [document]);
   }
 
@@ -87,6 +134,7 @@
     return { ready: true };
   }
 
+  // Returns the middle of the element's visible part if a click there reaches it, or else what is hit.
   function aim(element) {
     const box = [...element.getClientRects()].find((each) => each.width && each.height) ??
       element.getBoundingClientRect();
