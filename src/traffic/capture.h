@@ -3,6 +3,9 @@
 
 #include "traffic/credentials.h"
 
+/* The most requests that one page load may make, or one imported file may hold. */
+#define SC_MAX_EXCHANGES 20000
+
 typedef enum {
     SC_RESOURCE_DOCUMENT,
     SC_RESOURCE_FETCH, /* fetch() and XMLHttpRequest */

@@ -3,11 +3,13 @@
 
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "traffic/imported.h"
 #include "traffic/words.h"
 
+#define MAX_TEXT_BYTES (16 * SC_MIB)
 #define PROGRAM "(?i)(^|[/\\\\])curl(\\.exe)?$"
 #define COMMAND_START "(?i)(^|\\n)[\\s$>%]*(\\S*[/\\\\])?curl(\\.exe)?\\s"
 #define PART_ATTRIBUTE ";\\s*(type|filename|headers|encoder)="
@@ -348,36 +350,59 @@ static guint first_argument(const GPtrArray *words)
     return sc_regex_occurs(PROGRAM, ((GString *)words->pdata[name])->str, -1) ? name + 1 : 0;
 }
 
+static bool add_command(ScCapture *capture, const ScCommand *command, bool is_alone, GError **error)
+{
+    guint first = first_argument(command->words);
+
+    if (!first) {
+        sc_json_append_printf(capture->warnings, "line %d: skipped a command that is not curl",
+                              command->line);
+        return true;
+    }
+
+    g_autoptr(ScRequest) request = read_command(command->words, first, error);
+
+    if (!request) {
+        g_prefix_error(error, "the command at line %d: ", command->line);
+        return false;
+    }
+
+    ScResourceKind kind = sc_imported_kind(request, SC_RESOURCE_FETCH);
+
+    /* Whoever copies a single request wants its data, even if the page loaded it as a script. */
+    if (is_alone && kind != SC_RESOURCE_DOCUMENT && kind != SC_RESOURCE_PREFLIGHT)
+        kind = SC_RESOURCE_FETCH;
+    sc_imported_add(capture, kind, request, capture->started_at);
+    return true;
+}
+
+static GArray *split_within_limits(const char *text, GError **error)
+{
+    bool is_short = strlen(text) <= MAX_TEXT_BYTES;
+    g_autoptr(GArray) commands = is_short ? sc_commands_split(text, error) : NULL;
+
+    if (is_short && (!commands || commands->len <= SC_MAX_EXCHANGES))
+        return g_steal_pointer(&commands);
+    sc_fail(error, SC_ERROR_INPUT, "the text is past the limit of %d commands or %zu MiB",
+            SC_MAX_EXCHANGES, MAX_TEXT_BYTES / SC_MIB);
+    sc_advise(error, "copy only the requests that you need");
+    return NULL;
+}
+
 ScCapture *sc_curl_read(const char *text, gint64 now, GError **error)
 {
-    g_autoptr(GArray) commands = sc_commands_split(text, error);
+    g_autoptr(GArray) commands = split_within_limits(text, error);
     g_autoptr(ScCapture) capture = sc_capture_new(SC_CAPTURE_CURL, NULL, now);
 
-    for (guint i = 0; commands && i < commands->len; i++) {
-        const ScCommand *command = &g_array_index(commands, ScCommand, i);
-        guint first = first_argument(command->words);
-
-        if (!first) {
-            sc_json_append_printf(capture->warnings, "line %d: skipped a command that is not curl",
-                                  command->line);
-            continue;
-        }
-
-        g_autoptr(ScRequest) request = read_command(command->words, first, error);
-
-        if (!request) {
-            g_prefix_error(error, "the command at line %d: ", command->line);
+    if (!commands)
+        return NULL;
+    for (guint i = 0; i < commands->len; i++) {
+        if (!add_command(capture, &g_array_index(commands, ScCommand, i), commands->len == 1,
+                         error))
             return NULL;
-        }
-
-        /* Whoever copies one request means that one, whatever the page wanted it for. */
-        ScResourceKind kind = sc_imported_kind(request, SC_RESOURCE_FETCH);
-        bool is_chosen =
-            commands->len == 1 && kind != SC_RESOURCE_DOCUMENT && kind != SC_RESOURCE_PREFLIGHT;
-
-        sc_imported_add(capture, is_chosen ? SC_RESOURCE_FETCH : kind, request, now);
     }
-    if (commands && !capture->exchanges->len)
-        sc_fail(error, SC_ERROR_INPUT, "the text holds no curl command");
-    return capture->exchanges->len ? g_steal_pointer(&capture) : NULL;
+    if (capture->exchanges->len > 0)
+        return g_steal_pointer(&capture);
+    sc_fail(error, SC_ERROR_INPUT, "the text holds no curl command");
+    return NULL;
 }

@@ -387,6 +387,12 @@ ScCapture *sc_har_read(const ScJson *json, gint64 now, GError **error)
         return NULL;
     }
 
+    if (sc_json_length(list) > SC_MAX_EXCHANGES) {
+        sc_fail(error, SC_ERROR_INPUT, "log.entries holds more than %d requests", SC_MAX_EXCHANGES);
+        sc_advise(error, "clear the network panel, do only the one thing, and export again");
+        return NULL;
+    }
+
     g_autoptr(GArray) entries = entries_in_order(list, now);
     g_autoptr(ScCapture) capture = sc_capture_new(SC_CAPTURE_HAR, NULL, now);
     g_autoptr(GHashTable) redirects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

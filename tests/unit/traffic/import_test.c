@@ -194,6 +194,27 @@ static void test_har_answers(void)
     }
 }
 
+static void test_too_many_requests(void)
+{
+    g_autoptr(GString) entries =
+        g_string_new("{'request':{'method':'GET','url':'http://a.test/'}}");
+    g_autoptr(GString) commands = g_string_new("curl a.test\n");
+    g_autoptr(GError) error = NULL;
+
+    for (int i = 1; i < SC_MAX_EXCHANGES; i++) {
+        g_string_append(entries, ",{}");
+        g_string_append(commands, "ls\n");
+    }
+
+    g_autoptr(ScCapture) har = read_entries(entries->str);
+    g_autoptr(ScCapture) curl = sc_curl_read(commands->str, NOW, NULL);
+
+    g_assert_true(har && curl);
+    g_assert_null(read_entries(g_string_append(entries, ",{}")->str));
+    g_assert_null(sc_curl_read(g_string_append(commands, "ls\n")->str, NOW, &error));
+    assert_contains(error->message, "20000 commands");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -203,5 +224,6 @@ int main(int argc, char **argv)
     g_test_add_func("/curl/written-reads-back", test_written_command_reads_back);
     g_test_add_func("/har/requests", test_har_requests);
     g_test_add_func("/har/answers", test_har_answers);
+    g_test_add_func("/import/too-many-requests", test_too_many_requests);
     return g_test_run();
 }
