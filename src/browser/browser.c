@@ -6,13 +6,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/limits.h"
 #include "base/platform.h"
 #include "base/text.h"
 #include "browser/process.h"
 #include "browser/proxy.h"
 
-#define LAUNCH_MS 60000
+#define LAUNCH_SECONDS 60
+#define CHOOSE_ANOTHER "set SITECALL_BROWSER to the path of a working Chrome or Chromium"
 #define LOG_NAME "stderr.log"
 
 /* With predictions on, Chromium connects ahead of a request, and resends a POST if that connection
@@ -139,17 +141,22 @@ static bool spawn(ScBrowser *browser, const char *program, bool visible, GError 
     if (started)
         return true;
     sc_fail(error, SC_ERROR_NO_BROWSER, "cannot start a browser: %s", cause->message);
-    return sc_advise(error, "set SITECALL_BROWSER to the path of a working Chrome or Chromium");
+    return sc_advise(error, CHOOSE_ANOTHER);
 }
 
-static void explain_failed_start(const ScBrowser *browser, const char *program, GError **error)
+static void explain_failed_start(const ScBrowser *browser, const char *program, bool timed_out,
+                                 GError **error)
 {
     g_autofree char *path = g_build_filename(browser->profile->path, LOG_NAME, NULL);
     g_autofree char *log = NULL;
 
     if (!g_file_get_contents(path, &log, NULL, NULL))
         log = g_strdup("");
-    if (sc_text_find_ascii_case(log, -1, "sandbox")) {
+    if (timed_out) {
+        sc_fail(error, SC_ERROR_BROWSER, "%s did not answer as a browser within %d s", program,
+                LAUNCH_SECONDS);
+        sc_advise(error, "try again if the machine was busy; otherwise " CHOOSE_ANOTHER);
+    } else if (sc_text_find_ascii_case(log, -1, "sandbox")) {
         sc_fail(error, SC_ERROR_BROWSER, "%s cannot start its sandbox on this system", program);
         sc_advise(error, "install the browser's sandbox helper (on Debian: apt install "
                          "chromium-sandbox) or allow unprivileged user namespaces; in a container, "
@@ -164,20 +171,21 @@ static void explain_failed_start(const ScBrowser *browser, const char *program, 
 
         sc_fail(error, SC_ERROR_BROWSER, "%s did not start as a browser%s%s", program,
                 *quote ? ": " : "", quote);
-        sc_advise(error, "set SITECALL_BROWSER to the path of a working Chrome or Chromium");
+        sc_advise(error, CHOOSE_ANOTHER);
     }
 }
 
 static bool greet(ScBrowser *browser, const char *program, GError **error)
 {
-    g_autoptr(ScJson) version = sc_devtools_call(
-        browser->devtools, NULL, sc_deadline_after(LAUNCH_MS), NULL, "Browser.getVersion", "{}");
+    ScDeadline deadline = sc_deadline_after(LAUNCH_SECONDS * SC_SECOND_MS);
+    g_autoptr(ScJson) version =
+        sc_devtools_call(browser->devtools, NULL, deadline, NULL, "Browser.getVersion", "{}");
     const char *product = sc_json_get_string(version, "product");
     const char *user_agent = sc_json_get_string(version, "userAgent");
 
     if (!product || !user_agent) {
         if (sc_context_check(browser->context, error))
-            explain_failed_start(browser, program, error);
+            explain_failed_start(browser, program, sc_deadline_passed(deadline), error);
         return false;
     }
     browser->version = sc_text_replace(product, "HeadlessChrome", "Chrome");
@@ -185,11 +193,8 @@ static bool greet(ScBrowser *browser, const char *program, GError **error)
 
     /* Only interception on the browser itself sees shared workers and the beacons of a closing tab.
      * It is never turned off, since that would release the requests it holds. */
-    g_autoptr(ScJson) intercepting = sc_devtools_call(
-        browser->devtools, NULL, sc_deadline_after(LAUNCH_MS), error, "Fetch.enable",
-        "{'patterns':[{'urlPattern':'*'}],'handleAuthRequests':true}");
-
-    return intercepting != NULL;
+    return sc_devtools_do(browser->devtools, NULL, deadline, error, "Fetch.enable",
+                          "{'patterns':[{'urlPattern':'*'}],'handleAuthRequests':true}");
 }
 
 static ScBrowser *launch(const char *home, const ScContext *context, bool visible, GError **error)

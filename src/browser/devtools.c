@@ -216,7 +216,8 @@ bool sc_devtools_pump(ScDevtools *devtools, GError **error)
     return true;
 }
 
-static ScJson *await_reply(ScDevtools *devtools, int id, ScDeadline deadline, GError **error)
+static ScJson *await_result(ScDevtools *devtools, int id, const char *method, ScDeadline deadline,
+                            GError **error)
 {
     bool healthy = true;
 
@@ -228,9 +229,12 @@ static ScJson *await_reply(ScDevtools *devtools, int id, ScDeadline deadline, GE
     }
 
     g_autoptr(ScJson) reply = g_steal_pointer(&devtools->awaited_reply);
+    const char *refusal = sc_json_get_string(sc_json_get(reply, "error"), "message");
 
     devtools->awaited_id = 0;
-    return healthy ? g_steal_pointer(&reply) : NULL;
+    if (healthy && refusal)
+        healthy = sc_fail(error, SC_ERROR_FAILED, "the browser refused %s: %s", method, refusal);
+    return healthy ? sc_json_ref(sc_json_get(reply, "result")) : NULL;
 }
 
 ScJson *sc_devtools_call(ScDevtools *devtools, const char *session, ScDeadline deadline,
@@ -241,11 +245,19 @@ ScJson *sc_devtools_call(ScDevtools *devtools, const char *session, ScDeadline d
     va_start(values, format);
     int id = send_command(devtools, session, method, format, &values);
     va_end(values);
+    return await_result(devtools, id, method, deadline, error);
+}
 
-    g_autoptr(ScJson) reply = await_reply(devtools, id, deadline, error);
-    const char *refusal = sc_json_get_string(sc_json_get(reply, "error"), "message");
+bool sc_devtools_do(ScDevtools *devtools, const char *session, ScDeadline deadline, GError **error,
+                    const char *method, const char *format, ...)
+{
+    va_list values;
 
-    if (refusal)
-        sc_fail(error, SC_ERROR_FAILED, "the browser refused %s: %s", method, refusal);
-    return reply && !refusal ? sc_json_ref(sc_json_get(reply, "result")) : NULL;
+    va_start(values, format);
+    int id = send_command(devtools, session, method, format, &values);
+    va_end(values);
+
+    g_autoptr(ScJson) result = await_result(devtools, id, method, deadline, error);
+
+    return result != NULL;
 }

@@ -44,5 +44,9 @@ ScJson *sc_devtools_call(ScDevtools *devtools, const char *session, ScDeadline d
                          GError **error, const char *method, const char *format, ...)
     G_GNUC_PRINTF(6, 7);
 
+/* The same for a command whose result does not matter. Returns whether it was done. */
+bool sc_devtools_do(ScDevtools *devtools, const char *session, ScDeadline deadline, GError **error,
+                    const char *method, const char *format, ...) G_GNUC_PRINTF(6, 7);
+
 /* Handles what has arrived, waiting a moment if nothing has. */
 bool sc_devtools_pump(ScDevtools *devtools, GError **error);

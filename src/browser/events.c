@@ -70,12 +70,12 @@ static void prepare_target(ScTab *tab, const char *session, const char *type)
     sc_devtools_post(tab->devtools, session, "Network.enable",
                      "{'enableDurableMessages':true,'maxTotalBufferSize':%d,"
                      "'maxResourceBufferSize':%d}",
-                     (int)SC_MAX_CAPTURE_BYTES, (int)SC_MAX_ANSWER_BYTES);
+                     (int)SC_MAX_RECORDED_BYTES, (int)SC_MAX_ANSWER_BYTES);
     if (!tab->options.has_user)
         set_user_agent(tab, session);
     if (is_page)
         prepare_page(tab, session);
-    if (tab->options.refuses_sockets || tab->options.veto.allows_address)
+    if (tab->options.refuses_sockets)
         remove_unseen_channels(tab, session, is_page);
     sc_devtools_post(tab->devtools, session, "Target.setAutoAttach",
                      "{'autoAttach':true,'waitForDebuggerOnStart':true,'flatten':true,"

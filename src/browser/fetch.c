@@ -67,11 +67,8 @@ static bool has_ended(const Fetcher *fetcher)
     if (!exchange)
         return false;
 
-    g_autofree char *type = sc_media_type(
-        exchange->response ? sc_headers_get(exchange->response->headers, "content-type") : NULL);
-
     return sc_recorder_is_complete(fetcher->tab->recorder, exchange) ||
-           (sc_text_equal(type, "text/event-stream") &&
+           (sc_wire_is_event_stream(exchange->response) &&
             sc_clock_now() - exchange->sent_at > STREAM_MS);
 }
 

@@ -51,14 +51,14 @@ static bool holds_decoded(const char *text, gssize length, const char *value)
            sc_text_find_ascii_case(decoded->str, (gssize)decoded->len, value);
 }
 
-bool sc_run_argument_is_in(const ScRun *run, const ScRequest *request)
+bool sc_request_holds_argument(const ScRequest *request, const ScJson *arguments)
 {
     g_autoptr(ScUrl) url = sc_url_parse(request->url, NULL);
     size_t length;
     const char *body = sc_bytes_data(request->body, &length);
 
-    for (size_t i = 0; url && i < sc_json_length(run->arguments); i++) {
-        const char *value = sc_json_scalar_text(sc_json_at(run->arguments, i));
+    for (size_t i = 0; url && i < sc_json_length(arguments); i++) {
+        const char *value = sc_json_scalar_text(sc_json_at(arguments, i));
 
         if (value && *value &&
             (holds_decoded(url->path, -1, value) || holds_decoded(body, (gssize)length, value) ||
@@ -112,7 +112,8 @@ static bool is_companion(const ScRun *run, const ScRequest *request)
 static bool is_static_file(const ScRun *run, const ScRequest *request, ScResourceKind kind)
 {
     return (kind == SC_RESOURCE_ASSET || kind == SC_RESOURCE_SCRIPT) &&
-           sc_regex_occurs(STATIC_FILE, request->url, -1) && !sc_run_argument_is_in(run, request);
+           sc_regex_occurs(STATIC_FILE, request->url, -1) &&
+           !sc_request_holds_argument(request, run->arguments);
 }
 
 static bool allows_beside_write(const ScGuard *guard, const ScRequest *request, ScResourceKind kind)

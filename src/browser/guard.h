@@ -18,7 +18,7 @@ bool sc_run_guards_writes(const ScRun *run);
 bool sc_run_targets(const ScRun *run, const ScRequest *request, ScResourceKind kind);
 
 /* Whether the request's address or body holds one of the run's arguments. */
-bool sc_run_argument_is_in(const ScRun *run, const ScRequest *request);
+bool sc_request_holds_argument(const ScRequest *request, const ScJson *arguments);
 
 bool sc_guard_allows(const ScGuard *guard, const ScRequest *request, ScResourceKind kind);
 

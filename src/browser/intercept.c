@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "browser/wire.h"
 
-#define MAX_REQUESTS 20000
-
 typedef struct {
     char *id;
     ScExchange *exchange;
@@ -145,9 +143,10 @@ bool sc_intercept_request(ScTab *tab, const ScJson *paused, GError **error)
         refuse(tab, id);
         return true;
     }
-    if (tab->capture->exchanges->len >= MAX_REQUESTS) {
+    if (tab->capture->exchanges->len >= SC_MAX_EXCHANGES) {
         refuse(tab, id);
-        return sc_fail(error, SC_ERROR_LIMIT, "the page made more than %d requests", MAX_REQUESTS);
+        return sc_fail(error, SC_ERROR_LIMIT, "the page made more than %d requests",
+                       SC_MAX_EXCHANGES);
     }
 
     ScExchange *exchange = sc_recorder_add(tab->recorder, paused, tab->step);

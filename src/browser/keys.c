@@ -116,12 +116,10 @@ bool sc_key_parse(const char *chord, ScKeystroke *key, GError **error)
 static bool dispatch(ScTab *tab, const char *type, const ScKeystroke *key, const char *text,
                      GError **error)
 {
-    g_autoptr(ScJson) done = sc_devtools_call(
+    return sc_devtools_do(
         tab->devtools, tab->session, sc_tab_deadline(tab), error, "Input.dispatchKeyEvent",
         "{'type':%s,'key':%s,'code':%s,'text':%s,'windowsVirtualKeyCode':%d,'modifiers':%d}", type,
         key->key, key->code, text, key->key_code, key->modifiers);
-
-    return done != NULL;
 }
 
 bool sc_key_press(ScTab *tab, const ScKeystroke *key, GError **error)
@@ -133,10 +131,8 @@ bool sc_key_press(ScTab *tab, const ScKeystroke *key, GError **error)
 static bool insert(ScTab *tab, const char *start, const char *end, GError **error)
 {
     g_autofree char *text = g_strndup(start, (size_t)(end - start));
-    g_autoptr(ScJson) done = sc_devtools_call(tab->devtools, tab->session, sc_tab_deadline(tab),
-                                              error, "Input.insertText", "{'text':%s}", text);
-
-    return done != NULL;
+    return sc_devtools_do(tab->devtools, tab->session, sc_tab_deadline(tab), error,
+                          "Input.insertText", "{'text':%s}", text);
 }
 
 bool sc_keys_type(ScTab *tab, const char *text, GError **error)

@@ -105,6 +105,11 @@ static void stop_waiting(Transfer *transfer)
     transfer->patience = (ScDeadline){0};
 }
 
+static bool has_room_for(const ScRecorder *recorder, size_t size)
+{
+    return size <= SC_MAX_ANSWER_BYTES && recorder->kept_bytes + size <= SC_MAX_RECORDED_BYTES;
+}
+
 /* A NULL body is one that could not be had. */
 static void complete(Transfer *transfer, GBytes *body)
 {
@@ -116,8 +121,7 @@ static void complete(Transfer *transfer, GBytes *body)
     g_hash_table_remove(recorder->open, transfer);
     if (!exchange || !exchange->response)
         return;
-    exchange->body_missing = !body || g_bytes_get_size(body) > SC_MAX_ANSWER_BYTES ||
-                             recorder->kept_bytes + g_bytes_get_size(body) > SC_MAX_CAPTURE_BYTES;
+    exchange->body_missing = !body || !has_room_for(recorder, g_bytes_get_size(body));
     if (exchange->body_missing)
         return;
     recorder->kept_bytes += g_bytes_get_size(body);
@@ -262,11 +266,9 @@ static void on_response(Transfer *transfer, const ScEvent *event)
     const ScJson *source = sc_json_get(event->params, "response");
     const char *protocol = sc_json_get_string(source, "protocol");
     const ScResponse *response = answer_hop(transfer, source);
-    g_autofree char *type =
-        sc_media_type(response ? sc_headers_get(response->headers, "content-type") : NULL);
 
     transfer->is_multiplexed = !protocol || !g_str_has_prefix(protocol, "http/1");
-    if (!sc_text_equal(type, "text/event-stream"))
+    if (!sc_wire_is_event_stream(response))
         return;
     stop_waiting(transfer);
     transfer->stream = g_byte_array_new();
@@ -278,7 +280,7 @@ static void on_data(Transfer *transfer, const ScEvent *event)
 {
     transfer->received += (size_t)sc_json_get_integer(event->params, "dataLength", 0);
     append_base64(transfer, sc_json_get_string(event->params, "data"));
-    if (transfer->received > SC_MAX_ANSWER_BYTES && !transfer->complete)
+    if (!transfer->complete && !has_room_for(transfer->recorder, transfer->received))
         complete(transfer, NULL);
 }
 

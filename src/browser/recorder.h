@@ -2,8 +2,12 @@
  * its way. */
 #pragma once
 
+#include "base/limits.h"
 #include "browser/devtools.h"
 #include "traffic/capture.h"
+
+/* All the bodies of one page load. At the peak, we and the browser each need twice this much. */
+#define SC_MAX_RECORDED_BYTES (256 * SC_MIB)
 
 typedef struct ScRecorder ScRecorder;
 

@@ -1,3 +1,6 @@
+/* A run loads the trigger's page, does its steps, waits for the end, and collects the result.
+ * Between those it waits for the page to go quiet, and lets a challenge solve itself. What the page
+ * may send meanwhile is decided in judge.c. */
 #include "browser/run.h"
 
 #include <string.h>
@@ -8,201 +11,65 @@
 #include "browser/ending.h"
 #include "browser/guard.h"
 #include "browser/intercept.h"
+#include "browser/judge.h"
 #include "browser/scripts.h"
 #include "browser/state.h"
 #include "browser/steps.h"
 #include "browser/wait.h"
 #include "classify/classify.h"
-#include "classify/signs.h"
 #include "template/rpc.h"
 #include "template/trigger.h"
 
+/* A QUIET time is how long the page must make no request, and a LONGEST time ends the wait anyway.
+ */
 #define STEP_QUIET_MS 500
 #define STEP_LONGEST_MS 5000
 #define END_QUIET_MS 800
-#define FIRST_REQUEST_MS 2000 /* more, for a page that has asked for no data yet */
 #define END_LONGEST_MS 15000
 #define TARGET_QUIET_MS 3000
 #define AFTER_TARGET_QUIET_MS 300
 #define AFTER_TARGET_LONGEST_MS 3000
+#define FIRST_REQUEST_MS 2000 /* extra quiet time for a page that has asked for no data yet */
 #define CHALLENGE_MS 15000
-#define CHALLENGE_BODY_MS 2000 /* how long a request waits to learn whether its page is one */
-#define SLOW_ANSWER_MS 12000   /* for a request that carries an argument */
 
 typedef struct {
     const ScRun *run;
-    ScTrigger *trigger; /* filled */
+    ScTrigger *trigger; /* the run's, with its holes filled */
+    ScJudge *judge;
     ScTab *tab;
-    bool acting;
-    bool going;
-    bool opening;        /* the latest action was a step marked `opens` */
-    bool asked_for_data; /* since the last step began */
-    bool sent_argument;  /* in a request that a step caused */
-    GPtrArray *targets;  /* of ScExchange, borrowed */
-    GPtrArray *confirms; /* of ScConfirm: those accepted */
-    GHashTable *walls;   /* ScExchange -> whether its answer is a wall */
-    const ScExchange *shown_page;
-    const ScExchange *touched_page; /* the one that the latest step acted on */
-    bool time_ran_out;
+    bool time_ran_out; /* in the latest wait */
 } Runner;
 
 static void runner_clear(Runner *runner)
 {
     sc_tab_free(runner->tab);
+    sc_judge_free(runner->judge);
     sc_trigger_free(runner->trigger);
-    g_ptr_array_unref(runner->targets);
-    g_ptr_array_unref(runner->confirms);
-    g_hash_table_unref(runner->walls);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runner, runner_clear)
 
-static bool is_complete(const Runner *runner, const ScExchange *exchange)
-{
-    return sc_recorder_is_complete(runner->tab->recorder, exchange);
-}
-
-static bool is_wall(Runner *runner, const ScExchange *exchange)
-{
-    void *known;
-
-    if (!exchange || !exchange->response || !is_complete(runner, exchange))
-        return false;
-    if (g_hash_table_lookup_extended(runner->walls, exchange, NULL, &known))
-        return known != NULL;
-
-    g_autoptr(ScAnswer) answer = sc_answer_new(exchange->response);
-    bool wall = sc_wall_name(answer, false) != NULL;
-
-    g_hash_table_insert(runner->walls, (void *)exchange, GINT_TO_POINTER(wall));
-    return wall;
-}
-
-/* The latest of the page's documents that has come, as against one that is still asked for. */
-static const ScExchange *shown_page(Runner *runner, const ScExchange *asking)
-{
-    const ScExchange *page = runner->tab->page;
-
-    if (page && page != asking && !page->stopped)
-        runner->shown_page = page;
-    return runner->shown_page;
-}
-
-static void note_request(Runner *runner, ScExchange *exchange)
-{
-    ScTab *tab = runner->tab;
-    bool is_data = exchange->kind == SC_RESOURCE_FETCH;
-    bool carries =
-        (is_data || exchange == tab->page) && sc_run_argument_is_in(runner->run, exchange->request);
-
-    runner->asked_for_data = runner->asked_for_data || is_data;
-    runner->sent_argument = runner->sent_argument || (carries && exchange->step >= 0);
-    if (sc_run_targets(runner->run, exchange->request, exchange->kind)) {
-        g_ptr_array_add(runner->targets, exchange);
-        sc_recorder_await(tab->recorder, exchange, tab->options.timeout_ms);
-    } else if (is_data && carries) {
-        sc_recorder_await(tab->recorder, exchange, SLOW_ANSWER_MS);
-    }
-}
-
-static ScRuling judge(ScExchange *exchange, void *user_data)
-{
-    Runner *runner = user_data;
-    bool redirected = exchange->redirected_from != 0;
-    const ScExchange *page = shown_page(runner, exchange);
-
-    /* An ordinary form with a CAPTCHA in it also looks like a wall. */
-    bool untouched = page && page != runner->touched_page;
-    ScGuard guard = {
-        .run = runner->run,
-        .acting = runner->acting,
-        .going = runner->opening || (runner->going && exchange == runner->tab->page),
-        .redirected = redirected,
-        .challenged = untouched && is_wall(runner, page),
-    };
-    bool allowed = sc_guard_allows(&guard, exchange->request, exchange->kind);
-
-    /* A challenge may post its proof before its own text has reached us. */
-    guard.challenged = true;
-    if (!allowed && untouched && !is_complete(runner, page) &&
-        sc_guard_allows(&guard, exchange->request, exchange->kind) &&
-        sc_clock_now() - exchange->sent_at < CHALLENGE_BODY_MS)
-        return SC_RULING_LATER;
-    note_request(runner, exchange);
-    return allowed ? SC_RULING_SEND : SC_RULING_STOP;
-}
-
-static guint count_confirms(const GPtrArray *confirms, const char *digest)
-{
-    guint count = 0;
-
-    for (guint i = 0; i < confirms->len; i++)
-        count += sc_text_equal(((const ScConfirm *)confirms->pdata[i])->digest, digest);
-    return count;
-}
-
-static bool accepts_confirm(const char *question, const char *url, void *user_data)
-{
-    Runner *runner = user_data;
-    const ScRun *run = runner->run;
-    g_autoptr(ScConfirm) confirm = sc_confirm_new();
-
-    confirm->step = runner->tab->step;
-    confirm->digest = sc_confirm_digest(url, confirm->step, question, run->arguments);
-
-    bool recorded = count_confirms(runner->confirms, confirm->digest) <
-                    count_confirms(run->trigger->confirms, confirm->digest);
-
-    if (run->mode != SC_RUN_LEARN_WRITE && !(run->mode == SC_RUN_BUILD_WRITE && recorded))
-        return false;
-    g_ptr_array_add(runner->confirms, g_steal_pointer(&confirm));
-    return true;
-}
-
-static bool is_well_answered(Runner *runner, const ScExchange *target)
-{
-    const ScExchange *last = sc_capture_last_hop(runner->tab->capture, target);
-
-    return last->response && is_complete(runner, last) && !last->body_missing &&
-           last->response->status / 100 == 2 && !is_wall(runner, last);
-}
-
-/* A refusal may be followed by a retry, as in a handshake or a challenge, so a later answer beats
- * an earlier one unless that was good. */
-static const ScExchange *best_target(Runner *runner)
-{
-    const ScExchange *best = NULL;
-
-    for (guint i = 0; i < runner->targets->len; i++) {
-        const ScExchange *target = runner->targets->pdata[i];
-
-        if (sc_run_guards_writes(runner->run) || is_well_answered(runner, target))
-            return target;
-        if (!best || sc_capture_last_hop(runner->tab->capture, target)->response)
-            best = target;
-    }
-    return best;
-}
-
 static bool has_target(void *user_data)
 {
-    Runner *runner = user_data;
-    const ScExchange *best = best_target(runner);
+    return sc_judge_has_target(((Runner *)user_data)->judge);
+}
 
-    return best && (sc_run_guards_writes(runner->run) || is_well_answered(runner, best));
+static bool shows_wall(Runner *runner)
+{
+    return sc_judge_is_wall(runner->judge, runner->tab->page);
 }
 
 static bool is_page_known(void *user_data)
 {
-    Runner *runner = user_data;
+    const ScTab *tab = ((Runner *)user_data)->tab;
 
-    return !runner->tab->page || is_complete(runner, runner->tab->page);
+    return !tab->page || sc_recorder_is_complete(tab->recorder, tab->page);
 }
 
 static bool is_past_wall(void *user_data)
 {
     Runner *runner = user_data;
 
-    return is_page_known(runner) && runner->tab->parsed && !is_wall(runner, runner->tab->page);
+    return is_page_known(runner) && runner->tab->parsed && !shows_wall(runner);
 }
 
 static bool wait_for(Runner *runner, gint64 quiet_ms, gint64 longest_ms, bool (*is_done)(void *),
@@ -219,8 +86,7 @@ static bool wait_out_challenge(Runner *runner, GError **error)
 {
     if (!wait_for(runner, STEP_QUIET_MS, STEP_LONGEST_MS, is_page_known, error))
         return false;
-    return !is_wall(runner, runner->tab->page) ||
-           wait_for(runner, CHALLENGE_MS, CHALLENGE_MS, is_past_wall, error);
+    return !shows_wall(runner) || wait_for(runner, CHALLENGE_MS, CHALLENGE_MS, is_past_wall, error);
 }
 
 static bool settle(Runner *runner, GError **error)
@@ -300,18 +166,12 @@ static bool run_step(Runner *runner, guint index, GError **error)
     sc_context_progress(runner->tab->browser->context, "step %u of %u: %s", index + 1, steps->len,
                         sc_step_action_name(step->action));
     runner->tab->step = (int)index;
-    runner->going = step->action == SC_STEP_GOTO && !(is_last && sc_run_guards_writes(runner->run));
-    if (step->action != SC_STEP_WAIT) {
-        runner->acting = runner->acting || !runner->going;
-        runner->opening = step->opens;
-        runner->asked_for_data = false;
-        runner->touched_page = shown_page(runner, NULL);
-    }
+    sc_judge_begin_step(runner->judge, step, is_last);
     sc_recorder_restart_quiet_time(runner->tab->recorder);
 
     bool done = sc_step_run(runner->tab, step, may_type_secret(runner, index), &failure);
 
-    runner->going = false;
+    sc_judge_end_step(runner->judge);
     sc_recorder_restart_quiet_time(runner->tab->recorder);
     if (done || (runner->tab->gone && is_last))
         return true;
@@ -338,43 +198,49 @@ static bool run_steps(Runner *runner, GError **error)
 
 static bool has_asked_for_data(void *user_data)
 {
-    return ((const Runner *)user_data)->asked_for_data;
+    return ((const Runner *)user_data)->judge->asked_for_data;
 }
 
 static bool has_sent_argument(void *user_data)
 {
-    return ((const Runner *)user_data)->sent_argument;
+    return ((const Runner *)user_data)->judge->sent_argument;
 }
 
 /* A search box may wait a second after the last key, while other requests come and go. */
 static bool wait_for_typed_value(Runner *runner, GError **error)
 {
-    bool may_come = runner->run->mode == SC_RUN_LEARN_READ && runner->acting &&
+    bool may_come = runner->run->mode == SC_RUN_LEARN_READ && runner->judge->acting &&
                     sc_json_length(runner->run->arguments) > 0;
 
     return !may_come ||
            wait_for(runner, FIRST_REQUEST_MS, STEP_LONGEST_MS, has_sent_argument, error);
 }
 
-static bool wait_for_end(Runner *runner, GError **error)
+static bool wait_until_quiet(Runner *runner, GError **error)
 {
-    const ScRun *run = runner->run;
-
-    if (!wait_for_typed_value(runner, error))
+    if (!wait_for(runner, END_QUIET_MS + FIRST_REQUEST_MS, END_LONGEST_MS, has_asked_for_data,
+                  error))
         return false;
-    if (!run->match) {
-        if (!wait_for(runner, END_QUIET_MS + FIRST_REQUEST_MS, END_LONGEST_MS, has_asked_for_data,
-                      error))
-            return false;
-        if (runner->asked_for_data && !wait_for(runner, END_QUIET_MS, END_LONGEST_MS, NULL, error))
-            return false;
-        return runner->time_ran_out || wait_out_challenge(runner, error);
-    }
+    if (has_asked_for_data(runner) && !wait_for(runner, END_QUIET_MS, END_LONGEST_MS, NULL, error))
+        return false;
+    return runner->time_ran_out || wait_out_challenge(runner, error);
+}
+
+/* A tier 3 read ends with its answer. The other runs also record the requests that follow it. */
+static bool wait_for_target(Runner *runner, GError **error)
+{
     if (!wait_for(runner, TARGET_QUIET_MS, G_MAXINT, has_target, error))
         return false;
-    if (!has_target(runner) || run->mode == SC_RUN_READ)
+    if (!has_target(runner) || runner->run->mode == SC_RUN_READ)
         return true;
     return wait_for(runner, AFTER_TARGET_QUIET_MS, AFTER_TARGET_LONGEST_MS, NULL, error);
+}
+
+static bool wait_for_end(Runner *runner, GError **error)
+{
+    if (!wait_for_typed_value(runner, error))
+        return false;
+    return runner->run->match ? wait_for_target(runner, error) : wait_until_quiet(runner, error);
 }
 
 static bool take_snapshot(ScTab *tab, GError **error)
@@ -405,14 +271,24 @@ static ScAsksFor field_showing(ScTab *tab)
  * page whose loading was stopped on purpose is as its own scripts want it. */
 static bool check_page_whole(Runner *runner, GError **error)
 {
-    const ScExchange *page = shown_page(runner, NULL);
-    ScRunMode mode = runner->run->mode;
+    const ScExchange *page = sc_judge_shown_page(runner->judge);
+    bool is_read = runner->run->mode == SC_RUN_READ || runner->run->mode == SC_RUN_LEARN_READ;
+    bool broke_off = page && page->response && page->response->status == 200 && page->failure &&
+                     !strstr(page->failure, "ERR_ABORTED");
 
-    if ((mode != SC_RUN_READ && mode != SC_RUN_LEARN_READ) || has_target(runner) || !page ||
-        !page->response || page->response->status != 200 || !page->failure ||
-        strstr(page->failure, "ERR_ABORTED"))
+    if (is_read && broke_off && !has_target(runner))
+        return sc_fail(error, SC_ERROR_SERVER, "the page did not arrive whole (%s)", page->failure);
+    return true;
+}
+
+/* At tier 3 the caller sends a write's request itself, so it needs all of the body. */
+static bool check_write_whole(const Runner *runner, const ScExchange *target, GError **error)
+{
+    if (runner->run->mode != SC_RUN_BUILD_WRITE || !target ||
+        sc_recorder_has_whole_request(runner->tab->recorder, target))
         return true;
-    return sc_fail(error, SC_ERROR_SERVER, "the page did not arrive whole (%s)", page->failure);
+    return sc_fail(error, SC_ERROR_FAILED,
+                   "the page's request uploads a file, which cannot be sent for it");
 }
 
 static ScRunResult *collect(Runner *runner, GError **error)
@@ -422,7 +298,7 @@ static ScRunResult *collect(Runner *runner, GError **error)
     g_autoptr(ScRunResult) result = g_new0(ScRunResult, 1);
 
     result->ending = sc_ending_describe(tab, runner->time_ran_out);
-    result->confirms = g_ptr_array_ref(runner->confirms);
+    result->confirms = g_ptr_array_ref(runner->judge->confirms);
     if (runner->time_ran_out)
         sc_devtools_post(tab->devtools, tab->session, "Page.stopLoading", "{}");
     if (runner->run->mode == SC_RUN_SIGN_IN)
@@ -437,14 +313,10 @@ static ScRunResult *collect(Runner *runner, GError **error)
     sc_json_merge(capture->examples, runner->run->arguments);
     capture->trigger = sc_trigger_to_json(runner->run->trigger);
     capture->duration_ms = sc_clock_now() - capture->started_at;
-    result->target = best_target(runner);
-    result->page = shown_page(runner, NULL);
-    if (runner->run->mode == SC_RUN_BUILD_WRITE && result->target &&
-        !sc_recorder_has_whole_request(tab->recorder, result->target)) {
-        sc_fail(error, SC_ERROR_FAILED,
-                "the page's request uploads a file, which cannot be sent for it");
+    result->target = sc_judge_best_target(runner->judge);
+    result->page = sc_judge_shown_page(runner->judge);
+    if (!check_write_whole(runner, result->target, error))
         return NULL;
-    }
     result->capture = sc_tab_close(tab);
     return g_steal_pointer(&result);
 }
@@ -458,12 +330,12 @@ static bool open_tab(Runner *runner, ScBrowser *browser, GError **error)
         .user_agent = run->user_agent,
         .timeout_ms = run->timeout_ms,
         .refuses_sockets = sc_run_guards_writes(run),
-        .judge = judge,
-        .accepts_confirm = accepts_confirm,
-        .user_data = runner,
+        .judge = sc_judge_request,
+        .accepts_confirm = sc_judge_confirm,
+        .user_data = runner->judge,
     };
 
-    runner->tab = sc_tab_open(browser, &options, runner->trigger->url, error);
+    runner->tab = runner->judge->tab = sc_tab_open(browser, &options, runner->trigger->url, error);
     return runner->tab && sc_state_seed(runner->tab, error);
 }
 
@@ -472,9 +344,7 @@ ScRunResult *sc_browser_run(ScBrowser *browser, const ScRun *run, GError **error
     g_auto(Runner) runner = {
         .run = run,
         .trigger = sc_template_fill_trigger(run->trigger, run->operation, run->arguments, error),
-        .targets = g_ptr_array_new(),
-        .confirms = g_ptr_array_new_with_free_func((GDestroyNotify)sc_confirm_free),
-        .walls = g_hash_table_new(NULL, NULL),
+        .judge = sc_judge_new(run),
     };
 
     if (!runner.trigger || !sc_steps_check(runner.trigger->steps, error))

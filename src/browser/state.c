@@ -107,13 +107,10 @@ bool sc_state_seed(ScTab *tab, GError **error)
     }
 
     /* From a blank page at the same address, a trigger with a fragment would load nothing. */
-    if (sc_json_length(origins) > 0) {
-        g_autoptr(ScJson) left = sc_devtools_call(tab->devtools, tab->session, sc_tab_deadline(tab),
-                                                  error, "Page.navigate", "{'url':'about:blank'}");
-
-        if (!left)
-            return false;
-    }
+    if (sc_json_length(origins) > 0 &&
+        !sc_devtools_do(tab->devtools, tab->session, sc_tab_deadline(tab), error, "Page.navigate",
+                        "{'url':'about:blank'}"))
+        return false;
     tab->sealed = false;
     return true;
 }

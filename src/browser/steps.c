@@ -80,9 +80,10 @@ static void fail_search(const Search *search, const ScJson *answer, GError **err
                   "steps are stored, so they never hold a password: sign in with `sitecall login`, "
                   "whose steps take one as {password} from --secret password=VARIABLE");
     else
-        sc_advise(error, "check the step against the page: a selector is CSS, and may use "
-                         "text=WORDS or :has-text(\"WORDS\"); a banner that shows only on a first "
-                         "visit is closed by a click with \"optional\":true");
+        sc_advise(error, "check the step against the page: a selector is CSS, which may use "
+                         ":has-text(\"WORDS\"), or text=WORDS, xpath=PATH or role=ROLE; a banner "
+                         "that shows only on a first visit is closed by a click with "
+                         "\"optional\":true");
 }
 
 /* A point must be the same twice running, or a click would miss an element that is still moving. */
@@ -116,13 +117,11 @@ static ScJson *find_ready(ScTab *tab, const Search *search, GError **error)
 static bool mouse(ScTab *tab, const char *type, const char *button, const ScJson *point,
                   GError **error)
 {
-    g_autoptr(ScJson) done = sc_devtools_call(
-        tab->devtools, tab->session, sc_tab_deadline(tab), error, "Input.dispatchMouseEvent",
-        "{'type':%s,'button':%s,'x':%f,'y':%f,'clickCount':%d}", type, button ? button : "none",
-        sc_json_double(sc_json_get(point, "x"), 0), sc_json_double(sc_json_get(point, "y"), 0),
-        button ? 1 : 0);
-
-    return done != NULL;
+    return sc_devtools_do(tab->devtools, tab->session, sc_tab_deadline(tab), error,
+                          "Input.dispatchMouseEvent",
+                          "{'type':%s,'button':%s,'x':%f,'y':%f,'clickCount':%d}", type,
+                          button ? button : "none", sc_json_double(sc_json_get(point, "x"), 0),
+                          sc_json_double(sc_json_get(point, "y"), 0), button ? 1 : 0);
 }
 
 static bool click(ScTab *tab, const ScStep *step, const ScJson *point, GError **error)

@@ -23,7 +23,7 @@ static bool create_context(ScTab *tab, GError **error)
 {
     g_autoptr(ScJson) parameters = sc_json_new_object();
 
-    if (tab->options.refuses_sockets || tab->options.veto.allows_address) {
+    if (tab->options.refuses_sockets) {
         tab->block_socket = sc_proxy_block_websockets(parameters, error);
         if (tab->block_socket < 0)
             return false;
@@ -46,20 +46,14 @@ static bool create_page(ScTab *tab, GError **error)
     sc_devtools_post(tab->devtools, NULL, "Target.setAutoAttach",
                      "{'autoAttach':true,'waitForDebuggerOnStart':true,'flatten':true}");
 
-    g_autoptr(ScJson) target =
-        sc_devtools_call(tab->devtools, NULL, deadline, error, "Target.createTarget",
-                         "{'url':'about:blank','browserContextId':%s}", tab->context_id);
-
-    if (!target)
+    if (!sc_devtools_do(tab->devtools, NULL, deadline, error, "Target.createTarget",
+                        "{'url':'about:blank','browserContextId':%s}", tab->context_id))
         return false;
     if (!tab->session)
         return sc_fail(error, SC_ERROR_BROWSER, "the browser opened no page");
 
     /* Commands are answered in order, so this one shows that the page is prepared. */
-    g_autoptr(ScJson) prepared =
-        sc_devtools_call(tab->devtools, tab->session, deadline, error, "Page.enable", "{}");
-
-    return prepared != NULL;
+    return sc_devtools_do(tab->devtools, tab->session, deadline, error, "Page.enable", "{}");
 }
 
 ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *url, GError **error)
@@ -69,6 +63,8 @@ ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *
     tab->browser = browser;
     tab->devtools = browser->devtools;
     tab->options = *options;
+    /* Nobody could check the address to which a socket connects. */
+    tab->options.refuses_sockets |= options->veto.allows_address != NULL;
     if (options->timeout_ms <= 0)
         tab->options.timeout_ms = SC_DEFAULT_TIMEOUT_MS;
     tab->capture = sc_capture_new(SC_CAPTURE_BROWSER, url, sc_clock_now());
@@ -87,14 +83,12 @@ ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *
 
 static void dispose_context(ScTab *tab)
 {
-    g_autoptr(ScJson) disposed = sc_devtools_call(tab->devtools, NULL, sc_deadline_after(CLOSE_MS),
-                                                  NULL, "Target.disposeBrowserContext",
-                                                  "{'browserContextId':%s}", tab->context_id);
     GHashTableIter each;
     const char *member;
 
     /* A page that cannot be closed must not live on without its guard. */
-    if (!disposed)
+    if (!sc_devtools_do(tab->devtools, NULL, sc_deadline_after(CLOSE_MS), NULL,
+                        "Target.disposeBrowserContext", "{'browserContextId':%s}", tab->context_id))
         sc_browser_kill(tab->browser);
     g_hash_table_iter_init(&each, tab->members);
     while (g_hash_table_iter_next(&each, (void **)&member, NULL))

@@ -6,10 +6,17 @@
 #include "session/contrast.h"
 #include "session/evidence.h"
 #include "session/session.h"
+#include "session/sign_in.h"
 #include "spec/site.h"
 #include "template/match.h"
 
 #define MAX_PATHS 6
+#define UNCHECKED_READ                                                                       \
+    "the site answers the example alike with and without the login, so a lost login may go " \
+    "unnoticed; learn with an example that only you can see"
+#define UNCHECKED_WRITE                                                                         \
+    "no page was found that shows whether the login is alive, so a lost one is noticed before " \
+    "sending only if a read of this site was learned signed in"
 
 typedef struct {
     ScContrast contrast;
@@ -28,12 +35,17 @@ static bool is_stable(ScClient *client, const ScQuestion *question, const ScSamp
 static void try_question(ScClient *client, const ScQuestion *question, Finding *best)
 {
     g_autoptr(ScSample) signed_in = sc_sample_ask(client, question, NULL);
-    g_autoptr(ScSample) signed_out = signed_in && sc_sample_is_good(signed_in)
-                                         ? sc_sample_ask_signed_out(client, question, NULL)
-                                         : NULL;
+
+    if (!signed_in || !sc_sample_is_good(signed_in))
+        return;
+
+    g_autoptr(ScSample) signed_out = sc_sample_ask_signed_out(client, question, NULL);
+
+    if (!signed_out)
+        return;
+
     g_autofree char *marker = NULL;
-    ScContrast contrast =
-        signed_out ? sc_contrast(signed_in, signed_out, &marker) : SC_CONTRAST_NONE;
+    ScContrast contrast = sc_contrast(signed_in, signed_out, &marker);
 
     /* A status is better asked of another path: the operation's own 404 could also be drift. */
     bool is_better = !best->check || contrast < best->contrast ||
@@ -60,7 +72,7 @@ static bool is_settled(const Finding *best)
 
 /* The page made it while loading, so asking again changes nothing; and it names no example, so it
  * will still be there when the example is gone. */
-static bool is_reusable(const ScExchange *exchange, const ScOperation *op, const ScRun *examples,
+static bool is_reusable(const ScExchange *exchange, const ScOperation *op, const ScJson *examples,
                         const ScRedactor *secrets)
 {
     const ScRequest *request = exchange->request;
@@ -69,7 +81,7 @@ static bool is_reusable(const ScExchange *exchange, const ScOperation *op, const
            exchange->step < 0 && exchange->response && exchange->response->status == 200 &&
            sc_text_equal(request->method, "GET") && !strchr(request->url, '?') &&
            sc_url_same_origin(request->url, op->request->url) &&
-           !sc_match_request(op->match, request) && !sc_run_argument_is_in(examples, request) &&
+           !sc_match_request(op->match, request) && !sc_request_holds_argument(request, examples) &&
            !sc_redactor_find(secrets, request->url, -1);
 }
 
@@ -86,8 +98,7 @@ static GPtrArray *paths_to_try(const ScClient *client, const ScOperation *op,
         const ScExchange *exchange = capture->exchanges->pdata[i];
         g_autoptr(ScUrl) url = sc_url_parse(exchange->request->url, NULL);
 
-        if (url && paths->len < MAX_PATHS &&
-            is_reusable(exchange, op, &(ScRun){.arguments = examples}, secrets))
+        if (url && paths->len < MAX_PATHS && is_reusable(exchange, op, examples, secrets))
             sc_names_add(paths, url->path);
     }
     return paths;
@@ -114,7 +125,7 @@ static ScJson *find_check(ScClient *client, const ScOperation *op, const ScCaptu
 bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *capture,
                             ScJson *warnings, GError **error)
 {
-    const ScJson *record = client->session ? client->session->sign_in : NULL;
+    const ScJson *record = sc_sign_in_record(client);
     bool imported = capture->source == SC_CAPTURE_HAR || capture->source == SC_CAPTURE_CURL;
     bool has_login = record && sc_session_has_login(client);
 
@@ -127,13 +138,6 @@ bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *
     op->learned_logged_in =
         op->signed_in || has_login || (imported && !op->read_only && sc_session_has_login(client));
     if (op->learned_logged_in && !op->signed_in)
-        sc_json_append_string(
-            warnings,
-            op->read_only
-                ? "the site answers the example alike with and without the login, so a "
-                  "lost login may go unnoticed; learn with an example that only you can see"
-                : "no page was found that shows whether the login is alive, so a lost one is "
-                  "noticed "
-                  "before sending only if a read of this site was learned signed in");
+        sc_json_append_string(warnings, op->read_only ? UNCHECKED_READ : UNCHECKED_WRITE);
     return sc_context_check(client->runtime->context, error);
 }

@@ -2,5 +2,6 @@
 ({ limit }) => {
   const doctype = document.doctype ? '<!DOCTYPE html>' : '';
   const html = doctype + (document.documentElement?.outerHTML ?? '');
-  return html.slice(0, limit + 1); // enough for the parser to refuse it;
+  // One character past the limit is enough for the parser to refuse the page.
+  return html.slice(0, limit + 1);
 }

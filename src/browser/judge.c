@@ -1,0 +1,191 @@
+#include "browser/judge.h"
+
+#include "base/clock.h"
+#include "base/text.h"
+#include "browser/guard.h"
+#include "classify/signs.h"
+
+#define CHALLENGE_BODY_MS 2000 /* how long a request is held until its page has been read */
+#define SLOW_ANSWER_MS 12000   /* how long a request that carries an argument is waited for */
+
+ScJudge *sc_judge_new(const ScRun *run)
+{
+    ScJudge *judge = g_new0(ScJudge, 1);
+
+    judge->run = run;
+    judge->confirms = g_ptr_array_new_with_free_func((GDestroyNotify)sc_confirm_free);
+    judge->targets = g_ptr_array_new();
+    judge->walls = g_hash_table_new(NULL, NULL);
+    return judge;
+}
+
+void sc_judge_free(ScJudge *judge)
+{
+    g_ptr_array_unref(judge->confirms);
+    g_ptr_array_unref(judge->targets);
+    g_hash_table_unref(judge->walls);
+    g_free(judge);
+}
+
+static bool is_complete(const ScJudge *judge, const ScExchange *exchange)
+{
+    return sc_recorder_is_complete(judge->tab->recorder, exchange);
+}
+
+bool sc_judge_is_wall(ScJudge *judge, const ScExchange *exchange)
+{
+    void *known;
+
+    if (!exchange || !exchange->response || !is_complete(judge, exchange))
+        return false;
+    if (g_hash_table_lookup_extended(judge->walls, exchange, NULL, &known))
+        return known != NULL;
+
+    g_autoptr(ScAnswer) answer = sc_answer_new(exchange->response);
+    bool wall = sc_wall_name(answer, false) != NULL;
+
+    g_hash_table_insert(judge->walls, (void *)exchange, GINT_TO_POINTER(wall));
+    return wall;
+}
+
+const ScExchange *sc_judge_shown_page(ScJudge *judge)
+{
+    const ScExchange *page = judge->tab->page;
+
+    if (page && !page->stopped)
+        judge->shown_page = page;
+    return judge->shown_page;
+}
+
+static void note_request(ScJudge *judge, ScExchange *exchange)
+{
+    ScTab *tab = judge->tab;
+    bool is_data = exchange->kind == SC_RESOURCE_FETCH;
+    bool carries_argument = (is_data || exchange == tab->page) &&
+                            sc_request_holds_argument(exchange->request, judge->run->arguments);
+
+    judge->asked_for_data |= is_data;
+    judge->sent_argument |= carries_argument && exchange->step >= 0;
+    if (sc_run_targets(judge->run, exchange->request, exchange->kind)) {
+        g_ptr_array_add(judge->targets, exchange);
+        sc_recorder_await(tab->recorder, exchange, tab->options.timeout_ms);
+    } else if (is_data && carries_argument) {
+        sc_recorder_await(tab->recorder, exchange, SLOW_ANSWER_MS);
+    }
+}
+
+/* A challenge may post its proof before its own text has reached us. So a request that only a
+ * challenge may send is held for a moment, until we know what kind of page sent it. */
+static bool may_be_early_proof(const ScJudge *judge, ScGuard guard, const ScExchange *page,
+                               const ScExchange *exchange)
+{
+    guard.challenged = true;
+    return !is_complete(judge, page) &&
+           sc_guard_allows(&guard, exchange->request, exchange->kind) &&
+           sc_clock_now() - exchange->sent_at < CHALLENGE_BODY_MS;
+}
+
+ScRuling sc_judge_request(ScExchange *exchange, void *user_data)
+{
+    ScJudge *judge = user_data;
+    bool is_navigation = exchange == judge->tab->page;
+    /* A navigation is sent by the page before it. */
+    const ScExchange *page = is_navigation ? judge->shown_page : sc_judge_shown_page(judge);
+    /* An ordinary form with a CAPTCHA looks like a wall too, but a step acts on it. */
+    bool may_be_challenge = page && page != judge->touched_page;
+    ScGuard guard = {
+        .run = judge->run,
+        .acting = judge->acting,
+        .going = judge->opening || (judge->going && is_navigation),
+        .redirected = exchange->redirected_from != 0,
+        .challenged = may_be_challenge && sc_judge_is_wall(judge, page),
+    };
+    bool allowed = sc_guard_allows(&guard, exchange->request, exchange->kind);
+
+    if (!allowed && may_be_challenge && may_be_early_proof(judge, guard, page, exchange))
+        return SC_RULING_LATER;
+    note_request(judge, exchange);
+    return allowed ? SC_RULING_SEND : SC_RULING_STOP;
+}
+
+static guint count_confirms(const GPtrArray *confirms, const char *digest)
+{
+    guint count = 0;
+
+    for (guint i = 0; i < confirms->len; i++)
+        count += sc_text_equal(((const ScConfirm *)confirms->pdata[i])->digest, digest);
+    return count;
+}
+
+bool sc_judge_confirm(const char *question, const char *url, void *user_data)
+{
+    ScJudge *judge = user_data;
+    const ScRun *run = judge->run;
+    g_autoptr(ScConfirm) confirm = sc_confirm_new();
+
+    confirm->step = judge->tab->step;
+    confirm->digest = sc_confirm_digest(url, confirm->step, question, run->arguments);
+
+    /* A call may accept a question only as often as it was accepted at learning. */
+    bool is_recorded = count_confirms(judge->confirms, confirm->digest) <
+                       count_confirms(run->trigger->confirms, confirm->digest);
+    bool accepted =
+        run->mode == SC_RUN_LEARN_WRITE || (run->mode == SC_RUN_BUILD_WRITE && is_recorded);
+
+    if (accepted)
+        g_ptr_array_add(judge->confirms, g_steal_pointer(&confirm));
+    return accepted;
+}
+
+void sc_judge_begin_step(ScJudge *judge, const ScStep *step, bool is_last)
+{
+    bool may_be_the_write = is_last && sc_run_guards_writes(judge->run);
+
+    if (step->action == SC_STEP_WAIT)
+        return;
+    judge->going = step->action == SC_STEP_GOTO && !may_be_the_write;
+    judge->acting |= !judge->going;
+    judge->opening = step->opens;
+    judge->asked_for_data = false;
+    judge->touched_page = sc_judge_shown_page(judge);
+}
+
+void sc_judge_end_step(ScJudge *judge)
+{
+    judge->going = false;
+}
+
+/* A write's request is never sent from the page, so it needs no answer. */
+static bool is_good_target(ScJudge *judge, const ScExchange *target)
+{
+    const ScExchange *last = sc_capture_last_hop(judge->tab->capture, target);
+
+    if (sc_run_guards_writes(judge->run))
+        return true;
+    return last->response && is_complete(judge, last) && !last->body_missing &&
+           last->response->status / 100 == 2 && !sc_judge_is_wall(judge, last);
+}
+
+/* The first good one wins. Failing that the last one answered does, since a page may follow a
+ * refusal with a retry, as in a handshake or a challenge. */
+const ScExchange *sc_judge_best_target(ScJudge *judge)
+{
+    const ScExchange *best = NULL;
+
+    for (guint i = 0; i < judge->targets->len; i++) {
+        const ScExchange *target = judge->targets->pdata[i];
+
+        if (is_good_target(judge, target))
+            return target;
+        if (!best || sc_capture_last_hop(judge->tab->capture, target)->response)
+            best = target;
+    }
+    return best;
+}
+
+bool sc_judge_has_target(ScJudge *judge)
+{
+    const ScExchange *best = sc_judge_best_target(judge);
+
+    return best && is_good_target(judge, best);
+}

@@ -1,0 +1,46 @@
+/* Follows one run from the side of its requests: applies the guard to each, answers confirm()
+ * dialogs, and keeps track of the requests that the run is waiting for. */
+#pragma once
+
+#include "browser/tab.h"
+
+typedef struct {
+    const ScRun *run;
+    ScTab *tab; /* borrowed; the owner sets it as soon as the tab is open */
+
+    bool acting;         /* a step that could change something has started */
+    bool asked_for_data; /* the page has made a fetch since the last action began */
+    bool sent_argument;  /* a step has caused a request that holds one of the arguments */
+    GPtrArray *confirms; /* an ScConfirm for each dialog that was accepted */
+
+    /* Private to judge.c. */
+    bool going;         /* a `goto` step that only leads to the form is running */
+    bool opening;       /* the latest action was a step marked `opens` */
+    GPtrArray *targets; /* the exchanges that the run is about, borrowed */
+    GHashTable *walls;  /* ScExchange -> whether its answer is a wall */
+    const ScExchange *shown_page;
+    const ScExchange *touched_page; /* the page on which the latest action was done */
+} ScJudge;
+
+ScJudge *sc_judge_new(const ScRun *run);
+void sc_judge_free(ScJudge *judge);
+
+/* The two callbacks of ScTabOptions. */
+ScRuling sc_judge_request(ScExchange *exchange, void *judge);
+bool sc_judge_confirm(const char *question, const char *url, void *judge);
+
+/* Call these around each step, since what may leave depends on the step that is running. */
+void sc_judge_begin_step(ScJudge *judge, const ScStep *step, bool is_last);
+void sc_judge_end_step(ScJudge *judge);
+
+/* Whether the exchange, which may be NULL, has been answered in full with a bot wall. */
+bool sc_judge_is_wall(ScJudge *judge, const ScExchange *exchange);
+
+/* Returns the latest request for the page's own document that was not stopped, or NULL. */
+const ScExchange *sc_judge_shown_page(ScJudge *judge);
+
+/* Returns the request that best serves as the run's target, or NULL if the page has made none. */
+const ScExchange *sc_judge_best_target(ScJudge *judge);
+
+/* Whether the run has what it came for: a write's request, or a good answer to a read's. */
+bool sc_judge_has_target(ScJudge *judge);
