@@ -97,6 +97,25 @@ static bool check_answered(const ScCapture *capture, const ScExchange *submissio
     return sample != NULL;
 }
 
+/* Returns why the sign-in counts as refused, or NULL if it was accepted. */
+static const char *find_refusal(const ScSignIn *sign_in, const ScRunResult *result,
+                                const ScExchange *submission)
+{
+    const ScCapture *capture = result->capture;
+    g_autoptr(ScAnswer) page =
+        capture->rendered_html ? sc_answer_new_page(capture->rendered_html, capture->url) : NULL;
+    g_autofree char *sign_out = sc_evidence_sign_out_marker(page, NULL);
+    bool gained = gained_credentials(sign_in, submission) && !says_refused(page);
+
+    if (submission->response->status >= 400)
+        return "the sign-in request failed";
+    /* A signed-in page may have a password field too, but then it takes both signs to believe it.
+     */
+    if (result->asks_for == SC_ASKS_FOR_PASSWORD)
+        return sign_out && gained ? NULL : "it still asks for a password";
+    return sign_out || gained ? NULL : "it left no login";
+}
+
 static bool judge(ScSignIn *sign_in, const ScRunResult *result, const ScRedactor *secrets,
                   GError **error)
 {
@@ -109,27 +128,17 @@ static bool judge(ScSignIn *sign_in, const ScRunResult *result, const ScRedactor
     }
     if (!check_answered(capture, submission, error))
         return false;
-
-    g_autoptr(ScAnswer) page =
-        capture->rendered_html ? sc_answer_new_page(capture->rendered_html, capture->url) : NULL;
-    g_autofree char *sign_out = sc_evidence_sign_out_marker(page, NULL);
-    int status = submission->response->status;
-
     if (result->asks_for == SC_ASKS_FOR_CODE) {
         sc_fail(error, SC_ERROR_AUTH, "the site asks for a one-time code");
         return sc_advise(error, "sign in by hand with --window, or bring a login with --cookies");
     }
-    bool gained = gained_credentials(sign_in, submission);
-    bool asks_again = result->asks_for == SC_ASKS_FOR_PASSWORD;
 
-    if (status < 400 && (asks_again ? sign_out && gained && !says_refused(page)
-                                    : sign_out || (gained && !says_refused(page))))
+    const char *refusal = find_refusal(sign_in, result, submission);
+
+    if (!refusal)
         return true;
     sign_in->refused = true;
-    sc_fail(error, SC_ERROR_AUTH, "the site refused the user name or password: %s",
-            status >= 400 ? "the sign-in request failed"
-            : asks_again  ? "it still asks for a password"
-                          : "it left no login");
+    sc_fail(error, SC_ERROR_AUTH, "the site refused the user name or password: %s", refusal);
     return sc_advise(error, "check the user name in the steps and the password in the variable");
 }
 

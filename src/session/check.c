@@ -1,9 +1,9 @@
 /* Tells, during a call, whether the login is alive. */
 #include "base/clock.h"
-#include "base/text.h"
 #include "session/contrast.h"
 #include "session/evidence.h"
 #include "session/session.h"
+#include "session/sign_in.h"
 #include "spec/site.h"
 
 typedef enum {
@@ -29,7 +29,7 @@ static bool holds_anything(const ScCredentials *credentials)
 
 bool sc_session_has_login(ScClient *client)
 {
-    const ScJson *record = client->session ? client->session->sign_in : NULL;
+    const ScJson *record = sc_sign_in_record(client);
 
     if (!client->site)
         return false;
@@ -44,11 +44,16 @@ bool sc_session_has_login(ScClient *client)
     return !sc_credentials_is_empty(login);
 }
 
+static ScContrast learned_contrast(const ScOperation *op)
+{
+    return sc_contrast_from_name(sc_json_get_string(op->signed_in, "by"));
+}
+
 static Login judge(ScClient *client, const ScQuestion *question, const ScSample *ours,
                    GError **error)
 {
     const ScJson *check = question->op->signed_in;
-    ScContrast learned = sc_contrast_from_name(sc_json_get_string(check, "by"));
+    ScContrast learned = learned_contrast(question->op);
     const char *marker = sc_json_get_string(check, "marker");
     bool compares_data = learned == SC_CONTRAST_ROWS || learned == SC_CONTRAST_DATA;
 
@@ -68,9 +73,10 @@ static Login judge(ScClient *client, const ScQuestion *question, const ScSample 
 
     ScContrast now = sc_contrast(ours, guests, NULL);
 
+    /* Data may differ by itself, unless it was seen to hold still at learning. */
     if (now != SC_CONTRAST_NONE && (now != SC_CONTRAST_DATA || learned == SC_CONTRAST_DATA))
         return LOGIN_ALIVE;
-    return compares_data && !ours->data && learned != SC_CONTRAST_ROWS ? LOGIN_UNKNOWN : LOGIN_DEAD;
+    return learned == SC_CONTRAST_DATA && !ours->data ? LOGIN_UNKNOWN : LOGIN_DEAD;
 }
 
 /* `answer`, if not NULL, is the one that the operation gave to `arguments`. */
@@ -115,25 +121,25 @@ static bool report(const ScClient *client, Login login, GError **error)
 static bool refuses_guests(const ScOperation *op)
 {
     return op->read_only && !sc_json_get(op->signed_in, "path") &&
-           sc_contrast_from_name(sc_json_get_string(op->signed_in, "by")) == SC_CONTRAST_REFUSAL;
+           learned_contrast(op) == SC_CONTRAST_REFUSAL;
 }
 
 static bool holds_refused_basic(const ScClient *client)
 {
-    const ScJson *record = client->session ? client->session->sign_in : NULL;
+    const ScJson *record = sc_sign_in_record(client);
 
-    return sc_text_equal(sc_json_get_string(record, "by"), "basic") &&
-           sc_json_get(record, "refused");
+    return sc_sign_in_is_by(record, "basic") && sc_json_get(record, "refused");
 }
 
 /* A write cannot be tried out, but one of the user's own reads may show what no page does. */
 static const ScOperation *find_witness(const ScSite *site, const ScOperation *write)
 {
-    for (guint i = 0; i < site->operations->len && !site->shared; i++) {
+    for (guint i = 0; i < site->operations->len; i++) {
         const ScOperation *op = site->operations->pdata[i];
 
-        if (op->read_only && op->signed_in && op->min_tier <= write->min_tier && !op->shared &&
-            !op->made_by_agent && sc_url_same_origin(op->request->url, write->request->url))
+        if (op->read_only && op->signed_in && op->min_tier <= write->min_tier &&
+            sc_evidence_trusts(site, op) &&
+            sc_url_same_origin(op->request->url, write->request->url))
             return op;
     }
     return NULL;
@@ -182,10 +188,10 @@ bool sc_session_confirm(ScClient *client, const ScOperation *op, const ScJson *a
     if (!op->signed_in || !op->read_only || refuses_guests(op))
         return true;
 
-    ScContrast learned = sc_contrast_from_name(sc_json_get_string(op->signed_in, "by"));
     const char *marker = sc_json_get_string(op->signed_in, "marker");
 
-    if (learned == SC_CONTRAST_SIGN_OUT && marker && sc_evidence_page_has(answer, marker))
+    if (learned_contrast(op) == SC_CONTRAST_SIGN_OUT && marker &&
+        sc_evidence_page_has(answer, marker))
         return true;
 
     Login login = ask(client, op, arguments, answer, tier, error);

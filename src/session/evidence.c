@@ -7,6 +7,7 @@
 #include "html/document.h"
 #include "html/selector.h"
 #include "policy/names.h"
+#include "spec/site.h"
 
 #define MIN_TOKEN_LENGTH 16
 #define TOKEN_INSIDE "eyJ[\\w-]+\\.eyJ|[Tt]oken\\\\*\"\\s*:\\s*\\\\*\"[^\"]{16}"
@@ -25,6 +26,11 @@ static bool shares_domain(const char *registrable, const char *url)
     return sc_text_equal_ascii_case(domain, registrable);
 }
 
+bool sc_evidence_trusts(const ScSite *site, const ScOperation *op)
+{
+    return !sc_operation_sharing(site, op) && !op->made_by_agent;
+}
+
 bool sc_evidence_site_has_domain(const char *domain, const ScSite *site, const char *url)
 {
     g_autofree char *registrable = sc_host_registrable_domain(domain + (domain[0] == '.'));
@@ -33,10 +39,10 @@ bool sc_evidence_site_has_domain(const char *domain, const ScSite *site, const c
         return true;
 
     /* A stranger's spec does not get to name other domains whose cookies it would like. */
-    for (guint i = 0; i < site->operations->len && !site->shared; i++) {
+    for (guint i = 0; i < site->operations->len; i++) {
         const ScOperation *op = site->operations->pdata[i];
 
-        if (!op->shared && !op->made_by_agent && shares_domain(registrable, op->trigger->url))
+        if (sc_evidence_trusts(site, op) && shares_domain(registrable, op->trigger->url))
             return true;
     }
     return false;
@@ -124,25 +130,18 @@ ScCredentials *sc_evidence_of_login(const ScCredentials *credentials, const ScSi
     return part;
 }
 
-static int compare_names(const void *one, const void *other)
-{
-    return strcmp((*(ScCookie *const *)one)->name, (*(ScCookie *const *)other)->name);
-}
-
 ScJson *sc_evidence_cookie_names(const ScJar *cookies)
 {
-    g_autoptr(GPtrArray) sorted = sc_jar_copy(cookies);
+    g_autoptr(GHashTable) distinct = g_hash_table_new(g_str_hash, g_str_equal);
     ScJson *names = sc_json_new_array();
-    const char *last = NULL;
 
-    g_ptr_array_sort(sorted, compare_names);
-    for (guint i = 0; i < sorted->len; i++) {
-        const ScCookie *cookie = sorted->pdata[i];
+    for (guint i = 0; i < cookies->len; i++)
+        g_hash_table_add(distinct, ((ScCookie *)cookies->pdata[i])->name);
 
-        if (!sc_text_equal(cookie->name, last))
-            sc_json_append_string(names, cookie->name);
-        last = cookie->name;
-    }
+    g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_keys(distinct), (GCompareFunc)strcmp);
+
+    for (const GList *name = sorted; name; name = name->next)
+        sc_json_append_string(names, name->data);
     return names;
 }
 

@@ -10,6 +10,10 @@
 ScCredentials *sc_evidence_of_site(const ScCredentials *credentials, const ScSite *site,
                                    const char *url, gint64 now);
 
+/* Whether the user made the operation, and neither a stranger nor an agent. Only such an operation
+ * may steer a sign-in. */
+bool sc_evidence_trusts(const ScSite *site, const ScOperation *op);
+
 /* The same question about one cookie's domain. */
 bool sc_evidence_site_has_domain(const char *domain, const ScSite *site, const char *url);
 

@@ -79,10 +79,8 @@ static ScJson *new_record(const ScSite *site, const ScLogin *login, const char *
 
 static bool has_users_operation(const ScSite *site)
 {
-    for (guint i = 0; i < site->operations->len && !site->shared; i++) {
-        const ScOperation *op = site->operations->pdata[i];
-
-        if (!op->made_by_agent && !op->shared)
+    for (guint i = 0; i < site->operations->len; i++) {
+        if (sc_evidence_trusts(site, site->operations->pdata[i]))
             return true;
     }
     return false;
@@ -173,11 +171,12 @@ static ScJson *storage_names(const ScCredentials *credentials)
 
 static void add_warnings(ScJson *result, ScSignIn *sign_in, bool renewed)
 {
-    const char *way = sc_json_get_string(sign_in->record, "by");
+    bool imported =
+        sc_sign_in_is_by(sign_in->record, "profile") || sc_sign_in_is_by(sign_in->record, "file");
 
     if (!sc_json_get_boolean(sign_in->record, "loggedIn"))
         sc_json_append_string(sign_in->warnings, NO_LOGIN_WARNING);
-    else if (!renewed && (sc_text_equal(way, "profile") || sc_text_equal(way, "file")))
+    else if (!renewed && imported)
         sc_json_append_string(sign_in->warnings,
                               "these are the login cookies that the session already had");
     if (sc_json_length(sign_in->warnings) == 0)
@@ -225,9 +224,12 @@ ScJson *sc_login(ScRuntime *runtime, const ScSite *site, const ScLogin *login, G
     ScStore *store = check_login(login, error) ? sc_runtime_store(runtime, error) : NULL;
     g_autoptr(ScStoredSession) session =
         store ? sc_sessions_load(store, site->name, site->base_url, error) : NULL;
-    g_autoptr(ScJson) record =
-        session ? choose_record(runtime, site, login, session->sign_in, error) : NULL;
-    g_autoptr(ScCredentials) earlier = record ? sc_credentials_copy(session->credentials) : NULL;
+
+    if (!session)
+        return NULL;
+
+    g_autoptr(ScCredentials) earlier = sc_credentials_copy(session->credentials);
+    g_autoptr(ScJson) record = choose_record(runtime, site, login, session->sign_in, error);
     g_autoptr(ScSignIn) sign_in =
         record ? sc_sign_in_new(runtime, site, earlier, record, error) : NULL;
     g_autoptr(GError) failure = NULL;

@@ -15,12 +15,6 @@
 /* Enough to tell that the variable has changed, and too little to find the password by. */
 #define FINGERPRINT_DIGITS 4
 
-enum {
-    WAY_SIGN_IN = 1,
-    WAY_RELOAD = 2,
-    SIGNED_IN_AGAIN = 4
-};
-
 static void add_cause(GError **auth_error, const char *cause)
 {
     g_autofree char *earlier = (*auth_error)->message;
@@ -28,16 +22,13 @@ static void add_cause(GError **auth_error, const char *cause)
     (*auth_error)->message = g_strdup_printf("%s; %s", earlier, cause);
 }
 
-static void add_failure(GError **auth_error, const char *what, const GError *failure)
+/* Returns false. */
+static bool add_failure(GError **auth_error, const GError *failure)
 {
-    g_autofree char *cause = g_strdup_printf("%s failed: %s", what, failure->message);
+    g_autofree char *cause = g_strconcat("signing in again failed: ", failure->message, NULL);
 
     add_cause(auth_error, cause);
-}
-
-static bool is_by(const ScJson *record, const char *way)
-{
-    return sc_text_equal(sc_json_get_string(record, "by"), way);
+    return false;
 }
 
 static char *fingerprint(ScStore *store, const ScJson *secrets)
@@ -79,10 +70,8 @@ static bool may_send_password(ScClient *client, const ScJson *record, char **pri
     g_autoptr(GError) failure = NULL;
     g_autoptr(ScJson) secrets = sc_sign_in_read_secrets(record, &failure);
 
-    if (!secrets) {
-        add_failure(auth_error, "signing in again", failure);
-        return false;
-    }
+    if (!secrets)
+        return add_failure(auth_error, failure);
     *print = fingerprint(client->store, secrets);
 
     const ScSecret *basic = held_basic(client, record);
@@ -138,16 +127,20 @@ static bool repeat_sign_in(ScClient *client, const char *print, GError **auth_er
     g_autoptr(GError) failure = NULL;
     g_autoptr(ScSignIn) sign_in =
         sc_sign_in_new(client->runtime, client->site, client->at_start, record, &failure);
-    bool signed_in = sign_in && sc_sign_in_run(sign_in, &failure);
 
-    if (sign_in && is_by(record, "profile") &&
-        (signed_in ? !sc_sign_in_is_new(sign_in) : sign_in->nothing_to_take)) {
+    if (!sign_in)
+        return add_failure(auth_error, failure);
+
+    bool signed_in = sc_sign_in_run(sign_in, &failure);
+    bool nothing_new = signed_in ? !sc_sign_in_is_new(sign_in) : sign_in->nothing_to_take;
+
+    if (sc_sign_in_is_by(record, "profile") && nothing_new) {
         advise_browser(client, record, auth_error);
         return false;
     }
     if (!signed_in) {
-        add_failure(auth_error, "signing in again", failure);
-        if (sign_in && sign_in->refused)
+        add_failure(auth_error, failure);
+        if (sign_in->refused)
             remember_refusal(client, print);
         return false;
     }
@@ -167,20 +160,20 @@ static bool sign_in_again(ScClient *client, GError **auth_error)
     g_autoptr(ScLock) lock = sc_lock_take(client->store, "login", client->site->name, LOCK_WAIT_MS,
                                           client->runtime->context, &failure);
 
-    if (!lock) {
-        add_failure(auth_error, "signing in again", failure);
-        return false;
-    }
+    if (!lock)
+        return add_failure(auth_error, failure);
     if (reload_session(client))
         return true;
-    if (is_by(client->session->sign_in, "basic"))
+    if (sc_sign_in_is_by(client->session->sign_in, "basic"))
         remember_refused_basic(client);
 
     const ScJson *record = client->session->sign_in;
-    bool has_password = is_by(record, "steps") || is_by(record, "basic");
+    bool has_password = sc_sign_in_is_by(record, "steps") || sc_sign_in_is_by(record, "basic");
 
-    if (has_password ? !may_send_password(client, record, &print, auth_error)
-                     : !is_by(record, "profile"))
+    /* A window or a file needs the user. */
+    if (!has_password && !sc_sign_in_is_by(record, "profile"))
+        return false;
+    if (has_password && !may_send_password(client, record, &print, auth_error))
         return false;
     sc_context_progress(client->runtime->context, "signing in to %s again", client->site->name);
     return repeat_sign_in(client, print, auth_error);
@@ -256,13 +249,15 @@ static bool load_pages(ScClient *client, const ScOperation *op, const ScJson *ar
 
 static bool reload_page(ScClient *client, const ScOperation *op, const ScJson *arguments)
 {
-    const ScJson *record = client->session ? client->session->sign_in : NULL;
+    const ScJson *record = sc_sign_in_record(client);
     bool has_references;
     g_autofree char *before = describe_carried(client, op, &has_references);
 
     /* A page renews a token that it put in a request, or a login's short-lived cookie. */
-    if (client->runtime->max_tier == 1 || is_by(record, "basic") ||
-        !(has_references || (record && !sc_credentials_is_empty(client->credentials))) ||
+    bool has_login = record && !sc_credentials_is_empty(client->credentials);
+    bool may_renew = !sc_sign_in_is_by(record, "basic") && (has_references || has_login);
+
+    if (!may_renew || client->runtime->max_tier == 1 ||
         !sc_access_check_tier(client->site, op, SC_TIER_TRIGGER, NULL))
         return false;
     sc_context_progress(client->runtime->context, "reloading the page for fresh tokens");
@@ -274,27 +269,21 @@ static bool reload_page(ScClient *client, const ScOperation *op, const ScJson *a
     return !sc_text_equal(before, after);
 }
 
-static bool is_untried(ScRecovery *recovery, unsigned way)
-{
-    bool untried = !(recovery->ways_tried & way);
-
-    recovery->ways_tried |= way;
-    return untried;
-}
-
 bool sc_session_recover(ScClient *client, const ScOperation *op, const ScJson *arguments,
                         ScRecovery *recovery, GError **auth_error)
 {
-    bool has_record = client->session && client->session->sign_in;
-
-    if (has_record && is_untried(recovery, WAY_SIGN_IN) && sign_in_again(client, auth_error)) {
-        recovery->ways_tried |= SIGNED_IN_AGAIN;
-        return true;
+    if (sc_sign_in_record(client) && !recovery->tried_sign_in) {
+        recovery->tried_sign_in = true;
+        recovery->signed_in_again = sign_in_again(client, auth_error);
+        if (recovery->signed_in_again)
+            return true;
     }
-    if (is_untried(recovery, WAY_RELOAD) && reload_page(client, op, arguments))
-        return true;
-    if (has_record && (recovery->ways_tried & SIGNED_IN_AGAIN) &&
-        is_by(client->session->sign_in, "profile"))
-        advise_browser(client, client->session->sign_in, auth_error);
+    if (!recovery->tried_reload) {
+        recovery->tried_reload = true;
+        if (reload_page(client, op, arguments))
+            return true;
+    }
+    if (recovery->signed_in_again && sc_sign_in_is_by(sc_sign_in_record(client), "profile"))
+        advise_browser(client, sc_sign_in_record(client), auth_error);
     return false;
 }

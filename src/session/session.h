@@ -31,7 +31,9 @@ bool sc_session_confirm(ScClient *client, const ScOperation *op, const ScJson *a
 
 /* What one call has tried. Start with all zeros. */
 typedef struct {
-    unsigned ways_tried;
+    bool tried_sign_in;
+    bool signed_in_again;
+    bool tried_reload;
 } ScRecovery;
 
 /* Tries the ways that are left, each once: importing again from the remembered profile, running

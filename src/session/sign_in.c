@@ -14,6 +14,16 @@
 #define WINDOW_MS (10 * SC_MINUTE_MS)
 #define MAX_DOMAINS_NAMED 3
 
+const ScJson *sc_sign_in_record(const ScClient *client)
+{
+    return client->session ? client->session->sign_in : NULL;
+}
+
+bool sc_sign_in_is_by(const ScJson *record, const char *way)
+{
+    return sc_text_equal(sc_json_get_string(record, "by"), way);
+}
+
 ScSignIn *sc_sign_in_new(ScRuntime *runtime, const ScSite *site, const ScCredentials *earlier,
                          const ScJson *record, GError **error)
 {
@@ -98,6 +108,7 @@ static void visit_as_guest(ScSignIn *sign_in)
 {
     g_autoptr(GError) failure = NULL;
 
+    sc_sample_free(sign_in->guest_page);
     sign_in->guest_page = fetch_page(sign_in, NULL, &failure);
     sign_in->guest_was_blocked = failure && sc_error_class(failure) == SC_CLASS_BLOCKED;
 
@@ -134,10 +145,10 @@ static bool judge_login(ScSignIn *sign_in, bool proved)
     return logged_in;
 }
 
-static bool fail_foreign_file(const ScSignIn *sign_in, const ScCredentials *all, GError **error)
+static bool fail_foreign_file(const ScSignIn *sign_in, const ScCredentials *all, const ScUrl *url,
+                              GError **error)
 {
     g_autoptr(GPtrArray) domains = g_ptr_array_new();
-    g_autoptr(ScUrl) url = sc_url_parse(sign_in->site->base_url, NULL);
 
     for (guint i = 0; i < all->cookies->len; i++) {
         const ScCookie *cookie = all->cookies->pdata[i];
@@ -157,6 +168,20 @@ static bool fail_foreign_file(const ScSignIn *sign_in, const ScCredentials *all,
                    url->host, list);
 }
 
+static bool take_cookie_file(ScSignIn *sign_in, GBytes *bytes, const ScUrl *url, GError **error)
+{
+    g_autoptr(ScCredentials) all = sc_cookie_file_parse(bytes, url->host, error);
+
+    if (!all)
+        return false;
+    sign_in->credentials = sc_evidence_of_site(all, sign_in->site, sign_in->url, sc_clock_now());
+    if (!sc_credentials_is_empty(sign_in->credentials))
+        return true;
+    fail_foreign_file(sign_in, all, url, error);
+    return sc_advise(error, "sign in to %s in your browser, and export its cookies again",
+                     url->host);
+}
+
 static bool by_file(ScSignIn *sign_in, GError **error)
 {
     g_autoptr(ScUrl) url = sc_url_parse(sign_in->site->base_url, error);
@@ -165,22 +190,13 @@ static bool by_file(ScSignIn *sign_in, GError **error)
 
     if (!bytes)
         return sc_advise(error, "give --cookies the path of a cookies.txt or JSON export");
-
-    g_autoptr(ScCredentials) all = sc_cookie_file_parse(bytes, url->host, error);
-
-    if (all)
-        sign_in->credentials =
-            sc_evidence_of_site(all, sign_in->site, sign_in->url, sc_clock_now());
-    if (all && sc_credentials_is_empty(sign_in->credentials)) {
-        fail_foreign_file(sign_in, all, error);
-        sc_advise(error, "sign in to %s in your browser, and export its cookies again", url->host);
-    } else if (all) {
-        visit_as_guest(sign_in);
-        judge_login(sign_in, false);
-        return true;
+    if (!take_cookie_file(sign_in, bytes, url, error)) {
+        g_prefix_error(error, "%s: ", sign_in->cookie_file);
+        return false;
     }
-    g_prefix_error(error, "%s: ", sign_in->cookie_file);
-    return false;
+    visit_as_guest(sign_in);
+    judge_login(sign_in, false);
+    return true;
 }
 
 static bool by_profile(ScSignIn *sign_in, GError **error)
@@ -299,6 +315,7 @@ bool sc_sign_in_run(ScSignIn *sign_in, GError **error)
         {"steps", by_steps},     {"basic", by_basic},
     };
 
+    sc_json_unref(sign_in->secrets);
     sign_in->secrets = sc_sign_in_read_secrets(sign_in->record, error);
     if (!sign_in->secrets)
         return false;
@@ -308,7 +325,7 @@ bool sc_sign_in_run(ScSignIn *sign_in, GError **error)
     sc_json_remove(sign_in->record, "refused");
 
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
-        if (!sc_text_equal(sc_json_get_string(sign_in->record, "by"), ways[i].name))
+        if (!sc_sign_in_is_by(sign_in->record, ways[i].name))
             continue;
         if (ways[i].run(sign_in, error))
             return sc_context_check(sign_in->client->runtime->context, error);

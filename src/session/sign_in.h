@@ -31,6 +31,12 @@ typedef struct {
     ScJson *secrets; /* hole -> value */
 } ScSignIn;
 
+/* Returns the record of the client's session, borrowed, or NULL if the user has not signed in. */
+const ScJson *sc_sign_in_record(const ScClient *client);
+
+/* Whether the record, which may be NULL, is of that way of signing in. */
+bool sc_sign_in_is_by(const ScJson *record, const char *way);
+
 /* Keeps a copy of `record`; the rest is borrowed. */
 ScSignIn *sc_sign_in_new(ScRuntime *runtime, const ScSite *site, const ScCredentials *earlier,
                          const ScJson *record, GError **error);

@@ -30,23 +30,30 @@ static bool is_known(ScStore *store, const char *name)
     return names && sc_text_listed(name, (const char *const *)names);
 }
 
-/* The site on that very origin, else one that shares its cookies. */
-static ScSite *installed_at(ScStore *store, const char *url)
+/* Returns the names of the known sites whose base URL stands in that relation to `url`. */
+static char **sites_related_to(ScStore *store, const char *url,
+                               bool (*are_related)(const char *one, const char *other))
 {
     g_auto(GStrv) names = sc_sites_known_names(store, NULL);
-    g_autofree char *scope = sc_session_scope(url);
-    g_autoptr(ScSite) nearby = NULL;
+    g_autoptr(GStrvBuilder) related = g_strv_builder_new();
 
     for (char **name = names; name && *name; name++) {
         g_autoptr(ScSite) site = sc_sites_load(store, *name, NULL);
-        g_autofree char *its_scope = site ? sc_session_scope(site->base_url) : NULL;
 
-        if (site && sc_url_same_origin(site->base_url, url))
-            return g_steal_pointer(&site);
-        if (!nearby && sc_text_equal(its_scope, scope))
-            nearby = g_steal_pointer(&site);
+        if (site && are_related(site->base_url, url))
+            g_strv_builder_add(related, *name);
     }
-    return g_steal_pointer(&nearby);
+    return g_strv_builder_end(related);
+}
+
+/* Returns the names of the sites on that very origin or, if there are none, of those that share its
+ * cookies. */
+static char **sites_at(ScStore *store, const char *url)
+{
+    g_auto(GStrv) on_origin = sites_related_to(store, url, sc_url_same_origin);
+
+    return *on_origin ? g_steal_pointer(&on_origin)
+                      : sites_related_to(store, url, sc_session_same_scope);
 }
 
 static ScSite *unsaved_site(const char *name, const char *url, GError **error)
@@ -63,13 +70,31 @@ static ScSite *unsaved_site(const char *name, const char *url, GError **error)
     return site;
 }
 
+/* A session belongs to one name, so signing in to the first of several would leave the rest out. */
+static void fail_with_sites(char **names, const ScUrl *address, GError **error)
+{
+    g_autofree char *list = g_strjoinv(", ", names);
+
+    sc_fail(error, SC_ERROR_INPUT, "several sites are at %s: %s", address->origin, list);
+    sc_advise(error, "each has its own session: sign in by name, as in `sitecall login %s`",
+              *names);
+}
+
 static ScSite *site_at(ScStore *store, const char *url, ScSiteNamer name_for, GError **error)
 {
     g_autoptr(ScUrl) address = sc_url_parse(url, error);
-    ScSite *site = address ? installed_at(store, url) : NULL;
 
-    if (!address || site)
-        return site;
+    if (!address)
+        return NULL;
+
+    g_auto(GStrv) installed = sites_at(store, url);
+
+    if (g_strv_length(installed) > 1) {
+        fail_with_sites(installed, address, error);
+        return NULL;
+    }
+    if (*installed)
+        return sc_sites_load(store, *installed, error);
 
     g_auto(GStrv) holders = sc_sessions_sites(store, url, NULL);
     g_autofree char *name = holders && *holders ? g_strdup(*holders) : name_for(url);
@@ -113,7 +138,7 @@ static char **sites_to_log_out(ScStore *store, const char *target, GError **erro
     if (!holders)
         return NULL;
     if (sc_text_listed(target, (const char *const *)holders) || is_known(store, target))
-        return g_strsplit(target, "/", 1);
+        return g_strdupv((char *[]){(char *)target, NULL});
     if (address) {
         g_autoptr(ScUrl) url = sc_url_parse(address, error);
 

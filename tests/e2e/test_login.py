@@ -327,3 +327,14 @@ def test_bad_input_is_named_and_no_password_is_echoed(sitecall, accounts, words,
 
     assert run.json["class"] == "input" and cause in run.json["reason"]
     assert "hunter2" not in run.stdout + run.stderr
+
+
+def test_an_address_that_several_sites_share_signs_in_to_none(sitecall, accounts):
+    for name in ("nests", "burrows"):
+        sitecall.install(name, operation("front", accounts.url + "/"))
+
+    failure = sitecall.fails("login", accounts.url, "--cookies", "-",
+                             stdin=cookie_line(accounts.cookie, accounts.new_session()))
+
+    assert failure["class"] == "input" and "burrows, nests" in failure["reason"]
+    assert accounts.site.requests == []
