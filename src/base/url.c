@@ -148,6 +148,13 @@ bool sc_url_same_origin(const char *one, const char *other)
     return first && sc_text_equal(first, second);
 }
 
+bool sc_url_same_document(const char *one, const char *other)
+{
+    size_t length = strcspn(one, "#");
+
+    return length == strcspn(other, "#") && strncmp(one, other, length) == 0;
+}
+
 char *sc_url_domain(const char *text)
 {
     g_autoptr(ScUrl) url = sc_url_parse(text, NULL);

@@ -26,6 +26,9 @@ char *sc_url_to_string(const ScUrl *url);
 char *sc_url_origin(const char *text);
 bool sc_url_same_origin(const char *one, const char *other);
 
+/* Whether two URLs are spelled the same but for their fragments. */
+bool sc_url_same_document(const char *one, const char *other);
+
 /* The registrable domain of a URL, or NULL if it is not http or https. */
 char *sc_url_domain(const char *text);
 

@@ -5,7 +5,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "extract/decode.h"
+#include "extract/big_integers.h"
 #include "extract/pick.h"
 #include "html/document.h"
 #include "html/field.h"
@@ -13,17 +13,7 @@
 #include "template/layers.h"
 #include "json/path.h"
 
-#define MAX_ENVELOPE_DEPTH 5
-#define MAX_ENVELOPE_MEMBERS 64
-
 #define ADDRESS "^(https?://|(/[^?]*)?\\?)"
-#define MORE_KEY "(?i)^(has_?(more|next)(_?(pages?|results|items))?|more(_?available)?)$"
-#define LAST_KEY "(?i)^(is_?)?last(_?page)?$"
-#define TOTAL_KEY \
-    "(?i)^(total(_?(count|results|items|hits|entries|elements))?|count|nb_?hits|num_?found)$"
-#define NEXT_LINKS                                                                   \
-    "a[rel~=next i][href], link[rel~=next i][href], a.next[href], .next > a[href], " \
-    "a[aria-label^=next i][href], [class*=pagin i] a[href]:has-text(\"next\")"
 
 void sc_cursor_free(ScCursor *cursor)
 {
@@ -33,67 +23,16 @@ void sc_cursor_free(ScCursor *cursor)
     g_free(cursor);
 }
 
-bool sc_key_names_cursor(const char *key)
-{
-    return sc_regex_occurs(
-        "(?i)^(@odata\\.)?(next(_?page)?(_?(cursor|token|url|uri|link|href|offset|"
-        "id|max_id))?|(end_?)?cursor|after|continuation(_?token)?)$",
-        key, -1);
-}
-
-/* What the flags among an object's members say. */
-static ScMore flagged_more(const ScJson *object)
-{
-    size_t count = sc_json_is(object, SC_JSON_OBJECT) ? sc_json_length(object) : 0;
-
-    for (size_t i = 0; i < MIN(count, MAX_ENVELOPE_MEMBERS); i++) {
-        const ScJson *value = sc_json_at(object, i);
-
-        if (!sc_json_is(value, SC_JSON_BOOLEAN))
-            continue;
-        if (sc_regex_occurs(MORE_KEY, sc_json_key_at(object, i), -1))
-            return sc_json_is_true(value) ? SC_MORE_YES : SC_MORE_NO;
-        if (sc_regex_occurs(LAST_KEY, sc_json_key_at(object, i), -1))
-            return sc_json_is_true(value) ? SC_MORE_NO : SC_MORE_YES;
-    }
-    return SC_MORE_UNKNOWN;
-}
-
-static bool is_cursor(const ScJson *value)
-{
-    return sc_json_is(value, SC_JSON_NUMBER) || (sc_json_string(value) && *sc_json_string(value));
-}
-
-/* Looks through the objects around the rows; what lists hold describes items, not the list. A total
- * counts if it is above `rows`, and a cursor unless it only repeats `asked`. */
-static bool envelope_has_more(const ScJson *object, gint64 rows, const char *asked, int depth)
-{
-    ScMore flagged = flagged_more(object);
-
-    if (flagged != SC_MORE_UNKNOWN || !sc_json_is(object, SC_JSON_OBJECT) || depth == 0)
-        return flagged == SC_MORE_YES;
-    for (size_t i = 0; i < MIN(sc_json_length(object), MAX_ENVELOPE_MEMBERS); i++) {
-        const char *key = sc_json_key_at(object, i);
-        const ScJson *value = sc_json_at(object, i);
-        bool leads_on = is_cursor(value) && sc_json_integer(value, 1) > 0 &&
-                        !sc_text_equal(sc_json_scalar_text(value), asked);
-
-        if ((leads_on && sc_key_names_cursor(key)) ||
-            (sc_json_integer(value, 0) > rows && sc_regex_occurs(TOTAL_KEY, key, -1)) ||
-            envelope_has_more(value, rows, asked, depth - 1))
-            return true;
-    }
-    return false;
-}
-
 static const char *page_asked_for(const ScOperation *op, const ScJson *arguments)
 {
     return sc_json_scalar_text(sc_json_get(arguments, op->paging->param));
 }
 
+/* Whether the cursor is there, and is null, false or "". */
 static bool is_end_mark(const ScJson *value)
 {
-    return value && !sc_json_is_container(value) && !is_cursor(value) && !sc_json_is_true(value);
+    return value && !sc_json_is_container(value) && !sc_value_is_cursor(value) &&
+           !sc_json_is_true(value);
 }
 
 /* Many sites give a cursor on the last page too, with a flag beside it that says to stop. */
@@ -103,7 +42,7 @@ static bool stops_beside(const char *path, const ScJson *root)
     g_autofree char *parent_path = g_strndup(path, dot ? dot - path : 0);
     g_autoptr(ScJson) parent = sc_path_lookup(parent_path, root);
 
-    return flagged_more(parent) == SC_MORE_NO;
+    return sc_more_flagged(parent) == SC_MORE_NO;
 }
 
 /* The param's part of a slot's text, where the slot's template puts other text around it. */
@@ -143,6 +82,7 @@ static char *value_in_request(const ScOperation *op, const ScRequest *request,
     return NULL;
 }
 
+/* Sets the cursor from the address of the next page. */
 static void follow_address(const ScOperation *op, const char *url, const ScJson *arguments,
                            ScCursor *cursor)
 {
@@ -175,53 +115,14 @@ static bool read_path_cursor(const ScOperation *op, ScAnswer *answer, const ScJs
         if (url)
             follow_address(op, url, arguments, cursor);
     }
-    if (is_cursor(value) && !cursor->next) {
+    if (sc_value_is_cursor(value) && !cursor->next) {
         cursor->more = SC_MORE_YES;
         cursor->next = sc_quote_big_integers(value);
     }
-    /* Many last pages just leave the cursor out, but one that has only moved is no end. */
-    if (!cursor->next &&
-        envelope_has_more(root, G_MAXINT64, page_asked_for(op, arguments), MAX_ENVELOPE_DEPTH))
+    /* A missing cursor usually means the last page, unless the answer shows one somewhere else. */
+    if (!cursor->next && sc_more_in_envelope(root, page_asked_for(op, arguments)))
         cursor->more = SC_MORE_YES;
     return true;
-}
-
-static bool is_same_page(const char *url, const char *page_url)
-{
-    size_t length = strcspn(url, "#");
-
-    return length == strcspn(page_url, "#") && strncmp(url, page_url, length) == 0;
-}
-
-/* Whether the address differs from the page's, but only in its query or a final page number. */
-static bool stays_on_list(const char *url, const char *page_url)
-{
-    size_t length = strcspn(page_url, "?#");
-
-    while (length > 0 && strchr("/" G_CSET_DIGITS, page_url[length - 1]))
-        length--;
-    return url && !is_same_page(url, page_url) && strncmp(url, page_url, length) == 0 &&
-           sc_regex_occurs("(?i)^[/\\d]*(page[/_-]?\\d+/?)?([?#]|$)", url + length, -1);
-}
-
-/* The address that a pager's link to the next page has, or NULL. With `page_url`, only one that
- * stays on that page's list counts. */
-static char *find_next_link(const ScDocument *document, const char *page_url)
-{
-    g_autoptr(GPtrArray) links = sc_select_all(sc_document_visible(document), NEXT_LINKS);
-
-    for (guint i = 0; i < links->len; i++) {
-        const ScNode *link = links->pdata[i];
-        const char *href = sc_node_attribute(link, "href");
-        g_autofree char *url = page_url ? sc_url_resolve(page_url, href) : g_strdup(href);
-
-        if (!sc_regex_occurs("(?i)^(#|javascript:|$)", href, -1) &&
-            !sc_node_has_word(link, "class", "disabled") &&
-            !sc_node_has_word(link->parent, "class", "disabled") &&
-            (!page_url || stays_on_list(url, page_url)))
-            return g_steal_pointer(&url);
-    }
-    return NULL;
 }
 
 static bool read_link_cursor(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
@@ -247,13 +148,13 @@ static bool read_link_cursor(const ScOperation *op, ScAnswer *answer, const ScJs
     if (cursor->next)
         return true;
 
-    /* A redesigned pager must not pass for the last page, nor a dead link for one that leads on. */
+    /* The rule found no page. Before calling this the last one, see if the pager was redesigned. */
     const char *page_url = sc_answer_response(answer)->url;
-    g_autofree char *other = find_next_link(document, page_url);
+    g_autofree char *other = sc_pager_next(document, page_url);
 
     if (other)
         follow_address(op, other, arguments, cursor);
-    else if (!origin || is_same_page(value, page_url))
+    else if (!origin || sc_url_same_document(value, page_url))
         cursor->more = SC_MORE_NO;
     return true;
 }
@@ -295,10 +196,13 @@ ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *
     if (kind == SC_PAGING_NUMBERED || kind == SC_PAGING_OFFSET)
         cursor->next = sc_paging_count_on(op->paging, arguments, extraction->rows_answered);
 
-    /* A last page may point at itself, and an empty one at nothing in particular. */
-    if (cursor->next
-            ? sc_text_equal(sc_json_scalar_text(cursor->next), page_asked_for(op, arguments))
-            : cursor->more == SC_MORE_YES && extraction->rows_answered == 0) {
+    /* Some last pages name themselves as the next, and some empty ones still claim more. */
+    bool names_itself = cursor->next && sc_text_equal(sc_json_scalar_text(cursor->next),
+                                                      page_asked_for(op, arguments));
+    bool claims_in_vain =
+        !cursor->next && cursor->more == SC_MORE_YES && extraction->rows_answered == 0;
+
+    if (names_itself || claims_in_vain) {
         cursor->more = SC_MORE_NO;
         g_clear_pointer(&cursor->next, sc_json_unref);
     }
@@ -330,53 +234,4 @@ char *sc_cursor_moved_path(const ScOperation *op, const ScRecipe *repaired, ScAn
     g_autoptr(ScJson) at_new_path = sc_path_lookup(new_path, root);
 
     return at_new_path && !at_old_path ? g_steal_pointer(&moved) : NULL;
-}
-
-/* RFC 8288, section 3. */
-static char *next_in_links(const char *links, const char *base)
-{
-    const char *close;
-
-    for (const char *at = links; (at = strchr(at, '<')) && (close = strchr(at, '>')); at = close) {
-        g_autofree char *target = g_strndup(at + 1, close - at - 1);
-        g_autofree char *parameters = g_strndup(close, strcspn(close, "<"));
-        g_autofree char *relation = sc_header_parameter(parameters, "rel");
-
-        if (relation && sc_regex_occurs("(?i)(^|\\s)next($|[\\s,])", relation, -1))
-            return sc_url_resolve(base, target);
-    }
-    return NULL;
-}
-
-char *sc_link_header_next(const ScResponse *response)
-{
-    char *next = NULL;
-
-    for (guint i = 0; !next && i < response->headers->len; i++) {
-        const ScHeader *header = response->headers->pdata[i];
-
-        if (sc_text_equal(header->name, "link"))
-            next = next_in_links(header->value, response->url);
-    }
-    return next;
-}
-
-bool sc_answer_has_more(const ScRecipe *recipe, ScAnswer *answer, size_t rows_answered)
-{
-    const ScResponse *response = sc_answer_response(answer);
-    g_autofree char *link = sc_link_header_next(response);
-    const char *total = sc_headers_get(response->headers, "x-total-count");
-
-    if (link || (total && g_ascii_strtoull(total, NULL, 10) > rows_answered))
-        return true;
-    if (recipe->format == SC_FORMAT_HTML) {
-        const ScDocument *document = sc_answer_document(answer, NULL);
-        g_autofree char *next = document ? find_next_link(document, NULL) : NULL;
-
-        return next != NULL;
-    }
-
-    g_autoptr(ScJson) root = sc_extract_root(recipe, answer, NULL);
-
-    return envelope_has_more(root, (gint64)rows_answered, NULL, MAX_ENVELOPE_DEPTH);
 }

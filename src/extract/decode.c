@@ -4,8 +4,6 @@
 
 #include "base/text.h"
 
-#define LARGEST_SAFE_INTEGER "9007199254740991"
-#define SAFE_INTEGER_DIGITS (sizeof LARGEST_SAFE_INTEGER - 1)
 #define MAX_JSONP_HEAD 256
 
 static const char *const guard_prefixes[] = {
@@ -62,7 +60,8 @@ static ScJson *read_value(Scanner *scanner, GError **error)
     return value;
 }
 
-/* What may come before a callback's parenthesis, as in `typeof cb === 'function' && cb(`. */
+/* Whether the text may come before a callback's parenthesis, as in `typeof cb === 'function' &&
+ * cb(`. */
 static bool is_jsonp_head(const char *text, size_t length)
 {
     for (size_t i = 0; i < length; i++) {
@@ -89,7 +88,8 @@ static ScJson *read_jsonp(Scanner scanner)
     return scanner.at == scanner.length ? g_steal_pointer(&value) : NULL;
 }
 
-/* Sites count lengths in units of their own, so the values are scanned and the lengths dropped. */
+/* Reads a run of values, some of which may be lines that give the length of the next. Sites count
+ * those lengths in units of their own, so they are skipped and not used. */
 static ScJson *read_sequence(Scanner *scanner, const ScJson *first, const char *prefix,
                              GError **error)
 {
@@ -147,7 +147,7 @@ static void add_event(ScJson *events, const char *name, const char *id, const GS
     sc_json_set(event, "data", sc_json_is_container(parsed) ? parsed : text);
 }
 
-/* The value of the line if it is that field, else NULL. */
+/* The line's value if it sets that field of an event, and otherwise NULL. */
 static const char *event_field(const char *line, const char *field)
 {
     if (!g_str_has_prefix(line, field))
@@ -187,72 +187,4 @@ ScJson *sc_decode_events(GBytes *text)
         line = next;
     }
     return events;
-}
-
-static bool is_big_integer(const char *number, size_t length)
-{
-    size_t sign = *number == '-';
-    size_t digits = length - sign;
-
-    if (digits < SAFE_INTEGER_DIGITS || strspn(number + sign, "0123456789") != digits)
-        return false;
-    return digits > SAFE_INTEGER_DIGITS || memcmp(number + sign, LARGEST_SAFE_INTEGER, digits) > 0;
-}
-
-static const char *end_of_string(const char *quote)
-{
-    const char *at = quote + 1;
-
-    while (*(at += strcspn(at, "\"\\")) == '\\')
-        at += 2;
-    return at + 1;
-}
-
-/* Any run of 16 digits covers two neighbouring multiples of 8, so most bytes need no look. */
-static bool may_hold_big_integer(const GString *json)
-{
-    const size_t stride = SAFE_INTEGER_DIGITS / 2;
-
-    for (size_t i = 0; i + stride < json->len; i += stride) {
-        if (g_ascii_isdigit(json->str[i]) && strspn(json->str + i, G_CSET_DIGITS) > stride)
-            return true;
-    }
-    return false;
-}
-
-bool sc_quote_big_integers_in(GString *json)
-{
-    g_autoptr(GString) quoted = g_string_new(NULL);
-    const char *copied = json->str;
-
-    for (const char *at = may_hold_big_integer(json) ? json->str : ""; *at;) {
-        if (*at != '-' && !g_ascii_isdigit(*at)) {
-            at = *at == '"' ? end_of_string(at) : at + 1;
-            continue;
-        }
-
-        size_t length = strcspn(at, ",]}");
-
-        if (is_big_integer(at, length)) {
-            g_string_append_len(quoted, copied, at - copied);
-            g_string_append_printf(quoted, "\"%.*s\"", (int)length, at);
-            copied = at + length;
-        }
-        at += length;
-    }
-    if (quoted->len)
-        g_string_assign(json, g_string_append(quoted, copied)->str);
-    return quoted->len > 0;
-}
-
-ScJson *sc_quote_big_integers(const ScJson *value)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    sc_json_write(text, value);
-
-    ScJson *quoted =
-        sc_quote_big_integers_in(text) ? sc_json_parse(text->str, text->len, NULL) : NULL;
-
-    return quoted ? quoted : sc_json_ref(value);
 }

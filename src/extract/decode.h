@@ -10,9 +10,3 @@ ScJson *sc_decode_json(GBytes *text, const char *prefix, bool is_sequence, GErro
 
 /* An event stream as [{event, id?, data}], with data that is an object or array parsed. */
 ScJson *sc_decode_events(GBytes *text);
-
-/* The value with each integer past 2^53-1 as a string, since most readers of JSON round those. */
-ScJson *sc_quote_big_integers(const ScJson *value);
-
-/* The same in compact JSON text. Returns whether it changed. */
-bool sc_quote_big_integers_in(GString *json);

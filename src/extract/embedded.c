@@ -4,6 +4,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "extract/filing.h"
 #include "extract/flight.h"
 #include "extract/graph.h"
 #include "extract/literal.h"
@@ -35,7 +36,8 @@ static GBytes *script_bytes(const ScNode *script)
     return g_bytes_new_take(text, strlen(text));
 }
 
-/* Hand-written data has raw line ends in its strings, or stands inside a comment or CDATA. */
+/* The value in a data script. Hand-written ones may have raw line ends in their strings, or wrap
+ * the value in a comment or CDATA. */
 static ScJson *script_data(const ScNode *script)
 {
     g_autofree char *text = g_strdelimit(sc_node_raw_text(script), "\r\n\t", ' ');
@@ -86,10 +88,10 @@ static void take_member(void *object, const char *name, const ScJson *value)
 
 static void take_call(void *object, const char *name, const ScJson *value)
 {
-    sc_graph_file_under(object, name, value);
+    sc_file_under(object, name, value);
 }
 
-/* [1, text] is a piece of the stream, cut anywhere. */
+/* A push of [1, text] adds a piece to the stream. Pieces may end in the middle of a record. */
 static void take_flight(void *stream, G_GNUC_UNUSED const char *name, const ScJson *value)
 {
     size_t length;
@@ -107,7 +109,7 @@ static ScJson *read_json_ld(const Page *page)
     for (guint i = 0; i < scripts->len; i++) {
         g_autoptr(ScJson) data = script_data(scripts->pdata[i]);
 
-        sc_graph_index_json_ld(index, data);
+        sc_file_json_ld(index, data);
     }
     return index;
 }
@@ -167,7 +169,7 @@ static ScJson *read_json_scripts(const Page *page)
         g_autoptr(ScJson) data = script_data(scripts->pdata[i]);
 
         if (data)
-            sc_graph_file_under(index, id ? id : "unnamed", data);
+            sc_file_under(index, id ? id : "unnamed", data);
     }
     return index;
 }
@@ -184,7 +186,7 @@ static ScJson *read_attributes(const Page *page)
             g_autoptr(ScJson) data = is_data ? sc_json_parse(attribute->value, -1, NULL) : NULL;
 
             if (sc_json_length(data))
-                sc_graph_file_under(index, attribute->name, data);
+                sc_file_under(index, attribute->name, data);
         }
     }
     return index;
@@ -204,7 +206,7 @@ static ScJson *read_apollo(const Page *page)
     return find_apollo_cache(page->found, MAX_CACHE_SEARCH_DEPTH + 1);
 }
 
-/* Apollo's cache stands inside one of the others, so it is read last. */
+/* Apollo's cache stands inside the data of another format, so it is read last. */
 static const struct {
     const char *name;
     ScJson *(*read)(const Page *page);

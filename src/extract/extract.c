@@ -4,8 +4,8 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "extract/big_integers.h"
 #include "extract/cut.h"
-#include "extract/decode.h"
 #include "extract/embedded.h"
 #include "extract/literal.h"
 #include "extract/no_results.h"
@@ -45,7 +45,7 @@ static void find_no_rows(ScExtraction *extraction, ScFinding finding, char *reas
     extraction->reason = reason;
 }
 
-/* Turns drift into a finding, and passes any other error on. */
+/* Records a drift error as `finding` and returns true. Any other error is passed on. */
 static bool absorb_drift(ScExtraction *extraction, ScFinding finding, const GError *cause,
                          GError **error)
 {
@@ -90,7 +90,7 @@ static ScJson *read_embedded_source(const char *source, ScAnswer *answer, GError
 
     if (!data)
         sc_fail(error, SC_ERROR_DRIFT, "the page has no embedded %s data", source);
-    return data ? sc_json_ref(data) : NULL;
+    return sc_json_ref(data);
 }
 
 ScJson *sc_extract_root(const ScRecipe *recipe, ScAnswer *answer, GError **error)
@@ -101,13 +101,11 @@ ScJson *sc_extract_root(const ScRecipe *recipe, ScAnswer *answer, GError **error
         return embedded->regex ? read_embedded_regex(embedded->regex, answer, error)
                                : read_embedded_source(embedded->source, answer, error);
     sc_answer_expect_prefix(answer, recipe->xssi_prefix);
-
-    const ScJson *json = sc_answer_json(answer, error);
-
-    return json ? sc_json_ref(json) : NULL;
+    return sc_json_ref(sc_answer_json(answer, error));
 }
 
-/* With no selectors to miss, only its type can show that the answer is something else now. */
+/* A recipe without selectors gives the whole body. Then only a change of Content-Type can show that
+ * the site has sent an error page instead. */
 static void read_raw_body(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction)
 {
     g_autofree char *learned = sc_media_type(recipe->content_type);
@@ -129,11 +127,11 @@ static bool decode(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extra
     g_autoptr(GError) cause = NULL;
 
     if (recipe->format != SC_FORMAT_HTML) {
-        bool is_json = recipe->format == SC_FORMAT_JSON;
+        ScFinding if_absent =
+            recipe->format == SC_FORMAT_JSON ? SC_FOUND_WRONG_FORMAT : SC_FOUND_NOTHING;
 
-        return (extraction->data = sc_extract_root(recipe, answer, &cause)) ||
-               absorb_drift(extraction, is_json ? SC_FOUND_WRONG_FORMAT : SC_FOUND_NOTHING, cause,
-                            error);
+        extraction->data = sc_extract_root(recipe, answer, &cause);
+        return extraction->data || absorb_drift(extraction, if_absent, cause, error);
     }
     if (!recipe->html) {
         read_raw_body(recipe, answer, extraction);
@@ -150,7 +148,7 @@ static bool decode(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extra
     return document && sc_page_rows_read(recipe->html, document, extraction, error);
 }
 
-/* "; there is: a, b", for the keys that a value or its first item does have. */
+/* The ending of a message that names the keys which a value, or its first item, does have. */
 static char *name_keys(const ScJson *value)
 {
     const ScJson *object = sc_json_is(value, SC_JSON_ARRAY) ? sc_json_at(value, 0) : value;
@@ -221,7 +219,8 @@ static bool follow_path(const ScRecipe *recipe, const ScAnswer *answer, ScExtrac
     return true;
 }
 
-/* The picked rows stay aligned with the raw ones until the filter has seen both. */
+/* A filter may read a field that was not picked, so `picked` still has a row for each raw one, and
+ * its empty rows are dropped only here. */
 static ScJson *filter_rows(const ScRecipe *recipe, const ScJson *picked, const ScJson *raw,
                            const ScJson *arguments, GError **error)
 {
@@ -306,7 +305,7 @@ static void find_gaps(char *const *required, ScExtraction *extraction)
                                          required[worst], gaps[worst], count);
 }
 
-/* What picking has counted usually saves a second pass over the rows. */
+/* Picking counts the rows that have each field, which usually saves a second pass over them. */
 static bool may_have_gaps(char *const *required, const ScPick *pick, size_t rows)
 {
     for (; required && *required; required++) {
@@ -347,8 +346,9 @@ static bool shape_rows(const ScRecipe *recipe, ScAnswer *answer, const ScJson *a
     return true;
 }
 
-/* An error status or an empty body is also how a broken site answers, so there the evidence needs
- * the example to bear it out. */
+/* Turns "nothing found" into "no results" if the answer is like the one to nonsense at learning. A
+ * broken site also answers with an error status or an empty body, so in those cases the caller
+ * still has to check that the example returns rows. */
 static void apply_evidence(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction)
 {
     int status = sc_answer_response(answer)->status;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "extract/filing.h"
 #include "extract/graph.h"
 
 #define MAX_REFERENCE_HOPS 16
@@ -64,7 +65,8 @@ static bool is_element(const ScJson *value)
            sc_text_equal(sc_json_string(sc_json_at(value, 0)), "$");
 }
 
-/* "$1a", "$L1a" or "$@1a", and then perhaps ":key:key". NULL for any other value. */
+/* A reference is "$1a", "$L1a" or "$@1a", perhaps followed by ":key:key". Returns its row id and
+ * its keys, or NULL for any other value. */
 static char **split_reference(const ScJson *value)
 {
     const char *text = sc_json_string(value);
@@ -101,7 +103,7 @@ static const ScJson *dereference(const ScJson *value, const ScGraph *graph)
     return NULL;
 }
 
-/* Elements inside data are left out: each is filed on its own. */
+/* An element inside data reads as null, since each element is filed on its own. */
 static ScJson *follow_flight(const ScJson *value, const ScGraph *graph)
 {
     const ScJson *target = dereference(value, graph);
@@ -122,7 +124,7 @@ static void file_prop(Flight *flight, const char *name, const ScJson *value)
         sc_text_equal(name, "children") ? NULL : sc_graph_expand(&flight->graph, value);
 
     if (sc_json_type(data) != SC_JSON_NULL)
-        sc_graph_file_under(flight->props, name, data);
+        sc_file_under(flight->props, name, data);
 }
 
 static void file_props(Flight *flight, const ScJson *props)
@@ -131,6 +133,7 @@ static void file_props(Flight *flight, const ScJson *props)
         file_prop(flight, sc_json_key_at(props, i), sc_json_at(props, i));
 }
 
+/* The text directly inside an element, without that of its child elements. */
 static char *own_text(const Flight *flight, const ScJson *children)
 {
     bool is_list = sc_json_is(children, SC_JSON_ARRAY) && !is_element(children);
@@ -156,13 +159,13 @@ static void file_tag(Flight *flight, const char *tag, const ScJson *props)
     if (sc_text_equal(sc_json_get_string(props, "type"), "application/ld+json")) {
         g_autoptr(ScJson) json = sc_json_parse(text, -1, NULL);
 
-        sc_graph_index_json_ld(flight->json_ld, json);
+        sc_file_json_ld(flight->json_ld, json);
     } else if (sc_text_equal(tag, "meta") && name) {
         sc_json_set(flight->meta, name, sc_json_get(props, "content"));
     } else if (*text && !sc_text_equal(tag, "script") && !sc_text_equal(tag, "style")) {
         g_autoptr(ScJson) string = sc_json_new_string(text);
 
-        sc_graph_file_under(flight->text, tag, string);
+        sc_file_under(flight->text, tag, string);
     }
 }
 
@@ -185,7 +188,7 @@ static void visit(Flight *flight, const ScJson *value)
         visit(flight, sc_json_at(value, i));
 }
 
-/* Such as the result of a server action, which no element holds. */
+/* Files the rows that nothing refers to, such as the result of a server action. */
 static void file_loose_rows(Flight *flight, const ScJson *rows, const GPtrArray *ids)
 {
     for (size_t i = 0; i < sc_json_length(rows); i++) {

@@ -19,7 +19,7 @@ typedef struct {
 
 static void expand(Expansion *expansion, const ScJson *value, int depth);
 
-/* Of keys that get one name, the first has it and the others stay as they are. */
+/* When several keys would be renamed to the same name, only the first is. */
 static void write_key(Expansion *expansion, const char *key, GHashTable *names)
 {
     char *name = expansion->graph->rename ? expansion->graph->rename(key) : NULL;
@@ -73,7 +73,8 @@ static void expand(Expansion *expansion, const ScJson *value, int depth)
     }
 }
 
-/* A try may use half of what is left, so that there is room for a shallower one. */
+/* Tries again with half as many references whenever the tree comes out too large. Each try may use
+ * only half of the remaining budget, to leave room for the next. */
 ScJson *sc_graph_expand(ScGraph *graph, const ScJson *value)
 {
     g_autoptr(GPtrArray) open = g_ptr_array_new();
@@ -92,7 +93,8 @@ ScJson *sc_graph_expand(ScGraph *graph, const ScJson *value)
     return sc_json_new_string(SC_GRAPH_CUT);
 }
 
-/* ["Set", 1, 2], ["Map", key, value, ...], and ["null", "key", value, ...] for a bare object. */
+/* devalue writes ["Set", 1, 2], ["Map", key, value, ...], and ["null", "key", value, ...] for a
+ * bare object. */
 static ScJson *devalue_collection(const ScJson *tagged, const ScJson *table, bool has_keys)
 {
     ScJson *collection = has_keys ? sc_json_new_object() : sc_json_new_array();
@@ -110,7 +112,9 @@ static ScJson *devalue_collection(const ScJson *tagged, const ScJson *table, boo
     return collection;
 }
 
-/* Every number is an index. An array that starts with a word is a type around a value. */
+/* In devalue, every number is an index into the flat list. An array that starts with a word, such
+ * as
+ * ["Reactive", 3], wraps a value in a type. */
 static ScJson *follow_devalue(const ScJson *value, const ScGraph *graph)
 {
     for (int wrappers = 0; wrappers < MAX_REFERENCE_DEPTH; wrappers++) {
@@ -168,31 +172,4 @@ ScJson *sc_graph_from_apollo(const ScJson *cache)
     for (size_t i = 0; i < sc_json_length(cache); i++)
         g_hash_table_insert(by_id, (void *)sc_json_key_at(cache, i), sc_json_at(cache, i));
     return sc_graph_expand(&graph, queries);
-}
-
-void sc_graph_file_under(ScJson *index, const char *key, const ScJson *value)
-{
-    ScJson *list = sc_json_get(index, key);
-
-    sc_json_append(list ? list : sc_json_set_array(index, key), value);
-}
-
-void sc_graph_index_json_ld(ScJson *index, const ScJson *value)
-{
-    const ScJson *nodes = sc_json_is(value, SC_JSON_ARRAY) ? value : sc_json_get(value, "@graph");
-    const ScJson *type = sc_json_get(value, "@type");
-
-    for (size_t i = 0; sc_json_is(nodes, SC_JSON_ARRAY) && i < sc_json_length(nodes); i++)
-        sc_graph_index_json_ld(index, sc_json_at(nodes, i));
-    if (sc_json_is(nodes, SC_JSON_OBJECT))
-        sc_graph_index_json_ld(index, nodes);
-    if (!type && !nodes && sc_json_is(value, SC_JSON_OBJECT))
-        sc_graph_file_under(index, "Thing", value);
-    if (sc_json_string(type))
-        sc_graph_file_under(index, sc_json_string(type), value);
-
-    g_auto(GStrv) types = sc_json_to_strv(type);
-
-    for (char **name = types; *name; name++)
-        sc_graph_file_under(index, *name, value);
 }

@@ -29,9 +29,3 @@ ScJson *sc_graph_from_devalue(const ScJson *values);
 
 /* The queries of an Apollo cache, named without their arguments. NULL for anything else. */
 ScJson *sc_graph_from_apollo(const ScJson *cache);
-
-/* Files JSON-LD in `index` by @type, as {Recipe: [...]}, so that a path holds on other pages. */
-void sc_graph_index_json_ld(ScJson *index, const ScJson *value);
-
-/* Adds the value to the list under `key`, starting the list if need be. */
-void sc_graph_file_under(ScJson *index, const char *key, const ScJson *value);

@@ -1,6 +1,7 @@
-/* Evidence is {status, keys, values}: every key path of the answer to a nonsense value, and the
- * counts and messages by which it differed from one with rows. Rows that have only moved bring new
- * keys with them, so they never pass for it. */
+/* The evidence is {status, keys, values}. `keys` lists every path in the answer to a nonsense
+ * value, and `values` holds the counts and messages by which that answer differed from one with
+ * rows. A later answer must have exactly those keys. So rows that have only moved to another path,
+ * and bring new keys with them, are never taken for "no results". */
 #include "extract/no_results.h"
 
 #include "base/regex.h"
@@ -34,7 +35,8 @@ static void list_leaves(ScJson *leaves, GString *path, const ScJson *value)
     }
 }
 
-/* No leaves at all for an empty body; NULL for an answer without the recipe's JSON. */
+/* The answer's leaves by path. An empty body has none; an answer that lacks the recipe's JSON gives
+ * NULL. */
 static ScJson *answer_leaves(const ScRecipe *recipe, ScAnswer *answer)
 {
     g_autoptr(ScJson) root = sc_extract_root(recipe, answer, NULL);

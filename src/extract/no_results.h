@@ -5,17 +5,17 @@
 #include "extract/answer.h"
 #include "spec/spec.h"
 
-/* Compares the answer to a `nonsense` value with an answer that has a list of rows. NULL when the
- * recipe already reads the first as no results, finds rows in it, or nothing in it marks it apart.
- */
+/* Makes the evidence, by comparing the answer to a `nonsense` value with one that has rows. Returns
+ * NULL if the recipe already reads the former as no results, or finds rows in it, or if nothing
+ * sets it apart. */
 ScJson *sc_no_results_learn(const ScRecipe *recipe, ScAnswer *with_rows, ScAnswer *without_rows,
                             const char *nonsense);
 
 /* Whether the answer shows the recipe's evidence. Ask only once the recipe has found no rows. */
 bool sc_no_results_shown(const ScRecipe *recipe, ScAnswer *answer);
 
-/* Evidence for a page that shows rows even when it has found nothing, such as a placeholder or
- * its popular items: the selector of the notice that says so. */
+/* Makes the evidence for a page that shows rows even when it has found nothing, such as a
+ * placeholder or its popular items: the selector of the notice that says so. */
 ScJson *sc_no_results_notice_new(const char *selector);
 
 /* Whether the page shows that notice, so that whatever rows it has are not results. */

@@ -30,7 +30,7 @@ static bool is_uniform(const ScJson *list)
     return true;
 }
 
-/* Returns whether `depth` hid anything. */
+/* Adds the lines for a value, down to `depth` levels. Returns whether anything lies deeper. */
 static bool sketch(ScJson *lines, GString *path, const ScJson *value, int depth)
 {
     const char *name = path->len ? path->str : ".";
@@ -61,7 +61,8 @@ static bool sketch(ScJson *lines, GString *path, const ScJson *value, int depth)
     return hidden;
 }
 
-/* As deep as fits, so that a large first member does not crowd out the ones after it. */
+/* Goes one level deeper at a time for as long as the lines fit, so that a large first member does
+ * not crowd out the ones after it. */
 ScJson *sc_outline_json(const ScJson *json)
 {
     g_autoptr(GString) path = g_string_new(NULL);

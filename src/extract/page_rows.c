@@ -59,14 +59,14 @@ bool sc_html_recipe_validate(const ScHtmlRecipe *recipe, GError **error)
     return compile(recipe, &compiled, error);
 }
 
-/* Returns whether the text shows anything. */
+/* Counts the text toward the limit on values. Returns whether it is not empty. */
 static bool count_value(Compiled *compiled, const char *text)
 {
     compiled->bytes_read += text ? strlen(text) + BYTES_AROUND_VALUE : 0;
     return text && *text;
 }
 
-/* Returns whether the field has something to show. */
+/* Sets the field in the row. Returns whether its value is not empty. */
 static bool read_field(Compiled *compiled, ScJson *row, const char *name, const ScHtmlField *field,
                        const ScNode *item)
 {

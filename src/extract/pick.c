@@ -5,7 +5,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "extract/decode.h"
+#include "extract/big_integers.h"
 #include "template/holes.h"
 #include "json/path.h"
 
@@ -45,7 +45,10 @@ char **sc_pick_split(const char *list)
             if (!*at)
                 break;
         } else {
-            depth += strchr("([{", *at) ? 1 : -(depth > 0 && strchr(")]}", *at));
+            if (strchr("([{", *at))
+                depth++;
+            else if (depth > 0 && strchr(")]}", *at))
+                depth--;
             g_string_append_c(entry, *at);
         }
     }
@@ -199,7 +202,8 @@ void sc_pick_set_base(ScPick *pick, const char *url)
     pick->base = g_strdup(url);
 }
 
-/* A value that starts the link, or follows its origin, is an address; any other is one piece. */
+/* Fills the template from the item, or returns NULL if a value is missing. A lone hole, or one that
+ * follows an origin, takes an address as it is. Values in other holes are percent-encoded. */
 static ScJson *make_link(const char *template, const ScJson *item, const char *base)
 {
     g_auto(GStrv) holes = sc_holes_names(template);
@@ -224,27 +228,32 @@ static ScJson *make_link(const char *template, const ScJson *item, const char *b
     return sc_json_new_string(absolute ? absolute : link);
 }
 
+/* Sets *part to what the regex finds in a string or a number, or to NULL. */
+static bool match_value(const ScRegex *regex, const ScJson *value, ScJson **part, GError **error)
+{
+    size_t length;
+    const char *text = sc_json_string_with_length(value, &length);
+    ScRegexMatch match = {0};
+
+    if (sc_json_is(value, SC_JSON_NUMBER)) {
+        text = sc_json_scalar_text(value);
+        length = strlen(text);
+    }
+    if (text && !sc_regex_search(regex, text, length, 0, &match, error))
+        return false;
+    *part = match.found ? sc_json_new_string_with_length(text + match.group_start,
+                                                         match.group_end - match.group_start)
+                        : NULL;
+    return true;
+}
+
 static bool read_entry(const Entry *entry, const ScJson *item, ScJson **value, GError **error)
 {
     g_autoptr(ScJson) found = sc_path_get(entry->path, item);
 
-    *value = entry->regex ? NULL : g_steal_pointer(&found);
-
-    size_t length;
-    const char *text = sc_json_string_with_length(found, &length);
-    ScRegexMatch match;
-
-    if (entry->regex && sc_json_is(found, SC_JSON_NUMBER)) {
-        text = sc_json_scalar_text(found);
-        length = strlen(text);
-    }
-    if (!text)
-        return true;
-    if (!sc_regex_search(entry->regex, text, length, 0, &match, error))
-        return false;
-    if (match.found)
-        *value = sc_json_new_string_with_length(text + match.group_start,
-                                                match.group_end - match.group_start);
+    if (entry->regex)
+        return match_value(entry->regex, found, value, error);
+    *value = g_steal_pointer(&found);
     return true;
 }
 
@@ -297,7 +306,8 @@ static bool write_list(GString *output, ScPick *pick, const ScJson *list, ScPick
     return true;
 }
 
-/* The result is written as text and parsed lazily: a fraction of the memory of built objects. */
+/* The result is written as text and then parsed lazily, which takes a fraction of the memory that
+ * building each row would. */
 ScJson *sc_pick_apply(ScPick *pick, const ScJson *value, ScPickEmpty empty, GError **error)
 {
     if (!sc_json_is_container(value) && !pick->names_scalars)

@@ -56,7 +56,7 @@ static ScJson *read_css(const ScRead *read, ScAnswer *answer, GError **error)
     g_autofree char *text =
         document ? sc_html_field_read(field, sc_document_source(document)) : NULL;
 
-    return text ? sc_json_new_string(text) : NULL;
+    return sc_json_new_string(text);
 }
 
 static ScJson *read_control(const ScRead *read, ScAnswer *answer, GError **error)
@@ -98,7 +98,7 @@ static ScJson *read_regex(const ScRead *read, ScAnswer *answer, GError **error)
     if (!regex || !sc_regex_search(regex, text, length, 0, &match, error) || !match.found)
         return NULL;
 
-    /* The quotes may be the group's own ends, or stand just outside it. */
+    /* A quoted string is unescaped, whether its quotes are inside the group or just outside it. */
     for (size_t outside = 0; outside <= MIN(1, match.group_start); outside++) {
         size_t start = match.group_start - outside;
         g_autoptr(ScJson) string = start < length && is_quote(text[start])
@@ -145,10 +145,7 @@ static ScJson *read_any(const ScRead *read, ScAnswer *answer, const ScJson *argu
     case SC_READ_HEADER:
         break;
     }
-
-    const char *value = sc_headers_get(headers, read->expression);
-
-    return value ? sc_json_new_string(value) : NULL;
+    return sc_json_new_string(sc_headers_get(headers, read->expression));
 }
 
 ScJson *sc_read_value(const ScRead *read, ScAnswer *answer, const ScJson *arguments, GError **error)

@@ -4,9 +4,10 @@
 #include "extract/answer.h"
 #include "spec/spec.h"
 
-/* A non-empty string, a number or a boolean. Finding anything else is SC_ERROR_DRIFT, but a `where`
- * (filled from `arguments`) that leaves no item, or several, is SC_ERROR_INPUT. SC_READ_COOKIE
- * finds only what this answer sets: the jar knows better.
+/* Returns a non-empty string, a number or a boolean. Finding anything else is SC_ERROR_DRIFT, but a
+ * `where` (filled from `arguments`) that leaves no item, or several, is SC_ERROR_INPUT.
+ * SC_READ_COOKIE finds only a cookie that this very answer sets; callers look in the jar for
+ * others.
  *
  * A read that `copies` takes any JSON value. Its selector names a form control, and gives the text
  * that the control sends, false if it sends nothing, or null if the page has no such control. */

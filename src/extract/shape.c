@@ -15,7 +15,7 @@
 #define MIN_PATHS_TO_JUDGE 4
 #define OPTIONAL "null"
 
-/* The values that stand at one key, and whether some place that could have had one had none. */
+/* Samples of the values at one key path, and whether any of their parents lacked that key. */
 typedef struct {
     char *key;
     GPtrArray *values;
@@ -119,7 +119,8 @@ static void queue_children(GQueue *queue, const Place *place)
     g_queue_push_tail(queue, items);
 }
 
-/* Breadth first, so that the cap on paths costs only the deepest. It takes `start`. */
+/* Records `start`, which it takes, and all below it. It goes breadth first, so that the cap on
+ * paths drops only the deepest. */
 static void record_below(ScJson *shape, Place *start)
 {
     GQueue queue = G_QUEUE_INIT;
@@ -149,8 +150,8 @@ static char *path_to_key(const char *path)
     return sc_text_replace(path ? path + (*path == '.') : "", "[*]", "[]");
 }
 
-/* The key of a pick entry, for rows that are the items of a list at `extract` or the value there.
- */
+/* A pick entry's key in the shape. `in_list` says that the rows are the items of a list at
+ * `extract`, and not the value there itself. */
 static char *entry_key(const ScRecipe *recipe, const char *entry, bool in_list)
 {
     g_autofree char *base = path_to_key(recipe->extract);
@@ -280,7 +281,7 @@ static bool has_type(const ScJson *value, const char *type)
     return value && sc_text_equal(sc_json_type_name(sc_json_type(value)), type);
 }
 
-/* Whether the answer can tell about the key: it says nothing of the items of an empty list. */
+/* Whether the answer can show if the path remains. An empty list shows nothing about its items. */
 static bool can_judge(const char *path, const ScJson *root)
 {
     const char *last_item = g_strrstr(path, "[0]");
@@ -322,7 +323,8 @@ static const char *key_in_row(const char *key, const char *row_key)
     return *rest && !g_str_has_prefix(rest, "[]") ? rest : NULL;
 }
 
-/* Whether the rows at `row_key` always had some value, and now have none of those learned. */
+/* Whether the rows at `row_key` had a required value at learning, and now have none of their keys.
+ */
 static bool are_hollow(const ScJson *shape, const char *row_key, const ScJson *rows)
 {
     bool is_value_due = false;
@@ -347,7 +349,7 @@ static bool are_hollow(const ScJson *shape, const char *row_key, const ScJson *r
     return is_value_due;
 }
 
-/* The rows are the value itself, or the items of one of its outermost lists. */
+/* Tries as the rows both the value itself, and the items of each of its outermost lists. */
 static bool has_hollow_rows(const ScRecipe *recipe, const ScJson *value)
 {
     g_autofree char *base = path_to_key(recipe->extract);

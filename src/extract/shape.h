@@ -1,11 +1,11 @@
-/* The shape of a JSON answer: key paths (a.b, a[], a.*) and their types, "null" meaning optional.
- */
+/* The shape of a JSON answer is recorded at learning, so that a call can tell when it has changed.
+ * It maps key paths (a.b, a[], a.*) to types. The type "null" means that the value is optional. */
 #pragma once
 
 #include "extract/answer.h"
 #include "spec/spec.h"
 
-/* What to store as the recipe's `shape`. It starts with the fields that the recipe reads. NULL for
+/* The shape to store in the recipe, starting with the fields that it reads. It is NULL for
  * an HTML recipe, or an answer without the recipe's JSON. */
 ScJson *sc_shape_learn(const ScRecipe *recipe, ScAnswer *answer);
 

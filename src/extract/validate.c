@@ -8,7 +8,7 @@
 #include "html/field.h"
 #include "json/path.h"
 
-/* Each of these passes NULL, which is an absent key. */
+/* Each of these accepts NULL, which stands for an absent key. */
 
 static bool is_path(const char *text, GError **error)
 {
@@ -59,6 +59,7 @@ static bool is_embedded(const ScEmbeddedRecipe *embedded, GError **error)
                          (!embedded->source || sc_embedded_check_source(embedded->source, error)));
 }
 
+/* Passes `valid` on, and puts the key in front of the error if there is one. */
 static bool under(const char *key, bool valid, GError **error)
 {
     if (!valid)

@@ -131,7 +131,7 @@ static bool value_passes(const Filter *filter, const ScJson *value)
     return false;
 }
 
-/* Returns whether any row has something for the filter to compare. */
+/* Marks the rows that fail the filter. Returns whether any row had a value to compare. */
 static bool mark_failing(const Filter *filter, const ScJson *rows, const ScJson *raw_rows,
                          bool *failing)
 {

@@ -53,7 +53,7 @@ static size_t count_characters(const ScJson *value)
     return g_utf8_strlen(text, -1);
 }
 
-/* The value with no text longer than `room`, and with few enough items and members. */
+/* A copy in which strings have at most `room` characters, and containers are cut in proportion. */
 static ScJson *shorten(const ScJson *value, size_t room)
 {
     size_t length;

@@ -1,4 +1,4 @@
-/* Shapes data for a reader who pays for every character. */
+/* Projects and cuts data to size for a reader, such as an agent, who pays for every character. */
 #pragma once
 
 #include "json/json.h"
@@ -7,7 +7,7 @@
 #define SC_MIN_VIEW_CHARACTERS 256
 #define SC_MAX_VIEW_CHARACTERS 200000
 
-/* Fields are [name=]path. A regex, or a bad path, is SC_ERROR_INPUT. NULL is no projection. */
+/* Checks fields of the form [name=]path; NULL passes. A regex or a bad path is SC_ERROR_INPUT. */
 bool sc_view_validate_fields(const char *const *fields, GError **error);
 
 /* Keeps those fields of each item; an item with none stays as {}, so that indexes do not shift. */

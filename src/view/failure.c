@@ -85,7 +85,7 @@ static char *phrase_next(const Remedy *remedy, const GError *error, const ScFail
 {
     const char *advice = sc_error_advice(error);
 
-    /* Advice from below knows nothing of a write in doubt, and may well say "try again". */
+    /* The error's own advice may say "try again", which is wrong for a write that may have run. */
     if (advice && remedy != &check_site)
         return g_strdup(advice);
 

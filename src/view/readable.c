@@ -18,7 +18,7 @@ static bool is_flat(const ScJson *container)
     return true;
 }
 
-/* Records whose cells are plain values, or lists of them. */
+/* Whether the list has several records, whose values are all plain or lists of plain values. */
 static bool is_tabular(const ScJson *list)
 {
     for (size_t i = 0; i < sc_json_length(list); i++) {

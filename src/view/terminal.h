@@ -8,10 +8,10 @@
  * stand-ins. Newlines and tabs stay. */
 char *sc_terminal_text(const char *text);
 
-/* The same on one line. */
+/* The same, with newlines and tabs as spaces. */
 char *sc_terminal_line(const char *text);
 
-/* The cells that one such line takes. */
+/* The number of terminal cells that such a line takes. */
 int sc_terminal_width(const char *line);
 
 /* Appends such a line in exactly `width` cells, padded or cut with an ellipsis. */
