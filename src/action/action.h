@@ -86,8 +86,6 @@ typedef struct {
     /* Returns the form that the action's own flags (such as --card) ask for, or
      * SC_OUTPUT_DEFAULT. */
     ScOutput (*choose_output)(const ScJson *arguments);
-    /* Without it: 0 when `ok`, and otherwise 1. Not asked about a NULL from the handler. */
-    int (*exit_code)(const ScJson *result);
     /* Failures also have `error: {code, message}`, shown as "CODE: message" on standard error. */
     bool coded_errors;
     /* Each run goes into the log that `logs` sums up. */

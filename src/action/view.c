@@ -231,25 +231,14 @@ void sc_view_cap_by_default(ScJson *arguments)
         sc_json_set_integer(arguments, "maxChars", SC_DEFAULT_VIEW_CHARACTERS);
 }
 
-static ScJson *load_kept(ScRuntime *runtime, const char *id, GError **error)
-{
-    ScStore *store = sc_runtime_store(runtime, error);
-    gint64 now = sc_clock_now();
-
-    if (!store)
-        return NULL;
-    sc_results_prune(store, now, NULL);
-    return sc_results_get(store, id, now, error);
-}
-
 ScJson *sc_view_continue(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const char *id = sc_json_get_string(arguments, "resultId");
     size_t offset = sc_json_get_integer(arguments, "offset", 0);
     bool in_fragments = sc_text_equal(sc_json_get_string(arguments, "format"), "json");
     g_auto(View) view = {0};
-    g_autoptr(ScJson) whole =
-        view_read(&view, arguments, error) ? load_kept(runtime, id, error) : NULL;
+    ScStore *store = view_read(&view, arguments, error) ? sc_runtime_store(runtime, error) : NULL;
+    g_autoptr(ScJson) whole = store ? sc_results_get(store, id, sc_clock_now(), error) : NULL;
 
     if (!whole)
         return NULL;

@@ -5,6 +5,7 @@
 #include "action/arguments.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/options.h"
 #include "cli/parse.h"
 #include "store/sites.h"
 #include "view/readable.h"

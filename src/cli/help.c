@@ -4,7 +4,7 @@
 
 #include "action/arguments.h"
 #include "cli/commands.h"
-#include "cli/parse.h"
+#include "cli/options.h"
 
 #define LINE_WIDTH 80
 #define COMMAND_COLUMN 15

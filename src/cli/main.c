@@ -1,3 +1,4 @@
+/* The sitecall program: parses the command line, runs the command and prints its result. */
 #include <string.h>
 #include <unistd.h>
 
@@ -7,6 +8,7 @@
 #include "cli/completion.h"
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/options.h"
 #include "cli/parse.h"
 #include "cli/printer.h"
 #include "cli/work.h"
@@ -59,36 +61,6 @@ static void on_fatal_error(const char *domain, GLogLevelFlags level, const char 
     _exit(sc_console_close(EXIT_FAILURE));
 }
 
-/* The most particular wish wins: -o, the command's own flags, the environment, the default. */
-static ScOutput choose_output(const ScInvocation *invocation, GError **error)
-{
-    const ScAction *action = invocation->action;
-    const char *flag = sc_json_get_string(invocation->options, "output");
-    const char *variable = g_getenv("SITECALL_OUTPUT");
-    ScOutput output = SC_OUTPUT_DEFAULT;
-
-    if (flag)
-        sc_output_parse(flag, &output, error);
-    if (!flag && action && action->choose_output)
-        output = action->choose_output(invocation->arguments);
-    if (!flag && !output && variable && *variable && !sc_output_parse(variable, &output, error))
-        g_prefix_error(error, "SITECALL_OUTPUT: ");
-    if (!output && action)
-        output = action->default_output;
-    if (!output)
-        output = sc_console_is_terminal() ? SC_OUTPUT_TABLE : SC_OUTPUT_JSON;
-    return output;
-}
-
-static int exit_code(const ScAction *action, const ScJson *result)
-{
-    bool ok = sc_json_get_boolean(result, "ok");
-
-    if (action && action->exit_code && (ok || !sc_json_get(result, "nextCall")))
-        return action->exit_code(result);
-    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
 static ScJson *run_action(const ScInvocation *invocation, ScOutput output, ScPrinter *printer,
                           GError **error)
 {
@@ -100,7 +72,7 @@ static ScJson *run_action(const ScInvocation *invocation, ScOutput output, ScPri
         .columns = sc_printer_streams(printer) ? on_columns : NULL,
         .user_data = printer,
     };
-    g_autoptr(ScRuntime) runtime = sc_invocation_runtime(invocation, error);
+    g_autoptr(ScRuntime) runtime = sc_options_runtime(invocation->options, error);
 
     if (!runtime)
         return NULL;
@@ -110,14 +82,25 @@ static ScJson *run_action(const ScInvocation *invocation, ScOutput output, ScPri
     return sc_action_run(invocation->action, runtime, invocation->arguments);
 }
 
-/* Help or the version, if that is what was asked for; else NULL. */
+/* Returns the version or the help if the line asks for one, and otherwise NULL. A line with no
+ * command and no mistake gets the program's help. */
 static char *text_asked_for(const ScInvocation *invocation, bool understood)
 {
+    bool asks_for_help = sc_json_get(invocation->options, "help") != NULL;
+
     if (sc_json_get(invocation->options, "version"))
         return g_strdup("sitecall " SC_VERSION "\n");
-    if (invocation->action ? sc_json_get(invocation->options, "help") != NULL : understood)
-        return sc_help_text(invocation->action);
-    return NULL;
+    if (invocation->action)
+        return asks_for_help ? sc_help_text(invocation->action) : NULL;
+    return understood ? sc_help_text(NULL) : NULL;
+}
+
+/* A result may name its own exit code, as that of `verify` does. */
+static int exit_code(const ScJson *result)
+{
+    int usual = sc_json_get_boolean(result, "ok") ? EXIT_SUCCESS : EXIT_FAILURE;
+
+    return (int)sc_json_get_integer(result, "exitCode", usual);
 }
 
 static int run(const char *const *words)
@@ -132,7 +115,8 @@ static int run(const char *const *words)
         return EXIT_SUCCESS;
     }
 
-    ScOutput output = choose_output(&invocation, error ? NULL : &error);
+    ScOutput output = sc_options_output(invocation.options, invocation.action, invocation.arguments,
+                                        error ? NULL : &error);
     g_autoptr(ScPrinter) printer = sc_printer_new(invocation.action, output);
 
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, printer);
@@ -144,7 +128,7 @@ static int run(const char *const *words)
         return EXIT_FAILURE;
     }
     sc_printer_result(printer, result);
-    return exit_code(invocation.action, result);
+    return exit_code(result);
 }
 
 static int complete(const char *line)

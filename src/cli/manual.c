@@ -2,7 +2,7 @@
 #include "action/arguments.h"
 #include "cli/commands.h"
 #include "cli/help.h"
-#include "cli/parse.h"
+#include "cli/options.h"
 
 typedef struct {
     const char *term;

@@ -10,9 +10,6 @@ typedef struct {
     const ScArgument *awaited; /* for completion: a last flag that lacks its value */
 } ScInvocation;
 
-/* The flags that every command takes, before or after its name. */
-extern const ScArgument sc_global_options[];
-
 /* Parses the words after the program's name; JSON given as - is read from standard input. After a
  * mistake it keeps the first error and reads on, so that a later -o still decides how the error is
  * printed. Clear the invocation in either case. */
@@ -20,9 +17,6 @@ bool sc_invocation_parse(ScInvocation *invocation, const char *const *words, GEr
 
 /* Returns the argument that one more word without a flag would give, or NULL. */
 const ScArgument *sc_invocation_next_positional(const ScInvocation *invocation);
-
-/* Returns a runtime with the home, the limits and the logging that the options ask for. */
-ScRuntime *sc_invocation_runtime(const ScInvocation *invocation, GError **error);
 
 void sc_invocation_clear(ScInvocation *invocation);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScInvocation, sc_invocation_clear)

@@ -11,10 +11,10 @@ struct ScPrinter {
     ScOutput output;
     ScRowWriter *writer;
     bool streamed;
-    bool is_unread; /* the output takes no more */
+    bool is_unread; /* the output is closed or full */
 };
 
-/* The members that standard error reports, or that mean nothing to a person. */
+/* The members of a result that are reported on standard error, or that mean nothing to a person. */
 static const char *const envelope_keys[] = {
     "ok",     "class",   "reason",   "retry", "next",   "nextCall",  "error", "ms",
     "server", "cooling", "warnings", "heal",  "healed", "truncated", NULL,
@@ -78,7 +78,8 @@ bool sc_printer_rows(ScPrinter *printer, const ScJson *rows)
     return false;
 }
 
-/* As against a report whose verdict is bad, such as verify's. */
+/* Whether the command failed to do its work. A report with a bad verdict, such as that of `verify`,
+ * has `ok: false` too, but no reason. */
 static bool is_failure(const ScJson *result)
 {
     return !sc_json_get_boolean(result, "ok") &&
@@ -115,6 +116,7 @@ static void print_json(const ScPrinter *printer, const ScJson *result)
     sc_console_write(line->str, line->len);
 }
 
+/* A result without rows is printed as one row itself. */
 static void print_rows(ScPrinter *printer, const ScJson *result)
 {
     const ScJson *rows = rows_of(printer, result);
@@ -199,7 +201,7 @@ static void report_failure(const ScPrinter *printer, const ScJson *result)
     }
 }
 
-/* What the JSON form has in its one line. */
+/* Reports on standard error what only the JSON form prints: warnings, the failure and remarks. */
 static void report_envelope(const ScPrinter *printer, const ScJson *result)
 {
     bool failed = is_failure(result);

@@ -14,11 +14,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPrinter, sc_printer_free)
 /* Whether this form can print rows before the result is known. */
 bool sc_printer_streams(const ScPrinter *printer);
 
+/* Names the columns, before any row is printed. */
 void sc_printer_columns(ScPrinter *printer, const char *const *names);
 
-/* False once nobody reads them. */
+/* Prints rows as they come. Returns false once the output takes no more. */
 bool sc_printer_rows(ScPrinter *printer, const ScJson *rows);
 
+/* Prints the command's result, with any rows that it still holds. */
 void sc_printer_result(ScPrinter *printer, const ScJson *result);
 
 /* Prints the result that the action would give for this error. */

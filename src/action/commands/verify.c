@@ -83,11 +83,6 @@ static char *describe_verify(const ScJson *result)
     return g_string_free(text, false);
 }
 
-static int exit_code(const ScJson *result)
-{
-    return (int)sc_json_get_integer(result, "exitCode", 1);
-}
-
 const ScAction sc_action_verify = {
     .name = "verify",
     .summary = "Test that operations still answer",
@@ -101,5 +96,4 @@ const ScAction sc_action_verify = {
     .handler = run_verify,
     .rows_key = "results",
     .describe = describe_verify,
-    .exit_code = exit_code,
 };

@@ -2,6 +2,7 @@
 #include "action/arguments.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/options.h"
 #include "cli/parse.h"
 #include "support.h"
 
