@@ -37,23 +37,11 @@ static char *another_term(const ScJson *rows, const char *query)
     return g_steal_pointer(&common);
 }
 
-static ScJson *rows_with(const ScTeaching *teaching, const char *input, const char *value)
-{
-    g_autoptr(ScJson) arguments = sc_json_copy(teaching->plan->runs[0].examples);
-
-    sc_json_set_string(arguments, input, value);
-
-    g_autoptr(ScTrial) trial =
-        sc_trial_run(teaching->client, teaching->op, teaching->op->min_tier, arguments, NULL);
-
-    return sc_json_copy(sc_trial_data(trial, NULL));
-}
-
 static bool refuse(const char *check, const char *input, const char *others, GError **error)
 {
     sc_fail(error, SC_ERROR_DRIFT,
-            "%s failed: the site gives the same rows for %s, so it seems to "
-            "ignore the %s; nothing was saved",
+            "%s failed: the site gives the same rows for %s, so it seems to ignore the %s; "
+            "nothing was saved",
             check, others, input);
     return sc_advise(error,
                      "check that the address is the one the site itself uses for a %s, and that "
@@ -66,7 +54,8 @@ static bool check_query(ScTeaching *teaching, const char *query, GError **error)
     ScOperation *op = teaching->op;
     const ScJson *rows = teaching->reading->data[0];
     g_autofree char *term = another_term(rows, query);
-    g_autoptr(ScJson) others = term ? rows_with(teaching, SC_INPUT_QUERY, term) : NULL;
+    g_autoptr(ScTrial) trial = term ? sc_teaching_try_value(teaching, SC_INPUT_QUERY, term) : NULL;
+    const ScJson *others = sc_trial_data(trial, NULL);
     bool changed = teaching->nonsense_found_nothing || (others && !sc_json_equal(rows, others));
     bool nonsense_ignored =
         op->unproven_params &&
@@ -86,7 +75,8 @@ static bool check_page(ScTeaching *teaching, gint64 page, GError **error)
 {
     const ScReading *reading = teaching->reading;
     g_autofree char *other = g_strdup_printf("%" G_GINT64_FORMAT, page > 1 ? page - 1 : page + 1);
-    g_autoptr(ScJson) others = rows_with(teaching, SC_INPUT_PAGE, other);
+    g_autoptr(ScTrial) trial = sc_teaching_try_value(teaching, SC_INPUT_PAGE, other);
+    const ScJson *others = sc_trial_data(trial, NULL);
     bool same = sc_rows_same(reading->data[0], others);
     g_autofree char *what = g_strconcat("page ", other, NULL);
 

@@ -1,7 +1,7 @@
 /* Settles which request an operation sends, for a recipe that the user wrote. */
 #include "base/text.h"
 #include "suggest/page.h"
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "teach/teaching.h"
 #include "json/rows.h"
 
@@ -149,10 +149,21 @@ static bool adopt_data_behind(ScTeaching *teaching, const ScJson *drawn_rows)
     return false;
 }
 
-static bool holds_as_much(const ScJson *rows, const ScJson *drawn_rows, const ScHtmlRecipe *recipe)
+/* Returns whether the adopted reading, of what the server sent, gives all that the browser drew. */
+static bool sent_rows_suffice(const ScTeaching *teaching, const ScJson *drawn_rows)
 {
-    for (guint i = 0; i < recipe->fields->len; i++) {
-        const ScField *field = recipe->fields->pdata[i];
+    const ScRecipe *recipe = teaching->plan->recipe;
+    const ScJson *rows = teaching->reading->data[0];
+
+    if (sc_reading_reads_sent_page(teaching->reading) &&
+        sc_teaching_steps_changed_rows(teaching, recipe))
+        return false;
+    /* Steps that load more pages leave more rows in the drawn page than any one answer has. */
+    if (teaching->plan->paging)
+        return true;
+
+    for (guint i = 0; i < recipe->html->fields->len; i++) {
+        const ScField *field = recipe->html->fields->pdata[i];
 
         if (!sc_rows_having(rows, field->name) && sc_rows_having(drawn_rows, field->name))
             return false;
@@ -175,10 +186,7 @@ static bool adopt_selectors(ScTeaching *teaching, GError **error)
         return sc_teaching_adopt_recipe(teaching, recipe, 0, error);
 
     if (sc_teaching_adopt_recipe(teaching, recipe, 0, NULL) &&
-        !(sc_reading_reads_sent_page(teaching->reading) &&
-          sc_teaching_steps_changed_rows(teaching, recipe)) &&
-        (teaching->plan->paging ||
-         holds_as_much(teaching->reading->data[0], drawn_rows, recipe->html)))
+        sent_rows_suffice(teaching, drawn_rows))
         return true;
     if (adopt_data_behind(teaching, drawn_rows))
         return true;
@@ -213,11 +221,13 @@ bool sc_teaching_choose(ScTeaching *teaching, GError **error)
     const ScRecipe *recipe = plan->recipe;
     bool is_pinned = plan->match || plan->runs[0].request;
 
-    if (!recipe && !plan->write)
+    if (plan->write)
+        return adopt_written_recipe(teaching, error);
+    if (!recipe)
         return sc_teaching_find_rows(teaching, error);
-    if (!plan->write && recipe->html && !recipe->html->fields->len)
+    if (recipe->html && !recipe->html->fields->len)
         suggest_fields(teaching);
-    if (!plan->write && recipe->html && !recipe->rendered && !is_pinned)
+    if (recipe->html && !recipe->rendered && !is_pinned)
         return adopt_selectors(teaching, error);
     return adopt_written_recipe(teaching, error);
 }

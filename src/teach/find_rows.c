@@ -1,7 +1,7 @@
 /* Settles the request and the recipe of an operation for which the user wrote no recipe. */
 #include "base/text.h"
 #include "suggest/repair.h"
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "teach/teaching.h"
 #include "json/rows.h"
 
@@ -171,7 +171,7 @@ static bool adopt_best(ScTeaching *teaching, const GPtrArray *proposals, GError 
         sc_json_append_string(teaching->warnings, "a wanted value is only a part of the text that "
                                                   "its field reads");
     teaching->rows_unsure =
-        chosen->source->kind >= SC_SOURCE_HTML && sc_reading_is_search(teaching->reading) &&
+        !sc_source_is_data(chosen->source) && sc_reading_is_search(teaching->reading) &&
         !sc_page_count_results(chosen->source->answer, teaching->plan->runs[0].examples);
     list_runners_up(teaching, proposals, chosen);
     return true;
@@ -199,23 +199,33 @@ static bool check_data_arrived(const ScTeaching *teaching, GError **error)
                                      error);
 }
 
+static GPtrArray *make_proposals(const ScTeaching *teaching, const ScSources *sources,
+                                 GError **error)
+{
+    const ScPlan *plan = teaching->plan;
+
+    if (!sc_json_length(plan->wants))
+        return plan->runs[0].request || check_data_arrived(teaching, error)
+                   ? sc_propose_best(sources, plan->one_record)
+                   : NULL;
+
+    g_autoptr(GError) failure = NULL;
+    GPtrArray *proposals = sc_propose_wanted(sources, plan->wants, plan->one_record, &failure);
+
+    /* If the data never arrived, that is the better explanation for a value that is missing. */
+    if (!proposals && check_data_arrived(teaching, error))
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return proposals;
+}
+
 static bool adopt_suggestion(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
     g_autoptr(ScSources) sources = sc_teaching_sources(teaching);
-    g_autoptr(GPtrArray) proposals = NULL;
-    g_autoptr(GError) failure = NULL;
+    g_autoptr(GPtrArray) proposals = make_proposals(teaching, sources, error);
 
-    if (sc_json_length(plan->wants))
-        proposals = sc_propose_wanted(sources, plan->wants, plan->one_record, &failure);
-    else if (plan->runs[0].request || check_data_arrived(teaching, &failure))
-        proposals = sc_propose_best(sources, plan->one_record);
-
-    if (!proposals) {
-        if (check_data_arrived(teaching, error))
-            g_propagate_error(error, g_steal_pointer(&failure));
+    if (!proposals)
         return false;
-    }
     return proposals->len ? adopt_best(teaching, proposals, error)
                           : sc_teaching_adopt_recipe(teaching, NULL, plan->runs[0].request, error);
 }
@@ -225,9 +235,12 @@ static void swap_runs(ScTeaching *teaching)
     ScPlannedRun *runs = teaching->plan->runs;
     ScPlannedRun run = runs[0];
     ScCapture *capture = teaching->captures[0];
+    int earlier_request = teaching->earlier_requests[0];
 
     runs[0] = runs[1];
     runs[1] = run;
+    teaching->earlier_requests[0] = teaching->earlier_requests[1];
+    teaching->earlier_requests[1] = earlier_request;
     teaching->captures[0] = teaching->captures[1];
     teaching->captures[1] = capture;
 }

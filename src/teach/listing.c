@@ -6,7 +6,7 @@
 #include "extract/outline.h"
 #include "learn/pages.h"
 #include "suggest/page.h"
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "teach/secrets.h"
 #include "json/rows.h"
 

@@ -15,10 +15,10 @@
 
 #define MAX_ENVELOPE_DEPTH 5
 
-#define PAGE_KEY                                                                               \
-    "(?i)^_?(p|pg|pn|paged?|pagina|seite|(current_?)?page_?(no|num|number|index)?)$|\\[(page|" \
-    "number)\\]$"
-#define OFFSET_KEY "(?i)^[_$]?(offset|start(_?(at|index|row))?|skip|from)$|\\[offset\\]$"
+#define SC_PAGE_KEY                                                                  \
+    "(?i)^_?(p|pg|pn|paged?|pagina|seite|(current_?)?page_?(no|num|number|index)?)$" \
+    "|\\[(page|number)\\]$"
+#define SC_OFFSET_KEY "(?i)^[_$]?(offset|start(_?(at|index|row))?|skip|from)$|\\[offset\\]$"
 #define CURSOR_KEY \
     "(?i)cursor|(page|next)_?token|continu|^_?(after|before|next|since|max_?id|marker)$"
 #define LINK_SPEC ".@href$|^[^~]*[^.]@[a-z][a-z-]*$"
@@ -52,7 +52,7 @@ static ScPaging *parse_rule(const char *name, const char *rule)
     }
     if (!*rule)
         return new_paging(
-            sc_regex_occurs(OFFSET_KEY, name, -1) ? SC_PAGING_OFFSET : SC_PAGING_NUMBERED, NULL);
+            sc_regex_occurs(SC_OFFSET_KEY, name, -1) ? SC_PAGING_OFFSET : SC_PAGING_NUMBERED, NULL);
     if (rule[0] != '=' || !rule[1])
         return NULL;
     return new_paging(sc_regex_occurs(LINK_SPEC, rule + 1, -1) ? SC_PAGING_LINK : SC_PAGING_PATH,
@@ -79,8 +79,10 @@ static void guess_cursors(GPtrArray *guesses, GString *path, const ScJson *objec
 {
     size_t length = path->len;
 
-    for (size_t i = 0; depth && sc_json_is(object, SC_JSON_OBJECT) && i < sc_json_length(object);
-         i++) {
+    if (!depth || !sc_json_is(object, SC_JSON_OBJECT))
+        return;
+
+    for (size_t i = 0; i < sc_json_length(object); i++) {
         const ScJson *value = sc_json_at(object, i);
         const char *text = sc_json_is(value, SC_JSON_BOOLEAN) ? NULL : sc_json_scalar_text(value);
 
@@ -95,8 +97,8 @@ static void guess_cursors(GPtrArray *guesses, GString *path, const ScJson *objec
 static const char *key_pattern(ScPagingKind kind)
 {
     if (kind == SC_PAGING_NUMBERED)
-        return PAGE_KEY;
-    return kind == SC_PAGING_OFFSET ? OFFSET_KEY : CURSOR_KEY "|" PAGE_KEY "|" OFFSET_KEY;
+        return SC_PAGE_KEY;
+    return kind == SC_PAGING_OFFSET ? SC_OFFSET_KEY : CURSOR_KEY "|" SC_PAGE_KEY "|" SC_OFFSET_KEY;
 }
 
 /* The first value outside the headers whose key is `name` or, for NULL, fits `pattern`. */
@@ -408,8 +410,8 @@ bool sc_pager_counts_rows(const ScOperation *op, gint64 step, size_t page_rows)
         g_autofree char *key = sc_place_name(slot->at);
 
         if (sc_text_equal(slot->name, op->paging->param) &&
-            sc_regex_occurs(OFFSET_KEY "|" PAGE_KEY, key, -1))
-            return !sc_regex_occurs(PAGE_KEY, key, -1);
+            sc_regex_occurs(SC_OFFSET_KEY "|" SC_PAGE_KEY, key, -1))
+            return !sc_regex_occurs(SC_PAGE_KEY, key, -1);
     }
     return op->paging->kind == SC_PAGING_OFFSET ||
            (page_rows > 1 && step && step % (gint64)page_rows == 0);

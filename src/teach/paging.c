@@ -3,7 +3,7 @@
 #include "learn/pages.h"
 #include "spec/params.h"
 #include "spec/site.h"
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "teach/pager.h"
 #include "teach/teaching.h"
 #include "json/rows.h"

@@ -93,8 +93,7 @@ bool sc_trigger_check(const ScTrigger *trigger, const ScJson *examples, GError *
         return false;
     if (url->userinfo) {
         sc_fail(error, SC_ERROR_INPUT,
-                "the address holds a user name or password, which a spec "
-                "must not");
+                "the address holds a user name or password, which a spec must not");
         return sc_advise(error,
                          "take it out, and run `sitecall login SITE --url %s --basic USER "
                          "--secret password=ENV_NAME` first",

@@ -1,22 +1,13 @@
 #include "teach/propose.h"
 
 #include "base/text.h"
-#include "extract/extract.h"
 #include "html/document.h"
 #include "suggest/data.h"
 #include "suggest/page.h"
-#include "json/rows.h"
+#include "teach/evidence.h"
 
 #define CANDIDATES_PER_SOURCE 4
-#define ROWS_COMPARED 20
-#define MIN_TELLING_LENGTH 3 /* of a value whose presence in a page says something */
-#define ENOUGH_FIELDS 3      /* for data to stand in for rows that show more */
 #define MIN_SURE_LIST_SCORE 0.3
-#define MIN_RESULTS 3
-#define MIN_FIELDS_OF_A_ROW 2
-#define MIN_RESULTS_SHOWING_TERM 0.8
-#define MIN_ROWS_EXPLAINED 0.6
-#define MIN_SHOWN_BESIDE_RIVAL 0.8
 
 /* What a candidate's own score is multiplied by. */
 #define WEIGHT_JSON_BEHIND_PAGE 1.3
@@ -65,16 +56,12 @@ static int by_score(gconstpointer left, gconstpointer right)
     return (one->score < other->score) - (one->score > other->score);
 }
 
-static bool is_data(const ScSource *source)
-{
-    return source->kind == SC_SOURCE_JSON || source->kind == SC_SOURCE_EMBEDDED;
-}
-
 static void propose_from(GPtrArray *proposals, const ScSource *source, const char *const *terms)
 {
-    const ScDocument *document = is_data(source) ? NULL : sc_answer_document(source->answer, NULL);
+    const ScDocument *document =
+        sc_source_is_data(source) ? NULL : sc_answer_document(source->answer, NULL);
 
-    if (!is_data(source) && !document)
+    if (!sc_source_is_data(source) && !document)
         return;
 
     g_autoptr(GPtrArray) lists =
@@ -88,139 +75,18 @@ static void propose_from(GPtrArray *proposals, const ScSource *source, const cha
                      : sc_suggest_data_record(source->answer, terms));
 }
 
-static ScJson *read_rows(const ScProposal *proposal)
-{
-    return sc_extract_data(proposal->recipe, proposal->source->answer, NULL, NULL);
-}
-
-static char *row_text(const ScJson *row)
-{
-    g_autoptr(GPtrArray) texts = sc_rows_texts(row);
-
-    g_ptr_array_add(texts, NULL);
-    return g_strjoinv("\n", (char **)texts->pdata);
-}
-
-/* The values that tell a row from the others, in all the rows. */
-static GPtrArray *telling_values(const ScJson *rows)
-{
-    g_autoptr(GPtrArray) texts = sc_rows_texts(rows);
-    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
-    GPtrArray *values = g_ptr_array_new();
-    size_t most_repeats = MAX(sc_rows_count(rows) / 2, ENOUGH_FIELDS);
-
-    for (guint i = 0; i < texts->len; i++) {
-        size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, texts->pdata[i]));
-
-        g_hash_table_insert(counts, texts->pdata[i], GSIZE_TO_POINTER(count + 1));
-    }
-    for (guint i = 0; i < texts->len; i++) {
-        if (strlen(texts->pdata[i]) >= MIN_TELLING_LENGTH &&
-            GPOINTER_TO_SIZE(g_hash_table_lookup(counts, texts->pdata[i])) <= most_repeats)
-            g_ptr_array_add(values, texts->pdata[i]);
-    }
-    return values;
-}
-
-static bool shows_any(const char *text, const GPtrArray *values)
-{
-    for (guint i = 0; i < values->len; i++) {
-        if (strstr(text, values->pdata[i]))
-            return true;
-    }
-    return false;
-}
-
-/* Whether most of the rows that a person sees show a value of these data. */
-static bool explains(const ScProposal *data, const ScJson *rows, const ScProposal *seen)
-{
-    if (data->candidate->is_record != seen->candidate->is_record ||
-        data->candidate->fields->len < MIN(seen->candidate->fields->len, ENOUGH_FIELDS))
-        return false;
-
-    g_autoptr(ScJson) seen_rows = read_rows(seen);
-    g_autoptr(GPtrArray) values = telling_values(rows);
-    size_t compared = MIN(sc_rows_count(seen_rows), ROWS_COMPARED);
-    size_t explained = 0;
-
-    for (size_t i = 0; i < compared; i++) {
-        g_autofree char *text = row_text(sc_rows_at(seen_rows, i));
-
-        explained += shows_any(text, values);
-    }
-    return explained && (double)explained >= MIN_ROWS_EXPLAINED * (double)compared &&
-           (data->source->kind == SC_SOURCE_JSON ||
-            data->candidate->count >= seen->candidate->count);
-}
-
-/* Returns the share of the first rows' telling values that the page shows. */
-static double share_shown(const ScJson *rows, ScAnswer *page)
-{
-    const ScDocument *document = sc_answer_document(page, NULL);
-
-    if (!document)
-        return 1;
-
-    const ScNode *root = sc_document_visible(document);
-    g_autoptr(ScJson) head = sc_rows_head(rows, ROWS_COMPARED);
-    g_autoptr(GPtrArray) values = telling_values(head);
-    guint shown = 0;
-
-    for (guint i = 0; i < values->len; i++)
-        shown += sc_text_find(sc_node_text_data(root), root->text_length, values->pdata[i]) != NULL;
-    return shown ? (double)shown / values->len : 0;
-}
-
-/* Whether two answers to different requests are lists of the same kind of rows. */
-static bool are_rivals(const ScProposal *one, const ScProposal *other)
-{
-    if (one->source == other->source || one->source->kind != SC_SOURCE_JSON ||
-        other->source->kind != SC_SOURCE_JSON || one->source->carries != other->source->carries ||
-        !sc_text_equal(one->candidate->items, other->candidate->items))
-        return false;
-
-    g_autoptr(ScJson) rows = read_rows(one);
-    g_autoptr(ScJson) other_rows = read_rows(other);
-    const ScJson *row = sc_rows_at(rows, 0), *other_row = sc_rows_at(other_rows, 0);
-    size_t common = 0;
-
-    for (size_t i = 0; i < sc_json_length(row); i++)
-        common += sc_json_get(other_row, sc_json_key_at(row, i)) != NULL;
-    return common > MAX(sc_json_length(row), sc_json_length(other_row)) / 2;
-}
-
-/* Whether the page shows a rival's rows in place of these, as it does after a click on a tab. */
-static bool was_replaced(const ScProposal *proposal, const GPtrArray *proposals, ScAnswer *page)
-{
-    for (guint i = 0; i < proposals->len; i++) {
-        const ScProposal *later = proposals->pdata[i];
-
-        if (later->source->exchange->step <= proposal->source->exchange->step ||
-            !are_rivals(proposal, later))
-            continue;
-
-        g_autoptr(ScJson) rows = read_rows(proposal);
-        g_autoptr(ScJson) later_rows = read_rows(later);
-
-        if (share_shown(rows, page) < MIN_SHOWN_BESIDE_RIVAL * share_shown(later_rows, page))
-            return true;
-    }
-    return false;
-}
-
 /* `seen` is the best that the page shows. */
 static double weigh_data(const ScProposal *proposal, const ScProposal *seen, bool has_inputs)
 {
-    g_autoptr(ScJson) rows = read_rows(proposal);
     double own = proposal->candidate->score;
 
-    if (explains(proposal, rows, seen)) {
+    if (sc_proposal_explains(proposal, seen)) {
         double weight = proposal->source->kind == SC_SOURCE_JSON ? WEIGHT_JSON_BEHIND_PAGE
                                                                  : WEIGHT_EMBEDDED_BEHIND_PAGE;
 
         return MAX(own, seen->candidate->score) * weight + own * WEIGHT_TIE_BREAK;
     }
-    if (share_shown(rows, seen->source->answer) <= 0)
+    if (sc_proposal_share_shown(proposal, seen->source->answer) <= 0)
         return own * WEIGHT_UNSEEN_DATA;
 
     bool asked_for =
@@ -234,7 +100,7 @@ static const ScProposal *best_seen(const GPtrArray *proposals, const ScAnswer *p
     for (guint i = 0; i < proposals->len; i++) {
         const ScProposal *proposal = proposals->pdata[i];
 
-        if (proposal->source->answer == page && !is_data(proposal->source))
+        if (proposal->source->answer == page && !sc_source_is_data(proposal->source))
             return proposal;
     }
     return NULL;
@@ -261,70 +127,10 @@ static double weigh(const ScProposal *proposal, const ScProposal *seen, bool has
     if (source->kind == SC_SOURCE_DRAWN)
         return proposal->candidate->score * WEIGHT_DRAWN;
 
-    double score = is_data(source) && seen ? weigh_data(proposal, seen, has_inputs)
-                                           : proposal->candidate->score;
+    double score = sc_source_is_data(source) && seen ? weigh_data(proposal, seen, has_inputs)
+                                                     : proposal->candidate->score;
 
     return source->carries ? score : score * WEIGHT_WITHOUT_VALUES;
-}
-
-/* Links do not count: every link of a pager or a filter repeats the query. */
-static bool shows_term(const ScJson *row, char *const *terms)
-{
-    g_autoptr(GPtrArray) texts = sc_rows_texts(row);
-
-    for (guint i = 0; i < texts->len; i++) {
-        for (char *const *term = terms; *term && !strstr(texts->pdata[i], "://"); term++) {
-            if (strlen(*term) >= MIN_TELLING_LENGTH &&
-                sc_text_contains_folded(texts->pdata[i], *term))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool lists_results(const ScProposal *proposal, char *const *terms)
-{
-    g_autoptr(ScJson) rows = proposal->candidate->is_record || !*terms ? NULL : read_rows(proposal);
-    size_t compared = MIN(sc_rows_count(rows), ROWS_COMPARED);
-    size_t showing = 0;
-
-    for (size_t i = 0; i < compared; i++)
-        showing += shows_term(sc_rows_at(rows, i), terms);
-    return showing >= MIN_RESULTS && (double)showing >= MIN_RESULTS_SHOWING_TERM * (double)compared;
-}
-
-/* Whether all that the record has, beside the page's heading, is the first row of the list. */
-static bool is_first_row_of(const ScProposal *record, const ScProposal *list)
-{
-    if (!record->candidate->is_record || list->candidate->is_record ||
-        list->source != record->source || is_data(record->source) ||
-        list->candidate->count < MIN_RESULTS)
-        return false;
-
-    g_autoptr(ScJson) records = read_rows(record);
-    g_autoptr(ScJson) rows = read_rows(list);
-    g_autofree char *first_row = row_text(sc_rows_at(rows, 0));
-    const ScJson *fields = sc_rows_at(records, 0);
-    size_t borrowed = 0;
-
-    for (size_t i = 0; i < sc_json_length(fields); i++) {
-        const char *value = sc_json_string(sc_json_at(fields, i));
-
-        if (value && strstr(first_row, value))
-            borrowed++;
-        else if (!sc_text_equal(sc_json_key_at(fields, i), "title"))
-            return false;
-    }
-    return borrowed >= MIN_FIELDS_OF_A_ROW;
-}
-
-static bool is_a_first_row(const ScProposal *record, const GPtrArray *proposals)
-{
-    for (guint i = 0; i < proposals->len; i++) {
-        if (is_first_row_of(record, proposals->pdata[i]))
-            return true;
-    }
-    return false;
 }
 
 /* A page whose rows repeat the example's words is about those rows, however much else it says. */
@@ -333,14 +139,16 @@ static void weigh_shapes(GPtrArray *proposals, char *const *terms, bool one_reco
     bool has_results = false;
 
     for (guint i = 0; i < proposals->len && !one_record && !has_results; i++)
-        has_results = lists_results(proposals->pdata[i], terms);
+        has_results = sc_proposal_lists_results(proposals->pdata[i], terms);
 
     for (guint i = 0; i < proposals->len; i++) {
         ScProposal *proposal = proposals->pdata[i];
         bool is_record = proposal->candidate->is_record;
+        bool is_prose = is_record && has_results && !sc_source_is_data(proposal->source);
+        bool is_wrong_shape =
+            one_record ? !is_record : is_prose || sc_proposal_is_a_first_row(proposal, proposals);
 
-        if ((is_record ? has_results && !is_data(proposal->source) : one_record) ||
-            (!one_record && is_a_first_row(proposal, proposals)))
+        if (is_wrong_shape)
             proposal->candidate->score *= WEIGHT_WRONG_SHAPE;
         proposal->score = proposal->candidate->score;
     }
@@ -362,9 +170,9 @@ GPtrArray *sc_propose_best(const ScSources *sources, bool one_record)
     for (guint i = 0; i < proposals->len; i++) {
         ScProposal *proposal = proposals->pdata[i];
 
-        if (is_data(proposal->source) && proposal->candidate->count < served)
+        if (sc_source_is_data(proposal->source) && proposal->candidate->count < served)
             proposal->score *= WEIGHT_PARTIAL_DATA;
-        else if (seen && was_replaced(proposal, proposals, sources->page))
+        else if (seen && sc_proposal_was_replaced(proposal, proposals, sources->page))
             proposal->score *= WEIGHT_UNSEEN_DATA;
         else
             proposal->score = weigh(proposal, seen, sources->terms[0] != NULL);
@@ -382,9 +190,8 @@ guint sc_page_count_results(ScAnswer *page, const ScJson *arguments)
     propose_from(proposals, &source, (const char *const *)terms);
 
     const ScProposal *best = proposals->len ? proposals->pdata[0] : NULL;
-
     bool is_plain = best && !best->candidate->is_record &&
-                    (best->score >= MIN_SURE_LIST_SCORE || lists_results(best, terms));
+                    (best->score >= MIN_SURE_LIST_SCORE || sc_proposal_lists_results(best, terms));
 
     return is_plain ? best->candidate->count : 0;
 }
@@ -394,7 +201,7 @@ static ScCandidate *find_wanted(const ScSource *source, const GArray *wants, ScW
 {
     const ScWant *first = (const ScWant *)wants->data;
 
-    if (is_data(source))
+    if (sc_source_is_data(source))
         return sc_suggest_data_wanted(source->answer, first, wants->len, shape, error);
 
     const ScDocument *document = sc_answer_document(source->answer, error);
@@ -422,7 +229,8 @@ static void rank_wanted(GPtrArray *proposals)
     }
     for (guint i = 0; i < proposals->len; i++) {
         ScProposal *proposal = proposals->pdata[i];
-        bool is_lesser = is_data(proposal->source) && falls_short(proposal->candidate, html);
+        bool is_lesser =
+            sc_source_is_data(proposal->source) && falls_short(proposal->candidate, html);
 
         score *= WEIGHT_NEXT_SOURCE;
         proposal->score = is_lesser ? score * WEIGHT_LESSER_DATA : score;
@@ -446,7 +254,7 @@ GPtrArray *sc_propose_wanted(const ScSources *sources, const ScJson *wants, bool
     }
     for (guint i = 0; i < sources->list->len; i++) {
         const ScSource *source = &g_array_index(sources->list, ScSource, i);
-        bool is_seen = source->answer == sources->page && !is_data(source);
+        bool is_seen = source->answer == sources->page && !sc_source_is_data(source);
 
         if (is_seen)
             g_clear_error(&failure);

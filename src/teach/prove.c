@@ -2,7 +2,7 @@
 #include "base/strv.h"
 #include "base/text.h"
 #include "extract/where.h"
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "teach/teaching.h"
 #include "template/place.h"
 #include "template/trigger.h"
@@ -12,6 +12,19 @@
  * more like the other run, nor, where the page signs its requests, this unlike its own. */
 #define WRONG_RUN_MARGIN 0.2
 #define MIN_REPLAY_LIKENESS 0.3
+
+ScTrial *sc_teaching_try(const ScTeaching *teaching, const ScJson *arguments, GError **error)
+{
+    return sc_trial_run(teaching->client, teaching->op, teaching->op->min_tier, arguments, error);
+}
+
+ScTrial *sc_teaching_try_value(const ScTeaching *teaching, const char *param, const char *value)
+{
+    g_autoptr(ScJson) arguments = sc_json_copy(teaching->plan->runs[0].examples);
+
+    sc_json_set_string(arguments, param, value);
+    return sc_teaching_try(teaching, arguments, NULL);
+}
 
 void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param)
 {
@@ -262,8 +275,7 @@ static bool gives_first_rows(const ScTeaching *teaching, const ScTrial *trial)
 /* The encoded example gave the example's rows. That means little if encoded nonsense does too. */
 static void settle_encoding(ScTeaching *teaching, const ScProbe *probe)
 {
-    g_autoptr(ScTrial) control =
-        sc_trial_run(teaching->client, teaching->op, teaching->op->min_tier, probe->control, NULL);
+    g_autoptr(ScTrial) control = sc_teaching_try(teaching, probe->control, NULL);
 
     if (!control || gives_first_rows(teaching, control))
         return;
@@ -282,8 +294,7 @@ static bool send_probe(ScTeaching *teaching, const ScProbe *probe, GError **erro
         (probe->kind != SC_PROBE_NONSENSE || op->trigger->steps->len))
         return true;
 
-    g_autoptr(ScTrial) trial =
-        sc_trial_run(teaching->client, op, op->min_tier, probe->arguments, NULL);
+    g_autoptr(ScTrial) trial = sc_teaching_try(teaching, probe->arguments, NULL);
 
     if (trial && probe->kind == SC_PROBE_NONSENSE)
         sc_teaching_judge_nonsense(teaching, probe, trial);

@@ -9,6 +9,7 @@
 #include "store/facts.h"
 #include "suggest/article.h"
 #include "teach/address.h"
+#include "teach/captured.h"
 #include "teach/observe.h"
 #include "transport/attempt.h"
 

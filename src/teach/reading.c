@@ -1,6 +1,6 @@
 #include "base/clock.h"
 #include "base/regex.h"
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "teach/teaching.h"
 #include "template/place.h"
 #include "json/rows.h"

@@ -1,5 +1,6 @@
 #include "teach/recapture.h"
 
+#include "teach/captured.h"
 #include "teach/observe.h"
 
 void sc_recapture_free(ScRecapture *recapture)

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "spec/site.h"
 #include "store/sites.h"
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "teach/teach.h"
 #include "teach/teaching.h"
 #include "teach/verification.h"
@@ -49,7 +49,7 @@ static void report_rows(ScJson *report, const ScTeaching *teaching)
     if (teaching->plan->page_recipe) {
         g_autoptr(ScJson) verification =
             sc_verification_judge(teaching->op, teaching->plan->runs[0].examples, data);
-        g_autofree char *path = sc_sites_path(teaching->client->store, teaching->plan->site);
+        g_autofree char *path = sc_sites_path(teaching->store, teaching->plan->site);
 
         sc_json_set(report, "sample", sample);
         sc_json_set(report, "verification", verification);
@@ -209,6 +209,5 @@ char *sc_teach_describe(const ScJson *report)
     for (size_t i = 0; i < sc_json_length(guesses); i++)
         describe_member(text, "guessed", sc_json_at(guesses, i));
     describe_runners_up(text, sc_json_get(report, "alternatives"));
-    g_string_truncate(text, text->len - 1);
-    return g_string_free(text, FALSE);
+    return g_strchomp(g_string_free(text, FALSE));
 }

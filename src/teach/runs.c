@@ -4,6 +4,7 @@
 #include "spec/site.h"
 #include "store/captures.h"
 #include "store/facts.h"
+#include "teach/captured.h"
 #include "teach/observe.h"
 #include "teach/teaching.h"
 #include "template/rpc.h"
@@ -60,7 +61,7 @@ static void recall_run(ScTeaching *teaching, guint index, const ScJson *recorded
 
 /* Mending a recipe from one of an operation's own captures must not lose what the two runs taught
  * together, so both earlier runs are used again. */
-static void recall_lesson(ScTeaching *teaching, ScStore *store, const ScJson *record)
+static void recall_lesson(ScTeaching *teaching, const ScJson *record)
 {
     ScPlan *plan = teaching->plan;
     const ScJson *runs = sc_json_get(record, "runs");
@@ -73,7 +74,8 @@ static void recall_lesson(ScTeaching *teaching, ScStore *store, const ScJson *re
 
     recall_run(teaching, 0, sc_json_at(runs, named));
     if (other) {
-        teaching->captures[1] = sc_captures_load(store, sc_json_get_string(other, "capture"), NULL);
+        teaching->captures[1] =
+            sc_captures_load(teaching->store, sc_json_get_string(other, "capture"), NULL);
         if (teaching->captures[1])
             recall_run(teaching, 1, other);
     }
@@ -82,20 +84,6 @@ static void recall_lesson(ScTeaching *teaching, ScStore *store, const ScJson *re
     if (!plan->overrides && sc_json_get(record, "slots"))
         plan->overrides = sc_json_to_strv(sc_json_get(record, "slots"));
     plan->write = plan->write || !teaching->previous->read_only;
-}
-
-static bool recall_previous(ScTeaching *teaching, ScStore *store, GError **error)
-{
-    const ScPlan *plan = teaching->plan;
-
-    if (!teaching->previous)
-        return true;
-
-    g_autoptr(ScJson) record = sc_facts_get(store, SC_FACT_LEARNING, plan->site, plan->name, error);
-
-    if (record)
-        recall_lesson(teaching, store, record);
-    return record != NULL;
 }
 
 static bool check_request_exists(const ScPlannedRun *run, const ScCapture *capture, GError **error)
@@ -107,31 +95,47 @@ static bool check_request_exists(const ScPlannedRun *run, const ScCapture *captu
     return sc_advise(error, "run `sitecall inspect %s` to list its requests", run->capture);
 }
 
+/* Loads the run's capture, if it names one. A run with no examples takes the capture's, or else
+ * those of the operation that is learned again. */
+static bool load_run(ScTeaching *teaching, guint index, GError **error)
+{
+    ScPlannedRun *run = &teaching->plan->runs[index];
+
+    if (run->capture && !teaching->captures[index])
+        teaching->captures[index] = sc_captures_load(teaching->store, run->capture, error);
+
+    const ScCapture *capture = teaching->captures[index];
+
+    if (run->capture && (!capture || !check_request_exists(run, capture, error)))
+        return false;
+    if (run->examples)
+        return true;
+
+    if (capture && sc_json_length(capture->examples))
+        run->examples = sc_json_copy(capture->examples);
+    else if (capture && index == 0 && teaching->previous)
+        run->examples = sc_operation_examples(teaching->previous);
+    else
+        run->examples = sc_json_new_object();
+    return true;
+}
+
 bool sc_teaching_recall(ScTeaching *teaching, GError **error)
 {
     ScPlan *plan = teaching->plan;
-    ScStore *store = sc_runtime_store(teaching->runtime, error);
 
-    if (!store || (plan->runs[0].capture && !recall_previous(teaching, store, error)))
-        return false;
+    if (plan->runs[0].capture && teaching->previous) {
+        g_autoptr(ScJson) record =
+            sc_facts_get(teaching->store, SC_FACT_LEARNING, plan->site, plan->name, error);
 
+        if (!record)
+            return false;
+        recall_lesson(teaching, record);
+    }
     teaching->run_count = sc_plan_run_count(plan);
     for (guint i = 0; i < teaching->run_count; i++) {
-        ScPlannedRun *run = &plan->runs[i];
-
-        if (run->capture && !teaching->captures[i])
-            teaching->captures[i] = sc_captures_load(store, run->capture, error);
-
-        const ScCapture *capture = teaching->captures[i];
-
-        if (run->capture && (!capture || !check_request_exists(run, capture, error)))
+        if (!load_run(teaching, i, error))
             return false;
-        if (!run->examples && capture && sc_json_length(capture->examples))
-            run->examples = sc_json_copy(capture->examples);
-        if (!run->examples && capture && i == 0 && teaching->previous)
-            run->examples = sc_operation_examples(teaching->previous);
-        if (!run->examples)
-            run->examples = sc_json_new_object();
     }
     return true;
 }
@@ -199,11 +203,10 @@ static bool make_run(ScTeaching *teaching, guint index, GError **error)
                      .examples = run->examples,
                      .match = plan->match,
                      .write = plan->write};
-    ScStore *store = sc_runtime_store(teaching->runtime, error);
-    ScCapture *capture = store ? sc_observe(teaching->client, &watch, error) : NULL;
+    ScCapture *capture = sc_observe(teaching->client, &watch, error);
 
     teaching->captures[index] = capture;
-    run->capture = capture ? sc_captures_save(store, capture, error) : NULL;
+    run->capture = capture ? sc_captures_save(teaching->store, capture, error) : NULL;
     return run->capture && check_page_opened(capture, run->examples, error);
 }
 

@@ -1,9 +1,14 @@
 #include "teach/sources.h"
 
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "json/rows.h"
 
 #define MAX_REQUESTS_SEARCHED 40
+
+bool sc_source_is_data(const ScSource *source)
+{
+    return source->kind == SC_SOURCE_JSON || source->kind == SC_SOURCE_EMBEDDED;
+}
 
 const char *sc_source_kind_name(ScSourceKind kind)
 {

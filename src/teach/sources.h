@@ -32,5 +32,8 @@ ScSources *sc_sources_new(const ScCapture *capture, const ScWanted *wanted, int 
 void sc_sources_free(ScSources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSources, sc_sources_free)
 
+/* Returns whether the source is JSON, in an answer of its own or embedded, and not markup. */
+bool sc_source_is_data(const ScSource *source);
+
 /* "json", "embedded", "html" or "rendered". */
 const char *sc_source_kind_name(ScSourceKind kind);

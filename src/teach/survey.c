@@ -4,6 +4,7 @@
 #include "suggest/next_link.h"
 #include "suggest/page.h"
 #include "teach/address.h"
+#include "teach/captured.h"
 #include "teach/observe.h"
 #include "teach/plan.h"
 #include "view/readable.h"

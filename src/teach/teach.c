@@ -32,21 +32,19 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScTeaching, teaching_clear)
 static bool load_installed_site(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
-    ScStore *store = sc_runtime_store(teaching->runtime, error);
 
-    if (!store || !sc_sites_installed(store, plan->site))
-        return store != NULL;
+    if (!sc_sites_installed(teaching->store, plan->site))
+        return true;
 
-    teaching->site = sc_sites_load(store, plan->site, error);
+    teaching->site = sc_sites_load(teaching->store, plan->site, error);
     if (!teaching->site)
         return false;
 
     teaching->previous = sc_site_find_operation(teaching->site, plan->name, NULL);
     if (teaching->previous && teaching->runtime->for_agent && !teaching->previous->made_by_agent) {
         sc_fail(error, SC_ERROR_FORBIDDEN,
-                "%s/%s is the user's own operation, which an agent's never "
-                "replaces",
-                plan->site, plan->name);
+                "%s/%s is the user's own operation, which an agent's never replaces", plan->site,
+                plan->name);
         return sc_advise(error, "call that operation, or learn this one under another name");
     }
     return true;
@@ -71,13 +69,16 @@ static bool open_client(ScTeaching *teaching, GError **error)
         g_autofree char *url = first_address(teaching, error);
 
         teaching->site =
-            url ? sc_site_for_learning(teaching->runtime, teaching->plan->site, url, error) : NULL;
+            url ? sc_site_for_learning(teaching->store, teaching->plan->site, url, error) : NULL;
+        if (!teaching->site)
+            return false;
     }
-    teaching->client =
-        teaching->site ? sc_client_new(teaching->runtime, teaching->site, NULL, error) : NULL;
-    if (teaching->client)
-        teaching->client->names_itself = teaching->plan->page_recipe;
-    return teaching->client != NULL;
+    teaching->client = sc_client_new(teaching->runtime, teaching->site, NULL, error);
+    if (!teaching->client)
+        return false;
+
+    teaching->client->names_itself = teaching->plan->page_recipe;
+    return true;
 }
 
 /* An import brings its login with it. A capture that we kept may be older than the session, which
@@ -135,7 +136,7 @@ static void take_confirms(ScTrigger *trigger, const ScCapture *capture)
     }
 }
 
-static void describe_operation(ScTeaching *teaching)
+static void complete_operation(ScTeaching *teaching)
 {
     const ScPlan *plan = teaching->plan;
     ScOperation *op = teaching->op;
@@ -171,10 +172,10 @@ static void require_fields(ScTeaching *teaching)
         if (having == rows)
             g_strv_builder_add(required, *field);
         else
-            sc_json_append_printf(teaching->warnings,
-                                  "\"%s\" is missing from %zu of %zu rows, so it "
-                                  "is stored as optional",
-                                  *field, rows - having, rows);
+            sc_json_append_printf(
+                teaching->warnings,
+                "\"%s\" is missing from %zu of %zu rows, so it is stored as optional", *field,
+                rows - having, rows);
     }
     g_strfreev(recipe->required);
     recipe->required = g_strv_builder_end(required);
@@ -278,7 +279,7 @@ static ScJson *make_profile(const ScTeaching *teaching)
 static bool save(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
-    ScStore *store = teaching->client->store;
+    ScStore *store = teaching->store;
     g_autoptr(ScJson) record = sc_teaching_record(teaching);
     g_autoptr(ScJson) profile = make_profile(teaching);
 
@@ -301,15 +302,17 @@ static bool teach(ScTeaching *teaching, GError **error)
         return false;
     if (plan->trigger && !runs_were_kept)
         sc_trigger_add_holes(plan->trigger, plan->runs[0].examples);
-    if (!load_installed_site(teaching, error) || !sc_teaching_recall(teaching, error) ||
-        !open_client(teaching, error) || !sc_teaching_run(teaching, error) ||
-        !complete_import(teaching, error) || !sc_teaching_choose(teaching, error))
+    teaching->store = sc_runtime_store(teaching->runtime, error);
+    if (!teaching->store || !load_installed_site(teaching, error) ||
+        !sc_teaching_recall(teaching, error) || !open_client(teaching, error) ||
+        !sc_teaching_run(teaching, error) || !complete_import(teaching, error) ||
+        !sc_teaching_choose(teaching, error))
         return false;
 
     if (!plan->write)
         sc_teaching_page(teaching);
     take_credentials(teaching, runs_were_kept);
-    describe_operation(teaching);
+    complete_operation(teaching);
 
     return sc_plan_constrain(plan, teaching->op, error) &&
            (plan->write || finish_read(teaching, error)) &&

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     ScRuntime *runtime;
+    ScStore *store;
     ScPlan *plan;
     ScSite *site;
     const ScOperation *previous; /* the site's operation of the same name, or NULL */
@@ -116,6 +117,12 @@ bool sc_teaching_steps_changed_rows(const ScTeaching *teaching, const ScRecipe *
 
 /* The first run that has rows, or else 0. */
 guint sc_reading_fullest_run(const ScReading *reading);
+
+/* Calls the operation as it now stands, at its own tier. Fails only when no answer comes. */
+ScTrial *sc_teaching_try(const ScTeaching *teaching, const ScJson *arguments, GError **error);
+
+/* Calls it with the first example, but `value` for `param`. Returns NULL if no answer comes. */
+ScTrial *sc_teaching_try_value(const ScTeaching *teaching, const char *param, const char *value);
 
 /* Adds to the operation's `unproven` params, and warns. */
 void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param);

@@ -49,21 +49,28 @@ static bool check_rows_generalise(const ScTeaching *teaching, const ScTrial *tri
     return sc_advise(error, "give the test's values as the first example");
 }
 
+static void explain_failed_test(GError **error)
+{
+    if (!error)
+        return;
+
+    g_prefix_error(error, "nothing was saved, because the test call failed: ");
+    /* Drift would tell an agent to heal an operation that does not exist. */
+    if (sc_error_class(*error) == SC_CLASS_DRIFT)
+        (*error)->code = SC_ERROR_INPUT;
+    if (!sc_error_advice(*error) && sc_error_class(*error) != SC_CLASS_ERROR)
+        sc_advise(error, "check that the site has data for the test's values, or name a value that "
+                         "the first example's page shows with --want name=value");
+}
+
 bool sc_teaching_test(ScTeaching *teaching, GError **error)
 {
-    const ScOperation *op = teaching->op;
     g_autoptr(ScJson) arguments = test_arguments(teaching);
-    g_autoptr(ScTrial) trial = sc_trial_run(teaching->client, op, op->min_tier, arguments, error);
+    g_autoptr(ScTrial) trial = sc_teaching_try(teaching, arguments, error);
     const ScJson *data = sc_trial_data(trial, error);
 
     if (!data) {
-        g_prefix_error(error, "nothing was saved, because the test call failed: ");
-        /* Drift would tell an agent to heal an operation that does not exist. */
-        if (error && sc_error_class(*error) == SC_CLASS_DRIFT)
-            (*error)->code = SC_ERROR_INPUT;
-        if (error && !sc_error_advice(*error) && sc_error_class(*error) != SC_CLASS_ERROR)
-            sc_advise(error, "check that the site has data for the test's values, or name a value "
-                             "that the first example's page shows with --want name=value");
+        explain_failed_test(error);
         return false;
     }
     if (!check_rows_generalise(teaching, trial, data, error))
@@ -98,14 +105,9 @@ static GPtrArray *broader_terms(const char *example)
 static bool check_term(const ScTeaching *teaching, const char *param, const char *term,
                        GError **error)
 {
-    const ScOperation *op = teaching->op;
-    g_autoptr(ScJson) arguments = sc_json_copy(teaching->plan->runs[0].examples);
-
-    sc_json_set_string(arguments, param, term);
-
-    g_autoptr(ScTrial) trial = sc_trial_run(teaching->client, op, op->min_tier, arguments, NULL);
+    g_autoptr(ScTrial) trial = sc_teaching_try_value(teaching, param, term);
     bool reads_one = sc_rows_count(sc_trial_data(trial, NULL)) == 1;
-    guint listed = reads_one ? sc_page_count_results(trial->answer, arguments) : 0;
+    guint listed = reads_one ? sc_page_count_results(trial->answer, trial->arguments) : 0;
 
     if (listed <= 1)
         return true;
