@@ -17,8 +17,8 @@
 #define QUERY_KEY "(?i)^(params|qs|query_?string)$"
 #define MARKER_BASE 908172600
 
-/* The page's own request as the trigger would make it from made-up values: where those turn up is
- * where the arguments go, however short they are. */
+/* When the request is the page itself, the trigger is filled with made-up values to make a guide.
+ * Where those turn up is where the arguments go, however short the examples are. */
 typedef struct {
     ScRequest *request;
     GPtrArray *examples;
@@ -90,7 +90,8 @@ static bool equals_example(const ScCell *cell, int run, const ScExample *example
     return sent && given && sc_json_equal(sent, given);
 }
 
-/* In a heal: the param's old place has this key, or is gone, so that a new one must have come. */
+/* In a heal, returns whether the cell takes over the param's old place: it has the same key, or
+ * the old place no longer holds the example. */
 static bool replaces_old_place(const ScDraft *draft, const ScCell *cell, const ScExample *example)
 {
     for (guint i = 0; draft->old_slots && i < draft->old_slots->len; i++) {
@@ -111,7 +112,8 @@ static bool replaces_old_place(const ScDraft *draft, const ScCell *cell, const S
     return false;
 }
 
-/* The name of the cell is the param's, or the key that the trigger gives it. */
+/* Returns whether the cell's key is the param's name, or the key that the trigger gives the
+ * param. */
 static bool is_named_for(const ScStudy *study, const ScCell *cell, const ScExample *example)
 {
     const ScTrigger *trigger = study->lesson->trigger;
@@ -121,11 +123,12 @@ static bool is_named_for(const ScStudy *study, const ScCell *cell, const ScExamp
            (*cell->name && trigger && sc_text_holds(trigger->url, pair));
 }
 
+/* Why a cell that equals an example is taken for that param, from the weakest reason up. */
 typedef enum {
     EVIDENCE_NONE,
-    EVIDENCE_VALUE,
-    EVIDENCE_NAME,
-    EVIDENCE_FOLLOWS,
+    EVIDENCE_VALUE,   /* the example is too long to be there by chance */
+    EVIDENCE_NAME,    /* the cell is named for the param */
+    EVIDENCE_FOLLOWS, /* the cell changed with the example */
     EVIDENCE_FOLLOWS_AND_NAME,
 } Evidence;
 
@@ -193,7 +196,8 @@ static bool place_whole(const ScStudy *study, ScDraft *draft, ScCell *cell, GErr
     return true;
 }
 
-/* Examples of plain letters do not show that the page escapes them, but an address must. */
+/* Examples of plain letters do not show whether the page escapes them. If the text around them
+ * is an address or a query, it must. */
 static ScEscape likely_escape(const ScCell *cell, const GArray *pieces)
 {
     const ScPiece *last = &g_array_index(pieces, ScPiece, pieces->len - 1);
@@ -221,7 +225,7 @@ static void claim_pieces(ScDraft *draft, ScCell *cell, GArray *pieces, ScEscape 
         sc_draft_claim(draft, cell, sc_piece_steal(&g_array_index(pieces, ScPiece, i)), NULL);
 }
 
-/* Whether the guide has the last word on this cell. */
+/* Claims what the guide shows in the cell, and returns whether it accounts for the cell. */
 static bool place_by_guide(const Guide *guide, ScDraft *draft, ScCell *cell)
 {
     bool in_address = sc_place_in_path(cell->at) || sc_place_starts_in(cell->at, SC_LAYER_QUERY);
@@ -336,8 +340,8 @@ static bool place_respelled(ScDraft *draft, ScCell *cell, const GPtrArray *respe
     return true;
 }
 
-/* Without a second example to confirm it, such a place is used only if the argument has no other.
- */
+/* Without a second example to confirm it, a respelling is taken only if the argument has no
+ * other place. */
 static void find_respellings(ScDraft *draft, const ScExample *example)
 {
     static const char *const spellings[] = {

@@ -14,6 +14,7 @@
 
 #define MAX_COMPANIONS 8
 
+/* Gives the param the JSON type that the page sent it as, if that is not text. */
 static bool note_sent_type(ScRequest *request, GPtrArray *slots, void *user_data)
 {
     ScParam *param = user_data;
@@ -30,7 +31,7 @@ static bool note_sent_type(ScRequest *request, GPtrArray *slots, void *user_data
     return true;
 }
 
-/* What the user wrote about a param outlives the request that it was first learned from. */
+/* If the operation was learned before, the param keeps its description and its limits. */
 static ScParam *make_param(const ScOperation *operation, const ScOperation *previous,
                            const char *name, const ScJson *example)
 {
@@ -55,6 +56,8 @@ static ScParam *make_param(const ScOperation *operation, const ScOperation *prev
     return param;
 }
 
+/* The example's cursor leads to a second page. It is taken out, so that a call without one gets
+ * the first. */
 static bool forget_cursor(ScOperation *operation, GError **error)
 {
     const char *cursor = sc_template_cursor(operation);
@@ -76,7 +79,8 @@ static bool forget_cursor(ScOperation *operation, GError **error)
     return true;
 }
 
-/* The text with a hole for each example in it. */
+/* Returns the text with a hole in place of each example. `other` is the other run's text, or
+ * NULL. */
 static char *with_holes(const char *text, const char *other, const GPtrArray *examples)
 {
     ScEscape escape;
@@ -100,7 +104,8 @@ static void punch_holes(char **text, const char *other, const GPtrArray *example
     *text = earlier ? with_holes(earlier, other, examples) : NULL;
 }
 
-/* A short example shows only in a pair that is named for it. */
+/* A short example may turn up anywhere by chance, so it gets a hole only in a pair that is named
+ * for it, such as page=2. */
 static void add_named_holes(char **address, const GPtrArray *examples)
 {
     for (guint i = 0; i < examples->len; i++) {
@@ -117,6 +122,7 @@ static void add_named_holes(char **address, const GPtrArray *examples)
     }
 }
 
+/* Puts holes in an address, but never in its origin. */
 static void punch_address(char **address, const char *other, const GPtrArray *examples)
 {
     if (!*address)
@@ -132,8 +138,8 @@ static void punch_address(char **address, const char *other, const GPtrArray *ex
     *address = g_strdup_printf("%.*s%s", (int)skipped, whole, rest);
 }
 
-/* The page that made an imported request. It is read from the stored request, which holds no token.
- */
+/* Returns the address of the page that made an imported request. It is read from the stored
+ * request, from which the tokens have been removed. */
 static char *imported_page(const ScStudy *study, const ScDraft *draft, int run)
 {
     const ScRequest *request = draft->requests[run];
@@ -146,7 +152,7 @@ static char *imported_page(const ScStudy *study, const ScDraft *draft, int run)
     return loads_itself ? g_strdup(request->url) : sc_url_resolve(request->url, "/");
 }
 
-/* What the run did, with its own values in it. */
+/* Returns the trigger that would repeat the run, with that run's values still in it. */
 static ScTrigger *trigger_of_run(const ScStudy *study, const ScDraft *draft, int run)
 {
     const ScCapture *capture = study->captures[run];
@@ -183,7 +189,8 @@ static ScTrigger *derive_trigger(const ScStudy *study, const ScDraft *draft)
     return trigger;
 }
 
-/* Slots, for sc_match_from_request(), on the segments that hold an example or a number. */
+/* Returns a slot for each path segment that holds an example or is a number, so that
+ * sc_match_from_request() makes it a wildcard. */
 static GPtrArray *varying_segments(const ScRequest *request, const GPtrArray *examples)
 {
     GPtrArray *slots = g_ptr_array_new_with_free_func((GDestroyNotify)sc_slot_free);
@@ -215,6 +222,7 @@ static bool any_matches(const GPtrArray *matches, const ScRequest *request)
     return false;
 }
 
+/* Notes the other writes that the steps sent to the same site, such as the saving of a draft. */
 static void find_companions(const ScStudy *study, ScOperation *operation)
 {
     const GPtrArray *exchanges = study->captures[0]->exchanges;
@@ -236,7 +244,8 @@ static void find_companions(const ScStudy *study, ScOperation *operation)
     }
 }
 
-/* A write's match decides what tier 3 lets out, so a loose pin does not loosen it. */
+/* A write's match decides what tier 3 lets out of the browser, so a loose --match does not
+ * replace it. */
 static ScMatch *make_match(const ScLesson *lesson, const ScDraft *draft)
 {
     if (lesson->match && !lesson->write)

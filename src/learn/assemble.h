@@ -1,7 +1,8 @@
-/* From a finished draft to an operation. Private to this folder. */
+/* Builds an operation from a finished draft. Private to this folder. */
 #pragma once
 
 #include "learn/study.h"
 
-/* Takes the draft's slots and volatile ids. */
+/* Returns the operation, with its params, trigger and match. It takes the draft's slots and
+ * volatile ids. */
 ScOperation *sc_assemble(ScStudy *study, ScDraft *draft, GError **error);

@@ -133,6 +133,7 @@ typedef struct {
     int tried, drawn;
 } Tally;
 
+/* Counts the strings of a JSON answer that the page shows although the server's HTML lacks them. */
 static void count_texts_drawn(const Ranking *ranking, const ScJson *json, Tally *tally)
 {
     const char *text = sc_json_string(json);
@@ -148,6 +149,7 @@ static void count_texts_drawn(const Ranking *ranking, const ScJson *json, Tally 
         count_texts_drawn(ranking, sc_json_at(json, i), tally);
 }
 
+/* Scores an answer by how much of what the page shows came from it. */
 static int score_content(const Ranking *ranking, const ScChoice *choice, ScAnswer *answer)
 {
     size_t length;

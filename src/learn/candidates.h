@@ -1,4 +1,4 @@
-/* Which of a page's requests is the one that holds its data. */
+/* Ranks the requests of a capture by how likely each is to be the one to learn. */
 #pragma once
 
 #include "spec/spec.h"
@@ -20,5 +20,5 @@ typedef struct {
     bool write; /* prefer what the guard stopped, or an unsafe request of an import */
 } ScWanted;
 
-/* Of ScChoice, best first, without preflights, assets and analytics. */
+/* Returns a list of ScChoice, best first. Preflights, assets and analytics are left out. */
 GPtrArray *sc_learn_candidates(const ScCapture *capture, const ScWanted *wanted);

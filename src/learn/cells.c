@@ -36,7 +36,7 @@ static char *read_segments(const ScRequest *request, guint first, guint last)
     return sc_layers_read_text(request, (char *[]){step, NULL});
 }
 
-/* The fewest segments that hold the value. */
+/* Finds the shortest run of path segments that holds the value. */
 static bool find_segments(const ScRequest *request, const char *value, guint *first, guint *last)
 {
     guint slashes = 0;
@@ -102,7 +102,8 @@ ScCell *sc_cells_add(GPtrArray *cells, char **at, char *text, char *other)
     return cell;
 }
 
-/* The same place in the other run, where a span of another length moves the later segments. */
+/* Returns the same place in the other run. A span of another length there moves the later
+ * segments. */
 static char *other_place(char *const *at, const Span *span, const ScLayer *layer)
 {
     g_auto(GStrv) moved = g_strdupv((char **)at);
@@ -181,7 +182,7 @@ GPtrArray *sc_cells_new(const ScRequest *base, const ScRequest *other, const GPt
     return cells;
 }
 
-/* The other run's text, were the pieces all that changed. */
+/* Returns the text that the other run would have if only the claimed pieces had changed. */
 static char *expected_other(const ScCell *cell)
 {
     GString *text = g_string_new(cell->texts[0]);
@@ -230,7 +231,7 @@ static bool is_in_word(char byte, bool wide)
            (wide && byte && strchr(TOKEN_PUNCTUATION, byte));
 }
 
-/* An offset in expected_other(), outside its pieces, as one in the base text. */
+/* Converts an offset in expected_other(), outside its pieces, to one in the base text. */
 static size_t base_offset(const ScCell *cell, size_t offset)
 {
     for (guint i = 0; i < cell->pieces->len; i++) {

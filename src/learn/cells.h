@@ -3,12 +3,13 @@
 
 #include "learn/study.h"
 
-/* Of ScCell, each before those inside it. `other` may be NULL. Segments that one example spans in
- * either run make one cell. */
+/* Returns a list of ScCell, each before those inside it. `other` may be NULL. Path segments that
+ * one example spans, in either run, make a single cell. */
 GPtrArray *sc_cells_new(const ScRequest *base, const ScRequest *other, const GPtrArray *examples);
 
-/* The description of each place of the request, which may be NULL -> its text. */
+/* Returns a table from each place of the request, as sc_place_describe() writes it, to its text.
+ * It is empty for a NULL request. */
 GHashTable *sc_texts_by_place(const ScRequest *request);
 
-/* Adds a cell of text at the end, and takes over `at` and the texts. */
+/* Adds a cell of text at the end, and returns it borrowed. Takes over `at` and the texts. */
 ScCell *sc_cells_add(GPtrArray *cells, char **at, char *text, char *other);

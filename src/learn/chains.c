@@ -1,4 +1,7 @@
-/* Finds the earlier answers that supplied a request's values: lookups and handshakes. */
+/* Finds the earlier answers that supplied a request's values: lookups and handshakes.
+ *
+ * Every way of reading the value from an earlier answer is an option. The best one that gives
+ * the value in both runs is taken, and its request is explained in turn, as a draft of its own. */
 #include <string.h>
 
 #include "base/limits.h"
@@ -66,6 +69,7 @@ static bool names_alike(const char *name, const char *key)
     return *one && *other && (g_str_has_suffix(one, other) || g_str_has_suffix(other, one));
 }
 
+/* Returns whether the read is good enough for the reason that the value is sought. */
 static bool suits(const Search *search, const ScExchange *source, const ScFoundRead *found)
 {
     bool alike = names_alike(search->cell->name, found->key);
@@ -89,6 +93,7 @@ static bool suits(const Search *search, const ScExchange *source, const ScFoundR
     return false;
 }
 
+/* Returns whether the user or the old template names this request as the source. */
 static bool is_pinned(const Search *search, const ScExchange *first_hop)
 {
     const ScLookup *old = search->order ? search->order->old : NULL;
@@ -123,7 +128,8 @@ static int compare_best_first(const void *one, const void *other)
     return ((const Option *)other)->score - ((const Option *)one)->score;
 }
 
-/* Among equals the earliest comes first: it needs the fewest lookups of its own. */
+/* Lists the options, best first. Among equals the earliest comes first, because it needs the
+ * fewest lookups of its own. */
 static void gather_options(Search *search)
 {
     const ScCapture *capture = search->study->captures[0];
@@ -171,7 +177,8 @@ static bool hop_gives(const Search *search, int run, const ScExchange *hop,
     return text && sc_text_is_value(search->values[run], text);
 }
 
-/* A cookie may be set by any hop, and is not set again for a browser that has it. */
+/* Returns whether the read gives the run's value. A cookie may be set by any hop of a redirect,
+ * and is not set again in the second run if the browser still has it. */
 static bool gives(const Search *search, int run, const ScExchange *first_hop,
                   const ScFoundRead *found)
 {
@@ -191,8 +198,8 @@ static bool gives(const Search *search, int run, const ScExchange *first_hop,
     return false;
 }
 
-/* What was imported was never seen by our guard, so only a GraphQL query is known to be harmless.
- */
+/* No guard watched the requests of a HAR file, so of its POSTs only a GraphQL query is known to
+ * be harmless. */
 bool sc_request_may_be_repeated(const ScStudy *study, const ScRequest *request)
 {
     ScCaptureSource source = study->captures[0]->source;
@@ -202,6 +209,7 @@ bool sc_request_may_be_repeated(const ScStudy *study, const ScRequest *request)
     return sc_request_is_read(request);
 }
 
+/* Returns the explained draft of a lookup's request, or NULL if it cannot serve as one. */
 static const ScDraft *source_draft(const Search *search, const ScExchange *first_hop,
                                    const ScExchange *other)
 {
@@ -242,6 +250,8 @@ static void suggest_pinning(ScDraft *draft, const ScCell *cell, const ScExchange
     sc_names_add(draft->warnings, warning);
 }
 
+/* Returns the draft of the option's request if that gives the value in each run and may be
+ * repeated, or else NULL. */
 static const ScDraft *try_option(const Search *search, ScDraft *draft, const Option *option)
 {
     const ScStudy *study = search->study;

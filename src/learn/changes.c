@@ -1,4 +1,4 @@
-/* What a heal changed, in lines that hold no argument and no secret. */
+/* Describes what a heal changed, in lines that hold no argument and no secret. */
 #include <string.h>
 
 #include "base/text.h"

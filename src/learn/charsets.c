@@ -1,11 +1,13 @@
-/* A browser submits a form in the encoding of its page, which examples in ASCII do not show. */
+/* Finds the forms that are not sent in UTF-8. A browser submits a form in the encoding of its
+ * page, which examples in ASCII do not show. */
 #include "base/charset.h"
 #include "html/document.h"
 #include "html/selector.h"
 #include "learn/steps.h"
 #include "template/place.h"
 
-/* The page's encoding if it is not UTF-8 and a form there would send the field in it, or NULL. */
+/* Returns the page's encoding if it is not UTF-8 and a form there would send the field in it, or
+ * else NULL. */
 static char *charset_of_field(ScAnswer *answer, const char *name)
 {
     const ScResponse *response = sc_answer_response(answer);

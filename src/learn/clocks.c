@@ -1,4 +1,6 @@
-/* Finds values that the page took from the clock. */
+/* Finds the values that the page took from the clock. Each time in a cell is compared with the
+ * moment at which its request was sent. It is fitted both as now plus an offset and as the start
+ * of a day, an hour or a minute plus an offset, and the fit has to hold in both runs. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,7 +39,7 @@ static void reading_clear(Reading *reading)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
 
-/* Of ScTimestamp: those of all the request's values. */
+/* Returns the ScTimestamp of every value of the run's request. */
 static GArray *all_timestamps(const ScDraft *draft, int run)
 {
     GArray *all = g_array_new(FALSE, FALSE, sizeof(ScTimestamp));
@@ -56,7 +58,8 @@ static GArray *all_timestamps(const ScDraft *draft, int run)
     return all;
 }
 
-/* A cURL command has no time of its own, but the latest recent time in it will do. */
+/* Returns when the request was sent. A cURL command does not say, so the latest recent time in
+ * it is taken. */
 static gint64 sending_time(const ScStudy *study, const ScDraft *draft, int run)
 {
     gint64 sent_at = draft->exchanges[run]->sent_at, latest = 0;
@@ -114,8 +117,8 @@ static bool has_moved(const Reading *reading)
     return reading->timestamps[0]->time != reading->timestamps[1]->time;
 }
 
-/* A time to the second or finer that is sent as it was read. Runs that are closer together than
- * its resolution cannot show it move; it must then stand at a usual distance from now. */
+/* Fits a time to the second or finer that is sent unrounded. If the runs are too close together
+ * to show it move, it has to stand at a usual distance from now. */
 static bool fit_exact(const Reading *reading, ScClock *clock)
 {
     gint64 resolution = reading->timestamps[0]->resolution_ms;
@@ -143,7 +146,7 @@ static bool gives_run(const ScClock *clock, const Reading *reading, int run, gin
     return sc_text_equal(text, reading->texts[run]);
 }
 
-/* The start of a day, an hour or a minute, or its last tick, some whole steps from now. */
+/* Fits the start of the clock's step, or the last tick of a day, some whole steps from now. */
 static bool fit_step(const Reading *reading, ScClock *clock)
 {
     const ScTimestamp *timestamp = reading->timestamps[0];
@@ -184,7 +187,8 @@ static bool fit_rounded(const ScDraft *draft, const Reading *reading, ScClock *c
     return false;
 }
 
-/* A server that prints today's date has read a clock too, but one in a script is a release's. */
+/* Returns whether the site supplied the time. Today's date in an answer does not count, because
+ * the server read a clock for it; in a script it does, as the date of a release. */
 static bool was_handed_out(const ScStudy *study, const ScDraft *draft, const Reading *reading,
                            const ScClock *clock)
 {
@@ -195,7 +199,7 @@ static bool was_handed_out(const ScStudy *study, const ScDraft *draft, const Rea
     return supplier && (!is_today || supplier->kind == SC_RESOURCE_SCRIPT);
 }
 
-/* `clock` borrows its format. */
+/* Returns whether the reading is a clock, and sets `clock`, which borrows its format. */
 static bool fit_clock(const ScStudy *study, const ScDraft *draft, const Reading *reading,
                       ScClock *clock)
 {

@@ -63,7 +63,8 @@ static int cell_likeness(const ScCell *cell, const GPtrArray *examples)
     return looks_like_id(cell->texts[0]) && looks_like_id(cell->texts[1]) ? SAME : OTHER_SEGMENT;
 }
 
-/* Of the values in `one`, how many `other` has too. */
+/* Scores how well the values of `other` agree with those of `one`, and adds the share of the
+ * path to `*path_score`. */
 static int values_likeness(const ScRequest *one, const ScRequest *other, const GPtrArray *examples,
                            int *path_score)
 {
@@ -128,7 +129,7 @@ const ScExchange *sc_counterpart(const ScCapture *capture, const ScExchange *exc
         const ScExchange *other = capture->exchanges->pdata[i];
         int score = likeness(exchange, other, examples);
 
-        /* Of two that have all it has, the one with less besides. */
+        /* Of two that agree equally well, the shorter has fewer values of its own. */
         if (score > best_score || (best && score == best_score &&
                                    request_size(other->request) < request_size(best->request))) {
             best = other;

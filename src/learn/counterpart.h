@@ -3,7 +3,7 @@
 
 #include "traffic/capture.h"
 
-/* The first hop in `capture` that is most like `exchange`, or NULL if none is near. `examples` is a
- * list of ScExample, with the exchange's run first. */
+/* Returns the first hop in `capture` that is most like `exchange`, or NULL if none is near.
+ * `examples` is a list of ScExample whose first texts are those of the exchange's run. */
 const ScExchange *sc_counterpart(const ScCapture *capture, const ScExchange *exchange,
                                  const GPtrArray *examples);

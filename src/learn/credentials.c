@@ -126,7 +126,8 @@ static bool is_worth_a_reference(const ScStudy *study, const ScCell *cell, const
            sc_redactor_find(study->redactor, held->value, -1);
 }
 
-/* A name that is no secret itself, and that no other operation or place uses. */
+/* Returns a name for a session value that is no secret itself, and that no other operation or
+ * place uses. */
 static char *made_up_name(const ScStudy *study, const ScDraft *draft, const ScCell *cell,
                           const char *key)
 {
@@ -176,7 +177,7 @@ static void claim_reference(const ScStudy *study, ScDraft *draft, ScCell *cell, 
         sc_credentials_put(draft->secrets, SC_SECRET_VALUE, origin, slot->name, value);
     }
     if (!sc_text_equal(text, piece.other) && !cell->echoes) {
-        /* It may as well be a signature, or an id that the page keeps for the argument. */
+        /* A value that changed may also be a signature, or an id that goes with the argument. */
         if (!study->lesson->write || !is_surely_a_token(cell, held))
             sc_names_add(draft->nonces, cell->place);
     }
@@ -185,7 +186,8 @@ static void claim_reference(const ScStudy *study, ScDraft *draft, ScCell *cell, 
     sc_draft_claim(draft, cell, piece, slot);
 }
 
-/* What stands in the other run where the base has `piece`, going by the text on each side. */
+/* Returns what stands in the other run where the base has `piece`, going by the text on each
+ * side. */
 static char *other_text(const ScCell *cell, const ScPiece *piece)
 {
     const char *text = cell->texts[0], *other = cell->texts[1];
@@ -198,6 +200,7 @@ static char *other_text(const ScCell *cell, const ScPiece *piece)
     return g_strndup(other + piece->start, strlen(other) - after - piece->start);
 }
 
+/* Claims a held value that is a part of the cell's text, plain or escaped. */
 static bool claim_embedded(const ScStudy *study, ScDraft *draft, ScCell *cell, const Held *held)
 {
     const ScEscape escapes[] = {cell->escape, SC_ESCAPE_URL, SC_ESCAPE_JSON};

@@ -1,4 +1,4 @@
-/* Claims on a request's cells, and the slots that they become. */
+/* Keeps the claims on a request's cells, and turns them into slots. */
 #include <string.h>
 
 #include "base/text.h"
@@ -56,7 +56,7 @@ void sc_draft_free(ScDraft *draft)
     g_free(draft);
 }
 
-/* The cells inside `cell`, which are `cell->inner_count` from there on. */
+/* Returns the first of the `cell->inner_count` cells that lie inside the cell. */
 static ScCell **inner_cells(const ScDraft *draft, const ScCell *cell)
 {
     return (ScCell **)draft->cells->pdata + cell->index + 1;
@@ -166,8 +166,9 @@ static char *template_of(const ScCell *cell)
     return g_string_free(template, FALSE);
 }
 
-/* A text whose length needs no padding does not show whether the page pads. Most do, as btoa()
- * does, unless they use the URL-safe alphabet. */
+/* Returns whether the page pads its base64 although the stored text shows no padding. If no
+ * run's length needed any, it is assumed to, as btoa() does, unless it uses the URL-safe
+ * alphabet. */
 static bool padding_is_hidden(const ScDraft *draft, char *const *outer)
 {
     bool hidden = true;

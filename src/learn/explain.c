@@ -49,7 +49,8 @@ static bool claim_uuid(const ScStudy *study, ScDraft *draft, ScCell *cell)
     return true;
 }
 
-/* A long name such as UserByScreenName or America/Los_Angeles passes for random too. */
+/* Returns whether the text is a random token. A long name such as UserByScreenName also passes
+ * sc_looks_random(), so a part of it has to be hash-like too. */
 static bool is_opaque(const char *text)
 {
     g_auto(GStrv) runs = sc_looks_random(text) ? g_strsplit_set(text, ".:|,;%~", -1) : NULL;
@@ -61,7 +62,8 @@ static bool is_opaque(const char *text)
     return false;
 }
 
-/* Ids of a release, such as a build's or a persisted query's, are no secrets and rarely change. */
+/* Returns whether the cell looks like a token from the site. The ids of a build or of a
+ * persisted query do not count: they are no secrets, and rarely change. */
 static bool is_handed_out_token(const ScCell *cell)
 {
     if (cell->pieces->len || cell->in_trigger || sc_place_in_path(cell->at) ||
@@ -71,7 +73,8 @@ static bool is_handed_out_token(const ScCell *cell)
            (!cell->inner_count && is_opaque(cell->texts[0]));
 }
 
-/* What a write quotes from the page it was made on goes stale, even if two runs agree on it. */
+/* A revision or a form field that a write quotes from its page goes stale, so it is looked up
+ * even if both runs agree on it. */
 static bool claim_page_state(ScStudy *study, ScDraft *draft, ScCell *cell)
 {
     bool in_form =
@@ -105,7 +108,8 @@ static bool claim_steady_token(ScStudy *study, ScDraft *draft, ScCell *cell, int
     return sc_claim_lookup(study, draft, cell, SC_SEEK_TOKEN, NULL);
 }
 
-/* A random value that some answer gave may be the user's own, though it cannot be read again. */
+/* A random value that an answer gave may belong to the user. If no lookup can read it again, it
+ * is kept in the session and not in the spec. */
 static bool claim_private_value(const ScStudy *study, ScDraft *draft, ScCell *cell)
 {
     const ScExchange *supplier = !cell->echoes && is_handed_out_token(cell)
@@ -118,7 +122,7 @@ static bool claim_private_value(const ScStudy *study, ScDraft *draft, ScCell *ce
     return true;
 }
 
-/* The order is that of trust: a source that gives the value afresh beats a stored copy of it. */
+/* Tries each source in turn. One that gives the value afresh comes before a stored copy of it. */
 static bool explain_cell(ScStudy *study, ScDraft *draft, ScCell *cell, int *searches)
 {
     return sc_claim_handshake(study, draft, cell) ||
@@ -136,7 +140,8 @@ static bool is_open(const ScCell *cell)
            (*cell->texts[0] || sc_cell_differs(cell));
 }
 
-/* A token that one cell's name gave away may stand in others too, under names that say nothing. */
+/* A token that was recognised by its name in one cell may stand in others too, so the cells are
+ * gone over once more. */
 static void settle_the_rest(const ScStudy *study, ScDraft *draft)
 {
     for (guint i = 0; i < draft->cells->len; i++) {

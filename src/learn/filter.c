@@ -1,3 +1,6 @@
+/* Each field of each list in the answer is tried as a filter. A filter is proved if, in both
+ * runs, some other field (the label) of the rows that it keeps is on the page, and that of the
+ * rest is not. */
 #include "learn/filter.h"
 
 #include <string.h>
@@ -57,8 +60,8 @@ static char *label_of(const ScJson *row, const char *field)
     return g_strdup(sc_json_string(value));
 }
 
-/* Whether the page shows the selected rows' labels, and hides at least one other and all that
- * could be told from them. */
+/* Returns whether the page shows the label of each selected row and of no other, and there is at
+ * least one other. A label that is part of a selected one does not count. */
 static bool label_agrees(const char *shown, const ScJson *rows, const GArray *selected,
                          const char *field)
 {
@@ -116,8 +119,8 @@ static bool explains_both_runs(const Search *search, ScJson *const rows[SC_MAX_R
     return false;
 }
 
-/* Where both would do, equality is taken for a number or a field named like the param: a box that
- * one types a word into usually searches the longer text. */
+/* Where both = and ~ would do, = is taken only for a number or a field named like the param,
+ * because a box that one types a word into usually searches within the text. */
 static void try_filter(Search *search, const char *list, ScJson *const rows[SC_MAX_RUNS],
                        const GPtrArray *fields, const char *field, char comparison)
 {

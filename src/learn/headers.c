@@ -10,7 +10,7 @@
 #define ZLIB_OR_GZIP (MAX_WBITS + 32)
 #define INFLATE_STEP (16 * SC_KIB)
 
-/* NULL unless the bytes are a whole gzip or zlib stream that would fit in a spec. */
+/* Returns NULL unless the bytes are a whole gzip or zlib stream that would fit in a spec. */
 static GBytes *inflate_body(GBytes *body)
 {
     g_autoptr(GByteArray) plain = g_byte_array_new();

@@ -1,4 +1,5 @@
-/* A heal has one run, which cannot show that a value moves or stays. The old template can. */
+/* Carries the old template's slots and constants over to a heal, whose single run cannot show
+ * which values move. */
 #include <string.h>
 
 #include "base/text.h"
@@ -9,7 +10,7 @@
 #include "template/layers.h"
 #include "template/slots.h"
 
-/* The cell at the slot's place, or else the only one with its key. */
+/* Returns the cell at the slot's place, or else the only one with its key, or NULL. */
 static ScCell *cell_for(const ScDraft *draft, const ScSlot *slot)
 {
     g_autofree char *name = sc_place_name(slot->at);
@@ -29,7 +30,7 @@ static ScCell *cell_for(const ScDraft *draft, const ScSlot *slot)
     return count == 1 ? named : NULL;
 }
 
-/* Whether the old template's holes can be read back out of the cell. */
+/* Returns whether the cell's text still fits the slot's template. */
 static bool fits(const ScSlot *slot, const ScCell *cell)
 {
     g_auto(GStrv) holes = sc_holes_names(slot->template);
@@ -75,7 +76,8 @@ static void fix_old_constants(ScDraft *draft)
     }
 }
 
-/* Whether the run shows where the value comes from now, which may be another cookie or request. */
+/* Claims the cell if the run shows where its value comes from now, which may be another cookie
+ * or request. */
 static bool find_source_again(ScStudy *study, ScDraft *draft, ScCell *cell, const ScSlot *old)
 {
     if (old->source == SC_SLOT_COOKIE)

@@ -1,3 +1,4 @@
+/* Tries the best-ranked requests in turn, until one is found in which every param has a place. */
 #include "learn/learn.h"
 
 #include <string.h>
@@ -58,8 +59,8 @@ static bool answers_differ(const ScStudy *study, const ScDraft *draft)
     return !one || !other || !g_bytes_equal(one->body, other->body);
 }
 
-/* For a param that no slot sends. It may still reach the data through a token made for it, or
- * through a copy of the page's address in a request that the user picked. */
+/* A param that no slot sends may still reach the data: through a token made for it, or through a
+ * copy of the page's address in a request that the user picked. */
 static bool reaches_data_indirectly(const ScStudy *study, const ScDraft *draft, const char *name)
 {
     return answers_differ(study, draft) &&
@@ -78,6 +79,7 @@ static void adopt_filter(ScRecipe *recipe, ScDraft *draft, const ScFilter *filte
     sc_names_add(draft->guesses, guess);
 }
 
+/* Checks that each param is sent or explains a filter, and adds such filters to the recipe. */
 static bool account_for_params(ScStudy *study, ScDraft *draft, ScRecipe *recipe, GError **error)
 {
     g_auto(GStrv) filtered = sc_where_params((const char *const *)recipe->where);
@@ -218,7 +220,7 @@ static bool could_be_the_write(const ScLesson *lesson, const ScChoice *choice)
     return choice->exchange->stopped || lesson->runs[0].capture->source != SC_CAPTURE_BROWSER;
 }
 
-/* A worse choice may stand in only if it is of the same kind as the best. */
+/* A lower-ranked request may be tried only if it is of the same kind as the best. */
 static bool is_eligible(const ScLesson *lesson, const ScChoice *choice, const ScChoice *best)
 {
     if (lesson->write)

@@ -21,31 +21,31 @@ typedef struct {
     const ScPaging *paging;   /* a cursor param becomes optional, and its example is dropped */
     bool write;
     const char *const *overrides; /* --slot PLACE=SOURCE, each in place of a guess */
-    const ScOperation *previous;  /* learned again: its constraints, checks, links and so on stay */
-    bool heals;                   /* ... and so do its slots, which one run cannot show */
+    const ScOperation *previous;  /* the operation as it was: its limits, checks and links stay */
+    bool heals; /* the slots of `previous` stay too, as one run cannot show them */
     gint64 now;
 } ScLesson;
 
 typedef struct {
-    /* Has the lesson's recipe; without one, a bare recipe of the answer's format, or the list and
-     * `where` of a page that filters its rows itself. Shape, `unproven`, `minTier` and
-     * `learnedLoggedIn` are for whoever sends the probes. */
+    /* It has the lesson's recipe or else a bare one of the answer's format, and a `where` if the
+     * page filters its rows itself. The caller sets its shape, `unproven`, `minTier` and
+     * `learnedLoggedIn` after the replay. */
     ScOperation *operation;
     /* The last run's cookies and storage, and the values of the `session:` references. */
     ScCredentials *credentials;
     const ScExchange *requests[SC_MAX_RUNS]; /* what was learned from, borrowed from the runs */
     const ScExchange *answers[SC_MAX_RUNS];  /* the last hop of each */
-    /* Of char *: places that changed though no argument did. They keep one run's text, so the
-     * operation needs tier 3 unless a replay works with the arguments of the other: `replay_run`.
-     */
+    /* The places (char *) that changed between the runs with no explanation. They keep one run's
+     * text, so the operation needs tier 3 unless a replay works with the other run's arguments. */
     GPtrArray *nonces;
-    guint replay_run;
+    guint replay_run;    /* the run whose arguments that replay should use */
     GPtrArray *guesses;  /* of char *: each guess, with the flag that sets it otherwise */
     GPtrArray *warnings; /* of char * */
 } ScLearned;
 
-/* Fails with SC_ERROR_INPUT, a reason and advice when the runs do not show a request that can be
- * replayed with other arguments. Whether the captured answer is a wall is not judged here. */
+/* Returns what was learned. Fails with SC_ERROR_INPUT and advice when the runs do not show a
+ * request that can be replayed with other arguments, and with SC_ERROR_REFUSED for a read that
+ * may be a write. Whether the captured answer is a wall is not judged here. */
 ScLearned *sc_learn(const ScLesson *lesson, GError **error);
 void sc_learned_free(ScLearned *learned);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLearned, sc_learned_free)

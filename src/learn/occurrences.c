@@ -98,6 +98,7 @@ static bool is_escape(const char *at)
     return sc_percent_escape_byte(at, -1) >= 0;
 }
 
+/* Each of the next three returns the length of the value at `at` in one spelling, or 0. */
 static size_t plain_length(const char *at, const char *value)
 {
     const char *cursor = at;
@@ -138,8 +139,8 @@ static bool joins(char one, char other, bool letters_too)
            (letters_too && g_ascii_isalpha(one) && g_ascii_isalpha(other));
 }
 
-/* The length of the value as spelled at `at`, or 0. Digits never touch digits; `whole_word` says
- * the same of letters. */
+/* Returns the length of the value as it is spelled at `at`, or 0. It must not continue a number
+ * nor, with `whole_word`, a word. */
 static size_t occurrence(const char *text, const char *at, const char *value, bool whole_word,
                          ScEscape *escape)
 {
@@ -162,7 +163,7 @@ static size_t occurrence(const char *text, const char *at, const char *value, bo
     return 0;
 }
 
-/* The value as the text first spells it, or NULL. */
+/* Returns the value as the text first spells it, or NULL. */
 static char *first_spelling(const char *text, const char *value, ScEscape *escape)
 {
     for (const char *at = text; *at; at++) {
@@ -205,7 +206,7 @@ static void add_example(GArray *pieces, const ScExample *example, size_t start, 
     sc_pieces_add(pieces, (ScPiece){start, start + length, g_strdup(example->name), other, true});
 }
 
-/* Walks both texts in step. They align when they differ only where the examples do. */
+/* Walks both texts in step, and returns whether they differ only where the examples do. */
 static bool align(const char *text, const char *other, const GPtrArray *examples, GArray *pieces,
                   ScEscape *escape)
 {
@@ -238,7 +239,8 @@ static bool align(const char *text, const char *other, const GPtrArray *examples
     return !*other_at;
 }
 
-/* For a text with no counterpart, or one in which something else changed too. */
+/* Searches for each example by itself. This is for a text that has no counterpart, or in which
+ * something else changed too. */
 static void scan(const char *text, const char *other, const GPtrArray *examples, GArray *pieces,
                  ScEscape *escape)
 {

@@ -1,5 +1,4 @@
-/* Finds the examples inside a text, in whatever way the page spelled them. Private to this folder.
- */
+/* Finds the examples inside a text, however the page escaped them. Private to this folder. */
 #pragma once
 
 #include "spec/spec.h"
@@ -15,10 +14,12 @@ typedef struct {
     bool distinctive; /* long enough to be evidence alone, and no boolean or null */
 } ScExample;
 
-/* Of ScExample, longest first. `other` may be NULL, or lack a member. */
+/* Returns a list of ScExample, longest first, from the two runs' arguments. `other` may be NULL,
+ * or lack a member. */
 GPtrArray *sc_examples_new(const ScJson *base, const ScJson *other);
 
-/* A list of the one example as the transform spells it; empty if that changes nothing. */
+/* Returns a list of just this example, as the transform spells it. The list is empty if that
+ * changes nothing. */
 GPtrArray *sc_example_respelled(const ScExample *example, ScTransform transform);
 
 /* A part of a text that a hole stands for. */
@@ -36,19 +37,20 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScPiece, sc_piece_clear)
 /* Moves the piece out, leaving nothing to clear. */
 ScPiece sc_piece_steal(ScPiece *piece);
 
-/* Of ScPiece, in the order of the text. The array takes over the pieces added to it. */
+/* Returns an array of ScPiece. Adding a piece hands it over, and keeps the order of the text. */
 GArray *sc_pieces_new(void);
 void sc_pieces_add(GArray *pieces, ScPiece piece);
 
-/* The examples in `text`. With the `other` run's text (or NULL), they are those that followed their
- * param. `escape` is set where a spelling shows one. */
+/* Returns a piece for each example in `text`. Given the `other` run's text, an example counts
+ * only where that run has its own. Sets `escape` to the one that a spelling shows, if any. */
 GArray *sc_pieces_find(const char *text, const char *other, const GPtrArray *examples,
                        ScEscape *escape);
 
-/* Whether the text holds the value, not as part of a longer word or number. */
+/* Returns whether the text holds the value, plain or escaped, and not as part of a longer word
+ * or number. */
 bool sc_text_holds(const char *text, const char *value);
 
-/* Whether the text is the value, with a form's line breaks allowed for. */
+/* Returns whether the text is the value, allowing for a form's CRLF line breaks. */
 bool sc_text_is_value(const char *text, const char *value);
 
 /* Returns the letters and digits alone, folded, for comparing texts whose case and separators may

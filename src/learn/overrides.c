@@ -1,4 +1,4 @@
-/* --slot PLACE=SOURCE: the user's word in place of a guess. */
+/* Applies the flags --slot PLACE=SOURCE, by which the user corrects a guess. */
 #include <string.h>
 
 #include "base/clock.h"
@@ -82,7 +82,8 @@ static bool apply_param(ScStudy *study, ScDraft *draft, ScCell *cell, const char
     return true;
 }
 
-/* Cuts a length of time that matches `pattern` off the end of the text; 0 if there is none. */
+/* Cuts a length of time that matches `pattern` off the end of the text, and returns it in
+ * milliseconds, or 0 if there is none. */
 static gint64 take_duration(char *text, const char *pattern)
 {
     static const char units[] = "smhd";

@@ -1,3 +1,5 @@
+/* Two requests are pages of one list if they differ in one value alone, and either the first
+ * answer gave that value or it counts up under a name such as `page`. */
 #include "learn/pages.h"
 
 #include <string.h>
@@ -50,7 +52,8 @@ static bool address_has(const char *address, const ScCell *cell)
     return sc_text_equal(value, cell->texts[0]);
 }
 
-/* path~regex, for a string such as "?q=heron&page=2" that the answer offers as the next address. */
+/* Returns PATH~REGEX for a string such as "?q=heron&page=2" that the answer offers as the next
+ * address, or NULL. */
 static char *find_in_address(const ScJson *json, GString *path, const ScCell *cell, int depth)
 {
     const char *text = sc_json_string(json);
@@ -126,7 +129,8 @@ static ScPaging *find_in_numbers(const ScCell *cell)
     return NULL;
 }
 
-/* The cell is the second request's, so its other text is the first's. */
+/* Returns the paging that leads from the first answer to the cell, or NULL. The cell's base text
+ * is the second request's, and its other text the first's. */
 static ScPaging *explain_change(const ScResponse *first, const ScCell *cell,
                                 const GPtrArray *no_examples)
 {
@@ -160,7 +164,8 @@ static char *param_name(const ScCell *cell)
                       G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_", '_');
 }
 
-/* The one value of substance in which the second request differs, or NULL. */
+/* Returns the one value of substance in which the second request differs, or NULL if there is
+ * not exactly one. */
 static const ScCell *only_change(const GPtrArray *cells)
 {
     const ScCell *changed = NULL;
@@ -204,7 +209,8 @@ static ScPagePair *try_pair(const ScCapture *capture, const ScExchange *first,
     return pair;
 }
 
-/* What two pages of a list have in common. NULL for an exchange that gave no list. */
+/* Returns a text that all pages of one list share, or NULL for an exchange that cannot have
+ * given a list. */
 static char *list_identity(const ScCapture *capture, const ScExchange *exchange)
 {
     const ScResponse *answer = sc_capture_last_hop(capture, exchange)->response;

@@ -12,5 +12,5 @@ typedef struct {
     char *flag;       /* the same paging as the value of --paging */
 } ScPagePair;
 
-/* Of ScPagePair, one for each list. */
+/* Returns an ScPagePair for each list of which the capture has two pages. */
 GPtrArray *sc_learn_page_pairs(const ScCapture *capture);

@@ -38,6 +38,8 @@ static ScProbe *add_probe(GPtrArray *probes, ScProbeKind kind, const ScJson *exa
     return probe;
 }
 
+/* If the runs differ in several params, they do not show that each one matters, so each is
+ * changed alone. */
 static void add_lone_changes(GPtrArray *probes, const ScJson *first, const ScJson *second,
                              const char *cursor)
 {

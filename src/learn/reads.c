@@ -83,13 +83,14 @@ static void find_in_headers(Search *search, const ScHeaders *headers)
 typedef struct {
     const char *key;
     const ScJson *row; /* the innermost item of a list */
-    size_t list_end;   /* in the path: where that list's own path ends, */
-    size_t row_end;    /* and where the item's does */
+    size_t list_end;   /* the length of that list's path */
+    size_t row_end;    /* the length of that item's path */
     int choices;       /* how many lists on the way had several items */
     int choices_before_row;
     int depth;
 } Spot;
 
+/* Proposes to choose the item by each of its fields that equals an example. */
 static void propose_rows(Search *search, const GString *path, const Spot *spot)
 {
     for (size_t i = 0; i < sc_json_length(spot->row) && sc_json_is(spot->row, SC_JSON_OBJECT);
@@ -144,7 +145,8 @@ static void find_in_json(Search *search, const ScJson *json, GString *path, Spot
     }
 }
 
-/* `tag[name="x"]` and `tail`, then the same within the form that has an id. */
+/* Proposes `tag[attribute="x"]` followed by `tail`, and the same within its form if that has an
+ * id. */
 static void propose_control(Search *search, const ScNode *node, const char *attribute,
                             const char *tail)
 {
@@ -223,7 +225,8 @@ static bool is_word_byte(char byte)
     return g_ascii_isalnum(byte) || byte == '_' || byte == '-';
 }
 
-/* The group that takes the value which stands from `*start` to `end`; it may take in the quotes. */
+/* Returns the regex group for the value that stands from `*start` to `end`, or NULL if that is
+ * part of a longer word. Moves `*start` back if the group takes in the quotes. */
 static const char *value_group(const char **start, const char *end, const char *value)
 {
     char before = (*start)[-1];
@@ -291,8 +294,8 @@ static void find_in_text(Search *search, const char *text, size_t length)
     }
 }
 
-/* Whether the body can hold the value, going by its longest run of letters and digits, which no
- * escape changes. It spares most answers their parsing. */
+/* Returns whether the body has the value's longest run of letters and digits, which no escape
+ * changes. This spares most answers their parsing. */
 static bool may_hold(const char *text, size_t length, const char *value)
 {
     const char *longest = value;

@@ -1,4 +1,4 @@
-/* The ways in which a value could be read out of an answer. Private to this folder. */
+/* Finds the ways in which a value could be read out of an answer. Private to this folder. */
 #pragma once
 
 #include "extract/answer.h"
@@ -24,11 +24,11 @@ typedef struct {
     char *param; /* for SC_WAY_ROW */
 } ScFoundRead;
 
-/* Of ScFoundRead. Each is only a proposal: try it on the answer before relying on it. `examples`
- * is a list of ScExample. */
+/* Returns a list of ScFoundRead. Each is only a proposal: try it on the answer before relying on
+ * it. `examples` is a list of ScExample. */
 GPtrArray *sc_reads_find(ScAnswer *answer, const char *value, const GPtrArray *examples);
 
-/* Of ScFoundRead, holding a copy of the one read. */
+/* Returns such a list with a copy of the one read. */
 GPtrArray *sc_reads_of(const ScRead *read);
 
 void sc_read_copy(ScRead *copy, const ScRead *read);

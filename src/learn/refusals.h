@@ -1,21 +1,24 @@
-/* Why a request cannot be learned, in words that say what to try. Private to this folder. Each
- * returns false. */
+/* Says why a request cannot be learned, and what to try. Private to this folder. */
 #pragma once
 
 #include "learn/filter.h"
 
+/* Sets the error for a capture in which no request is worth trying, and returns false. */
 bool sc_refuse_no_request(const ScLesson *lesson, GError **error);
+
+/* Sets the error for an example that has no place, with the likeliest cause, and returns false. */
 bool sc_refuse_unplaced(ScStudy *study, const ScDraft *draft, const ScExample *example,
                         const ScFilter *filter, GError **error);
 
-/* True, unless the request may change something and the lesson takes it for a read. */
+/* Fails if the request may change something and the lesson takes it for a read. */
 bool sc_check_may_replay(const ScLesson *lesson, const ScExchange *exchange, GError **error);
 
-/* True, unless there is one run and an id in the request seems to be looked up by an argument. */
+/* Fails if there is only one run, and an id in the request seems to be looked up by an argument. */
 bool sc_check_no_hidden_lookup(ScStudy *study, const ScDraft *draft, GError **error);
 
-/* POST /api/items */
+/* Returns the method and the path, such as "POST /api/items". */
 char *sc_exchange_label(const ScExchange *exchange);
 
-/* No slot can change the host, so every call would go to the example's. */
+/* Fails if the trigger has a hole in its host. No slot can change the host, so every call would
+ * go to the example's. */
 bool sc_check_host_is_fixed(const ScLesson *lesson, GError **error);

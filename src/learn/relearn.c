@@ -33,7 +33,7 @@ static const char *const source_words[] = {
     [SC_SLOT_HANDSHAKE] = "handshake",
 };
 
-/* The page knows only the arguments that the trigger hands it. */
+/* Returns the arguments that the trigger has holes for. The page knows no others. */
 static ScJson *arguments_on_page(const ScOperation *operation, const ScJson *arguments)
 {
     g_auto(GStrv) holes = sc_trigger_hole_names(operation->trigger);
@@ -55,6 +55,7 @@ static bool is_in_base64(const ScSlot *slot)
     return false;
 }
 
+/* Returns whether the fresh slot does the job of the old one. */
 static bool stands_for(const ScSlot *fresh, const ScSlot *old)
 {
     if (sc_place_is_echo(fresh->at))
@@ -68,8 +69,8 @@ static bool stands_for(const ScSlot *fresh, const ScSlot *old)
     return fresh->source == old->source;
 }
 
-/* An optional param that this run left out, such as a cursor, has a key that can simply be added.
- */
+/* An optional param that this run left out, such as a cursor, has no place in the new request.
+ * If it was a plain pair, its slot can be kept, because filling it adds the key. */
 static bool can_be_appended(const ScSlot *slot, const ScOperation *old, const ScJson *given)
 {
     const ScParam *param =
@@ -158,7 +159,8 @@ static ScJson *template_filler(const ScOperation *old, const ScSlot *slot)
     return sc_json_new_string(text);
 }
 
-/* What the stored request holds at the slot's place: the old example, or else nothing telling. */
+/* Returns what to store at the slot's place instead of this run's value: the old example, or
+ * else a blank. */
 static ScJson *filler_for(const Scrub *scrub, const ScSlot *slot, const ScJson *sent)
 {
     const ScParam *param =
@@ -194,7 +196,8 @@ static bool scrub_slot(const Scrub *scrub, ScRequest *request, const ScSlot *slo
     return sc_layers_replace(request, slot->at, filler, scrub->error);
 }
 
-/* The name of an argument that the leaf holds in some spelling, unless it always held that. */
+/* Returns the name of an argument that the leaf holds in some spelling, or NULL if it holds none
+ * or always had this text. */
 static char *argument_in(const Scrub *scrub, const ScLeaf *leaf)
 {
     g_autoptr(GPtrArray) arguments = sc_examples_new(scrub->arguments, NULL);
@@ -214,6 +217,7 @@ static char *argument_in(const Scrub *scrub, const ScLeaf *leaf)
     return NULL;
 }
 
+/* Takes this run's arguments out of the request, and fails if one stands where no slot is. */
 static bool scrub_request(ScRequest *request, GPtrArray *slots, void *user_data)
 {
     const Scrub *scrub = user_data;
@@ -240,7 +244,7 @@ static bool scrub_request(ScRequest *request, GPtrArray *slots, void *user_data)
     return true;
 }
 
-/* The old operation with the new request. */
+/* Returns a copy of the old operation with the request that it takes from `fresh`. */
 static ScOperation *with_new_request(const ScOperation *old, ScOperation *fresh)
 {
     ScOperation *healed = sc_operation_copy(old);
@@ -275,8 +279,8 @@ static ScLearned *relearn_request(const ScLesson *lesson, GError **error)
     return g_steal_pointer(&learned);
 }
 
-/* Those that still fit the old match come first. Otherwise a read's answer must fit its recipe,
- * if any does, and a write must keep its method: another button's request is no heal. */
+/* Returns the exchanges to learn from, those that still fit the old match first. Among the rest,
+ * a read has to fit its recipe or rank best, and a write has to keep its method. */
 static GPtrArray *requests_to_try(const ScOperation *operation, const GPtrArray *choices)
 {
     GPtrArray *exchanges = g_ptr_array_new();

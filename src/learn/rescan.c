@@ -1,4 +1,6 @@
-/* Ids that change with each release of a site, and finding their new values in its scripts. */
+/* Notes the ids that change with each release of a site, and finds their new values in its
+ * scripts. An id is found by its shape, near an anchor: a stable string such as the operation's
+ * name. */
 #include <string.h>
 
 #include "base/regex.h"
@@ -132,6 +134,8 @@ static void search_source(const ScResponse *source, const ScVolatile *wanted, Be
     }
 }
 
+/* Returns the token that belongs most closely to the anchor, or NULL if there is a draw. With
+ * `only_sole`, as for a write, being nearer does not decide between two. */
 static char *find_token(const GPtrArray *sources, const ScVolatile *wanted, bool only_sole)
 {
     g_auto(Best) best = {0};
@@ -171,7 +175,7 @@ static void add_anchor(GPtrArray *anchors, char *text)
         g_free(text);
 }
 
-/* Stable strings that a script is likely to keep beside the id, the likeliest first. */
+/* Returns the stable strings that a script is likely to keep beside the id, the likeliest first. */
 static GPtrArray *anchors_for(const ScDraft *draft, const ScCell *cell)
 {
     GPtrArray *anchors = g_ptr_array_new_with_free_func(g_free);
@@ -202,7 +206,8 @@ static bool is_release_id(const ScCell *cell)
             sc_regex_occurs(RELEASE_ID_NAME, cell->name, -1));
 }
 
-/* The first anchor that leads to the id in this run's own scripts, or else the likeliest. */
+/* Chooses the first anchor that leads to the id in this run's own scripts, or else the
+ * likeliest. */
 static void choose_anchor(const ScStudy *study, const GPtrArray *anchors, const char *id,
                           ScVolatile *noted)
 {

@@ -1,4 +1,4 @@
-/* The scripts that a page or a script names, those that it loads only on demand too. */
+/* Lists the scripts that a page or a script names, including those that it loads on demand. */
 #include <string.h>
 
 #include "base/regex.h"
@@ -29,7 +29,7 @@ typedef struct {
     GPtrArray *found;
 } Scan;
 
-/* Of char *: group 1 of each match, or else all of it. */
+/* Returns the text of each match, or of its group 1 if it has one. */
 static GPtrArray *find_all(const char *pattern, const char *text, size_t length)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
@@ -43,7 +43,8 @@ static GPtrArray *find_all(const char *pattern, const char *text, size_t length)
     return texts;
 }
 
-/* A bare name such as assets/list.js starts at the bundle's root, wherever its reader lies. */
+/* Returns the address that the name is relative to. A bare name such as assets/list.js starts at
+ * the bundle's root, wherever the script that names it lies. */
 static char *base_for(const Scan *scan, const char *name)
 {
     if (*name == '.' || *name == '/')

@@ -1,4 +1,5 @@
-/* A page that is its own request has no script to learn a renamed param from, but it has a form. */
+/* Finds the new name of a search's param in the page's own search form. A page that is its own
+ * request sends no other request from which to learn it. */
 #include <string.h>
 
 #include "base/regex.h"
@@ -14,7 +15,7 @@
 #define PLAIN_KEY "^[\\w.-]+$"
 #define TEXT_INPUTS "input[name]:is([type=search i], [type=text i], :not([type]))"
 
-/* The query slot of the operation's search words, or NULL. */
+/* Returns the query slot of the operation's search words, or NULL. */
 static ScSlot *search_slot(const ScOperation *operation)
 {
     for (guint i = 0; i < operation->slots->len; i++) {
@@ -46,7 +47,8 @@ static bool submits_to(const ScNode *form, const char *page_url)
            is_same_path(target, page_url);
 }
 
-/* The one name that the text inputs of the page's forms to itself have, borrowed; or NULL. */
+/* Returns the name of the text input in the forms that submit to the page itself, borrowed.
+ * Returns NULL unless there is exactly one such name. */
 static const char *sole_input_name(const ScDocument *document, const char *page_url)
 {
     g_autoptr(GPtrArray) inputs = sc_select_all(sc_document_visible(document), TEXT_INPUTS);
@@ -65,7 +67,7 @@ static const char *sole_input_name(const ScDocument *document, const char *page_
     return sole;
 }
 
-/* Where the key starts in the address's query, or NULL. */
+/* Returns where the key starts in the address's query, or NULL. */
 static const char *find_key(const char *url, const char *key)
 {
     for (const char *at = strchr(url, '?'); at; at = strchr(at + 1, '&')) {

@@ -21,8 +21,8 @@ char *sc_shown_at_end(const ScCapture *capture)
     return sc_shown_text(page);
 }
 
-/* Inline elements run their texts together, so only digits tell for certain that a value goes on.
- */
+/* Inline elements run their texts together, so a letter before the value, or a capital after it,
+ * does not show that it is part of a longer word. */
 bool sc_shown_holds(const char *shown, const char *value)
 {
     g_autofree char *wanted = sc_text_collapse(value, -1);

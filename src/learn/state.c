@@ -1,5 +1,5 @@
-/* Tells a write that sends back a document which the server gave it. Replayed next week, such a
- * body would undo everything that changed in between. */
+/* Refuses a write that sends back a document which the server gave it. Replayed next week, such
+ * a body would undo everything that changed in between. */
 #include <string.h>
 
 #include "base/text.h"
@@ -42,7 +42,8 @@ static bool is_content(const ScStudy *study, const char *key, const ScJson *valu
            !sc_name_is_revision(key) && !sc_name_suggests_secret(key);
 }
 
-/* Whether the sent list holds what the server's did: an object, or several plain values. */
+/* Returns whether the sent list repeats an object, or several plain values, of the server's
+ * list. */
 static bool repeats_list(const ScStudy *study, const ScJson *sent, const ScJson *held)
 {
     size_t repeated = 0;
@@ -63,7 +64,8 @@ static bool repeats_list(const ScStudy *study, const ScJson *sent, const ScJson 
     return repeated > 1;
 }
 
-/* How many fields of `sent` are as in `held`. A repeated list is enough alone. */
+/* Returns how many fields of `sent` are as in `held`. A repeated list counts as enough by
+ * itself. */
 static size_t count_copied(const ScStudy *study, const ScJson *sent, const ScJson *held)
 {
     size_t copied = repeats_list(study, sent, held) ? MIN_COPIED_FIELDS : 0;
@@ -114,7 +116,7 @@ static bool holds_original(const Comparison *comparison, const ScJson *sent, con
     return false;
 }
 
-/* The text that a page's forms show in their boxes, by name. */
+/* Returns an object with the text of each box of the page's forms, by name. */
 static ScJson *prefilled_fields(ScAnswer *answer)
 {
     const ScDocument *document =
@@ -134,6 +136,7 @@ static ScJson *prefilled_fields(ScAnswer *answer)
     return fields;
 }
 
+/* Returns the earlier exchange whose answer `sent` is a copy of, or NULL. */
 static const ScExchange *find_original(ScStudy *study, const Comparison *comparison,
                                        const ScDraft *draft, const ScJson *sent)
 {
@@ -158,7 +161,8 @@ static const ScExchange *find_original(ScStudy *study, const Comparison *compari
     return NULL;
 }
 
-/* The old text of a page, with the argument typed after or into it. */
+/* Returns the earlier exchange that supplied the prose around the cell's arguments, or NULL.
+ * That is a page's old text with the argument typed into it. */
 static const ScExchange *find_original_text(const ScStudy *study, const ScDraft *draft,
                                             const ScCell *cell)
 {
@@ -183,7 +187,7 @@ static const ScExchange *find_original_text(const ScStudy *study, const ScDraft 
     return NULL;
 }
 
-/* The fields of a form that no argument fills, as an object. */
+/* Returns an object with the fields of the form that no argument fills. */
 static ScJson *form_fields(const ScDraft *draft)
 {
     ScJson *fields = sc_json_new_object();

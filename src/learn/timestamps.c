@@ -15,8 +15,9 @@
 #define TIME "\\d\\d:\\d\\d:\\d\\d"
 #define ALONE(pattern) "(?<![\\w.])" pattern "(?!\\w|\\.\\d)"
 
-/* The longer of two that overlap comes first. A time that stands for a whole day keeps its hour as
- * text, and microseconds and nanoseconds their zeros. */
+/* Of two notations that overlap, the earlier row wins. In 00:00:00 or 23:59:59 only the date is
+ * matched, and in microseconds and nanoseconds only the milliseconds, so the rest stays as
+ * constant text. */
 static const struct {
     const char *pattern;
     const char *format;
@@ -77,6 +78,8 @@ static bool parse_time(const char *text, ScTimestamp *timestamp)
     return true;
 }
 
+/* Adds the timestamp unless it overlaps one that was found before. Of two readings of the same
+ * text, the one nearer to `now` stays. */
 static void add_moment(GArray *timestamps, ScTimestamp timestamp, gint64 now)
 {
     guint index = 0;

@@ -1,4 +1,4 @@
-/* The dates and times that a text holds. Private to this folder. */
+/* Finds the dates and times that a text holds. Private to this folder. */
 #pragma once
 
 #include <glib.h>
@@ -10,6 +10,6 @@ typedef struct {
     gint64 time; /* a date with no zone is read as UTC */
 } ScTimestamp;
 
-/* Of ScTimestamp, in the order of the text, without those that are years away from `now`. Where day
- * and month could be swapped, the reading nearer to `now` is taken. */
+/* Returns an array of ScTimestamp in the order of the text, without those that are years away
+ * from `now`. Where day and month could be swapped, the reading nearer to `now` is taken. */
 GArray *sc_timestamps_find(const char *text, gint64 now);

@@ -1,5 +1,5 @@
-/* An edit sends back the fields that it does not change. They belong to the record and not to the
- * request, so each is copied anew on every call, also where both examples had it empty. */
+/* Finds the fields that an edit sends back unchanged. They belong to the record and not to the
+ * request, so each is copied anew on every call, even where both examples had it empty. */
 #include <string.h>
 
 #include "base/text.h"
@@ -32,7 +32,8 @@ static bool claim_copy(ScStudy *study, ScDraft *draft, ScCell *cell, const ScExc
     const ScExchange *first_hop = sc_capture_first_hop(study->captures[0], source);
     g_autofree char *id = g_strdup_printf("%d", first_hop->id);
 
-    /* To name a request allows it whatever its method, and this one may have begun as a POST. */
+    /* An order that names a request allows it whatever its method, and this page may have come
+     * from a POST. */
     if (!sc_request_may_be_repeated(study, first_hop->request))
         return false;
     read.copies = true;
@@ -48,8 +49,8 @@ static char *named(const char *tag, const char *name)
     return g_string_free(g_string_append_c(selector, ']'), FALSE);
 }
 
-/* A selector for the one form that has a control which an argument fills, or NULL. Its id will not
- * do, because that often names the record. */
+/* Returns a selector for the one form with a control that an argument fills, or NULL. The form's
+ * id is not used, because it often names the record. */
 static char *find_form(const ScDraft *draft, const ScNode *root)
 {
     for (guint i = 0; i < draft->cells->len; i++) {
@@ -105,7 +106,7 @@ static bool is_target_of_a_step(const ScStudy *study, const ScNode *control)
     return false;
 }
 
-/* The text if the request has a field of that name with it, or else "". */
+/* Returns the text if the request has a field with that name and that text, or else "". */
 static char *text_if_sent(const ScRequest *request, const char *name, const char *text)
 {
     g_autoptr(GPtrArray) leaves = sc_layers_leaves(request);
@@ -120,8 +121,8 @@ static char *text_if_sent(const ScRequest *request, const char *name, const char
     return g_strdup("");
 }
 
-/* A control that sent nothing, such as a box without a tick, gets an empty cell at the place that
- * its field would have. NULL where an argument has a part in the name. */
+/* Returns the control's cell, or NULL if an argument fills a field of its name. A control that
+ * sent nothing, such as a box without a tick, gets a new, empty cell where its field would be. */
 static ScCell *cell_of_control(ScDraft *draft, const ScNode *control)
 {
     const char *name = sc_node_attribute(control, "name"), *word = NULL;
@@ -194,8 +195,8 @@ static bool are_siblings(const ScCell *one, const ScCell *other)
            !strchr(other->place + parent_length, '/');
 }
 
-/* Finds the objects of a JSON answer that have the member which `edited` sets, and so are the
- * record that is being edited. */
+/* An object of the answer that has the member which `edited` sets is taken for the record. Each
+ * of its other members that the request sends beside `edited` becomes a copy. */
 static void copy_from_record(ScStudy *study, ScDraft *draft, const ScExchange *source,
                              const ScCell *edited, const ScJson *json, GString *path, int depth)
 {

@@ -1,4 +1,4 @@
-/* The text of a clock slot. */
+/* Writes the value of a clock slot. */
 #pragma once
 
 #include "spec/spec.h"
@@ -8,9 +8,11 @@
 #define SC_CLOCK_FRACTIONAL_SECONDS "fractional-seconds"
 #define SC_CLOCK_HTTP_DATE "http-date"
 
-/* How far the user's time zone is ahead of UTC at that time. */
+/* Returns how many milliseconds the user's time zone is ahead of UTC at that time. */
 gint64 sc_clock_zone_offset(gint64 time);
 
-/* A date pattern has %Y, %m, %d, %H, %M, %S and %L (milliseconds); one that ends in Z is written in
- * UTC even for a local clock. Any other format is SC_ERROR_INPUT. */
+/* Returns the clock's text at the time `now`. Its format is one of the names above, or a pattern
+ * of %Y, %m, %d, %H, %M, %S, %L (milliseconds), and %-m and %-d (with no leading zero). A
+ * pattern that ends in Z is written in UTC even for a local clock. Any other format is
+ * SC_ERROR_INPUT. */
 char *sc_clock_render(const ScClock *clock, gint64 now, GError **error);

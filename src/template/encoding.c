@@ -1,3 +1,6 @@
+/* Some servers sign or cache a request by its bytes, and some tell a plain comma from an escaped
+ * one. So only the part of a value that changes is encoded anew, and it is spelled as the page
+ * spelled the old one. */
 #include "template/encoding.h"
 
 #include <string.h>
@@ -13,8 +16,8 @@
 #define PLAIN_IN_A_HOLE "~"
 #define BASE64_GROUP 4
 
-/* The number of encoded bytes at `at` that are kept or replaced together, and what they decode to.
- */
+/* Returns the length of the character or escape at `at`, and sets the length of what it decodes
+ * to. */
 typedef size_t (*UnitReader)(ScSlice encoded, size_t at, size_t *decoded_length);
 
 /* The part of an old value that is replaced, and the part of the new one that goes there. */
@@ -23,6 +26,8 @@ typedef struct {
     ScSlice middle;
 } Edit;
 
+/* Finds the smallest edit that turns `old`, which decodes to `old_text`, into `value`. The edit
+ * never cuts an escape in two. */
 static Edit find_edit(ScSlice value, ScSlice old, ScSlice old_text, UnitReader read_unit)
 {
     size_t shortest = MIN(value.length, old_text.length);

@@ -21,8 +21,8 @@ typedef enum {
     SC_PERCENT_FORM, /* + is a space */
 } ScPercentStyle;
 
-/* The start and the end that `value` shares with `old` keep their bytes. The rest is spelled as in
- * `old`, or as in `model` where `old` is empty. */
+/* Percent-encodes `value`. The start and the end that it shares with `old` keep their bytes. In
+ * the rest, each mark is spelled as in `old`, or as in `model` if `old` is empty. */
 GString *sc_encode_percent_like(ScSlice value, ScSlice old, ScSlice model, ScPercentStyle style);
 
 /* Percent-encodes a filled template, given as the parts of sc_holes_split(). Its literal text keeps
@@ -31,8 +31,11 @@ GString *sc_encode_percent_like(ScSlice value, ScSlice old, ScSlice model, ScPer
 GString *sc_encode_percent_parts(char *const *parts, ScSlice old, ScSlice model,
                                  ScPercentStyle style);
 
-/* The inside of a JSON string. `old` is the inside of the one replaced, and `old_text` its text. */
+/* Returns `value` as the inside of a JSON string, keeping the bytes of the start and the end
+ * that it shares with the string that it replaces. `old` is that string's inside, and `old_text`
+ * its text. */
 GString *sc_encode_json_like(ScSlice value, ScSlice old, ScSlice old_text);
 
-/* In the alphabet of `old`, and padded if it was or `padded` is set. */
+/* Returns `value` as base64 in the alphabet of `old`. It is padded if `old` was, or if `padded`
+ * is set. */
 GString *sc_encode_base64_like(ScSlice value, ScSlice old, bool padded);

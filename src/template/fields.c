@@ -34,7 +34,7 @@ static void field_clear(void *pointer)
     g_free(((ScRawField *)pointer)->key);
 }
 
-/* The text up to the next separator, which is passed over. */
+/* Cuts the text up to the next separator off `rest`, with the separator, and returns it without. */
 static ScSlice take_until(ScSlice *rest, char separator)
 {
     const char *end = memchr(rest->data, separator, rest->length);

@@ -1,4 +1,5 @@
-/* Where the segments, pairs and parts of a request stand in its bytes. Private to this folder. */
+/* Finds where the segments, pairs and parts of a request stand in its bytes. Private to this
+ * folder. */
 #pragma once
 
 #include "template/encoding.h"
@@ -12,20 +13,22 @@ typedef struct {
     bool bare;     /* a pair with no = */
 } ScRawField;
 
-/* The bytes that hold the fields of that kind: the path, the query (without its ?) or the body. */
+/* Returns the bytes that hold the fields of that kind: the path, the query without its ?, or the
+ * body. */
 ScSlice sc_fields_source(const ScRequest *request, ScLayerKind kind);
 
-/* Of ScRawField, for a path, query, form or part. */
+/* Returns the ScRawField of each path segment, query pair, form pair or multipart part. */
 GArray *sc_fields_split(const ScRequest *request, ScLayerKind kind);
 
-/* SC_LAYER_FORM, SC_LAYER_PART or SC_LAYER_BODY: how the body is divided. */
+/* Returns how the body is divided: SC_LAYER_FORM, SC_LAYER_PART, or SC_LAYER_BODY if it is not. */
 ScLayerKind sc_fields_body_kind(const ScRequest *request);
 
-/* Adds an empty part at the end of a multipart body, and says how many had that name before. */
+/* Adds an empty part at the end of a multipart body, and returns how many parts had that name
+ * before. */
 guint sc_fields_add_part(ScRequest *request, const char *name);
 
 /* Gives a multipart body another boundary if `value` holds the present one. */
 void sc_fields_avoid_boundary(ScRequest *request, ScSlice value);
 
-/* A field's bytes with the encoding of its layer undone. */
+/* Returns a field's bytes with the encoding of its layer undone. */
 GString *sc_field_decode(ScSlice value, ScLayerKind kind);

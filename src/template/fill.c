@@ -69,6 +69,8 @@ static const char *reference_prefix(const ScSlot *slot)
     return slot->source == SC_SLOT_SESSION ? SC_SESSION_PREFIX : NULL;
 }
 
+/* Returns the value of a cookie or session reference. If there is none, notes it as missing and
+ * returns NULL. */
 static char *reference_text(Filling *filling, const char *prefix, const char *name,
                             ScTransform transform)
 {
@@ -88,7 +90,8 @@ static char *reference_text(Filling *filling, const char *prefix, const char *na
     return text;
 }
 
-/* Places that held one UUID when captured get one again, and others get their own. */
+/* The UUID is derived from the seed and the stored text, so places that shared one when they
+ * were captured share one again, and so does each try of one call. */
 static char *uuid_text(const Filling *filling)
 {
     g_autofree char *stored = sc_layers_read_text(filling->stored, filling->slot->at);
@@ -105,6 +108,7 @@ static char *uuid_text(const Filling *filling)
                            "89ab"[g_ascii_xdigit_value(hex[15]) % 4], hex + 16, hex + 19);
 }
 
+/* Returns the value that the slot's lookup or handshake gave, or NULL. */
 static char *found_text(Filling *filling)
 {
     const ScSlot *slot = filling->slot;
@@ -124,7 +128,8 @@ static char *found_text(Filling *filling)
     return transformed;
 }
 
-/* A number or boolean where the page sent one, if the text spells one. */
+/* Returns the text as a number or boolean if the page sent one there and the text spells one,
+ * and otherwise as a string. */
 static ScJson *typed_as_stored(const Filling *filling, const char *text)
 {
     g_autoptr(ScJson) stored = sc_layers_read(filling->stored, filling->slot->at);
@@ -136,7 +141,8 @@ static ScJson *typed_as_stored(const Filling *filling, const char *text)
     return sc_json_new_string(text);
 }
 
-/* A first page that was captured with no cursor at all goes out that way. */
+/* Returns whether the slot is the cursor's, and the stored request has a value there to be
+ * emptied. */
 static bool is_stored_cursor(const Filling *filling, const ScSlot *slot)
 {
     if (!sc_text_equal(slot->name, filling->cursor))
@@ -163,7 +169,7 @@ static char *argument_text(const Filling *filling, const char *name)
     return sc_transform_apply(text, is_own ? slot->transform : SC_TRANSFORM_NONE);
 }
 
-/* Leaves *value NULL where the slot has none. */
+/* Sets `*value` to what the slot's source gives, and leaves it NULL if that is nothing. */
 static bool own_value(Filling *filling, ScJson **value, GError **error)
 {
     const ScSlot *slot = filling->slot;
@@ -210,7 +216,7 @@ static bool is_param(const Filling *filling, const char *name)
     return false;
 }
 
-/* For a hole such as {@+86400000}, the other end of a range. */
+/* Returns the time for a hole such as {@+86400000}, which is the other end of a range. */
 static char *shifted_time(const Filling *filling, const char *shift)
 {
     ScClock clock = filling->slot->clock;
@@ -254,7 +260,7 @@ static char *hole_value(Filling *filling, const char *name)
     return is_param(filling, name) ? g_strdup("") : NULL;
 }
 
-/* Whether the template has something to say though the slot's own source gave nothing. */
+/* Returns whether an argument fills a hole of the slot's template. */
 static bool template_has_argument(const Filling *filling)
 {
     g_auto(GStrv) names = sc_holes_names(filling->slot->template);
@@ -338,7 +344,8 @@ static bool write_template(Filling *filling, GError **error)
     return sc_layers_replace_parts(request, slot->at, parts, error);
 }
 
-/* sc_read_value() says what a control's false and null mean. */
+/* Fills a field that a write sends back as the page has it. For a form's control,
+ * sc_read_value() gives false if the control sends nothing, and null if the page lacks it. */
 static bool fill_copy(Filling *filling, const ScSlot *slot, const ScJson *value, GError **error)
 {
     if (slot->read.kind != SC_READ_CSS || sc_json_is(value, SC_JSON_STRING))

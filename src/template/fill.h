@@ -1,4 +1,4 @@
-/* From a stored request and its slots to the request that is sent. */
+/* Fills the slots of a stored request, giving the request that is sent. */
 #pragma once
 
 #include "spec/spec.h"
@@ -24,15 +24,17 @@ typedef struct {
 void sc_filled_free(ScFilled *filled);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScFilled, sc_filled_free)
 
-/* Each returns NULL (SC_ERROR_INPUT) when an argument does not fit its slot. A slot with no value
- * leaves the stored text, except that an omitted cursor is emptied and a header that is only a
- * reference or a handshake is left out. Bytes outside the slots stay as captured: some servers
- * sign or cache by them. */
+/* These return the filled request, or fail with SC_ERROR_INPUT when an argument does not fit its
+ * slot. Bytes outside the slots stay as they were captured.
+ *
+ * A slot that has no value keeps the stored text, with two exceptions: an omitted cursor is
+ * emptied, and a header that holds only a reference or a handshake is left out. */
 ScFilled *sc_template_fill(const ScOperation *operation, const ScValues *values, GError **error);
 ScFilled *sc_template_fill_lookup(const ScLookup *lookup, const ScValues *values, GError **error);
 
-/* The param that takes a value from the page before, or NULL if the operation has none. */
+/* Returns the name of the param that takes its value from the page before, or NULL if there is
+ * none. */
 const char *sc_template_cursor(const ScOperation *operation);
 
-/* SC_ERROR_INPUT if a slot of the operation or of a lookup names a place that cannot be filled. */
+/* Fails with SC_ERROR_INPUT if a slot of the operation or of a lookup can never be filled. */
 bool sc_template_check(const ScOperation *operation, GError **error);

@@ -1,4 +1,5 @@
-/* Tells a generated id from a long name, by counting what names seldom do. */
+/* Tells a generated id from a long name. It adds up what names seldom do, such as a digit beside
+ * a letter or four consonants in a row, and compares the sum with the length. */
 #include <string.h>
 
 #include "base/regex.h"

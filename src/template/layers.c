@@ -8,7 +8,8 @@
 #include "template/quotes.h"
 #include "json/path.h"
 
-/* The first step's value as it is written in the request. */
+/* Finds the value that a first step names, as it is written in the request. If it is absent,
+ * returns false and sets an empty value. */
 static bool find_field(const ScRequest *request, const ScLayer *layer, ScRawField *found)
 {
     if (layer->kind == SC_LAYER_HEADER) {
@@ -53,7 +54,7 @@ static bool parse_first_step(char *const *at, ScLayer *layer, GError **error)
     return true;
 }
 
-/* The text inside a layer that encodes all of it, or NULL. */
+/* Returns the text inside a base64 or percent layer, or NULL if it cannot be decoded so. */
 static GString *decode_layer(ScSlice text, const ScLayer *layer)
 {
     if (layer->kind == SC_LAYER_PERCENT)
@@ -122,6 +123,7 @@ char *sc_layers_read_text(const ScRequest *request, char *const *at)
     return value ? sc_json_to_text(value) : NULL;
 }
 
+/* Returns `whole` with `old`, which points into it, replaced. */
 static GString *splice(ScSlice whole, ScSlice old, const GString *replacement)
 {
     GString *output = g_string_new_len(whole.data, old.data - whole.data);
@@ -175,7 +177,7 @@ static GString *replace_in_json(ScSlice text, const char *pointer, char *const *
     return encoded ? splice(text, inside, encoded) : NULL;
 }
 
-/* `text` with the value at `steps` replaced, or NULL if there is no such place in it. */
+/* Returns `text` with the value at `steps` replaced, or NULL if it has no such place. */
 static GString *replace_inside(ScSlice text, char *const *steps, const ScJson *value)
 {
     ScLayer layer;
@@ -218,7 +220,7 @@ static bool write_header(ScRequest *request, const char *name, ScSlice text, GEr
     return true;
 }
 
-/* `old` points into the request's URL or body, as `kind` says. */
+/* Replaces `old`, which points into the request's URL or its body, as `kind` says. */
 static void write_bytes(ScRequest *request, ScLayerKind kind, ScSlice old, const GString *text)
 {
     if (kind == SC_LAYER_PATH || kind == SC_LAYER_SPAN || kind == SC_LAYER_QUERY) {

@@ -1,4 +1,4 @@
-/* The decoded layers of a request: list its values, read one, or splice a new one in. */
+/* Reads and writes the values of a request through their layers of encoding. */
 #pragma once
 
 #include "template/place.h"
@@ -13,14 +13,15 @@ typedef struct {
     bool repeated;   /* its JSON key occurs twice, so no place can name it for certain */
 } ScLeaf;
 
-/* Every value of the request (of ScLeaf), each before those inside it. JSON arrays and objects
- * are listed too, as compact JSON that encloses. Values that are not text are left out. */
+/* Returns an ScLeaf for every value of the request, each before those inside it. JSON arrays and
+ * objects are listed too, as compact JSON. Values that are not UTF-8 text are left out. */
 GPtrArray *sc_layers_leaves(const ScRequest *request);
 
-/* The value at a place: JSON of any type under a json step, else a string. NULL if it is absent. */
+/* Returns the value at a place, or NULL if it is absent. It is a string, except that a json step
+ * may lead to a value of any type. */
 ScJson *sc_layers_read(const ScRequest *request, char *const *at);
 
-/* The same as text. */
+/* Returns the same value as text. */
 char *sc_layers_read_text(const ScRequest *request, char *const *at);
 
 /* Writes a value, encoded for each layer in the manner of the value it replaces. No other byte

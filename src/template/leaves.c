@@ -1,4 +1,5 @@
-/* Lists every value of a request, through each layer that it can be decoded by. */
+/* Lists every value of a request. Each text is also tried as JSON, as percent-encoded JSON and
+ * as base64, and the values inside it are listed in turn. */
 #include <string.h>
 
 #include "base/regex.h"

@@ -11,7 +11,7 @@
 #define ONE_SEGMENT "*"
 #define SOME_SEGMENTS "**"
 
-/* Wildcards are matched greedily with one point of return, which keeps the work quadratic. */
+/* On a mismatch, only the latest ** takes one more segment, so the work is at most quadratic. */
 static bool segments_match(char *const *pattern, char *const *segments)
 {
     char *const *after_wildcard = NULL, *const *resume = NULL;
@@ -55,7 +55,7 @@ bool sc_match_request(const ScMatch *match, const ScRequest *request)
     return sc_text_equal(match->operation_name, name);
 }
 
-/* The first step of the slot that fills that segment. */
+/* Returns whether a slot fills that segment, and sets `layer` to that slot's first step. */
 static bool find_segment_slot(const GPtrArray *slots, guint index, ScLayer *layer)
 {
     for (guint i = 0; slots && i < slots->len; i++) {
@@ -87,6 +87,7 @@ static char *stable_path(const char *path, const GPtrArray *slots)
     return g_string_free(stable, FALSE);
 }
 
+/* Returns whether the operation's name comes from a slot, and so may differ on each call. */
 static bool slot_fills_name(const ScRequest *request, const GPtrArray *slots, const char *name)
 {
     for (guint i = 0; name && slots && i < slots->len; i++) {

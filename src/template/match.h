@@ -4,17 +4,20 @@
 #include "spec/spec.h"
 #include "traffic/capture.h"
 
-/* Absent members match anything. In `path`, * is one segment and ** is one or more. */
+/* Returns whether the request fits the match. A member that is absent fits anything. In `path`,
+ * * is one segment and ** is one or more. */
 bool sc_match_request(const ScMatch *match, const ScRequest *request);
 
-/* The stable identity of a request: method, host, path and operation name, with * for each
- * hash-like segment and each that one of `slots` (which may be NULL) fills. */
+/* Returns a match for requests like this one: its method, host, path and operation name. A
+ * segment that is hash-like, or that one of `slots` fills, becomes a wildcard. `slots` may be
+ * NULL. */
 ScMatch *sc_match_from_request(const ScRequest *request, const GPtrArray *slots);
 
-/* Whether a request that the page made holds these arguments at each of the operation's places
- * for them. Headers that only echo the page's address do not count. */
+/* Returns whether a request that the page made holds these arguments at each of the operation's
+ * places for them. Headers that only repeat the page's address do not count. */
 bool sc_request_carries(const ScRequest *request, const ScOperation *operation,
                         const ScJson *arguments);
 
-/* Sixteen or more characters of an id's alphabet that do not read as words. */
+/* Returns whether the text looks like a generated id: sixteen or more characters of an id's
+ * alphabet that do not read as words. */
 bool sc_text_is_hash_like(const char *text);

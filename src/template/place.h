@@ -34,14 +34,16 @@ typedef struct {
     guint last;      /* the last segment */
 } ScLayer;
 
-/* A step that is not known is SC_ERROR_INPUT. */
+/* Parses one step. A step that is not known is SC_ERROR_INPUT. */
 bool sc_layer_parse(const char *step, ScLayer *layer, GError **error);
 
-/* Whether the place's first step is of that kind. */
+/* Returns whether the place's first step is of that kind. */
 bool sc_place_starts_in(char *const *at, ScLayerKind kind);
 
-/* Whether it is in the path, or in a header that only repeats the page's address. */
 bool sc_place_in_path(char *const *at);
+
+/* Returns whether it is in a header, such as Referer, that only repeats what the page already had.
+ */
 bool sc_place_is_echo(char *const *at);
 
 /* Returns whether it is a whole field of a form or of a multipart body. */
@@ -56,11 +58,11 @@ bool sc_place_is_browser_made(char *const *at);
 
 bool sc_place_equal(char *const *one, char *const *other);
 
-/* Whether `inner` is `outer` or lies inside its value. */
+/* Returns whether `inner` is `outer`, or lies inside its value. */
 bool sc_place_within(char *const *inner, char *const *outer);
 
-/* For messages and flags: `body > json:/ids/0`. */
+/* Returns the place as messages and flags write it: `body > json:/ids/0`. */
 char *sc_place_describe(char *const *at);
 
-/* The innermost key that is no array index, or "" where there is none. */
+/* Returns the innermost key that is no array index, or "" if there is none. */
 char *sc_place_name(char *const *at);

@@ -1,11 +1,11 @@
-/* What a param is for, going by its name and the places that it fills. */
+/* Tells what a param is for, from its name and the places that it fills. */
 #pragma once
 
 #include "spec/spec.h"
 
 typedef enum {
     SC_ROLE_OTHER,
-    SC_ROLE_TEXT,   /* free text outside the path, where an unknown value would name no page */
+    SC_ROLE_TEXT,   /* free text that is sent under a key, and so names no page of its own */
     SC_ROLE_SEARCH, /* free text that is named like a search's words, or sent under such a key */
 } ScRole;
 

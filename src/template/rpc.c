@@ -40,7 +40,8 @@ static const char *const changing_words[] = {
 static const char *const reading_verbs[] = {"get",      "fetch", "find", "lookup",
                                             "describe", "tell",  NULL};
 
-/* These are nouns too, so in `emptyList` they say nothing. They count first, or after a mark. */
+/* These are nouns too, so in `emptyList` they say nothing. They count only as the first word of
+ * a method's last part, as in `items.list`. */
 static const char *const reading_nouns[] = {"list",  "search", "query",   "info",    "status",
                                             "stats", "count",  "version", "suggest", NULL};
 
@@ -74,7 +75,7 @@ static size_t name_length(const char *at)
     return length;
 }
 
-/* `at` is the first token of a top-level definition. */
+/* Notes the kind and the name of the top-level definition that starts at `at`. */
 static void read_definition(const char *at, Document *document)
 {
     g_autofree char *keyword = g_strndup(at, name_length(at));
@@ -131,7 +132,7 @@ static char *first_text(const ScRequest *request, const char *const places[][3],
     return NULL;
 }
 
-/* The calls of a JSON body: the items of a batch, or the body itself. */
+/* Returns the calls of a JSON body as an array: the items of a batch, or the body itself. */
 static ScJson *calls_of(const ScRequest *request)
 {
     g_autoptr(ScJson) body = request->body ? sc_json_parse_bytes(request->body, NULL) : NULL;
@@ -146,7 +147,7 @@ static ScJson *calls_of(const ScRequest *request)
     return calls;
 }
 
-/* The caller frees the name. */
+/* Reads every GraphQL text of the request. The caller frees the result's name. */
 static Document read_documents(const ScRequest *request, const ScJson *calls)
 {
     g_autofree char *type = sc_media_type(sc_headers_get(request->headers, "content-type"));
@@ -170,7 +171,8 @@ static Document read_documents(const ScRequest *request, const ScJson *calls)
     return document;
 }
 
-/* A lone `method` key may as well be a way to pay or to ship. */
+/* Returns the method of an RPC call, or NULL. Among other keys, `method` may as well be a way to
+ * pay or to ship, so the object has to look like an RPC envelope. */
 static const char *rpc_method(const ScJson *call)
 {
     static const char *const envelope_keys[] = {"jsonrpc", "params", "arguments", "args", "tag"};
@@ -200,7 +202,7 @@ char *sc_request_operation_name(const ScRequest *request)
     return name;
 }
 
-/* Split at marks and at each change from lower to upper case. */
+/* Splits a name into words, at marks and at each change from lower to upper case. */
 static char **method_words(const char *method)
 {
     g_autoptr(GString) spaced = g_string_new(NULL);

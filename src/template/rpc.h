@@ -1,9 +1,10 @@
-/* Many operations behind one URL: what a request names, and whether that only reads. */
+/* For GraphQL and RPC, where one address serves many operations: which one a request names, and
+ * whether that only reads. */
 #pragma once
 
 #include "traffic/message.h"
 
-/* The GraphQL operation or the RPC method that the request names, or NULL. */
+/* Returns the GraphQL operation or the RPC method that the request names, or NULL. */
 char *sc_request_operation_name(const ScRequest *request);
 
 typedef enum {
@@ -15,8 +16,8 @@ typedef enum {
 
 ScIntent sc_request_intent(const ScRequest *request);
 
-/* Whether the text holds a word such as delete, vote or send. */
+/* Returns whether the text holds a word such as delete, vote or send. */
 bool sc_words_name_change(const char *text);
 
-/* A safe method that names no write, or a POST that is a recognised read. */
+/* Returns true for a safe method that names no write, and for a POST that is a recognised read. */
 bool sc_request_is_read(const ScRequest *request);

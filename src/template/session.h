@@ -1,4 +1,4 @@
-/* What `session:NAME` references stand for. */
+/* Names, reads and refreshes the values that `session:NAME` references stand for. */
 #pragma once
 
 #include "spec/spec.h"
@@ -7,12 +7,12 @@
 #define SC_COOKIE_PREFIX "cookie:"
 #define SC_SESSION_PREFIX "session:"
 
-/* The name of a reference to web storage: localStorage.KEY or sessionStorage.KEY, then #POINTER
- * for a string inside JSON. `pointer` may be NULL. */
+/* Returns the name of a reference to web storage: localStorage.KEY or sessionStorage.KEY,
+ * followed by #POINTER for a string inside JSON. `pointer` may be NULL. */
 char *sc_session_storage_name(ScSecretKind kind, const char *key, const char *pointer);
 
-/* The value for a request to `origin`: that origin's web storage where the name points into it,
- * else the value stored under the name for that origin. NULL if there is none. */
+/* Returns the reference's value for a request to `origin`, or NULL if there is none. A name that
+ * points into web storage is looked for there first. */
 char *sc_session_value(const ScCredentials *credentials, const char *name, const char *origin);
 
 /* Stores in `credentials` what a fresh run of the trigger sent at each `session:` place of the

@@ -1,4 +1,5 @@
-/* Which of a request's slots (a list of ScSlot) has to do with a place. Results are borrowed. */
+/* Finds the slots of a request that have to do with a param or a place. `slots` is a list of
+ * ScSlot, and results are borrowed from it. */
 #pragma once
 
 #include "spec/spec.h"
@@ -6,11 +7,11 @@
 /* Returns whether the slot sends that param, as its own value or in a hole of its template. */
 bool sc_slot_sends_param(const ScSlot *slot, const char *name);
 
-/* The slot at exactly that place, or NULL. */
+/* Returns the slot at exactly that place, or NULL. */
 const ScSlot *sc_slots_find_at(const GPtrArray *slots, char *const *at);
 
-/* The first slot whose value is the place or holds it, or NULL. */
+/* Returns the first slot that is at the place or holds it inside its value, or NULL. */
 const ScSlot *sc_slots_find_around(const GPtrArray *slots, char *const *at);
 
-/* Whether one of the slots is at the place, around it or inside it. */
+/* Returns whether a slot is at the place, around it or inside it. */
 bool sc_slots_fill_place(const GPtrArray *slots, char *const *at);

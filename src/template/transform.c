@@ -11,6 +11,7 @@ static char *without_quotes(const char *text)
     return g_strndup(start, strlen(start) - (g_str_has_suffix(start, "\"") ? 1 : 0));
 }
 
+/* Accents are dropped from Latin letters only: in other scripts, a mark makes another letter. */
 static char *slug_of(const char *text)
 {
     g_autofree char *lower = g_utf8_strdown(text, -1);

@@ -3,5 +3,5 @@
 
 #include "spec/spec.h"
 
-/* The text as a slot with that transform sends it. */
+/* Returns the text as a slot with that transform sends it. */
 char *sc_transform_apply(const char *text, ScTransform transform);

@@ -26,6 +26,7 @@ typedef struct {
     GError **error;
 } Filling;
 
+/* Visits each text that may have holes, or is NULL, until a visit returns false. */
 static bool each_text(ScTrigger *trigger, TextVisitor visit, void *user_data)
 {
     if (!visit(&trigger->url, TEXT_ADDRESS, user_data) ||

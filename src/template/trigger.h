@@ -1,18 +1,19 @@
-/* A trigger with arguments in its holes. */
+/* Fills and lists the {name} holes of a trigger. */
 #pragma once
 
 #include "spec/spec.h"
 
-/* A copy in which each {name} of an argument is filled: percent-encoded in addresses, as it is in
- * values and selectors, and never able to close the quotes around it. Other braces stay.
+/* Returns a copy in which each argument's holes are filled. A value is percent-encoded in an
+ * address, and can never close the quotes around it. Other braces stay. A value that does not
+ * fit is SC_ERROR_INPUT.
  *
- * `operation` is NULL while there is none yet; a slash in a path's argument then stays a slash.
- * Otherwise it stays only for a param that spans segments, and an omitted param is empty. */
+ * `operation` is NULL while there is none yet, and a slash in a path's argument then stays a
+ * slash. Otherwise it stays only for a param that spans segments, and an omitted param is empty. */
 ScTrigger *sc_template_fill_trigger(const ScTrigger *trigger, const ScOperation *operation,
                                     const ScJson *arguments, GError **error);
 
-/* The names in {name} holes anywhere in the trigger, in order, once each. */
+/* Returns the names of the holes anywhere in the trigger, in order and once each. */
 char **sc_trigger_hole_names(const ScTrigger *trigger);
 
-/* Whether an argument decides the host or the port of an address that the trigger loads. */
+/* Returns whether an argument decides the host or the port of an address that the trigger loads. */
 bool sc_trigger_has_open_origin(const ScTrigger *trigger);

@@ -9,7 +9,8 @@ static const char *const verb_names[] = {
     "_method", "mode",    "op",  "operation", "task",    "type", "verb",   "x-http-method-override",
 };
 
-/* The step before, if any, and how the step that takes a name begins. */
+/* Where such a name is looked for: an outer step or NULL, and the start of the step that ends in
+ * the name. */
 static const char *const verb_layers[][2] = {
     {NULL, "query:"}, {NULL, "form:"}, {NULL, "part:"}, {NULL, "header:"}, {"body", "json:/"}};
 
