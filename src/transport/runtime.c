@@ -32,6 +32,7 @@ ScStore *sc_runtime_store(ScRuntime *runtime, GError **error)
 {
     if (!runtime->store)
         runtime->store = sc_store_open(runtime->home, error);
+    sc_store_heed_cancel(runtime->store, runtime->context);
     return runtime->store;
 }
 
