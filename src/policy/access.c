@@ -18,7 +18,6 @@ static ScAccess *new_public_only(const char *advice)
 {
     ScAccess *access = g_new0(ScAccess, 1);
 
-    access->public_only = true;
     access->advice = advice;
     return access;
 }
@@ -85,7 +84,7 @@ static bool trusts(const ScAccess *access, const char *url)
 
 bool sc_access_restricts(const ScAccess *access, const char *url)
 {
-    return access && access->public_only && !trusts(access, url);
+    return access && !trusts(access, url);
 }
 
 static bool refuse(const ScAccess *access, const char *url, const char *cause, GError **error)
@@ -122,7 +121,7 @@ bool sc_access_check_url(const ScAccess *access, const char *url, GError **error
     ScAddressKind kind =
         sc_host_is_loopback(parsed->host) ? SC_ADDRESS_LOOPBACK : sc_address_kind(parsed->host);
 
-    if (access->public_only && kind != SC_ADDRESS_NAME && !check_kind(access, url, kind, error))
+    if (kind != SC_ADDRESS_NAME && !check_kind(access, url, kind, error))
         return false;
     return !access->https_only || sc_text_equal(parsed->scheme, "https") ||
            refuse(access, url, "is not https", error);

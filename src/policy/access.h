@@ -16,11 +16,10 @@ typedef enum {
  * brackets. An IPv6 address that carries an IPv4 one is classified by the one it carries. */
 ScAddressKind sc_address_kind(const char *text);
 
-/* Limits on where requests may go. Every function takes NULL to mean that there are none. */
+/* Limits requests to public addresses. Every function takes NULL to mean that there is no limit. */
 typedef struct {
-    bool public_only;
     bool https_only;
-    char **trusted_origins; /* origins that are exempt from both limits; may be NULL */
+    char **trusted_origins; /* origins that need be neither public nor https; may be NULL */
     const char *advice;     /* what to do about a refusal; a constant text */
 } ScAccess;
 

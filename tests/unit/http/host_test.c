@@ -6,7 +6,7 @@
 
 static bool allows(const char *address, GError **error)
 {
-    const ScAccess access = {.public_only = true};
+    const ScAccess access = {0};
     struct sockaddr_in four = {.sin_family = AF_INET};
     struct sockaddr_in6 six = {.sin6_family = AF_INET6};
 
