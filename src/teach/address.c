@@ -18,7 +18,7 @@ ScTrigger *sc_trigger_for_address(const char *url)
     return trigger;
 }
 
-/* From the surest to the least sure. */
+/* How well a place in an address fits an input's value, from the surest to the least sure. */
 typedef enum {
     FIT_NAMED, /* the whole value of a key that is the input's name, or its start: q for query */
     FIT_WHOLE, /* a whole segment or value, or a run of whole segments */
@@ -26,6 +26,8 @@ typedef enum {
     FIT_NONE,
 } Fit;
 
+/* Returns whether the value at `at` follows a key, or a segment, that the input's name starts
+ * with. */
 static bool follows_key(const char *path, const char *at, const char *name)
 {
     const char *key = at - 1;
@@ -153,6 +155,7 @@ char *sc_address_site_name(const char *template)
     return g_strdelimit(g_string_free(name, FALSE), ":", '-');
 }
 
+/* Returns a path segment as an operation's name, or NULL if it would make a poor one. */
 static char *word_of(const char *segment)
 {
     g_autofree char *word = g_ascii_strdown(segment, (gssize)strcspn(segment, "."));

@@ -3,21 +3,25 @@
 
 #include "spec/spec.h"
 
-/* A trigger that loads exactly that address: its braces are no holes. */
+/* Returns a trigger that loads exactly that address. Braces in it are escaped, so that they are not
+ * taken for holes. */
 ScTrigger *sc_trigger_for_address(const char *url);
 
-/* The address with a {name} hole in the place of each input's value, which must stand in its path,
- * query or fragment (else SC_ERROR_INPUT). Holes that the address has already stay. */
+/* Returns the address with a {name} hole in place of each input's value. Holes that it has already
+ * stay. Fails with SC_ERROR_INPUT unless each value stands in one place of the path, query or
+ * fragment. */
 char *sc_address_template(const char *url, const ScJson *inputs, GError **error);
 
-/* Gives a hole to each example that the trigger has none for, and whose value is one whole segment
- * or query value of its address. */
+/* Makes a hole for each example that the trigger has none for, if the example's value is one whole
+ * segment or query value of the address. */
 void sc_trigger_add_holes(ScTrigger *trigger, const ScJson *examples);
 
-/* "example" for https://www.example.com, "news.example" for a subdomain, and "localhost-3000" for
- * a port on this machine. NULL if the template is no address. */
+/* Returns a name for the site: "example" for https://www.example.com, "news.example" for a
+ * subdomain, and "localhost-3000" for a port on this machine. Returns NULL if the template is not
+ * an address. */
 char *sc_address_site_name(const char *template);
 
-/* From the last word of the path, as "issues" for /alice/notes/issues?q={q}, or "issue" where a
- * hole follows it. Failing that: "search" if the address has a hole, else "list". */
+/* Returns a name from the last word of the path: "issues" for /alice/notes/issues?q={q}, or "issue"
+ * where a hole follows that word. With no such word it is "search" if the address has a hole, and
+ * otherwise "list". */
 char *sc_address_operation_name(const char *template);

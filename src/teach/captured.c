@@ -62,7 +62,7 @@ bool sc_capture_check_access(const ScCapture *capture, const ScExchange *exchang
     return sc_verdict_check(verdict, error);
 }
 
-/* JSON that is cut short or past a limit is not to pass for plain text. */
+/* Fails for JSON that is cut short or past a limit, which would otherwise be read as plain text. */
 static bool check_not_broken(const ScResponse *response, GError **error)
 {
     g_autoptr(ScAnswer) answer = sc_answer_new(response);

@@ -4,25 +4,29 @@
 #include "extract/answer.h"
 #include "traffic/capture.h"
 
-/* The first hop of the page that was showing at the end, or NULL. */
+/* Returns the request for the page that was showing at the end, before any redirect. Returns NULL
+ * if no page answered. */
 const ScExchange *sc_capture_page(const ScCapture *capture);
 
-/* The answer at the end of the exchange's redirects, or NULL if none came or it was not kept. */
+/* Returns the answer at the end of the exchange's redirects, or NULL if none came or its body was
+ * not kept. `exchange` may be NULL. */
 ScAnswer *sc_capture_answer(const ScCapture *capture, const ScExchange *exchange);
 
-/* The page as the browser drew it, or NULL if no browser did. */
+/* Returns the page as the browser drew it, or NULL if no browser ran. */
 ScAnswer *sc_capture_drawn_page(const ScCapture *capture);
 
-/* False, with the error of that class, if the exchange ended in a wall, a sign-in, a limit or a
- * server's failure. NULL passes. */
+/* Fails, with the error of that class, if the exchange ended in a wall, a sign-in, a rate limit or
+ * a server's failure. A NULL exchange passes. */
 bool sc_capture_check_access(const ScCapture *capture, const ScExchange *exchange, GError **error);
 
-/* The same, and any other error status is SC_ERROR_NO_PAGE. */
+/* Fails as sc_capture_check_access() does, and also for JSON that is cut short. Any other error
+ * status is SC_ERROR_NO_PAGE. */
 bool sc_capture_check_answered(const ScCapture *capture, const ScExchange *exchange,
                                GError **error);
 
-/* The first request to the page's own site that the steps sent and the guard stopped, or NULL. */
+/* Returns the likeliest action among the requests to the page's own site that the steps sent and
+ * the guard stopped, or NULL if there is none. */
 const ScExchange *sc_capture_stopped_action(const ScCapture *capture);
 
-/* "GET https://host/path", without the query. */
+/* Returns "GET https://host/path", without the query. */
 char *sc_request_line(const ScRequest *request);

@@ -1,4 +1,5 @@
-/* `save` has one example, so its query and page are proved by asking for others. */
+/* The checks that `save` makes. It has only one example, so it proves that the site reads the query
+ * and the page number by asking for other values. */
 #include "base/text.h"
 #include "teach/teaching.h"
 #include "teach/verification.h"
@@ -16,7 +17,8 @@ static bool is_term(const char *word)
     return g_utf8_strlen(word, -1) >= MIN_TERM_LETTERS;
 }
 
-/* A word from the last row is one that the site should know; at best, not every row has it. */
+/* Returns another word to search for, or NULL. It is taken from the last row, so that the site
+ * should know it, and is if possible one that some rows lack. */
 static char *another_term(const ScJson *rows, const char *query)
 {
     g_autoptr(GPtrArray) texts = sc_rows_texts(sc_rows_at(rows, sc_rows_count(rows) - 1));
@@ -70,7 +72,8 @@ static bool check_query(ScTeaching *teaching, const char *query, GError **error)
     return true;
 }
 
-/* Many sites answer a page past the end with the last one, so the page before is the surer test. */
+/* Asks for the page before this one where there is one, because many sites answer a page past the
+ * end with the last page again. */
 static bool check_page(ScTeaching *teaching, gint64 page, GError **error)
 {
     const ScReading *reading = teaching->reading;

@@ -1,4 +1,4 @@
-/* Settles which request an operation sends, for a recipe that the user wrote. */
+/* Chooses the request that an operation sends, when the user wrote its recipe or it is a write. */
 #include "base/text.h"
 #include "suggest/page.h"
 #include "teach/captured.h"
@@ -6,7 +6,8 @@
 #include "json/rows.h"
 
 #define MAX_REQUESTS_TRIED 12
-/* Under this likeness to the drawn page, the server's rows are placeholders that a script fills. */
+/* Rows in the server's HTML that are less like the drawn rows than this are placeholders, which a
+ * script fills. */
 #define MIN_LIKENESS_TO_DRAWN 0.25
 /* Scripts rewrite some values, such as dates, in rows that are otherwise the same. */
 #define MAX_SHARE_KEPT_BY_A_CHANGE 0.5
@@ -26,9 +27,9 @@ bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int 
     return reading != NULL;
 }
 
-/* The learner refuses a request that the page derives from a value, as by hashing it, unless it is
- * picked. Two runs in a browser can show that its answer follows the value, and tier 3 can serve
- * it. */
+/* Handles a page that derives its request from a value, as by hashing it. The learner refuses such
+ * a request unless it is picked. This picks one whose rows differ between the two runs, which shows
+ * that it follows the value. Tier 3 can then serve it. */
 static bool adopt_derived_request(ScTeaching *teaching, const ScRecipe *recipe)
 {
     const ScPlan *plan = teaching->plan;
@@ -116,8 +117,8 @@ bool sc_teaching_steps_changed_rows(const ScTeaching *teaching, const ScRecipe *
            share_in_place(sent_rows, drawn_rows) <= MAX_SHARE_KEPT_BY_A_CHANGE;
 }
 
-/* Selectors that fit only the drawn page need a browser for every call, unless the page drew those
- * very rows from data that can be called. */
+/* Selectors that fit only the drawn page need a browser for every call. This looks for an answer
+ * that holds exactly the same rows, and adopts it instead. */
 static bool adopt_data_behind(ScTeaching *teaching, const ScJson *drawn_rows)
 {
     const ScJson *row = sc_json_at(drawn_rows, 0);
@@ -173,8 +174,8 @@ static bool sent_rows_suffice(const ScTeaching *teaching, const ScJson *drawn_ro
             sc_rows_likeness(rows, drawn_rows) >= MIN_LIKENESS_TO_DRAWN);
 }
 
-/* The user wrote the selectors for the page as it looks, which the server's HTML may fall short of.
- */
+/* The user wrote the selectors for the page as it looks. They are applied to what the server sends
+ * if that gives the same rows, and otherwise to the drawn page. */
 static bool adopt_selectors(ScTeaching *teaching, GError **error)
 {
     const ScRecipe *recipe = teaching->plan->recipe;
@@ -197,7 +198,7 @@ static bool adopt_selectors(ScTeaching *teaching, GError **error)
     return sc_teaching_adopt_recipe(teaching, rendered, page->id, error);
 }
 
-/* For rows that the user named, without their fields. */
+/* Fills in the fields of a recipe for which the user gave only the rows' selector. */
 static void suggest_fields(ScTeaching *teaching)
 {
     ScHtmlRecipe *recipe = teaching->plan->recipe->html;

@@ -1,4 +1,6 @@
-/* Settles the request and the recipe of an operation for which the user wrote no recipe. */
+/* Chooses the request and the recipe of an operation for which the user wrote no recipe. propose.c
+ * ranks the recipes by the first run alone; here the best are learned in turn, and weighed again by
+ * what they read in the second run. */
 #include "base/text.h"
 #include "suggest/repair.h"
 #include "teach/captured.h"
@@ -7,7 +9,8 @@
 
 #define MAX_PROPOSALS_TRIED 12
 #define MAX_RUNNERS_UP 3
-/* The share of the chosen score that a runner-up needs. Any answer can be read as one record. */
+/* A runner-up needs this share of the chosen score. A record beside a list needs more, because any
+ * answer can be read as one record. */
 #define MIN_RUNNER_UP_SHARE 0.02
 #define MIN_RECORD_BESIDE_LIST_SHARE 0.5
 #define MIN_TELLING_ROWS 3
@@ -24,7 +27,8 @@ ScSources *sc_teaching_sources(const ScTeaching *teaching)
 }
 
 /* The learner trusts a request that is picked for it, even one that has a value only in its
- * Referer. Without a second run to show that the value matters, we must not pick such a one. */
+ * Referer. So with no second run to show that the value matters, a request that does not carry it
+ * is refused here. */
 ScReading *sc_reading_of_proposal(const ScTeaching *teaching, const ScProposal *proposal,
                                   GError **error)
 {
@@ -44,7 +48,7 @@ ScReading *sc_reading_of_proposal(const ScTeaching *teaching, const ScProposal *
     return NULL;
 }
 
-/* The rows that were asked for are those that follow the examples. */
+/* The rows that the user wants change with the examples, so rows that do not are marked down. */
 static double weigh_by_second_run(const ScReading *reading)
 {
     if (!reading->answers[1])
@@ -54,7 +58,8 @@ static double weigh_by_second_run(const ScReading *reading)
     return sc_rows_same(reading->data[0], reading->data[1]) ? WEIGHT_SAME_IN_BOTH_RUNS : 1;
 }
 
-/* With one run and no wanted value, only its being a search says that a page is not its prose. */
+/* With one run and no wanted value, nothing shows that a page's prose is the same for every value.
+ * If the page is a search, its reading as a record is marked down all the same. */
 static double weigh(const ScTeaching *teaching, const ScProposal *proposal,
                     const ScReading *reading)
 {
@@ -82,7 +87,7 @@ static void list_runner_up(ScTeaching *teaching, const ScProposal *proposal)
                        teaching->plan->runs[0].capture, exchange->id, recipe_flags);
 }
 
-/* The drawn page mostly repeats the server's, and a repeat is no alternative. */
+/* The drawn page mostly repeats the server's, and the same rows again are not worth offering. */
 static bool repeats_earlier(const GPtrArray *proposals, guint index)
 {
     const ScCandidate *candidate = ((const ScProposal *)proposals->pdata[index])->candidate;
@@ -177,8 +182,8 @@ static bool adopt_best(ScTeaching *teaching, const GPtrArray *proposals, GError 
     return true;
 }
 
-/* When the request for the example's data was turned away, whatever else the page shows is not
- * what was asked for. */
+/* Fails if the request that carries the example was turned away. Whatever else the page shows is
+ * then not what the user asked for. */
 static bool check_data_arrived(const ScTeaching *teaching, GError **error)
 {
     const ScCapture *capture = teaching->captures[0];
@@ -245,7 +250,8 @@ static void swap_runs(ScTeaching *teaching)
     teaching->captures[1] = capture;
 }
 
-/* The row of the second run that stands where the wanted values stood in the first. */
+/* Returns the second run's row at the position where the wanted values stood in the first run, or
+ * NULL if there is none. */
 static ScJson *wants_of_second_run(const ScTeaching *teaching)
 {
     ScJson *const *data = teaching->reading->data;
@@ -258,8 +264,9 @@ static ScJson *wants_of_second_run(const ScTeaching *teaching)
     return NULL;
 }
 
-/* A search with one result repeats nothing, so it passes for a record, or a part of it for the
- * list. Where the second example shows that mistake, the rows are chosen from its page. */
+/* A page with one result repeats nothing, so it may be taken for a record, or a part of the result
+ * for the list. If the second run's page lists more results than the recipe reads, the runs change
+ * places and the rows are chosen again. */
 static bool choose_from_second_run(ScTeaching *teaching, GError **error)
 {
     ScPlan *plan = teaching->plan;

@@ -24,7 +24,7 @@ static ScRedactor *capture_redactor(const ScCapture *capture, const ScJson *exam
     return redactor;
 }
 
-/* Redacted before it is cut, so that no secret is left in part. */
+/* The text is redacted before it is cut, so that no part of a secret is left. */
 static void set_excerpt(ScJson *object, const char *key, const ScRedactor *redactor,
                         const char *text, size_t max_characters)
 {

@@ -4,13 +4,14 @@
 
 #include "learn/candidates.h"
 
-/* {capture, requests, candidates: [{id, kind, method, url, status, type, carries, size}], pages?,
- * pageStatus?, blocked?, warnings, next}: the requests that may hold the page's data, best first.
- * `outline` adds a sketch of the answers of the first few. */
+/* Lists the requests that may hold the page's data, best first, as {capture, requests, candidates:
+ * [{id, kind, method, url, status, type, carries, size}], pages?, pageStatus?, blocked?, warnings,
+ * next}. `outline` adds a sketch of the first few answers. */
 ScJson *sc_capture_listing(const ScCapture *capture, const char *id, const ScWanted *wanted,
                            bool outline);
 
-/* One request and its answer. With a recipe, the answer is what the recipe reads in it, and finding
- * nothing is an error. `request_id` 0 means the request that the recipe fits best. */
+/* Describes one request and its answer. With a recipe, it shows what the recipe reads in the
+ * answer, and fails if that is nothing. A `request_id` of 0 means the request that the recipe fits
+ * best. */
 ScJson *sc_capture_inspect(const ScCapture *capture, const char *id, int request_id,
                            const ScRecipe *recipe, bool outline, GError **error);

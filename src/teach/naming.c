@@ -41,6 +41,8 @@ static char *site_for_address(ScStore *store, const char *url, GError **error)
     return name;
 }
 
+/* Returns whether the name is unused, or names a read of the same page by the same kind of
+ * maker. */
 static bool is_free_for(const ScSite *site, const char *name, const ScTrigger *trigger,
                         bool for_agent)
 {

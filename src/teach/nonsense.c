@@ -1,4 +1,4 @@
-/* What a site's answer to a nonsense value teaches: how it says "no results". */
+/* Learns from a site's answer to a nonsense value how it says "no results". */
 #include "base/text.h"
 #include "extract/no_results.h"
 #include "spec/site.h"
@@ -16,8 +16,8 @@ static void learn_empty_marker(ScHtmlRecipe *recipe, ScAnswer *with_rows, ScAnsw
         recipe->empty = sc_suggest_empty_marker(full, empty, recipe->items);
 }
 
-/* "No such thing" is not "no results": a call for a missing user must fail, and not answer []. Only
- * a search may say the second with a 404 or an error. */
+/* Tells "no results" from "no such thing": a call for a missing user must fail, and not answer [].
+ * An answer with an error or a 404 means "no results" only for a search. */
 static bool says_no_results(const ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
 {
     const ScJson *json = sc_answer_json(trial->answer, NULL);
@@ -48,7 +48,8 @@ static void learn_no_results(ScTeaching *teaching, const ScProbe *probe, const S
             recipe, with_rows, trial->answer, sc_json_get_string(probe->arguments, probe->param));
 }
 
-/* Whether the rows that nonsense gave stand under a notice that the examples' pages lack. */
+/* Looks for a "no results" notice beside the rows that nonsense gave. Records it and returns true
+ * if the examples' pages lack it. */
 static bool learn_notice(ScTeaching *teaching, const ScTrial *trial)
 {
     ScRecipe *recipe = teaching->op->recipe;
@@ -68,7 +69,7 @@ static bool learn_notice(ScTeaching *teaching, const ScTrial *trial)
     return recipe->no_results != NULL;
 }
 
-/* Some sites put {}, false or a message where the list would be. */
+/* Besides an empty list, some sites put {}, false or a message where the list would be. */
 static bool lacks_rows(const ScReading *reading, const ScJson *data)
 {
     return !sc_rows_count(data) ||
@@ -76,7 +77,8 @@ static bool lacks_rows(const ScReading *reading, const ScJson *data)
             sc_json_is(reading->data[sc_reading_fullest_run(reading)], SC_JSON_ARRAY));
 }
 
-/* Only a search's rows can be told from stand-ins: a sort order may well equal the default. */
+/* Nonsense gave rows. Calls can detect such stand-in rows only for a search, since a valid value of
+ * another param, such as a sort order, may well give the same rows as nonsense does. */
 static void note_stand_ins(ScTeaching *teaching, const ScProbe *probe, size_t rows)
 {
     const ScParam *param = sc_operation_find_param(teaching->op, probe->param);

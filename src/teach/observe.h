@@ -1,27 +1,29 @@
-/* Watches a page load, and judges what a capture shows of the site's state. */
+/* Loads a page and records its traffic, for learning. */
 #pragma once
 
 #include "teach/captured.h"
 #include "transport/page.h"
 
-/* Everything is borrowed. Only `trigger` is needed. */
+/* What to load, and how to guard it. Everything is borrowed, and only `trigger` is needed. */
 typedef struct {
     const ScTrigger *trigger;
     const ScJson *examples;
-    const ScOperation *operation; /* that the trigger belongs to, if there is one yet */
+    const ScOperation *operation; /* the trigger's operation, if it has one yet */
     const ScMatch *match;         /* a request that may leave although it is unsafe */
     bool write;                   /* nothing that the steps send leaves */
 } ScWatch;
 
-/* Runs the trigger in a browser or, where the runtime allows none and the trigger is a plain
- * address, fetches that page alone. The cookies earned go to the client's stored session.
- * The capture's trigger has the `confirms` that a write accepted. */
+/* Runs the trigger in a browser and returns the capture. Where the runtime allows no browser and
+ * the trigger is a plain address, it fetches that page alone. The cookies earned go to the client's
+ * stored session, and the capture's trigger lists the `confirms` that a write accepted. A write
+ * with no steps, whose address may itself act, is refused with SC_ERROR_INPUT. */
 ScCapture *sc_observe(ScClient *client, const ScWatch *watch, GError **error);
 
-/* For work on an address with no site named: a client that carries the session of the site called
- * `name` or, for NULL, of whichever site holds one for that address. `*site` must outlive it. */
+/* Returns a client for work on an address that is not yet an operation's. It carries the session of
+ * the site called `name` or, for NULL, of whichever site holds one for that address. `*site` is set
+ * to that site, if there is one, and must outlive the client. */
 ScClient *sc_observer_new(ScRuntime *runtime, const char *name, const char *url, ScSite **site,
                           GError **error);
 
-/* The installed site of that name, or else a new, unsaved one at the origin of `url`. */
+/* Returns the installed site of that name, or else a new, unsaved one at the origin of `url`. */
 ScSite *sc_site_for_learning(ScStore *store, const char *name, const char *url, GError **error);

@@ -19,7 +19,8 @@ static const ScNode *only_row(const ScRecipe *recipe, ScAnswer *page)
     return rows->len == 1 ? rows->pdata[0] : NULL;
 }
 
-/* Returns 0 for an `all:` field, which is meant to have many matches. */
+/* Counts the field's non-empty matches. An `all:` field is meant to have many, so it counts as
+ * 0. */
 static guint count_matches(const ScField *field, const ScNode *row)
 {
     g_autoptr(ScHtmlField) parsed = sc_html_field_parse(field->spec, NULL);

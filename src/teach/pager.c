@@ -43,7 +43,7 @@ static ScPaging *new_paging(ScPagingKind kind, const char *next)
     return paging;
 }
 
-/* `rule` is what follows the name. */
+/* `rule` is what follows the name. Returns NULL if it is not valid. */
 static ScPaging *parse_rule(const char *name, const char *rule)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(named_kinds); i++) {
@@ -101,7 +101,8 @@ static const char *key_pattern(ScPagingKind kind)
     return kind == SC_PAGING_OFFSET ? SC_OFFSET_KEY : CURSOR_KEY "|" SC_PAGE_KEY "|" SC_OFFSET_KEY;
 }
 
-/* The first value outside the headers whose key is `name` or, for NULL, fits `pattern`. */
+/* Returns the place of the first value, outside the headers, whose key is `name`. If `name` is
+ * NULL, the key must fit `pattern` instead. */
 static char **find_place(const ScRequest *request, const char *name, const char *pattern)
 {
     g_autoptr(GPtrArray) leaves = sc_layers_leaves(request);
@@ -147,7 +148,8 @@ GPtrArray *sc_pager_guess(const ScOperation *op, ScAnswer *answer)
     return guesses;
 }
 
-/* Whether the number `later` is `step` more than `earlier`. An absent one counts as `start`. */
+/* Returns whether the number `later` is `step` more than `earlier`, which counts as `start` if it
+ * is NULL. */
 static bool counts_on(const char *earlier, const char *later, gint64 start, gint64 step)
 {
     gint64 from = start, to;
@@ -191,7 +193,7 @@ static char *address_at_path(const ScOperation *op, const char *expression, ScAn
     return sc_url_resolve(sc_answer_response(answer)->url, text);
 }
 
-/* The address that the answer gives for the following page, or NULL. */
+/* Returns the address that the answer gives for the following page, or NULL. */
 static char *next_address(const ScOperation *op, const ScPaging *paging, ScAnswer *answer)
 {
     if (paging->kind == SC_PAGING_HEADER)
@@ -213,7 +215,8 @@ static char *next_address(const ScOperation *op, const ScPaging *paging, ScAnswe
     return link ? g_strdup(link->url) : NULL;
 }
 
-/* A next link often spells out defaults too, so of several new values the name decides. */
+/* Returns the place of the query key that asks for the next page. A next link often spells out
+ * defaults too, so when several keys have changed, their names decide. */
 static char **changed_query_key(const ScRequest *current, const ScRequest *next,
                                 const ScPaging *paging)
 {
@@ -246,7 +249,9 @@ static char **new_place(char *step)
     return at;
 }
 
-/* For /news and /news/page/2: the request becomes the longer address, with 1 for the number. */
+/* Handles a page number in the path, as in /news and /news/page/2. The operation's request takes
+ * the longer address, with 1 for the number, and `*around` is set to the segment that holds the 2.
+ * Returns that segment's place, or NULL. */
 static char **number_in_path(ScOperation *op, const char *next, char **around)
 {
     g_autoptr(ScUrl) own = sc_url_parse(op->request->url, NULL);
@@ -277,7 +282,8 @@ static char **number_in_path(ScOperation *op, const char *next, char **around)
     return NULL;
 }
 
-/* next_cursor is sent back as cursor, and nextPageToken as pageToken. */
+/* Guesses the key under which a cursor is sent back: `cursor` for next_cursor, and `pageToken` for
+ * nextPageToken. */
 static char *key_for_cursor(const char *path)
 {
     const char *dot = strrchr(path, '.');
@@ -314,7 +320,8 @@ static char *name_after_place(const ScOperation *op, char *const *at)
     return g_strdup(sc_operation_find_param(op, "page") ? "nextPage" : "page");
 }
 
-/* Takes `at`. `around` is a path segment whose 2 is the page's number, or NULL. */
+/* Adds the paging's param, and a slot that becomes the owner of `at`. `around` is a path segment
+ * whose 2 is the page's number, or NULL. */
 static void add_page_param(ScOperation *op, char **at, const char *around)
 {
     ScParam *param = sc_param_new();

@@ -1,4 +1,5 @@
-/* The paging of the operation being taught: asked for, seen in the runs, or found and tried. */
+/* Gives the operation its paging. That may have been asked for, be seen in runs that loaded a
+ * second page, or be guessed from the answer. A guess is kept only if it leads to new rows. */
 #include "base/text.h"
 #include "learn/pages.h"
 #include "spec/params.h"
@@ -30,7 +31,8 @@ static void imitate_first_page(ScTeaching *teaching)
         sc_pager_imitate_first_page(teaching->op, pair->first->request);
 }
 
-/* Puts the cursor of each run's second page among its examples, if all the runs page alike. */
+/* Adds the cursor of each run's second page to its examples, and sets `requests` to those pages'
+ * ids. Returns false unless every run loaded a second page by the same rule. */
 static bool plan_second_pages(ScTeaching *teaching, int requests[SC_MAX_RUNS])
 {
     ScPlan *plan = teaching->plan;
@@ -51,7 +53,8 @@ static bool plan_second_pages(ScTeaching *teaching, int requests[SC_MAX_RUNS])
     return true;
 }
 
-/* Only a second page's request shows where its cursor goes. */
+/* Learns the operation again from the requests for the second pages, since only those show where
+ * the cursor goes. If that fails, the plan is put back as it was. */
 static void learn_from_second_pages(ScTeaching *teaching)
 {
     ScPlan *plan = teaching->plan;
@@ -73,7 +76,8 @@ static void learn_from_second_pages(ScTeaching *teaching)
         g_clear_pointer(&plan->paging, sc_paging_free);
 }
 
-/* A call that names no page gets the first, not the example's. */
+/* Makes the paging param optional, so that a call without it gets the first page and not the
+ * example's. */
 static void start_at_first_page(ScTeaching *teaching)
 {
     const ScPaging *paging = teaching->op->paging;
@@ -99,7 +103,7 @@ static void start_at_first_page(ScTeaching *teaching)
                                : sc_json_new_string(from_zero ? "0" : "1");
 }
 
-/* Whether the paging is still to be given a param: the examples had none for it. */
+/* Returns whether the paging has no param yet, because the examples gave none for it. */
 static bool lacks_page_param(const ScTeaching *teaching, const ScPaging *paging)
 {
     return paging && !sc_operation_find_param(teaching->op, paging->param);
@@ -126,6 +130,7 @@ typedef enum {
     PAGES_BROKEN,
 } PageTest;
 
+/* Returns the arguments that ask for the page after the run's, or NULL if its answer shows none. */
 static ScJson *following_page(const ScTeaching *teaching, const ScOperation *paged, guint run)
 {
     ScAnswer *answer = teaching->reading->answers[run];
@@ -142,6 +147,8 @@ static ScJson *following_page(const ScTeaching *teaching, const ScOperation *pag
     return g_steal_pointer(&arguments);
 }
 
+/* Paging may have rewritten the address, as /news to /news/page/1. The new one must give the same
+ * first page. */
 static bool first_page_is_unchanged(const ScTeaching *teaching, const ScOperation *paged, guint run)
 {
     if (sc_text_equal(paged->request->url, teaching->op->request->url))
@@ -179,7 +186,8 @@ static void adopt_paged(ScTeaching *teaching, ScOperation *paged)
     teaching->op = teaching->reading->learned->operation = paged;
 }
 
-/* Paging that was asked for may be kept untested; a guess may not. */
+/* Attaches the paging and fetches a second page with it. The paging is kept if that gives new rows,
+ * and with `keep_untested` also if there is no second page to fetch. */
 static PageTest try_paging(ScTeaching *teaching, const ScPaging *paging, guint run,
                            bool keep_untested)
 {
@@ -192,7 +200,7 @@ static PageTest try_paging(ScTeaching *teaching, const ScPaging *paging, guint r
     return test;
 }
 
-/* The run with the most rows is the likeliest to have a second page. */
+/* Returns the run with the most rows, which is the likeliest to have a second page. */
 static guint longest_run(const ScReading *reading)
 {
     return sc_rows_count(reading->data[1]) > sc_rows_count(reading->data[0]) ? 1 : 0;

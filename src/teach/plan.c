@@ -49,7 +49,8 @@ guint sc_plan_run_count(const ScPlan *plan)
     return plan->runs[1].capture || sc_json_length(plan->runs[1].examples) ? 2 : 1;
 }
 
-/* `what` names a param, which the first example must have. */
+/* Fails unless the first example has a value for the param `name`. `what` says where that name was
+ * given. */
 static bool check_known(const char *what, const char *name, const ScJson *examples, GError **error)
 {
     if (sc_json_get(examples, name))
@@ -155,7 +156,7 @@ static bool check_numbers(const char *flag, const ScJson *bounds, GError **error
     return true;
 }
 
-/* A capture may bring examples of its own, so until it is read any name could be a param's. */
+/* A capture may bring examples of its own, so names cannot be checked until it has been loaded. */
 static bool check_param_names(const ScPlan *plan, GError **error)
 {
     const ScJson *examples = plan->runs[0].examples;

@@ -30,33 +30,33 @@ typedef struct {
     ScJson *allowed; /* texts, separated by commas */
     ScJson *minimum;
     ScJson *maximum;
-    ScJson *test_arguments; /* for `tests`, in place of the first example */
+    ScJson *test_arguments; /* what `tests` changes in the first example */
 
     bool write;
     bool one_record;    /* the page is about one thing */
-    bool counts_either; /* the user did not say whether `paging` counts pages or rows */
-    bool finds_paging;  /* without `paging`, look for it */
+    bool counts_either; /* `paging` may count pages or rows: the user did not say which */
+    bool finds_paging;  /* look for paging if `paging` is NULL */
     bool tests;         /* call the operation once more, and report that call's rows */
     bool page_recipe;   /* made by `save`: it obeys robots.txt, and its inputs are checked */
-    bool skips_checks;  /* ... unless this is set */
+    bool skips_checks;  /* --skip-semantic-verification: send no probes */
 } ScPlan;
 
 ScPlan *sc_plan_new(void);
 void sc_plan_free(ScPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPlan, sc_plan_free)
 
-/* 1 or 2. */
+/* Returns the number of runs: 1 or 2. */
 guint sc_plan_run_count(const ScPlan *plan);
 
-/* Finds every fault (SC_ERROR_INPUT) that needs no request to be seen. */
+/* Finds every fault in the plan that shows without sending a request. Fails with SC_ERROR_INPUT. */
 bool sc_plan_check(const ScPlan *plan, GError **error);
 
-/* The part of that which concerns the examples alone. */
+/* Makes only those checks that concern the examples. */
 bool sc_plan_check_examples(const ScPlan *plan, GError **error);
 
 /* Checks that the trigger's addresses are http or https and that `examples` fill its holes. */
 bool sc_trigger_check(const ScTrigger *trigger, const ScJson *examples, GError **error);
 
-/* Gives the operation's params the plan's allowed values and bounds, which the examples must fit.
- */
+/* Gives the operation's params the plan's allowed values and bounds. Fails with SC_ERROR_INPUT if
+ * an example does not fit them. */
 bool sc_plan_constrain(const ScPlan *plan, ScOperation *op, GError **error);

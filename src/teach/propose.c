@@ -1,3 +1,6 @@
+/* suggest/ scores the lists and records of one answer. This file makes those scores comparable
+ * across a capture's sources. The measure is the best proposal from the page that a person saw:
+ * data that explains its rows is marked up, and data that the page does not show is marked down. */
 #include "teach/propose.h"
 
 #include "base/text.h"
@@ -9,7 +12,7 @@
 #define CANDIDATES_PER_SOURCE 4
 #define MIN_SURE_LIST_SCORE 0.3
 
-/* What a candidate's own score is multiplied by. */
+/* A candidate's own score is multiplied by these. */
 #define WEIGHT_JSON_BEHIND_PAGE 1.3
 #define WEIGHT_EMBEDDED_BEHIND_PAGE 1.15
 #define WEIGHT_OTHER_DATA 0.7
@@ -32,7 +35,7 @@ static void proposal_free(gpointer pointer)
     g_free(proposal);
 }
 
-/* Takes the candidate, which may be NULL. */
+/* Adds a proposal that becomes the owner of the candidate. A NULL candidate adds nothing. */
 static void propose(GPtrArray *proposals, const ScSource *source, ScCandidate *candidate)
 {
     if (!candidate)
@@ -75,7 +78,8 @@ static void propose_from(GPtrArray *proposals, const ScSource *source, const cha
                      : sc_suggest_data_record(source->answer, terms));
 }
 
-/* `seen` is the best that the page shows. */
+/* Scores a proposal from JSON or embedded data. `seen` is the best proposal from the page that a
+ * person saw. */
 static double weigh_data(const ScProposal *proposal, const ScProposal *seen, bool has_inputs)
 {
     double own = proposal->candidate->score;
@@ -106,7 +110,8 @@ static const ScProposal *best_seen(const GPtrArray *proposals, const ScAnswer *p
     return NULL;
 }
 
-/* The number of the rows that a person sees, if the server's HTML holds them too; else 0. */
+/* Returns the number of rows that the server's HTML has of the list that a person saw, or 0 if it
+ * does not plainly have that list. */
 static guint count_served(const GPtrArray *proposals, const ScProposal *seen)
 {
     for (guint i = 0; seen && !seen->candidate->is_record && i < proposals->len; i++) {
@@ -133,7 +138,8 @@ static double weigh(const ScProposal *proposal, const ScProposal *seen, bool has
     return source->carries ? score : score * WEIGHT_WITHOUT_VALUES;
 }
 
-/* A page whose rows repeat the example's words is about those rows, however much else it says. */
+/* Marks down a record where the page is a list, and a list where `one_record` is asked for. A page
+ * whose rows repeat the example's words is about those rows, however much else it says. */
 static void weigh_shapes(GPtrArray *proposals, char *const *terms, bool one_record)
 {
     bool has_results = false;
@@ -209,8 +215,8 @@ static ScCandidate *find_wanted(const ScSource *source, const GArray *wants, ScW
     return document ? sc_suggest_page_wanted(document, first, wants->len, shape, error) : NULL;
 }
 
-/* A page's structured data and its suggestions often hold only some of the rows that it shows, or
- * hold the wanted value inside another text. */
+/* Returns whether the HTML is the better source. A page's structured data and its suggestions often
+ * hold only some of its rows, or hold the wanted value inside a longer text. */
 static bool falls_short(const ScCandidate *data, const ScCandidate *html)
 {
     return html && (data->count < html->count || (data->is_inexact && !html->is_inexact));

@@ -1,4 +1,4 @@
-/* Recipes for a capture, from whichever of its sources holds the rows. */
+/* Proposes recipes for a capture, from whichever of its sources holds the rows. */
 #pragma once
 
 #include "suggest/candidate.h"
@@ -11,14 +11,17 @@ typedef struct {
     double score; /* only its order among the others means anything */
 } ScProposal;
 
-/* Of ScProposal, best first: the lists and records that look like what the page is about. Data that
- * the page draws its main rows from comes before those rows as HTML. May be empty. */
+/* Returns an array of ScProposal, best first: the lists and records that look like what the page is
+ * about. It may be empty. Data from which the page draws its main rows comes before the same rows
+ * as HTML. */
 GPtrArray *sc_propose_best(const ScSources *sources, bool one_record);
 
-/* Of ScProposal, in the sources' order: the rows that hold the `wants`, an object of field names
- * and values. When no source holds them, SC_ERROR_INPUT with the page's nearest texts. */
+/* Returns an array of ScProposal, best first, for the rows that hold `wants`, an object of field
+ * names and values. If no source holds them, fails with SC_ERROR_INPUT and the page's nearest
+ * texts. */
 GPtrArray *sc_propose_wanted(const ScSources *sources, const ScJson *wants, bool one_record,
                              GError **error);
 
-/* The number of results that a page, asked for with these arguments, plainly lists; else 0. */
+/* Returns the number of results on a page that was asked for with these arguments, or 0 if it does
+ * not plainly list any. */
 guint sc_page_count_results(ScAnswer *page, const ScJson *arguments);

@@ -1,4 +1,5 @@
-/* Puts a freshly learned read to the test, before it is saved. */
+/* Tests a newly learned read before it is saved. It is replayed at each tier in turn until one
+ * gives the page's rows, and is then sent the learner's probes. */
 #include "base/strv.h"
 #include "base/text.h"
 #include "extract/where.h"
@@ -8,9 +9,11 @@
 #include "template/trigger.h"
 #include "json/rows.h"
 
-/* Live data moves between two reads, so a replay need not equal its run. It must not be this much
- * more like the other run, nor, where the page signs its requests, this unlike its own. */
+/* Live data changes between two reads, so a replay need not equal its run. But it fails if it is
+ * this much more like the other run than like its own. */
 #define WRONG_RUN_MARGIN 0.2
+/* Below this likeness to its run, a replay earns a warning, or fails if the page signs its
+ * requests. */
 #define MIN_REPLAY_LIKENESS 0.3
 
 ScTrial *sc_teaching_try(const ScTeaching *teaching, const ScJson *arguments, GError **error)
@@ -57,7 +60,8 @@ void sc_teaching_doubt_same_rows(ScTeaching *teaching, const ScJson *arguments, 
     }
 }
 
-/* The learner's choice, unless only the other run has rows by which to know a right answer. */
+/* Returns the run that the learner chose, unless only the other has rows to compare a replay
+ * with. */
 static guint run_to_replay(const ScReading *reading)
 {
     guint run = reading->learned->replay_run;
@@ -132,8 +136,9 @@ static bool is_sent_in_cookie(const ScTeaching *teaching, const char *param)
     return value && sc_text_contains_folded(cookies->str, value);
 }
 
-/* A value may have reached the site in a cookie. The last run's cookies then answer any replay as
- * that run, so the other has to be replayed too. */
+/* Replays the operation, and makes `tier` its own if that works. Where a value may have reached the
+ * site in a cookie, the last run's cookies would make any replay answer as that run did. Both runs
+ * are then replayed. */
 static bool replay_at(ScTeaching *teaching, int tier, GError **error)
 {
     const ScOperation *op = teaching->op;
@@ -181,8 +186,8 @@ static bool refuse_replay(const ScTeaching *teaching, const GError *failure, GEr
     return false;
 }
 
-/* A page that is never told of a param gives the same rows for every value. The paging param is
- * optional, so the first page can be had without it. */
+/* At tier 3, a param that is not in the trigger never reaches the page, and every value would give
+ * the same rows. The paging param is let off, because the first page can be had without it. */
 static bool check_trigger_takes_params(const ScOperation *op, const char *why, GError **error)
 {
     g_auto(GStrv) holes = sc_trigger_hole_names(op->trigger);
@@ -231,7 +236,8 @@ static char *explain_failed_replay(const ScLearned *learned, const GError *failu
                            (const char *)learned->nonces->pdata[0], failure->message);
 }
 
-/* A replay that fails because the site is down is no reason to try a higher tier. */
+/* A site that is down gives no reason to try a higher tier. A server error after a stale nonce
+ * does. */
 static bool is_outage(const ScTeaching *teaching, const GError *failure)
 {
     return sc_error_class(failure) == SC_CLASS_ERROR && !teaching->reading->learned->nonces->len;

@@ -40,7 +40,7 @@ static void text_free(Text *text)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Text, text_free)
 
-/* The host and path, with * for each segment that looks like an id or a slug. */
+/* Returns the origin and the path, with * for each segment that looks like an id or a slug. */
 static char *address_shape(const char *url)
 {
     g_autoptr(ScUrl) address = sc_url_parse(url, NULL);
@@ -154,7 +154,8 @@ static bool remember_browser(const Reader *reader, GError **error)
                         sc_clock_now() + REMEMBERED_MS, error);
 }
 
-/* `sent` is what plain HTTP gave, if anything. */
+/* Reads the page in a browser, and remembers to do so again if that gave other text than `sent`,
+ * which is what plain HTTP gave, or NULL. */
 static ScJson *read_in_browser(const Reader *reader, const Text *sent, const char *reason,
                                GError **error)
 {
@@ -177,6 +178,7 @@ static bool may_use_browser(const Reader *reader)
     return reader->client->runtime->max_tier > SC_TIER_HTTP;
 }
 
+/* Reads a page whose HTML is only a shell for its scripts. */
 static ScJson *read_shell(const Reader *reader, const Text *sent, GError **error)
 {
     g_autofree char *reason = g_strdup_printf(
@@ -189,7 +191,7 @@ static ScJson *read_shell(const Reader *reader, const Text *sent, GError **error
     return NULL;
 }
 
-/* Statuses with which sites turn away what is not a browser. */
+/* Sites turn away what is not a browser with these statuses. */
 static bool is_refusal_status(int status)
 {
     return status == 401 || status == 403 || status == 429 || status == 503;

@@ -1,3 +1,4 @@
+/* A reading pairs a learned request with a recipe, and holds what the recipe reads in each run. */
 #include "base/clock.h"
 #include "base/regex.h"
 #include "teach/captured.h"
@@ -5,6 +6,8 @@
 #include "template/place.h"
 #include "json/rows.h"
 
+/* This is narrower than the names of SC_ROLE_SEARCH. For a `name` or a `title`, a 404 means that
+ * there is no such thing, and one record is a fitting answer. */
 #define SEARCH_NAME "(?i)^_?(q|s|k|kw)$|query|search|term|keyword"
 
 void sc_reading_free(ScReading *reading)
@@ -94,7 +97,8 @@ static bool check_answer_kept(const ScCapture *capture, const ScExchange *reques
                    last->failure ? last->failure : "it was still open when the page went quiet");
 }
 
-/* The first run must show data; a later one may show that the site has none for its values. */
+/* Applies the recipe to a run's answer. It must fit the first run's, but the site may have no data
+ * for the second example. */
 static bool read_run(ScReading *reading, guint index, GError **error)
 {
     const ScRecipe *recipe = reading->learned->operation->recipe;

@@ -13,7 +13,8 @@ void sc_recapture_free(ScRecapture *recapture)
     g_free(recapture);
 }
 
-/* A step that a person would have to mend is, for a stored operation, a change in the site. */
+/* A step that cannot be done is bad input at learning. For a stored operation, it means that the
+ * site has changed. */
 static void report_as_drift(GError **error)
 {
     if (error && *error && sc_error_class(*error) == SC_CLASS_INPUT)

@@ -14,8 +14,9 @@ typedef struct {
 /* Runs the trigger with `arguments` in a browser, under the client's rules and with its
  * credentials. A write is intercepted and never sent.
  *
- * SC_ERROR_DRIFT means that the page no longer shows a request which can stand for the operation.
- * Any other error (a wall, a sign-in, a limit, an outage, no browser) says nothing about it. */
+ * SC_ERROR_DRIFT means that the page no longer makes a request that can stand for the operation.
+ * Any other error (a wall, a sign-in, a limit, an outage, no browser) says nothing about the
+ * operation. */
 ScRecapture *sc_recapture(ScClient *client, const ScOperation *op, const ScJson *arguments,
                           GError **error);
 void sc_recapture_free(ScRecapture *recapture);

@@ -1,4 +1,5 @@
-/* What the user is told about an operation that has just been saved. */
+/* Builds the report on an operation that has just been saved, as JSON and as text for a
+ * terminal. */
 #include "base/text.h"
 #include "spec/site.h"
 #include "store/sites.h"

@@ -1,4 +1,5 @@
-/* Where a teaching's captures come from: the store, or the page itself. */
+/* Gets the captures to learn from: loads those that the plan names, and runs the page for the
+ * others. */
 #include "base/text.h"
 #include "learn/candidates.h"
 #include "spec/site.h"
@@ -33,7 +34,8 @@ ScJson *sc_teaching_record(const ScTeaching *teaching)
     return record;
 }
 
-/* The index of the recorded run that the plan names again with nothing changed, or -1. */
+/* Returns the index of the recorded run whose capture the plan names, with no other example or
+ * second run. Returns -1 if there is none. */
 static int recorded_run(const ScJson *runs, const ScPlan *plan)
 {
     const ScPlannedRun *first = &plan->runs[0];
@@ -59,8 +61,8 @@ static void recall_run(ScTeaching *teaching, guint index, const ScJson *recorded
     teaching->earlier_requests[index] = (int)sc_json_get_integer(recorded, "request", 0);
 }
 
-/* Mending a recipe from one of an operation's own captures must not lose what the two runs taught
- * together, so both earlier runs are used again. */
+/* When a recipe is mended from one of the operation's own captures, both earlier runs are used
+ * again with their flags, so that what they taught together is not lost. */
 static void recall_lesson(ScTeaching *teaching, const ScJson *record)
 {
     ScPlan *plan = teaching->plan;
@@ -150,6 +152,8 @@ static void complete_second_example(ScPlan *plan)
     plan->runs[1].examples = examples;
 }
 
+/* Fails if the steps of a read sent a request that the guard stopped. The page then never showed
+ * its result, and the user may have meant a write. */
 static bool check_nothing_stopped(const ScPlan *plan, const ScCapture *capture, GError **error)
 {
     const ScExchange *stopped =
@@ -179,7 +183,7 @@ static bool check_nothing_stopped(const ScPlan *plan, const ScCapture *capture, 
         word);
 }
 
-/* A page that is a wall or a sign-in teaches nothing, unless it fetched its data all the same. */
+/* Fails if the page is a wall or a sign-in, unless it fetched the example's data all the same. */
 static bool check_page_opened(const ScCapture *capture, const ScJson *examples, GError **error)
 {
     const ScExchange *page = sc_capture_page(capture);

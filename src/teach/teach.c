@@ -1,3 +1,4 @@
+/* Runs the stages of teaching.h in their order, and saves what they made. */
 #include "teach/teach.h"
 
 #include "base/text.h"
@@ -81,8 +82,8 @@ static bool open_client(ScTeaching *teaching, GError **error)
     return true;
 }
 
-/* An import brings its login with it. A capture that we kept may be older than the session, which
- * then must not be taken back to it. */
+/* Gives the client the credentials that were learned, since an import brings its login with it. A
+ * capture that we kept may be older than the stored session, so there the session's values win. */
 static void take_credentials(ScTeaching *teaching, bool runs_were_kept)
 {
     ScClient *client = teaching->client;
@@ -94,7 +95,8 @@ static void take_credentials(ScTeaching *teaching, bool runs_were_kept)
         sc_credentials_merge(client->credentials, held);
 }
 
-/* A cURL command has no answer, and a HAR file may lack one. Rows are chosen from a real one. */
+/* A cURL command has no answer, and a HAR file may lack one. The request is then sent once, so that
+ * the rows can be chosen from a real answer. */
 static bool complete_import(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
@@ -136,6 +138,7 @@ static void take_confirms(ScTrigger *trigger, const ScCapture *capture)
     }
 }
 
+/* Adds to the learned operation what the plan says of it, and takes over the learner's remarks. */
 static void complete_operation(ScTeaching *teaching)
 {
     const ScPlan *plan = teaching->plan;
@@ -157,7 +160,7 @@ static void complete_operation(ScTeaching *teaching)
     take_texts(teaching->warnings, teaching->reading->learned->warnings);
 }
 
-/* A field that every row had is required; the others are reported. */
+/* Stores the fields that every row had as required, and warns of the others. */
 static void require_fields(ScTeaching *teaching)
 {
     ScRecipe *recipe = teaching->op->recipe;
@@ -186,7 +189,7 @@ static void require_fields(ScTeaching *teaching)
 typedef ScJson *(*Record)(const ScRecipe *recipe, ScAnswer *answer);
 typedef ScJson *(*Merge)(const ScJson *one, const ScJson *other);
 
-/* What the answers that have rows show together. */
+/* Makes a record of each run's answer that has rows, and returns the two merged. */
 static ScJson *record_answers(const ScTeaching *teaching, Record record, Merge merge)
 {
     const ScReading *reading = teaching->reading;
@@ -322,7 +325,8 @@ static bool teach(ScTeaching *teaching, GError **error)
            save(teaching, error);
 }
 
-/* The usual advice names the site alone, which will not do before it has a spec. */
+/* The usual advice for a sign-in names only the site. A site with no spec yet needs its address
+ * too. */
 static void advise_sign_in(const ScTeaching *teaching, GError **error)
 {
     if (!error || !teaching->client || sc_error_advice(*error) || teaching->site->operations->len)

@@ -12,5 +12,5 @@
  * what the captures and the operation that it replaces say of the examples. */
 ScJson *sc_teach(ScRuntime *runtime, ScPlan *plan, GError **error);
 
-/* A report without its `data`, for a terminal. */
+/* Returns a report, without its `data`, as text for a terminal. */
 char *sc_teach_describe(const ScJson *report);

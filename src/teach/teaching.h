@@ -1,4 +1,4 @@
-/* The state of one sc_teach(), and its stages in their order. Private to this folder. */
+/* Private to this folder: the state of one sc_teach(), and its stages. */
 #pragma once
 
 #include "learn/probes.h"
@@ -8,8 +8,8 @@
 
 /* A request learned together with a way to read its answer. */
 typedef struct {
-    ScLesson lesson;  /* what it was learned from; borrows from the teaching, and `recipe` */
-    ScRecipe *recipe; /* the lesson's; the operation has a copy that grows */
+    ScLesson lesson;  /* what it was learned from; borrows from the teaching */
+    ScRecipe *recipe; /* the lesson's; the operation has its own copy */
     ScLearned *learned;
     ScAnswer *answers[SC_MAX_RUNS]; /* as captured; NULL for a write */
     ScJson *data[SC_MAX_RUNS];      /* what the recipe reads in each; NULL where it finds nothing */
@@ -24,69 +24,76 @@ typedef struct {
     ScClient *client;
 
     guint run_count;
-    ScCapture *captures[SC_MAX_RUNS];  /* their ids and examples are in the plan's runs */
+    ScCapture *captures[SC_MAX_RUNS];  /* the plan's runs have their ids and examples */
     int earlier_requests[SC_MAX_RUNS]; /* what `previous` was learned from in these captures */
 
     ScReading *reading;
-    ScOperation *op;  /* the reading's */
-    bool rows_unsure; /* we chose the rows, from a search's page that lists few or one */
+    ScOperation *op;  /* borrowed from the reading */
+    bool rows_unsure; /* we chose a search's rows from a page that plainly lists none */
     bool nonsense_found_nothing;
-    bool has_stand_ins; /* its search answers nonsense with rows */
-    bool found_paging;
+    bool has_stand_ins; /* the search answers nonsense with rows */
+    bool found_paging;  /* it has paging that the user did not ask for */
     bool paged_in_runs; /* the runs' requests are for a second page */
 
-    ScJson *alternatives; /* each an array */
+    /* These three are arrays, for the report. */
+    ScJson *alternatives;
     ScJson *guesses;
     ScJson *warnings;
     ScJson *test; /* {tier, data, nextPage, hasMore}, or NULL */
 } ScTeaching;
 
+/* The stages, in their order. */
+
 /* Loads the kept captures that the plan names, and completes the plan from them. */
 bool sc_teaching_recall(ScTeaching *teaching, GError **error);
 
-/* Makes the runs that have no capture yet. */
+/* Loads the page for each run that has no capture yet. */
 bool sc_teaching_run(ScTeaching *teaching, GError **error);
 
-/* Sends the adopted reading's request, and puts the answer in a run's capture that lacks it. */
+/* Sends the adopted reading's request, and puts the answer into a run's capture, which lacks it. */
 bool sc_teaching_supply_answer(ScTeaching *teaching, guint run, GError **error);
 
-/* Sets `reading` and `op`. */
+/* Chooses the request and the recipe, and sets `reading` and `op`. */
 bool sc_teaching_choose(ScTeaching *teaching, GError **error);
 
-/* The same with no recipe to go by: from the wanted values, or else the likeliest rows. */
+/* Does that for a plan with no recipe: from the wanted values, or else from the likeliest rows. */
 bool sc_teaching_find_rows(ScTeaching *teaching, GError **error);
 
-/* Where paging is wanted and the runs loaded a second page, learns from that page's request. */
+/* If paging is wanted and the runs loaded a second page, learns again from that page's request. */
 void sc_teaching_page(ScTeaching *teaching);
 
-/* Replays a read to find its tier, the params that the site ignores and how it says "no results".
- */
+/* Replays a read to find its tier, the params that the site ignores, and how the site says "no
+ * results". Fails if no tier that is allowed gives the page's rows. */
 bool sc_teaching_prove(ScTeaching *teaching, GError **error);
 
-/* Gives a proved read the paging that it still lacks, if that leads to new rows. */
+/* Gives a proved read the paging that it still lacks, if that leads to new rows. Fails if paging
+ * that the user asked for does not. */
 bool sc_teaching_find_paging(ScTeaching *teaching, GError **error);
 
 /* Checks that a page recipe's query and page change its rows, and records the evidence. */
 bool sc_teaching_check_inputs(ScTeaching *teaching, GError **error);
 
-/* Sets `test`. */
+/* Calls the operation with the plan's test arguments, and sets `test`. Fails if the call does. */
 bool sc_teaching_test(ScTeaching *teaching, GError **error);
 
-/* Where every example of a search had one result, asks for more, which the recipe must read. */
+/* If every example of a search had one result, searches for parts of the first. Fails if such a
+ * page lists several results and the recipe reads one. */
 bool sc_teaching_check_single_results(ScTeaching *teaching, GError **error);
 
-/* What a later sc_teaching_recall() needs: the value of SC_FACT_LEARNING. */
+/* Returns the value of SC_FACT_LEARNING, from which a later sc_teaching_recall() restores the
+ * runs. */
 ScJson *sc_teaching_record(const ScTeaching *teaching);
 
+/* Returns the report that sc_teach() describes. */
 ScJson *sc_teaching_report(const ScTeaching *teaching, const ScRedactor *redactor);
 
 /* What the stages share. */
 
-/* Those of the first run. */
+/* Returns the sources of the first run. */
 ScSources *sc_teaching_sources(const ScTeaching *teaching);
 
-/* Learns from the requests with those ids (0 to choose) and reads the captured answers. `recipe`
- * may be NULL. */
+/* Learns from the requests with those ids (0 to let the learner choose), and applies `recipe`,
+ * which may be NULL, to the captured answers. Fails if either cannot be done. */
 ScReading *sc_reading_new(const ScTeaching *teaching, const ScRecipe *recipe,
                           const int requests[SC_MAX_RUNS], GError **error);
 ScReading *sc_reading_of_proposal(const ScTeaching *teaching, const ScProposal *proposal,
@@ -94,28 +101,28 @@ ScReading *sc_reading_of_proposal(const ScTeaching *teaching, const ScProposal *
 void sc_reading_free(ScReading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReading, sc_reading_free)
 
-/* Makes `reading`, which it takes, the teaching's. */
+/* Makes `reading` the teaching's, which becomes its owner. */
 void sc_teaching_adopt(ScTeaching *teaching, ScReading *reading);
 
-/* Adopts a new reading of the request with that id: for 0, the one learned before, or the best. */
+/* Makes a reading of the request with that id, and adopts it. For 0 it takes the request that was
+ * learned before, or else the best one. */
 bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int request,
                               GError **error);
 
-/* Whether a param, or the key that it is sent under, is named like a search's words. */
+/* Returns whether a param, or the key that it is sent under, is named like a search's words. */
 bool sc_reading_is_search(const ScReading *reading);
 
-/* Whether the reading takes its rows, unfiltered, from the HTML that the server sent as the page.
- */
+/* Returns whether the rows come, unfiltered, from the HTML that the server sent as the page. */
 bool sc_reading_reads_sent_page(const ScReading *reading);
 
-/* Whether we chose the rows of a search ourselves, from pages that had one result at most. */
+/* Returns whether we chose a search's rows ourselves, from pages that had one result at most. */
 bool sc_teaching_saw_single_results(const ScTeaching *teaching);
 
-/* Whether the steps changed the rows that an HTML recipe reads in the first run's page, as a tab or
- * a sort order does. The server's HTML then no longer stands for what the user saw. */
+/* Returns whether the steps changed the rows that an HTML recipe reads in the first run's page, as
+ * a tab or a sort order does. The server's HTML then no longer stands for what the user saw. */
 bool sc_teaching_steps_changed_rows(const ScTeaching *teaching, const ScRecipe *recipe);
 
-/* The first run that has rows, or else 0. */
+/* Returns the first run that has rows, or 0 if none has. */
 guint sc_reading_fullest_run(const ScReading *reading);
 
 /* Calls the operation as it now stands, at its own tier. Fails only when no answer comes. */
@@ -124,10 +131,13 @@ ScTrial *sc_teaching_try(const ScTeaching *teaching, const ScJson *arguments, GE
 /* Calls it with the first example, but `value` for `param`. Returns NULL if no answer comes. */
 ScTrial *sc_teaching_try_value(const ScTeaching *teaching, const char *param, const char *value);
 
-/* Adds to the operation's `unproven` params, and warns. */
+/* Adds the param to the operation's `unproven`, and warns that the site may ignore it. */
 void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param);
 
-/* Marks the params in which `arguments` differ from the first example, if `data` does not. */
+/* If `data` is the first example's rows, marks as unproven each param in which `arguments` differ
+ * from that example. */
 void sc_teaching_doubt_same_rows(ScTeaching *teaching, const ScJson *arguments, const ScJson *data);
 
+/* Learns what it can from the answer to a nonsense value: how the site says "no results", that it
+ * ignores the param, or that it shows stand-in rows. */
 void sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial);

@@ -1,4 +1,4 @@
-/* The last calls before an operation is saved, with values that the learner never saw. */
+/* Makes the last calls before an operation is saved, with values that the learner never saw. */
 #include "base/text.h"
 #include "teach/propose.h"
 #include "teach/teaching.h"
@@ -85,7 +85,8 @@ bool sc_teaching_test(ScTeaching *teaching, GError **error)
     return true;
 }
 
-/* Searches that may find more than the example: its first word, its last, and its first letters. */
+/* Returns searches that may find more than the example does: its first word, its last word, and its
+ * first letters. */
 static GPtrArray *broader_terms(const char *example)
 {
     GPtrArray *terms = g_ptr_array_new_with_free_func(g_free);

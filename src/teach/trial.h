@@ -11,16 +11,18 @@ typedef struct {
     ScVerdict *verdict;
 } ScTrial;
 
-/* Fails when no answer came; an answer of any class is a trial. */
+/* Sends the operation at that tier. Fails only when no answer comes: an answer of any class makes a
+ * trial. */
 ScTrial *sc_trial_run(ScClient *client, const ScOperation *op, int tier, const ScJson *arguments,
                       GError **error);
 void sc_trial_free(ScTrial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTrial, sc_trial_free)
 
-/* The data, borrowed; [] where the list's container is there and empty. Otherwise NULL, with the
- * verdict's error. A NULL trial gives NULL and leaves the error as it is. */
+/* Returns the trial's data, borrowed, which is [] if the list's container is there and empty. If
+ * the answer was not ok, fails with the verdict's error. A NULL trial gives NULL and leaves the
+ * error as it is. */
 const ScJson *sc_trial_data(const ScTrial *trial, GError **error);
 
-/* Whether the error says that the site could not be asked just now, and so nothing about the
- * operation. */
+/* Returns whether the error means that the site could not be asked just now, and so says nothing
+ * about the operation. */
 bool sc_trial_was_prevented(const GError *error);

@@ -6,7 +6,7 @@
 
 static const struct {
     const char *name;
-    const char *input; /* without which the check does not apply */
+    const char *input; /* the input that the check is about, or NULL */
 } recorded_checks[] = {
     {"query_honored", SC_INPUT_QUERY},
     {"lexical_query_consistency", SC_INPUT_QUERY},
@@ -73,7 +73,7 @@ ScJson *sc_verification_judge(const ScOperation *op, const ScJson *arguments, co
     g_autoptr(ScJson) checks = sc_json_new_object();
     ScJson *verification = sc_json_new_object();
 
-    /* No rows come this far only when the site itself said that it has none. */
+    /* An empty list gets this far only when the site itself said that it has no rows. */
     sc_json_set_string(checks, "non_empty", sc_rows_count(rows) ? "passed" : "not_applicable");
     sc_json_set_string(checks, "required_fields", "passed");
     add_recorded_checks(checks, op);

@@ -8,8 +8,9 @@
 #define SC_INPUT_ID "id"
 #define SC_INPUT_PAGE "page"
 
-/* For rows that a call with `arguments` returned: their own checks, and the evidence recorded when
- * the operation was saved. The caller has found every required field in every row. */
+/* Returns the object for the rows that a call with `arguments` gave. It combines checks of those
+ * rows with the evidence recorded when the operation was saved. The caller has already found every
+ * required field in every row. */
 ScJson *sc_verification_judge(const ScOperation *op, const ScJson *arguments, const ScJson *rows);
 
 /* Adds a check to the operation's contract, with what came of it: "passed", "failed" or
