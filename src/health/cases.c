@@ -78,7 +78,7 @@ static void judge(ScJson *entry, const ScJson *result, const char *expect, ScErr
 /* Returns the case, borrowed. */
 static ScJson *run_case(Run *run, const char *name, const ScJson *arguments, const char *expect)
 {
-    static const char *const copied[] = {"class", "tier", "ms", "healed", "heal"};
+    static const char *const copied[] = {"class", "tier", "ms", "healed", "heal", NULL};
     ScErrorCode failure = SC_ERROR_FAILED;
     const ScCallOptions options = {.heal_stale = true, .failure = &failure};
     ScJson *result = sc_call(run->runtime, run->site->name, run->op->name, arguments, &options);
@@ -89,8 +89,7 @@ static ScJson *run_case(Run *run, const char *name, const ScJson *arguments, con
     sc_json_set(entry, "args", arguments);
     sc_json_set_string(entry, "expect", expect);
     judge(entry, result, expect, failure);
-    for (size_t i = 0; i < G_N_ELEMENTS(copied); i++)
-        sc_json_set(entry, copied[i], sc_json_get(result, copied[i]));
+    sc_json_merge_keys(entry, result, copied);
     if (sc_json_is(sc_json_get(result, "data"), SC_JSON_ARRAY))
         sc_json_set_integer(entry, "rows", (gint64)sc_json_length(sc_json_get(result, "data")));
     return entry;
@@ -156,15 +155,21 @@ static void run_next_page(Run *run, const ScJson *example)
     }
 }
 
+bool sc_arguments_differ_in(const ScJson *one, const ScJson *other, const char *param)
+{
+    g_autofree char *text = sc_json_to_text(sc_json_get(one, param));
+    g_autofree char *other_text = sc_json_to_text(sc_json_get(other, param));
+
+    return !g_str_equal(text, other_text);
+}
+
 static bool differ_only_in(const ScJson *one, const ScJson *other, const ScOperation *op,
                            const char *name)
 {
     for (guint i = 0; i < op->params->len; i++) {
         const char *param = ((ScParam *)op->params->pdata[i])->name;
-        bool differs = !sc_text_equal(sc_json_scalar_text(sc_json_get(one, param)),
-                                      sc_json_scalar_text(sc_json_get(other, param)));
 
-        if (differs != sc_text_equal(param, name))
+        if (sc_arguments_differ_in(one, other, param) != sc_text_equal(param, name))
             return false;
     }
     return true;

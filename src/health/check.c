@@ -1,6 +1,7 @@
 #include "health/check.h"
 
 #include "base/text.h"
+#include "health/cases.h"
 #include "spec/params.h"
 #include "store/sites.h"
 
@@ -39,12 +40,10 @@ static bool can_be_met(const ScOperation *op, const ScCheckChange *change, GErro
     return bound != NULL;
 }
 
-/* A spec written by hand may hold 2 where the command line gives "2". */
 static bool same_arguments(const ScJson *one, const ScJson *other)
 {
     for (size_t i = 0; i < sc_json_length(one); i++) {
-        if (!sc_text_equal(sc_json_scalar_text(sc_json_at(one, i)),
-                           sc_json_scalar_text(sc_json_get(other, sc_json_key_at(one, i)))))
+        if (sc_arguments_differ_in(one, other, sc_json_key_at(one, i)))
             return false;
     }
     return sc_json_length(one) == sc_json_length(other);

@@ -1,6 +1,7 @@
 #include "health/command_log.h"
 
 #include "base/text.h"
+#include "health/tally.h"
 #include "policy/names.h"
 #include "policy/redact.h"
 #include "store/history.h"
@@ -41,11 +42,10 @@ void sc_command_log_record(ScStore *store, const ScCommandRun *run, ScJson *resu
     g_autoptr(ScRedactor) redactor = sc_redactor_new(secrets);
     g_autoptr(ScJson) entry = sc_json_new_object();
     g_autofree char *id = g_uuid_string_random();
-    g_autofree char *at = sc_clock_to_iso(sc_clock_now() - run->ms);
     g_autofree char *url = run->url ? sc_redact_url(redactor, run->url) : NULL;
 
     sc_json_set_string(entry, "runId", id);
-    sc_json_set_string(entry, "at", at);
+    sc_set_time(entry, "at", sc_clock_now() - run->ms);
     sc_json_set_string(entry, "command", run->command);
     sc_json_set_string(entry, "task", run->task);
     sc_json_set_integer(entry, "ms", run->ms);

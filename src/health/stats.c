@@ -6,8 +6,7 @@
 #define TOP_SITES 5
 #define ASSUMPTION                                                                         \
     "An estimate: each ok call counts as the browser run measured when its operation was " \
-    "learned, "                                                                            \
-    "less the call's own time. An operation with no measured run counts for nothing."
+    "learned, less the call's own time. An operation with no measured run counts for nothing."
 
 typedef struct {
     char *name;

@@ -187,15 +187,17 @@ static bool report_writes(const Report *report, ScJson *entry, GError **error)
     };
     g_autoptr(ScJson) writes = sc_json_new_object();
     ScLedgerCounts counts;
+    gint64 total = 0;
 
     if (!sc_ledger_count(report->store, report->site->name, report->op->name, report->now, &counts,
                          error))
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         sc_json_set_integer(writes, names[i], counts.by_outcome[i]);
-        if (counts.by_outcome[i])
-            sc_json_set(entry, "writes", writes);
+        total += counts.by_outcome[i];
     }
+    if (total)
+        sc_json_set(entry, "writes", writes);
     if (counts.by_outcome[SC_WRITE_MAY_HAVE_APPLIED])
         add_problem(report, "write",
                     g_strdup_printf("%" G_GINT64_FORMAT

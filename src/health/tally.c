@@ -62,11 +62,16 @@ int sc_tally_usual_tier(const ScTally *tally)
 
 void sc_set_share(ScJson *object, const char *key, gint64 part, gint64 whole)
 {
-    if (whole == 0)
+    if (whole == 0) {
         sc_json_set_null(object, key);
-    else
-        sc_json_set_double(object, key,
-                           round(SHARE_PRECISION * (double)part / (double)whole) / SHARE_PRECISION);
+        return;
+    }
+
+    double rounded = round(SHARE_PRECISION * (double)part / (double)whole);
+
+    sc_json_set_double(object, key,
+                       (part < whole ? MIN(rounded, SHARE_PRECISION - 1) : rounded) /
+                           SHARE_PRECISION);
 }
 
 void sc_set_time(ScJson *object, const char *key, gint64 time)

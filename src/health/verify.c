@@ -163,9 +163,7 @@ static bool verify_read(const Run *run, const ScSite *site, const ScOperation *o
     if (!worst)
         return skip(row, "no example and no check");
     sc_json_set_boolean(row, "ok", has_outcome(worst, "pass"));
-    sc_json_set(row, "outcome", sc_json_get(worst, "outcome"));
-    sc_json_set(row, "reason", sc_json_get(worst, "reason"));
-    sc_json_set(row, "next", sc_json_get(worst, "next"));
+    sc_json_merge_keys(row, worst, (const char *const[]){"outcome", "reason", "next", NULL});
     sc_json_set(row, "cases", cases);
     return sc_context_check(run->runtime->context, error) && remember(run, row, proven, error);
 }
@@ -255,9 +253,19 @@ static const ScJson *first_with(const ScJson *results, const char *outcome, gint
     return first;
 }
 
+static void explain_exit(ScJson *report, const ScJson *row)
+{
+    const char *op = sc_json_get_string(row, "op");
+
+    sc_json_set_printf(report, "reason", "%s%s%s (%s): %s", sc_json_get_string(row, "site"),
+                       op ? "/" : "", op ? op : "", sc_json_get_string(row, "outcome"),
+                       sc_json_get_string(row, "reason"));
+    sc_json_set(report, "next", sc_json_get(row, "next"));
+}
+
 static void conclude(ScJson *report, const ScJson *results, bool strict)
 {
-    /* The first that has rows and counts decides. */
+    /* The first of these outcomes that some row has, and that does not pass, sets the exit code. */
     const struct {
         const char *outcome, *key;
         int exit_code;
@@ -274,16 +282,12 @@ static void conclude(ScJson *report, const ScJson *results, bool strict)
     for (size_t i = 0; i < G_N_ELEMENTS(outcomes); i++) {
         gint64 count;
         const ScJson *first = first_with(results, outcomes[i].outcome, &count);
-        const char *op = sc_json_get_string(first, "op");
 
         sc_json_set_integer(counts, outcomes[i].key, count);
-        if (!first || exit_code != EXIT_PASSED ||
-            (exit_code = outcomes[i].exit_code) == EXIT_PASSED)
-            continue;
-        sc_json_set_printf(report, "reason", "%s%s%s (%s): %s", sc_json_get_string(first, "site"),
-                           op ? "/" : "", op ? op : "", outcomes[i].outcome,
-                           sc_json_get_string(first, "reason"));
-        sc_json_set(report, "next", sc_json_get(first, "next"));
+        if (first && exit_code == EXIT_PASSED && outcomes[i].exit_code != EXIT_PASSED) {
+            exit_code = outcomes[i].exit_code;
+            explain_exit(report, first);
+        }
     }
     sc_json_set_boolean(report, "ok", exit_code == EXIT_PASSED);
     sc_json_set_integer(report, "exitCode", exit_code);
