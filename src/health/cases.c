@@ -29,13 +29,14 @@ ScJson *sc_cases_example(const ScOperation *op)
     return bound ? g_steal_pointer(&examples) : NULL;
 }
 
-/* A site that could not be asked has tested nothing. */
+/* Any failure but these means that the site could not be asked, so the case has tested nothing. */
 static bool is_inconclusive(ScErrorCode failure)
 {
     return failure != SC_ERROR_INPUT && failure != SC_ERROR_UNKNOWN && failure != SC_ERROR_DRIFT &&
            failure != SC_ERROR_LIMIT && failure != SC_ERROR_FORBIDDEN && failure != SC_ERROR_ROBOTS;
 }
 
+/* Returns what a call gave, in the words of a check's `expect`: "result", "empty", or a class. */
 static const char *what_came(const ScJson *result)
 {
     const ScJson *data = sc_json_get(result, "data");
@@ -75,7 +76,7 @@ static void judge(ScJson *entry, const ScJson *result, const char *expect, ScErr
                            "marker that the site shows for no results");
 }
 
-/* Returns the case, borrowed. */
+/* Makes the call, adds its case to the run, and returns that case borrowed. */
 static ScJson *run_case(Run *run, const char *name, const ScJson *arguments, const char *expect)
 {
     static const char *const copied[] = {"class", "tier", "ms", "healed", "heal", NULL};
@@ -175,6 +176,7 @@ static bool differ_only_in(const ScJson *one, const ScJson *other, const ScOpera
     return true;
 }
 
+/* Returns whether two passing cases that differ only in this param gave different data. */
 static bool proves_param(const Run *run, const char *name)
 {
     for (guint i = 0; i < run->results->len; i++) {

@@ -25,7 +25,8 @@ static bool names_params(const ScOperation *op, const ScJson *arguments, GError 
     return true;
 }
 
-/* Arguments that the params refuse can only ever meet the expectation `input`. */
+/* Fails for a check that `verify` could never pass: one on a write, or one whose arguments the
+ * params refuse although it does not expect `input`. */
 static bool can_be_met(const ScOperation *op, const ScCheckChange *change, GError **error)
 {
     if (!op->read_only) {

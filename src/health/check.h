@@ -1,4 +1,5 @@
-/* Checks: arguments whose outcome a person has confirmed, kept in the spec for `verify`. */
+/* Records checks: arguments with the outcome to expect of them, which the spec keeps for
+ * `verify`. */
 #pragma once
 
 #include "store/store.h"
@@ -12,6 +13,6 @@ typedef struct {
     const char *purpose;
 } ScCheckChange;
 
-/* Adds the check, in the place of one with the same arguments. Nothing is sent. Returns
- * {site, op, checks}, the checks as they now stand. */
+/* Adds the check in place of any with the same arguments, or removes it. Nothing is sent. Returns
+ * {site, op, checks}, with the checks as they now stand. */
 ScJson *sc_check_record(ScStore *store, const ScCheckChange *change, GError **error);

@@ -7,7 +7,8 @@
 #include "store/ledger.h"
 #include "template/fill.h"
 
-/* Why the request cannot be built, or NULL. A cookie may still come with a lookup's answer. */
+/* Returns why the request cannot be built, or NULL if it can. A missing cookie is no obstacle,
+ * because the answer to a lookup may still set it. */
 static char *explain_unbuilt(const ScClient *client, const ScOperation *op)
 {
     g_autoptr(ScJson) example = sc_cases_example(op);

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     char *site, *name;
-    GArray *times; /* of its ok calls that were sent */
+    GArray *times; /* the milliseconds of each ok call that sent a request */
 } OperationTotal;
 
 typedef struct {
@@ -153,6 +153,7 @@ ScJson *sc_stats(ScStore *store, int days, gint64 now, GError **error)
     return g_steal_pointer(&stats);
 }
 
+/* Appends a count with commas between its thousands, and the noun in the singular or plural. */
 static void append_count(GString *card, gint64 count, const char *noun)
 {
     size_t start = card->len;
@@ -163,7 +164,7 @@ static void append_count(GString *card, gint64 count, const char *noun)
     g_string_append_printf(card, " %s%s", noun, count == 1 ? "" : "s");
 }
 
-/* Rounded down, so that 100% means all. */
+/* Rounds down, so that 100% means all. */
 static int percent(const ScJson *stats, const char *key)
 {
     return (int)(sc_json_double(sc_json_get(stats, key), 0) * 100 + 1e-9);

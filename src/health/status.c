@@ -57,7 +57,8 @@ static void add_call(const ScCallRecord *record, void *user_data)
     calls->last_class = record->class;
 }
 
-/* In `next`, {op} stands for the site and the operation. It takes `detail`. */
+/* Adds a problem, and frees `detail`. In `next`, {site} stands for the site's name, and {op} for
+ * the site's and the operation's. */
 static void add_problem(const Report *report, const char *problem, char *detail, const char *next)
 {
     ScJson *entry = sc_json_append_object(report->problems);
@@ -80,7 +81,7 @@ static ScJson *read_fact(const Report *report, ScFactKind kind, GError **error)
                         report->op ? report->op->name : NULL, error);
 }
 
-/* A cool-down or a stale mark, which both last until a time and have a reason. */
+/* Reports a cool-down or a stale mark. Both last until a time, and have a reason. */
 static bool report_mark(const Report *report, ScJson *entry, ScFactKind kind, const char *name,
                         const char *next, GError **error)
 {
@@ -234,7 +235,8 @@ static char *explain_degradation(const ScTally *day, const ScTally *before)
     return NULL;
 }
 
-/* NULL for a failure that is the caller's own doing. */
+/* Returns the next step after a call of that class, or NULL if it was ok or the caller's own
+ * mistake. */
 static const char *next_after(ScClass class, bool is_read)
 {
     switch (class) {
@@ -297,6 +299,7 @@ static ScJson *report_operation(const Report *report, GError **error)
     return g_steal_pointer(&entry);
 }
 
+/* Every entry has its `op`, and a passed verify alone is not worth listing either. */
 static bool says_something(const ScJson *entry)
 {
     const char *outcome = sc_json_get_string(sc_json_get(entry, "lastVerify"), "outcome");

@@ -37,7 +37,8 @@ static const ScJson *worst_case(const ScJson *cases)
     return worst;
 }
 
-/* The record holds no arguments. A cursor differs from run to run, so it is no part of the id. */
+/* Returns the key under which a case is remembered. A check's arguments are hashed, so that the
+ * record holds none. Other cases go by their names, since a cursor differs from run to run. */
 static char *case_id(const ScJson *entry)
 {
     const char *name = sc_json_get_string(entry, "case");
@@ -48,6 +49,8 @@ static char *case_id(const ScJson *entry)
                : g_strdup(name);
 }
 
+/* Records each case's outcome, and gives the case the time `since` which it has had that
+ * outcome. */
 static void date_cases(ScJson *record, const ScJson *earlier, const ScJson *cases, gint64 now)
 {
     ScJson *kept = sc_json_set_object(record, "cases");
@@ -67,7 +70,7 @@ static void date_cases(ScJson *record, const ScJson *earlier, const ScJson *case
     }
 }
 
-/* An inconclusive run neither starts a failure nor ends one. */
+/* Notes when an operation starts or stops failing. An inconclusive run does neither. */
 static void follow_failure(const Run *run, ScJson *record, const ScJson *earlier, const char *name,
                            gint64 now)
 {
@@ -88,7 +91,8 @@ static void follow_failure(const Run *run, ScJson *record, const ScJson *earlier
     }
 }
 
-/* The hash of the operation as the run has left it: a case may have healed it. */
+/* Removes the `unproven` mark if `proven`, and returns the operation's hash. The spec is loaded
+ * again for that, because a case may have healed it. */
 static char *settle_operation(const Run *run, const char *site_name, const char *op_name,
                               bool proven, GError **error)
 {
@@ -239,6 +243,8 @@ static bool verify_or_report(const Run *run, const char *name, GError **error)
     return true;
 }
 
+/* Returns the first row with that outcome, or NULL, and sets `*count` to the number of such
+ * rows. */
 static const ScJson *first_with(const ScJson *results, const char *outcome, gint64 *count)
 {
     const ScJson *first = NULL;
