@@ -247,3 +247,14 @@ def test_every_kind_of_paging_reaches_the_end(call, site):
                   "steam reviews app=7"]:
         result = call(words + " --all")
         assert result["ok"] and result["complete"] and len(result["data"]) == 1, (words, result)
+
+
+def test_a_list_that_the_site_cuts_off_is_not_complete(call, site):
+    """Past its 1,000th hit, Hacker News's search answers as if the list had ended."""
+    site.route("/api/v1/search", lambda request: hits(HIT) if request.query["page"] == "49"
+               else hits())
+
+    result = call("hacker-news search query=x page=49 --all")
+
+    assert (result["complete"], result["count"]) == (False, 1)
+    assert "at most 49" in result["reason"]
