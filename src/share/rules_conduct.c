@@ -182,10 +182,10 @@ bool sc_rules_check_conduct(const ScSite *site, const ScOperation *operation, GE
     g_autoptr(ScJson) reasons = sc_json_new_array();
     ScAudit audit = {operation, NULL, reasons};
 
-    for (; audit.operation; audit.operation = sc_operation_inline_read(audit.operation)) {
+    do {
         sc_audit_conduct(&audit);
         sc_audit_steps(&audit);
-    }
+    } while ((audit.operation = sc_operation_inline_read(audit.operation)));
     return sc_rules_conclude(reasons, "a shared operation may not do this", error) ||
            sc_advise(error, "remove it with `sitecall rm %s %s`", site->name, operation->name);
 }
