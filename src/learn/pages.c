@@ -16,8 +16,6 @@
 
 #define FIRST_REDIRECT 300
 #define MAX_DEPTH 6
-#define PAGE_NAME "(?i)^(p|pg|paged?|page_?(no|num|number|index)|current_?page)$"
-#define OFFSET_NAME "(?i)^(offset|start|skip|from|start_?(at|index))$"
 #define SIZE_NAME "(?i)^(per_?page|page_?size|limit|size|count)$"
 #define CURSOR_NAME "(?i)next|cursor|after|continu|token|marker|page|offset|since|before|max"
 #define SURE_CURSOR_NAME "(?i)next|cursor|after"
@@ -121,9 +119,9 @@ static ScPaging *find_in_numbers(const ScCell *cell)
     if (!g_ascii_string_to_unsigned(cell->texts[0], 10, 1, G_MAXINT, &later, NULL) ||
         (before && *before && !g_ascii_string_to_unsigned(before, 10, 0, G_MAXINT, &earlier, NULL)))
         return NULL;
-    if (sc_regex_occurs(OFFSET_NAME, cell->name, -1) && later > earlier)
+    if (sc_regex_occurs(SC_OFFSET_KEY, cell->name, -1) && later > earlier)
         return paging_new(SC_PAGING_OFFSET, NULL);
-    if (sc_regex_occurs(PAGE_NAME, cell->name, -1) &&
+    if (sc_regex_occurs(SC_PAGE_KEY, cell->name, -1) &&
         (before && *before ? later == earlier + 1 : later <= 2))
         return paging_new(SC_PAGING_NUMBERED, NULL);
     return NULL;

@@ -6,6 +6,7 @@
 #include "extract/cursor.h"
 #include "extract/pick.h"
 #include "html/field.h"
+#include "learn/pages.h"
 #include "spec/site.h"
 #include "suggest/next_link.h"
 #include "template/fill.h"
@@ -15,10 +16,6 @@
 
 #define MAX_ENVELOPE_DEPTH 5
 
-#define SC_PAGE_KEY                                                                  \
-    "(?i)^_?(p|pg|pn|paged?|pagina|seite|(current_?)?page_?(no|num|number|index)?)$" \
-    "|\\[(page|number)\\]$"
-#define SC_OFFSET_KEY "(?i)^[_$]?(offset|start(_?(at|index|row))?|skip|from)$|\\[offset\\]$"
 #define CURSOR_KEY \
     "(?i)cursor|(page|next)_?token|continu|^_?(after|before|next|since|max_?id|marker)$"
 #define LINK_SPEC ".@href$|^[^~]*[^.]@[a-z][a-z-]*$"
