@@ -141,6 +141,20 @@ def test_a_tab_that_a_step_opens_is_not_read_from_the_servers_html(sitecall, sit
         survey["title"] for survey in find("otter")[:8]]
 
 
+def test_a_tab_that_fetches_its_rows_is_learned_from_its_own_request(sitecall, site):
+    site.route("/", """<button onclick="show('otter')">Otters</button><ul id=list></ul><script>
+        const show = async kind => list.innerHTML = (await (await fetch('/kind/' + kind)).json())
+          .map(row => `<li><b>${row.title}</b> <i>${row.warden}</i>`).join('');
+        show('heron')</script>""")
+    site.route("/kind/{kind}", lambda request: [
+        {"title": survey["title"], "warden": f"Warden {number % 9}"}
+        for number, survey in enumerate(find(request.params["kind"]))])
+
+    learned = sitecall.ok("learn", site.url, "--steps", [{"action": "click", "selector": "button"}])
+
+    assert learned["request"] == f"GET {site.url}/kind/otter"
+
+
 def test_an_optional_step_closes_a_banner_that_only_a_first_visit_has(sitecall, site):
     banner = """<button id=accept style="position: fixed; inset: 0; width: 100%" onclick="
         document.cookie = 'consent=1'; fetch('/consent', {method: 'POST'}); this.remove()">OK"""
