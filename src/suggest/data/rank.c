@@ -1,21 +1,15 @@
-/* Which list or record of some JSON is its content, and which of its fields a person would want. */
+#include "suggest/data/rank.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "base/regex.h"
 #include "base/text.h"
-#include "extract/pick.h"
 #include "suggest/data.h"
+#include "suggest/data/fields.h"
 #include "suggest/data/keys.h"
-#include "suggest/data/tree.h"
 #include "suggest/sort.h"
 
-#define MAX_FIELDS 16
-#define MAX_LEAVES_WEIGHED 300
-#define WRAPPER_MAJORITY 4 /* times as many leaves inside as outside */
-#define WORTH_DISTINCT 2.0
-#define WORTH_SERIES 2.0
-#define WORTH_PER_LEVEL (-1.25)
 #define MAX_ROWS_SAMPLED 50
 #define MIN_RECORD_FIELDS 2
 
@@ -45,30 +39,13 @@
 #define MAIN_KEY                                                                           \
     "(?i)(items?|results?|hits|data|edges|nodes|rows|records|entries|docs|documents|list|" \
     "listings?|products|posts|articles|messages|content|objects|values?|matches|itemListElement)$"
-#define ASIDE_KEY                                                                                \
-    "(?i)facet|filter|aggregat|^nav|navigation|menu|breadcrumb|footer|^headers?$|locale|"        \
-    "languages|"                                                                                 \
-    "translations|i18n|config|options$|settings|^errors?$|warnings|^_?links$|^ads?$|advert|"     \
-    "sponsor|promo|"                                                                             \
-    "banner|related|recommend|similar|trending|popular|featured|did_?you_?mean|^sort|^columns$|" \
-    "analytics|tracking|dataLayer|scripts|styles|chunks|^_?meta(data)?$|^seo|pagina|^("          \
-    "Organization|WebSite)$"
-#define NOISE_KEY "(?i)^(__|_[a-z]+Result$|@context$|@type$|cursor$|highlight)|token|csrf|secret"
-#define NAME_KEY "(?i)^(title|name|subject|headline|label|(full|display)_?name)$"
-#define ID_KEY "(?i)^(url|link|href|permalink|html_?url|_?id|slug|key)$"
-#define WRAPPER_KEY "^(node|item|_source|attributes|fields|data|properties|document|value)$"
-
-/* The first row that fits a field's own key says how much people want it. */
-static const struct {
-    const char *pattern;
-    double worth;
-} field_worths[] = {
-    {NAME_KEY, 3},
-    {ID_KEY, 2},
-    {"(?i)(title|name|description|summary|snippet|text|body|price|amount|value|version)$", 1.5},
-    {"(?i)(author|status|state|score|points|rating|count|date|time|created|updated)(_?at)?$", 1},
-    {"(?i)(_url|_?uuid|hash|icon|color|width|height)$", -0.5},
-};
+#define ASIDE_KEY                                                                               \
+    "(?i)facet|filter|aggregat|^nav|navigation|menu|breadcrumb|footer|^headers?$|locale|"       \
+    "languages|translations|i18n|config|options$|settings|^errors?$|warnings|^_?links$|^ads?$|" \
+    "advert|sponsor|promo|banner|related|recommend|similar|trending|popular|featured|"          \
+    "did_?you_?mean|^sort|^columns$|analytics|tracking|dataLayer|scripts|styles|chunks|"        \
+    "^_?meta(data)?$|^seo|pagina|^(Organization|WebSite)$"
+#define UNREADABLE_TEXT "^(\\w+:)?/|^[\\d\\W TZ]*$|^(?=.*\\d)[\\w-]{16,}$"
 
 typedef struct {
     const ScBranch *branch;
@@ -89,25 +66,12 @@ bool sc_branch_is_aside(const ScBranch *branch)
     return false;
 }
 
-static double distinct_share(const ScBranch *leaf, const ScBranch *rows)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (guint i = 0; i < MIN(leaf->values->len, MAX_ROWS_SAMPLED); i++) {
-        const char *text = sc_json_scalar_text(leaf->values->pdata[i]);
-
-        if (text && *text)
-            g_hash_table_add(seen, (void *)text);
-    }
-    return MIN(1.0, (double)g_hash_table_size(seen) / MIN(rows->values->len, MAX_ROWS_SAMPLED));
-}
-
 /* Text that a person would read, as against an address, a date or an id. */
 static double readable_length(const ScJson *value)
 {
     const char *text = sc_json_string(value);
 
-    if (!text || sc_regex_occurs("^(\\w+:)?/|^[\\d\\W TZ]*$|^(?=.*\\d)[\\w-]{16,}$", text, -1))
+    if (!text || sc_regex_occurs(UNREADABLE_TEXT, text, -1))
         return 0;
     return (double)strlen(text) * (strchr(text, ' ') ? 1 : 0.5);
 }
@@ -120,7 +84,7 @@ static double headline_score(const ScBranch *leaf, const ScBranch *rows)
 
     for (guint i = 0; i < sampled; i++)
         length += readable_length(leaf->values->pdata[i]);
-    return saturate(length / sampled, HALF_HEADLINE_LENGTH) * distinct_share(leaf, rows);
+    return saturate(length / sampled, HALF_HEADLINE_LENGTH) * sc_branch_variety(leaf, rows);
 }
 
 static double mention_share(const ScBranch *rows, const char *const *terms)
@@ -179,104 +143,12 @@ double sc_branch_score(const ScBranch *rows, const char *const *terms)
            (is_part_of_a_row(rows) ? FACTOR_PART_OF_A_ROW : 1);
 }
 
-/* A level that says nothing of its own: a well-known wrapper, or the only object in its row. */
-static bool is_wrapper(const ScBranch *branch, const ScBranch *rows)
-{
-    if (branch->key && sc_regex_occurs(WRAPPER_KEY, branch->key, -1))
-        return true;
-    if (branch->parent != rows)
-        return false;
-
-    g_autoptr(GPtrArray) own = sc_branch_leaves(branch);
-    g_autoptr(GPtrArray) all = sc_branch_leaves(rows);
-
-    return own->len >= WRAPPER_MAJORITY * (all->len - MIN(own->len, all->len));
-}
-
-static char *field_name(const ScBranch *leaf, const ScBranch *rows)
-{
-    g_autoptr(GString) name = g_string_new(NULL);
-    const ScBranch *own = leaf->is_item ? leaf->parent : leaf;
-
-    for (const ScBranch *level = own; level != rows; level = level->parent) {
-        if (level != own && own->key && is_wrapper(level, rows))
-            continue;
-
-        g_autofree char *part =
-            level->key ? g_strdup(level->key + strspn(level->key, "@_$"))
-                       : g_strndup(level->step + 1, strlen(level->step) - strlen("[]"));
-
-        g_strcanon(part, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-", '_');
-        g_string_prepend(g_string_prepend(name, name->len ? "_" : ""), part);
-    }
-    return g_strconcat(g_ascii_isalpha(*name->str) ? "" : "field", name->str, NULL);
-}
-
-static double field_worth(const ScBranch *leaf, const ScBranch *rows)
-{
-    double worth = WORTH_DISTINCT * distinct_share(leaf, rows);
-
-    if (worth == 0)
-        return -INFINITY;
-    for (const ScBranch *level = leaf; level != rows; level = level->parent) {
-        if (level->key && sc_regex_occurs(NOISE_KEY, level->key, -1))
-            return -INFINITY;
-        if (level != leaf && level->key && !is_wrapper(level, rows))
-            worth += WORTH_PER_LEVEL;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(field_worths); i++) {
-        if (sc_regex_occurs(field_worths[i].pattern, sc_branch_name(leaf), -1))
-            return worth + field_worths[i].worth;
-    }
-    return worth;
-}
-
-/* A path in a page's own data leads to that site. An API may be on another host than its paths. */
-static void make_link_absolute(ScCandidateField *field, const ScBranch *leaf)
-{
-    if (!leaf->source || field->sample[0] != '/' || !sc_keys_agree("url", field->name, true))
-        return;
-
-    g_autofree char *path = field->spec;
-
-    field->spec = g_strconcat(SC_PICK_LINK "{", path, "}", NULL);
-}
-
-/* A list of tuples in a row, such as the points of a time series, is usually what the row is for.
- */
-static void add_series(GArray *choices, const ScBranch *rows)
-{
-    for (guint i = 0; i < rows->children->len; i++) {
-        const ScBranch *member = rows->children->pdata[i], *items = sc_branch_items(member);
-        Choice choice = {member, WORTH_SERIES};
-
-        if (member->key && items && sc_json_is(items->values->pdata[0], SC_JSON_ARRAY))
-            g_array_append_val(choices, choice);
-    }
-}
-
 static ScCandidate *make_candidate(const Choice *rows)
 {
     ScCandidate *candidate = sc_branch_candidate(rows->branch);
-    g_autoptr(GPtrArray) leaves = sc_branch_leaves(rows->branch);
-    g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
 
     candidate->score = rows->worth;
-    for (guint i = 0; i < MIN(leaves->len, MAX_LEAVES_WEIGHED); i++) {
-        Choice choice = {leaves->pdata[i], field_worth(leaves->pdata[i], rows->branch)};
-
-        if (isfinite(choice.worth))
-            g_array_append_val(choices, choice);
-    }
-    add_series(choices, rows->branch);
-    sc_sort_by_score(choices, offsetof(Choice, worth));
-    for (guint i = 0; i < MIN(choices->len, MAX_FIELDS); i++) {
-        const ScBranch *leaf = g_array_index(choices, Choice, i).branch;
-        g_autofree char *name = field_name(leaf, rows->branch);
-
-        sc_branch_add_field(candidate, name, leaf, rows->branch);
-        make_link_absolute(candidate->fields->pdata[candidate->fields->len - 1], leaf);
-    }
+    sc_branch_add_best_fields(candidate, rows->branch);
     return candidate;
 }
 
@@ -317,9 +189,9 @@ static double record_score(const ScBranch *record, const char *const *terms)
         if (!child->key || !text || !*text)
             continue;
         fields++;
-        is_named |= sc_regex_occurs(NAME_KEY, child->key, -1);
-        is_asked_for |= is_a_term(text, terms) && (sc_regex_occurs(NAME_KEY, child->key, -1) ||
-                                                   sc_regex_occurs(ID_KEY, child->key, -1));
+        is_named |= sc_regex_occurs(SC_NAME_KEY, child->key, -1);
+        is_asked_for |= is_a_term(text, terms) && (sc_regex_occurs(SC_NAME_KEY, child->key, -1) ||
+                                                   sc_regex_occurs(SC_ID_KEY, child->key, -1));
     }
     if (fields < (record->parent ? MIN_RECORD_FIELDS : 1))
         return 0;

@@ -12,8 +12,8 @@
 #define MAX_MEMBERS 1000
 #define MAX_TUPLE_LENGTH 64
 #define MAX_LISTS_SAMPLED 8
+#define MAX_ROWS_SAMPLED 50
 #define MAX_FIELD_DEPTH 5
-#define MAX_SAMPLE_CHARACTERS 90
 #define MIN_KEY_PREFIX 2
 
 typedef struct {
@@ -201,20 +201,22 @@ static bool holds_tuples(const ScBranch *branch, const ScJson *first)
     return is_table;
 }
 
+/* Whether an object is a list in all but form: its keys are ids and its values objects. */
 static bool is_map_of_records(const ScJson *object)
 {
     const char *first = sc_json_key_at(object, 0);
     size_t prefix = stable_length(first, NULL);
+    /* Keys such as "Post:1" and "User:7" name a type too, and a list has several of one type. */
+    bool is_typed = prefix > MIN_KEY_PREFIX && g_ascii_ispunct(first[prefix - 1]);
 
     for (size_t i = 0; i < sc_json_length(object); i++) {
         const char *key = sc_json_key_at(object, i);
 
         if (!sc_key_is_id(key) || !sc_json_is(sc_json_at(object, i), SC_JSON_OBJECT) ||
-            (prefix > MIN_KEY_PREFIX && g_ascii_ispunct(first[prefix - 1]) &&
-             (strncmp(key, first, prefix) != 0 || sc_json_length(object) == 1)))
+            (is_typed && strncmp(key, first, prefix) != 0))
             return false;
     }
-    return true;
+    return !is_typed || sc_json_length(object) > 1;
 }
 
 static void grow(Reading *reading, ScBranch *branch)
@@ -225,10 +227,13 @@ static void grow(Reading *reading, ScBranch *branch)
         first = sc_json_length(branch->values->pdata[i]) ? branch->values->pdata[i] : NULL;
     if (!first || branch->depth >= MAX_DEPTH)
         return;
-    if (sc_json_is(first, SC_JSON_ARRAY) ? !holds_tuples(branch, first) : is_map_of_records(first))
-        add_items(reading, branch, sc_json_type(first));
-    else if (sc_json_is(first, SC_JSON_ARRAY))
+
+    bool is_array = sc_json_is(first, SC_JSON_ARRAY);
+
+    if (is_array && holds_tuples(branch, first))
         add_positions(reading, branch);
+    else if (is_array || is_map_of_records(first))
+        add_items(reading, branch, sc_json_type(first));
     else
         add_members(reading, branch);
 }
@@ -354,25 +359,15 @@ GPtrArray *sc_branch_texts(const ScBranch *leaf, const ScBranch *rows)
     return texts;
 }
 
-ScCandidate *sc_branch_candidate(const ScBranch *rows)
+double sc_branch_variety(const ScBranch *leaf, const ScBranch *rows)
 {
-    g_autofree char *path = sc_branch_path(rows, NULL);
-    g_autofree char *first = sc_json_to_text(rows->values->pdata[0]);
-    ScCandidate *candidate =
-        sc_candidate_new(rows->source ? SC_FORMAT_EMBEDDED : SC_FORMAT_JSON, path);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
-    candidate->source = g_strdup(rows->source);
-    candidate->count = rows->values->len;
-    candidate->sample = sc_text_shorten(first, -1, MAX_SAMPLE_CHARACTERS);
-    candidate->is_record = !sc_branch_rows(rows);
-    return candidate;
-}
+    for (guint i = 0; i < MIN(leaf->values->len, MAX_ROWS_SAMPLED); i++) {
+        const char *text = sc_json_scalar_text(leaf->values->pdata[i]);
 
-void sc_branch_add_field(ScCandidate *candidate, const char *name, const ScBranch *leaf,
-                         const ScBranch *rows)
-{
-    g_autofree char *path = sc_branch_path(leaf, rows);
-    g_autoptr(GPtrArray) texts = sc_branch_texts(leaf, rows);
-
-    sc_candidate_add_field(candidate, name, path, texts);
+        if (text && *text)
+            g_hash_table_add(seen, (void *)text);
+    }
+    return MIN(1.0, (double)g_hash_table_size(seen) / MIN(rows->values->len, MAX_ROWS_SAMPLED));
 }

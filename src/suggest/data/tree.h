@@ -3,7 +3,6 @@
 #pragma once
 
 #include "extract/answer.h"
-#include "suggest/candidate.h"
 
 typedef struct ScBranch ScBranch;
 
@@ -53,13 +52,5 @@ GPtrArray *sc_branch_leaves(const ScBranch *rows);
 /* For each of the rows, the leaf's text, borrowed; NULL where the row has none. */
 GPtrArray *sc_branch_texts(const ScBranch *leaf, const ScBranch *rows);
 
-/* A candidate for these rows or this record, without fields or a score. */
-ScCandidate *sc_branch_candidate(const ScBranch *rows);
-void sc_branch_add_field(ScCandidate *candidate, const char *name, const ScBranch *leaf,
-                         const ScBranch *rows);
-
-/* From 0 to 1: how much the items of a list look like what the answer is about. */
-double sc_branch_score(const ScBranch *rows, const char *const *terms);
-
-/* Whether the keys on the way to it are those of menus, settings, or lists beside the main one. */
-bool sc_branch_is_aside(const ScBranch *branch);
+/* Returns the number of a leaf's different texts for each of the first rows, from 0 to 1. */
+double sc_branch_variety(const ScBranch *leaf, const ScBranch *rows);

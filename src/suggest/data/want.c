@@ -5,9 +5,10 @@
 #include "base/text.h"
 #include "extract/embedded.h"
 #include "suggest/data.h"
+#include "suggest/data/fields.h"
 #include "suggest/data/keys.h"
 #include "suggest/data/link.h"
-#include "suggest/data/tree.h"
+#include "suggest/data/rank.h"
 #include "suggest/likeness.h"
 #include "suggest/sort.h"
 
@@ -113,10 +114,10 @@ static int measure_fit(const Search *search, const ScJson *value)
         return FIT_LINK;
     if (is_respelled(search, text))
         return FIT_RESPELLED;
-    return sc_json_string(value) && strlen(search->folded) >= MIN_PART_LENGTH &&
-                   strstr(folded, search->folded)
-               ? FIT_PART
-               : FIT_NONE;
+    if (sc_json_string(value) && strlen(search->folded) >= MIN_PART_LENGTH &&
+        strstr(folded, search->folded))
+        return FIT_PART;
+    return FIT_NONE;
 }
 
 static double place_worth(const Search *search, const ScBranch *leaf)
@@ -207,6 +208,16 @@ static void try_row(const GArray *searches, const ScBranch *rows, guint row, Rea
     *best = (Reading){rows, g_steal_pointer(&fields), worth};
 }
 
+/* Whether the branch is a list's items, or a record: an object or the root, outside any list. */
+static bool may_be_rows(const ScBranch *branch, ScWantShape shape)
+{
+    if (branch->is_item)
+        return shape == SC_WANT_ANY || branch->values->len == 1 || !sc_branch_is_leaf(branch);
+    if (sc_branch_rows(branch) || !branch->children->len || sc_branch_items(branch))
+        return false;
+    return !branch->parent || ((const ScBranch *)branch->children->pdata[0])->key;
+}
+
 /* Goes outward from each sighting of the rarest value, so that of equals the smallest row wins. */
 static Reading find_reading(const GArray *searches, ScWantShape shape)
 {
@@ -221,12 +232,7 @@ static Reading find_reading(const GArray *searches, ScWantShape shape)
         const Sighting *anchor = &g_array_index(anchors, Sighting, i);
 
         for (const ScBranch *rows = anchor->leaf; rows; rows = rows->parent) {
-            bool is_record = !sc_branch_rows(rows) && rows != anchor->leaf &&
-                             (!rows->parent || ((ScBranch *)rows->children->pdata[0])->key);
-            bool is_list = rows->is_item && (shape == SC_WANT_ANY || rows->values->len == 1 ||
-                                             !sc_branch_is_leaf(rows));
-
-            if (is_list || (is_record && !((ScBranch *)rows->children->pdata[0])->is_item))
+            if (may_be_rows(rows, shape))
                 try_row(searches, rows, sc_branch_owner(anchor->leaf, anchor->index, rows), &best);
         }
     }
@@ -256,11 +262,11 @@ static void report_missing(const ScWant *want, const GPtrArray *branches, GError
 static bool add_field(ScCandidate *candidate, const ScWant *want, const Sighting *sighting,
                       const ScBranch *rows, const char *answer_url)
 {
-    sc_branch_add_field(candidate, want->name, sighting->leaf, rows);
+    ScCandidateField *field = sc_branch_add_field(candidate, want->name, sighting->leaf, rows);
+
     if (sighting->fit != FIT_LINK)
         return true;
 
-    ScCandidateField *field = candidate->fields->pdata[candidate->fields->len - 1];
     char *link = sc_link_entry(want->value, answer_url, rows,
                                sc_branch_owner(sighting->leaf, sighting->index, rows));
 

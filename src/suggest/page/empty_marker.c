@@ -30,12 +30,10 @@ static const char marker_words[] =
 
 /* A message in any other language is still found by its class or its place. */
 static const char wording[] =
-    "(?i)\\b(?:no (?:\\w+ "
-    "){0,2}(?:results?|match\\w*|found|items?|records?|hits|entries|products?)|"
-    "(?:not|n[o'’]t|nothing) (?:\\w+ )?(?:found|find|match\\w*)|0 "
-    "(?:results|rows|records|items|hits)|"
-    "keine? \\w+|nichts|aucune? \\w+|sin resultados|no (?:se|hay) \\w+|nenhum|nessun|geen "
-    "\\w+|inga \\w+)|"
+    "(?i)\\b(?:no (?:\\w+ ){0,2}(?:results?|match\\w*|found|items?|records?|hits|entries|"
+    "products?)|(?:not|n[o'’]t|nothing) (?:\\w+ )?(?:found|find|match\\w*)|"
+    "0 (?:results|rows|records|items|hits)|keine? \\w+|nichts|aucune? \\w+|sin resultados|"
+    "no (?:se|hay) \\w+|nenhum|nessun|geen \\w+|inga \\w+)|"
     "не найден|ничего|見つかりません|没有找到|未找到";
 
 typedef struct {

@@ -103,7 +103,7 @@ static bool is_telling(const char *word)
 /* A class names its block first and its own part last: the last telling word is the one. */
 static char *name_from_mark(const ScMark *mark, bool only_known)
 {
-    g_auto(GStrv) words = mark->is_naming ? sc_name_words(mark->words, -1) : g_new0(char *, 1);
+    g_auto(GStrv) words = sc_name_words(mark->is_naming ? mark->words : "");
     guint count = g_strv_length(words);
 
     if (count && g_str_has_prefix(mark->css, "[itemprop"))

@@ -20,8 +20,7 @@ static const char *const image_attributes[] = {"data-src", "data-lazy-src", "dat
 typedef struct {
     ScRowSample sample;
     GPtrArray *finds;
-    GHashTable
-        *taken[SC_FIND_KIND_COUNT]; /* the nodes that a column has, for each way to read them */
+    GHashTable *taken[SC_FIND_KIND_COUNT]; /* by kind: the nodes that a find already reads */
     guint tried;
 } Discovery;
 
@@ -100,11 +99,10 @@ static bool starts_list(const ScLayout *layout, const ScNode *node)
     bool is_named = sc_layout_is_named(layout, node);
     bool is_entry = sc_node_is(node, "li") || (is_named && !node->is_block) ||
                     sc_layout_is_called(layout, node->parent, "categories genres labels tags");
+    bool is_cell = sc_vocabulary_meets("cell gridcell", sc_node_attribute(node, "role"));
 
-    return next && is_entry &&
-           !sc_vocabulary_meets("cell gridcell", sc_node_attribute(node, "role")) &&
-           node->text_length <= MAX_LIST_ENTRY_BYTES && next->text_length &&
-           sc_facts(layout, next)->kind == sc_facts(layout, node)->kind;
+    return next && is_entry && !is_cell && node->text_length <= MAX_LIST_ENTRY_BYTES &&
+           next->text_length && sc_facts(layout, next)->kind == sc_facts(layout, node)->kind;
 }
 
 static void take_nodes(Discovery *discovery, const ScFind *find)

@@ -46,6 +46,28 @@ static bool is_linked(const ScFind *text, const ScFind *link)
            (sc_node_contains(link->node, text->node) || sc_node_contains(text->node, link->node));
 }
 
+static bool has_link(const GPtrArray *finds, const ScFind *text)
+{
+    for (guint i = 0; i < finds->len; i++) {
+        if (is_linked(text, finds->pdata[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Returns how well a text would do as the title, or 0 if it is neither called so nor a link. */
+static double title_fit(const GPtrArray *finds, const ScFind *find)
+{
+    bool is_called_so = find->name && sc_vocabulary_has("name title", find->name);
+    bool is_called_otherwise = find->name && sc_vocabulary_has(steady_names, find->name);
+    bool is_link = has_link(finds, find);
+
+    if (!is_called_so && (!is_link || is_called_otherwise || find->bytes < MIN_TITLE_BYTES))
+        return 0;
+    return find->variety * (is_called_so ? CALLED_TITLE_FACTOR : 1) *
+           (is_link ? LINKED_FACTOR : 1) * MIN(find->bytes, FULL_TITLE_BYTES);
+}
+
 /* The text of the rows' main link or heading, which is the title unless it has a better name. */
 static ScFind *choose_title(const GPtrArray *finds)
 {
@@ -54,19 +76,9 @@ static ScFind *choose_title(const GPtrArray *finds)
 
     for (guint i = 0; i < finds->len; i++) {
         ScFind *find = finds->pdata[i];
-        bool is_called_so = find->name && sc_vocabulary_has("name title", find->name);
-        bool has_link = false;
-
-        for (guint k = 0; k < finds->len; k++)
-            has_link |= is_linked(find, finds->pdata[k]);
-        if (find->kind != SC_FIND_TEXT ||
-            (!is_called_so && (!has_link || find->bytes < MIN_TITLE_BYTES ||
-                               (find->name && sc_vocabulary_has(steady_names, find->name)))))
-            continue;
-
-        double fit = find->variety * (is_called_so ? CALLED_TITLE_FACTOR : 1) *
-                     (has_link ? LINKED_FACTOR : 1) * MIN(find->bytes, FULL_TITLE_BYTES) /
-                     (1 + i / FINDS_TO_HALVE_TITLE_FIT);
+        double fit = find->kind == SC_FIND_TEXT
+                         ? title_fit(finds, find) / (1 + i / FINDS_TO_HALVE_TITLE_FIT)
+                         : 0;
 
         if (fit > best_fit) {
             best_fit = fit;
@@ -136,7 +148,7 @@ static double worth_of(const ScRowSample *sample, const ScFind *find)
                      (!find->attribute && sc_vocabulary_has(steady_names, find->name));
     bool is_constant = find->column->found > 1 && find->variety <= 1.0 / count;
 
-    if ((is_constant && !is_steady) || (found < MIN_FOUND_SHARE && !is_steady))
+    if (!is_steady && (is_constant || found < MIN_FOUND_SHARE))
         return 0;
     return by_kind[find->kind] * found * (is_steady ? 1 : (1 + find->variety) / 2);
 }

@@ -85,14 +85,22 @@ bool sc_follows_offer(const ScNode *row, const ScNode *limit)
     return sc_vocabulary_meets(OFFER_WORDS, heading);
 }
 
-/* Whether the row at `index`, the first under its parent, starts a list of offers. A lone row does
- * not, since it may just be a part of a larger row with such a heading. */
-static bool starts_offers(const GPtrArray *rows, guint index)
+/* Whether the row at `index`, the first under its parent, starts a list in the page's margins or
+ * one of offers. `prominence` is the highest among the rows' parents. */
+static bool starts_side_list(const ScGroup *group, guint index, const ScLayout *layout,
+                             double prominence)
 {
+    const GPtrArray *rows = group->rows;
     const ScNode *row = sc_node_at(rows, index);
+    bool has_sibling = index + 1 < rows->len && sc_node_at(rows, index + 1)->parent == row->parent;
 
-    return index > 0 && index + 1 < rows->len &&
-           sc_node_at(rows, index + 1)->parent == row->parent &&
+    /* Where each row has a parent of its own, the parent's name tells of that row and of no list.
+     */
+    if (group->parents == rows->len)
+        return false;
+    if (sc_facts(layout, row->parent)->prominence < MIN_PROMINENCE_RATIO * prominence)
+        return true;
+    return index > 0 && has_sibling &&
            sc_follows_offer(row, sc_node_end(sc_node_at(rows, index - 1)) - 1);
 }
 
@@ -115,9 +123,7 @@ void sc_group_drop_intruders(ScGroup *group, const ScLayout *layout)
         const ScNode *row = sc_node_at(rows, i);
 
         if (row->parent != parent)
-            is_beside = group->parents < rows->len && (sc_facts(layout, row->parent)->prominence <
-                                                           MIN_PROMINENCE_RATIO * prominence ||
-                                                       starts_offers(rows, i));
+            is_beside = starts_side_list(group, i, layout, prominence);
         parent = row->parent;
         if (!is_beside && !sc_facts(layout, row)->is_advert && !is_caption_row(row, widest))
             g_ptr_array_add(kept, (void *)row);

@@ -276,7 +276,7 @@ bool sc_layout_is_a(const ScLayout *layout, const ScNode *node, const char *voca
 
     for (guint i = 0; i < marks->len; i++) {
         const char *name = ((const ScMark *)marks->pdata[i])->words;
-        g_auto(GStrv) words = sc_name_words(name ? name : "", -1);
+        g_auto(GStrv) words = sc_name_words(name ? name : "");
 
         if (*words && sc_vocabulary_has(vocabulary, words[g_strv_length(words) - 1]))
             return true;

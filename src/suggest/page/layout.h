@@ -4,18 +4,8 @@
 #include "html/document.h"
 #include "suggest/likeness.h"
 #include "suggest/page/element.h"
+#include "suggest/page/marks.h"
 #include "suggest/page/words.h"
-
-/* A class, an id or another attribute by which a selector can tell an element. */
-typedef struct {
-    char *css; /* such as .row, #list or [itemprop="name"] */
-    guint hash;
-    int cost;         /* how unwilling a selector should be to rest on it */
-    bool is_naming;   /* it says what the element is */
-    bool is_constant; /* like elements share it */
-    bool is_advert;   /* it says that the element is an advert */
-    char *words;      /* the part of it that a person wrote */
-} ScMark;
 
 typedef struct {
     const GPtrArray *marks; /* of ScMark, the cheapest first */

@@ -202,10 +202,10 @@ static const ScNode *find_only_title(const ScLayout *layout, const GPtrArray *li
 
     for (guint i = 0; i < links->len; i++) {
         const ScNode *link = sc_node_at(links, i);
+        bool is_in_content = sc_facts(layout, link)->prominence >= MIN_PROMINENCE;
+        bool is_title = is_in_content && (linked_heading(link) || shows_a_term(link, terms));
 
-        if (sc_facts(layout, link)->prominence < MIN_PROMINENCE ||
-            !(linked_heading(link) || shows_a_term(link, terms)) || sc_node_closest(link, "h1") ||
-            !leads_elsewhere(layout, link))
+        if (!is_title || sc_node_closest(link, "h1") || !leads_elsewhere(layout, link))
             continue;
         if (title)
             return NULL;

@@ -4,6 +4,7 @@
 
 #include "html/selector.h"
 #include "suggest/page/css.h"
+#include "suggest/page/words.h"
 
 #define MAX_MARKS 24
 #define MAX_VALUE_BYTES 80

@@ -1,7 +1,18 @@
 /* The ways in which a selector can tell one element, and what each costs in durability. */
 #pragma once
 
-#include "suggest/page/layout.h"
+#include "html/node.h"
+
+/* A class, an id or another attribute by which a selector can tell an element. */
+typedef struct {
+    char *css; /* such as .row, #list or [itemprop="name"] */
+    guint hash;
+    int cost;         /* how unwilling a selector should be to rest on it */
+    bool is_naming;   /* it says what the element is */
+    bool is_constant; /* like elements share it */
+    bool is_advert;   /* it says that the element is an advert */
+    char *words;      /* the part of it that a person wrote */
+} ScMark;
 
 /* Writes what decides an element's marks: elements with equal keys have equal marks. */
 void sc_marks_key(const ScNode *node, GString *key);

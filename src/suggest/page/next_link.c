@@ -126,7 +126,7 @@ static int evidence_of_wording(const ScNode *link)
 /* "More" alone is as often the name of what unfolds a text or a menu. */
 static bool names_next(const char *name)
 {
-    g_auto(GStrv) words = name ? sc_name_words(name, -1) : NULL;
+    g_auto(GStrv) words = name ? sc_name_words(name) : NULL;
 
     for (char **word = words; word && *word; word++) {
         if (sc_word_is_made_of(*word, next_names, link_names) ||
@@ -247,13 +247,13 @@ static GPtrArray *tests_for(const ScNode *link)
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
         const char *label = sc_node_attribute(link, attributes[i]);
 
-        if (label && *label && !strpbrk(label, "0123456789"))
+        if (label && *label && !strpbrk(label, G_CSET_DIGITS))
             g_ptr_array_add(tests, sc_css_attribute_test(attributes[i], "=", label));
     }
     if (*text && !g_ascii_isdigit(*text))
         g_ptr_array_add(tests,
-                        sc_css_text_test(strpbrk(text, "0123456789") ? ":contains" : ":text-is",
-                                         text, strcspn(text, "0123456789")));
+                        sc_css_text_test(strpbrk(text, G_CSET_DIGITS) ? ":contains" : ":text-is",
+                                         text, strcspn(text, G_CSET_DIGITS)));
     g_ptr_array_add(tests, NULL);
     return tests;
 }

@@ -21,7 +21,7 @@ static char **words_of(const char *url)
     const char *host = strstr(url, "//");
     const char *path = host ? strchr(host + 2, '/') : NULL;
 
-    return sc_name_words(path ? path : "", -1);
+    return sc_name_words(path ? path : "");
 }
 
 static gint64 number_of(const char *word)
@@ -90,7 +90,7 @@ static gint64 shown_number(const ScNode *text)
 
     g_autofree char *shown = sc_node_text(text);
     const char *digits = shown + strspn(shown, " [(|,-");
-    size_t length = strspn(digits, "0123456789");
+    size_t length = strspn(digits, G_CSET_DIGITS);
     const char *rest = digits + length;
 
     return length && length <= MAX_DIGITS && !rest[strspn(rest, " ])|,-")] ? number_of(digits) : -1;

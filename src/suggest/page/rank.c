@@ -7,38 +7,49 @@
 #include "base/text.h"
 #include "suggest/sort.h"
 
-#define SHORTLIST 48
-#define SAMPLE_ROWS 32
-#define WEIGHED_ROWS 256
+#define SHORTLIST 48       /* the groups that are measured and scored in full */
+#define SAMPLE_ROWS 32     /* of a group, whose text is read */
+#define WEIGHED_ROWS 256   /* of a group, from which its size is estimated */
+#define COMPARED_BYTES 600 /* of each row's text */
+
+/* Size. */
 #define IMAGE_BYTES 30 /* what a row's picture is worth in text */
 #define MAX_ROW_TO_MEDIAN 5
-#define HALF_SURE_COUNT 1.5
-#define COMPARED_BYTES 600
-#define SHORT_LINK_BYTES 28
 
-#define COLUMNS_FACTOR 0.15
-#define SCATTERED_FACTOR 0.75 /* rows without a sibling are usually parts of the real ones */
+/* Regularity. */
+#define HALF_SURE_COUNT 1.5 /* the rows after the first at which their number halves the score */
+#define LIKENESS_EXPONENT 1.5
 #define INLINE_FACTOR 0.9
+#define SCATTERED_FACTOR 0.75 /* rows without a sibling are usually parts of the real ones */
+#define COLUMNS_FACTOR 0.15
 #define TAIL_FACTOR 0.7
 #define PARTIAL_FACTOR 0.8
 #define UNNAMED_FACTOR 0.95
-#define PROSE_FACTOR 0.35
-#define RUNNING_TEXT_FACTOR 0.12
-#define MENU_FACTOR 0.4
-#define PLAIN_FACTOR 0.75
-#define UNLINKED_FACTOR 0.8
-#define UNMENTIONED_FACTOR 0.35
-#define ANSWERING_RICHNESS 0.75
-#define ANSWERING_SIZE_RELIEF 0.5
-#define SECTIONS_FACTOR 0.5
-#define OVERLAP_FACTOR 0.6
 
-/* Rows are sections of a list if finer rows of this quality hold this much of their text. */
-#define MIN_FINER_SHARE 0.7
-#define MIN_FINER_COUNT 1.5
-#define MIN_FINER_SCORE 0.65
-#define MIN_HEADED_SCORE 0.3 /* where each section has a heading and prose of its own */
+/* The richness of a row that is not a record with several values and a link. */
+#define RUNNING_TEXT_FACTOR 0.12 /* a plain paragraph */
+#define PROSE_FACTOR 0.35        /* any other paragraph, or a phrase in one */
+#define MENU_FACTOR 0.4          /* one short link */
+#define PLAIN_FACTOR 0.75        /* any other single value */
+#define UNLINKED_FACTOR 0.8      /* several values and no link */
+#define SHORT_LINK_BYTES 28
+
+/* A search's words. */
+#define UNMENTIONED_FACTOR 0.35   /* no row shows them */
+#define ANSWERING_RICHNESS 0.75   /* the least richness when all rows do */
+#define ANSWERING_SIZE_RELIEF 0.5 /* how much less the size then matters */
+
+/* Rows are mere sections if they hold finer rows that meet these bounds. */
+#define MIN_FINER_COUNT 1.5 /* for each section */
+#define MIN_FINER_SHARE 0.7 /* of the sections' text */
+#define MIN_FINER_LIKENESS 0.65
+#define MIN_FINER_SCORE 0.65 /* as a share of the sections' score */
+#define MIN_HEADED_SCORE 0.3 /* the same, where each section has a heading and prose of its own */
+#define SECTIONS_FACTOR 0.5  /* of the finer rows' score, which the sections are left with */
+
+/* Groups that show the same part of the page. */
 #define MIN_SAME_ROWS_SHARE 0.85
+#define OVERLAP_FACTOR 0.6
 
 static double row_weight(const ScGroup *group, guint index, const ScLayout *layout)
 {
@@ -85,12 +96,19 @@ static double count_factor(const ScGroup *group)
 double sc_group_regularity(const ScGroup *group)
 {
     const ScNode *row = sc_node_at(group->rows, 0);
+    double regularity = count_factor(group) * pow(group->likeness, LIKENESS_EXPONENT);
 
-    return count_factor(group) * (row->is_block || sc_node_is(row, "a") ? 1 : INLINE_FACTOR) *
-           (group->parents == group->rows->len ? SCATTERED_FACTOR : 1) * group->likeness *
-           sqrt(group->likeness) * (group->is_columns ? COLUMNS_FACTOR : 1) *
-           (group->is_tail ? TAIL_FACTOR : 1) * (group->is_partial ? PARTIAL_FACTOR : 1) *
-           (group->is_named ? 1 : UNNAMED_FACTOR);
+    if (!row->is_block && !sc_node_is(row, "a"))
+        regularity *= INLINE_FACTOR;
+    if (group->parents == group->rows->len)
+        regularity *= SCATTERED_FACTOR;
+    if (group->is_columns)
+        regularity *= COLUMNS_FACTOR;
+    if (group->is_tail)
+        regularity *= TAIL_FACTOR;
+    if (group->is_partial)
+        regularity *= PARTIAL_FACTOR;
+    return group->is_named ? regularity : regularity * UNNAMED_FACTOR;
 }
 
 /* A record has several values and usually a link. Paragraphs and bare links are something else. */
@@ -154,16 +172,17 @@ static double size_factor(const ScGroup *group, const ScLayout *layout)
                 mean_prominence(group, layout));
 }
 
-/* Rows that answer the search are its results, however few and plain they are. */
 static double score_of(const ScGroup *group, const ScLayout *layout, const char *const *terms)
 {
     Contents contents = contents_of(group, layout, terms);
     double unmentioned = terms && *terms ? 1 - contents.mentions : 0;
+    /* Rows in the content that show the search's words are its results, however few and plain. */
     double answering = contents.mentions * contents.mentions * mean_prominence(group, layout);
+    double size = pow(size_factor(group, layout), 1 - ANSWERING_SIZE_RELIEF * answering);
+    double richness = MAX(contents.richness, ANSWERING_RICHNESS * answering);
+    double relevance = 1 - (1 - UNMENTIONED_FACTOR) * unmentioned;
 
-    return pow(size_factor(group, layout), 1 - ANSWERING_SIZE_RELIEF * answering) *
-           sc_group_regularity(group) * MAX(contents.richness, ANSWERING_RICHNESS * answering) *
-           sqrt(contents.variety) * (1 - (1 - UNMENTIONED_FACTOR) * unmentioned);
+    return size * sc_group_regularity(group) * richness * sqrt(contents.variety) * relevance;
 }
 
 typedef struct {
@@ -222,7 +241,7 @@ static void demote_sections(GPtrArray *groups, const ScLayout *layout)
             const ScGroup *inner = groups->pdata[k];
 
             if (inner->rows->len < MIN_FINER_COUNT * outer->rows->len ||
-                inner->likeness < MIN_FINER_SCORE)
+                inner->likeness < MIN_FINER_LIKENESS)
                 continue;
             if ((inner->score >= MIN_FINER_SCORE * outer->score &&
                  overlap_of(inner, outer).text >= MIN_FINER_SHARE) ||

@@ -107,46 +107,75 @@ static bool reads_alike(Texture one, Texture other)
     return ratio + ABS(one.numbered - other.numbered) <= MAX_UNLIKENESS;
 }
 
+/* The run of siblings around the chosen row, which other runs are compared with. */
+typedef struct {
+    const ScGroup *group;
+    const ScLayout *layout;
+    const ScNode *row;
+    Texture texture;
+    bool are_records; /* rows with so much structure are known by it, wherever they stand */
+} Model;
+
+/* Whether the run that starts at `index` carries on from the one before it. */
+static bool carries_on(const Model *model, guint index)
+{
+    const ScNode *row = sc_node_at(model->group->rows, index);
+    bool are_told_by_place = model->group->is_named || model->texture.linked >= MIN_LINKED_SHARE;
+    bool is_placed_alike =
+        sc_facts(model->layout, row)->lineage == sc_facts(model->layout, model->row)->lineage;
+
+    return model->are_records || (are_told_by_place && is_placed_alike) ||
+           !is_far_after(model->group, index);
+}
+
+/* Returns the rows around `index`, as far as the next gap or copy on either side. */
+static Range find_stretch(const Model *model, guint index)
+{
+    const GPtrArray *rows = model->group->rows;
+    guint start = 0;
+
+    for (Range run = siblings_from(rows, 0); run.end < rows->len;
+         run = siblings_from(rows, run.end)) {
+        if (repeats(rows, run.start, run.end))
+            start = run.start;
+        else if (carries_on(model, run.end) && !repeats(rows, start, run.end))
+            continue;
+        if (run.end > index)
+            return (Range){start, run.end};
+        start = run.end;
+    }
+    return (Range){start, rows->len};
+}
+
+static bool is_like_model(const Model *model, Range run)
+{
+    const ScNode *parent = sc_node_at(model->group->rows, run.start)->parent;
+
+    if (model->are_records)
+        return true;
+    if (sc_facts(model->layout, parent)->kind != sc_facts(model->layout, model->row->parent)->kind)
+        return false;
+    return run.end - run.start < MIN_TEXTURED_ROWS ||
+           reads_alike(texture_of(model->group, run, model->layout), model->texture);
+}
+
 GPtrArray *sc_group_stretch(const ScGroup *group, guint index, const ScLayout *layout)
 {
     const GPtrArray *rows = group->rows;
     const ScNode *own = sc_node_at(rows, index);
-    Range run = {index, index}, stretch = {0, rows->len};
+    guint start = index;
+
+    while (start && sc_node_at(rows, start - 1)->parent == own->parent)
+        start--;
+
+    Texture texture = texture_of(group, siblings_from(rows, start), layout);
+    Model model = {group, layout, own, texture, texture.texts >= MIN_RECORD_TEXTS};
+    Range stretch = find_stretch(&model, index);
     GPtrArray *kept = g_ptr_array_new();
 
-    while (run.start && sc_node_at(rows, run.start - 1)->parent == own->parent)
-        run.start--;
-
-    Texture model = texture_of(group, siblings_from(rows, run.start), layout);
-    /* Rows with a structure of their own are told by it, wherever they stand. */
-    bool are_records = model.texts >= MIN_RECORD_TEXTS;
-    bool are_told_by_place = group->is_named || model.linked >= MIN_LINKED_SHARE;
-
-    for (run = siblings_from(rows, 0); run.end < rows->len; run = siblings_from(rows, run.end)) {
-        bool is_same_list =
-            are_records ||
-            (are_told_by_place && sc_facts(layout, sc_node_at(rows, run.end))->lineage ==
-                                      sc_facts(layout, own)->lineage) ||
-            !is_far_after(group, run.end);
-
-        if (repeats(rows, run.start, run.end))
-            stretch.start = run.start;
-        else if (is_same_list && !repeats(rows, stretch.start, run.end))
-            continue;
-        if (run.end > index) {
-            stretch.end = run.end;
-            break;
-        }
-        stretch.start = run.end;
-    }
-    for (run.end = stretch.start; run.end < stretch.end;) {
+    for (Range run = {0, stretch.start}; run.end < stretch.end;) {
         run = siblings_from(rows, run.end);
-        const ScNode *parent = sc_node_at(rows, run.start)->parent;
-
-        if (!are_records &&
-            (sc_facts(layout, parent)->kind != sc_facts(layout, own->parent)->kind ||
-             (run.end - run.start >= MIN_TEXTURED_ROWS &&
-              !reads_alike(texture_of(group, run, layout), model))))
+        if (!is_like_model(&model, run))
             continue;
         for (guint i = run.start; i < run.end; i++)
             g_ptr_array_add(kept, rows->pdata[i]);
@@ -186,16 +215,17 @@ const ScNode *sc_group_find_sequel(const ScGroup *group, const ScLayout *layout)
 
     for (const ScNode *node = sc_node_end(last->parent); section && node < sc_node_end(section);
          node++) {
-        const ScFacts *facts = sc_facts(layout, node);
+        if (!sc_node_is_element(node) || sc_facts(layout, node)->kind != own->kind)
+            continue;
 
         /* A list in the same kind of container would have been joined, unless it is a copy. */
-        if (sc_node_is_element(node) && facts->kind == own->kind &&
-            facts->prominence >= own->prominence &&
-            sc_facts(layout, node->parent)->kind != sc_facts(layout, last->parent)->kind &&
-            !sc_follows_offer(node, sc_node_end(last) - 1))
+        bool is_copy = sc_facts(layout, node->parent)->kind == sc_facts(layout, last->parent)->kind;
+        bool is_beside = sc_facts(layout, node)->prominence < own->prominence ||
+                         sc_follows_offer(node, sc_node_end(last) - 1);
+
+        if (!is_copy && !is_beside)
             return node;
-        if (sc_node_is_element(node) && facts->kind == own->kind)
-            node = sc_node_end(node->parent) - 1;
+        node = sc_node_end(node->parent) - 1;
     }
     return NULL;
 }

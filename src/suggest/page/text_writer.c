@@ -80,7 +80,7 @@ static void write_raw(Writer *writer, const char *text, size_t length)
 static GString *escaped(const char *text, size_t length, bool starts_line)
 {
     GString *safe = g_string_sized_new(length);
-    size_t digits = strspn(text, "0123456789");
+    size_t digits = strspn(text, G_CSET_DIGITS);
 
     for (size_t i = 0; i < length; i++) {
         bool is_in_word = i && g_ascii_isalnum(text[i - 1]) && g_ascii_isalnum(text[i + 1]);

@@ -6,13 +6,12 @@
 #include "base/text.h"
 #include "html/selector.h"
 #include "suggest/page.h"
-#include "suggest/page/column.h"
 #include "suggest/page/css.h"
 #include "suggest/page/field_name.h"
 #include "suggest/page/fields.h"
 #include "suggest/page/locator.h"
 #include "suggest/page/lone_row.h"
-#include "suggest/page/places.h"
+#include "suggest/page/place_rows.h"
 #include "suggest/page/rank.h"
 #include "suggest/page/record.h"
 #include "suggest/page/stretch.h"
@@ -20,14 +19,8 @@
 
 #define MAX_GROUPS_PER_PLACE 32
 
-#define REPEATED_VALUE_FACTOR 0.5
-#define SAME_VALUES_FACTOR 0.3
 #define SUBHEADED_FACTOR 0.8
 #define SIZE_EXPONENT 0.08
-#define SELECTOR_COST_FACTOR 0.995 /* for each unit of a column's cost */
-#define OWN_ROW_DISCOUNT 0.9
-#define MIN_LIST_REGULARITY 0.5
-#define MAX_DECORATION_BYTES 8
 #define LONE_ROW_SCORE 0.19
 #define LONE_TABLE_ROW_SCORE 0.32
 #define RESULT_TO_RECORD 1.5
@@ -56,124 +49,15 @@ static void reading_clear(void *reading)
     g_clear_pointer(&((Reading *)reading)->specs, g_ptr_array_unref);
 }
 
-/* Whether the value is one of a run of its like inside the row, which is then the better list. */
-static bool is_one_of_many(const ScLayout *layout, const ScNode *node, const ScNode *row)
-{
-    for (; node->depth > row->depth; node = node->parent) {
-        const ScNode *before = sc_node_previous_sibling(node), *after = sc_node_next_sibling(node);
-        guint kind = sc_facts(layout, node)->kind;
-
-        if ((sc_tag_in(node, "li tr") ||
-             (node->is_block && sc_layout_is_named(layout, node) && !sc_node_is(node, "td"))) &&
-            ((before && sc_facts(layout, before)->kind == kind) ||
-             (after && sc_facts(layout, after)->kind == kind)))
-            return true;
-    }
-    return false;
-}
-
-static bool has_one_value(const ScColumn *column, guint count, const char *attribute)
-{
-    g_autofree char *first = sc_node_text(column->nodes[0]);
-
-    for (guint i = 1; !attribute && i < count; i++) {
-        g_autofree char *text = column->nodes[i] ? sc_node_text(column->nodes[i]) : NULL;
-
-        if (text && !g_str_equal(text, first))
-            return false;
-    }
-    return !attribute && count > 1;
-}
-
-/* A bullet or a check box is no part of a value, and no value of its own. */
-static bool adds_no_words(const ScNode *outer, const ScNode *inner)
-{
-    if (outer->text_length > inner->text_length + MAX_DECORATION_BYTES)
-        return false;
-
-    g_autofree char *whole = sc_text_squash(sc_node_text_data(outer), outer->text_length);
-    g_autofree char *part = sc_text_squash(sc_node_text_data(inner), inner->text_length);
-
-    return g_str_equal(whole, part);
-}
-
-/* In other rows the value may have more inline parts, but it stays within a named block. */
-static const ScNode *value_around(const ScLayout *layout, const ScNode *node, const ScNode *row)
-{
-    while (node->depth > row->depth && adds_no_words(node->parent, node) &&
-           !(node->is_block && sc_layout_is_named(layout, node)))
-        node = node->parent;
-    return node;
-}
-
-/* Rows that lack the named element in which the value stands are likely something else. */
-static double share_with_name(const ScRowSample *sample, const ScNode *node, const ScNode *outer)
-{
-    g_autoptr(ScColumn) column = node != outer && sc_layout_is_named(sample->layout, node)
-                                     ? sc_column_of(sample, 0, node)
-                                     : NULL;
-
-    return column ? sqrt((double)column->found / sample->count) : 1;
-}
-
-/* Adds the spec that reads the hit in each row, and returns how well it does, from 0 to 1. */
-static double read_hit(const ScRowSample *sample, const ScHit *hit, GPtrArray *specs, bool *varies)
-{
-    const ScNode *row = sc_sample_row(sample, 0);
-    const ScNode *outer = value_around(sample->layout, hit->node, row);
-    g_autoptr(ScColumn) column = hit->attribute || outer == row
-                                     ? sc_column_of(sample, 0, hit->attribute ? hit->node : row)
-                                     : sc_column_of_text(sample, 0, outer);
-
-    if (!column)
-        return 0;
-    g_ptr_array_add(specs, sc_css_field_spec(column->css, hit->attribute));
-    *varies |= !has_one_value(column, sample->count, hit->attribute);
-
-    /* The row that the value came from is no evidence. */
-    double found = sample->count > 1
-                       ? (column->found - OWN_ROW_DISCOUNT) / (sample->count - OWN_ROW_DISCOUNT)
-                       : 1;
-
-    return found * share_with_name(sample, hit->node, outer) *
-           pow(SELECTOR_COST_FACTOR, column->cost) *
-           (is_one_of_many(sample->layout, hit->node, row) ? REPEATED_VALUE_FACTOR : 1);
-}
-
-static int row_of(const ScGroup *group, const ScPlace *place)
-{
-    int row = sc_group_find_row(group, sc_hit_at(place->hits, 0)->node);
-
-    for (guint i = 1; i < place->hits->len; i++) {
-        if (sc_group_find_row(group, sc_hit_at(place->hits, i)->node) != row)
-            return -1;
-    }
-    return row;
-}
-
 static void read_as_rows(Wanting *wanting, const ScPlace *place, const ScGroup *group, double score)
 {
-    int row = row_of(group, place);
+    double fit;
+    GPtrArray *specs = sc_place_columns(place, group, wanting->layout, &fit);
 
-    if (row < 0)
+    if (!specs)
         return;
 
-    ScRowSample sample = sc_sample_rows(wanting->layout, group, (guint)row);
-    g_autoptr(GPtrArray) specs = g_ptr_array_new_with_free_func(g_free);
-    double best = 0, total = 0;
-    bool varies = false;
-
-    for (guint i = 0; i < place->hits->len; i++) {
-        double fit = read_hit(&sample, sc_hit_at(place->hits, i), specs, &varies);
-
-        best = MAX(best, fit);
-        total += fit;
-    }
-    if (specs->len < place->hits->len)
-        return;
-    score *= best * sqrt(total / specs->len) * (varies ? 1 : SAME_VALUES_FACTOR) * place->quality;
-
-    Reading reading = {place, group, g_steal_pointer(&specs), score};
+    Reading reading = {place, group, specs, score * fit * place->quality};
 
     g_array_append_val(wanting->readings, reading);
 }
@@ -280,41 +164,6 @@ static bool is_titled(const ScLayout *layout, const ScHit *hit, const char *name
            count_elements(layout, label->name, test) <= 1;
 }
 
-static bool play_one_part(const ScLayout *layout, const ScNode *one, const ScNode *other)
-{
-    return sc_facts(layout, one)->lineage == sc_facts(layout, other)->lineage &&
-           (!sc_node_is(one, "td") || one->position == other->position);
-}
-
-static bool has_the_like(const ScLayout *layout, const ScNode *row, const ScNode *node)
-{
-    for (const ScNode *inner = row; inner < sc_node_end(row); inner++) {
-        if (sc_node_is_element(inner) && play_one_part(layout, inner, node))
-            return true;
-    }
-    return false;
-}
-
-/* One row's title and another's price would otherwise pass for a record, read by position. */
-static bool straddles_rows(const ScLayout *layout, const ScGroup *group, const ScPlace *place)
-{
-    const ScNode *first = sc_hit_at(place->hits, 0)->node;
-    int row =
-        sc_group_regularity(group) < MIN_LIST_REGULARITY ? -1 : sc_group_find_row(group, first);
-
-    for (guint i = 1; row >= 0 && i < place->hits->len; i++) {
-        const ScNode *node = sc_hit_at(place->hits, i)->node;
-        int other = sc_group_find_row(group, node);
-
-        if (other >= 0 && other != row && !play_one_part(layout, first, node) &&
-            !sc_label_of(sc_text_wrapper(node, NULL)) &&
-            has_the_like(layout, sc_node_at(group->rows, (guint)row), node) &&
-            has_the_like(layout, sc_node_at(group->rows, (guint)other), first))
-            return true;
-    }
-    return false;
-}
-
 static double record_score(const Wanting *wanting, const ScPlace *place)
 {
     for (guint i = 0; i < place->hits->len; i++) {
@@ -336,7 +185,7 @@ static void read_place(Wanting *wanting, const ScPlace *place, const GPtrArray *
     read_as_lists(wanting, place, all_groups);
     read_as_lone_row(wanting, place, score);
     for (guint i = group_count; i < wanting->groups->len; i++) {
-        if (straddles_rows(wanting->layout, wanting->groups->pdata[i], place))
+        if (sc_place_straddles_rows(place, wanting->groups->pdata[i], wanting->layout))
             g_array_set_size(wanting->readings, reading_count);
     }
 }

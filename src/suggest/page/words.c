@@ -15,8 +15,8 @@ static const char styling_words[] =
     "border bottom box break btn capitalize center centered clamp clear clearfix col color cols "
     "column columns container cursor dark default disc display divide duration ease ellipsis end "
     "eight fill fit five fixed flex float flow fluid font four fourth full gap gray green grey "
-    "grid "
-    "group grow gutter gutters half height hidden inline inner inset italic items justify large "
+    "grid group grow gutter gutters half height hidden inline inner inset italic items justify "
+    "large "
     "leading left light line list lowercase margin max medium middle min mono muted neutral none "
     "normal nowrap offset one opacity order outer outline overflow pad padding pointer position "
     "primary pull push pure red relative responsive right ring rounded row sans screen secondary "
@@ -83,17 +83,16 @@ static bool starts_word(char previous, char byte)
            g_ascii_isdigit(previous) != g_ascii_isdigit(byte);
 }
 
-char **sc_name_words(const char *name, gssize length)
+char **sc_name_words(const char *name)
 {
-    const char *end = name + (length < 0 ? strlen(name) : (size_t)length);
     GPtrArray *words = g_ptr_array_new();
 
-    for (const char *at = name; at < end;) {
+    for (const char *at = name; *at;) {
         const char *start = at++;
 
         if (!is_word_byte(*start))
             continue;
-        while (at < end && is_word_byte(*at) && !starts_word(at[-1], *at))
+        while (is_word_byte(*at) && !starts_word(at[-1], *at))
             at++;
         g_ptr_array_add(words, g_ascii_strdown(start, at - start));
     }
@@ -103,7 +102,7 @@ char **sc_name_words(const char *name, gssize length)
 
 bool sc_vocabulary_meets(const char *vocabulary, const char *name)
 {
-    g_auto(GStrv) words = name ? sc_name_words(name, -1) : NULL;
+    g_auto(GStrv) words = name ? sc_name_words(name) : NULL;
 
     for (char **word = words; word && *word; word++) {
         if (sc_vocabulary_has(vocabulary, *word))
@@ -144,7 +143,7 @@ static const char *find_unstable_part(const char *name)
 
         if (looks_random(at, length, is_suffix))
             return at;
-        if (strspn(at + letters, "0123456789") >= MIN_SERIAL_DIGITS)
+        if (strspn(at + letters, G_CSET_DIGITS) >= MIN_SERIAL_DIGITS)
             return at + letters;
         at += length;
     }
@@ -172,7 +171,7 @@ static bool is_varying(const char *name, char **words)
 
 ScNameKind sc_name_kind(const char *name, size_t *stem_length)
 {
-    g_auto(GStrv) words = sc_name_words(name, -1);
+    g_auto(GStrv) words = sc_name_words(name);
     const char *unstable = find_unstable_part(name);
 
     if (!words[0] || (words[1] && sc_vocabulary_has(generator_prefixes, words[0])))
@@ -181,7 +180,7 @@ ScNameKind sc_name_kind(const char *name, size_t *stem_length)
                                   !g_ascii_isdigit(name[strlen(name) - 1])))
         return SC_NAME_STYLING;
     /* Stripes such as row1 and bg2 are numbered without a dash. */
-    if (is_styling(words) && (strchr(name, '-') || !strpbrk(name, "0123456789")))
+    if (is_styling(words) && (strchr(name, '-') || !strpbrk(name, G_CSET_DIGITS)))
         return SC_NAME_STYLING;
     if (unstable) {
         *stem_length = (size_t)(unstable - name);

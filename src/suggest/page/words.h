@@ -20,7 +20,7 @@ typedef enum {
 ScNameKind sc_name_kind(const char *name, size_t *stem_length);
 
 /* The words of a name in lower case: "topNav_item2" has top, nav, item and 2. */
-char **sc_name_words(const char *name, gssize length);
+char **sc_name_words(const char *name);
 
 /* Whether a vocabulary, a constant string of words with one space between them, has the word. */
 bool sc_vocabulary_has(const char *vocabulary, const char *word);

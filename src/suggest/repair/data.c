@@ -7,7 +7,7 @@
 #include "extract/pick.h"
 #include "extract/shape.h"
 #include "suggest/data/keys.h"
-#include "suggest/data/tree.h"
+#include "suggest/data/rank.h"
 #include "suggest/repair/traits.h"
 
 #define MAX_RECORDED_PATHS 200
@@ -35,8 +35,8 @@ enum {
 typedef struct {
     const ScJson *profile;
     const ScRecipe *recipe;
-    GHashTable *old_keys;  /* the paths of a row's leaves at learning */
-    GHashTable *old_lists; /* the paths of the other lists and records at learning */
+    const char *const *old_keys;  /* the paths of a row's leaves at learning */
+    const char *const *old_lists; /* the paths of the other lists and records at learning */
 } Search;
 
 typedef struct {
@@ -63,8 +63,8 @@ static bool is_at_recipe(const ScBranch *branch, const ScRecipe *recipe)
     g_autofree char *path = sc_branch_path(branch, NULL);
     g_autofree char *each = g_strconcat(sc_text_equal(path, ".") ? "" : path, "[*]", NULL);
     const char *extract = recipe->extract && *recipe->extract ? recipe->extract : ".";
-    bool holds_items = branch->children->len && ((ScBranch *)branch->children->pdata[0])->is_item &&
-                       sc_json_is(branch->values->pdata[0], SC_JSON_ARRAY);
+    bool holds_items =
+        sc_branch_items(branch) && sc_json_is(branch->values->pdata[0], SC_JSON_ARRAY);
 
     return !holds_items && (sc_text_equal(path, extract) || sc_text_equal(each, extract)) &&
            sc_text_equal(branch->source, recipe->embedded ? recipe->embedded->source : NULL);
@@ -156,8 +156,7 @@ static bool could_be_rows(const ScBranch *branch, const ScJson *profile)
         return false;
     if (sc_json_get_boolean(profile, "isPlain"))
         return sc_branch_is_leaf(branch);
-    return (branch->is_item || !is_list) && branch->children->len &&
-           !((ScBranch *)branch->children->pdata[0])->is_item;
+    return (branch->is_item || !is_list) && branch->children->len && !sc_branch_items(branch);
 }
 
 void sc_data_profile(ScJson *profile, const ScRecipe *recipe, ScAnswer *answer)
@@ -194,7 +193,7 @@ static double weigh_leaf(const Search *search, const char *old_path, const ScBra
     double likeness = sc_traits_likeness(learned, now);
     const char *kind = sc_traits_kind(learned);
     bool is_text = sc_text_equal(kind, "text") || sc_text_equal(kind, "link");
-    bool is_new = !g_hash_table_contains(search->old_keys, path);
+    bool is_new = !g_strv_contains(search->old_keys, path);
     bool is_same = sc_text_equal(path, old_path);
     bool is_named = sc_keys_agree(old_path, path, is_text);
 
@@ -252,18 +251,16 @@ static double best_recurrence(const Search *search, const GPtrArray *leaves, con
     return best;
 }
 
-/* The share of the old keys that are still there, wherever in the row they now stand. */
 static double shared_keys(const Search *search, const GPtrArray *leaves, const ScBranch *rows,
                           bool exactly)
 {
-    const ScJson *keys = sc_json_get(search->profile, "keys");
-    size_t shared = 0;
+    size_t count = 0, shared = 0;
 
-    for (size_t key = 0; key < sc_json_length(keys); key++) {
-        const char *old_path = sc_json_string(sc_json_at(keys, key));
+    for (; search->old_keys[count]; count++) {
+        const char *old_path = search->old_keys[count];
         bool found = false;
 
-        for (guint i = 0; old_path && !found && i < leaves->len; i++) {
+        for (guint i = 0; !found && i < leaves->len; i++) {
             g_autofree char *path = leaf_path(leaves->pdata[i], rows);
 
             found =
@@ -271,7 +268,7 @@ static double shared_keys(const Search *search, const GPtrArray *leaves, const S
         }
         shared += found;
     }
-    return (double)shared / MAX(sc_json_length(keys), 1);
+    return (double)shared / MAX(count, 1);
 }
 
 static void repick(const Search *search, Attempt *attempt, const GPtrArray *leaves, bool same_rows)
@@ -304,7 +301,7 @@ static bool is_another_list(const Search *search, const ScBranch *rows)
 {
     g_autofree char *path = full_path(rows);
 
-    return g_hash_table_contains(search->old_lists, path) || sc_branch_is_aside(rows);
+    return g_strv_contains(search->old_lists, path) || sc_branch_is_aside(rows);
 }
 
 static Attempt try_rows(const Search *search, const ScBranch *rows)
@@ -329,17 +326,6 @@ static Attempt try_rows(const Search *search, const ScBranch *rows)
     if (attempt.doubt)
         attempt.score /= 2;
     return attempt;
-}
-
-static GHashTable *set_of(const ScJson *texts)
-{
-    GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (size_t i = 0; i < sc_json_length(texts); i++) {
-        if (sc_json_string(sc_json_at(texts, i)))
-            g_hash_table_add(set, (void *)sc_json_string(sc_json_at(texts, i)));
-    }
-    return set;
 }
 
 static ScRecipe *recipe_for(const Attempt *attempt, const ScRecipe *old, ScAnswer *answer)
@@ -368,9 +354,10 @@ void sc_data_repair(ScRepair *repair, const ScJson *profile, const ScRecipe *rec
                     ScAnswer *answer)
 {
     g_autoptr(GPtrArray) branches = sc_branches_read(answer, NULL);
-    g_autoptr(GHashTable) old_keys = set_of(sc_json_get(profile, "keys"));
-    g_autoptr(GHashTable) old_lists = set_of(sc_json_get(profile, "others"));
-    const Search search = {profile, recipe, old_keys, old_lists};
+    g_auto(GStrv) old_keys = sc_json_to_strv(sc_json_get(profile, "keys"));
+    g_auto(GStrv) old_lists = sc_json_to_strv(sc_json_get(profile, "others"));
+    const Search search = {profile, recipe, (const char *const *)old_keys,
+                           (const char *const *)old_lists};
     Attempt best = {0};
     double second = 0;
 

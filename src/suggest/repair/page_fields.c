@@ -122,8 +122,9 @@ static void add_options_of_row(GPtrArray *options, const ScField *field, const S
         bool is_wrapped =
             node != top && node->parent != top && node->parent->text_length == node->text_length;
 
-        if (!sc_node_is_element(node) ||
-            (attribute ? !sc_node_attribute(node, attribute) : !node->text_length || is_wrapped))
+        if (!sc_node_is_element(node))
+            continue;
+        if (attribute ? !sc_node_attribute(node, attribute) : !node->text_length || is_wrapped)
             continue;
 
         g_autoptr(ScColumn) column = attribute || node == top
@@ -249,9 +250,18 @@ static const char *find_doubt(const GPtrArray *options, const ScJson *learned, b
     return NULL;
 }
 
-static bool were_alike(const ScJson *one, const ScJson *other)
+/* Whether an earlier field, which read other values at learning, was matched with the same spec. */
+static bool is_taken(const char *spec, const ScJson *learned, GPtrArray *earlier_specs,
+                     const ScHtmlRecipe *recipe, const ScJson *columns)
 {
-    return sc_json_equal(sc_json_get(one, "traits"), sc_json_get(other, "traits"));
+    guint index;
+
+    if (!g_ptr_array_find_with_equal_func(earlier_specs, spec, g_str_equal, &index))
+        return false;
+
+    const ScField *earlier = recipe->fields->pdata[index];
+
+    return !agree_on(learned, sc_json_get(columns, earlier->name), "traits");
 }
 
 ScFieldMatch sc_page_match_fields(const ScJson *profile, const ScHtmlRecipe *recipe,
@@ -268,13 +278,8 @@ ScFieldMatch sc_page_match_fields(const ScJson *profile, const ScHtmlRecipe *rec
         g_autoptr(GPtrArray) options = learned ? find_options(field, learned, &sample, part) : NULL;
         const Option *best = options && options->len ? options->pdata[0] : NULL;
         const char *doubt = best ? find_doubt(options, learned, same_rows) : NULL;
-        guint twin;
 
-        if (learned &&
-            (!best ||
-             (g_ptr_array_find_with_equal_func(match.specs, best->spec, g_str_equal, &twin) &&
-              !were_alike(learned,
-                          sc_json_get(columns, ((ScField *)recipe->fields->pdata[twin])->name)))))
+        if (learned && (!best || is_taken(best->spec, learned, match.specs, recipe, columns)))
             doubt = "a field has no clear counterpart";
         g_ptr_array_add(match.specs, g_strdup(best ? best->spec : field->spec));
         match.doubt = match.doubt ? match.doubt : doubt;

@@ -129,9 +129,10 @@ static bool leaves_out_a_row(const ScListSearch *search, const ScGroup *group)
 
         const ScNode *value = sc_list_search_value(search, node);
 
-        if (value ? !found[search->nearest[value->index]] &&
-                        search->closeness[value->index] >= NEARLY_EQUAL
-                  : are_built_alike(search->layout, first, node) && !is_extra(search, node))
+        if (value && !found[search->nearest[value->index]] &&
+            search->closeness[value->index] >= NEARLY_EQUAL)
+            return true;
+        if (!value && are_built_alike(search->layout, first, node) && !is_extra(search, node))
             return true;
     }
     return false;

@@ -168,18 +168,6 @@ ScJson *sc_page_column_profile(const char *spec, const GPtrArray *rows, const Sc
     return column;
 }
 
-static bool shares_rows(const ScGroup *group, const GPtrArray *rows)
-{
-    for (guint i = 0; i < MIN(rows->len, MAX_ROWS_RECORDED); i++) {
-        for (guint k = 0; k < MIN(group->rows->len, MAX_ROWS_RECORDED); k++) {
-            if (sc_node_contains(rows->pdata[i], group->rows->pdata[k]) ||
-                sc_node_contains(group->rows->pdata[k], rows->pdata[i]))
-                return true;
-        }
-    }
-    return false;
-}
-
 static void remove_words(ScJson *bag, const ScJson *words)
 {
     for (size_t i = 0; i < sc_json_length(words); i++)
@@ -187,17 +175,18 @@ static void remove_words(ScJson *bag, const ScJson *words)
 }
 
 /* Each is known by the words that it does not share with our rows. */
-static void record_other_lists(ScJson *page, const GPtrArray *rows, const ScLayout *layout)
+static void record_other_lists(ScJson *page, GPtrArray *rows, const ScLayout *layout)
 {
     g_autoptr(GPtrArray) groups = sc_groups_rank(layout, NULL);
+    g_autoptr(ScGroup) own = sc_group_new(rows);
     g_autoptr(ScJson) own_headings = sc_page_row_headings(rows);
     ScJson *others = sc_json_set_array(page, "others");
 
-    sc_json_set_boolean(page, "isMain", groups->len && shares_rows(groups->pdata[0], rows));
+    sc_json_set_boolean(page, "isMain", groups->len && sc_groups_overlap(groups->pdata[0], own));
     for (guint i = 0; i < groups->len && sc_json_length(others) < MAX_OTHER_LISTS; i++) {
         const ScGroup *group = groups->pdata[i];
 
-        if (shares_rows(group, rows))
+        if (sc_groups_overlap(group, own))
             continue;
 
         g_autoptr(ScJson) words = sc_page_row_names(group->rows, layout);

@@ -18,6 +18,7 @@
 #define TELLING_LENGTH 30
 #define MAX_FINALISTS 16
 #define MAX_COMPARED_CHARACTERS 120
+#define MAX_COMPARED_BYTES (4 * (MAX_COMPARED_CHARACTERS + 1)) /* enough for one more in UTF-8 */
 #define MAX_NODES_PER_ROW 300
 
 #define SAME_VALUE 0.62 /* the likeness of a value to itself reworded */
@@ -75,9 +76,9 @@ static void choose_values(ScListSearch *search)
 
 static void compare_text(const ScListSearch *search, const ScNode *node)
 {
-    g_autofree char *start = sc_text_shorten(
-        sc_node_text_data(node), MIN(node->text_length, 4 * MAX_COMPARED_CHARACTERS + 4),
-        MAX_COMPARED_CHARACTERS);
+    g_autofree char *start =
+        sc_text_shorten(sc_node_text_data(node), MIN(node->text_length, MAX_COMPARED_BYTES),
+                        MAX_COMPARED_CHARACTERS);
     g_autofree char *text = sc_text_squash(start, -1);
     size_t length = strlen(text);
 
@@ -85,9 +86,8 @@ static void compare_text(const ScListSearch *search, const ScNode *node)
     search->closeness[node->index] = SAME_VALUE;
     for (guint i = 0; length && i < search->values->len; i++) {
         const char *value = search->values->pdata[i];
-        double likeness = strlen(value) > 2 * length || length > 2 * strlen(value) ? 0
-                          : sc_text_equal(text, value)                             ? 1
-                                                       : sc_text_likeness(text, value);
+        bool is_comparable = strlen(value) <= 2 * length && length <= 2 * strlen(value);
+        double likeness = is_comparable ? sc_text_likeness(text, value) : 0;
 
         if (likeness > search->closeness[node->index]) {
             search->nearest[node->index] = (gint16)i;
