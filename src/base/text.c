@@ -33,6 +33,11 @@ bool sc_text_listed(const char *word, const char *const *list)
     return false;
 }
 
+bool sc_text_is_digits(const char *text)
+{
+    return text && *text && !text[strspn(text, G_CSET_DIGITS)];
+}
+
 bool sc_names_contain(const GPtrArray *names, const char *text)
 {
     return g_ptr_array_find_with_equal_func((GPtrArray *)names, text, g_str_equal, NULL);

@@ -11,6 +11,9 @@ bool sc_text_equal_ascii_case(const char *one, const char *other);
 /* Whether `word` is in the NULL-terminated list, ignoring ASCII case. */
 bool sc_text_listed(const char *word, const char *const *list);
 
+/* Whether the text is one or more ASCII digits and nothing else. NULL is not. */
+bool sc_text_is_digits(const char *text);
+
 /* These treat a short list of strings as a set. Adding stores a copy, which the list must free. */
 bool sc_names_contain(const GPtrArray *names, const char *text);
 void sc_names_add(GPtrArray *names, const char *text);

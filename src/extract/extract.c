@@ -401,3 +401,8 @@ char **sc_recipe_field_names(const ScRecipe *recipe)
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, FALSE);
 }
+
+bool sc_recipe_is_selective(const ScRecipe *recipe)
+{
+    return recipe->html || recipe->embedded || recipe->extract || recipe->pick;
+}

@@ -198,7 +198,7 @@ static GPtrArray *varying_segments(const ScRequest *request, const GPtrArray *ex
 
     for (guint i = 0; i < leaves->len; i++) {
         const ScLeaf *leaf = leaves->pdata[i];
-        bool varies = *leaf->text && !leaf->text[strspn(leaf->text, G_CSET_DIGITS)];
+        bool varies = sc_text_is_digits(leaf->text);
 
         for (guint j = 0; j < examples->len; j++)
             varies =

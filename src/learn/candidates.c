@@ -174,7 +174,7 @@ static int score_content(const Ranking *ranking, const ScChoice *choice, ScAnswe
 
 static void score_recipe(const ScRecipe *recipe, ScChoice *choice, ScAnswer *answer)
 {
-    if (recipe->rendered || !(recipe->extract || recipe->pick || recipe->html || recipe->embedded))
+    if (recipe->rendered || !sc_recipe_is_selective(recipe))
         return;
 
     g_autoptr(ScExtraction) extraction = sc_extract(recipe, answer, NULL, NULL);

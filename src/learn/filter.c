@@ -137,7 +137,7 @@ static void try_filter(Search *search, const char *list, ScJson *const rows[SC_M
     g_autoptr(GArray) selected = select_rows(search, 0, filter, rows[0]);
     g_autoptr(GArray) exact = select_rows(search, 0, exact_filter, rows[0]);
     bool named = sc_text_equal_ascii_case(field, example->name);
-    bool is_number = !example->texts[0][strspn(example->texts[0], G_CSET_DIGITS)];
+    bool is_number = sc_text_is_digits(example->texts[0]);
 
     if (!selected->len)
         return;
@@ -202,7 +202,7 @@ ScFilter sc_filter_find(ScStudy *study, const ScDraft *draft, const ScExample *e
             study, sc_capture_last_hop(study->captures[run], draft->exchanges[run]));
         search.shown[run] = sc_shown_at_end(study->captures[run]);
     }
-    if (given && (given->extract || given->pick || given->html || given->embedded)) {
+    if (given && sc_recipe_is_selective(given)) {
         /* A filter may read a field that the picks leave out. */
         g_autoptr(ScRecipe) unpicked = sc_recipe_copy(given);
 

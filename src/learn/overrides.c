@@ -23,9 +23,6 @@ typedef struct {
     bool used;
 } Override;
 
-typedef bool (*Apply)(ScStudy *study, ScDraft *draft, ScCell *cell, const char *detail,
-                      GError **error);
-
 static void override_free(void *pointer)
 {
     Override *override = pointer;
@@ -64,24 +61,6 @@ GPtrArray *sc_overrides_parse(const char *const *flags, GError **error)
     return g_steal_pointer(&overrides);
 }
 
-static bool apply_constant(ScStudy *study G_GNUC_UNUSED, ScDraft *draft, ScCell *cell,
-                           const char *detail G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-{
-    if (sc_secret_is_token(cell->at, cell->texts[0]))
-        sc_names_add(draft->public_names, cell->name);
-    sc_draft_close(draft, cell);
-    return true;
-}
-
-static bool apply_param(ScStudy *study, ScDraft *draft, ScCell *cell, const char *name,
-                        GError **error)
-{
-    if (!sc_json_get(study->arguments[0], name))
-        return sc_fail(error, SC_ERROR_INPUT, "there is no example for a param \"%s\"", name);
-    sc_draft_claim_whole(draft, cell, SC_SLOT_PARAM, name);
-    return true;
-}
-
 /* Cuts a length of time that matches `pattern` off the end of the text, and returns it in
  * milliseconds, or 0 if there is none. */
 static gint64 take_duration(char *text, const char *pattern)
@@ -115,36 +94,6 @@ static bool parse_clock(const char *text, ScClock *clock, GError **error)
     return sample != NULL;
 }
 
-static bool apply_clock(ScStudy *study G_GNUC_UNUSED, ScDraft *draft, ScCell *cell,
-                        const char *detail, GError **error)
-{
-    return parse_clock(detail, &sc_draft_claim_whole(draft, cell, SC_SLOT_CLOCK, NULL)->clock,
-                       error);
-}
-
-static bool apply_uuid(ScStudy *study G_GNUC_UNUSED, ScDraft *draft, ScCell *cell,
-                       const char *detail G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-{
-    sc_draft_claim_whole(draft, cell, SC_SLOT_UUID, NULL);
-    return true;
-}
-
-static bool apply_session(ScStudy *study, ScDraft *draft, ScCell *cell,
-                          const char *detail G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-{
-    sc_claim_session_value(study, draft, cell);
-    return true;
-}
-
-static bool apply_cookie(ScStudy *study G_GNUC_UNUSED, ScDraft *draft, ScCell *cell,
-                         const char *name, GError **error)
-{
-    if (!*name)
-        return sc_fail(error, SC_ERROR_INPUT, "the cookie has no name");
-    sc_draft_claim_whole(draft, cell, SC_SLOT_COOKIE, name);
-    return true;
-}
-
 static bool apply_lookup(ScStudy *study, ScDraft *draft, ScCell *cell, const char *detail,
                          GError **error)
 {
@@ -172,21 +121,40 @@ static bool apply_lookup(ScStudy *study, ScDraft *draft, ScCell *cell, const cha
            sc_fail(error, SC_ERROR_INPUT, "no such earlier answer gives the value in every run");
 }
 
-static bool apply_handshake(ScStudy *study, ScDraft *draft, ScCell *cell,
-                            const char *detail G_GNUC_UNUSED, GError **error)
+static bool apply_source(ScStudy *study, ScDraft *draft, ScCell *cell, const Override *override,
+                         GError **error)
 {
-    return sc_claim_handshake(study, draft, cell) ||
-           sc_fail(error, SC_ERROR_INPUT, "no earlier refusal has the value in a header");
-}
+    const char *source = override->source, *detail = override->detail;
 
-static const struct {
-    const char *word;
-    Apply apply;
-} sources[] = {
-    {"constant", apply_constant}, {"param", apply_param},         {"clock", apply_clock},
-    {"uuid", apply_uuid},         {"session", apply_session},     {"cookie", apply_cookie},
-    {"lookup", apply_lookup},     {"handshake", apply_handshake},
-};
+    if (sc_text_equal(source, "lookup"))
+        return apply_lookup(study, draft, cell, detail, error);
+    if (sc_text_equal(source, "handshake"))
+        return sc_claim_handshake(study, draft, cell) ||
+               sc_fail(error, SC_ERROR_INPUT, "no earlier refusal has the value in a header");
+    if (sc_text_equal(source, "clock"))
+        return parse_clock(detail, &sc_draft_claim_whole(draft, cell, SC_SLOT_CLOCK, NULL)->clock,
+                           error);
+
+    if (sc_text_equal(source, "param")) {
+        if (!sc_json_get(study->arguments[0], detail))
+            return sc_fail(error, SC_ERROR_INPUT, "there is no example for a param \"%s\"", detail);
+        sc_draft_claim_whole(draft, cell, SC_SLOT_PARAM, detail);
+    } else if (sc_text_equal(source, "cookie")) {
+        if (!*detail)
+            return sc_fail(error, SC_ERROR_INPUT, "the cookie has no name");
+        sc_draft_claim_whole(draft, cell, SC_SLOT_COOKIE, detail);
+    } else if (sc_text_equal(source, "uuid")) {
+        sc_draft_claim_whole(draft, cell, SC_SLOT_UUID, NULL);
+    } else if (sc_text_equal(source, "session")) {
+        sc_claim_session_value(study, draft, cell);
+    } else {
+        /* A token that the user calls a constant is one that may be stored. */
+        if (sc_secret_is_token(cell->at, cell->texts[0]))
+            sc_names_add(draft->public_names, cell->name);
+        sc_draft_close(draft, cell);
+    }
+    return true;
+}
 
 /* A place is given by its steps, or by its key alone. */
 static bool names_cell(const Override *override, const ScCell *cell)
@@ -195,20 +163,6 @@ static bool names_cell(const Override *override, const ScCell *cell)
 
     return sc_text_equal_ascii_case(override->place, place) ||
            (!cell->inner_count && sc_text_equal_ascii_case(override->place, cell->name));
-}
-
-static bool apply_override(ScStudy *study, ScDraft *draft, ScCell *cell, Override *override,
-                           GError **error)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(sources); i++) {
-        if (sc_text_equal(sources[i].word, override->source) &&
-            !sources[i].apply(study, draft, cell, override->detail, error)) {
-            g_prefix_error(error, "--slot \"%s\": ", override->flag);
-            return sc_advise(error, SOURCE_HELP);
-        }
-    }
-    override->used = true;
-    return true;
 }
 
 bool sc_overrides_apply(ScStudy *study, ScDraft *draft, GError **error)
@@ -223,9 +177,13 @@ bool sc_overrides_apply(ScStudy *study, ScDraft *draft, GError **error)
         for (guint j = 0; j < draft->cells->len; j++) {
             ScCell *cell = draft->cells->pdata[j];
 
-            if (!cell->closed && !cell->pieces->len && names_cell(override, cell) &&
-                !apply_override(study, draft, cell, override, error))
-                return false;
+            if (cell->closed || cell->pieces->len || !names_cell(override, cell))
+                continue;
+            if (!apply_source(study, draft, cell, override, error)) {
+                g_prefix_error(error, "--slot \"%s\": ", override->flag);
+                return sc_advise(error, SOURCE_HELP);
+            }
+            override->used = true;
         }
     }
     return true;

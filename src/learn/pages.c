@@ -77,11 +77,12 @@ static char *find_in_address(const ScJson *json, GString *path, const ScCell *ce
     return NULL;
 }
 
-static ScPaging *find_in_json(ScAnswer *answer, const ScCell *cell, const GPtrArray *no_examples)
+static ScPaging *find_in_json(ScAnswer *answer, const ScCell *cell)
 {
+    g_autoptr(GPtrArray) no_examples = g_ptr_array_new();
     g_autoptr(GPtrArray) reads = sc_reads_find(answer, cell->texts[0], no_examples);
     g_autoptr(GString) path = g_string_new(NULL);
-    bool is_number = !cell->texts[0][strspn(cell->texts[0], G_CSET_DIGITS)];
+    bool is_number = sc_text_is_digits(cell->texts[0]);
 
     for (guint i = 0; i < reads->len; i++) {
         const ScFoundRead *found = reads->pdata[i];
@@ -129,15 +130,14 @@ static ScPaging *find_in_numbers(const ScCell *cell)
 
 /* Returns the paging that leads from the first answer to the cell, or NULL. The cell's base text
  * is the second request's, and its other text the first's. */
-static ScPaging *explain_change(const ScResponse *first, const ScCell *cell,
-                                const GPtrArray *no_examples)
+static ScPaging *explain_change(const ScResponse *first, const ScCell *cell)
 {
     g_autoptr(ScAnswer) answer = sc_answer_new(first);
     g_autofree char *next = sc_link_header_next(first);
     ScPaging *paging = NULL;
 
     if (sc_answer_kind(answer) == SC_ANSWER_JSON)
-        paging = find_in_json(answer, cell, no_examples);
+        paging = find_in_json(answer, cell);
     if (!paging && address_has(next, cell))
         paging = paging_new(SC_PAGING_HEADER, NULL);
     if (!paging && sc_answer_kind(answer) == SC_ANSWER_HTML)
@@ -195,7 +195,7 @@ static ScPagePair *try_pair(const ScCapture *capture, const ScExchange *first,
     g_autoptr(GPtrArray) no_examples = sc_examples_new(NULL, NULL);
     g_autoptr(GPtrArray) cells = sc_cells_new(second->request, first->request, no_examples);
     const ScCell *cell = only_change(cells);
-    ScPaging *paging = cell ? explain_change(answer, cell, no_examples) : NULL;
+    ScPaging *paging = cell ? explain_change(answer, cell) : NULL;
 
     if (!paging)
         return NULL;

@@ -147,12 +147,7 @@ GPtrArray *sc_learn_probes(const ScLesson *lesson, const ScLearned *learned)
 void sc_learn_encode_twice(ScOperation *operation, const char *param)
 {
     for (guint i = 0; i < operation->slots->len; i++) {
-        ScSlot *slot = operation->slots->pdata[i];
-
-        if (!sends_to_server(slot, param))
-            continue;
-        slot->escape = SC_ESCAPE_URL;
-        if (!slot->template)
-            slot->template = g_strdup_printf("{%s}", param);
+        if (sends_to_server(operation->slots->pdata[i], param))
+            sc_slot_set_escape(operation->slots->pdata[i], SC_ESCAPE_URL);
     }
 }

@@ -239,7 +239,7 @@ static const char *value_group(const char **start, const char *end, const char *
         return "([^']*)'";
     if (g_ascii_isalnum(before) || g_ascii_isalnum(*end))
         return NULL;
-    return sc_regex_occurs("^\\d+$", value, -1) ? "(\\d+)" : "([\\w.~+/=-]*[\\w=])";
+    return sc_text_is_digits(value) ? "(\\d+)" : "([\\w.~+/=-]*[\\w=])";
 }
 
 /* Proposes the value after its nearest word, then after more of them, in case that is ambiguous. */

@@ -74,7 +74,7 @@ static bool may_be_an_id(const ScCell *cell)
         !*text)
         return false;
     if (sc_place_in_path(cell->at))
-        return !text[strspn(text, G_CSET_DIGITS)] || sc_text_is_hash_like(text);
+        return sc_text_is_digits(text) || sc_text_is_hash_like(text);
     return sc_name_is_identifier(cell->name);
 }
 

@@ -98,12 +98,9 @@ static void keep_escape(const ScSlot *old, ScOperation *fresh, const ScJson *giv
     for (guint i = 0; i < fresh->slots->len; i++) {
         ScSlot *slot = fresh->slots->pdata[i];
 
-        if (!sc_slot_sends_param(slot, old->name) ||
-            !sc_text_equal(slot->template ? slot->template : alone, old->template))
-            continue;
-        slot->escape = old->escape;
-        if (!slot->template)
-            slot->template = g_strdup(alone);
+        if (sc_slot_sends_param(slot, old->name) &&
+            sc_text_equal(slot->template ? slot->template : alone, old->template))
+            sc_slot_set_escape(slot, old->escape);
     }
 }
 

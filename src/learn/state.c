@@ -144,12 +144,11 @@ static const ScExchange *find_original(ScStudy *study, const Comparison *compari
 
     for (guint i = 0; i < exchanges->len; i++) {
         const ScExchange *exchange = exchanges->pdata[i];
+        ScAnswer *answer = sc_study_earlier_answer(study, draft, exchange);
 
-        if (exchange->id >= draft->exchanges[0]->id || exchange->kind > SC_RESOURCE_FETCH ||
-            !exchange->response)
+        if (!answer)
             continue;
 
-        ScAnswer *answer = sc_study_answer(study, exchange);
         const ScJson *held = sc_answer_kind(answer) == SC_ANSWER_JSON ? sc_answer_json(answer, NULL)
                                                                       : sc_answer_embedded(answer);
         g_autoptr(ScJson) prefilled = prefilled_fields(answer);

@@ -47,6 +47,14 @@ ScAnswer *sc_study_answer(ScStudy *study, const ScExchange *exchange)
     return answer;
 }
 
+ScAnswer *sc_study_earlier_answer(ScStudy *study, const ScDraft *draft, const ScExchange *exchange)
+{
+    bool is_earlier = exchange->id < draft->exchanges[0]->id;
+
+    return is_earlier && exchange->kind <= SC_RESOURCE_FETCH ? sc_study_answer(study, exchange)
+                                                             : NULL;
+}
+
 bool sc_study_trigger_holds(const ScStudy *study, const char *text)
 {
     const ScTrigger *trigger = study->lesson->trigger;

@@ -81,6 +81,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStudy, sc_study_free)
 /* Returns the exchange's own answer, borrowed and parsed at most once, or NULL if it has none. */
 ScAnswer *sc_study_answer(ScStudy *study, const ScExchange *exchange);
 
+/* Returns the same for a page or a fetch that came before the draft's request, and else NULL. */
+ScAnswer *sc_study_earlier_answer(ScStudy *study, const ScDraft *draft, const ScExchange *exchange);
+
 /* Returns whether the user wrote the text anywhere in the trigger. */
 bool sc_study_trigger_holds(const ScStudy *study, const char *text);
 

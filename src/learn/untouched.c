@@ -237,13 +237,10 @@ void sc_claim_untouched_fields(ScStudy *study, ScDraft *draft)
 
     for (guint i = exchanges->len; i-- > 0;) {
         const ScExchange *source = exchanges->pdata[i];
+        ScAnswer *answer = sc_study_earlier_answer(study, draft, source);
 
-        if (source->id >= draft->exchanges[0]->id || source->kind > SC_RESOURCE_FETCH ||
-            !source->response)
+        if (!answer)
             continue;
-
-        ScAnswer *answer = sc_study_answer(study, source);
-
         if (sc_answer_kind(answer) == SC_ANSWER_JSON)
             copy_from_json(study, draft, source, answer);
         else if (sc_answer_kind(answer) == SC_ANSWER_HTML &&

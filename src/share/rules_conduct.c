@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "share/audit.h"
 #include "spec/site.h"
+#include "template/holes.h"
 #include "template/layers.h"
 #include "template/rpc.h"
 
@@ -13,7 +14,13 @@
 
 static bool is_only_holes(const char *template)
 {
-    return !template || sc_regex_occurs("^(\\s|\\{[^{}\\s]+\\})*$", template, -1);
+    g_auto(GStrv) parts = sc_holes_split(template ? template : "", SC_HOLES_TEMPLATE);
+
+    for (guint i = 0, count = g_strv_length(parts); i < count; i += 2) {
+        if (*g_strstrip(parts[i]))
+            return false;
+    }
+    return true;
 }
 
 /* Whether the slot's value would decide what the request does, and so could make a read write. */

@@ -5,6 +5,7 @@
 #include "base/charset.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "spec/site.h"
 #include "template/clock.h"
 #include "template/holes.h"
 #include "template/labels.h"
@@ -18,8 +19,7 @@
 typedef struct {
     const ScRequest *stored;
     const ScValues *values;
-    const GPtrArray *params; /* NULL in a lookup */
-    const char *cursor;      /* the param that is emptied when omitted, or NULL */
+    const ScOperation *operation; /* NULL in a lookup */
     ScUrl *url;
     ScFilled *filled;
     GPtrArray *unsent; /* of ScSlot: fields of the stored form that this record does not send */
@@ -145,7 +145,7 @@ static ScJson *typed_as_stored(const Filling *filling, const char *text)
  * emptied. */
 static bool is_stored_cursor(const Filling *filling, const ScSlot *slot)
 {
-    if (!sc_text_equal(slot->name, filling->cursor))
+    if (!filling->operation || !sc_text_equal(slot->name, sc_template_cursor(filling->operation)))
         return false;
 
     g_autoptr(ScJson) stored = sc_layers_read(filling->stored, slot->at);
@@ -207,15 +207,6 @@ static bool own_value(Filling *filling, ScJson **value, GError **error)
     return true;
 }
 
-static bool is_param(const Filling *filling, const char *name)
-{
-    for (guint i = 0; filling->params && i < filling->params->len; i++) {
-        if (sc_text_equal(((const ScParam *)filling->params->pdata[i])->name, name))
-            return true;
-    }
-    return false;
-}
-
 /* Returns the time for a hole such as {@+86400000}, which is the other end of a range. */
 static char *shifted_time(const Filling *filling, const char *shift)
 {
@@ -245,6 +236,7 @@ static char *reference_in_template(Filling *filling, const char *prefix, const c
 /* Returns the text for a hole of the slot's template, or NULL if its name means nothing. */
 static char *hole_value(Filling *filling, const char *name)
 {
+    const ScOperation *operation = filling->operation;
     const ScSlot *slot = filling->slot;
 
     if (sc_text_equal(name, SC_OWN_HOLE) && slot->source != SC_SLOT_PARAM)
@@ -257,7 +249,7 @@ static char *hole_value(Filling *filling, const char *name)
         return reference_in_template(filling, SC_SESSION_PREFIX, name);
     if (argument(filling, name))
         return argument_text(filling, name);
-    return is_param(filling, name) ? g_strdup("") : NULL;
+    return operation && sc_operation_find_param(operation, name) ? g_strdup("") : NULL;
 }
 
 /* Returns whether an argument fills a hole of the slot's template. */
@@ -467,15 +459,10 @@ const char *sc_template_cursor(const ScOperation *operation)
 
 ScFilled *sc_template_fill(const ScOperation *operation, const ScValues *values, GError **error)
 {
-    Filling filling = {operation->request, values, operation->params,
-                       sc_template_cursor(operation)};
-
-    return fill(&filling, operation->slots, error);
+    return fill(&(Filling){operation->request, values, operation}, operation->slots, error);
 }
 
 ScFilled *sc_template_fill_lookup(const ScLookup *lookup, const ScValues *values, GError **error)
 {
-    Filling filling = {lookup->request, values};
-
-    return fill(&filling, lookup->slots, error);
+    return fill(&(Filling){lookup->request, values}, lookup->slots, error);
 }

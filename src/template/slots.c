@@ -12,6 +12,13 @@ bool sc_slot_sends_param(const ScSlot *slot, const char *name)
            g_strv_contains((const char *const *)holes, name);
 }
 
+void sc_slot_set_escape(ScSlot *slot, ScEscape escape)
+{
+    slot->escape = escape;
+    if (!slot->template)
+        slot->template = g_strdup_printf("{%s}", slot->name);
+}
+
 typedef bool (*Relation)(char *const *at, char *const *slot_at);
 
 static const ScSlot *find(const GPtrArray *slots, char *const *at, Relation holds)

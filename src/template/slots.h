@@ -7,6 +7,9 @@
 /* Returns whether the slot sends that param, as its own value or in a hole of its template. */
 bool sc_slot_sends_param(const ScSlot *slot, const char *name);
 
+/* Gives the slot of a param an escape, and the template `{name}` if it had none to apply it in. */
+void sc_slot_set_escape(ScSlot *slot, ScEscape escape);
+
 /* Returns the slot at exactly that place, or NULL. */
 const ScSlot *sc_slots_find_at(const GPtrArray *slots, char *const *at);
 
