@@ -2,7 +2,6 @@
 
 #include "call/cool_down.h"
 #include "call/heal.h"
-#include "call/row_checks.h"
 #include "call/tiers.h"
 #include "transport/attempt.h"
 
@@ -23,7 +22,6 @@ ScReply *sc_call_ask(ScCall *call, const ScJson *arguments)
         sc_heal_if_drifted(call, arguments, &reply);
     if (sc_reply_class(reply) == SC_CLASS_OK) {
         sc_tiers_remember(call, &memory, reply->route);
-        sc_row_checks_learn(call, arguments, reply);
         call->recovery = (ScRecovery){0}; /* a long list may outlast more than one token */
     }
     sc_cool_down_update(call, reply);

@@ -1,8 +1,9 @@
 #include "call/call.h"
 
 #include "base/clock.h"
+#include "call/all_pages.h"
 #include "call/ask.h"
-#include "call/pages.h"
+#include "call/one_page.h"
 #include "call/result.h"
 #include "call/write.h"
 #include "extract/extract.h"
@@ -34,18 +35,17 @@ static bool check_options(const ScCall *call, GError **error)
 static ScReply *run(ScCall *call, const ScJson *arguments, ScJson *details)
 {
     if (call->options->all)
-        return sc_pages_follow(call, arguments, details);
+        return sc_all_pages_follow(call, arguments, details);
 
     bool is_read = call->op->read_only;
     ScReply *reply = is_read ? sc_call_ask(call, arguments) : sc_write_send(call, arguments);
-    GError *error = NULL;
 
+    /* Set first, so that it comes before the other members. */
     sc_json_set(details, "data", sc_reply_data(reply));
-    if (is_read && sc_reply_class(reply) == SC_CLASS_OK &&
-        !sc_pages_describe(call, arguments, reply, details, &error)) {
+    if (is_read && sc_reply_class(reply) == SC_CLASS_OK)
+        sc_one_page_describe(call, arguments, reply, details);
+    if (sc_reply_class(reply) != SC_CLASS_OK)
         sc_json_remove(details, "data");
-        sc_reply_fail(reply, error);
-    }
     return reply;
 }
 

@@ -18,16 +18,15 @@ typedef struct {
     ScCall *call;
     const ScJson *arguments;
     const ScReply *drifted;
-    ScJson *examples;   /* what the page is loaded with: the call's arguments if there are none */
-    ScJson *profile;    /* as recorded at learning, or NULL */
-    bool is_recaptured; /* the candidates now come from one run of the page */
+    ScJson *examples; /* what the page is loaded with: the call's arguments if there are none */
+    const ScJson *profile; /* as recorded at learning, or NULL */
+    bool is_recaptured;    /* the candidates now come from one run of the page */
     ScFix *fix;
 } Search;
 
 static void search_clear(Search *search)
 {
     sc_json_unref(search->examples);
-    sc_json_unref(search->profile);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
@@ -84,6 +83,17 @@ static bool is_signed(Search *search, const ScOperation *candidate, const ScJson
     return true;
 }
 
+/* Returns the profile of the proof's rows, with the records that only learning can make. */
+static ScJson *complete_profile(const Search *search, const ScRecipe *recipe, const ScJson *fresh)
+{
+    bool same_recipe = search->profile && sc_profile_describes(search->profile, recipe);
+    ScJson *profile = same_recipe ? sc_json_copy(search->profile) : sc_json_new_object();
+
+    sc_json_merge(profile, fresh);
+    sc_echo_copy(profile, search->profile);
+    return profile;
+}
+
 static void accept_fix(Search *search, const char *strategy, const ScOperation *candidate,
                        const ScJson *recipe_changes, ScProof *proof)
 {
@@ -92,9 +102,8 @@ static void accept_fix(Search *search, const char *strategy, const ScOperation *
 
     fix->strategy = strategy;
     fix->op = sc_operation_copy(candidate);
-    fix->profile = g_steal_pointer(&proof->profile);
-    if (fix->profile)
-        sc_echo_copy(fix->profile, search->profile);
+    if (proof->profile)
+        fix->profile = complete_profile(search, candidate->recipe, proof->profile);
     fix->reply = g_steal_pointer(&proof->reply);
     fix->changes = sc_json_new_array();
     append_all(fix->changes, request_changes);

@@ -31,8 +31,7 @@ static void adopt_fix(ScCall *call, ScFix *fix)
     }
     g_prefix_error(&error, "the heal that gave this answer was not saved: ");
     sc_call_warn(call, &error);
-    sc_operation_free(call->op);
-    call->op = g_steal_pointer(&fix->op);
+    sc_call_set_operation(call, g_steal_pointer(&fix->op));
 }
 
 static void explain_missing_browser(const ScCall *call, const ScFix *fix, ScReply *drifted)

@@ -76,8 +76,7 @@ static bool load_read(ScCall *call, const ScCall *write, GError **error)
                       readback->read ? write->op->name : readback->operation, error))
         return false;
     if (readback->read) {
-        sc_operation_free(call->op);
-        call->op = sc_operation_copy(readback->read);
+        sc_call_set_operation(call, sc_operation_copy(readback->read));
         sc_operation_keep_restrictions(call->op, write->site, write->op);
     }
     return call->op->read_only ||

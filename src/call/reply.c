@@ -46,6 +46,11 @@ bool sc_reply_has_rows(const ScReply *reply)
     return sc_rows_count(sc_reply_data(reply)) > 0;
 }
 
+bool sc_reply_is_empty(const ScReply *reply)
+{
+    return sc_reply_data(reply) && reply->verdict->extraction->rows_answered == 0;
+}
+
 void sc_reply_fail(ScReply *reply, GError *error)
 {
     g_clear_error(&reply->verdict->error);

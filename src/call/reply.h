@@ -31,6 +31,9 @@ const ScJson *sc_reply_data(const ScReply *reply);
 /* Ok, and with something other than an empty list. */
 bool sc_reply_has_rows(const ScReply *reply);
 
+/* Returns whether the reply is ok and the site's own list, before any filter of ours, is empty. */
+bool sc_reply_is_empty(const ScReply *reply);
+
 /* Makes the reply a failure, whatever it was. Takes the error. */
 void sc_reply_fail(ScReply *reply, GError *error);
 

@@ -23,6 +23,7 @@ void sc_call_free(ScCall *call)
         return;
     sc_client_free(call->client);
     sc_operation_free(call->op);
+    sc_json_unref(call->profile);
     sc_held_site_release(call->held);
     g_free(call->uuid_seed);
     sc_json_unref(call->heal);
@@ -51,6 +52,13 @@ bool sc_call_connect(ScCall *call, const ScOperation *op, GError **error)
     return connect_as(call, call->site, op, error);
 }
 
+void sc_call_set_operation(ScCall *call, ScOperation *op)
+{
+    sc_operation_free(call->op);
+    call->op = op;
+    g_clear_pointer(&call->profile, sc_json_unref);
+}
+
 bool sc_call_load(ScCall *call, const char *site_name, const char *op_name, GError **error)
 {
     call->store = sc_runtime_store(call->runtime, error);
@@ -62,8 +70,7 @@ bool sc_call_load(ScCall *call, const char *site_name, const char *op_name, GErr
     if (!op || !sc_rules_check_conduct(site, op, error) ||
         !sc_operation_validate_recipes(op, error) || !connect_as(call, site, op, error))
         return false;
-    sc_operation_free(call->op);
-    call->op = sc_operation_copy(op);
+    sc_call_set_operation(call, sc_operation_copy(op));
     sc_held_site_release(call->held);
     call->held = g_steal_pointer(&held);
     call->site = site;
@@ -115,13 +122,16 @@ void sc_call_forget(ScCall *call, ScFactKind kind)
     sc_call_warn(call, &error);
 }
 
-ScJson *sc_call_profile(const ScCall *call)
+const ScJson *sc_call_profile(ScCall *call)
 {
-    g_autoptr(ScJson) profile = sc_call_recall(call, SC_FACT_PROFILE);
-    bool applies =
-        profile && call->op->read_only && sc_profile_describes(profile, call->op->recipe);
+    if (call->profile || !call->op->read_only)
+        return call->profile;
 
-    return applies ? g_steal_pointer(&profile) : NULL;
+    g_autoptr(ScJson) profile = sc_call_recall(call, SC_FACT_PROFILE);
+
+    if (profile && sc_profile_describes(profile, call->op->recipe))
+        call->profile = g_steal_pointer(&profile);
+    return call->profile;
 }
 
 ScJson *sc_call_examples(const ScOperation *op)

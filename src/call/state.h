@@ -17,6 +17,7 @@ typedef struct {
     ScHeldSite *held;
     const ScSite *site; /* the one that is held */
     ScOperation *op;    /* a copy, which a heal replaces; `site` keeps the one that drifted */
+    ScJson *profile;    /* see sc_call_profile() */
     ScClient *client;
     char *uuid_seed;
     ScRecovery recovery;
@@ -53,8 +54,12 @@ ScJson *sc_call_recall(const ScCall *call, ScFactKind kind);
 void sc_call_remember(ScCall *call, ScFactKind kind, const ScJson *value, gint64 until);
 void sc_call_forget(ScCall *call, ScFactKind kind);
 
-/* What the operation's rows looked like at learning; NULL if that is not known of its recipe. */
-ScJson *sc_call_profile(const ScCall *call);
+/* Returns what the operation's rows looked like at learning, or NULL if that is not known of its
+ * recipe. It is borrowed, and lasts until the call's operation is replaced. */
+const ScJson *sc_call_profile(ScCall *call);
+
+/* Makes `op` the call's operation, and takes it. */
+void sc_call_set_operation(ScCall *call, ScOperation *op);
 
 /* The operation's examples as arguments, or NULL if they are not enough to call it. */
 ScJson *sc_call_examples(const ScOperation *op);

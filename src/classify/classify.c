@@ -30,6 +30,16 @@ bool sc_verdict_is_obstacle(const ScVerdict *verdict)
     return class != SC_CLASS_OK && class != SC_CLASS_DRIFT && class != SC_CLASS_INPUT;
 }
 
+void sc_verdict_take_obstacle(ScVerdict *verdict, const ScVerdict *obstacle)
+{
+    g_clear_error(&verdict->error);
+    verdict->error = g_error_copy(obstacle->error);
+    verdict->retry_after_ms = obstacle->retry_after_ms;
+    verdict->legally_blocked = obstacle->legally_blocked;
+    verdict->needs_person = obstacle->needs_person;
+    verdict->consent = obstacle->consent;
+}
+
 bool sc_verdict_check(const ScVerdict *verdict, GError **error)
 {
     if (verdict->error)
@@ -298,16 +308,10 @@ void sc_verdict_settle(ScVerdict *verdict, const ScVerdict *example)
     verdict->doubt = SC_DOUBT_NONE;
     if (!example || kind == SC_DOUBT_NONE)
         return;
-    if (!example->error && example->extraction->rows_answered > 0) {
+    if (!example->error && example->extraction->rows_answered > 0)
         settle_against_answering_example(verdict, kind);
-    } else if (sc_verdict_is_obstacle(example)) {
-        g_clear_error(&verdict->error);
-        verdict->error = g_error_copy(example->error);
-        verdict->retry_after_ms = example->retry_after_ms;
-        verdict->legally_blocked = example->legally_blocked;
-        verdict->needs_person = example->needs_person;
-        verdict->consent = example->consent;
-    } else if (example->error && kind == SC_DOUBT_ARGUMENT) {
+    else if (sc_verdict_is_obstacle(example))
+        sc_verdict_take_obstacle(verdict, example);
+    else if (example->error && kind == SC_DOUBT_ARGUMENT)
         overrule(verdict, SC_ERROR_DRIFT, "the example's arguments are refused too");
-    }
 }

@@ -59,6 +59,9 @@ ScClass sc_verdict_class(const ScVerdict *verdict);
  * an outage, which says nothing about the operation or its arguments. */
 bool sc_verdict_is_obstacle(const ScVerdict *verdict);
 
+/* Replaces the verdict by the obstacle that a further request has met. */
+void sc_verdict_take_obstacle(ScVerdict *verdict, const ScVerdict *obstacle);
+
 /* True when ok; otherwise false, with a copy of the verdict's error. */
 bool sc_verdict_check(const ScVerdict *verdict, GError **error);
 

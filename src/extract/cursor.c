@@ -196,13 +196,13 @@ ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *
     if (kind == SC_PAGING_NUMBERED || kind == SC_PAGING_OFFSET)
         cursor->next = sc_paging_count_on(op->paging, arguments, extraction->rows_answered);
 
-    /* Some last pages name themselves as the next, and some empty ones still claim more. */
-    bool names_itself = cursor->next && sc_text_equal(sc_json_scalar_text(cursor->next),
-                                                      page_asked_for(op, arguments));
     bool claims_in_vain =
         !cursor->next && cursor->more == SC_MORE_YES && extraction->rows_answered == 0;
 
-    if (names_itself || claims_in_vain) {
+    /* Some last pages name themselves as the next, and some empty ones still claim more. */
+    cursor->points_at_itself = cursor->next && sc_text_equal(sc_json_scalar_text(cursor->next),
+                                                             page_asked_for(op, arguments));
+    if (cursor->points_at_itself || claims_in_vain) {
         cursor->more = SC_MORE_NO;
         g_clear_pointer(&cursor->next, sc_json_unref);
     }

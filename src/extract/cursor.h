@@ -5,8 +5,9 @@
 #include "extract/more.h"
 
 typedef struct {
-    ScMore more;  /* `hasMore`, unless unknown */
-    ScJson *next; /* the paging param's value for the following page, or NULL */
+    ScMore more;           /* `hasMore`, unless unknown */
+    ScJson *next;          /* the paging param's value for the following page, or NULL */
+    bool points_at_itself; /* the answer names the page that was asked for as its next one */
 } ScCursor;
 
 /* Reads the answer that an operation with paging got for `arguments`. With SC_MORE_YES, `next` is

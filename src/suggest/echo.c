@@ -3,14 +3,17 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "spec/params.h"
 #include "spec/site.h"
 #include "template/role.h"
 #include "json/rows.h"
 
-#define ECHOED "echoed" /* the params whose example was in nearly every row */
-#define UNECHOED \
-    "unechoed" /* {param, rows}: a search whose example was not, and its rows' digests */
-#define STAND_INS "standIns" /* the search answered nonsense with rows */
+/* The keys of a profile. Rows are recorded as digests. */
+#define ECHOED "echoed"      /* the params whose example was in nearly every row */
+#define UNECHOED "unechoed"  /* {param, rows}: a search whose example was not */
+#define CONTRAST "contrast"  /* {param, rows, second, secondRows}: see sc_echo_record_contrast() */
+#define FIRST_ROW "firstRow" /* of the examples' page */
+#define STAND_INS "standIns" /* true if the search answered nonsense with rows */
 
 #define MAX_WORDS_SOUGHT 16
 #define MAX_ROWS_READ 40
@@ -19,7 +22,7 @@
 #define MIN_EXAMPLE_BYTES 3
 #define ECHOED_SHARE 0.9
 #define MISSING_SHARE 0.6
-#define REPEATED_SHARE 0.5
+#define MAX_CONTRAST_LIKENESS 0.5
 
 static bool is_number(const char *text)
 {
@@ -73,25 +76,73 @@ static gint64 digest_of(const ScJson *row)
     return g_str_hash(text);
 }
 
+static void record_digests(ScJson *record, const char *key, const ScJson *rows)
+{
+    ScJson *digests = sc_json_set_array(record, key);
+
+    for (size_t i = 0; i < count_rows(rows, MAX_ROWS_READ); i++)
+        sc_json_append_integer(digests, digest_of(sc_rows_at(rows, i)));
+}
+
+static GHashTable *digest_set(const ScJson *rows, size_t max_rows)
+{
+    GHashTable *digests = g_hash_table_new(NULL, NULL);
+
+    for (size_t i = 0; i < count_rows(rows, max_rows); i++)
+        g_hash_table_add(digests, GUINT_TO_POINTER(digest_of(sc_rows_at(rows, i))));
+    return digests;
+}
+
+static size_t count_found(const ScJson *recorded, GHashTable *digests)
+{
+    size_t found = 0;
+
+    for (size_t i = 0; i < sc_json_length(recorded); i++)
+        found += g_hash_table_contains(
+            digests, GUINT_TO_POINTER(sc_json_integer(sc_json_at(recorded, i), 0)));
+    return found;
+}
+
+static bool is_half_or_more(size_t found, const ScJson *recorded)
+{
+    return found > 0 && 2 * found >= sc_json_length(recorded);
+}
+
+/* Arguments are compared as text, since an example may be a number where a call's value is not. */
+static bool is_same_value(const ScJson *one, const ScJson *other)
+{
+    return sc_text_equal(sc_json_scalar_text(one), sc_json_scalar_text(other));
+}
+
+static bool is_paging_param(const ScOperation *op, const ScParam *param)
+{
+    return op->paging && sc_text_equal(op->paging->param, param->name);
+}
+
 static void record_unechoed(ScJson *profile, const ScParam *param, const ScJson *rows)
 {
     ScJson *record = sc_json_set_object(profile, UNECHOED);
-    ScJson *digests = sc_json_set_array(record, "rows");
 
     sc_json_set_string(record, "param", param->name);
-    for (size_t i = 0; i < count_rows(rows, MAX_ROWS_READ); i++)
-        sc_json_append_integer(digests, digest_of(sc_rows_at(rows, i)));
+    record_digests(record, "rows", rows);
+}
+
+void sc_echo_record_page(ScJson *profile, const ScOperation *op, const ScJson *rows)
+{
+    if (op->paging && count_rows(rows, 1) > 0)
+        sc_json_set_integer(profile, FIRST_ROW, digest_of(sc_rows_at(rows, 0)));
 }
 
 void sc_echo_record(ScJson *profile, const ScOperation *op, const ScJson *rows)
 {
     ScJson *echoed = sc_json_set_array(profile, ECHOED);
 
+    sc_echo_record_page(profile, op, rows);
     for (guint i = 0; i < op->params->len && !op->unproven_params && !op->recipe->where; i++) {
         const ScParam *param = op->params->pdata[i];
         const char *example = sc_json_scalar_text(param->example);
 
-        if (!example || (op->paging && sc_text_equal(op->paging->param, param->name)))
+        if (!example || is_paging_param(op, param))
             continue;
         if ((is_number(example) || strlen(example) >= MIN_EXAMPLE_BYTES) &&
             share_holding(rows, param->example) >= ECHOED_SHARE)
@@ -101,6 +152,57 @@ void sc_echo_record(ScJson *profile, const ScOperation *op, const ScJson *rows)
     }
 }
 
+/* Returns the one param for which `arguments` differ from the examples, or NULL. */
+static const ScParam *sole_difference(const ScOperation *op, const ScJson *arguments)
+{
+    const ScParam *differing = NULL;
+
+    for (guint i = 0; i < op->params->len; i++) {
+        const ScParam *param = op->params->pdata[i];
+        const ScJson *value = sc_json_get(arguments, param->name);
+
+        if (!value || is_same_value(value, param->example))
+            continue;
+        if (differing)
+            return NULL;
+        differing = param;
+    }
+    return differing;
+}
+
+static bool is_echoed(const ScJson *profile, const ScParam *param)
+{
+    g_auto(GStrv) echoed = sc_json_to_strv(sc_json_get(profile, ECHOED));
+
+    return g_strv_contains((const char *const *)echoed, param->name);
+}
+
+void sc_echo_record_contrast(ScJson *profile, const ScOperation *op, const ScJson *rows,
+                             const ScJson *second_arguments, const ScJson *second_rows)
+{
+    const ScParam *param = sole_difference(op, second_arguments);
+
+    if (!param || is_paging_param(op, param) || is_echoed(profile, param) ||
+        sc_param_role(op, param) == SC_ROLE_SEARCH)
+        return;
+    if (op->recipe->where || !sc_json_is(rows, SC_JSON_ARRAY) || sc_rows_count(rows) == 0 ||
+        sc_rows_count(second_rows) == 0)
+        return;
+
+    g_autoptr(ScJson) second =
+        sc_param_coerce(param, sc_json_get(second_arguments, param->name), NULL);
+    g_autoptr(GHashTable) second_digests = digest_set(second_rows, G_MAXSIZE);
+    g_autoptr(ScJson) record = sc_json_new_object();
+
+    sc_json_set_string(record, "param", param->name);
+    sc_json_set(record, "second", second);
+    record_digests(record, "rows", rows);
+    record_digests(record, "secondRows", second_rows);
+    if (second && count_found(sc_json_get(record, "rows"), second_digests) == 0 &&
+        sc_rows_likeness(rows, second_rows) < MAX_CONTRAST_LIKENESS)
+        sc_json_set(profile, CONTRAST, record);
+}
+
 void sc_echo_record_stand_ins(ScJson *profile)
 {
     sc_json_set_boolean(profile, STAND_INS, true);
@@ -108,9 +210,9 @@ void sc_echo_record_stand_ins(ScJson *profile)
 
 void sc_echo_copy(ScJson *profile, const ScJson *from)
 {
-    sc_json_set(profile, ECHOED, sc_json_get(from, ECHOED));
-    sc_json_set(profile, UNECHOED, sc_json_get(from, UNECHOED));
-    sc_json_set(profile, STAND_INS, sc_json_get(from, STAND_INS));
+    static const char *const keys[] = {ECHOED, UNECHOED, CONTRAST, FIRST_ROW, STAND_INS, NULL};
+
+    sc_json_merge_keys(profile, from, keys);
 }
 
 bool sc_echo_shows(const ScJson *rows, const ScJson *value)
@@ -133,26 +235,62 @@ const char *sc_echo_missing(const ScJson *profile, const ScJson *arguments, cons
     return NULL;
 }
 
+static const ScParam *recorded_param(const ScJson *record, const ScOperation *op)
+{
+    const char *name = sc_json_get_string(record, "param");
+
+    return name ? sc_operation_find_param(op, name) : NULL;
+}
+
 const char *sc_echo_repeated(const ScJson *profile, const ScOperation *op, const ScJson *arguments,
                              const ScJson *rows)
 {
-    const ScJson *digests = sc_json_get(sc_json_get(profile, UNECHOED), "rows");
-    const char *name = sc_json_get_string(sc_json_get(profile, UNECHOED), "param");
-    const ScParam *param = name ? sc_operation_find_param(op, name) : NULL;
-    const ScJson *value = param ? sc_json_get(arguments, name) : NULL;
-    size_t repeated = 0;
+    const ScJson *record = sc_json_get(profile, UNECHOED);
+    const ScParam *param = recorded_param(record, op);
+    const ScJson *value = param ? sc_json_get(arguments, param->name) : NULL;
 
-    if (!value || !param->example || sc_json_equal(value, param->example))
+    if (!value || !param->example || is_same_value(value, param->example))
         return NULL;
-    for (size_t i = 0; i < count_rows(rows, MAX_ROWS_COMPARED); i++) {
-        gint64 digest = digest_of(sc_rows_at(rows, i));
 
-        for (size_t known = 0; known < sc_json_length(digests); known++)
-            repeated += sc_json_integer(sc_json_at(digests, known), -1) == digest;
-    }
-    return repeated > 0 && (double)repeated >= REPEATED_SHARE * (double)sc_json_length(digests)
-               ? name
-               : NULL;
+    const ScJson *recorded = sc_json_get(record, "rows");
+    g_autoptr(GHashTable) digests = digest_set(rows, MAX_ROWS_COMPARED);
+
+    return is_half_or_more(count_found(recorded, digests), recorded) ? param->name : NULL;
+}
+
+bool sc_echo_mixed(const ScJson *profile, const ScOperation *op, const ScJson *arguments,
+                   const ScJson *rows, ScEchoContrast *contrast)
+{
+    const ScJson *record = sc_json_get(profile, CONTRAST);
+    const ScParam *param = recorded_param(record, op);
+    const ScJson *value = param ? sc_json_get(arguments, param->name) : NULL;
+
+    if (!value)
+        return false;
+    *contrast = (ScEchoContrast){param->name, sc_json_get(record, "second")};
+
+    const ScJson *first_rows = sc_json_get(record, "rows");
+    const ScJson *second_rows = sc_json_get(record, "secondRows");
+    g_autoptr(GHashTable) digests = digest_set(rows, MAX_ROWS_READ);
+    size_t of_first = count_found(first_rows, digests);
+    size_t of_second = count_found(second_rows, digests);
+
+    if (of_first > 0 && of_second > 0)
+        return true;
+    if (of_first > 0)
+        return !is_same_value(value, param->example) && is_half_or_more(of_first, first_rows);
+    return !is_same_value(value, contrast->second_example) &&
+           is_half_or_more(of_second, second_rows);
+}
+
+bool sc_echo_page_repeated(const ScJson *profile, const ScOperation *op, const ScJson *arguments,
+                           const ScJson *rows)
+{
+    const ScParam *param = sc_operation_find_param(op, op->paging->param);
+
+    return param && count_rows(rows, 1) > 0 &&
+           !is_same_value(sc_json_get(arguments, param->name), param->example) &&
+           sc_json_get_integer(profile, FIRST_ROW, -1) == digest_of(sc_rows_at(rows, 0));
 }
 
 static bool shows_each_word(const ScJson *rows, const char *text)

@@ -1,45 +1,13 @@
-#include "call/pages.h"
+#include "call/all_pages.h"
 
-#include "base/text.h"
 #include "call/ask.h"
+#include "call/one_page.h"
 #include "extract/cursor.h"
 #include "spec/params.h"
 #include "spec/site.h"
 #include "json/rows.h"
 
 #define DEFAULT_MAX_PAGES 100000
-#define LOST_WAY "the site has another page, and the paging rule no longer finds it"
-
-bool sc_pages_describe(const ScCall *call, const ScJson *arguments, ScReply *reply, ScJson *result,
-                       GError **error)
-{
-    const ScOperation *op = call->op;
-    const ScExtraction *extraction = reply->verdict->extraction;
-    g_autoptr(ScCursor) cursor =
-        op->paging ? sc_cursor_read(op, reply->answer, arguments, extraction, error) : NULL;
-    ScMore more = cursor ? cursor->more : SC_MORE_UNKNOWN;
-
-    if (op->paging && !cursor)
-        return false;
-    if (more == SC_MORE_YES)
-        sc_json_set(result, "nextPage", cursor->next);
-    if (more != SC_MORE_UNKNOWN)
-        sc_json_set_boolean(result, "hasMore", more == SC_MORE_YES);
-    if (more == SC_MORE_YES && !cursor->next)
-        sc_reply_explain(reply, LOST_WAY);
-
-    if (!op->recipe->where || !op->recipe->where[0] || more == SC_MORE_NO)
-        return true;
-    if (more == SC_MORE_YES ||
-        sc_answer_has_more(op->recipe, reply->answer, extraction->rows_answered)) {
-        sc_json_set_boolean(result, "complete", false);
-        sc_reply_explain(reply,
-                         "the answer is incomplete: only one page of a longer list was "
-                         "filtered%s",
-                         op->paging ? "; --all filters every page" : "");
-    }
-    return true;
-}
 
 typedef struct {
     ScCall *call;
@@ -65,21 +33,9 @@ static void walk_clear(Walk *walk)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
 
-/* Taken from the rows before any filter: after one, many pages are empty and would look alike. */
-static gint64 fingerprint(const ScRecipe *recipe, const ScReply *reply)
-{
-    g_autoptr(ScJson) unfiltered =
-        recipe->where ? sc_extract_data(recipe, reply->answer, NULL, NULL) : NULL;
-    g_autofree char *text = sc_json_to_string(unfiltered ? unfiltered : sc_reply_data(reply));
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1);
-
-    digest[2 * sizeof(gint64)] = '\0';
-    return (gint64)g_ascii_strtoull(digest, NULL, 16);
-}
-
 static bool is_repeat(Walk *walk, const ScReply *reply)
 {
-    gint64 print = fingerprint(walk->call->op->recipe, reply);
+    gint64 print = sc_page_fingerprint(walk->call->op->recipe, reply);
 
     return !g_hash_table_add(walk->seen, g_memdup2(&print, sizeof print));
 }
@@ -106,14 +62,6 @@ static bool give_rows(Walk *walk, const ScJson *data, GError **error)
     return true;
 }
 
-static bool is_first_page(const Walk *walk)
-{
-    const ScPaging *paging = walk->call->op->paging;
-    const char *page = sc_json_scalar_text(sc_json_get(walk->arguments, paging->param));
-
-    return walk->pages == 1 && (!page || sc_text_equal(page, "0") || sc_text_equal(page, "1"));
-}
-
 /* Moves the arguments on to the next page, or finds the list complete. */
 static bool turn_page(Walk *walk, const ScReply *reply, GError **error)
 {
@@ -126,11 +74,11 @@ static bool turn_page(Walk *walk, const ScReply *reply, GError **error)
         return false;
     if (cursor->more == SC_MORE_YES && !cursor->next) {
         walk->given = sc_rows_count(sc_reply_data(reply));
-        sc_fail(error, SC_ERROR_DRIFT, LOST_WAY);
-        return sc_advise(error, "learn the operation again with --paging");
+        sc_fail(error, SC_ERROR_DRIFT, SC_NEXT_PAGE_LOST);
+        return sc_advise(error, SC_RELEARN_PAGING);
     }
     walk->promised = cursor->more == SC_MORE_YES;
-    walk->is_long = !walk->promised && is_first_page(walk) &&
+    walk->is_long = !walk->promised && walk->pages == 1 && sc_page_is_first(op, walk->arguments) &&
                     sc_answer_has_more(op->recipe, reply->answer, extraction->rows_answered);
     walk->complete = cursor->more == SC_MORE_NO || !cursor->next ||
                      (!walk->promised && extraction->rows_answered == 0);
@@ -176,7 +124,7 @@ static bool take_page(Walk *walk, ScReply *reply)
     }
     if (sc_reply_class(reply) != SC_CLASS_OK)
         return false;
-    if (reply->verdict->extraction->rows_answered > 0 && is_repeat(walk, reply)) {
+    if (!sc_reply_is_empty(reply) && is_repeat(walk, reply)) {
         walk->complete = !walk->promised && !walk->is_long;
         walk->cut_by = "the site promised another page and repeated an earlier one";
         return false;
@@ -212,7 +160,7 @@ static void say_how_to_resume(const Walk *walk, ScReply *reply, ScJson *result)
     sc_json_set_string(result, "next", next->str);
 }
 
-ScReply *sc_pages_follow(ScCall *call, const ScJson *arguments, ScJson *result)
+ScReply *sc_all_pages_follow(ScCall *call, const ScJson *arguments, ScJson *result)
 {
     g_auto(Walk) walk = {.call = call,
                          .arguments = sc_json_copy(arguments),

@@ -1,0 +1,137 @@
+"""A site goes on answering 200, with rows that do not depend on what was asked."""
+
+import itertools
+
+import pytest
+
+import fixture
+from harness import operation
+
+SPECIES = ["otter", "heron", "badger"]
+PLACES = ["Alder Marsh", "Birch Weir", "Cold Fen", "Dove Holt", "Elm Reach", "Fox Ditch"]
+SURVEYS = [{"id": 100 + n, "title": f"Count {n} at {PLACES[n // 3 % 6]}"} for n in range(36)]
+
+
+def learn(sitecall, site, param):
+    sitecall.ok("add", "shop", "list", "--trigger", f"{site.url}/api?{param}={{{param}}}",
+                "--example", f"{param}=otter", "--example2", f"{param}=heron", "--extract", "rows",
+                "--max-tier", 1)
+    site.requests.clear()
+
+
+def call(sitecall, *arguments):
+    return sitecall("call", "shop", "list", *arguments, "--max-tier", 1).json
+
+
+class TestFilterThatTheRowsDoNotShow:
+    @staticmethod
+    def serve(site, param):
+        def rows(request):
+            species = request.query.get(param)
+            return {"rows": [row for n, row in enumerate(SURVEYS)
+                             if species in (None, "any", SPECIES[n % 3])][:8]}
+
+        site.route("/api", rows)
+
+    @pytest.fixture(autouse=True)
+    def learned(self, sitecall, site):
+        self.serve(site, "species")
+        learn(sitecall, site, "species")
+
+    def test_costs_no_request_while_it_works(self, sitecall, site):
+        assert all(call(sitecall, f"species={species}")["ok"] for species in SPECIES)
+        assert len(site.requests) == 3
+
+    def test_may_have_a_value_that_takes_everything(self, sitecall):
+        assert call(sitecall, "species=any")["data"] == SURVEYS[:8]
+
+
+class TestStandIns:
+    @staticmethod
+    def serve(site, results, stand_ins):
+        turns = itertools.count()
+        site.route("/api", lambda request: {"rows": results(request.query["q"])
+                                            if request.query["q"] in SPECIES
+                                            else stand_ins(next(turns))})
+
+    @staticmethod
+    def showing(q):
+        return [{**row, "title": f"{q} at {place}"} for row, place in zip(SURVEYS, PLACES)]
+
+    @staticmethod
+    def not_showing(q):
+        return SURVEYS[SPECIES.index(q)::3]
+
+    @staticmethod
+    def shuffled(turn):
+        return SURVEYS[turn % 6:6] + SURVEYS[:turn % 6]
+
+    @staticmethod
+    def drawn(turn):
+        return SURVEYS[turn * 5 % 30:][:6]
+
+    @pytest.mark.parametrize("results", ["showing", "not_showing"])
+    @pytest.mark.parametrize("stand_ins", ["shuffled", "drawn"])
+    def test_that_change_on_each_request_are_no_results(self, sitecall, site, results, stand_ins):
+        self.serve(site, getattr(self, results), getattr(self, stand_ins))
+        learn(sitecall, site, "q")
+
+        assert call(sitecall, "q=walrus")["class"] == "input"
+        assert call(sitecall, "q=badger")["data"] == getattr(self, results)("badger")
+
+    def test_are_not_suspected_in_a_search_that_only_ranks(self, sitecall, site):
+        site.route("/api", lambda request: {"rows": self.shuffled(sum(request.query["q"].encode()))})
+        learn(sitecall, site, "q")
+
+        assert call(sitecall, "q=badger")["data"] == self.shuffled(sum(b"badger"))
+
+
+def rows_of(page):
+    return SURVEYS[4 * page - 4:4 * page]
+
+
+PAGERS = {
+    "a link": ({"nextHeader": True}, lambda page, name: fixture.json(
+        {"rows": rows_of(page)}, headers={"Link": f'</api?{name}={page + 1}>; rel="next"'})),
+    "a cursor": ({"next": "next"}, lambda page, name: {"rows": rows_of(page), "next": page + 1}),
+    "its own number": ({}, lambda page, name: {"rows": rows_of(page), "page": page, "total": 36}),
+}
+
+
+class TestPageNumber:
+    @staticmethod
+    def install(sitecall, site, paging):
+        sitecall.install("shop", operation(
+            "list", site.url + "/api?page={page}", paging={"param": "page", **paging},
+            params=[{"name": "page", "type": "number", "default": 1}],
+            response={"extract": "rows"}))
+
+    @pytest.mark.parametrize("pager", PAGERS)
+    @pytest.mark.parametrize("page", [2, 5])
+    def test_that_is_ignored_is_drift(self, sitecall, site, pager, page):
+        paging, answer = PAGERS[pager]
+        self.install(sitecall, site, paging)
+        site.route("/api", lambda request: answer(int(request.query["page"]), "page"))
+        assert call(sitecall, f"page={page}")["data"] == rows_of(page)
+        assert len(site.requests) == 1
+        site.route("/api", lambda request: answer(1, "p"))
+
+        result = call(sitecall, f"page={page}")
+
+        assert result["class"] == "drift" and "first page" in result["reason"]
+        assert "data" not in result and "--paging" in result["next"]
+
+    def test_that_gives_the_rows_known_from_the_first_page_fails(self, sitecall, site):
+        self.install(sitecall, site, {})
+        site.route("/api", {"rows": rows_of(1)})
+        assert call(sitecall)["ok"]
+
+        assert call(sitecall, "page=2")["class"] == "input"
+
+    def test_of_a_last_page_that_points_at_itself_is_ok(self, sitecall, site):
+        self.install(sitecall, site, {"next": "next"})
+        site.route("/api", lambda request: {"rows": rows_of(int(request.query["page"])), "next": 2})
+
+        result = call(sitecall, "page=2")
+
+        assert (result["data"], result["hasMore"]) == (rows_of(2), False)
