@@ -3,6 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Optional
 
+from harness.steps import click, fill, press
+
+from .application import USER
+
 SPECIES = ("heron", "otter", "badger")
 
 
@@ -10,12 +14,12 @@ SPECIES = ("heron", "otter", "badger")
 class Task:
     app: str
     name: str
-    page: str  # with one {hole}, which the steps may hold instead
-    values: tuple
-    recipe: tuple  # the flags of `add`; empty where another module tests them
-    count: int
-    first: str  # a value in the first row
-    want: Optional[str] = None  # a value that the page for the first example shows
+    page: str  # This path, or else the steps, has one {hole}.
+    values: tuple  # The first two are the examples, and the third is the test.
+    recipe: tuple  # These flags of `add` are empty where another module tests them.
+    count: int  # The third value must give this many rows,
+    first: str  # and this value in the first of them.
+    want: Optional[str] = None  # The page for the first example shows this value.
     steps: list = field(default_factory=list)
     param: str = "q"
     is_search: bool = False
@@ -39,17 +43,20 @@ def html(items, **fields):
 
 
 def type_into(selector):
-    return [{"action": "click", "selector": selector},
-            {"action": "fill", "selector": selector, "value": "{q}"}]
+    return [click(selector), fill(selector, "{q}")]
 
 
 WIKI_ROWS = html("li.mw-search-result", title=".mw-search-result-heading a")
 GITEA_ROWS = html("#issue-list .flex-item", title=".issue-title", url=".issue-title@href")
+GITEA_ROWS_OR_NONE = ("--html", {**GITEA_ROWS[1], "fields": {"title": ".issue-title"},
+                                 "empty": "#issue-list > .tw-text-center h3"})
+GITEA_SIGN_IN = ("/user/login", "--steps",
+                 [fill("#user_name", USER), fill("#password", "{password}"), press("Enter")])
 DATASETTE_ROWS = html("table.rows-and-columns tbody tr", title="td.col-title")
 DATASETTE_FILTER = [
     {"action": "select", "selector": "select[name=_filter_column]", "value": "species"},
-    {"action": "fill", "selector": "input[name=_filter_value]", "value": "{q}"},
-    {"action": "press", "value": "Enter"}]
+    fill("input[name=_filter_value]", "{q}"),
+    press("Enter")]
 
 TASKS = [
     Task("mediawiki", "search", "/index.php?search={q}", SPECIES, WIKI_ROWS,

@@ -1,14 +1,15 @@
 """The bundled specs for software, on installations other than those they were learned on."""
 
 import json
-import urllib.request
+import urllib
 
 import pytest
 
 import fixture
-from harness import ROOT
+from harness import NO_BROWSER, ROOT
 
-from .application import PASSWORD, USER
+from .application import USER
+from .learner import Learner
 
 NOTES = {"owner": "alice", "repo": "field-notes"}
 SURVEYS = {"database": "field", "table": "surveys"}
@@ -78,15 +79,14 @@ def test_the_spec_verifies_and_gives_the_seeded_data(name, sitecall, request):
     pulled = sitecall.ok("pull", name, "--base", url, "--as", "mine")
     assert bool(pulled.get("warnings")) == (name == "mailpit")
     if name == "mailpit":
-        sitecall.ok("login", "mine", "--url", url, "--basic", USER, "--secret", "password=WORD",
-                    env={"WORD": PASSWORD})
+        Learner(sitecall, "mine", url).sign_in("/", "--basic", USER)
 
-    sitecall.ok("verify", "mine", "--strict", "--max-tier", 1)
+    sitecall.ok("verify", "mine", "--strict", *NO_BROWSER)
     listing = sitecall.ok("ops", "mine")
     assert listing["notes"]
     for op in listing["operations"]:
         arguments, count, text = CALLS[name][op["name"]]
-        result = sitecall.ok("call", "mine", op["name"], "--json", arguments, "--max-tier", 1,
+        result = sitecall.ok("call", "mine", op["name"], "--json", arguments, *NO_BROWSER,
                              *(["--all"] if "paging" in op else []))
         assert text in json.dumps(result["data"]), op["name"]
         assert count in (None, len(result["data"])), (op["name"], len(result["data"]))

@@ -2,6 +2,8 @@
 
 import pytest
 
+from harness import NO_BROWSER
+
 from .tasks import DATASETTE_ROWS, GITEA_ROWS, TASKS
 
 EVERY_SURVEY = list(range(1, 61))
@@ -20,7 +22,7 @@ def learn(sitecall, base_url, task, *flags):
 
 
 def call(sitecall, learned, *args):
-    return sitecall.ok("call", learned["site"], learned["op"], *args, "--max-tier", 1)
+    return sitecall.ok("call", learned["site"], learned["op"], *args, *NO_BROWSER)
 
 
 def survey_numbers(rows):

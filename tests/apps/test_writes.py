@@ -7,19 +7,14 @@ from urllib.request import Request, urlopen
 
 import pytest
 
+from harness.steps import click, fill, press
+
 from .application import PASSWORD, USER
-from .tasks import html
+from .learner import Learner
+from .tasks import GITEA_ROWS_OR_NONE, GITEA_SIGN_IN, html
 
 BASIC = {"Authorization": "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()}
 AWKWARD = 'Gate "open" & café'
-
-
-def fill(selector, value):
-    return {"action": "fill", "selector": selector, "value": value}
-
-
-def click(selector, **keys):
-    return {"action": "click", "selector": selector, **keys}
 
 
 def get_json(url, headers=None, body=None):
@@ -28,48 +23,12 @@ def get_json(url, headers=None, body=None):
         return json.load(answer)
 
 
-def example_flags(first, second):
-    return [word for flag, values in (("--example", first), ("--example2", second))
-            for name, value in values.items() for word in (flag, f"{name}={value}")]
-
-
-class Learner:
-    """Operations of one site, in one home."""
-
-    def __init__(self, sitecall, site, base_url):
-        self.sitecall, self.site, self.base_url = sitecall, site, base_url
-
-    def sign_in(self, page, *flags):
-        self.sitecall.ok("login", self.site, "--url", self.base_url + page, *flags,
-                         "--secret", "password=APP_PASSWORD", env={"APP_PASSWORD": PASSWORD})
-        return self
-
-    def add(self, name, page, first, second, *flags):
-        return self.sitecall.ok("add", self.site, name, "--trigger", self.base_url + page,
-                                *example_flags(first, second), *flags)
-
-    def add_write(self, name, page, first, second, steps, *flags):
-        return self.add(name, page, first, second, "--write", "--steps", steps, *flags)
-
-    def read_back(self, *arguments):
-        self.sitecall.ok("readback", self.site, *arguments)
-
-    def send(self, name, arguments):
-        return self.sitecall("call", self.site, name, "--json", arguments, "--allow-writes",
-                             "--max-tier", 1).json
-
-    def write_once(self, name, arguments):
-        result = self.send(name, arguments)
-        assert (result["ok"], result["write"], result["tier"]) == (True, "applied", 1), result
-        assert self.send(name, arguments)["class"] == "duplicate"
-        return result
-
-
 @pytest.fixture
 def wiki(sitecall, private_mediawiki):
     steps = [fill("#wpName1", USER), fill("#wpPassword1", "{password}"), click("#wpLoginAttempt")]
-    return Learner(sitecall, "wiki", private_mediawiki).sign_in(
-        "/index.php?title=Special:UserLogin", "--steps", steps)
+    wiki = Learner(sitecall, "wiki", private_mediawiki)
+    wiki.sign_in("/index.php?title=Special:UserLogin", "--steps", steps)
+    return wiki
 
 
 def revisions(wiki, title):
@@ -94,7 +53,7 @@ def test_mediawiki_edit(wiki):
     spec = wiki.sitecall.spec("wiki")
     edit = spec["operations"][0]
     edit["slots"] = [slot for slot in edit["slots"] if slot["at"] != ["part:wpEditToken"]]
-    wiki.sitecall.spec_path("wiki").write_text(json.dumps(spec))
+    wiki.sitecall.write_spec(spec)
     stale = wiki.send("edit", {"title": "Badger_survey_03", "text": "Never saved"})
     assert (stale["class"], stale["write"]) == ("auth", "not_applied"), stale
     assert len(revisions(wiki, "Badger_survey_03")) == 1
@@ -113,16 +72,16 @@ def test_mediawiki_watch(wiki):
 
     wiki.add("watched", "/index.php/Special:EditWatchlist/raw", {}, {},
              *html("textarea", titles=""))
-    watched = str(wiki.sitecall.ok("call", "wiki", "watched")["data"])
+    watched = str(wiki.rows("watched"))
     assert "survey 01" not in watched and "survey 02" not in watched
     assert watched.count("Badger survey 03") == 1
 
 
 @pytest.fixture
 def forge(sitecall, private_gitea):
-    steps = [fill("#user_name", USER), fill("#password", "{password}"),
-             {"action": "press", "value": "Enter"}]
-    return Learner(sitecall, "forge", private_gitea).sign_in("/user/login", "--steps", steps)
+    forge = Learner(sitecall, "forge", private_gitea)
+    forge.sign_in(*GITEA_SIGN_IN)
+    return forge
 
 
 def test_gitea_new_issue(forge):
@@ -136,8 +95,7 @@ def test_gitea_new_issue(forge):
                     [fill("#issue_title", "{title}"), fill("textarea[name=content]", "{text}"),
                      click("#new-issue button.primary")])
     forge.add("issues", "/alice/{repo}/issues", {"repo": "field-notes"}, {"repo": "nest-sites"},
-              "--html", {"items": "#issue-list .flex-item", "fields": {"title": ".issue-title"},
-                         "empty": "#issue-list > .tw-text-center h3"})
+              *GITEA_ROWS_OR_NONE)
     forge.read_back("open", "issues", "repo=heron-maps", "--find", "title={title}")
     assert issues() == []
 
@@ -171,7 +129,7 @@ def test_datasette_add_note(sitecall, private_datasette):
 
     field = Learner(sitecall, "field", private_datasette)
     field.add_write("note", "/field/add_note", {"body": "fence down"}, {"body": "path flooded"},
-                    [fill("input[name=body]", "{body}"), {"action": "press", "value": "Enter"}])
+                    [fill("input[name=body]", "{body}"), press("Enter")])
     field.add("notes", "/field/notes.json?_shape=objects", {}, {}, "--extract", "rows")
     field.read_back("note", "notes", "--find", "body={body}")
     assert notes() == []
@@ -186,7 +144,8 @@ def test_mailpit_mark_unread(sitecall, private_mailpit):
         return get_json(private_mailpit + "/api/v1/messages?limit=60", BASIC)
 
     ids = [message["ID"] for message in mailbox()["messages"][:3]]
-    mail = Learner(sitecall, "mail", private_mailpit).sign_in("/", "--basic", USER)
+    mail = Learner(sitecall, "mail", private_mailpit)
+    mail.sign_in("/", "--basic", USER)
     get_json(f"{private_mailpit}/api/v1/message/{ids[2]}", BASIC)
 
     mail.add_write("unread", "/view/{id}", {"id": ids[0]}, {"id": ids[1]},
