@@ -66,8 +66,9 @@ static void set_field(ScJson *fields, const char *name, const char *declared, co
 static void describe_fields(ScJson *fields, const ScRecipe *recipe)
 {
     const ScHtmlRecipe *html = recipe->format == SC_FORMAT_HTML ? recipe->html : NULL;
+    g_auto(GStrv) row_keys = sc_shape_row_keys(recipe);
 
-    for (char **entry = recipe->pick; entry && *entry; entry++) {
+    for (char **entry = recipe->pick ? recipe->pick : row_keys; *entry; entry++) {
         g_autofree char *name = sc_pick_entry_name(*entry);
         g_autofree char *path = sc_pick_entry_path(*entry);
 

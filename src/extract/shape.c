@@ -253,6 +253,22 @@ ScJson *sc_shape_of_picked(const ScRecipe *recipe)
     return sc_json_length(shape) ? g_steal_pointer(&shape) : NULL;
 }
 
+char **sc_shape_row_keys(const ScRecipe *recipe)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+    for (size_t i = 0; i < sc_json_length(recipe->shape); i++) {
+        const char *key = sc_json_key_at(recipe->shape, i);
+        const char *dot = strrchr(key, '.');
+        const char *name = dot ? dot + 1 : key;
+        g_autofree char *key_in_row = strpbrk(name, "]*") ? NULL : recorded_key(recipe, name);
+
+        if (sc_text_equal(key, key_in_row))
+            g_strv_builder_add(names, name);
+    }
+    return g_strv_builder_end(names);
+}
+
 static const char *root_type(const ScJson *shape)
 {
     const char *first = sc_json_key_at(shape, 0);

@@ -16,6 +16,10 @@ ScJson *sc_shape_merge(const ScJson *one, const ScJson *other);
 /* The recipe's shape cut down to the fields that it reads, for sharing. May be NULL. */
 ScJson *sc_shape_of_picked(const ScRecipe *recipe);
 
+/* Returns the keys of a row that the recipe's shape records. Each can be used as a pick entry, so a
+ * key that a path would have to quote is left out. */
+char **sc_shape_row_keys(const ScRecipe *recipe);
+
 /* The type that the shape records for one of the recipe's pick entries, or for the value at
  * `extract` when `entry` is NULL. NULL if it is optional or not recorded. */
 const char *sc_shape_type(const ScRecipe *recipe, const char *entry);

@@ -6,9 +6,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 import fixture
-from harness import operation, shared_data
+from harness import NO_BROWSER, operation, shared_data
 
 NOWHERE = "http://127.0.0.1:9"
+ROW = {"title": "Lamp", "tags": ["brass"], "offer": {"price": 9}, "note": None}
 KHAN = "https://www.khanacademy.org/api/internal/graphql/ContentRouteCourseData?hash=2276677658"
 KHAN_COURSE = (KHAN + "&fastly_cacheable=persist_until_publish&variables=%7B%22path%22%3A%22"
                "science%2Fbiology%22%2C%22countryCode%22%3A%22US%22%7D&lang=en&app=khanacademy")
@@ -94,6 +95,20 @@ def test_sites_and_operations_are_listed_and_described(sitecall):
     assert item["output"] == {"cardinality": "one", "fields": {
         "price": {"type": "number", "source": "observed"},
         "sku": {"type": "string", "source": "declared"}, "colour": {"source": "unknown"}}}
+
+
+@pytest.mark.parametrize("extract, answer", [
+    (".", ROW), (".", [ROW]), ("data.row", {"data": {"row": ROW}, "total": 1}),
+    ("data.rows", {"data": {"rows": [ROW]}, "total": 1})])
+def test_rows_without_a_pick_are_described_by_their_learned_keys(sitecall, site, extract, answer):
+    site.route("/rows", answer)
+    sitecall.ok("add", "shop", "rows", "--trigger", site.url + "/rows", "--extract", extract,
+                *NO_BROWSER)
+
+    assert sitecall.ok("ops", "shop", "rows", "--schema")["output"]["fields"] == {
+        "title": {"type": "string", "source": "observed"},
+        "tags": {"type": "array", "source": "observed"},
+        "offer": {"type": "object", "source": "observed"}, "note": {"source": "unknown"}}
 
 
 def test_links_are_checked_and_unknown_keys_survive(sitecall):
