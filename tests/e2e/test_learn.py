@@ -80,36 +80,40 @@ def test_a_short_list_that_follows_the_value_beats_long_prose(sitecall, site):
     assert titles(learned) == [survey["title"] for survey in find("badger")[:4]]
 
 
-def learn_from_one_result(sitecall, demo_site, second, *flags):
-    return sitecall("learn", demo_site.url + "/search?q={q}", "--args", {"q": "survey 01"},
-                    "--args2", {"q": second}, "--args3", {"q": "kite"}, *flags, *NO_BROWSER).json
-
-
+@pytest.mark.parametrize("second", ["otter", "survey 02"])
 @pytest.mark.parametrize("want", [(), ("--want", "title=Heron survey 01")])
-def test_one_result_is_not_taken_for_a_record(sitecall, demo_site, want):
-    learned = learn_from_one_result(sitecall, demo_site, "otter", *want)
+def test_one_result_is_not_taken_for_a_record(sitecall, demo_site, second, want):
+    learned = sitecall.ok("learn", demo_site.url + "/search?q={q}", "--args", {"q": "survey 01"},
+                          "--args2", {"q": second}, "--args3", {"q": "kite"}, *want, *NO_BROWSER)
 
     assert titles(learned) == [survey["title"] for survey in find("kite")]
 
 
-def test_a_recipe_that_reads_one_of_the_tests_results_is_refused(sitecall, demo_site):
-    assert "lists 6 results" in learn_from_one_result(sitecall, demo_site, "survey 02")["reason"]
+@pytest.fixture
+def learn_bare_search(site):
+    """The command for a search whose markup does not show that a lone result is a row."""
+    def results(request):
+        q = request.query["q"]
+        lone = [{"title": q + " atlas"}] if q in ("zebra", "jackal") else []
+        return "<main><h1>Search</h1>" + "".join(
+            f'<p><b>{row["title"]}</b> by <i class=author>Warden of {row["title"]}</i>'
+            for row in find(q) or lone)
+
+    site.route("/", results)
+    return ("learn", site.url + "/?q={q}", "--site", "notes", "--args", {"q": "zebra"}, *NO_BROWSER)
 
 
-def test_a_search_taught_on_single_results_never_gives_one_of_many(sitecall, site):
-    def found(q):
-        return find(q) or [{"title": q + " atlas"}] * (q in ("zebra", "quoll", "jackal"))
+def test_a_recipe_that_reads_one_of_the_tests_results_is_refused(sitecall, learn_bare_search):
+    failure = sitecall.fails(*learn_bare_search, "--args3", {"q": "kite"})
 
-    site.route("/", lambda request: "<main><h1>Search</h1>" + "".join(
-        f'<b class=name>{row["title"]}</b> <i class=size>{len(row["title"])} pages</i><br>'
-        for row in found(request.query["q"])))
-    learned = sitecall.ok("learn", site.url + "/?q={q}", "--args", {"q": "zebra"},
-                          "--args2", {"q": "quoll"}, "--want", "title=zebra atlas",
-                          "--want", "size=11 pages", *NO_BROWSER)
-    call = ("call", learned["site"], learned["op"])
+    assert "lists 6 results" in failure["reason"]
 
-    assert titles(sitecall.ok(*call, "q=jackal")) == ["jackal atlas"]
-    assert "several results" in sitecall.fails(*call, "q=kite")["reason"]
+
+def test_a_search_taught_on_one_result_never_gives_one_of_many(sitecall, learn_bare_search):
+    sitecall.ok(*learn_bare_search)
+
+    assert "jackal atlas" in sitecall.ok("call", "notes", "search", "q=jackal")["data"][0]["author"]
+    assert "several results" in sitecall.fails("call", "notes", "search", "q=kite")["reason"]
 
 
 def test_a_search_that_posts_is_learned_once_it_is_pinned(sitecall, site):
