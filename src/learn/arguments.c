@@ -215,12 +215,21 @@ static ScEscape likely_escape(const ScCell *cell, const GArray *pieces)
     return in_address || in_pairs || in_lone_pair ? SC_ESCAPE_URL : SC_ESCAPE_NONE;
 }
 
+/* /tag/red+kite looks like a value that was encoded twice, but it is encoded once, as in a form. */
+static bool has_plus_for_space(const ScCell *cell)
+{
+    return sc_place_in_path(cell->at) && !cell->at[1] && !strchr(cell->texts[0], '%') &&
+           !(cell->texts[1] && strchr(cell->texts[1], '%'));
+}
+
 static void claim_pieces(ScDraft *draft, ScCell *cell, GArray *pieces, ScEscape escape)
 {
     if (!pieces->len)
         return;
 
     cell->escape = escape != SC_ESCAPE_NONE ? escape : likely_escape(cell, pieces);
+    if (escape == SC_ESCAPE_URL && has_plus_for_space(cell))
+        cell->escape = SC_ESCAPE_NONE;
     for (guint i = 0; i < pieces->len; i++)
         sc_draft_claim(draft, cell, sc_piece_steal(&g_array_index(pieces, ScPiece, i)), NULL);
 }

@@ -166,8 +166,12 @@ static bool slot_carries(const ScSlot *slot, const ScRequest *request, const ScR
 {
     g_autoptr(ScJson) sent = sc_layers_read(request, slot->at);
     g_autoptr(ScJson) wanted = sc_layers_read(expected, slot->at);
-    const char *sent_text = sc_json_scalar_text(sent), *wanted_text = sc_json_scalar_text(wanted);
+    g_autofree char *sent_text = g_strdup(sc_json_scalar_text(sent));
+    g_autofree char *wanted_text = g_strdup(sc_json_scalar_text(wanted));
 
+    /* Some pages write a space in a path as a plus. */
+    if (sc_place_in_path(slot->at) && sent_text && wanted_text && !strchr(wanted_text, '+'))
+        g_strdelimit(sent_text, "+", ' ');
     if (slot->template)
         return template_carries(slot, sent_text, wanted_text, arguments);
     if (sc_json_is_container(sent) || sc_json_is_container(wanted))

@@ -256,6 +256,12 @@ static void test_matching(void)
     g_assert_true(sc_request_carries(operation->request, operation, second_page));
     g_assert_false(sc_request_carries(operation->request, operation, first_page));
     g_assert_false(sc_request_carries(operation->request, operation, other));
+
+    g_autoptr(ScOperation) tagged =
+        operation_of("/tag/red+kite", "'slots':[{'param':'q','at':['path:1']}]");
+    g_autoptr(ScJson) spaced = test_json("{'q':'red kite'}");
+
+    g_assert_true(sc_request_carries(tagged->request, tagged, spaced));
 }
 
 static void test_hash_like(void)
