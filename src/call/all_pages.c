@@ -9,17 +9,18 @@
 
 #define DEFAULT_MAX_PAGES 100000
 
+/* The state of one run through a list. */
 typedef struct {
     ScCall *call;
-    ScJson *arguments; /* of the page to ask for next */
-    ScJson *rows;      /* those that the context did not take */
-    GHashTable *seen;  /* of gint64 *: the fingerprint of each page */
+    ScJson *arguments; /* the arguments for the next page */
+    ScJson *rows;      /* the rows so far, unless the context takes them */
+    GHashTable *seen;  /* the set of the pages' fingerprints */
     gint64 pages;
     gint64 count;
     bool promised;      /* the last page said that there is another */
-    bool is_long;       /* the list's first page showed, in some way, that it is not the only one */
+    bool is_long;       /* the last page was the first, and showed that the list goes on */
     size_t given;       /* the rows already given of the page that `arguments` ask for */
-    char *note;         /* the first page's own reason */
+    char *note;         /* the first remark that a page came with */
     const char *cut_by; /* why the run stopped early, if it did without a failure */
     bool complete;
 } Walk;
@@ -40,7 +41,7 @@ static bool is_repeat(Walk *walk, const ScReply *reply)
     return !g_hash_table_add(walk->seen, g_memdup2(&print, sizeof print));
 }
 
-/* Gives out the page's rows, up to the limit. */
+/* Passes on the page's rows, up to the limit. */
 static bool give_rows(Walk *walk, const ScJson *data, GError **error)
 {
     const ScContext *context = walk->call->runtime->context;

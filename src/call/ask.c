@@ -22,7 +22,7 @@ ScReply *sc_call_ask(ScCall *call, const ScJson *arguments)
         sc_heal_if_drifted(call, arguments, &reply);
     if (sc_reply_class(reply) == SC_CLASS_OK) {
         sc_tiers_remember(call, &memory, reply->route);
-        call->recovery = (ScRecovery){0}; /* a long list may outlast more than one token */
+        call->recovery = (ScRecovery){0}; /* a list of many pages may need to recover again */
     }
     sc_cool_down_update(call, reply);
     sc_call_save_session(call);

@@ -1,7 +1,9 @@
-/* The whole way to one answer: cool-down, tiers, recovery and healing. */
+/* Gets one answer to an operation, by way of the cool-down, the tiers, login recovery and
+ * healing. */
 #pragma once
 
 #include "call/state.h"
 
-/* Asks the call's operation, which a heal may replace. `arguments` are bound to its params. */
+/* Sends the call's operation, which a heal may replace, and returns the final reply. `arguments`
+ * must already be bound to its params. */
 ScReply *sc_call_ask(ScCall *call, const ScJson *arguments);

@@ -3,17 +3,18 @@
 
 #include "transport/client.h"
 
-/* All zeros is a plain call of a read. The tier limit and the timeout are the runtime's. */
+/* The options of one call. All zeros means a plain call of a read. The tier limit and the timeout
+ * belong to the runtime. */
 typedef struct {
     bool force;      /* send even while the site is cooling down */
     bool no_heal;    /* drift is reported, and nothing is repaired */
     bool heal_stale; /* heal even an operation that is marked stale, as `verify` does */
 
-    bool names_columns; /* the rows are the output, so tell the context their fields */
+    bool names_columns; /* tell the context the rows' field names before the rows */
 
     bool allow_writes;
     bool again;                  /* send a write that the ledger calls a duplicate */
-    const char *idempotency_key; /* a repeat returns the first call's record */
+    const char *idempotency_key; /* a repeat with this key reports the first call's write */
 
     bool all;         /* follow the pages, giving each one's rows to the context if it takes rows */
     gint64 max_pages; /* with `all`; 0 for the default */

@@ -33,6 +33,8 @@ bool sc_cool_down_check(ScCall *call, GError **error)
                      (left_ms + SC_SECOND_MS - 1) / SC_SECOND_MS);
 }
 
+/* Returns how long to leave the site alone after this reply, or 0. A wall counts only once the
+ * highest tier has met it, and a limit only if it is the site's and not our own pace. */
 static gint64 wait_after(ScCall *call, const ScReply *reply)
 {
     const ScVerdict *verdict = reply->verdict;

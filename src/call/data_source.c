@@ -24,6 +24,7 @@ static bool page_takes_every_param(const ScOperation *op, const ScJson *argument
     return !op->paging;
 }
 
+/* Returns a recipe that finds the values of `row` in the answer, under the same names, or NULL. */
 static ScRecipe *recipe_reading(const ScJson *row, ScAnswer *answer)
 {
     size_t count = sc_json_length(row);
@@ -41,7 +42,7 @@ static ScRecipe *recipe_reading(const ScJson *row, ScAnswer *answer)
     return candidate ? sc_candidate_to_recipe(candidate) : NULL;
 }
 
-/* A page's fields are all text, and whoever reads them counts on that. */
+/* The fields read from a page were all text, and the operation's users rely on that. */
 static void keep_numbers_as_text(ScRecipe *recipe, ScAnswer *answer)
 {
     g_autoptr(ScJson) rows = sc_extract_data(recipe, answer, NULL, NULL);
@@ -66,7 +67,7 @@ static bool gives_rows(const ScRecipe *recipe, const ScExchange *exchange, const
     return found && sc_json_equal(found, rows);
 }
 
-/* A row with every field that the operation names, or NULL. */
+/* Returns a row that has every field that the operation names, or NULL. */
 static const ScJson *whole_row(const ScOperation *op, const ScJson *rows)
 {
     g_auto(GStrv) names = sc_recipe_field_names(op->recipe);
@@ -78,7 +79,8 @@ static const ScJson *whole_row(const ScOperation *op, const ScJson *rows)
     return NULL;
 }
 
-/* The operation as it would be if it matched the exchange and read the rows there; or NULL. */
+/* Returns a copy of the operation that matches this exchange and reads the rows from it, or NULL if
+ * the rows are not there. */
 static ScOperation *point_at(const ScOperation *op, const ScExchange *exchange, const ScJson *rows)
 {
     g_autoptr(ScAnswer) answer = sc_answer_new(exchange->response);

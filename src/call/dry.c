@@ -6,7 +6,7 @@
 #include "template/fill.h"
 #include "traffic/curl.h"
 
-/* The headers that the session adds to every request. */
+/* Adds the headers that the session would add, with references in place of their values. */
 static void refer_to_credentials(ScRequest *request, const ScCredentials *credentials)
 {
     g_autoptr(ScUrl) url = sc_url_parse(request->url, NULL);

@@ -1,3 +1,6 @@
+/* Each `by_` function is one way to mend an operation. It builds candidates and gives them to
+ * try_candidate(), which proves them on the site. The search is over as soon as it has a reply:
+ * that of a proved candidate, or an obstacle. */
 #include "call/fix.h"
 
 #include "base/clock.h"
@@ -18,7 +21,7 @@ typedef struct {
     ScCall *call;
     const ScJson *arguments;
     const ScReply *drifted;
-    ScJson *examples; /* what the page is loaded with: the call's arguments if there are none */
+    ScJson *examples;      /* the examples, or the call's arguments if there are none */
     const ScJson *profile; /* as recorded at learning, or NULL */
     bool is_recaptured;    /* the candidates now come from one run of the page */
     ScFix *fix;
@@ -71,7 +74,9 @@ static void append_all(ScJson *array, char **texts)
         sc_json_append_string(array, *texts);
 }
 
-/* Whether the page's request differs by more than the slots when it is made for other arguments. */
+/* Returns whether the page signs its requests, which shows when its request for other arguments
+ * differs by more than the slots. A candidate with one signature frozen into it would work only for
+ * the example. */
 static bool is_signed(Search *search, const ScOperation *candidate, const ScJson *others)
 {
     g_autoptr(ScRecapture) again = sc_recapture(search->call->client, candidate, others, NULL);
@@ -130,7 +135,8 @@ static void try_candidate(Search *search, const char *strategy, const ScOperatio
     }
 }
 
-/* Another version may have less right to the session than the one that drifted. */
+/* Tries the registry's newer version. That may not be allowed the session that the old one had, so
+ * it gets a client of its own. */
 static void by_registry(Search *search)
 {
     ScCall *call = search->call;
@@ -147,6 +153,7 @@ static void by_registry(Search *search)
     note_failure(search, "the session could not be read", error);
 }
 
+/* Tries the name under which the answer's own search form now sends the words. */
 static void by_form(Search *search)
 {
     ScAnswer *answer = search->drifted->answer;
@@ -157,6 +164,7 @@ static void by_form(Search *search)
         try_candidate(search, "rescan", renamed, NULL);
 }
 
+/* Tries the rotated ids that the site's scripts now hold. */
 static void by_rescan(Search *search)
 {
     const ScCall *call = search->call;
@@ -186,7 +194,8 @@ static ScOperation *with_recipe(const ScOperation *base, const ScRecipe *recipe)
     return op;
 }
 
-/* NULL unless it is sure. One that only comes near is kept to be suggested. */
+/* Returns a repair only if it is sure. One that only comes near is kept, to be suggested to the
+ * user. */
 static ScRepair *find_repair(Search *search, const ScRecipe *recipe, ScAnswer *answer,
                              bool rendered)
 {
@@ -226,6 +235,7 @@ static void repair_recipe(Search *search, const ScOperation *base, ScAnswer *ans
     try_candidate(search, "recipe", candidate, changes);
 }
 
+/* Tries to find the rows again in the answer that has drifted, or better in the example's. */
 static void by_recipe(Search *search)
 {
     const ScReply *drifted = search->drifted;
@@ -300,8 +310,8 @@ static void look_in_rendered_page(Search *search, const ScCapture *capture)
         try_rendered_page(search, recipe, repair ? repair->changes : NULL);
 }
 
-/* A proof sends the request, so it has to be one that is safe to send. For a read, that is one the
- * page itself was let send. For a write, it is the same action: a button may now do another. */
+/* A proof sends the request, so it must be safe to send. A read's is safe if the guard let the page
+ * send it. A write's must still be the same action, since the button may now do another. */
 static bool may_stand_in(const ScOperation *op, const ScLearned *learned)
 {
     if (op->read_only)
@@ -329,13 +339,14 @@ static void try_recaptured(Search *search, const ScLearned *learned)
         try_candidate(search, "recapture", found, NULL);
 }
 
+/* Runs the trigger in a browser, and tries the request that the page now makes. */
 static void by_recapture(Search *search)
 {
     const ScCall *call = search->call;
     g_autoptr(ScRecapture) recapture = NULL;
     GError *error = NULL;
 
-    /* Such an operation has no request of its own to learn again. */
+    /* An operation that reads the drawn page has no request of its own to learn again. */
     if (call->op->recipe->rendered) {
         search->fix->page_drifted = true;
         return;

@@ -1,28 +1,30 @@
-/* The ways to mend an operation, cheapest first. Nothing here saves one. */
+/* Searches for a mended version of an operation that has drifted. heal.h decides when to search,
+ * and saves what is found. */
 #pragma once
 
 #include "call/state.h"
 
 typedef struct {
-    /* When one worked: */
+    /* These are set when a way worked. */
     const char *strategy;
     ScOperation *op;
     ScJson *changes; /* an array of text, not yet redacted */
-    ScJson *profile; /* of the rows that it reads, or NULL */
+    ScJson *profile; /* the profile of the rows that it reads, or NULL */
 
-    /* The mended operation's reply. With no `op`: a failure that stopped the search and says
-     * nothing about the operation, such as a wall or an outage; or NULL. */
+    /* With an `op`, this is its reply to the call's arguments. Without one, it is the obstacle that
+     * stopped the search, such as a wall or an outage, or NULL if every way was tried. */
     ScReply *reply;
 
-    /* When none worked: */
-    char *finding;       /* what the last way tried found */
+    /* These explain why no way worked. */
+    char *finding;       /* why the last way that was tried failed */
     ScRecipe *candidate; /* a recipe that came near, to suggest; or NULL */
     bool page_drifted;   /* the page's own answer no longer fits the recipe either */
 } ScFix;
 
-/* `drifted` is the stored operation's reply to `arguments`. A fix counts only once it has answered
- * those arguments and others. For a write the only proof is the write itself, which is sent again
- * only for as long as each try is certain not to have run. */
+/* Tries the ways to mend the call's operation, cheapest first, and never returns NULL. `drifted` is
+ * the stored operation's reply to `arguments`. A mended read counts only once it has answered those
+ * arguments and others. A write can be proved only by sending it, so the search ends at the first
+ * try that the site may have acted on. */
 ScFix *sc_fix_find(ScCall *call, const ScJson *arguments, const ScReply *drifted);
 void sc_fix_free(ScFix *fix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScFix, sc_fix_free)

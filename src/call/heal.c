@@ -21,7 +21,8 @@ static void adopt_fix(ScCall *call, ScFix *fix)
     g_autoptr(ScJson) changes = sc_redact_json(redactor, fix->changes);
     GError *error = NULL;
 
-    /* Before the spec, so that whoever loads the new operation finds the values that it needs. */
+    /* The session is saved before the spec, so that a process that loads the new operation finds
+     * the values that it needs. */
     sc_call_save_session(call);
     if (sc_heal_log_save(call, fix, changes, &error)) {
         sc_json_unref(call->heal);
@@ -62,7 +63,8 @@ static void report_obstacle(const ScCall *call, ScFix *fix, ScReply **reply)
     sc_reply_replace(reply, g_steal_pointer(&fix->reply));
 }
 
-/* Returns the mark that it leaves if no fix works, and otherwise NULL. */
+/* Searches for a fix and updates *reply. If none works, it marks the operation stale and returns
+ * the mark. Otherwise it returns NULL. */
 static ScJson *apply_fix(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
     sc_context_progress(call->runtime->context, "healing %s %s", call->site->name, call->op->name);
@@ -86,7 +88,9 @@ static ScJson *apply_fix(ScCall *call, const ScJson *arguments, ScReply **reply)
     return NULL;
 }
 
-/* Another process may have healed the operation while this one waited for the lock. */
+/* Loads the operation again, since another process may have healed it while this one waited for the
+ * lock. Fails if it no longer takes these arguments, or has turned from a read into a write or
+ * back. */
 static bool reload(ScCall *call, const ScJson *arguments, bool *changed, GError **error)
 {
     g_autofree char *site = g_strdup(call->site->name);
@@ -111,7 +115,8 @@ static ScReply *ask_from_own_tier(ScCall *call, const ScJson *arguments)
                           sc_tiers_top(call->op));
 }
 
-/* Returns the mark on an operation that is left unhealed, and otherwise NULL. */
+/* Heals under the site's lock, unless another process just has. Returns the stale mark of an
+ * operation that is left unhealed, and otherwise NULL. */
 static ScJson *heal_once(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
     GError *error = NULL;
@@ -134,6 +139,7 @@ static ScJson *heal_once(ScCall *call, const ScJson *arguments, ScReply **reply)
     return mark ? mark : apply_fix(call, arguments, reply);
 }
 
+/* The site's own page may still get the data, as it does when requests are signed. */
 static void fall_back_on_page(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
     g_autoptr(ScReply) page =

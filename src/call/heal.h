@@ -1,17 +1,19 @@
-/* Healing an operation whose site has changed, and the guards that keep that from looping. */
+/* Decides when to heal an operation, saves the result, and reports a heal that failed. */
 #pragma once
 
 #include "call/state.h"
 
-/* Does nothing unless *reply shows drift. Otherwise it becomes the answer of the healed operation
- * or, for a read, of tier 3; or a failure that says why there is none. */
+/* Does nothing unless *reply shows drift. Otherwise it replaces *reply by the answer of the healed
+ * operation or, for a read, by that of tier 3. If there is neither, it adds the reason to the
+ * failure. */
 void sc_heal_if_drifted(ScCall *call, const ScJson *arguments, ScReply **reply);
 
-/* For an ok *reply that had to climb to tier 3. A site that wants a new header often turns the old
- * request away as it would a bot; if a heal brings a cheaper answer, that becomes the reply. */
+/* For a read whose ok *reply had to climb to tier 3. A site that wants a new header often turns the
+ * old request away as it would a bot. If a heal brings an answer from a cheaper tier, that replaces
+ * *reply. */
 void sc_heal_escalation(ScCall *call, const ScJson *arguments, ScReply **reply);
 
-/* Heals a read now, whatever the guards say and even if it still answers. Returns the envelope of
- * a call, without data. `arguments` may be NULL, for the examples. */
+/* `sitecall heal`: heals a read now, even if it is marked stale or still answers. Returns the
+ * result of a call, without data. `arguments` may be NULL, for the examples. */
 ScJson *sc_heal(ScRuntime *runtime, const char *site_name, const char *op_name,
                 const ScJson *arguments);

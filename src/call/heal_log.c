@@ -16,7 +16,8 @@ ScLock *sc_heal_log_lock(ScRuntime *runtime, const char *site_name, GError **err
                  : NULL;
 }
 
-/* What was known of the operation that has just been replaced is not known of the new one. */
+/* Forgets the facts about the operation that has just been replaced, and stores the new one's
+ * `profile` unless that is NULL. */
 static bool reset_facts(ScStore *store, const char *site, const char *op, const ScJson *profile,
                         GError **error)
 {
@@ -62,7 +63,7 @@ bool sc_heal_log_save(ScCall *call, const ScFix *fix, const ScJson *changes, GEr
            reset_facts(call->store, site, call->op->name, fix->profile, error);
 }
 
-/* Borrowed from `heals`: the one that made the operation what it is, or NULL. */
+/* Returns the heal that gave the operation this hash, borrowed from `heals`, or NULL. */
 static const ScHealRecord *find_current_heal(const GPtrArray *heals, const char *hash)
 {
     for (guint i = 0; heals && i < heals->len; i++) {

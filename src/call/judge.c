@@ -81,6 +81,7 @@ static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *ar
     ScReply *reply = sc_call_send(call, op, arguments, route);
 
     confirm_login(call, op, arguments, reply);
+    /* Data may be missing only once, and asking again is cheap where no page has to load. */
     if (reply->verdict->doubt == SC_DOUBT_MISSING && route.tier < SC_TIER_TRIGGER)
         sc_reply_replace(&reply, sc_call_send(call, op, arguments, route));
 

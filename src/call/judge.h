@@ -1,15 +1,18 @@
-/* One try of an operation by one route, with as much asking as it takes to be sure of its class. */
+/* Tries an operation once by one route, and asks the site further only to be sure of the class. */
 #pragma once
 
 #include "call/state.h"
 
-/* Sends and classifies, and no more. A write's effect goes into the call. */
+/* Sends the operation and classifies its answer, with no further checks. For a write, it also
+ * updates the call's `write`. */
 ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route);
 
-/* Sends the example by the reply's route. NULL when that would show nothing that `arguments` have
- * not. Otherwise `reply` keeps the answer, from which a repair works best. */
+/* Sends the operation's example by the reply's route. Returns NULL if there is none, or if
+ * `arguments` are the example. `reply` keeps a copy of the answer, because a repair works best from
+ * that. */
 ScReply *sc_call_try_example(ScCall *call, const ScOperation *op, const ScJson *arguments,
                              ScReply *reply);
 
-/* Sends and classifies, then tells drift from bad arguments, no results and a lost login. */
+/* Checks the login, sends and classifies. For a read, it then tells drift from bad arguments, no
+ * results and a lost login, and checks the rows. */
 ScReply *sc_call_judge(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route);

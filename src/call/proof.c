@@ -9,7 +9,8 @@
 #include "template/role.h"
 #include "json/rows.h"
 
-/* The examples or a check's arguments, whichever first differs from `arguments`; or NULL. */
+/* Returns the examples or a check's arguments, whichever first differs from `arguments`, or
+ * NULL. */
 static ScJson *known_good_arguments(const ScOperation *op, const ScJson *arguments)
 {
     g_autoptr(ScJson) examples = sc_call_examples(op);
@@ -26,7 +27,8 @@ static ScJson *known_good_arguments(const ScOperation *op, const ScJson *argumen
     return NULL;
 }
 
-/* Nonsense for text, and the next number for a number. NULL if the param takes no such value. */
+/* Returns nonsense in place of text, and the next number in place of a number. Returns NULL if the
+ * param takes no such value. */
 static ScJson *invent_value(const ScParam *param, const ScJson *value)
 {
     const char *text = sc_json_scalar_text(value);
@@ -39,8 +41,8 @@ static ScJson *invent_value(const ScParam *param, const ScJson *value)
     return text ? sc_param_coerce(param, typed, NULL) : NULL;
 }
 
-/* The arguments with one value invented, or NULL. A search's words are best: a site may pass over
- * nonsense in a sort order. */
+/* Returns the arguments with one value invented, or NULL. A search's words are the best choice,
+ * since a site may pass over nonsense in a sort order. */
 static ScJson *invent_arguments(const ScOperation *op, const ScJson *arguments)
 {
     ScJson *changed = NULL;
@@ -70,12 +72,13 @@ void sc_proof_free(ScProof *proof)
     g_free(proof);
 }
 
-/* Ok, or the site has nothing for those arguments. */
+/* Returns whether the reply is ok, or says that the site has nothing for those arguments. */
 static bool is_answered(const ScReply *reply)
 {
     return sc_reply_class(reply) == SC_CLASS_OK || sc_reply_class(reply) == SC_CLASS_INPUT;
 }
 
+/* Adds the reply's rows to the proof's profile, or notes the arguments if there are no rows. */
 static void take_evidence(ScProof *proof, const ScOperation *candidate, const ScJson *arguments,
                           const ScReply *reply)
 {
@@ -95,7 +98,7 @@ static bool have_same_rows(const ScReply *one, const ScReply *other)
     return sc_rows_same(sc_reply_data(one), sc_reply_data(other));
 }
 
-/* Two honest values may have the same rows, as "Otter" and "otter" do. */
+/* Two real values may have the same rows, as "Otter" and "otter" do, so an invented one decides. */
 static bool ignores_invented_value(ScCall *call, const ScOperation *candidate,
                                    const ScJson *arguments, const ScReply *reply)
 {

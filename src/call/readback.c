@@ -67,7 +67,8 @@ static gint64 count_matches(const ScReadback *readback, const ScJson *data, cons
     return count;
 }
 
-/* A read that is written in place keeps the rules of the write that holds it. */
+/* A read that is written inside the write's spec has no entry of its own, and takes the write's
+ * restrictions. */
 static bool load_read(ScCall *call, const ScCall *write, GError **error)
 {
     const ScReadback *readback = write->op->readback;

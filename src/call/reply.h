@@ -1,23 +1,23 @@
-/* What came of asking a site: its answer if one came, and the verdict on it. */
+/* A reply is the outcome of one try within a call: the answer if one came, and the verdict. */
 #pragma once
 
 #include "classify/classify.h"
 
-/* How a request travels. */
+/* How a request is sent. */
 typedef struct {
     int tier;
-    bool plain; /* see ScAttempt */
+    bool plain; /* at tier 1: without the headers that claim to be a browser */
 } ScRoute;
 
 typedef struct {
-    ScVerdict *verdict; /* always; with no answer, it holds the error */
+    ScVerdict *verdict; /* never NULL; if no answer came, it holds the error */
     ScAnswer *answer;   /* NULL if none came */
     ScAnswer *example;  /* the answer to the example's arguments, if they had to be tried */
     ScRoute route;
     bool sent;
 } ScReply;
 
-/* Replies with no answer: one that is ok, and one that takes the error. */
+/* These make a reply with no answer. The first is ok, and the second takes over the error. */
 ScReply *sc_reply_new_blank(void);
 ScReply *sc_reply_new_failure(GError *error);
 void sc_reply_free(ScReply *reply);
@@ -25,16 +25,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReply, sc_reply_free)
 
 ScClass sc_reply_class(const ScReply *reply);
 
-/* The data of an ok reply, borrowed; else NULL. */
+/* Returns the data of an ok reply, borrowed, or NULL. */
 const ScJson *sc_reply_data(const ScReply *reply);
 
-/* Ok, and with something other than an empty list. */
+/* Returns whether the reply is ok, with data other than an empty list. */
 bool sc_reply_has_rows(const ScReply *reply);
 
 /* Returns whether the reply is ok and the site's own list, before any filter of ours, is empty. */
 bool sc_reply_is_empty(const ScReply *reply);
 
-/* Makes the reply a failure, whatever it was. Takes the error. */
+/* Makes the reply a failure, whatever it was, and takes over the error. */
 void sc_reply_fail(ScReply *reply, GError *error);
 
 /* The same with a new error. Returns false. */
@@ -46,5 +46,6 @@ void sc_reply_explain(ScReply *reply, const char *format, ...) G_GNUC_PRINTF(2, 
 /* Frees *reply and puts `replacement` there. */
 void sc_reply_replace(ScReply **reply, ScReply *replacement);
 
-/* False for a write that the site may have acted on. */
+/* Returns whether the request may be sent again. That is false for a write that the site may have
+ * acted on. */
 bool sc_reply_allows_resend(const ScReply *reply, const ScOperation *op);

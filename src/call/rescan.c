@@ -13,7 +13,7 @@
 typedef struct {
     ScClient *client;
     const ScOperation *op;
-    GPtrArray *sources; /* of ScResponse: the page, then its scripts, level by level */
+    GPtrArray *sources; /* the responses for the page, then its scripts, level by level */
     GHashTable *asked;  /* a set of URLs */
     size_t bytes;
 } Scan;
@@ -25,7 +25,7 @@ static void scan_clear(Scan *scan)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scan, scan_clear)
 
-/* A link that votes is a write, though it is only a GET. */
+/* Some writes are plain links, such as one that votes, and must not be fetched. */
 static bool would_write(const ScOperation *op, const char *url)
 {
     g_autoptr(ScRequest) request = sc_request_new("GET", url);

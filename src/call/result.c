@@ -2,7 +2,7 @@
 
 #include "template/trigger.h"
 
-/* Where a person can look whether a write went through. */
+/* Returns the page on which a person can see whether a write went through, or NULL for a read. */
 static char *page_to_check(const ScCall *call, const ScJson *arguments)
 {
     if (!call->op || call->op->read_only || !arguments)
@@ -14,7 +14,8 @@ static char *page_to_check(const ScCall *call, const ScJson *arguments)
     return g_strdup(trigger ? trigger->url : call->site->base_url);
 }
 
-/* The browser profile in which the user has to sign in again, if recovery found that. */
+/* Returns the browser profile in which the user has to sign in again, or NULL. Login recovery
+ * leaves advice on the error when it has found that profile signed out. */
 static const char *signed_out_profile(const ScClient *client, const GError *error)
 {
     const ScJson *sign_in = client && client->session ? client->session->sign_in : NULL;

@@ -1,4 +1,4 @@
-/* What the parts of this folder share about one call. */
+/* The state of one call, which the files of this folder share. */
 #pragma once
 
 #include "call/call.h"
@@ -15,15 +15,15 @@ typedef struct {
     const ScCallOptions *options;
     ScStore *store;
     ScHeldSite *held;
-    const ScSite *site; /* the one that is held */
+    const ScSite *site; /* borrowed from `held` */
     ScOperation *op;    /* a copy, which a heal replaces; `site` keeps the one that drifted */
     ScJson *profile;    /* see sc_call_profile() */
     ScClient *client;
     char *uuid_seed;
     ScRecovery recovery;
 
-    /* For the result. */
-    int tier; /* of the last request that was sent; 0 if none was */
+    /* The rest is gathered for the result. */
+    int tier; /* the tier of the last request that was sent; 0 if none was */
     ScWriteOutcome write;
     ScJson *heal; /* {strategy, changes}, or NULL */
     ScJson *warnings;
@@ -34,18 +34,18 @@ ScCall *sc_call_new(ScRuntime *runtime, const ScCallOptions *options);
 void sc_call_free(ScCall *call);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCall, sc_call_free)
 
-/* Reads the site and its operation as they now are on disk, and connects. */
+/* Reads the site and its operation as they now are on disk, checks them, and makes the client. */
 bool sc_call_load(ScCall *call, const char *site_name, const char *op_name, GError **error);
 
-/* Saves the session, if there is a client yet, and makes one under the rules for `op`, with the
- * session as it now is. */
+/* Replaces the call's client by one that keeps the rules for `op`. The session is saved first and
+ * then read afresh. */
 bool sc_call_connect(ScCall *call, const ScOperation *op, GError **error);
 
 /* Stores what the call's answers did to the session. */
 void sc_call_save_session(ScCall *call);
 
-/* Turns the error in *error, if there is one, into a warning: for bookkeeping whose failure does
- * not make the answer wrong. */
+/* Turns the error in *error, if there is one, into a warning. It is for bookkeeping whose failure
+ * does not make the answer wrong. */
 void sc_call_warn(ScCall *call, GError **error);
 
 /* These read, set and clear a fact about the call's operation. Reading returns NULL if there is no
@@ -61,10 +61,11 @@ const ScJson *sc_call_profile(ScCall *call);
 /* Makes `op` the call's operation, and takes it. */
 void sc_call_set_operation(ScCall *call, ScOperation *op);
 
-/* The operation's examples as arguments, or NULL if they are not enough to call it. */
+/* Returns the operation's examples as bound arguments, or NULL if they are not enough to call
+ * it. */
 ScJson *sc_call_examples(const ScOperation *op);
 
-/* sc_recapture(), if the call and the operation may use a browser. */
+/* Calls sc_recapture(), or fails if the call or the operation may not use a browser. */
 ScRecapture *sc_call_recapture(const ScCall *call, const ScOperation *op, const ScJson *arguments,
                                GError **error);
 

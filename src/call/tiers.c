@@ -29,7 +29,8 @@ static bool is_out_of_reach(const ScReply *reply)
            (sc_error_code(error) == SC_ERROR_NO_BROWSER || sc_error_code(error) == SC_ERROR_TIER);
 }
 
-/* Keeps the wall as the cause, and says what would get past it. */
+/* The higher tier could not be tried. The wall stays the cause, and the advice says how to get past
+ * it. */
 static void explain_reach(ScCall *call, ScReply *wall, const ScReply *higher)
 {
     const GError *error = higher->verdict->error;
@@ -43,7 +44,7 @@ static void explain_reach(ScCall *call, ScReply *wall, const ScReply *higher)
     }
 }
 
-/* Returns whether the reply is a new one. */
+/* This and recover_login() return whether they replaced *reply by one that needs looking at. */
 static bool climb_past_wall(ScCall *call, const ScOperation *op, const ScJson *arguments,
                             int top_tier, ScReply **reply)
 {

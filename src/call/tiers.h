@@ -1,10 +1,11 @@
-/* Climbing the tiers, and remembering the one that worked. */
+/* Climbs the tiers past a wall, recovers a lost login, and remembers the tier that worked. */
 #pragma once
 
 #include "call/state.h"
 
-/* Judges the operation from `route` on, recovering a lost login, and climbing past a wall no higher
- * than `top_tier`. A write goes again only after a refusal that shows it did not run. */
+/* Tries the operation by `route`. After a lost login it recovers and tries again, and after a wall
+ * it climbs, up to `top_tier`. A write is sent again only after a refusal that shows that it did
+ * not run. */
 ScReply *sc_tiers_climb(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route,
                         int top_tier);
 
@@ -12,7 +13,7 @@ ScReply *sc_tiers_climb(ScCall *call, const ScOperation *op, const ScJson *argum
  * not send that request, so it is used only for an operation that always needs it. */
 ScReply *sc_tiers_try_stored_request(ScCall *call, const ScOperation *op, const ScJson *arguments);
 
-/* The highest tier that a wall can drive the operation to. */
+/* Returns the highest tier that a wall can drive the operation to. */
 int sc_tiers_top(const ScOperation *op);
 
 /* What the store holds about the tier of a call's operation. */
@@ -24,8 +25,8 @@ typedef struct {
 
 ScTierMemory sc_tiers_recall(const ScCall *call);
 
-/* Climbs from where the memory says. If that takes a browser and there is none, the start becomes
- * the operation's own tier, which may answer again by now. */
+/* Climbs from where the memory says. If that takes a browser and there is none, it starts from the
+ * operation's own tier, which may answer again by now, and updates the memory. */
 ScReply *sc_tiers_climb_from_memory(ScCall *call, const ScJson *arguments, ScTierMemory *memory);
 
 /* Records the route that gave an answer. */

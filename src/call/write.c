@@ -77,6 +77,7 @@ static ScReply *send_and_read_back(ScCall *call, const ScJson *arguments)
     g_autoptr(ScSnapshot) before = sc_readback_take_snapshot(call, arguments, &blindness);
     GError *error = NULL;
 
+    /* The read had a client of its own, and may have renewed the session. */
     if (!sc_call_connect(call, call->op, &error))
         return sc_reply_new_failure(error);
 

@@ -1,7 +1,7 @@
-/* A write: allowed, entered in the ledger, sent once, and read back. */
+/* Makes a write: checks that it is allowed, enters it in the ledger, sends it and reads it back. */
 #pragma once
 
 #include "call/state.h"
 
-/* Leaves what became of the write in the call's `write`. */
+/* Returns the reply, and sets the call's `write` to what became of the write. */
 ScReply *sc_write_send(ScCall *call, const ScJson *arguments);

@@ -1,4 +1,5 @@
-/* Answers in which something stands between the caller and the data, and failing statuses. */
+/* Judges failing statuses, and answers in which something stands between the caller and the data: a
+ * wall, a limit, a sign-in, or a page for a person to finish. */
 #include <string.h>
 
 #include "base/regex.h"
@@ -14,7 +15,7 @@
     "(?i)[/_-](checkpoint|verify|verification|challenge|two[_-]?factor|2fa|mfa|terms|tos)" \
     "([./_-]|$)"
 
-/* By ScWording. One with no finding does not decide an answer's class by itself. */
+/* What each ScWording means. One with no finding does not decide an answer's class by itself. */
 static const struct {
     ScErrorCode code;
     const char *finding;
@@ -96,7 +97,8 @@ static bool judge_limit(ScJudging *judging)
            fail_as(judging, SC_WORDING_LIMIT);
 }
 
-/* Where a redirect led or leads, without its query, which may hold a ticket; NULL if none did. */
+/* Returns where a redirect led or leads, or NULL. The query is left out, since it may hold a
+ * ticket. */
 static char *redirect_place(const ScJudging *judging)
 {
     g_autofree char *url = sc_redirect_destination(sc_answer_response(judging->answer));
@@ -192,7 +194,7 @@ bool sc_judge_access(ScJudging *judging)
            judge_detour(judging) || judge_server(judging);
 }
 
-/* Whether an argument, and no rotating id, decides which path is asked for. */
+/* Returns whether an argument, and no rotating id, decides which path is asked for. */
 static bool path_is_an_argument(const ScOperation *op)
 {
     bool has_param = false;
@@ -224,6 +226,7 @@ static bool names_a_param(const ScOperation *op, const char *words)
     return false;
 }
 
+/* A refusal of the example's own arguments is drift, since they once answered. */
 static void blame_arguments(ScJudging *judging, const char *finding)
 {
     g_autoptr(ScJson) examples = sc_operation_examples(judging->op);

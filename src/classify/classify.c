@@ -1,3 +1,6 @@
+/* A read is judged in steps. The recipe runs first, since an answer that holds the data needs
+ * stronger signs to count as a wall or a sign-in. Then come the rules of access.c, and last what
+ * the recipe found or missed. Writes are judged in write.c. */
 #include "classify/classify.h"
 
 #include "base/limits.h"
@@ -70,8 +73,8 @@ static void doubt(ScJudging *judging, ScDoubt kind, const char *reason, const ch
         sc_judging_fail(judging, SC_ERROR_DRIFT, "%s", reason);
 }
 
-/* An error that a 2xx answer reports in place of its data. Returns whether that decided the case.
- */
+/* Judges an error that a 2xx answer reports in place of its data. Returns whether that decided the
+ * class. */
 static bool judge_complaint(ScJudging *judging, const ScComplaint *complaint)
 {
     if (sc_judge_wording(judging, complaint->text))
@@ -94,7 +97,8 @@ static const char *message_of(ScAnswer *answer)
     return message ? message : sc_json_get_string(root, "detail");
 }
 
-/* What stands where the rows were due: the "no results" element, a message, or the whole page. */
+/* Returns the text that stands where the rows were due: that of the "no results" element, a JSON
+ * message, or the whole page. */
 static char *notice_of(const ScJudging *judging)
 {
     const ScHtmlRecipe *html = judging->op ? judging->op->recipe->html : NULL;
@@ -125,7 +129,8 @@ static void judge_missing(ScJudging *judging)
     ScAnswerKind kind = sc_answer_kind(judging->answer);
     const char *reason = judging->verdict->extraction->reason;
     g_autofree char *words = sc_answer_words(judging->answer);
-    /* In a page or among records, such words are as likely to be content. */
+    /* In a page or among records, words such as "log in" may well be content, so only a plain text
+     * or a message is read for them. */
     const char *message = kind == SC_ANSWER_TEXT ? words : message_of(judging->answer);
 
     if (complaint ? judge_complaint(judging, complaint)
@@ -152,7 +157,8 @@ static void judge_no_results(ScJudging *judging)
         sc_judge_wording(judging, message);
 }
 
-/* An error in place of the whole answer, which a recipe without paths would hand over as data. */
+/* A recipe with no paths would hand over an error object as data. It is taken for an error unless
+ * all of its keys were in the answer at learning. */
 static void judge_whole_answer(ScJudging *judging)
 {
     const ScJson *root = sc_answer_json(judging->answer, NULL);

@@ -1,10 +1,11 @@
-/* What an answer means: ok, drift, auth, rate, blocked, input or error. */
+/* Decides what an answer means: ok, drift, auth, rate, blocked, input or error. */
 #pragma once
 
 #include "extract/extract.h"
 
-/* What one answer alone cannot decide about a read. The verdict then holds the cautious class. Send
- * the example's arguments, classify that answer, and give both to sc_verdict_settle(). */
+/* What one answer alone cannot decide about a read. The verdict then holds the first class named
+ * below. To decide, send the example's arguments, classify that answer, and give both verdicts to
+ * sc_verdict_settle(). */
 typedef enum {
     SC_DOUBT_NONE,
     SC_DOUBT_MISSING,    /* drift, or input; worth sending once more first */
@@ -44,9 +45,9 @@ typedef struct {
 ScVerdict *sc_classify(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
                        gint64 now);
 
-/* With no operation to go by: ok unless the answer is a wall, a limit, a sign-in or a server's
- * failure. Other statuses, 404 among them, are left to the caller. `requested_url` is where the
- * request was first sent. For captured pages, lookups, and the scripts of a rescan. */
+/* Classifies an answer with no operation to go by, such as a page, a lookup or a script. It is ok
+ * unless it is a wall, a limit, a sign-in or a server's failure. Other statuses, 404 among them,
+ * are left to the caller. `requested_url` is where the request was first sent. */
 ScVerdict *sc_classify_access(ScAnswer *answer, const char *requested_url, gint64 now);
 
 /* Decides a doubt by the verdict on the example's answer. Pass NULL when there is no example, or
@@ -62,7 +63,7 @@ bool sc_verdict_is_obstacle(const ScVerdict *verdict);
 /* Replaces the verdict by the obstacle that a further request has met. */
 void sc_verdict_take_obstacle(ScVerdict *verdict, const ScVerdict *obstacle);
 
-/* True when ok; otherwise false, with a copy of the verdict's error. */
+/* Returns true if the verdict is ok, and otherwise fails with a copy of its error. */
 bool sc_verdict_check(const ScVerdict *verdict, GError **error);
 
 void sc_verdict_free(ScVerdict *verdict);

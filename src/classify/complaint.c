@@ -29,7 +29,7 @@ static const char *const outcome_keys[] = {"status", "state", "result", "outcome
 static const char *const status_keys[] = {"status", "statusCode", "status_code", "code", NULL};
 static const char *const envelope_keys[] = {"meta", "extensions", "warnings", "details", NULL};
 
-/* In order: the codes of GraphQL servers come before any prose. */
+/* The first row that matches counts, so the codes of GraphQL servers come before any prose. */
 static const struct {
     ScWording wording;
     const char *pattern;
@@ -57,7 +57,7 @@ static const struct {
     {SC_WORDING_NOT_FOUND, "(?i)not[ _]?found|does ?n[o']t exist|no such|could not (find|resolve)"},
 };
 
-/* By gRPC code. */
+/* The HTTP status that each gRPC code stands for. */
 static const int grpc_statuses[] = {
     [2] = 500, [3] = 400,  [4] = 504,  [5] = 404,  [7] = 403,  [8] = 429,
     [9] = 400, [11] = 400, [13] = 500, [14] = 503, [16] = 401,
@@ -126,7 +126,8 @@ void sc_complaint_free(ScComplaint *complaint)
     g_free(complaint);
 }
 
-/* Whether there is anything in the value but nulls, empty containers and ways to say "no error". */
+/* Returns whether the value holds anything but nulls, empty containers and ways to say "no
+ * error". */
 static bool has_content(const ScJson *value)
 {
     for (size_t i = 0; i < MIN(sc_json_length(value), MAX_MEMBERS_SEARCHED); i++) {

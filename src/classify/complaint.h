@@ -1,4 +1,5 @@
-/* Errors that an answer reports in its body, whatever its status. Private to this folder. */
+/* Finds the errors that an answer reports in its body, whatever its status. Private to this
+ * folder. */
 #pragma once
 
 #include "extract/answer.h"
@@ -9,11 +10,11 @@ typedef struct {
     bool beside_payload; /* the answer also holds something that looks like a result */
 } ScComplaint;
 
-/* An error field that holds an error, ok or success false, an error word or an error status at the
- * root, or a gRPC status. NULL if the JSON answer has none of them. */
+/* Returns the error that a JSON answer reports, or NULL. That is an error field with content, `ok`
+ * or `success` set to false, an error word or status at the root, or a gRPC status. */
 ScComplaint *sc_complaint_in_json(ScAnswer *answer);
 
-/* The same, but a field that holds what the object `sent` has under its name is no complaint: a
+/* Does the same, but passes over a field that holds what the object `sent` has under that name. A
  * saved record comes back with what it was given, which may be `"status": "rejected"`. */
 ScComplaint *sc_complaint_about_write(ScAnswer *answer, const ScJson *sent);
 
@@ -36,15 +37,16 @@ typedef enum {
     SC_WORDING_SERVER,
 } ScWording;
 
-/* Sites echo what they were sent, so the values of `arguments` (which may be NULL) do not count. */
+/* Returns what the text is about. Sites echo what they were sent, so the values of `arguments`,
+ * which may be NULL, do not count. */
 ScWording sc_wording_of(const char *text, const ScJson *arguments);
 
 /* Returns whether the text plainly tells its reader to sign in. This is narrower than
  * SC_WORDING_SIGN_IN, so that it can be asked of text that is not known to be an error. */
 bool sc_asks_to_sign_in(const char *text, const ScJson *arguments);
 
-/* The text without those values. */
+/* Returns the text with the values of `arguments` blanked out. */
 char *sc_without_arguments(const char *text, const ScJson *arguments);
 
-/* The start of what an answer says: a page's visible text, or any other body as it is. */
+/* Returns the start of what an answer says: a page's visible text, or any other body as it is. */
 char *sc_answer_words(ScAnswer *answer);

@@ -57,7 +57,7 @@ static bool has_control(const ScNode *form, const char *name)
     return false;
 }
 
-/* Scripts add fields of their own, so most of them are enough. */
+/* Scripts add fields of their own, so a form that has most of the fields counts. */
 bool sc_form_is_shown(const ScNode *root, const ScOperation *op)
 {
     g_auto(GStrv) fields = submitted_fields(op->request);

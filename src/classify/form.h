@@ -1,10 +1,10 @@
-/* What a page that answers a write says about it. Private to this folder. */
+/* Reads what a page that answers a write says about it. Private to this folder. */
 #pragma once
 
 #include "html/node.h"
 #include "spec/spec.h"
 
-/* Whether the page holds the very form that the operation submits. */
+/* Returns whether the page holds the very form that the operation submits. */
 bool sc_form_is_shown(const ScNode *root, const ScOperation *op);
 
 /* Returns the text of the first alert or notice that reads like an error, or NULL. Words that only

@@ -22,14 +22,16 @@ typedef struct {
 bool sc_judging_fail(ScJudging *judging, ScErrorCode code, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* The same with the reason `HTTP status, finding: the answer's words`. `finding` may be NULL. */
+/* Does the same, with the reason "HTTP status, finding: the answer's words". `finding` may be
+ * NULL. */
 bool sc_judging_fail_quoting(ScJudging *judging, ScErrorCode code, const char *finding);
 
 /* Sets the verdict, and returns true, if the answer is a wall, a limit, a sign-in, a page for a
  * person to finish, or a server's failure. */
 bool sc_judge_access(ScJudging *judging);
 
-/* Sets the verdict on an answer whose status is 300 or more and for which the above did not. */
+/* Sets the verdict on an answer whose status is 300 or more, once sc_judge_access() has found
+ * nothing. */
 void sc_judge_status(ScJudging *judging);
 
 /* Returns the error code for a refusal in such words. For a limit, it also puts the wait that the
@@ -37,7 +39,8 @@ void sc_judge_status(ScJudging *judging);
 ScErrorCode sc_judging_code_for(ScJudging *judging, ScWording wording);
 
 /* Sets the verdict, and returns true, if the words ask for a sign-in or a wait, or say that the
- * request is out of date. */
+ * request is out of date or that the server failed. */
 bool sc_judge_wording(ScJudging *judging, const char *words);
 
+/* Sets the verdict on the answer to a write, with its effect. */
 void sc_judge_write(ScJudging *judging);

@@ -30,10 +30,11 @@
     "(?i)[/:](user|wp-|account|service)?(" SIGN_IN_WORD "|sso|authwall|sessions?/new|" \
     "oauth2?/(v\\d/)?auth(orize)?|openid-connect/auth)(\\.\\w{2,6})?(/|$)"
 
+/* How much it means to find a marker. */
 typedef enum {
-    STRONG,         /* in the markup; in a page's text it is only being talked about */
-    STRONG_AS_TEXT, /* what the wall says to people */
-    WEAK,           /* on ordinary pages too */
+    STRONG,         /* a wall, unless it is in the page's text, which only talks about one */
+    STRONG_AS_TEXT, /* a wall wherever it is: these are the wall's words to people */
+    WEAK,           /* on ordinary pages too, so it counts only with a wall's status */
 } Strength;
 
 static const struct {

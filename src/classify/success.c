@@ -10,7 +10,8 @@
 #include "html/selector.h"
 #include "json/path.h"
 
-/* Each check reads its operand, which is all that it does without an answer. */
+/* Each check first parses its operand. Given no answer it stops there, which validates the
+ * condition. */
 
 static bool check_status(const char *operand, ScAnswer *answer, GError **error)
 {

@@ -1,13 +1,14 @@
-/* A write's own condition of success: status=N, redirect~REGEX, json:PATH=VALUE or css:SELECTOR. */
+/* Checks a write's own condition of success: status=N, redirect~REGEX, json:PATH=VALUE or
+ * css:SELECTOR. */
 #pragma once
 
 #include "extract/answer.h"
 
-/* A bad condition is SC_ERROR_INPUT. */
+/* Fails with SC_ERROR_INPUT if the condition is badly written. */
 bool sc_success_validate(const char *condition, GError **error);
 
-/* Whether the condition (which may be NULL) is about the write's own answer, before any redirect
- * is followed. */
+/* Returns whether the condition, which may be NULL, is about the write's own answer, before any
+ * redirect is followed. */
 bool sc_success_judges_first_hop(const char *condition);
 
 /* Returns false when the answer does not meet the condition. The error is SC_ERROR_FAILED if the

@@ -1,5 +1,5 @@
-/* What the answer to a write says became of it. "Not applied" invites a second send, so it is said
- * only when the site itself refused the write, in the write's own answer. */
+/* Decides from its answer what became of a write. "Not applied" invites a second send, so it is
+ * said only when the site itself refused the write, in the write's own answer. */
 #include "base/limits.h"
 #include "base/regex.h"
 #include "base/text.h"
@@ -48,7 +48,7 @@ static bool take_as_refusal(ScJudging *judging, const char *finding, const char 
                       finding, words);
 }
 
-/* What the write sent, by the names of its fields. */
+/* Returns an object of the values that the write sent, by the names of their fields. */
 static ScJson *sent_fields(const ScJudging *judging)
 {
     g_autoptr(GPtrArray) leaves = sc_layers_leaves(judging->op->request);

@@ -1,5 +1,6 @@
-/* Content-Encoding. libcurl's own decoding takes a cut stream for a whole one, and refuses the
- * labels that name no compression, such as "utf-8", which browsers ignore. */
+/* Undoes Content-Encoding. libcurl's own decoding is not used, because it takes a cut stream for a
+ * whole one. It also refuses labels that name no compression, such as "utf-8", which browsers
+ * ignore. */
 #pragma once
 
 #include "traffic/message.h"
@@ -11,5 +12,5 @@
 bool sc_response_decompress(ScResponse *response, size_t max_bytes, bool may_be_cut,
                             GError **error);
 
-/* SC_ERROR_LIMIT, for an answer of more than `max_bytes`. Returns false. */
+/* Fails with SC_ERROR_LIMIT, for an answer of more than `max_bytes`. */
 bool sc_fail_answer_too_large(size_t max_bytes, GError **error);

@@ -1,14 +1,14 @@
-/* The address rule, applied to names and sockets. */
+/* Applies the rules on addresses (policy/access.h) to host names and sockets. */
 #pragma once
 
 #include <sys/socket.h>
 
 #include "policy/access.h"
 
-/* Judges the address that a connection for `url` is about to use. */
+/* Fails with SC_ERROR_FORBIDDEN if a connection for `url` may not use this address. */
 bool sc_http_check_socket(const ScAccess *access, const char *url, const struct sockaddr *address,
                           socklen_t length, GError **error);
 
-/* Judges a URL by every address that its host resolves to, for when something else (a proxy or a
- * browser) makes the connection. */
+/* Does the same for every address that the URL's host resolves to. It is for connections that a
+ * proxy or a browser makes. */
 bool sc_http_check_host(const ScAccess *access, const char *url, GError **error);

@@ -1,3 +1,5 @@
+/* One easy handle serves every request, inside a multi handle that keeps the connections warm. The
+ * loop in run() polls it, so that it can also watch the deadline and the cancel flag. */
 #include "http/http.h"
 
 #include <curl/curl.h>
@@ -277,7 +279,8 @@ static void set_trust(CURL *easy)
 
 static void configure(CURL *easy, Transfer *transfer)
 {
-    /* Rebuilt from our own parse, so that libcurl cannot see another host in it than we did. */
+    /* The URL is rebuilt from our own parse, so that libcurl cannot see another host in it than we
+     * did. */
     g_autofree char *rebuilt = sc_url_to_string(transfer->url);
     g_autofree char *url = sc_url_encode_unsendable(rebuilt);
 
@@ -325,7 +328,8 @@ static bool prepare(Transfer *transfer, GError **error)
     if (!sc_is_http_token(request->method))
         return sc_fail(error, SC_ERROR_INPUT, "\"%s\" is not an HTTP method", request->method);
 
-    /* Behind a proxy, the only address that we connect to is the proxy's. */
+    /* Behind a proxy we connect only to the proxy, so the host is checked here, by its name, and
+     * the sockets are not. */
     if (options->access && sc_proxy_variable(transfer->url) &&
         !sc_http_check_host(g_steal_pointer(&options->access), request->url, error))
         return false;

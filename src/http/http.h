@@ -1,4 +1,4 @@
-/* One request and its answer over libcurl: no redirects, no cookies and no retries. */
+/* Sends one request over libcurl, with no redirects, no cookies and no retries. */
 #pragma once
 
 #include "base/context.h"
@@ -14,7 +14,7 @@ ScHttp *sc_http_new(void);
 void sc_http_free(ScHttp *http);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScHttp, sc_http_free)
 
-/* All zeros is an ordinary read with the default limits. */
+/* All zeros means an ordinary read with the default limits. */
 typedef struct {
     const ScContext *context;
     gint64 timeout_ms;      /* for the whole exchange */

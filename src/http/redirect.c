@@ -6,7 +6,7 @@
 #define HTTP_PORT 80
 #define HTTPS_PORT 443
 
-/* The Fetch standard's "HTTP-redirect fetch". */
+/* This follows "HTTP-redirect fetch" in the Fetch standard. */
 bool sc_redirect_repeats(const ScRequest *request, const ScResponse *response)
 {
     if (sc_text_equal(request->method, "GET") || sc_text_equal(request->method, "HEAD"))

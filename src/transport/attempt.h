@@ -1,4 +1,4 @@
-/* One attempt of an operation at one tier. It never climbs, recovers or heals: see call/call.h. */
+/* One attempt of an operation at one tier. Climbing, recovery and healing are in call/. */
 #pragma once
 
 #include "transport/client.h"
@@ -13,7 +13,7 @@ typedef struct {
     int tier;
     const ScJson *arguments; /* an object, already checked against the params */
     const char *uuid_seed; /* the same seed gives `gen` slots the same values; NULL for new ones */
-    bool unpaced;          /* it belongs with a request that has just waited its turn */
+    bool unpaced;          /* it follows a request that has just waited its turn */
     bool plain;            /* at tier 1: without the headers that claim to be a browser */
 
     bool sent; /* set once the operation's own request may have reached the server */

@@ -16,7 +16,8 @@ static bool may_use_session(const ScRuntime *runtime, const ScSite *site, const 
     return !runtime->for_agent || (allowed && sc_text_listed(site->name, allowed));
 }
 
-/* The user's operation keeps its own origin, but one that an argument makes is the agent's. */
+/* An agent may call the user's operation at its own origin, even a private one. But where an
+ * argument chooses the origin, the rules for an agent's addresses apply. */
 static ScAccess *access_for_agents_arguments(const ScRuntime *runtime, const ScOperation *op)
 {
     ScAccess *access = op->trigger && sc_trigger_has_open_origin(op->trigger)

@@ -22,46 +22,49 @@ typedef struct {
     ScStore *store;             /* the runtime's */
     const ScSite *site;         /* borrowed; NULL for a page that belongs to no site */
     ScStoredSession *session;   /* NULL when the stored session is not in use */
-    ScCredentials *credentials; /* always, and the session's if any; takes what answers set */
-    ScCredentials *at_start; /* what it began with, which is still redacted once it is replaced */
-    ScAccess *access;        /* NULL when any address will do */
-    bool obeys_robots;       /* robots.txt on every hop, with its Crawl-delay */
-    bool names_itself;       /* sends our own user agent in place of a browser's */
-    bool basic_refused;      /* the last request with the session's Basic password got a 401 */
+    ScCredentials *credentials; /* never NULL; the session's if there is one */
+    ScCredentials *at_start;    /* the first credentials, which must stay redacted */
+    ScAccess *access;           /* NULL when any address will do */
+    bool obeys_robots;          /* robots.txt on every hop, with its Crawl-delay */
+    bool names_itself;          /* sends our own user agent in place of a browser's */
+    bool basic_refused;         /* the last request with the session's Basic password got a 401 */
     ScCost cost;
 
-    /* About the last SC_ERROR_RATE that came with no answer to classify. */
+    /* These describe the last SC_ERROR_RATE that came as an error, and not as an answer. */
     gint64 retry_after_ms;
     bool held_back; /* our own pace refused the request, not the site */
 
     /* Private to this folder. */
-    char *page_user_agent;    /* the operation's, for its site's pages */
+    char *page_user_agent;    /* the operation's user agent, for its site's pages */
     ScCredentials *as_guest;  /* the cookies set by other ports of the site's host */
     GHashTable *secrets_sent; /* a set of char * */
-    GHashTable *handshakes;   /* char * -> ScJson * */
-    GHashTable *robots;       /* origin -> ScRobots * */
+    GHashTable *handshakes;   /* the latest value for each origin and header */
+    GHashTable *robots;       /* the ScRobots of each origin */
     bool passed_wall;
 } ScClient;
 
-/* Starts with the site's stored session, where the rules allow one. The rules are those of `op`
- * (pulled, made by an agent, made with `save`). With no `op`, the addresses count as the caller's
- * own input, which over MCP is an agent's. Neither `site` nor `op` needs to be saved. */
+/* Makes a client with the site's stored session, where the rules allow one. The rules depend on
+ * whether `op` was pulled, made by an agent or made with `save`. With no `op`, the addresses count
+ * as the caller's own input, which over MCP is an agent's. Neither `site` nor `op` needs to be
+ * saved. Fails only if the home cannot be read. */
 ScClient *sc_client_new(ScRuntime *runtime, const ScSite *site, const ScOperation *op,
                         GError **error);
 void sc_client_free(ScClient *client);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScClient, sc_client_free)
 
-/* Carries a copy of these from now on, or nothing for NULL, and leaves the stored session alone:
- * for proving an operation with a capture's credentials, or asking as a signed-out visitor. */
+/* Sends a copy of these credentials from now on, or none for NULL, and leaves the stored session
+ * alone. It serves to prove an operation with a capture's credentials, or to ask as a signed-out
+ * visitor. */
 void sc_client_use_credentials(ScClient *client, const ScCredentials *credentials);
 
-/* Carries a copy of these in place of the present ones, as a change to the session. */
+/* Replaces the present credentials by a copy of these, as a change that will be saved to the
+ * session. */
 void sc_client_update_credentials(ScClient *client, const ScCredentials *credentials);
 
 /* Takes over a session that was read later, in place of the one that it holds. */
 void sc_client_take_session(ScClient *client, ScStoredSession *session);
 
-/* Has a value that is no stored credential, such as a password, redacted too. */
+/* Adds a value that is no stored credential, such as a password, to those that are redacted. */
 void sc_client_note_secret(ScClient *client, const char *secret);
 
 /* Writes the cookies and secrets that have changed to the stored session, unless the user has
@@ -72,7 +75,8 @@ bool sc_client_save(ScClient *client, GError **error);
  * limit, it keeps the wait that the site asked for in `retry_after_ms`. */
 bool sc_client_check_answer(ScClient *client, ScAnswer *answer, const char *url, GError **error);
 
-/* Knows every credential that the client holds, began with, or has looked up and sent. */
+/* Returns a redactor for every credential that the client holds, began with, or has looked up and
+ * sent. */
 ScRedactor *sc_client_redactor(const ScClient *client);
 
 /* Redacts the message and the advice of the error in *error, if there is one. */

@@ -11,7 +11,7 @@
 #define MAX_WAIT_MS (5 * SC_MINUTE_MS)
 #define WAIT_WORTH_TELLING_MS (2 * SC_SECOND_MS)
 
-/* Fetched with no credentials, so that the answer can be shared by every site's operations. */
+/* It is fetched with no credentials, so that every site's operations can share the stored copy. */
 static ScJson *download_robots(ScClient *client, const char *origin, GError **error)
 {
     g_autofree char *url = g_strconcat(origin, "/robots.txt", NULL);

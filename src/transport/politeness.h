@@ -1,4 +1,4 @@
-/* Politeness: the pace of requests, and robots.txt. */
+/* Keeps the pace of requests, and obeys robots.txt. */
 #pragma once
 
 #include "transport/client.h"
@@ -13,5 +13,5 @@ typedef enum {
  * for is SC_ERROR_RATE, with the client's `held_back` set. */
 bool sc_politeness_wait(ScClient *client, const char *url, ScPace pace, GError **error);
 
-/* SC_ERROR_ROBOTS if the client obeys robots.txt, and that disallows the URL. */
+/* Fails with SC_ERROR_ROBOTS if the client obeys robots.txt, and that disallows the URL. */
 bool sc_politeness_check_robots(ScClient *client, const char *url, GError **error);

@@ -1,12 +1,12 @@
-/* The two halves of sc_attempt_run(). */
+/* The two ways in which sc_attempt_run() sends an operation. Private to this folder. */
 #pragma once
 
 #include "transport/attempt.h"
 
-/* Tiers 1 and 2: the stored request, with its lookups and handshakes. */
+/* For tiers 1 and 2: sends the stored request, with its lookups and handshakes. */
 ScResponse *sc_replay_template(ScClient *client, const ScOperation *op, ScAttempt *attempt,
                                GError **error);
 
-/* Tier 3: the request that the site's own page makes. */
+/* For tier 3: has the site's own page make the request. */
 ScResponse *sc_replay_trigger(ScClient *client, const ScOperation *op, ScAttempt *attempt,
                               GError **error);

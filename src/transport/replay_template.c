@@ -1,3 +1,6 @@
+/* A request and each of its lookups go the same way: find the values of its slots, which may take
+ * further lookups; fill it; send it; and send it once more if the site refuses it with a
+ * handshake. */
 #include "transport/replay.h"
 
 #include "base/clock.h"
@@ -17,7 +20,7 @@ typedef struct {
     ScAttempt *attempt;
     ScValues values;
     char *seed;
-    GHashTable *answers; /* a lookup, as text -> ScAnswer * */
+    GHashTable *answers; /* the ScAnswer of each lookup so far, by its canonical JSON */
     ScPace pace;
 } Replay;
 
@@ -72,7 +75,8 @@ static void remember_handshake(ScClient *client, const char *subject, const ScJs
                      sc_clock_now() + HANDSHAKE_LIFETIME_MS, NULL);
 }
 
-/* Whether the response is a refusal that hands over a new value to try again with. */
+/* Returns whether the response is a refusal that hands over a new value to try again with, and
+ * keeps that value. */
 static bool take_handshake(Replay *replay, const Template *template, const ScResponse *response)
 {
     bool taken = false;
@@ -182,7 +186,7 @@ static bool check_lookup_answer(Replay *replay, const ScLookup *lookup, const ch
 
 static bool find_values(Replay *replay, const Template *template, GError **error);
 
-/* Borrowed. Slots that read from the same lookup share one answer. */
+/* Returns the lookup's answer, borrowed. Slots that read from the same lookup share one request. */
 static ScAnswer *answer_lookup(Replay *replay, const ScLookup *lookup, GError **error)
 {
     const Template template = {lookup, lookup->request, lookup->slots};
@@ -240,7 +244,7 @@ static bool find_values(Replay *replay, const Template *template, GError **error
         if (slot->source == SC_SLOT_LOOKUP && !look_up(replay, slot, error))
             return false;
     }
-    /* After the lookups, one of which may have met the same handshake. */
+    /* Handshakes come after the lookups, one of which may have just been given a new value. */
     for (guint i = 0; i < template->slots->len; i++) {
         const ScSlot *slot = template->slots->pdata[i];
 
@@ -271,6 +275,7 @@ static bool collect_cookies(Replay *replay, GError **error)
 
     g_autoptr(ScRequest) request = sc_request_new("GET", trigger->url);
 
+    /* The page is the operation's own request, which is about to be sent anyway. */
     if (sc_match_request(op->match, request) && sc_method_is_safe(op->request->method))
         return true;
 

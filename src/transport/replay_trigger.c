@@ -21,7 +21,8 @@ static bool is_wanted(const ScRequest *request, void *user_data)
            sc_request_carries(request, wanted->op, wanted->arguments);
 }
 
-/* Whether the page's request or the recipe's filter would show that the argument was used. */
+/* Returns whether the page's request or the recipe's filter will show that the argument was
+ * used. */
 static bool is_checked_later(const ScOperation *op, const char *name)
 {
     g_autofree char *hole = g_strconcat("{", name, "}", NULL);
@@ -59,6 +60,7 @@ static bool check_page_takes_arguments(const ScOperation *op, const ScJson *argu
     return true;
 }
 
+/* Returns the page's response, with the page as it was drawn for its body. */
 static ScResponse *rendered_page(const ScRunResult *result)
 {
     ScResponse *response = sc_response_copy(result->page->response);
@@ -103,7 +105,7 @@ static ScResponse *answer_of_target(const ScRunResult *result, GError **error)
     return response;
 }
 
-/* The browser would resend a write over a connection that died, so it leaves from here. */
+/* The browser would resend a write over a connection that died, so it is sent over plain HTTP. */
 static ScResponse *send_built_write(ScClient *client, const ScOperation *op,
                                     const ScRequest *request, ScAttempt *attempt, GError **error)
 {

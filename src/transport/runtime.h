@@ -26,20 +26,21 @@ typedef struct {
     ScBrowser *browser; /* private: use sc_runtime_browser() */
 } ScRuntime;
 
-/* Opens nothing yet. Allows every tier, with the default timeout. */
+/* Makes a runtime that allows every tier and has the default timeout. Nothing is opened yet. */
 ScRuntime *sc_runtime_new(const char *home);
 void sc_runtime_free(ScRuntime *runtime);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRuntime, sc_runtime_free)
 
-/* Each is opened on first use and stays the runtime's. */
+/* Each of these is opened on first use, and is borrowed from the runtime. */
 ScStore *sc_runtime_store(ScRuntime *runtime, GError **error);
 ScHttp *sc_runtime_http(ScRuntime *runtime);
 
 /* Loads a site from the runtime's home, as sc_sites_load() does. */
 ScSite *sc_runtime_load_site(ScRuntime *runtime, const char *name, GError **error);
 
-/* Launched on first use, and kept until it is closed. SC_ERROR_TIER when `max_tier` is 1. */
+/* Returns the browser, borrowed, and launches it on first use. Fails with SC_ERROR_TIER when
+ * `max_tier` is 1. */
 ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error);
 
-/* For the end of each action, so that a long-lived runtime holds no idle browser. */
+/* Call this at the end of each action, so that a long-lived runtime holds no idle browser. */
 void sc_runtime_close_browser(ScRuntime *runtime);

@@ -63,7 +63,7 @@ ScCredentials *sc_send_credentials(const ScClient *client, const char *own_url, 
     return is_other_port(client, own_url, url) ? client->as_guest : client->credentials;
 }
 
-/* NULL for none. */
+/* Returns NULL for a request that is to carry no credentials. */
 static ScCredentials *credentials_for(const ScClient *client, const ScSend *send,
                                       const char *first_url, const char *url)
 {
@@ -72,6 +72,7 @@ static ScCredentials *credentials_for(const ScClient *client, const ScSend *send
     return sc_send_credentials(client, send->on_behalf_of ? send->on_behalf_of : first_url, url);
 }
 
+/* As in a browser, a cookie from another port of the host goes into the session too. */
 static void take_cookies(ScClient *client, ScCredentials *carried, const ScResponse *response)
 {
     if (carried)
@@ -80,7 +81,8 @@ static void take_cookies(ScClient *client, ScCredentials *carried, const ScRespo
         sc_jar_receive(carried->cookies, response, sc_clock_now());
 }
 
-/* A 401 that asks for another scheme comes from an application behind the password. */
+/* Notes whether the session's Basic password was refused. A 401 that asks for another scheme comes
+ * from an application behind that password. */
 static void note_basic_verdict(ScClient *client, const ScCredentials *carried,
                                const ScRequest *request, const ScResponse *response)
 {
@@ -175,7 +177,8 @@ static ScResponse *send_hop(ScClient *client, const ScRequest *request, ScSend *
     return response;
 }
 
-/* Whether a write's redirect stands as its answer. The page behind a 301 says nothing of it. */
+/* Returns whether a write's redirect must not be followed: it is what the success condition judges,
+ * following it would repeat the write, or it is a 301, whose target says nothing of the write. */
 static bool ends_write(const ScOperation *write, const ScRequest *request,
                        const ScResponse *response, const ScRequest *next)
 {
@@ -186,7 +189,8 @@ static bool ends_write(const ScOperation *write, const ScRequest *request,
     return sc_text_equal(request->url, next->url) || sc_match_request(write->match, next);
 }
 
-/* Leaves *next NULL when the response is the last. */
+/* Sets *next to the request that follows a redirect, and leaves it NULL when the response is the
+ * last. Fails only for a read whose redirect is refused. */
 static bool find_next_hop(ScClient *client, const ScRequest *request, const ScResponse *response,
                           const ScSend *send, ScRequest **next, GError **error)
 {
@@ -222,7 +226,8 @@ ScResponse *sc_send(ScClient *client, const ScRequest *request, ScSend *send, GE
         if (!response)
             return NULL;
 
-        /* Judged before the cookies are taken: one that came with the redirect is not ours yet. */
+        /* The redirect is judged before its cookies are stored, since a value that it sets and also
+         * passes on is the site's to give away. */
         bool may_go_on = find_next_hop(client, current, response, send, &next, error);
 
         take_cookies(client, carried, response);

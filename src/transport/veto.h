@@ -4,5 +4,6 @@
 #include "browser/run.h"
 #include "transport/client.h"
 
-/* The address rule for every request, and robots.txt for pages. It borrows the client. */
+/* Returns a veto that applies the address rule to every request, and robots.txt to pages. It
+ * borrows the client. */
 ScVeto sc_client_veto(ScClient *client);
