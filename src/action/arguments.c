@@ -138,6 +138,18 @@ static ScJson *convert_list(const ScArgument *argument, const ScJson *values, GE
     return g_steal_pointer(&list);
 }
 
+static ScJson *convert_pairs(const ScArgument *argument, const ScJson *value, GError **error)
+{
+    /* An operation's arguments may hold a secret, so the message does not quote them. */
+    if (!sc_json_is(value, SC_JSON_OBJECT)) {
+        sc_fail(error, SC_ERROR_INPUT, "must be an object");
+        return NULL;
+    }
+    if (argument->members)
+        return sc_arguments_check(argument->members, value, SC_SPELL_AS_KEY, error);
+    return sc_json_ref(value);
+}
+
 static ScJson *convert(const ScArgument *argument, const ScJson *value, GError **error)
 {
     g_autoptr(ScJson) parsed = unwrap_text(value);
@@ -154,11 +166,7 @@ static ScJson *convert(const ScArgument *argument, const ScJson *value, GError *
             return refuse(value, "true or false", error);
         break;
     case SC_ARGUMENT_PAIRS:
-        if (!sc_json_is(parsed, SC_JSON_OBJECT))
-            return refuse(value, "an object", error);
-        if (argument->members)
-            return sc_arguments_check(argument->members, parsed, SC_SPELL_AS_KEY, error);
-        break;
+        return convert_pairs(argument, parsed, error);
     case SC_ARGUMENT_RECORDS:
         if (!sc_json_is(parsed, SC_JSON_ARRAY))
             return refuse(value, "an array of objects", error);

@@ -85,14 +85,11 @@ static bool is_id(const ScJson *value)
 static ScJson *check_item(const ScJson *given, GError **error)
 {
     const ScJson *id = sc_json_get(given, "id");
-    const ScJson *args = sc_json_get(given, "args");
 
     if (!sc_json_is(given, SC_JSON_OBJECT))
         sc_fail(error, SC_ERROR_INPUT, "the item is not a JSON object");
     else if (sc_json_type(id) != SC_JSON_NULL && !is_id(id))
         sc_fail(error, SC_ERROR_INPUT, "id must be a string or a number");
-    else if (sc_json_type(args) != SC_JSON_NULL && !sc_json_is(args, SC_JSON_OBJECT))
-        sc_fail(error, SC_ERROR_INPUT, "args must be an object");
     else
         return sc_arguments_check(sc_batch_item_arguments, given, SC_SPELL_AS_KEY, error);
     return NULL;
