@@ -137,7 +137,13 @@ ScJson *sc_fetch(ScRuntime *runtime, const char *site_name, const char *op_name,
 
     if (!sc_json_get_boolean(called, "ok"))
         return failure_result(called, code, &cost);
-    if (!check_required_fields(op, sc_json_get(called, "data"), error))
+    /* A heal may have changed the recipe that these rows were read by. */
+    if (sc_json_get_boolean(called, "healed")) {
+        sc_site_free(site);
+        site = sc_runtime_load_site(runtime, site_name, error);
+        op = site ? sc_site_find_operation(site, op_name, error) : NULL;
+    }
+    if (!op || !check_required_fields(op, sc_json_get(called, "data"), error))
         return NULL;
     return success_result(op, inputs, called, &cost);
 }
