@@ -60,7 +60,8 @@ static const char fish_script[] =
     "complete -c sitecall -f -a '(__sitecall_offers)'\n";
 
 typedef struct {
-    const char *typed; /* the word so far */
+    const char *flag;  /* "--name=" if the word began so, else "" */
+    const char *typed; /* the rest of the word so far */
     const ScJson *arguments;
     ScStore *store; /* NULL if the home cannot be opened */
     GString *offers;
@@ -75,7 +76,7 @@ static void offer(const Completion *completion, const char *word, const char *me
     g_autofree char *shown = sc_terminal_line(word);
     g_autofree char *explained = sc_terminal_line(meaning ? meaning : "");
 
-    g_string_append_printf(completion->offers, "%s\t%s\n", shown, explained);
+    g_string_append_printf(completion->offers, "%s%s\t%s\n", completion->flag, shown, explained);
 }
 
 static void offer_joined(const Completion *completion, const char *first, const char *joint,
@@ -220,14 +221,20 @@ char *sc_completion_offers(const char *line)
         return g_strdup("");
 
     g_autofree char *typed = g_steal_pointer(&words[count - 1]);
+    const char *equals = g_str_has_prefix(typed, "--") ? strchr(typed, '=') : NULL;
+    g_autofree char *flag = g_strndup(typed, equals ? equals + 1 - typed : 0);
     g_auto(ScInvocation) invocation = {0};
 
     typed[strlen(typed) - strlen(CURSOR)] = '\0';
+    /* --name=value is completed as if it were the two words --name value. */
+    if (equals)
+        words[count - 1] = g_strndup(typed, equals - typed);
     sc_invocation_parse(&invocation, (const char *const *)words + 1, NULL);
 
     g_autoptr(ScStore) store =
         sc_store_open(sc_json_get_string(invocation.options, "dataDir"), NULL);
-    Completion completion = {typed, invocation.arguments, store, g_string_new(NULL)};
+    Completion completion = {flag, typed + strlen(flag), invocation.arguments, store,
+                             g_string_new(NULL)};
 
     offer_next(&completion, &invocation);
     return g_string_free(completion.offers, false);

@@ -207,8 +207,9 @@ static bool read_positional(Parser *parser, const char *word, GError **error)
     const ScArgument *argument = sc_invocation_next_positional(parser->invocation);
 
     if (!argument)
-        return sc_fail(error, SC_ERROR_INPUT, "unexpected \"%s\" (quote a value that has spaces)",
-                       word);
+        return sc_fail(error, SC_ERROR_INPUT, "unexpected \"%s\" (%s)", word,
+                       strchr(word, '=') ? "name=value goes after a flag here"
+                                         : "quote a value that has spaces");
     if (argument->names == SC_NAMES_OPERATION && strchr(word, '='))
         return sc_fail(error, SC_ERROR_INPUT, "%s is missing before \"%.*s=...\": %s",
                        argument->placeholder, (int)strcspn(word, "="), word, argument->help);

@@ -67,6 +67,7 @@ MISTAKES = [
     (f"{FIND} --data-dir=", "--data-dir is empty"),
     ("call shop find q=\udcff", "not UTF-8"),
     ("doctor now", 'unexpected "now"'),
+    ("learn http://127.0.0.1:9/ q=lamp", "name=value goes after a flag"),
 ]
 
 

@@ -30,6 +30,7 @@ def test_bash_completes_commands_flags_and_names(shell_environment):
         ("sitecall call shop find sort=", r"newest \$\(oldest\)"),
         ("sitecall call shop find --max-t", "--max-tier"),
         ("sitecall call shop find -o t", "tsv table"),
+        ("sitecall call shop find --output=t", "tsv table"),
         ("sitecall call nowhere ", ""),
         ("sitecall call 'unclosed", ""),
     ]:
