@@ -17,8 +17,9 @@
 #define CHOOSE_ANOTHER "set SITECALL_BROWSER to the path of a working Chrome or Chromium"
 #define LOG_NAME "stderr.log"
 
-/* With predictions on, Chromium connects ahead of a request, and resends a POST if that connection
- * then dies. */
+/* The profile's preferences. Network prediction is off because with it Chromium connects ahead
+ * of a request, and resends a POST if that connection then dies. The rest stop its calls to
+ * Google. */
 #define PREFERENCES                                                                     \
     "{\"net\":{\"network_prediction_options\":2},\"credentials_enable_service\":false," \
     "\"search\":{\"suggest_enabled\":false},\"safebrowsing\":{\"enabled\":false},"      \
@@ -42,7 +43,7 @@ static const char *const common_flags[] = {
     "--disable-hang-monitor",
     "--disable-ipc-flooding-protection",
 
-    /* It stays away from the user's keyring, and calls nobody on its own account. */
+    /* The browser must not touch the user's keyring, or contact anyone on its own account. */
     "--password-store=basic",
     "--use-mock-keychain",
     "--disable-background-networking",
@@ -62,8 +63,8 @@ static const char *const common_flags[] = {
      "Prerender2,Reporting,NetworkErrorLogging,WebUIOmniboxPopup,"
      "WebUIOmniboxAimPopup,InitialWebUI"),
 
-    /* What a page's speculation rules prefetch passes every guard. The preference against that is
-     * not read by chromium-headless-shell, so the queue of prefetches is given no room. */
+    /* Prefetches made by a page's speculation rules cannot be intercepted. The headless shell
+     * ignores the preference against them, so their queue is given a size of zero. */
     ("--enable-features=PrefetchSchedulerTesting:"
      "kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/"
      "kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0"),
@@ -91,8 +92,9 @@ static GPtrArray *command_line(const char *program, const char *profile, bool vi
     return words;
 }
 
-/* A browser that exits in good order sends the requests that it was holding. So it is killed when
- * we die, and its own process group keeps a terminal's Ctrl-C from it. */
+/* A browser that exits in an orderly way sends the requests that it was holding. To prevent
+ * that, it is killed when we die, and it gets its own process group so that Ctrl-C does not
+ * reach it. */
 static void detach_child(void *parent)
 {
     setpgid(0, 0);

@@ -6,8 +6,8 @@
 
 typedef struct ScBrowser ScBrowser;
 
-/* The program that would run: $SITECALL_BROWSER, else Chrome, Chromium, Brave or Edge, else (unless
- * it must show a window) the headless shell. SC_ERROR_NO_BROWSER, with advice, if there is none. */
+/* Returns the path of the browser to run: $SITECALL_BROWSER, else Chrome, Chromium, Brave or
+ * Edge, else the headless shell unless a window is needed. Fails with SC_ERROR_NO_BROWSER. */
 char *sc_browser_find(bool needs_window, GError **error);
 
 /* Starts a headless browser with a throwaway profile under `home`, and removes the profiles that
@@ -22,5 +22,5 @@ ScBrowser *sc_browser_launch_visible(const char *home, const ScContext *context,
 void sc_browser_free(ScBrowser *browser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScBrowser, sc_browser_free)
 
-/* Such as "Chrome/140.0.7339.80". */
+/* Returns the browser's version, such as "Chrome/140.0.7339.80". */
 const char *sc_browser_version(const ScBrowser *browser);

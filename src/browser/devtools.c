@@ -22,7 +22,7 @@ struct ScDevtools {
     int socket;
     const ScContext *context;
     GString *partial; /* the start of a message that has not ended yet */
-    GQueue inbox;     /* of ScJson: whole messages not yet handled */
+    GQueue inbox;     /* whole messages, parsed but not yet handled */
     int last_id;
     GHashTable *questions; /* id -> Question */
     int awaited_id;

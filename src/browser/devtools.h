@@ -16,17 +16,18 @@ typedef struct {
     const ScJson *params;
 } ScEvent;
 
-/* Handlers may post and ask, but never call or pump. False fails whatever wait is running. */
+/* A handler may post and ask, but must never call or pump. If it returns false, the wait that is
+ * running fails with its error. */
 typedef bool (*ScEventHandler)(const ScEvent *event, void *user_data, GError **error);
 
 /* `result` is NULL if the browser refused the command. */
 typedef void (*ScReplyHandler)(const ScJson *result, void *user_data);
 
-/* Takes the socket. */
+/* Becomes the owner of the socket. */
 ScDevtools *sc_devtools_new(int socket, const ScContext *context);
 void sc_devtools_free(ScDevtools *devtools);
 
-/* Replaces the one listener, and forgets the replies that the last one asked for. */
+/* Sets the handler of all events, and drops the replies that sc_devtools_ask() still awaits. */
 void sc_devtools_listen(ScDevtools *devtools, ScEventHandler handler, void *user_data);
 
 /* Sends a command whose reply does not matter. */
@@ -48,5 +49,6 @@ ScJson *sc_devtools_call(ScDevtools *devtools, const char *session, ScDeadline d
 bool sc_devtools_do(ScDevtools *devtools, const char *session, ScDeadline deadline, GError **error,
                     const char *method, const char *format, ...) G_GNUC_PRINTF(6, 7);
 
-/* Handles what has arrived, waiting a moment if nothing has. */
+/* Handles the messages that have arrived, waiting a few milliseconds if there are none. Fails if
+ * the browser is gone, the work was cancelled, or the event handler failed. */
 bool sc_devtools_pump(ScDevtools *devtools, GError **error);

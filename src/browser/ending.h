@@ -3,5 +3,6 @@
 
 #include "browser/tab.h"
 
-/* One sentence, with no query strings. */
+/* Returns one sentence with the page's address and status, the requests that are open, failed or
+ * were stopped, and the dialogs. Query strings are left out, since they may hold secrets. */
 char *sc_ending_describe(const ScTab *tab, bool time_ran_out);

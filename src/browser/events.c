@@ -66,7 +66,7 @@ static void prepare_target(ScTab *tab, const char *session, const char *type)
 {
     bool is_page = sc_text_equal(type, "page") || sc_text_equal(type, "iframe");
 
-    /* Durable messages keep a body through a navigation, and as the bytes that came. */
+    /* With durable messages, the browser keeps a body's exact bytes, even after a navigation. */
     sc_devtools_post(tab->devtools, session, "Network.enable",
                      "{'enableDurableMessages':true,'maxTotalBufferSize':%d,"
                      "'maxResourceBufferSize':%d}",
@@ -82,6 +82,7 @@ static void prepare_target(ScTab *tab, const char *session, const char *type)
                      "'filter':[{'type':'service_worker','exclude':true},{}]}");
 }
 
+/* Every new page, frame and worker starts paused, so that it is prepared before its scripts run. */
 static bool on_attached(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError **error)
 {
     const ScJson *target = sc_json_get(event->params, "targetInfo");
@@ -219,6 +220,7 @@ static bool on_password_prompt(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED G
     return true;
 }
 
+/* Shows the veto the IP address that an answer or a redirect came from. */
 static bool on_answer(ScTab *tab, const ScEvent *event, GError **error)
 {
     const ScVeto *veto = &tab->options.veto;

@@ -3,5 +3,5 @@
 
 #include "browser/devtools.h"
 
-/* An ScEventHandler whose data is an ScTab. */
+/* The ScEventHandler of a tab, which it takes as its user data. */
 bool sc_events_handle(const ScEvent *event, void *tab, GError **error);

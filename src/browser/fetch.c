@@ -1,3 +1,6 @@
+/* Tier 2. A blank page is shown on the request's origin, and a script there calls fetch(). The
+ * tab lets that one request out, with the operation's headers, and the recorder reads its
+ * answer. */
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -11,10 +14,10 @@
 typedef struct {
     const ScRequest *request;
     ScTab *tab;
-    const ScExchange *exchange; /* once it has been let out */
+    const ScExchange *exchange; /* NULL until the request has been let out */
 } Fetcher;
 
-/* Tier 2 exists so that these come from a real browser. */
+/* The point of tier 2 is that these headers come from a real browser, so ours are not used. */
 static bool is_browsers_own(const ScHeader *header)
 {
     ScHeaderKind kind = sc_header_kind(header->name);

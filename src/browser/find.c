@@ -1,3 +1,4 @@
+/* Finds the browser to run. */
 #include <string.h>
 
 #include "base/text.h"
@@ -25,8 +26,8 @@ static const char *const candidates[] = {
     "chrome-headless-shell",
 };
 
-/* Debian starts its browsers through scripts. One is slow, and the other does not exec, so that the
- * browser would not be our child and could outlive us. */
+/* Debian starts its browsers through shell scripts, which are bypassed here. One is slow. The
+ * other does not exec, so the browser would not be our child and could outlive us. */
 static char *find_program(const char *name)
 {
     g_autofree char *path = g_find_program_in_path(name);

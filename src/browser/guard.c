@@ -7,7 +7,7 @@
 #include "template/match.h"
 #include "template/rpc.h"
 
-/* A file's name, with no query but one that defeats caches. */
+/* The address of a static file, with no query except one that defeats caches. */
 #define STATIC_FILE                                                   \
     "(?i)^[^?]*\\.(css|m?js|woff2?|ttf|otf|eot|mp3|mp4|ogg|wav|webm)" \
     "(\\?((v|ver|version|h|hash)=)?[\\w.~-]*)?$"
@@ -23,7 +23,8 @@ static bool fits_match(const ScRun *run, const ScRequest *request)
     return run->match && sc_match_request(run->match, request);
 }
 
-/* A match that names no method also fits the pages and reads that share the write's address. */
+/* A match may also fit the pages and reads that share the write's address. A read counts as the
+ * write only if the match names its method or its RPC operation, or the write is itself a GET. */
 static bool can_be_the_write(const ScRun *run, const ScRequest *request)
 {
     if (!sc_request_is_read(request))
@@ -81,6 +82,8 @@ static bool is_lookup(const GPtrArray *slots, const ScRequest *request)
     return false;
 }
 
+/* Whether a request that looks unsafe is one that the user or the spec has declared a read: the
+ * operation's own, or one of its lookups. */
 static bool is_pinned_read(const ScRun *run, const ScRequest *request)
 {
     const ScOperation *operation = run->operation;
@@ -146,7 +149,7 @@ bool sc_guard_allows(const ScGuard *guard, const ScRequest *request, ScResourceK
            is_pinned_read(run, request);
 }
 
-/* The longest argument that stands at `at` as a whole word, or -1. */
+/* Returns the length of the longest argument that stands at `at` as a whole word, or 0. */
 static gssize argument_at(const char *start, const char *at, const ScJson *arguments,
                           size_t *length)
 {

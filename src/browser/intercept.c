@@ -81,7 +81,7 @@ static void answer_blank(ScTab *tab, const char *id)
                      id, body);
 }
 
-/* False while the judge puts it off. */
+/* Asks the judge and acts on its ruling. Returns false if the judge wants the request held. */
 static bool rule(ScTab *tab, const char *id, ScExchange *exchange)
 {
     ScRuling ruling = SC_RULING_SEND;

@@ -16,8 +16,8 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
-/* As scheme://host:port, which is all that the browser's rules take. It does not know curl's
- * socks5h, and its own socks5 means the same. */
+/* Returns the proxy of that variable as scheme://host:port, which is all that the browser takes.
+ * The browser does not know curl's socks5h, but its own socks5 means the same. */
 static char *proxy_from(const char *name)
 {
     const char *value = variable(name) ? variable(name) : variable("all_proxy");
@@ -44,8 +44,9 @@ static void add_exception(GString *rules, const char *prefix, const char *name,
         g_string_append_printf(rules, ";http://%s%s;https://%s%s", prefix, name, prefix, name);
 }
 
-/* Unless they are for WebSockets too, each names its scheme, and an address range cannot be one:
- * the browser ignores its scheme. */
+/* Returns the browser's list of hosts that bypass the proxy. To keep WebSockets from bypassing
+ * it, each rule names http or https. Address ranges are then left out, since the browser ignores
+ * the scheme of such a rule. */
 static char *exceptions(bool for_sockets_too)
 {
     g_autofree char *list = g_strjoin(",", LOOPBACK_HOSTS, variable("no_proxy"), NULL);
@@ -91,7 +92,8 @@ int sc_proxy_block_websockets(ScJson *parameters, GError **error)
     socklen_t length = sizeof address;
     int holder = socket(AF_INET, SOCK_STREAM, 0);
 
-    /* Bound and never listening, it keeps the port from anyone who would accept. */
+    /* A socket that is bound and never listens refuses connections, and nobody else can take its
+     * port. */
     if (holder < 0 || bind(holder, (struct sockaddr *)&address, length) != 0 ||
         getsockname(holder, (struct sockaddr *)&address, &length) != 0) {
         sc_fail(error, SC_ERROR_BROWSER, "cannot reserve a local port: %s", g_strerror(errno));

@@ -1,3 +1,7 @@
+/* Each request is heard of twice: the Fetch domain pauses it, which adds its exchange, and the
+ * Network domain then reports its headers, answer and end. A Transfer joins the two by the
+ * request's network id. A body is asked for as soon as it is complete, while the browser still
+ * has it. */
 #include "browser/recorder.h"
 
 #include <string.h>
@@ -9,8 +13,8 @@
 #include "template/rpc.h"
 #include "traffic/framing.h"
 
-#define LONG_REQUEST_MS 3000 /* one open for longer is taken for a long poll */
-#define POLLING_HITS 3       /* from this hit on, an endpoint is taken to be polled */
+#define LONG_REQUEST_MS 3000 /* a request that is open for longer is taken for a long poll */
+#define POLLING_HITS 3       /* from this request on, an endpoint is taken to be polled */
 #define LAST_BODIES_MS 5000
 
 /* One request of the browser's, with all its redirect hops. The events about it come from several
@@ -18,8 +22,8 @@
 typedef struct {
     ScRecorder *recorder;
     char *id;
-    GPtrArray *hops;        /* of ScExchange, borrowed */
-    GPtrArray *raw_answers; /* of ScJson: headers as received, not yet given to a hop */
+    GPtrArray *hops;        /* its exchanges, borrowed from the capture */
+    GPtrArray *raw_answers; /* the events with each hop's headers as they were received */
     GByteArray *stream;     /* the body so far, of an event stream or a WebSocket */
     size_t received;
     ScDeadline patience; /* until when it keeps the page from being quiet */
@@ -110,7 +114,7 @@ static bool has_room_for(const ScRecorder *recorder, size_t size)
     return size <= SC_MAX_ANSWER_BYTES && recorder->kept_bytes + size <= SC_MAX_RECORDED_BYTES;
 }
 
-/* A NULL body is one that could not be had. */
+/* Ends the transfer. A NULL body means that it could not be had. */
 static void complete(Transfer *transfer, GBytes *body)
 {
     ScRecorder *recorder = transfer->recorder;
@@ -189,7 +193,8 @@ ScExchange *sc_recorder_add(ScRecorder *recorder, const ScJson *paused, int step
     return exchange;
 }
 
-/* Only the raw headers have Set-Cookie. A cached answer has none, so they are paired by status. */
+/* Gives each hop its raw headers, since only those have Set-Cookie. A cached answer has none, so
+ * they are used only where the status agrees. */
 static void pair_raw_answers(Transfer *transfer)
 {
     for (guint i = 0; i < transfer->hops->len && transfer->raw_answers->len > 0; i++) {
@@ -203,6 +208,7 @@ static void pair_raw_answers(Transfer *transfer)
     }
 }
 
+/* Gives the answer to the first hop that has none, and returns it borrowed; or NULL. */
 static ScResponse *answer_hop(Transfer *transfer, const ScJson *source)
 {
     for (guint i = 0; source && i < transfer->hops->len; i++) {
@@ -422,7 +428,8 @@ void sc_recorder_leave_page(ScRecorder *recorder, const char *loader_id)
     GHashTableIter each;
     Transfer *transfer;
 
-    /* A document's request has the id of its loader, and its subrequests are announced later. */
+    /* The new document's own request has the id of its loader. Every other open request belongs
+     * to the old page, since the new one's are announced after this event. */
     g_hash_table_iter_init(&each, recorder->open);
     while (g_hash_table_iter_next(&each, (void **)&transfer, NULL)) {
         if (!sc_text_equal(transfer->id, loader_id))

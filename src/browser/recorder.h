@@ -11,7 +11,7 @@
 
 typedef struct ScRecorder ScRecorder;
 
-/* Both are borrowed. */
+/* Returns a recorder that adds to `capture`. Both arguments must outlive it. */
 ScRecorder *sc_recorder_new(ScDevtools *devtools, ScCapture *capture);
 void sc_recorder_free(ScRecorder *recorder);
 
@@ -21,20 +21,20 @@ ScExchange *sc_recorder_add(ScRecorder *recorder, const ScJson *paused, int step
 /* Takes in any event of the Network domain. */
 void sc_recorder_handle(ScRecorder *recorder, const ScEvent *event);
 
-/* Says that this exchange matters, so that it counts as on its way for up to `patience_ms`. */
+/* Keeps the page from counting as quiet while this exchange is open, for up to `patience_ms`. */
 void sc_recorder_await(ScRecorder *recorder, const ScExchange *exchange, gint64 patience_ms);
 
-/* Says that nothing more will come of this exchange. */
+/* Marks the exchange as ended, with no answer to come. */
 void sc_recorder_abandon(ScRecorder *recorder, const ScExchange *exchange);
 
 /* Stops waiting for the requests of the page that `loader_id`'s document has replaced. */
 void sc_recorder_leave_page(ScRecorder *recorder, const char *loader_id);
 
-/* Restarts the quiet time, and the count by which polling is told. */
+/* Restarts the quiet time, and forgets which endpoints were being polled. */
 void sc_recorder_restart_quiet_time(ScRecorder *recorder);
 
-/* How long nothing has been on its way: 0 while something is. Streams, polling and requests that
- * have been open for long do not count. */
+/* Returns how long no request has been open, which is 0 while one is. Streams, polling and
+ * requests that have been open for long do not count. */
 gint64 sc_recorder_quiet_ms(const ScRecorder *recorder);
 
 /* Whether nothing at all is open, streams and sockets included. */
@@ -43,7 +43,8 @@ bool sc_recorder_is_idle(const ScRecorder *recorder);
 /* Whether the exchange has ended, and its body is in the capture if it ever will be. */
 bool sc_recorder_is_complete(const ScRecorder *recorder, const ScExchange *exchange);
 
-/* False for a request whose body holds a file or a stream, which the browser keeps to itself. */
+/* Whether all of the request's body was recorded. The browser does not hand over a file or a
+ * stream. */
 bool sc_recorder_has_whole_request(const ScRecorder *recorder, const ScExchange *exchange);
 
 /* Waits a little for the bodies still being fetched, and closes the streams. */

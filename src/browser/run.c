@@ -118,7 +118,8 @@ static bool stopped_a_load(const ScCapture *capture)
     return false;
 }
 
-/* An element is often missing because the page is not the expected one at all. */
+/* An element is often missing because the page is a wall or a sign-in form. That cause then
+ * replaces the step's error. Otherwise the error gains a description of the page. */
 static void explain_step_failure(Runner *runner, GError **error)
 {
     const ScExchange *page = runner->tab->page;
@@ -147,7 +148,7 @@ static void explain_step_failure(Runner *runner, GError **error)
                          "only opens the form, add \"opens\":true to it, which sends its GETs");
 }
 
-/* Even a sign-in's steps are stored, so a password has to come from an argument. */
+/* A sign-in's steps are stored too, so a password may be typed only if it came from an argument. */
 static bool may_type_secret(const Runner *runner, guint index)
 {
     const ScStep *stored = runner->run->trigger->steps->pdata[index];
@@ -267,8 +268,8 @@ static ScAsksFor field_showing(ScTab *tab)
     return sc_step_sees(tab, "input[type=password]") ? SC_ASKS_FOR_PASSWORD : SC_ASKS_FOR_NOTHING;
 }
 
-/* The browser draws what it got of a page that broke off, which would pass for all the rows. A
- * page whose loading was stopped on purpose is as its own scripts want it. */
+/* The browser draws as much as it got of a page that broke off, and that could pass for all the
+ * rows. A load that was aborted on purpose is not such a case. */
 static bool check_page_whole(Runner *runner, GError **error)
 {
     const ScExchange *page = sc_judge_shown_page(runner->judge);

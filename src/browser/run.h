@@ -42,7 +42,7 @@ typedef struct {
     void *user_data;
 } ScVeto;
 
-/* Everything is borrowed. Only `mode` and `trigger` are needed. */
+/* What to run. Everything is borrowed, and only `mode` and `trigger` are required. */
 typedef struct {
     ScRunMode mode;
     const ScTrigger *trigger;         /* as stored: its {name} holes are filled here */
@@ -66,15 +66,16 @@ typedef enum {
 } ScAsksFor;
 
 typedef struct {
-    /* Its `credentials` are the run's, updated with the browser's cookies and storage; its
-     * `examples` are the arguments. The Authorization header that stands for an SC_SECRET_BASIC is
-     * left out of its requests, since every tier adds that one itself. */
+    /* The capture's `credentials` are the run's, updated with the browser's cookies and storage,
+     * and its `examples` are the arguments. The Authorization header for the session's Basic
+     * password is left out of its requests, since every tier adds that itself. */
     ScCapture *capture;
-    /* In the capture, or NULL. Of a read: the first hop of the best-answered target. Of a write:
-     * the first target that was stopped. */
+    /* The run's own request in the capture, or NULL if the page made none. For a read it is the
+     * first hop of the one that was answered best. For a write it is the first one, which was
+     * stopped. */
     const ScExchange *target;
     const ScExchange *page; /* the last hop of the page showing at the end, or NULL */
-    GPtrArray *confirms;    /* of ScConfirm: those accepted while learning a write */
+    GPtrArray *confirms;    /* an ScConfirm for each dialog that was accepted */
     /* Why the run ended, for the message when there is no target: the page's address and status,
      * the requests still open, those stopped, and the dialogs. It holds no query strings. */
     char *ending;
@@ -90,7 +91,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRunResult, sc_run_result_free)
  * else SC_ERROR_DRIFT at tier 3 and SC_ERROR_INPUT otherwise. Messages are not yet redacted. */
 ScRunResult *sc_browser_run(ScBrowser *browser, const ScRun *run, GError **error);
 
-/* Tier 2. Everything is borrowed. Only `request` is needed. */
+/* What to send at tier 2. Everything is borrowed, and only `request` is required. */
 typedef struct {
     const ScRequest *request; /* its Cookie header is ignored */
     const ScCredentials *credentials;

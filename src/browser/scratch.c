@@ -92,8 +92,7 @@ ScScratch *sc_scratch_new(const char *home, GError **error)
 
     sc_scratch_remove_leftovers(home);
 
-    /* The parent's lock keeps others from taking the new folder for a leftover before it is ours.
-     */
+    /* While we hold the parent's lock, nobody takes the new, unlocked folder for a leftover. */
     int turn = g_mkdir_with_parents(parent, S_IRWXU) == 0 ? lock_folder(parent, LOCK_SH) : -1;
     int lock = turn >= 0 && g_mkdtemp(path) ? lock_folder(path, LOCK_EX) : -1;
     int cause = errno;

@@ -9,7 +9,7 @@ typedef struct {
     int lock;
 } ScScratch;
 
-/* Removes leftovers first. */
+/* Makes a new folder, after removing any leftovers. Fails with SC_ERROR_STORE. */
 ScScratch *sc_scratch_new(const char *home, GError **error);
 
 /* Removes the folder. */

@@ -39,7 +39,7 @@ bool sc_state_seed_cookies(ScTab *tab, GError **error)
         const ScCookie *cookie = credentials->cookies->pdata[i];
         g_autoptr(ScJson) json = sc_cookie_to_json(cookie);
 
-        /* Exports often hold this pair, which a browser no longer accepts. */
+        /* Exports often have SameSite=None without Secure, which a browser no longer accepts. */
         if (!cookie->secure && sc_text_equal(cookie->same_site, "None"))
             sc_json_remove(json, "sameSite");
         if (sc_cookie_is_live(cookie, sc_clock_now()))
@@ -59,14 +59,15 @@ bool sc_state_seed_cookies(ScTab *tab, GError **error)
     return stored != NULL;
 }
 
-/* Storage can be reached only from a page of its origin, and a sealed tab makes that one blank. */
+/* Adds the items to an origin's storage, and returns all that it holds. Storage can be reached
+ * only from a page of its origin. The tab is sealed, so that page is blank and nothing is sent. */
 static ScJson *use_storage(ScTab *tab, const char *origin, const ScJson *items, GError **error)
 {
     return sc_tab_load(tab, origin, error) ? sc_tab_call(tab, sc_script_storage, items, error)
                                            : NULL;
 }
 
-/* {origin: {area: [[name, value]]}} */
+/* Returns the web storage as {origin: {area: [[name, value]]}}. */
 static ScJson *storage_by_origin(const ScCredentials *credentials)
 {
     ScJson *origins = sc_json_new_object();
@@ -106,7 +107,8 @@ bool sc_state_seed(ScTab *tab, GError **error)
             return false;
     }
 
-    /* From a blank page at the same address, a trigger with a fragment would load nothing. */
+    /* Leave the blank page: from there, a trigger that differs only by a fragment would not
+     * load. */
     if (sc_json_length(origins) > 0 &&
         !sc_devtools_do(tab->devtools, tab->session, sc_tab_deadline(tab), error, "Page.navigate",
                         "{'url':'about:blank'}"))
@@ -115,7 +117,7 @@ bool sc_state_seed(ScTab *tab, GError **error)
     return true;
 }
 
-/* `held` is an answer of storage.js. */
+/* Replaces the storage of one origin with `held`, which storage.js returned. */
 static void take_storage(ScCredentials *credentials, const ScJson *held)
 {
     const char *named = sc_json_get_string(held, "origin");

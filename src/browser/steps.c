@@ -86,7 +86,8 @@ static void fail_search(const Search *search, const ScJson *answer, GError **err
                          "\"optional\":true");
 }
 
-/* A point must be the same twice running, or a click would miss an element that is still moving. */
+/* Asks element.js until the element is ready, and returns its answer. For a click, the point
+ * must be the same twice running, or the click would miss an element that is still moving. */
 static ScJson *find_ready(ScTab *tab, const Search *search, GError **error)
 {
     ScDeadline deadline = sc_tab_deadline(tab);
@@ -187,7 +188,7 @@ bool sc_step_sees(ScTab *tab, const char *selector)
     return sc_json_get_boolean(answer, "ready");
 }
 
-/* A way has worked if the page then asked the server for something. */
+/* Tries one way of route.js. It has worked if the page then asks the server for something. */
 static bool try_route(ScTab *tab, const char *url, const char *way, bool *routed, GError **error)
 {
     g_autoptr(ScJson) question = sc_json_new_object();

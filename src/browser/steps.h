@@ -3,7 +3,8 @@
 
 #include "browser/tab.h"
 
-/* What can be found wrong before anything loads: an unknown key, or an address that is not http. */
+/* Checks the steps before anything loads. An unknown key, an address that is not http or https,
+ * and a last action marked `opens` are SC_ERROR_INPUT. */
 bool sc_steps_check(const GPtrArray *steps, GError **error);
 
 /* Runs one step, whose holes are filled. An element that is not there to be used is

@@ -170,7 +170,7 @@ bool sc_tab_load(ScTab *tab, const char *url, GError **error)
         return was_answered(net_error) ||
                sc_wire_fail(net_error, tab->page ? tab->page->request->url : url, error);
 
-    /* With no loader, only the fragment changed. */
+    /* A navigation without a loader changed only the fragment, so no new document will come. */
     while (sc_json_get(result, "loaderId") && !tab->gone &&
            (tab->documents == earlier_documents || !tab->parsed)) {
         if (sc_deadline_passed(deadline))

@@ -33,10 +33,10 @@ typedef struct {
     ScCapture *capture;
     ScRecorder *recorder;
     char *context_id;
-    char *frame_id; /* of the page itself */
-    char *session;
+    char *frame_id; /* the main frame */
+    char *session;  /* the DevTools session of the page */
 
-    int step;               /* the one that is running, or -1 */
+    int step;               /* the index of the step that is running, or -1 */
     const ScExchange *page; /* the latest request for the page's own document */
     char *url;              /* the address showing */
     int documents;          /* how many the page has shown */
@@ -51,21 +51,22 @@ typedef struct {
     int block_socket;    /* a socket that refuses connections, or -1 */
 } ScTab;
 
-/* An empty, sealed page. `url` names the capture. */
+/* Opens an empty page, which is sealed until the caller says otherwise. `url` becomes the
+ * address of its capture. */
 ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *url,
                    GError **error);
 
 /* Closes everything in the context, letting nothing out meanwhile, and hands over the capture. */
 ScCapture *sc_tab_close(ScTab *tab);
 
-/* Closes it too, if it is open. */
+/* Frees the tab, closing it first if it is still open. */
 void sc_tab_free(ScTab *tab);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTab, sc_tab_free)
 
-/* When one wait that starts now must end. */
+/* Returns the deadline for a wait that starts now. */
 ScDeadline sc_tab_deadline(const ScTab *tab);
 
-/* Handles events for a moment. */
+/* Handles the events that have arrived, and asks the judge again about held requests. */
 bool sc_tab_pump(ScTab *tab, GError **error);
 
 /* Loads an http or https address, up to DOMContentLoaded. A download counts as loaded, and so does

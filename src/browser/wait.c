@@ -2,11 +2,11 @@
 
 #include "browser/scripts.h"
 
-/* Time for the work that no timer shows, such as IndexedDB or a message to itself, to get going. */
+/* The least quiet time. It lets work that no timer shows, such as IndexedDB, get going. */
 #define STILL_MS 120
 
-/* The answer also shows that the page's thread has caught up, and is not merely too busy to send.
- */
+/* Asks whether the page has nothing scheduled. Getting any answer also shows that the page's
+ * thread has caught up, and was not just too busy to send a request. */
 static bool ask_if_idle(ScTab *tab, gint64 horizon_ms, bool *still, GError **error)
 {
     g_autoptr(ScJson) question = sc_json_new_object();
@@ -19,6 +19,7 @@ static bool ask_if_idle(ScTab *tab, gint64 horizon_ms, bool *still, GError **err
     return answer != NULL;
 }
 
+/* Whether timers.js sees all that could still send a request. */
 static bool is_transparent(const ScTab *tab)
 {
     return !tab->has_other_targets && sc_recorder_is_idle(tab->recorder);

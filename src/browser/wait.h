@@ -17,7 +17,8 @@ typedef struct {
     void *user_data;
 } ScWait;
 
-/* A page is quiet sooner than `quiet_ms` when it can be seen to have nothing scheduled. */
+/* Waits until `is_done` says so, the page is quiet, or the time is up. A page counts as quiet
+ * before `quiet_ms` if it can be seen to have nothing scheduled. */
 ScWaitEnd sc_wait(ScTab *tab, const ScWait *wait, GError **error);
 
 /* Lets the page run for this long. */

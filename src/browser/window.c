@@ -1,3 +1,4 @@
+/* Shows a window in which the user signs in by hand. */
 #include <poll.h>
 
 #include "browser/state.h"
@@ -11,8 +12,9 @@ static bool is_readable(int descriptor)
     return descriptor >= 0 && poll(&watched, 1, 0) > 0;
 }
 
-/* Closing the last window may end the browser and take its state along, so that is read all the
- * while, and a browser that stops answering only means that the user is done. */
+/* Closing the last window may end the browser, and its cookies with it. So they are read again
+ * and again while the user works, and a browser that stops answering just means that the user is
+ * done. */
 static void follow_user(ScTab *tab, ScCredentials *credentials, int done_fd, ScDeadline deadline)
 {
     ScDeadline next_read = {0};

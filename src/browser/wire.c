@@ -10,7 +10,7 @@
     "the browser's trust store"
 
 typedef struct {
-    const char *part; /* of the error's name */
+    const char *part; /* a part of the error's name */
     ScErrorCode code;
     bool before_sending;
     const char *cause;
@@ -70,7 +70,8 @@ ScJson *sc_wire_header_list(const ScHeaders *headers)
     return list;
 }
 
-/* `postData` is text, and so loses binary bytes; the entries are exact. */
+/* Joins the entries of a body. They hold its exact bytes, which `postData`, being text, does
+ * not. */
 static GBytes *join_entries(const ScJson *entries, bool *whole)
 {
     GByteArray *body = g_byte_array_new();

@@ -1,20 +1,20 @@
-/* Requests, responses and failures as DevTools spells them. */
+/* Converts requests, responses and network errors from and to the forms that DevTools uses. */
 #pragma once
 
 #include "traffic/capture.h"
 
-/* From the parameters of a Fetch.requestPaused event. `*whole` is false when the body holds a file
- * or a stream, which the browser does not hand over. */
+/* Both read the parameters of a Fetch.requestPaused event. `*whole` is false when the body holds
+ * a file or a stream, which the browser does not hand over. */
 ScRequest *sc_wire_request(const ScJson *paused, bool *whole);
 ScResourceKind sc_wire_resource_kind(const ScJson *paused);
 
-/* From an object of headers, in which a repeated one has its values on separate lines. */
+/* Reads an object of headers, in which a repeated one has its values on separate lines. */
 ScHeaders *sc_wire_headers(const ScJson *object);
 
-/* As the list that Fetch.continueRequest takes. */
+/* Returns the headers as the list that Fetch.continueRequest takes. */
 ScJson *sc_wire_header_list(const ScHeaders *headers);
 
-/* From a Network.Response, without its body. */
+/* Reads a Network.Response, which does not include the body. */
 ScResponse *sc_wire_response(const ScJson *source);
 
 /* Whether the Content-Type of a response, which may be NULL, is text/event-stream. */

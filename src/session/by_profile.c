@@ -56,7 +56,8 @@ static bool find_holdings(GArray *holdings, ScSignIn *sign_in, const GPtrArray *
     return true;
 }
 
-/* A profile that cannot be read may be signed in too, so it is never passed over. */
+/* Keeps the profiles that show a login, if any does. One with unreadable cookies may be signed
+ * in too, so it is kept as well. */
 static void drop_guests_if_any_is_signed_in(GArray *holdings)
 {
     bool any = false;

@@ -15,7 +15,8 @@
     "(?i)\\b(invalid|incorrect|wrong|bad)\\b[^.]{0,30}\\b(password|credentials|login)|" \
     "\\b(password|credentials)\\b[^.]{0,30}\\b(invalid|incorrect|wrong)|(login|sign.in) failed"
 
-/* The request that carried the secret or, where the page hashes that first, the last unsafe one. */
+/* Returns the request that carried a secret. If none did, as when the page hashes the password
+ * first, returns the last unsafe request of the steps, or NULL. */
 static const ScExchange *find_submission(const ScCapture *capture, const ScRedactor *secrets)
 {
     const ScExchange *last_unsafe = NULL;
@@ -37,6 +38,7 @@ static const ScExchange *find_submission(const ScCapture *capture, const ScRedac
     return last_unsafe;
 }
 
+/* Whether a random-looking string anywhere in `value` is also in the web storage. */
 static bool is_stored(const ScCredentials *credentials, const ScJson *value)
 {
     const char *text = sc_json_string(value);
@@ -67,7 +69,8 @@ static bool gained_credentials(const ScSignIn *sign_in, const ScExchange *submis
             return true;
     }
 
-    /* What the page keeps of the answer is a token, whatever it is called. */
+    /* If the page put a value of the answer in its storage, that is a token, whatever it is
+     * called. */
     g_autoptr(ScAnswer) answer = sc_answer_new(submission->response);
 
     return evidence->secrets->len > 0 ||
@@ -82,7 +85,8 @@ static bool says_refused(ScAnswer *page)
     return root && sc_regex_occurs(REFUSAL_WORDING, sc_node_text_data(root), root->text_length);
 }
 
-/* A wall, a limit or an outage does not show that the password was wrong. */
+/* Fails on a wall, a rate limit or an outage, since those do not show that the password was
+ * wrong. */
 static bool check_answered(const ScCapture *capture, const ScExchange *submission, GError **error)
 {
     const ScExchange *last = sc_capture_last_hop(capture, submission);
@@ -148,7 +152,8 @@ static void drop_stored_passwords(ScSignIn *sign_in, const ScRedactor *secrets)
     g_autofree char *steps = sc_json_to_string(sc_json_get(sign_in->record, "steps"));
     GPtrArray *items = sign_in->credentials->secrets;
 
-    /* A password that is also the user's name would take the whole login with it. */
+    /* If the password is also in the steps, as the user's name, this would drop the login
+     * itself. */
     if (sc_redactor_find(secrets, steps, -1))
         return;
     for (guint i = items->len; i-- > 0;) {

@@ -1,4 +1,6 @@
-/* Tells, during a call, whether the login is alive. */
+/* Tells, during a call, whether the login is alive. It repeats the question that learn_check.c
+ * stored in the operation's `signedIn`. If the answer alone does not settle it, the same is
+ * asked as a guest: a login that makes no difference is dead. */
 #include "base/clock.h"
 #include "session/contrast.h"
 #include "session/evidence.h"
@@ -65,7 +67,8 @@ static Login judge(ScClient *client, const ScQuestion *question, const ScSample 
     if (marker ? sc_evidence_page_has(ours->answer, marker) : !compares_data)
         return LOGIN_ALIVE;
 
-    /* A marker may also be missing because the page was redesigned, so any clear contrast does. */
+    /* A marker may also be missing because the page was redesigned. So ask as a guest, and
+     * accept any clear difference as a sign of life. */
     g_autoptr(ScSample) guests = sc_sample_ask_signed_out(client, question, error);
 
     if (!guests)
@@ -79,7 +82,8 @@ static Login judge(ScClient *client, const ScQuestion *question, const ScSample 
     return learned == SC_CONTRAST_DATA && !ours->data ? LOGIN_UNKNOWN : LOGIN_DEAD;
 }
 
-/* `answer`, if not NULL, is the one that the operation gave to `arguments`. */
+/* Asks the operation's stored question. `answer`, if not NULL, is the one that the operation
+ * just gave to `arguments`, and saves a request where it answers the same question. */
 static Login ask(ScClient *client, const ScOperation *op, const ScJson *arguments, ScAnswer *answer,
                  int tier, GError **error)
 {
@@ -131,7 +135,7 @@ static bool holds_refused_basic(const ScClient *client)
     return sc_sign_in_is_by(record, "basic") && sc_json_get(record, "refused");
 }
 
-/* A write cannot be tried out, but one of the user's own reads may show what no page does. */
+/* Returns a read whose check can stand in for a write that has none, or NULL. */
 static const ScOperation *find_witness(const ScSite *site, const ScOperation *write)
 {
     for (guint i = 0; i < site->operations->len; i++) {

@@ -53,7 +53,7 @@ ScSample *sc_sample_new(const ScResponse *response, const char *requested_url,
     return g_steal_pointer(&sample);
 }
 
-/* The operation's headers and the credentials in them, on a GET of another path. */
+/* Returns an operation that GETs `path` with the headers of `op` and the credentials in them. */
 static ScOperation *probe_for(const ScOperation *op, const char *path)
 {
     static const char *const unwanted[] = {"content-type", "origin", "x-requested-with"};
@@ -81,7 +81,8 @@ static ScOperation *probe_for(const ScOperation *op, const char *path)
     return probe;
 }
 
-/* A lookup that is refused, or finds nothing, is an answer to the question too. */
+/* A lookup that is refused, or finds nothing, also tells something about the login, so it
+ * becomes a sample with no answer. Other failures are passed on. */
 static ScSample *sample_of_failure(GError *failure, GError **error)
 {
     ScClass class = sc_error_class(failure);

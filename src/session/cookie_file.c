@@ -16,6 +16,7 @@
 /* No expiry in seconds is this large, and none in milliseconds this small. */
 #define LATEST_SECONDS 1e12
 
+/* The columns of a cookies.txt line. */
 enum {
     DOMAIN,
     SUBDOMAINS,
@@ -44,8 +45,7 @@ static const char *const list_keys[] = {"cookies", NULL};
 /* One cookie as its file spells it. Any member may be NULL. */
 typedef struct {
     const char *name, *value, *domain, *path, *expiry, *secure, *http_only, *same_site;
-    const char *subdomains; /* or its opposite: */
-    const char *host_only;
+    const char *subdomains, *host_only; /* opposites, of which a format has at most one */
 } Spelling;
 
 static bool is_true(const char *text)
@@ -76,6 +76,8 @@ static bool read_expiry(const char *text, gint64 *expires)
     return true;
 }
 
+/* Returns the domain with a leading dot if the cookie goes to subdomains too, or NULL if it is
+ * no host name. */
 static char *read_domain(const Spelling *spelling)
 {
     const char *scheme_end = strstr(spelling->domain, "://");

@@ -1,4 +1,4 @@
-/* Cookies as people export them. Pure. */
+/* Reads cookies in the forms in which people export them. */
 #pragma once
 
 #include "traffic/credentials.h"

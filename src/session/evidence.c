@@ -15,8 +15,9 @@
 static const char *const sign_out_words[] = {
     "logout", "log-out", "log_out", "signout", "sign-out", "sign_out", "logoff", NULL,
 };
-static const char *const sign_in_words[] = {"login",   "log-in",  "signin",
-                                            "sign-in", "sign_in", NULL};
+static const char *const sign_in_words[] = {
+    "login", "log-in", "signin", "sign-in", "sign_in", NULL,
+};
 static const char *const link_attributes[] = {"href", "action", "data-url", "id", NULL};
 
 static bool shares_domain(const char *registrable, const char *url)
@@ -150,7 +151,7 @@ bool sc_evidence_page_has(ScAnswer *page, const char *selector)
     const ScDocument *document =
         page && sc_answer_kind(page) == SC_ANSWER_HTML ? sc_answer_document(page, NULL) : NULL;
 
-    /* The source tree, since such links often sit in a menu that is hidden until it is opened. */
+    /* Hidden elements count, since such links often sit in a menu that is closed. */
     return document && sc_select_first(sc_document_source(document), selector);
 }
 

@@ -51,7 +51,7 @@ void sc_keyring_free(ScKeyring *keyring)
     g_free(keyring);
 }
 
-/* What the program printed, or NULL if it is not installed. */
+/* Runs a program and returns what it printed, or NULL if it is not installed. */
 static char *run_tool(ScKeyring *keyring, const char *const *words)
 {
     ScDeadline deadline = sc_deadline_after(PROMPT_MS);

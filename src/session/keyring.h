@@ -5,19 +5,19 @@
 
 typedef struct ScKeyring ScKeyring;
 
-/* Asks nothing yet: the keyring is opened only for a value that needs it, and once for each
+/* The user's keyring is opened later, only for a value that needs it. It is asked once for each
  * browser, since every question may show a prompt. */
 ScKeyring *sc_keyring_new(const ScContext *context);
 void sc_keyring_free(ScKeyring *keyring);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScKeyring, sc_keyring_free)
 
-/* The value, or NULL if no key opens it. `host`, unless NULL, is the cookie's host_key, whose
- * SHA-256 starts the plain text in newer databases. */
+/* Returns a cookie's value, or NULL if no key opens it. In newer databases the plain text starts
+ * with the SHA-256 of the cookie's host_key: give that as `host`, and otherwise NULL. */
 char *sc_keyring_decrypt(ScKeyring *keyring, const char *keyring_name, GBytes *encrypted,
                          const char *host);
 
-/* Why values stayed unreadable, with advice. Returns false. */
+/* Fails with the reason why values stayed unreadable, and with advice. */
 bool sc_keyring_explain(const ScKeyring *keyring, GError **error);
 
-/* The same decryption with one password, stretched `iterations` times. Pure. */
+/* Decrypts as sc_keyring_decrypt() does, with one password that is stretched `iterations` times. */
 char *sc_cookie_decrypt(GBytes *encrypted, const char *password, int iterations, const char *host);

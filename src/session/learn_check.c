@@ -23,7 +23,8 @@ typedef struct {
     ScJson *check; /* the spec's `signedIn` */
 } Finding;
 
-/* Data that changes by itself would always seem to show a login. */
+/* Whether a guest gets the same data twice. Data that changes by itself would always seem to
+ * show a login. */
 static bool is_stable(ScClient *client, const ScQuestion *question, const ScSample *signed_out)
 {
     g_autoptr(ScSample) again = sc_sample_ask_signed_out(client, question, NULL);
@@ -47,7 +48,8 @@ static void try_question(ScClient *client, const ScQuestion *question, Finding *
     g_autofree char *marker = NULL;
     ScContrast contrast = sc_contrast(signed_in, signed_out, &marker);
 
-    /* A status is better asked of another path: the operation's own 404 could also be drift. */
+    /* Of two checks by status, the later one is of a path, which is better: a 404 from the
+     * operation itself could also be drift. */
     bool is_better = !best->check || contrast < best->contrast ||
                      (contrast == SC_CONTRAST_STATUS && best->contrast == SC_CONTRAST_STATUS);
 
@@ -62,6 +64,7 @@ static void try_question(ScClient *client, const ScQuestion *question, Finding *
     sc_json_set_integer(best->check, "signedOutStatus", signed_out->status);
 }
 
+/* Whether the check found so far is cheap and sure enough to stop looking. */
 static bool is_settled(const Finding *best)
 {
     if (!best->check)
@@ -70,8 +73,9 @@ static bool is_settled(const Finding *best)
            (best->contrast <= SC_CONTRAST_SIGN_IN && sc_json_get(best->check, "path"));
 }
 
-/* The page made it while loading, so asking again changes nothing; and it names no example, so it
- * will still be there when the example is gone. */
+/* Whether a request can serve as the question. The page must have made it while loading, so that
+ * repeating it changes nothing. And it must hold no example, so that it still works when the
+ * example is gone. */
 static bool is_reusable(const ScExchange *exchange, const ScOperation *op, const ScJson *examples,
                         const ScRedactor *secrets)
 {
@@ -93,7 +97,7 @@ static GPtrArray *paths_to_try(const ScClient *client, const ScOperation *op,
 
     g_ptr_array_add(paths, g_strdup("/"));
 
-    /* Nobody knows what the other GETs of an imported file did. */
+    /* The GETs of an imported file are not tried, since any of them may have been an action. */
     for (guint i = 0; capture->source == SC_CAPTURE_BROWSER && i < capture->exchanges->len; i++) {
         const ScExchange *exchange = capture->exchanges->pdata[i];
         g_autoptr(ScUrl) url = sc_url_parse(exchange->request->url, NULL);

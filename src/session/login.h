@@ -1,11 +1,12 @@
-/* `login` and `logout`. */
+/* The work behind the commands `login` and `logout`. */
 #pragma once
 
 #include "spec/spec.h"
 #include "transport/runtime.h"
 
-/* Everything is borrowed, and may be NULL. With none of the ways chosen, the login is imported
- * from a browser, or made as it was the last time if that needs no person. */
+/* What the user asked for. Every pointer is borrowed, and may be NULL. If no way of signing in
+ * is chosen, the last one is repeated if it needs no person, and otherwise a browser's cookies
+ * are imported. */
 typedef struct {
     const char *url; /* the page to sign in on */
     const char *profile;
@@ -16,16 +17,18 @@ typedef struct {
     const ScJson *secrets; /* an object: hole -> the name of an environment variable */
 } ScLogin;
 
-/* Gives a site's name to an address. */
+/* Returns a name for a new site at that address. */
 typedef char *(*ScSiteNamer)(const char *url);
 
-/* The site that a name, a domain or a URL means: an installed one, or else a new, unsaved one. A
- * name that is not installed needs `url`. */
+/* Returns the site that a name, a domain or a URL means: an installed one, or else a new,
+ * unsaved one. Fails for a name that is not installed unless `url` is given, and for an address
+ * that several sites share. */
 ScSite *sc_login_find_site(ScRuntime *runtime, const char *target, const char *url,
                            ScSiteNamer name_for, GError **error);
 
-/* Signs in and stores the session; after a failure the one held before is unchanged. The result
- * has cookie names and no values. A sign-in that fails is a result too, maybe with `candidates`. */
+/* Signs in and stores the session. The result names the cookies and holds none of their values.
+ * A sign-in that fails is a result too, with `ok` false and perhaps `candidates`, and leaves the
+ * earlier session as it was. Returns NULL for bad input or a fault of the store. */
 ScJson *sc_login(ScRuntime *runtime, const ScSite *site, const ScLogin *login, GError **error);
 
 /* Forgets the sessions that a name, a domain or a URL means. */

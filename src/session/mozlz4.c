@@ -27,7 +27,7 @@ static size_t read_little_endian(Input *input, int count)
     return value;
 }
 
-/* The longest length that fits in a token goes on in the bytes that follow. */
+/* A length of 15 in a token goes on in the bytes that follow, up to the first that is not 255. */
 static size_t read_length(Input *input, size_t length)
 {
     for (bool goes_on = length == LONG_LENGTH; goes_on && left(input) > 0; input->at++) {
@@ -37,7 +37,7 @@ static size_t read_length(Input *input, size_t length)
     return length;
 }
 
-/* Literal bytes, then a copy of earlier output, which the last sequence lacks. */
+/* Reads one sequence: literal bytes, then a copy of earlier output. The last has no copy. */
 static bool read_sequence(Input *input, guint8 *output, size_t *written, size_t size)
 {
     guint8 token = *input->at++;

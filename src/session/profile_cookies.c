@@ -28,7 +28,8 @@ typedef struct {
     int unreadable;
 } Reading;
 
-/* The browser locks its database, and keeps the newest cookies in the files beside it. */
+/* The database is read from a copy, since the browser locks it. The newest cookies may be only
+ * in the files beside it, so those are copied too. */
 static char *copy_database(const char *source, const ScScratch *scratch, GError **error)
 {
     static const char *const suffixes[] = {"", "-wal", "-journal"};
@@ -47,7 +48,7 @@ static char *copy_database(const char *source, const ScScratch *scratch, GError 
     return g_steal_pointer(&copy);
 }
 
-/* Columns are read by name, since versions add and reorder them. -1 if there is none. */
+/* Returns a column's index, or -1. Browser versions add columns and reorder them. */
 static int column(sqlite3_stmt *row, const char *name)
 {
     for (int i = 0; i < sqlite3_column_count(row); i++) {

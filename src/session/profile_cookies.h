@@ -11,10 +11,10 @@ typedef struct {
     const ScSite *site;
     const char *url; /* another address of the site; may be NULL */
     ScKeyring *keyring;
-    const char *home; /* ours, where the database is copied for a moment */
+    const char *home; /* our home, into which the database is copied for a moment */
 } ScCookieSearch;
 
-/* The site's live cookies. Those of other sites are never decrypted. `*unreadable` counts the ones
- * that no key opens. */
+/* Returns the site's live cookies; those of other sites are never decrypted. `*unreadable` gets
+ * the number that no key opens. Fails if the database cannot be read. */
 ScJar *sc_profile_read_cookies(const ScBrowserProfile *profile, const ScCookieSearch *search,
                                int *unreadable, GError **error);

@@ -72,7 +72,8 @@ static gboolean has_folder(const void *profile, const void *folder)
     return sc_text_equal(((const ScBrowserProfile *)profile)->folder, folder);
 }
 
-/* Borrowed; NULL if the folder has no cookies or is listed already. */
+/* Adds a profile and returns it borrowed. Returns NULL if the folder has no cookie database, or
+ * is listed already. */
 static ScBrowserProfile *add_profile(GPtrArray *profiles, size_t installation, const char *folder)
 {
     g_autofree char *base = g_path_get_basename(folder);

@@ -12,13 +12,13 @@ typedef struct {
     const char *keyring_name; /* a Chromium's name in the Keychain; NULL for Firefox */
 } ScBrowserProfile;
 
-/* Of ScBrowserProfile: every profile that has a cookie database, in a fixed order. */
+/* Returns an ScBrowserProfile for each profile that has a cookie database, sorted by id. */
 GPtrArray *sc_profiles_find(void);
 
-/* Borrowed: the one that `wanted` names by its id, name, email, browser or folder. Else
- * SC_ERROR_INPUT, which lists the profiles. */
+/* Returns, borrowed, the profile that `wanted` names by its id, name, email, browser or folder.
+ * If none or several fit, fails with SC_ERROR_INPUT and lists the profiles. */
 const ScBrowserProfile *sc_profiles_choose(const GPtrArray *profiles, const char *wanted,
                                            GError **error);
 
-/* The path of its cookie database, or NULL. */
+/* Returns the path of the profile's cookie database, or NULL if it has none. */
 char *sc_profile_cookie_file(const ScBrowserProfile *profile);

@@ -12,7 +12,8 @@
 
 #define LOCK_WAIT_MS (3 * SC_MINUTE_MS)
 
-/* Enough to tell that the variable has changed, and too little to find the password by. */
+/* A refused password is remembered by a digest this short. That is enough to tell that the
+ * variable has changed, and too little to find the password by. */
 #define FINGERPRINT_DIGITS 4
 
 static void add_cause(GError **auth_error, const char *cause)
@@ -39,8 +40,8 @@ static char *fingerprint(ScStore *store, const ScJson *secrets)
     return g_strndup(digest ? digest : "", FINGERPRINT_DIGITS);
 }
 
-/* Takes the stored session in place of the client's if another process has signed in, or tried to,
- * since the client read it. True if that brought other credentials. */
+/* Takes the stored session in place of the client's if another process has signed in, or tried
+ * to, since the client read it. Returns true if that process did sign in. */
 static bool reload_session(ScClient *client)
 {
     g_autoptr(ScStoredSession) stored =
@@ -94,7 +95,7 @@ static void remember_refusal(ScClient *client, const char *print)
     sc_sessions_sign_in(client->store, client->session, record, true, NULL);
 }
 
-/* Importing the same cookies again would only send the user round in a circle. */
+/* Sends the user to their browser, since `login` would only import the same cookies again. */
 static void advise_browser(const ScClient *client, const ScJson *record, GError **auth_error)
 {
     g_autoptr(ScUrl) url = sc_url_parse(client->site->base_url, NULL);
@@ -207,7 +208,7 @@ static bool list_carried(ScRequest *request, GPtrArray *slots, void *user_data)
     return true;
 }
 
-/* The credentials that the operation's requests would carry, as one text. */
+/* Returns the credentials that the operation's requests would carry, as one text to compare. */
 static char *describe_carried(const ScClient *client, const ScOperation *op, bool *has_references)
 {
     Carried carried = {client->credentials, g_string_new(NULL)};
@@ -226,8 +227,8 @@ static bool run_trigger(ScClient *client, const ScOperation *op, const ScRun *ru
     return result != NULL;
 }
 
-/* A write's own page runs behind the write guard, which also stops a token's renewal; so the site's
- * front page gets the chance to renew first. */
+/* A write's own page runs behind the write guard, which would also stop a request that renews a
+ * token. So the site's front page is loaded first, as a read. */
 static bool load_pages(ScClient *client, const ScOperation *op, const ScJson *arguments,
                        bool has_references, GError **error)
 {

@@ -19,13 +19,15 @@ bool sc_session_has_login(ScClient *client);
 bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *capture,
                             ScJson *warnings, GError **error);
 
-/* Before sending. SC_ERROR_AUTH if the operation was learned signed in and the client has no login.
- * For a write it also asks the site whether the login is alive, where a check was learned. */
+/* Call this before sending. Fails with SC_ERROR_AUTH if the operation was learned signed in and
+ * the client has no login. For a write it also asks the site whether the login is alive, if a
+ * check was learned. */
 bool sc_session_require(ScClient *client, const ScOperation *op, GError **error);
 
-/* After the answer, from `tier`, to a read that is about to be called ok, input, drift or a bare
- * 403. SC_ERROR_AUTH if the login is dead; another error if the site would not say. It costs
- * nothing for an operation with no `signed_in`, or when the answer itself shows the login. */
+/* Call this after a read was answered at `tier`, before the answer is classed as ok, input,
+ * drift or a bare 403. Fails with SC_ERROR_AUTH if the login is dead, and with another error if
+ * the site could not be asked. It sends nothing for an operation with no `signed_in`, or when
+ * the answer itself shows the login. */
 bool sc_session_confirm(ScClient *client, const ScOperation *op, const ScJson *arguments,
                         ScAnswer *answer, int tier, GError **error);
 
@@ -36,9 +38,10 @@ typedef struct {
     bool tried_reload;
 } ScRecovery;
 
-/* Tries the ways that are left, each once: importing again from the remembered profile, running
- * the remembered sign-in, and reloading the operation's page for fresh tokens. True when the
- * client's credentials changed, so that the call is worth another try. Otherwise false, and
- * `*auth_error`, which holds the failure so far, has gained the causes and what to do next. */
+/* Tries the ways that are left, each once: importing again from the remembered profile or
+ * running the remembered sign-in, and then reloading the operation's page for fresh tokens.
+ * Returns true when the client's credentials changed, so that the call is worth another try.
+ * Otherwise it adds the causes and the next step to `*auth_error`, which holds the failure so
+ * far. */
 bool sc_session_recover(ScClient *client, const ScOperation *op, const ScJson *arguments,
                         ScRecovery *recovery, GError **auth_error);

@@ -93,7 +93,7 @@ ScCredentials *sc_sign_in_evidence(const ScSignIn *sign_in, const ScCredentials 
                                 sc_json_get(sign_in->record, "guestCookies"), sc_clock_now());
 }
 
-/* Leaves in the client whatever the page sets. */
+/* Fetches the sign-in page with these credentials. The cookies that it sets stay in the client. */
 static ScSample *fetch_page(ScSignIn *sign_in, const ScCredentials *credentials, GError **error)
 {
     sc_client_use_credentials(sign_in->client, credentials);
@@ -103,7 +103,8 @@ static ScSample *fetch_page(ScSignIn *sign_in, const ScCredentials *credentials,
     return page ? sc_sample_new(page, sign_in->url, NULL, NULL, error) : NULL;
 }
 
-/* Many sites give every visitor a cookie that is named like a login. */
+/* Records the cookies that a guest gets, since many sites give everyone one that is named like a
+ * login. */
 static void visit_as_guest(ScSignIn *sign_in)
 {
     g_autoptr(GError) failure = NULL;
@@ -132,7 +133,8 @@ static bool site_shows_login(ScSignIn *sign_in)
     return true;
 }
 
-/* Sets `loggedIn` and `byName`. With `proved`, the site has already accepted the sign-in. */
+/* Sets the record's `loggedIn` and `byName`, and returns the first. `proved` says that the site
+ * has already accepted the sign-in. */
 static bool judge_login(ScSignIn *sign_in, bool proved)
 {
     g_autoptr(ScCredentials) evidence = sc_sign_in_evidence(sign_in, sign_in->credentials);

@@ -10,20 +10,20 @@
 #include "session/contrast.h"
 
 typedef struct {
-    /* Given. */
+    /* What the caller gives. */
     const ScSite *site;
     const ScCredentials *earlier; /* the session held before */
     const char *cookie_file;
     ScJson *record;
 
-    /* Found. */
+    /* What sc_sign_in_run() finds. */
     ScCredentials *credentials;
     ScJson *candidates; /* the profiles to choose from, when that is why it failed */
     ScJson *warnings;
     bool refused;         /* it failed because the site turned the password down */
     bool nothing_to_take; /* it failed because no browser holds cookies of the site */
 
-    /* For the ways. */
+    /* What the ways of signing in work with. */
     ScClient *client; /* carries none of the stored session */
     const char *url;
     ScSample *guest_page; /* NULL if the site did not give one */
@@ -37,7 +37,7 @@ const ScJson *sc_sign_in_record(const ScClient *client);
 /* Whether the record, which may be NULL, is of that way of signing in. */
 bool sc_sign_in_is_by(const ScJson *record, const char *way);
 
-/* Keeps a copy of `record`; the rest is borrowed. */
+/* Prepares a sign-in. It keeps a copy of `record`, and borrows the rest. */
 ScSignIn *sc_sign_in_new(ScRuntime *runtime, const ScSite *site, const ScCredentials *earlier,
                          const ScJson *record, GError **error);
 void sc_sign_in_free(ScSignIn *sign_in);
@@ -46,16 +46,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSignIn, sc_sign_in_free)
 /* Signs in as the record says. Errors are redacted. */
 bool sc_sign_in_run(ScSignIn *sign_in, GError **error);
 
-/* The values of the variables that a record's `secrets` names. An unset one is SC_ERROR_INPUT. */
+/* Returns an object with the value of each variable that the record's `secrets` names. One that
+ * is not set is SC_ERROR_INPUT. */
 ScJson *sc_sign_in_read_secrets(const ScJson *record, GError **error);
 
-/* Whether it found a login that the earlier session did not hold. */
+/* Whether the sign-in found a login that the earlier session did not hold. */
 bool sc_sign_in_is_new(const ScSignIn *sign_in);
 
-/* The ways, and what they share. Each sets `credentials`. */
+/* The two ways that have files of their own. Each sets `credentials`. */
 
 bool sc_sign_in_by_profile(ScSignIn *sign_in, GError **error);
 bool sc_sign_in_by_steps(ScSignIn *sign_in, GError **error);
 
-/* The part of `credentials` that shows a login by its names. */
+/* Returns the part of `credentials` that shows a login by its names, not counting a guest's
+ * cookies. */
 ScCredentials *sc_sign_in_evidence(const ScSignIn *sign_in, const ScCredentials *credentials);

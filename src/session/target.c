@@ -8,7 +8,7 @@
 #include "store/sessions.h"
 #include "store/sites.h"
 
-/* NULL for a bare name. */
+/* Returns the URL that a domain or a URL stands for, or NULL for a bare name. */
 static char *address_of(const char *target)
 {
     if (strstr(target, "://"))

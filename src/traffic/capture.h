@@ -50,7 +50,7 @@ typedef struct {
     gint64 started_at;
     gint64 duration_ms;
     char *url;                  /* the page that was asked for */
-    GPtrArray *page_urls;       /* of char *: each address the page showed, pushState too */
+    GPtrArray *page_urls;       /* each address that the page showed, by pushState too */
     GPtrArray *exchanges;       /* of ScExchange */
     ScCredentials *credentials; /* as they stood at the end */
     GBytes *rendered_html;      /* the page at the end, in UTF-8; or NULL */
@@ -71,13 +71,13 @@ ScExchange *sc_capture_add(ScCapture *capture, ScResourceKind kind, const ScRequ
 /* Adds an address to `page_urls`, unless it is there already or the list is full. */
 void sc_capture_add_page_url(ScCapture *capture, const char *url);
 
-/* NULL if there is no such id. */
+/* Returns the exchange with that id, or NULL. */
 ScExchange *sc_capture_find(const ScCapture *capture, int id);
 
-/* The first and the last hop of the redirect chain that holds `exchange`. */
+/* Return the first and the last hop of the redirect chain that holds `exchange`. */
 const ScExchange *sc_capture_first_hop(const ScCapture *capture, const ScExchange *exchange);
 const ScExchange *sc_capture_last_hop(const ScCapture *capture, const ScExchange *exchange);
 
-/* The form in which a capture is kept on disk. */
+/* Write and read the form in which a capture is kept on disk. A damaged one is SC_ERROR_STORE. */
 GBytes *sc_capture_serialize(const ScCapture *capture);
 ScCapture *sc_capture_deserialize(GBytes *bytes, GError **error);

@@ -104,7 +104,7 @@ GBytes *sc_capture_serialize(const ScCapture *capture)
     return g_string_free_to_bytes(g_string_prepend(file, line));
 }
 
-/* Leaves `body` alone if the object has none. False if its place is not within the file. */
+/* Leaves `body` alone if the object has none. Returns false if it lies outside the file. */
 static bool read_body(const ScJson *object, const char *key, GBytes *bodies, GBytes **body)
 {
     const ScJson *place = sc_json_get(object, key);

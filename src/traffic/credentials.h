@@ -44,15 +44,17 @@ bool sc_credentials_has_more(const ScCredentials *credentials, const ScCredentia
 void sc_credentials_put(ScCredentials *credentials, ScSecretKind kind, const char *origin,
                         const char *name, const char *value);
 
-/* A NULL `name` finds the first of that kind and origin. NULL if there is none. */
+/* Returns the secret, or NULL if there is none. A NULL `name` finds the first of that kind and
+ * origin. */
 const ScSecret *sc_credentials_find(const ScCredentials *credentials, ScSecretKind kind,
                                     const char *origin, const char *name);
 
-/* The Authorization header for the Basic credentials of `origin`, or NULL if it has none. */
+/* Returns the Authorization header for the Basic credentials of `origin`, or NULL without any. */
 char *sc_credentials_basic_header(const ScCredentials *credentials, const char *origin);
 
-/* Puts every cookie and secret of `source`. */
+/* Adds every cookie and secret of `source`, replacing those with the same names. */
 void sc_credentials_merge(ScCredentials *credentials, const ScCredentials *source);
 
+/* Write and read {cookies, secrets}. Reading skips a malformed item. */
 ScJson *sc_credentials_to_json(const ScCredentials *credentials);
 ScCredentials *sc_credentials_from_json(const ScJson *json);

@@ -1,4 +1,5 @@
-/* Reads cURL commands. */
+/* Reads cURL commands. words.c splits them as a shell would. Here each option is looked up in a
+ * table and adds to a Command, from which the request is made as curl would make it. */
 #include "traffic/curl.h"
 
 #include <string.h>
@@ -15,11 +16,11 @@
 #define PART_ATTRIBUTE ";\\s*(type|filename|headers|encoder)="
 
 typedef enum {
-    USE_FLAG, /* changes nothing in the request */
+    USE_FLAG, /* an option that changes nothing in the request */
     USE_GET,
     USE_HEAD,
     USE_NO_GLOB,
-    USE_VALUE, /* nor does this; from here on, each takes a value */
+    USE_VALUE, /* the same with a value; all the uses below take a value too */
     USE_URL,
     USE_METHOD,
     USE_HEADER,
@@ -37,7 +38,7 @@ typedef enum {
 } Use;
 
 static const struct {
-    const char *names; /* between spaces */
+    const char *names; /* each with a space before and after it */
     Use use;
     const char *header;
 } options[] = {
@@ -103,7 +104,7 @@ static bool add_header(Command *command, const char *name, const char *value, GE
            sc_fail(error, SC_ERROR_INPUT, "it is not a header of the form 'Name: value'");
 }
 
-/* "Name;" sends an empty header, and "Name:" none. */
+/* To curl, "Name;" means a header with an empty value, and "Name:" means no such header. */
 static bool read_header(Command *command, const char *text, GError **error)
 {
     size_t end = *text ? 1 + strcspn(text + 1, ":;") : 0;
@@ -228,7 +229,8 @@ static bool find_option(const char *name, size_t *option, GError **error)
     return sc_advise(error, "take it out of the command");
 }
 
-/* One word of options, such as --header, -sSL or -XPOST. Moves `*index` past a value after it. */
+/* Reads one word of options, such as --header, -sSL or -XPOST. If the last of them takes the
+ * next word as its value, `*index` moves on to that word. */
 static bool read_options(Command *command, const GPtrArray *words, guint *index, GError **error)
 {
     GString *word = words->pdata[*index];
@@ -341,7 +343,8 @@ static ScRequest *read_command(const GPtrArray *words, guint first, GError **err
     return make_request(&command, error);
 }
 
-/* The index of the first word after the program's name, past a prompt; 0 for another program. */
+/* Returns the index of the first word after "curl", which may follow a shell's prompt. Returns 0
+ * if the command runs another program. */
 static guint first_argument(const GPtrArray *words)
 {
     guint name =

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "html/document.h"
 
-/* RFC 9112, 6.3. libcurl would go by the last. */
+/* RFC 9112, 6.3 makes this an error, but libcurl would just use the last length. */
 static bool has_two_lengths(const ScHeaders *headers)
 {
     const char *length = sc_headers_get(headers, "content-length");
@@ -26,7 +26,8 @@ static bool is_unasked_range(const ScResponse *response, const ScRequest *reques
            !sc_headers_get(request->headers, "range");
 }
 
-/* Cut JSON shows itself when it is parsed. Cut HTML parses well, with fewer rows. */
+/* Whether only the closing of the connection ends this page. JSON needs no such check, since it
+ * fails to parse when it is cut. HTML that is cut parses well, with fewer rows. */
 static bool is_unframed_page(const ScResponse *response)
 {
     const ScHeaders *headers = response->headers;

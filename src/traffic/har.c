@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct {
     ScCapture *capture;
-    GHashTable *redirects; /* where a redirect led -> its exchange */
+    GHashTable *redirects; /* the address that a redirect named -> its exchange */
     size_t warning_count;
 } Reading;
 
@@ -275,6 +275,8 @@ static void read_response(Reading *reading, const Entry *entry, ScExchange *exch
     sc_jar_receive(reading->capture->credentials->cookies, response, entry->sent_at);
 }
 
+/* A HAR file does not link the hops of a redirect, so a request is taken as the next hop of the
+ * latest redirect that named its address. */
 static void link_redirects(Reading *reading, ScExchange *exchange)
 {
     const ScExchange *earlier = g_hash_table_lookup(reading->redirects, exchange->request->url);
@@ -354,7 +356,7 @@ static int compare_earliest_first(const void *one, const void *other)
     return (first > second) - (first < second);
 }
 
-/* An entry with no time stays beside the one before it. */
+/* Returns the entries in the order sent. One with no time stays after the one before it. */
 static GArray *entries_in_order(const ScJson *list, gint64 now)
 {
     GArray *entries = g_array_new(FALSE, FALSE, sizeof(Entry));

@@ -1,11 +1,12 @@
-/* HAR files, as browsers and proxies export them. */
+/* Reads HAR files, as browsers and proxies export them. */
 #pragma once
 
 #include "traffic/capture.h"
 
-/* Whether the JSON is meant as one: an object with a `log`. */
+/* Whether the JSON is meant as a HAR file, which is an object with a `log`. */
 bool sc_har_recognise(const ScJson *json);
 
-/* A malformed entry, and a body that the exporter cut or left out, is a warning in the capture.
- * SC_ERROR_INPUT if no request can be read. */
+/* Returns the file's requests as a capture. A malformed entry, or a body that the exporter cut
+ * or left out, adds a warning to it. Fails with SC_ERROR_INPUT if no request can be read, or if
+ * there are more than SC_MAX_EXCHANGES. */
 ScCapture *sc_har_read(const ScJson *json, gint64 now, GError **error);

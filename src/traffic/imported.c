@@ -99,8 +99,8 @@ ScResourceKind sc_imported_kind(const ScRequest *request, ScResourceKind fallbac
     return sc_text_equal(destination, "script") ? SC_RESOURCE_SCRIPT : SC_RESOURCE_ASSET;
 }
 
-/* A Cookie header does not say how far its cookies reach, so a new one is kept for its host alone.
- */
+/* A Cookie header does not give its cookies' domains and paths. So one that the jar already
+ * sends to this address keeps its own, and a new one is kept for this host alone. */
 static void take_cookies(ScJar *jar, const char *header, const ScUrl *url, gint64 now)
 {
     g_auto(GStrv) pairs = g_strsplit(header, ";", -1);
@@ -126,7 +126,7 @@ static void take_cookies(ScJar *jar, const char *header, const ScUrl *url, gint6
         sc_jar_put_evicting(jar, sent->pdata[i], now);
 }
 
-/* Kept apart from the request too, so that it is hidden wherever the capture is shown. */
+/* As one of the capture's credentials, the token is redacted wherever the capture is shown. */
 static void take_authorization(ScCredentials *credentials, const char *header, const ScUrl *url)
 {
     const char *space = strchr(header, ' ');

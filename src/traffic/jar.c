@@ -74,7 +74,7 @@ static bool is_within_domain(const char *host, const char *domain)
            !g_hostname_is_ip_address(host);
 }
 
-/* Browsers count loopback as secure. */
+/* Browsers treat loopback addresses as secure, even over plain HTTP. */
 static bool is_secure(const ScUrl *url)
 {
     return sc_text_equal(url->scheme, "https") || sc_host_is_loopback(url->host);
@@ -273,7 +273,7 @@ ScJar *sc_jar_copy(const ScJar *jar)
     return copy;
 }
 
-/* The jar's place for the cookie of the same name, domain and path; or NULL. */
+/* Returns the element of the jar that has the same name, domain and path, or NULL. */
 static ScCookie **find_place(const ScJar *jar, const ScCookie *cookie)
 {
     for (guint i = 0; i < jar->len; i++) {

@@ -18,7 +18,7 @@ typedef struct {
     char *same_site; /* "Strict", "Lax", "None" or NULL */
 } ScCookie;
 
-/* A session cookie for the path "/". */
+/* Returns a session cookie for the path "/". */
 ScCookie *sc_cookie_new(const char *name, const char *value, const char *domain);
 ScCookie *sc_cookie_copy(const ScCookie *cookie);
 void sc_cookie_free(ScCookie *cookie);
@@ -42,15 +42,15 @@ typedef GPtrArray ScJar;
 ScJar *sc_jar_new(void);
 ScJar *sc_jar_copy(const ScJar *jar);
 
-/* Stores a copy. An expired cookie is kept, and never sent, so that a merge can delete it. */
+/* Stores a copy, in place of any cookie with the same name, domain and path. An expired cookie
+ * is stored too, though never sent, so that merging this jar into another deletes it there. */
 void sc_jar_put(ScJar *jar, const ScCookie *cookie);
 
 /* Stores a copy as a browser would: if the domain or the jar is then over its limit, one of its
  * expired cookies goes, or else its oldest. */
 void sc_jar_put_evicting(ScJar *jar, const ScCookie *cookie, gint64 now);
 
-/* Stores the cookies of an array written by sc_cookie_to_json() or DevTools, skipping other items.
- */
+/* Stores the cookies of an array that sc_cookie_to_json() or DevTools wrote. */
 void sc_jar_put_json(ScJar *jar, const ScJson *cookies);
 
 /* Whether the jar has a cookie with the same name and value, for any domain and path. */
@@ -62,15 +62,17 @@ const ScCookie *sc_cookies_find(const GPtrArray *cookies, const char *name);
 /* Stores each Set-Cookie of the response, within a browser's limits on their size and number. */
 void sc_jar_receive(ScJar *jar, const ScResponse *response, gint64 now);
 
-/* The cookies that go to `url`, in the order they are sent. They are borrowed from the jar. */
+/* Returns the cookies that go to `url`, in the order they are sent, borrowed from the jar. */
 GPtrArray *sc_jar_select(const ScJar *jar, const ScUrl *url, gint64 now);
 
-/* The Cookie header for `url`, or NULL if no cookie goes there. */
+/* Returns the Cookie header for `url`, or NULL if no cookie goes there. */
 char *sc_jar_header(const ScJar *jar, const ScUrl *url, gint64 now);
 
-/* What a `cookie:NAME` reference means for a request to `url`: the cookie sent there, or failing
- * that one of the same registrable domain that scripts can read. NULL if there is neither. */
+/* Returns the cookie that a `cookie:NAME` reference means for a request to `url`. That is the
+ * one sent there or, failing that, one of the same registrable domain that a page's scripts can
+ * read. Returns NULL if there is neither. */
 const ScCookie *sc_jar_find(const ScJar *jar, const char *name, const ScUrl *url, gint64 now);
 
-/* The cookies of `after` that are new or changed since `before`, and those that left, expired. */
+/* Returns the cookies of `after` that are new or changed since `before`, and an expired copy of
+ * each one that has gone. */
 ScJar *sc_jar_changes(const ScJar *before, const ScJar *after);

@@ -8,17 +8,18 @@ typedef struct {
     char *value;
 } ScHeader;
 
-/* An ordered list of ScHeader, in which a name may repeat. Names are given in any case. */
+/* An ordered list of ScHeader, in which a name may repeat. The functions below take names in any
+ * letter case. */
 typedef GPtrArray ScHeaders;
 
 ScHeaders *sc_headers_new(void);
 ScHeaders *sc_headers_copy(const ScHeaders *headers);
 
-/* The first value, or NULL. */
+/* Returns the value of the first header with that name, or NULL. */
 const char *sc_headers_get(const ScHeaders *headers, const char *name);
 void sc_headers_add(ScHeaders *headers, const char *name, const char *value);
 
-/* Leaves one header of that name, in the place of the first. */
+/* Replaces all headers of that name with one, which takes the place of the first. */
 void sc_headers_set(ScHeaders *headers, const char *name, const char *value);
 void sc_headers_remove(ScHeaders *headers, const char *name);
 
@@ -28,10 +29,10 @@ bool sc_is_http_token(const char *text);
 /* Returns the value of an Authorization header for HTTP Basic, given "user:password". */
 char *sc_basic_authorization(const char *user_and_password);
 
-/* The type of a Content-Type value in lower case, without parameters; "" for NULL. */
+/* Returns the type of a Content-Type value in lower case, without parameters. NULL gives "". */
 char *sc_media_type(const char *content_type);
 
-/* A parameter of a header value, such as charset, boundary or name, unquoted; or NULL. */
+/* Returns a parameter of a header value, such as charset or boundary, unquoted; or NULL. */
 char *sc_header_parameter(const char *value, const char *name);
 
 typedef struct {
@@ -46,7 +47,7 @@ ScRequest *sc_request_copy(const ScRequest *request);
 void sc_request_free(ScRequest *request);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRequest, sc_request_free)
 
-/* GET, HEAD and OPTIONS. */
+/* Whether the method is GET, HEAD or OPTIONS. */
 bool sc_method_is_safe(const char *method);
 
 typedef struct {
@@ -58,11 +59,11 @@ typedef struct {
     bool unfinished; /* the body is an event stream that was still sending when its time ran out */
 } ScResponse;
 
-/* With no headers and an empty body. */
+/* Returns a response with no headers and an empty body. */
 ScResponse *sc_response_new(int status, const char *url);
 ScResponse *sc_response_copy(const ScResponse *response);
 void sc_response_free(ScResponse *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScResponse, sc_response_free)
 
-/* Where a redirect leads, made absolute; NULL if the response is no redirect. */
+/* Returns the absolute address to which a redirect leads, or NULL if the response is none. */
 char *sc_response_redirect_target(const ScResponse *response);

@@ -5,7 +5,8 @@
 #include "base/regex.h"
 #include "base/text.h"
 
-/* A caret that quotes or ends a line, outside any single quotes, or the program's Windows name. */
+/* The text is for cmd if a caret quotes something or ends a line before any single quote, or if
+ * it runs curl.exe and has no single quotes. */
 #define CMD_QUOTING "^[^']*(\\s\\^\"|\\^ *\\n)|^\\s*curl\\.exe\\s[^']*$"
 
 typedef struct {
@@ -13,7 +14,7 @@ typedef struct {
     GArray *commands;
     ScCommand command;
     GString *word;       /* NULL between words */
-    const char *counted; /* up to where `line` counts */
+    const char *counted; /* the position whose line number `line` holds */
     int line;
     GError **error;
 } Splitter;
@@ -45,6 +46,7 @@ static bool refuse(Splitter *splitter, const char *at, const char *cause)
                    line_of(splitter, at), g_utf8_strlen(line_start, at - line_start) + 1, cause);
 }
 
+/* Returns the word being read, starting a new one, and a new command, if there is none. */
 static GString *word(Splitter *splitter)
 {
     if (!splitter->command.words)
@@ -121,7 +123,7 @@ static void read_unicode_escape(const char **at, int most, GString *text)
     }
 }
 
-/* `*at` is just past the backslash. */
+/* Reads one escape of a $'...' string. `*at` is just past the backslash. */
 static void read_c_escape(const char **at, GString *text)
 {
     static const char names[] = "abefnrtv\\'\"?", values[] = "\a\b\033\f\n\r\t\v\\'\"?";
@@ -142,7 +144,7 @@ static void read_c_escape(const char **at, GString *text)
     }
 }
 
-/* '...', "..." or $'...' */
+/* Reads a string in '...', "..." or $'...' into the current word. */
 static bool read_quoted(Splitter *splitter)
 {
     const char *opening = splitter->at;
@@ -170,7 +172,7 @@ static bool read_quoted(Splitter *splitter)
     return true;
 }
 
-/* A lone & inside a word is an address that nobody quoted. */
+/* An & inside a word is taken as part of an address that nobody quoted. */
 static bool ends_command(const Splitter *splitter)
 {
     return strchr(";|", *splitter->at) ||
@@ -208,7 +210,8 @@ static bool read_bash(Splitter *splitter)
     return true;
 }
 
-/* cmd itself: takes out the carets of one command, and stops at its end. */
+/* Does what cmd does before it runs a program: finds the end of one command, and removes the
+ * carets from it. */
 static char *read_cmd_line(Splitter *splitter)
 {
     GString *line = g_string_new(NULL);
@@ -229,8 +232,8 @@ static char *read_cmd_line(Splitter *splitter)
     return g_string_free(line, FALSE);
 }
 
-/* The program's own splitting. Browsers double every backslash, and not only those before a quote,
- * so every pair is read as one. */
+/* Reads one command for cmd, and splits it into words as a Windows program does. Browsers double
+ * every backslash, not only those before a quote, so every pair is read as one. */
 static bool read_cmd(Splitter *splitter)
 {
     const char *start = splitter->at + strspn(splitter->at, " \t\n");

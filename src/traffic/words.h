@@ -4,10 +4,11 @@
 #include "base/error.h"
 
 typedef struct {
-    GPtrArray *words; /* of GString */
+    GPtrArray *words; /* each a GString, since it may hold NUL bytes */
     int line;         /* where it starts, from 1 */
 } ScCommand;
 
-/* Of ScCommand. The quoting is told from the text. An open quote, and a variable or a substitution
- * that only a shell could fill, are SC_ERROR_INPUT with their line and column. */
+/* Returns an array of ScCommand. The text itself shows whether it is quoted for bash or for cmd.
+ * An open quote, or a variable or substitution that only a shell could fill, is SC_ERROR_INPUT
+ * with its line and column. */
 GArray *sc_commands_split(const char *text, GError **error);
