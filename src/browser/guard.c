@@ -127,14 +127,21 @@ static bool allows_beside_write(const ScGuard *guard, const ScRequest *request, 
         return false;
     if (is_companion(run, request))
         return true;
+
     /* A 307 can carry the body of a read to an address that acts. */
-    if (!sc_request_is_read(request) || (guard->redirected && !sc_method_is_safe(request->method)))
-        return guard->challenged && !guard->acting && !fits_match(run, request);
+    bool is_forwarded_body = guard->redirected && !sc_method_is_safe(request->method);
+    bool is_challenge_proof = guard->challenged && !guard->acting && !fits_match(run, request);
+
+    if (!sc_request_is_read(request) || is_forwarded_body)
+        return is_challenge_proof;
     if (!guard->acting || guard->going)
         return true;
-    if (!guard->redirected && sc_request_intent(request) != SC_INTENT_UNKNOWN)
-        return true;
-    return is_static_file(run, request, kind);
+
+    /* Once the steps act, a plain GET may be the write, so only what is known to be harmless goes.
+     */
+    bool is_recognised_read = !guard->redirected && sc_request_intent(request) != SC_INTENT_UNKNOWN;
+
+    return is_recognised_read || is_static_file(run, request, kind);
 }
 
 bool sc_guard_allows(const ScGuard *guard, const ScRequest *request, ScResourceKind kind)
@@ -150,24 +157,21 @@ bool sc_guard_allows(const ScGuard *guard, const ScRequest *request, ScResourceK
 }
 
 /* Returns the length of the longest argument that stands at `at` as a whole word, or 0. */
-static gssize argument_at(const char *start, const char *at, const ScJson *arguments,
-                          size_t *length)
+static size_t argument_length_at(const char *start, const char *at, const ScJson *arguments)
 {
-    gssize found = -1;
+    size_t longest = 0;
 
-    *length = 0;
+    if (at > start && g_ascii_isalnum(at[-1]))
+        return 0;
     for (size_t i = 0; i < sc_json_length(arguments); i++) {
         g_autofree char *text = sc_json_to_text(sc_json_at(arguments, i));
         g_autofree char *value = sc_text_collapse(text, -1);
-        size_t size = strlen(value);
+        size_t length = strlen(value);
 
-        if (size > *length && strncmp(at, value, size) == 0 && !g_ascii_isalnum(at[size]) &&
-            (at == start || !g_ascii_isalnum(at[-1]))) {
-            found = (gssize)i;
-            *length = size;
-        }
+        if (strncmp(at, value, length) == 0 && !g_ascii_isalnum(at[length]))
+            longest = MAX(longest, length);
     }
-    return found;
+    return longest;
 }
 
 char *sc_confirm_digest(const char *url, int step, const char *question, const ScJson *arguments)
@@ -178,10 +182,9 @@ char *sc_confirm_digest(const char *url, int step, const char *question, const S
 
     g_string_printf(subject, "%s\n%d\n", origin ? origin : "", step);
     for (const char *at = text; *at;) {
-        size_t length;
-        gssize argument = argument_at(text, at, arguments, &length);
+        size_t length = argument_length_at(text, at, arguments);
 
-        if (argument < 0) {
+        if (length == 0) {
             g_string_append_c(subject, *at++);
         } else {
             g_string_append(subject, "\n{}");

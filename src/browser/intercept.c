@@ -145,8 +145,8 @@ bool sc_intercept_request(ScTab *tab, const ScJson *paused, GError **error)
     }
     if (tab->capture->exchanges->len >= SC_MAX_EXCHANGES) {
         refuse(tab, id);
-        return sc_fail(error, SC_ERROR_LIMIT, "the page made more than %d requests",
-                       SC_MAX_EXCHANGES);
+        sc_fail(error, SC_ERROR_LIMIT, "the page made more than %d requests", SC_MAX_EXCHANGES);
+        return sc_advise(error, "use a lighter page of the site, or fewer and shorter steps");
     }
 
     ScExchange *exchange = sc_recorder_add(tab->recorder, paused, tab->step);

@@ -202,9 +202,13 @@ static bool try_route(ScTab *tab, const char *url, const char *way, bool *routed
 
     g_autoptr(ScJson) tried = sc_tab_call(tab, sc_script_route, question, error);
 
-    if (!tried || (sc_json_is_true(tried) && !sc_wait(tab, &wait, error)))
+    if (!tried)
         return false;
-    for (guint i = earlier; sc_json_is_true(tried) && i < exchanges->len; i++) {
+    if (!sc_json_is_true(tried))
+        return true;
+    if (sc_wait(tab, &wait, error) == SC_WAIT_FAILED)
+        return false;
+    for (guint i = earlier; i < exchanges->len; i++) {
         ScResourceKind kind = ((const ScExchange *)exchanges->pdata[i])->kind;
 
         *routed = *routed || kind == SC_RESOURCE_FETCH || kind == SC_RESOURCE_DOCUMENT;

@@ -39,12 +39,17 @@ ScWaitEnd sc_wait(ScTab *tab, const ScWait *wait, GError **error)
             return SC_WAIT_TIME_UP;
         if (tab->gone)
             return SC_WAIT_QUIET;
-        if (long_enough ||
-            (quiet_ms >= STILL_MS && is_transparent(tab) && sc_deadline_passed(next_question))) {
+
+        bool may_be_still =
+            quiet_ms >= STILL_MS && is_transparent(tab) && sc_deadline_passed(next_question);
+
+        if (long_enough || may_be_still) {
             if (!ask_if_idle(tab, wait->quiet_ms - quiet_ms, &still, error))
                 return SC_WAIT_FAILED;
-            if (sc_recorder_quiet_ms(tab->recorder) >= quiet_ms &&
-                (long_enough || (still && is_transparent(tab))))
+
+            bool stayed_quiet = sc_recorder_quiet_ms(tab->recorder) >= quiet_ms;
+
+            if (stayed_quiet && (long_enough || (still && is_transparent(tab))))
                 return SC_WAIT_QUIET;
             next_question = sc_deadline_after(STILL_MS);
         }
