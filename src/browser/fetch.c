@@ -1,15 +1,12 @@
 /* Tier 2. A blank page is shown on the request's origin, and a script there calls fetch(). The
  * tab lets that one request out, with the operation's headers, and the recorder reads its
  * answer. */
-#include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "browser/scripts.h"
 #include "browser/state.h"
 #include "browser/wire.h"
 #include "traffic/header_kind.h"
-
-#define STREAM_MS 3000 /* how long an event stream is listened to */
 
 typedef struct {
     const ScRequest *request;
@@ -66,13 +63,10 @@ static bool start(Fetcher *fetcher, GError **error)
 static bool has_ended(const Fetcher *fetcher)
 {
     const ScExchange *exchange = fetcher->exchange;
+    const ScRecorder *recorder = fetcher->tab->recorder;
 
-    if (!exchange)
-        return false;
-
-    return sc_recorder_is_complete(fetcher->tab->recorder, exchange) ||
-           (sc_wire_is_event_stream(exchange->response) &&
-            sc_clock_now() - exchange->sent_at > STREAM_MS);
+    return exchange && (sc_recorder_is_complete(recorder, exchange) ||
+                        sc_recorder_stream_is_over(recorder, exchange));
 }
 
 static ScResponse *await_answer(Fetcher *fetcher, GError **error)

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "browser/wire.h"
 #include "template/rpc.h"
+#include "traffic/event_stream.h"
 #include "traffic/framing.h"
 
 #define LONG_REQUEST_MS 3000 /* a request that is open for longer is taken for a long poll */
@@ -24,9 +25,10 @@ typedef struct {
     char *id;
     GPtrArray *hops;        /* its exchanges, borrowed from the capture */
     GPtrArray *raw_answers; /* the events with each hop's headers as they were received */
-    GByteArray *stream;     /* the body so far, of an event stream or a WebSocket */
+    GString *stream;        /* the body so far, of an event stream or a WebSocket */
     size_t received;
     ScDeadline patience; /* until when it keeps the page from being quiet */
+    ScStreamTimer timer;
     bool is_multiplexed;
     bool whole_request;
     bool complete;
@@ -51,7 +53,8 @@ static void transfer_free(void *pointer)
     g_free(transfer->id);
     g_ptr_array_unref(transfer->hops);
     g_ptr_array_unref(transfer->raw_answers);
-    g_clear_pointer(&transfer->stream, g_byte_array_unref);
+    if (transfer->stream)
+        g_string_free(transfer->stream, TRUE);
     g_free(transfer);
 }
 
@@ -143,7 +146,7 @@ static void complete(Transfer *transfer, GBytes *body)
 
 static void complete_stream(Transfer *transfer)
 {
-    g_autoptr(GBytes) body = g_byte_array_free_to_bytes(g_steal_pointer(&transfer->stream));
+    g_autoptr(GBytes) body = g_string_free_to_bytes(g_steal_pointer(&transfer->stream));
 
     complete(transfer, body);
 }
@@ -250,8 +253,10 @@ static void on_raw_response(Transfer *transfer, const ScEvent *event)
 
 static void append_to_stream(Transfer *transfer, const void *data, size_t length)
 {
-    if (transfer->stream && transfer->stream->len <= SC_MAX_ANSWER_BYTES)
-        g_byte_array_append(transfer->stream, data, (guint)length);
+    if (!transfer->stream || length == 0 || transfer->stream->len > SC_MAX_ANSWER_BYTES)
+        return;
+    g_string_append_len(transfer->stream, data, (gssize)length);
+    sc_stream_timer_note(&transfer->timer, transfer->stream, length);
 }
 
 static void append_base64(Transfer *transfer, const char *encoded)
@@ -274,10 +279,10 @@ static void on_response(Transfer *transfer, const ScEvent *event)
     const ScResponse *response = answer_hop(transfer, source);
 
     transfer->is_multiplexed = !protocol || !g_str_has_prefix(protocol, "http/1");
-    if (!sc_wire_is_event_stream(response))
+    if (!sc_response_is_event_stream(response))
         return;
     stop_waiting(transfer);
-    transfer->stream = g_byte_array_new();
+    transfer->stream = g_string_new(NULL);
     sc_devtools_ask(transfer->recorder->devtools, event->session, on_stream_start, transfer,
                     "Network.streamResourceContent", "{'requestId':%s}", transfer->id);
 }
@@ -358,7 +363,7 @@ static void on_socket(Transfer *transfer, const ScEvent *event)
     g_autoptr(ScRequest) request = sc_request_new("GET", url);
 
     add_hop(transfer, SC_RESOURCE_WEBSOCKET, request);
-    transfer->stream = g_byte_array_new();
+    transfer->stream = g_string_new(NULL);
 }
 
 static void on_socket_open(Transfer *transfer, const ScEvent *event)
@@ -470,6 +475,13 @@ bool sc_recorder_is_complete(const ScRecorder *recorder, const ScExchange *excha
     return transfer->complete;
 }
 
+bool sc_recorder_stream_is_over(const ScRecorder *recorder, const ScExchange *exchange)
+{
+    const Transfer *transfer = g_hash_table_lookup(recorder->by_exchange, exchange);
+
+    return sc_stream_timer_is_over(&transfer->timer);
+}
+
 bool sc_recorder_has_whole_request(const ScRecorder *recorder, const ScExchange *exchange)
 {
     const Transfer *transfer = g_hash_table_lookup(recorder->by_exchange, exchange);
@@ -495,6 +507,8 @@ bool sc_recorder_finish(ScRecorder *recorder, GError **error)
             continue;
         if (!exchange->response)
             exchange->failure = g_strdup("no answer had come when the run ended");
+        else if (sc_response_is_event_stream(exchange->response))
+            exchange->response->unfinished = !sc_stream_timer_is_quiet(&transfer->timer);
         if (transfer->stream)
             complete_stream(transfer);
         else

@@ -43,6 +43,9 @@ bool sc_recorder_is_idle(const ScRecorder *recorder);
 /* Whether the exchange has ended, and its body is in the capture if it ever will be. */
 bool sc_recorder_is_complete(const ScRecorder *recorder, const ScExchange *exchange);
 
+/* Whether the exchange is an event stream that has been listened to for long enough. */
+bool sc_recorder_stream_is_over(const ScRecorder *recorder, const ScExchange *exchange);
+
 /* Whether all of the request's body was recorded. The browser does not hand over a file or a
  * stream. */
 bool sc_recorder_has_whole_request(const ScRecorder *recorder, const ScExchange *exchange);

@@ -132,14 +132,6 @@ ScResponse *sc_wire_response(const ScJson *source)
     return response;
 }
 
-bool sc_wire_is_event_stream(const ScResponse *response)
-{
-    g_autofree char *type =
-        sc_media_type(response ? sc_headers_get(response->headers, "content-type") : NULL);
-
-    return sc_text_equal(type, "text/event-stream");
-}
-
 static const NetError *find_net_error(const char *net_error)
 {
     const NetError *known = net_errors;

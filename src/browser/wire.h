@@ -17,9 +17,6 @@ ScJson *sc_wire_header_list(const ScHeaders *headers);
 /* Reads a Network.Response, which does not include the body. */
 ScResponse *sc_wire_response(const ScJson *source);
 
-/* Whether the Content-Type of a response, which may be NULL, is text/event-stream. */
-bool sc_wire_is_event_stream(const ScResponse *response);
-
 /* Fails with the cause and the advice for a network error such as net::ERR_CONNECTION_REFUSED. */
 bool sc_wire_fail(const char *net_error, const char *url, GError **error);
 

@@ -14,12 +14,10 @@
 #include "http/environment.h"
 #include "http/failure.h"
 #include "http/host.h"
+#include "traffic/event_stream.h"
 #include "traffic/framing.h"
 
 #define MAX_HEADER_BYTES (256 * SC_KIB)
-#define EVENT_STREAM_IDLE_MS (3 * SC_SECOND_MS)
-#define EVENT_STREAM_MS (10 * SC_SECOND_MS)
-#define EVENT_DATA "data:"
 #define RECEIVE_BUFFER_BYTES (64L * 1024)
 #define CANCEL_CHECK_MS 100
 
@@ -41,8 +39,7 @@ typedef struct {
     bool has_all_headers;
     GString *body;
     bool is_event_stream;
-    bool has_event; /* the two deadlines are set once the first event has begun to arrive */
-    ScDeadline stream_end, stream_idle;
+    ScStreamTimer stream_timer;
 
     GError *refusal; /* why one of our callbacks stopped it */
     char detail[CURL_ERROR_SIZE];
@@ -149,11 +146,9 @@ static void add_header_line(Transfer *transfer, const char *line)
 
 static void end_headers(Transfer *transfer)
 {
-    g_autofree char *type =
-        sc_media_type(sc_headers_get(transfer->response->headers, "content-type"));
 
     transfer->has_all_headers = true;
-    transfer->is_event_stream = sc_text_equal(type, "text/event-stream");
+    transfer->is_event_stream = sc_response_is_event_stream(transfer->response);
 }
 
 static size_t receive_header(char *data, G_GNUC_UNUSED size_t one, size_t length, void *user_data)
@@ -180,20 +175,11 @@ static size_t receive_header(char *data, G_GNUC_UNUSED size_t one, size_t length
     return length;
 }
 
-/* A stream often opens with a comment long before its first event, so its waits start only at a
- * data field. That cannot be seen in a compressed stream, where any bytes count. */
 static void note_stream_activity(Transfer *transfer, size_t new_bytes)
 {
-    const GString *body = transfer->body;
-    size_t searched = MIN(body->len, new_bytes + strlen(EVENT_DATA));
+    bool is_compressed = sc_headers_get(transfer->response->headers, "content-encoding") != NULL;
 
-    if (!transfer->has_event) {
-        transfer->has_event =
-            sc_text_find(body->str + body->len - searched, (gssize)searched, EVENT_DATA) ||
-            sc_headers_get(transfer->response->headers, "content-encoding");
-        transfer->stream_end = sc_deadline_after(EVENT_STREAM_MS);
-    }
-    transfer->stream_idle = sc_deadline_after(EVENT_STREAM_IDLE_MS);
+    sc_stream_timer_note(&transfer->stream_timer, is_compressed ? NULL : transfer->body, new_bytes);
 }
 
 static size_t receive_body(char *data, G_GNUC_UNUSED size_t one, size_t length, void *user_data)
@@ -355,13 +341,12 @@ static bool check_result(Transfer *transfer, CURLcode result, GError **error)
  * that has sent no event yet is waited for like any other answer. */
 static bool end_event_stream(Transfer *transfer, ScDeadline deadline)
 {
-    if (!transfer->has_event)
+    const ScStreamTimer *timer = &transfer->stream_timer;
+
+    if (!timer->has_event || !(sc_stream_timer_is_over(timer) || sc_deadline_passed(deadline)))
         return false;
-    if (sc_deadline_passed(transfer->stream_idle))
-        return true;
-    transfer->response->unfinished =
-        sc_deadline_passed(sc_deadline_earlier(transfer->stream_end, deadline));
-    return transfer->response->unfinished;
+    transfer->response->unfinished = !sc_stream_timer_is_quiet(timer);
+    return true;
 }
 
 static bool run(CURLM *multi, Transfer *transfer, GError **error)

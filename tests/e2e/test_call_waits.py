@@ -64,9 +64,11 @@ class TestEventStreams:
         return lambda events: site.route("/list", lambda request: fixture.Response(
             events(), content_type="text/event-stream"))
 
-    @pytest.mark.parametrize("timeout", ["2s", pytest.param("3600s", marks=pytest.mark.slow)])
+    @pytest.mark.parametrize("timeout, tier", [("2s", 1),
+                                               pytest.param("3600s", 1, marks=pytest.mark.slow),
+                                               pytest.param("3600s", 2, marks=pytest.mark.slow)])
     def test_one_that_never_ends_gives_its_whole_events_and_says_so(self, sitecall, site, stream,
-                                                                    timeout):
+                                                                    timeout, tier):
         def events():
             yield b'data: {"n":0}\n\ndata: {"n":'
             for number in itertools.count(1):
@@ -75,7 +77,10 @@ class TestEventStreams:
                 yield b'%d}\n\ndata: {"n":' % number
 
         stream(events)
-        result = call(sitecall, "--timeout", timeout)
+        site.route("/", "<p>Shop</p>")
+        sitecall.install("shop", {**sitecall.operation("shop", "list"), "minTier": tier,
+                                  "trigger": {"url": site.url + "/"}})
+        result = sitecall.ok("call", "shop", "list", "--timeout", timeout, "--max-tier", tier)
 
         assert result["data"] == list(range(max(len(result["data"]), 1)))
         assert "incomplete" in result["reason"]
