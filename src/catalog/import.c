@@ -97,7 +97,7 @@ static ScJson *import_spec(ScStore *store, GBytes *text, const ScImport *import,
     bool has_neighbours = !sc_text_equal(import->file, "-");
     g_autofree char *notes = result && has_neighbours ? read_neighbour(notes_path) : NULL;
 
-    if (notes && !sc_sites_set_notes(store, site->name, notes, error))
+    if (notes && !sc_sites_offer_notes(store, site->name, notes, error))
         return NULL;
     return g_steal_pointer(&result);
 }

@@ -32,13 +32,6 @@ char *sc_sites_notes(ScStore *store, const char *name)
     return *notes ? sc_text_replace(notes, "\r\n", "\n") : NULL;
 }
 
-bool sc_sites_set_notes(ScStore *store, const char *name, const char *notes, GError **error)
-{
-    g_autofree char *path = sc_sites_notes_path(store, name);
-
-    return sc_site_name_check(name, error) && sc_sites_write_file(store, path, notes, error);
-}
-
 /* Returns the digest of the notes file as a JSON string, or NULL if there is no file. */
 static ScJson *digest_of_notes(ScStore *store, const char *name)
 {
@@ -62,7 +55,7 @@ bool sc_sites_offer_notes(ScStore *store, const char *name, const char *notes, G
         return true;
     if (!notes || !*notes)
         return sc_file_remove(path, error);
-    if (!sc_sites_set_notes(store, name, notes, error))
+    if (!sc_site_name_check(name, error) || !sc_sites_write_file(store, path, notes, error))
         return false;
 
     g_autoptr(ScJson) written = digest_of_notes(store, name);

@@ -39,9 +39,6 @@ char *sc_sites_path(const ScStore *store, const char *name);
 /* Returns the notes for callers, which are NAME.md up to "## Maintainer notes", or NULL. */
 char *sc_sites_notes(ScStore *store, const char *name);
 
-/* Replaces NAME.md. */
-bool sc_sites_set_notes(ScStore *store, const char *name, const char *notes, GError **error);
-
 /* Stores the notes that came with a spec, or removes earlier ones if `notes` is NULL. A file that
  * the user wrote or edited is left as it is. */
 bool sc_sites_offer_notes(ScStore *store, const char *name, const char *notes, GError **error);
