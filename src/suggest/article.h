@@ -6,11 +6,12 @@
 typedef struct {
     char *title;
     char *text;        /* paragraphs with blank lines between them, or Markdown */
-    size_t characters; /* of the page's own text, however it is written */
-    bool runs_scripts; /* or redirects by itself, so that a browser may show more */
+    size_t characters; /* of the page's own text, not counting the marks that we add */
+    bool runs_scripts; /* it has scripts, frames or a refresh, so a browser may show more */
 } ScArticle;
 
-/* Markdown keeps headings, lists, tables, code, images and links, made absolute. */
+/* Returns the page's title and main text; never NULL. Markdown keeps headings, lists, tables, code,
+ * images and links, whose addresses are made absolute. */
 ScArticle *sc_suggest_article(const ScDocument *document, bool as_markdown);
 void sc_article_free(ScArticle *article);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScArticle, sc_article_free)

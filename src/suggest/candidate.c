@@ -47,6 +47,7 @@ static gboolean is_named(const void *field, const void *name)
     return g_str_equal(((const ScCandidateField *)field)->name, name);
 }
 
+/* Returns `wanted`, with a number added if a field already has that name. */
 static char *free_name(const ScCandidate *candidate, const char *wanted)
 {
     char *name = g_strdup(wanted);
@@ -85,7 +86,7 @@ ScCandidateField *sc_candidate_add_field(ScCandidate *candidate, const char *nam
     return field;
 }
 
-/* Two decimals, with 1 kept for a share that lacks nothing. */
+/* Rounds to two decimals, but never up to 1, which would say that no row lacks the field. */
 static double rounded(double share)
 {
     return MIN(round(share * 100), share < 1 ? 99 : 100) / 100;

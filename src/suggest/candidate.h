@@ -33,7 +33,7 @@ ScCandidate *sc_candidate_new(ScFormat format, const char *items);
 void sc_candidate_free(ScCandidate *candidate);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCandidate, sc_candidate_free)
 
-/* An empty array that owns the candidates put in it. */
+/* Returns an empty array that owns the candidates put in it. */
 GPtrArray *sc_candidates_new(void);
 
 /* Adds a field and measures it from `values`: one string for each row, NULL or "" where the row
@@ -41,8 +41,8 @@ GPtrArray *sc_candidates_new(void);
 ScCandidateField *sc_candidate_add_field(ScCandidate *candidate, const char *name, const char *spec,
                                          const GPtrArray *values);
 
-/* {items, count, sample, fields: [{name, spec, cover, distinct, sample}]} */
+/* Returns {items, count, sample, fields: [{name, spec, cover, distinct, sample}]}. */
 ScJson *sc_candidate_to_json(const ScCandidate *candidate);
 
-/* The recipe that reads these rows and fields. */
+/* Returns the recipe that reads these rows and fields. */
 ScRecipe *sc_candidate_to_recipe(const ScCandidate *candidate);

@@ -56,7 +56,7 @@ static bool is_ignored(gunichar character)
     }
 }
 
-/* What a person types for the marks that a page typesets. */
+/* Returns what a person types for a typeset quote, dash or fraction slash; else the lower case. */
 static gunichar typed_form(gunichar character)
 {
     if (character == 0x2018 || character == 0x2019)

@@ -10,7 +10,8 @@ typedef struct {
     char *spec;
 } ScNextLink;
 
-/* NULL if the page has none. The document must have been parsed with its address. */
+/* Returns the link to the next page, or NULL if there is none or the document was parsed without
+ * its address. */
 ScNextLink *sc_suggest_next_link(const ScDocument *document);
 void sc_next_link_free(ScNextLink *link);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScNextLink, sc_next_link_free)

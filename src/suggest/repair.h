@@ -6,17 +6,18 @@
 
 #include "extract/extract.h"
 
-/* The profile of what the recipe reads in this answer, or NULL if it reads no rows. */
+/* Returns the profile of what the recipe reads in this answer, or NULL if it reads no rows. */
 ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer);
 
-/* Adds what another good answer (a second example's) shows to be normal. Either may be NULL. */
+/* Returns a profile in which the values of both answers count as normal. The rows to repair by stay
+ * those of `one`. Either may be NULL. If they are of different recipes, `other` wins. */
 ScJson *sc_profile_merge(const ScJson *one, const ScJson *other);
 
-/* Whether the profile was recorded for this very recipe. One that was not says nothing of it. */
+/* Whether the profile was recorded for this very recipe. If not, it is of no use to it. */
 bool sc_profile_describes(const ScJson *profile, const ScRecipe *recipe);
 
-/* For every call that found rows; it costs little. False, with SC_ERROR_DRIFT, when the recipe
- * still matches but what it reads is plainly something else. No profile (NULL) passes. */
+/* Fails with SC_ERROR_DRIFT when the recipe still matches but what it reads is plainly something
+ * else. It is cheap enough for every call that found rows. A NULL profile passes. */
 bool sc_profile_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer,
                       const ScExtraction *extraction, GError **error);
 
@@ -27,12 +28,12 @@ typedef struct {
     char *doubt;      /* why it is not sure */
 } ScRepair;
 
-/* Looks in the answer, best that to the example's arguments, for the rows that the profile
- * describes. A recipe that is not `sure` is only to be suggested. Never NULL. After saving a sure
- * one, record its profile afresh. */
+/* Looks in the answer for the rows that the profile describes; never returns NULL. It works best on
+ * the answer to the example's arguments. A recipe that is not `sure` may only be suggested. After
+ * saving a sure one, record its profile afresh. */
 ScRepair *sc_repair(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer);
 void sc_repair_free(ScRepair *repair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRepair, sc_repair_free)
 
-/* The flags of `add` that give this recipe, quoted for a shell. */
+/* Returns the flags of `add` that give this recipe, quoted for a shell. */
 char *sc_recipe_to_flags(const ScRecipe *recipe);

@@ -22,7 +22,7 @@
 #define NOISE_KEY "(?i)^(__|_[a-z]+Result$|@context$|@type$|cursor$|highlight)|token|csrf|secret"
 #define WRAPPER_KEY "^(node|item|_source|attributes|fields|data|properties|document|value)$"
 
-/* The first row that fits a field's own key says how much people want it. */
+/* The first pattern that fits a field's own key says how much people want it. */
 static const struct {
     const char *pattern;
     double worth;
@@ -62,7 +62,7 @@ ScCandidateField *sc_branch_add_field(ScCandidate *candidate, const char *name,
     return sc_candidate_add_field(candidate, name, path, texts);
 }
 
-/* A level that says nothing of its own: a well-known wrapper, or the only object in its row. */
+/* Whether a level adds no meaning: it has a well-known key, or holds nearly all of its row. */
 static bool is_wrapper(const ScBranch *branch, const ScBranch *rows)
 {
     if (branch->key && sc_regex_occurs(WRAPPER_KEY, branch->key, -1))
@@ -76,6 +76,7 @@ static bool is_wrapper(const ScBranch *branch, const ScBranch *rows)
     return own->len >= WRAPPER_MAJORITY * (all->len - MIN(own->len, all->len));
 }
 
+/* Joins the keys from the row down to the leaf, leaving out wrappers. */
 static char *field_name(const ScBranch *leaf, const ScBranch *rows)
 {
     g_autoptr(GString) name = g_string_new(NULL);
@@ -95,6 +96,7 @@ static char *field_name(const ScBranch *leaf, const ScBranch *rows)
     return g_strconcat(g_ascii_isalpha(*name->str) ? "" : "field", name->str, NULL);
 }
 
+/* Returns -INFINITY for a field that is always empty, or is plumbing such as a token. */
 static double field_worth(const ScBranch *leaf, const ScBranch *rows)
 {
     double worth = WORTH_DISTINCT * sc_branch_variety(leaf, rows);
@@ -114,7 +116,7 @@ static double field_worth(const ScBranch *leaf, const ScBranch *rows)
     return worth;
 }
 
-/* A path in a page's own data leads to that site. An API may be on another host than its paths. */
+/* Only embedded data is treated so: an API may be on another host than the paths that it gives. */
 static void make_link_absolute(ScCandidateField *field, const ScBranch *leaf)
 {
     if (!leaf->source || field->sample[0] != '/' || !sc_keys_agree("url", field->name, true))
@@ -125,8 +127,7 @@ static void make_link_absolute(ScCandidateField *field, const ScBranch *leaf)
     field->spec = g_strconcat(SC_PICK_LINK "{", path, "}", NULL);
 }
 
-/* A list of tuples in a row, such as the points of a time series, is usually what the row is for.
- */
+/* Adds each list of tuples in the row. One such as a time series is usually what the row is for. */
 static void add_series(GArray *choices, const ScBranch *rows)
 {
     for (guint i = 0; i < rows->children->len; i++) {

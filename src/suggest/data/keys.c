@@ -18,7 +18,7 @@ static const char *const synonyms[] = {
     "^(image|img|photo|picture|thumbnail)$",
 };
 
-/* The words of a path's last key: "fullName" and "owner.full_name" both give full, name. */
+/* Returns the words of a path's last key: "fullName" and "owner.full_name" both give full, name. */
 static char **key_words(const char *path)
 {
     const char *dot = strrchr(path, '.');

@@ -9,7 +9,8 @@
 #include "template/holes.h"
 
 #define SEPARATORS "/?&=#"
-/* An id or a slug, as against a word of the route such as "items", "v2" or "user-profile". */
+
+/* Matches an id or a slug, but no fixed word of a route such as "items", "v2" or "user-profile". */
 #define OWN_PIECE "^(?!v\\d$).*\\d|[-_+].*[-_+]|%"
 
 static const char *after_origin(const char *url)
@@ -53,7 +54,8 @@ static size_t count_different(const GPtrArray *texts)
     return g_hash_table_size(seen);
 }
 
-/* Of the row's leaves that have this value, the one that differs most from row to row. */
+/* Returns the path of the leaf that has this value in that row, or NULL. Of several, it takes the
+ * one that differs most from row to row. A leaf that is the same in every row does not count. */
 static char *path_of_piece(const ScBranch *rows, guint row, const char *piece, size_t length)
 {
     g_autoptr(GPtrArray) leaves = sc_branch_leaves(rows);
@@ -74,6 +76,7 @@ static char *path_of_piece(const ScBranch *rows, guint row, const char *piece, s
     return best ? sc_branch_path(best, rows) : NULL;
 }
 
+/* Appends each piece of the address as a hole or as fixed text. False if one can be neither. */
 static bool append_pieces(GString *entry, const char *rest, const ScBranch *rows, guint row)
 {
     while (*rest) {

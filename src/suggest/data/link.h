@@ -1,12 +1,14 @@
-/* A page shows a row's link whole, where its JSON keeps a path or only an id. Private to this
- * folder. */
+/* Rebuilds the link that a page shows for a row from its JSON, which often keeps only a path or an
+ * id. */
 #pragma once
 
 #include "suggest/data/tree.h"
 
-/* Whether `url` is an address, and the text is its path onward or one whole piece of that. */
+/* Whether `url` is an address, and `text` is all that follows its host or one whole piece of
+ * that. */
 bool sc_link_holds(const char *url, const char *text);
 
-/* What follows `name=` in a pick entry that makes `url` from that row's values. NULL when a piece
- * that looks like the row's own comes from none of them. */
+/* Returns the `link:` part of a pick entry that makes `url` from the values of that row. Returns
+ * NULL if the address has an id or a slug that no value supplies, since other rows would get it
+ * too. */
 char *sc_link_entry(const char *url, const char *answer_url, const ScBranch *rows, guint row);

@@ -1,3 +1,10 @@
+/* A list's score is a weighted sum of five signs, each from 0 to 1: its number of rows, its number
+ * of fields, a field that reads like a headline, a key such as "results", and rows that mention the
+ * values asked for. The sum is then lowered for each level of depth, for a key such as "menu" on
+ * the way, and for being a small part of another list's rows.
+ *
+ * A record's score rests on its number of fields. It rises if the record's name or id is the value
+ * asked for, and falls for depth, for a side key and for having no name. */
 #include "suggest/data/rank.h"
 
 #include <math.h>
@@ -52,6 +59,7 @@ typedef struct {
     double worth;
 } Choice;
 
+/* Maps an amount to between 0 and 1, giving 0.5 at `half`. */
 static double saturate(double amount, double half)
 {
     return amount / (amount + half);
@@ -66,7 +74,8 @@ bool sc_branch_is_aside(const ScBranch *branch)
     return false;
 }
 
-/* Text that a person would read, as against an address, a date or an id. */
+/* Returns the length of a text that a person would read, and 0 for an address, a date or an id. A
+ * single word counts half. */
 static double readable_length(const ScJson *value)
 {
     const char *text = sc_json_string(value);
@@ -76,7 +85,7 @@ static double readable_length(const ScJson *value)
     return (double)strlen(text) * (strchr(text, ' ') ? 1 : 0.5);
 }
 
-/* How well the leaf would serve as each row's headline. */
+/* Returns, from 0 to 1, how well the leaf would serve as each row's headline. */
 static double headline_score(const ScBranch *leaf, const ScBranch *rows)
 {
     guint sampled = MIN(leaf->values->len, MAX_ROWS_SAMPLED);
@@ -87,6 +96,7 @@ static double headline_score(const ScBranch *leaf, const ScBranch *rows)
     return saturate(length / sampled, HALF_HEADLINE_LENGTH) * sc_branch_variety(leaf, rows);
 }
 
+/* Returns the share of the first rows that hold one of the terms. */
 static double mention_share(const ScBranch *rows, const char *const *terms)
 {
     guint sampled = MIN(rows->values->len, MAX_ROWS_SAMPLED), mentions = 0;
@@ -102,8 +112,8 @@ static double mention_share(const ScBranch *rows, const char *const *terms)
     return (double)mentions / sampled;
 }
 
-/* A list inside each of several rows, such as their tags, says less than those rows do. Sections
- * and envelopes hold little but their list. */
+/* Whether this list is a detail of another list's rows, such as their tags. It is not if the outer
+ * rows are mere sections or envelopes, which hold little but this list. */
 static bool is_part_of_a_row(const ScBranch *rows)
 {
     const ScBranch *outer = sc_branch_rows(rows->parent);

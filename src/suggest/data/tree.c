@@ -33,7 +33,7 @@ static void branch_free(void *pointer)
     g_free(branch);
 }
 
-/* It takes `step`. */
+/* Takes ownership of `step`. */
 static ScBranch *add_branch(Reading *reading, ScBranch *parent, char *step)
 {
     ScBranch *branch = g_new0(ScBranch, 1);
@@ -52,6 +52,7 @@ static ScBranch *add_branch(Reading *reading, ScBranch *parent, char *step)
     return branch;
 }
 
+/* A string that holds JSON is parsed, since paths can step into it. */
 static void add_value(ScBranch *branch, const ScJson *value, guint owner)
 {
     const char *text = sc_json_string(value);
@@ -62,7 +63,7 @@ static void add_value(ScBranch *branch, const ScJson *value, guint owner)
     g_array_append_val(branch->owners, owner);
 }
 
-/* The length of the key's start that would be the same for other arguments. */
+/* Returns the length of the key's start that would be the same for other arguments. */
 static size_t stable_length(const char *key, const char *const *terms)
 {
     size_t length = strlen(key);
@@ -80,6 +81,7 @@ static size_t stable_length(const char *key, const char *const *terms)
     return length;
 }
 
+/* Returns the step for a key: its stable start with a wildcard if that finds it, else the key. */
 static char *key_step(const Reading *reading, const ScJson *object, const char *key)
 {
     size_t stable = stable_length(key, reading->terms);
@@ -152,6 +154,7 @@ static void add_positions(Reading *reading, ScBranch *branch)
     }
 }
 
+/* Whether a list's items have different types, apart from null. */
 static bool is_mixed(const ScJson *list)
 {
     ScJsonType seen = SC_JSON_NULL;
@@ -166,7 +169,8 @@ static bool is_mixed(const ScJson *list)
     return false;
 }
 
-/* Whether values filed together merely share a name, and are no rows of one list. */
+/* Whether values that an embedded format files under one name are no rows of one list: there is
+ * only one, or they have few keys in common. */
 static bool are_unalike(const ScJson *list)
 {
     const ScJson *first = sc_json_at(list, 0);
@@ -182,7 +186,7 @@ static bool are_unalike(const ScJson *list)
     return sc_json_length(list) == 1;
 }
 
-/* In a tuple, each position means something else. */
+/* Whether the branch's arrays are tuples, in which each position means something else. */
 static bool holds_tuples(const ScBranch *branch, const ScJson *first)
 {
     bool is_table = branch->is_item && !sc_json_is_container(sc_json_at(first, 0));
@@ -219,6 +223,7 @@ static bool is_map_of_records(const ScJson *object)
     return !is_typed || sc_json_length(object) > 1;
 }
 
+/* Adds the branch's children, going by the form of its first value that is not empty. */
 static void grow(Reading *reading, ScBranch *branch)
 {
     const ScJson *first = NULL;

@@ -1,5 +1,5 @@
-/* An answer's JSON with the items of each list laid over one another, so that a branch is one path
- * and all the values that it finds. Private to this folder. */
+/* An answer's JSON with the items of each list laid over one another. A branch is one path, such as
+ * `hits[*].title`, with all the values that it finds. */
 #pragma once
 
 #include "extract/answer.h"
@@ -14,42 +14,43 @@ struct ScBranch {
     bool is_item;           /* its values are the items of the parent's lists */
     bool is_in_text;        /* its values were parsed out of strings */
     guint depth;
-    GPtrArray *values; /* of ScJson; never empty */
-    GArray *owners;    /* of guint: for each value, which of the parent's holds it */
+    GPtrArray *values; /* the ScJson that the path finds; never empty */
+    GArray *owners;    /* for each value, the index (guint) of the parent's value that holds it */
     GPtrArray *children;
 };
 
-/* Every branch of the answer, or of each kind of data embedded in it, parents first. A key that
- * holds an id or one of `terms` (which may be NULL) is written so that another's matches too. */
+/* Returns every ScBranch of the answer, or of each kind of data embedded in it, parents first. A
+ * key that holds an id or one of `terms` (which may be NULL) gets a step with a wildcard, so that
+ * the path also fits the answer to other arguments. */
 GPtrArray *sc_branches_read(ScAnswer *answer, const char *const *terms);
 
-/* The path to `branch` from an ancestor, or from the root when that is NULL. A list's items are
- * named by their list. */
+/* Returns the path to `branch` from an ancestor, or from the root if `from` is NULL. The path of a
+ * list's items is that of the list, without a final [*]. */
 char *sc_branch_path(const ScBranch *branch, const ScBranch *from);
 
-/* The nearest key at or above the branch; "" if there is none. */
+/* Returns the nearest key at or above the branch, or "" if there is none. */
 const char *sc_branch_name(const ScBranch *branch);
 
-/* The nearest branch of items at or above it, or NULL. */
+/* Returns the nearest branch of list items at or above this one, or NULL. */
 const ScBranch *sc_branch_rows(const ScBranch *branch);
 
-/* Returns the branch of the items that its lists hold, or NULL if its values are no lists of rows.
- */
+/* Returns the branch of the items that its lists hold, or NULL if it has none. */
 const ScBranch *sc_branch_items(const ScBranch *branch);
 
 /* Whether `inner` is the branch or lies below it. */
 bool sc_branch_contains(const ScBranch *branch, const ScBranch *inner);
 
-/* Which of an ancestor's values holds the branch's value at `index`. */
+/* Returns the index of the ancestor's value that holds the branch's value at `index`. */
 guint sc_branch_owner(const ScBranch *branch, guint index, const ScBranch *ancestor);
 
 /* Whether some of its values are strings, numbers or booleans. */
 bool sc_branch_is_leaf(const ScBranch *branch);
 
-/* The leaves (borrowed) that can be fields of `rows`: those near it, in no list of records. */
+/* Returns the borrowed leaves that can be fields of `rows`: those that are at most a few levels
+ * below it, and not inside another list of objects. */
 GPtrArray *sc_branch_leaves(const ScBranch *rows);
 
-/* For each of the rows, the leaf's text, borrowed; NULL where the row has none. */
+/* Returns the leaf's borrowed text for each of the rows, with NULL where a row has none. */
 GPtrArray *sc_branch_texts(const ScBranch *leaf, const ScBranch *rows);
 
 /* Returns the number of a leaf's different texts for each of the first rows, from 0 to 1. */

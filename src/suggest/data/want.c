@@ -1,4 +1,8 @@
-/* From values that the user saw in one row to the paths that read them in every row. */
+/* Goes from values that the user saw in one row to the paths that read them in every row.
+ *
+ * Each value of the JSON that fits a wanted one is a sighting, whose worth comes from how exactly
+ * it fits and from where it stands. Every list row or record around a sighting is then tried, and
+ * the one with the worthiest sighting of each wanted value wins. */
 #include <string.h>
 
 #include "base/regex.h"
@@ -16,7 +20,7 @@
 #define MIN_PART_LENGTH 3
 #define MAX_COMPARED_LENGTH 200
 
-/* How well a value fits a wanted one. The steps outweigh every bonus below. */
+/* How well a value fits a wanted one. The steps between these outweigh the bonuses below. */
 enum {
     FIT_NONE,
     FIT_PART = 10,
@@ -26,12 +30,13 @@ enum {
     FIT_EXACT = 30
 };
 
-#define BONUS_NAME 2.0
-#define BONUS_SPELLING 0.3
-#define BONUS_LIST 1.0
-#define PENALTY_VALUE_IN_PATH 4.0
-#define PENALTY_INNER_LIST 1.5
-#define PENALTY_LOOSE 1.5
+/* What a sighting's place adds to its worth or takes from it. */
+#define BONUS_NAME 2.0            /* its key means what the wanted name does */
+#define BONUS_SPELLING 0.3        /* its key is that name */
+#define BONUS_LIST 1.0            /* it is in a long list */
+#define PENALTY_VALUE_IN_PATH 4.0 /* the path spells the value, so it fits no other answer */
+#define PENALTY_INNER_LIST 1.5    /* it is in a list inside the row */
+#define PENALTY_LOOSE 1.5         /* it is only filed by name */
 #define PENALTY_ASIDE 1.5
 #define PENALTY_PER_LEVEL 0.05
 
@@ -42,6 +47,7 @@ typedef struct {
     double worth;
 } Sighting;
 
+/* One wanted value, and its sightings, the worthiest first. */
 typedef struct {
     const ScWant *want;
     char *folded;
@@ -83,6 +89,7 @@ static char *without_tags(const char *text)
     return document ? sc_node_text(sc_document_visible(document)) : g_strdup(text);
 }
 
+/* Whether the text is the wanted one once its HTML tags and entities are read. */
 static bool is_respelled(const Search *search, const char *text)
 {
     if (!strpbrk(text, "<&") || strlen(text) > strlen(search->folded) + MAX_COMPARED_LENGTH ||
@@ -218,7 +225,8 @@ static bool may_be_rows(const ScBranch *branch, ScWantShape shape)
     return !branch->parent || ((const ScBranch *)branch->children->pdata[0])->key;
 }
 
-/* Goes outward from each sighting of the rarest value, so that of equals the smallest row wins. */
+/* Tries the rows around each sighting of the rarest value, from the inside out, so that of equally
+ * worthy rows the smallest wins. */
 static Reading find_reading(const GArray *searches, ScWantShape shape)
 {
     const GArray *anchors = g_array_index(searches, Search, 0).sightings;
@@ -259,6 +267,7 @@ static void report_missing(const ScWant *want, const GPtrArray *branches, GError
     sc_advise(error, "copy the value from the page as it is now");
 }
 
+/* Returns false if the value is a link that cannot be rebuilt from the row. */
 static bool add_field(ScCandidate *candidate, const ScWant *want, const Sighting *sighting,
                       const ScBranch *rows, const char *answer_url)
 {

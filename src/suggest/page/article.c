@@ -1,3 +1,5 @@
+/* Chooses the element that holds a page's main text: its <main>, else its one large <article>, else
+ * the paragraphs that are most of the page, else the body. Margins inside that are left out. */
 #include "suggest/article.h"
 
 #include "html/selector.h"
@@ -21,7 +23,8 @@ typedef struct {
     const ScNode *top;
 } Selection;
 
-/* With no markup to say so: the paragraphs that are most of the page, and their heading. */
+/* Returns the element around the page's paragraphs and their heading, if those are most of the
+ * page, and otherwise the body. */
 static const ScNode *find_story(const ScLayout *layout)
 {
     const ScNode *body = layout->body, *prose = sc_find_prose(layout);
@@ -37,7 +40,8 @@ static const ScNode *find_story(const ScLayout *layout)
     return prose;
 }
 
-/* An <article> is the page's if it outweighs the others; several alike are a list. */
+/* An <article> is the page's own only if it outweighs the others, since several alike are a
+ * list. */
 static const ScNode *find_top(const ScLayout *layout)
 {
     const ScNode *main = sc_select_first(layout->root, ":is(main, [role=main]):not(:empty)");
@@ -63,6 +67,7 @@ static const ScNode *find_top(const ScLayout *layout)
                : find_story(layout);
 }
 
+/* Whether an element is a menu, a sidebar, a small form or the like. */
 static bool is_margin(const ScNode *node, const void *data)
 {
     const Selection *selection = data;

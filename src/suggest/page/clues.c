@@ -12,7 +12,7 @@
 #define MAX_HEADING_BYTES 48
 #define MAX_PAIRED_BYTES 120
 
-/* Costs, beside those of marks, where a meaningful class is 2 and a generated one 16. */
+/* What clues cost. For scale, a meaningful class costs 2 and a generated one 16 (see marks.c). */
 #define CONTEXT_COST 1
 #define HEIGHTS_PER_COST 3
 #define PATH_STEP_COST 2
@@ -41,7 +41,8 @@ typedef enum {
     TEST_NOT_INSIDE,
 } Move;
 
-/* A clue is tried a compound at a time, because a whole selector would search the whole page. */
+/* One compound of a clue. Testing these in turn is local; a whole selector would search the
+ * page. */
 typedef struct {
     Move move;
     ScSelector *selector;
@@ -88,6 +89,7 @@ static void add_step(ScClue *clue, Move move, const char *css)
     clue->height += move == TEST_PARENT;
 }
 
+/* Moves `node` as the step says, and returns whether the step's test passes there. */
 static bool take_step(const Step *step, const ScNode **node)
 {
     switch (step->move) {
@@ -135,7 +137,7 @@ static const ScMark *mark_at(const ScLayout *layout, const ScNode *node, guint i
     return index < MIN(marks->len, MAX_MARKS_PER_ELEMENT) ? marks->pdata[index] : NULL;
 }
 
-/* A clue that goes up by tags from `node` to `top`, or to just below it. */
+/* Adds and returns a clue that names the tags from the node's parent up to just below `top`. */
 static ScClue *add_path(GPtrArray *clues, const ScNode *node, const ScNode *top, int cost,
                         bool with_positions)
 {
@@ -151,6 +153,8 @@ static ScClue *add_path(GPtrArray *clues, const ScNode *node, const ScNode *top,
     return clue;
 }
 
+/* Adds the clues that the node is inside `ancestor`, which `css` finds: at any depth, and, if it is
+ * near, by the exact path. */
 static void add_anchor(GPtrArray *clues, const ScNode *node, const ScNode *ancestor,
                        const char *css, int cost)
 {
@@ -164,6 +168,8 @@ static void add_anchor(GPtrArray *clues, const ScNode *node, const ScNode *ances
         add_step(add_path(clues, node, ancestor, cost + CONTEXT_COST + 1, false), TEST_PARENT, css);
 }
 
+/* Adds a clue for the text of a label or heading just before `owner`, which is the node or one of
+ * its ancestors. */
 static void add_caption(GPtrArray *clues, const ScNode *node, const ScNode *owner)
 {
     const ScNode *caption = sc_node_previous_sibling(owner);
@@ -190,6 +196,7 @@ static void add_caption(GPtrArray *clues, const ScNode *node, const ScNode *owne
     clue->fits_only_one = !is_label;
 }
 
+/* Adds clues from the node's ancestors and their captions. */
 static void add_context(GPtrArray *clues, const ScLayout *layout, const ScNode *node)
 {
     const ScNode *ancestor = node->parent;
@@ -215,6 +222,7 @@ static void add_context(GPtrArray *clues, const ScLayout *layout, const ScNode *
     }
 }
 
+/* Adds a :has() or :not(:has()) clue for each of the first elements inside the node. */
 static void add_contents(GPtrArray *clues, const ScLayout *layout, const ScNode *node, Move move)
 {
     int cost = HAS_COST + (move == TEST_NOT_INSIDE ? NEGATION_COST : 0);

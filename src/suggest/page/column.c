@@ -1,3 +1,7 @@
+/* Every way to reach a node from its row is an option with a cost: its own marks, tag, label or
+ * position, alone or after those of a near ancestor. Options are tried on the sample, the cheapest
+ * first. Each row in which one finds nothing adds a little to its cost, and each in which it finds
+ * another kind of thing adds a lot. */
 #include "suggest/page/column.h"
 
 #include <string.h>
@@ -14,7 +18,7 @@
 #define MAX_TRIES 24
 #define MAX_WRAPPERS 4
 
-/* Costs, beside those of marks, where a meaningful class is 2 and a generated one 16. */
+/* What options cost. For scale, a meaningful class costs 2 and a generated one 16 (see marks.c). */
 #define TELLING_TAG_COST 3
 #define LINK_TAG_COST 7
 #define PLAIN_TAG_COST 10
@@ -81,7 +85,7 @@ static void add_option(GArray *options, int cost, bool is_named, const char *for
     g_array_append_val(options, option);
 }
 
-/* The compounds that can stand for one element. */
+/* Returns the Option for each compound that can stand for this one element. */
 static GArray *compounds_of(const ScLayout *layout, const ScNode *node)
 {
     GArray *options = options_new();
@@ -121,6 +125,7 @@ static GArray *compounds_of(const ScLayout *layout, const ScNode *node)
     return options;
 }
 
+/* Adds each of the node's `own` options after each compound of an ancestor, `height` above it. */
 static void add_anchored(GArray *options, const GArray *own, const ScLayout *layout,
                          const ScNode *anchor, guint height)
 {
@@ -159,7 +164,7 @@ static int compare_costs(const void *one, const void *other)
     return ((const Option *)one)->cost - ((const Option *)other)->cost;
 }
 
-/* Selectors from `top` that may find the node, the cheapest first. */
+/* Returns an Option for each selector that may find the node from `top`, the cheapest first. */
 static GArray *options_for(const ScLayout *layout, const ScNode *top, const ScNode *node)
 {
     GArray *options = options_new();
@@ -192,7 +197,8 @@ static GArray *options_for(const ScLayout *layout, const ScNode *top, const ScNo
     return options;
 }
 
-/* The steps from a row to the part of its record that holds the node. */
+/* Moves `part` from a row to the sibling that holds the node, and returns those steps, as "+ tr
+ * ". */
 static char *steps_to_part(const ScNode **part, const ScNode *node)
 {
     GString *steps = g_string_new("");
@@ -206,6 +212,8 @@ static char *steps_to_part(const ScNode **part, const ScNode *node)
     return g_string_free(steps, FALSE);
 }
 
+/* Whether two nodes stand in the same place in their rows: under the same tags, in the same table
+ * column, and with the same kind of element for themselves and their parents. */
 static bool stand_alike(const ScLayout *layout, const ScNode *one, const ScNode *one_row,
                         const ScNode *other, const ScNode *other_row)
 {
@@ -229,13 +237,14 @@ static bool are_twins(const ScNode *one, const ScNode *other)
            sc_text_equal(sc_node_attribute(one, "class"), sc_node_attribute(other, "class"));
 }
 
-/* Whether `found` only shares a name with the node, whose true like comes after it: a former price
- * before the present one. */
+/* Whether `found` only shares a name with the node, and the node's true counterpart comes right
+ * after it. That is how a former price stands before the present one. */
 static bool stands_before_twin(const ScNode *found, const ScNode *node)
 {
     return !are_twins(found, node) && are_twins(sc_node_next_sibling(found), node);
 }
 
+/* Returns the option's column, or NULL if it does not find the node in the node's own row. */
 static ScColumn *try_option(const ScRowSample *sample, guint row, const ScNode *node,
                             const Option *option, const char *steps)
 {

@@ -1,4 +1,5 @@
-/* A column: the element that plays one part in each row, and the selector that finds it there. */
+/* A column is the element that plays one part in each row, such as the price, together with the
+ * selector that finds it there. */
 #pragma once
 
 #include "suggest/page/groups.h"
@@ -13,7 +14,7 @@ typedef struct {
     guint rows[SC_MAX_SAMPLE_ROWS]; /* indexes into the group */
 } ScRowSample;
 
-/* The first row of the sample is the one at `first`. */
+/* Returns rows spread over the group, starting with the one at index `first`. */
 ScRowSample sc_sample_rows(const ScLayout *layout, const ScGroup *group, guint first);
 
 static inline const ScNode *sc_sample_row(const ScRowSample *sample, guint row)
@@ -33,11 +34,11 @@ typedef struct {
     guint found;                             /* how many of those play the same part */
 } ScColumn;
 
-/* The column of a node in the record of the sample's row number `row`. Its selector finds that
- * node there, and the like of it or nothing in the other rows. NULL if no selector does. */
+/* Returns the column of a node that is in the sample's row number `row`, or NULL if no selector
+ * finds the node from that row. The best selector finds its like, or nothing, in the other rows. */
 ScColumn *sc_column_of(const ScRowSample *sample, guint row, const ScNode *node);
 
-/* The best column among `outer` and the elements in it that have all its text. */
+/* Returns the cheapest column among `outer` and the elements in it that hold all its text. */
 ScColumn *sc_column_of_text(const ScRowSample *sample, guint row, const ScNode *outer);
 
 void sc_column_free(ScColumn *column);

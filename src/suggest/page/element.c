@@ -61,7 +61,7 @@ static guint width_of(const ScNode *cell)
     return span ? (guint)CLAMP(g_ascii_strtoll(span, NULL, 10), 1, G_MAXUINT16) : 1;
 }
 
-/* The last row of <thead>, or else the first row if it is all <th>. */
+/* Returns the last row of <thead>, or else the table's first row if it has no <td>, or NULL. */
 static const ScNode *header_row(const ScNode *table)
 {
     const ScNode *section = sc_node_first_child(table);

@@ -1,4 +1,6 @@
-/* The element by which a page says that nothing was found. */
+/* Finds the element by which a page says that nothing was found. It is among the texts that only
+ * the page without rows shows, and is known by its wording, by its class, or by standing where the
+ * rows did. */
 #include <string.h>
 
 #include "base/regex.h"
@@ -11,17 +13,21 @@
 #define MAX_MESSAGE_BYTES 400
 #define MAX_MESSAGES_TRIED 6
 #define MAX_HEIGHT 3
+
+/* What each sign adds to a text's fit. One sign is enough, except in the page's margins. */
 #define WORDING_FIT 4
 #define NAME_FIT 4
 #define PLACE_FIT 3
 #define MIN_FIT 3
+
+/* Below this prominence a text is in the margins, and its fit is lowered. */
 #define MIN_PROMINENCE 0.3
 #define MARGIN_FACTOR 0.5
 #define WORDING_COST 3
 #define MIN_ECHO_BYTES 5
 #define MIN_PHRASE_BYTES 12
-/* The cheapest selector may leave the name out, and would then match any paragraph of a redesign.
- */
+
+/* A selector has to end in the telling name, or it might match any paragraph after a redesign. */
 #define ENDS_IN_MARKER_NAME "(?i)[.#\\[][^ ]*(blank|empty|no|zero)[^ ]*$"
 #define WORD_ENDS " \"'.,:;!?()"
 
@@ -52,7 +58,7 @@ static GHashTable *texts_of(const ScNode *root)
     return texts;
 }
 
-/* `row_lineage` is that of the rows' parent on the page that has rows. */
+/* `row_lineage` is the lineage of the rows' parent on the page that has rows. */
 static double fit_of(const ScLayout *layout, const ScNode *node, guint row_lineage)
 {
     bool is_called_so = false, is_in_place = false;
@@ -69,7 +75,7 @@ static double fit_of(const ScLayout *layout, const ScNode *node, guint row_linea
            (sc_facts(layout, node)->prominence < MIN_PROMINENCE ? MARGIN_FACTOR : 1);
 }
 
-/* The texts that only the page without rows shows, the likeliest first. */
+/* Returns a Message for each fitting text that only the page without rows shows, the best first. */
 static GArray *find_messages(const ScLayout *layout, const ScLayout *with_rows, const char *items)
 {
     const ScNode *row = sc_select_first(with_rows->root, items);
@@ -94,7 +100,8 @@ static GArray *find_messages(const ScLayout *layout, const ScLayout *with_rows, 
     return messages;
 }
 
-/* The message up to its first word that is in the page's address, and so may be the search's. */
+/* Returns the length of the message up to its first word that is also in the page's address. That
+ * word may be the search's own, and would differ next time. */
 static size_t length_before_echo(const char *text, const char *url)
 {
     size_t length = 0;
@@ -110,7 +117,8 @@ static size_t length_before_echo(const char *text, const char *url)
     return length;
 }
 
-/* A test for the words that say so, or NULL. One for "0 results" would pass "10 results" too. */
+/* Returns a text test for the message, or NULL if no part of it is sure to stay. A test never
+ * starts with a digit, since one for "0 results" would pass "10 results" too. */
 static char *wording_test(const ScLayout *layout, const ScNode *node)
 {
     g_autoptr(ScRegex) regex = sc_regex_new(wording, NULL);
@@ -133,6 +141,7 @@ static bool is_any(G_GNUC_UNUSED const ScNode *node, G_GNUC_UNUSED const void *d
     return true;
 }
 
+/* Returns a selector for the message that finds nothing on the page with rows, or NULL. */
 static char *locate_message(const ScLayout *layout, const ScNode *node, const ScNode *with_rows)
 {
     ScTarget options = {.other_page = with_rows, .without_positions = true, .is_harmless = is_any};

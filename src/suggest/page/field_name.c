@@ -10,7 +10,7 @@
 #define MAX_WRAPPER_GROWTH 1.5
 #define MAX_VALUE_BYTES 48
 
-/* Words in classes, and the field's name for each. */
+/* Field names, each with the words in classes that stand for it. */
 static const struct {
     const char *name, *words;
 } known_words[] = {
@@ -44,7 +44,7 @@ static const char empty_words[] =
     "meta module outer primary result right row secondary small span str string style styles "
     "timeline top txt value view wrap wrapper";
 
-/* Words before these tell which one is meant: user_name, old_price, start_date. */
+/* One of these words keeps a qualifier before it in the name, as in old_price or start_date. */
 static const char qualified_words[] = "count date name number price time total";
 static const char qualifiers[] =
     "author brand comment company end file first full last new old original package regular "
@@ -82,6 +82,7 @@ char *sc_name_from_text(const char *text, size_t length)
     return name->len ? g_strdup(name->str) : NULL;
 }
 
+/* Returns the field name for a word, which may be run together, as "pricebox" is; or NULL. */
 static const char *known_name(const char *word)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(known_words); i++) {
@@ -100,7 +101,8 @@ static bool is_telling(const char *word)
     return strlen(word) > 2 && !g_ascii_isdigit(*word) && !sc_vocabulary_has(empty_words, word);
 }
 
-/* A class names its block first and its own part last: the last telling word is the one. */
+/* A class names its block first and its own part last, so the last telling word gives the name.
+ * With `only_known`, a word that is not in known_words gives NULL. */
 static char *name_from_mark(const ScMark *mark, bool only_known)
 {
     g_auto(GStrv) words = sc_name_words(mark->is_naming ? mark->words : "");
@@ -139,7 +141,7 @@ static char *name_from_marks(const ScLayout *layout, const ScNode *node, bool on
     return name;
 }
 
-/* The next element up whose text is little more than the node's. */
+/* Returns the parent of `at` if its text is little more than the node's, and otherwise NULL. */
 static const ScNode *wrapper_of(const ScNode *at, const ScNode *node, const ScNode *limit)
 {
     const ScNode *above = at->parent;
@@ -150,7 +152,8 @@ static const ScNode *wrapper_of(const ScNode *at, const ScNode *node, const ScNo
     return is_close ? above : NULL;
 }
 
-/* A row's own <th>, or the <dt> that starts its record, is a value and no label. */
+/* Returns the node's column header or label, or NULL. A row's own <th>, or the <dt> that starts its
+ * record, is a value and no label. */
 static const ScNode *caption_of(const ScNode *node, const ScNode *row)
 {
     const ScNode *header = sc_header_of(node), *label = header ? NULL : sc_label_of(node);

@@ -1,3 +1,5 @@
+/* Walks a sample of the rows. Each text, link, picture and date that no earlier find reads gets a
+ * column, and becomes a find. finds.h then names and weighs them. */
 #include "suggest/page/fields.h"
 
 #include <string.h>
@@ -92,7 +94,7 @@ static void measure_values(ScFind *find, guint count)
     find->variety = (double)g_hash_table_size(values) / count;
 }
 
-/* Short siblings of one kind, such as tags. */
+/* Whether the node is the first of some short siblings of one kind, such as tags. */
 static bool starts_list(const ScLayout *layout, const ScNode *node)
 {
     const ScNode *next = sc_node_next_sibling(node);
@@ -105,6 +107,7 @@ static bool starts_list(const ScLayout *layout, const ScNode *node)
            next->text_length && sc_facts(layout, next)->kind == sc_facts(layout, node)->kind;
 }
 
+/* Notes the nodes that a find reads in the sample, so that none is found a second time. */
 static void take_nodes(Discovery *discovery, const ScFind *find)
 {
     const ScRowSample *sample = &discovery->sample;
@@ -134,6 +137,7 @@ static bool is_list(const Discovery *discovery, const ScColumn *column, const Sc
     return false;
 }
 
+/* Adds a find for the node, unless it is already read or has no column of a fair cost. */
 static void consider(Discovery *discovery, guint row, const ScNode *node, ScFindKind kind,
                      const char *attribute)
 {
@@ -196,7 +200,8 @@ static bool is_prose(const ScLayout *layout, const ScNode *node)
     return paragraphs > 0;
 }
 
-/* The elements in it are values of their own if they are named, or links between a few words. */
+/* Whether the elements inside the node are values of their own, which they are when they hold most
+ * of its text, or a long text. Emphasis does not count. */
 static bool has_parts(const ScLayout *layout, const ScNode *node)
 {
     guint inner_bytes = 0;
@@ -210,7 +215,7 @@ static bool has_parts(const ScLayout *layout, const ScNode *node)
     return 2 * inner_bytes > node->text_length || (node->is_block && inner_bytes > LONG_TEXT_BYTES);
 }
 
-/* A title made of like parts, such as the links in "owner / project". */
+/* Whether the node is a title made of like parts, such as the links in "owner / project". */
 static bool is_title_in_parts(const ScLayout *layout, const ScNode *node)
 {
     const ScNode *first = sc_node_first_child(node);
@@ -230,7 +235,7 @@ static bool mostly_have_own_text(const ScRowSample *sample)
     return 2 * count >= sample->count;
 }
 
-/* Returns whether the elements inside it have been dealt with too. */
+/* Considers the node's text as one value. Returns false if the values are further inside it. */
 static bool consider_text(Discovery *discovery, guint row, const ScNode *node)
 {
     const ScRowSample *sample = &discovery->sample;

@@ -1,3 +1,5 @@
+/* One text is chosen as the title and one link as the row's address; these come first. Any other
+ * find is worth more the more rows have it and the more its values differ. */
 #include "suggest/page/finds.h"
 
 #include "base/text.h"
@@ -14,10 +16,11 @@
 #define TITLE_WORTH 3
 #define MAIN_LINK_WORTH 2
 
-/* These stay of use when every row of one page has the same value. */
+/* Fields of these names stay useful even when every row of one page has the same value. */
 static const char steady_names[] =
     "author brand category company date location name price rating status title version";
 
+/* Takes the first name that is specific: from the markup, from the values, then from any class. */
 static char *name_of_text(const ScRowSample *sample, const ScFind *find)
 {
     const ScNode *node = find->node;
@@ -68,7 +71,7 @@ static double title_fit(const GPtrArray *finds, const ScFind *find)
            (is_link ? LINKED_FACTOR : 1) * MIN(find->bytes, FULL_TITLE_BYTES);
 }
 
-/* The text of the rows' main link or heading, which is the title unless it has a better name. */
+/* Returns the text of the rows' main link or heading, or NULL. */
 static ScFind *choose_title(const GPtrArray *finds)
 {
     ScFind *best = NULL;
@@ -88,7 +91,7 @@ static ScFind *choose_title(const GPtrArray *finds)
     return best;
 }
 
-/* The title's link or, failing that, the first one that differs from row to row. */
+/* Returns the link that differs most from row to row, favouring the title's; or NULL. */
 static ScFind *choose_main_link(const GPtrArray *finds, const ScFind *title)
 {
     ScFind *best = NULL;
@@ -119,6 +122,7 @@ static bool leads_alike(const ScFind *link, const ScFind *other)
     return true;
 }
 
+/* Names a link after its text, as author_url. Returns NULL if it has no useful text. */
 static char *name_of_link(const GPtrArray *finds, const ScFind *link)
 {
     for (guint i = 0; i < finds->len; i++) {

@@ -14,12 +14,12 @@ typedef enum {
 
 typedef struct {
     ScColumn *column;
-    const ScNode *node; /* where it was first seen */
-    const ScNode *row;
+    const ScNode *node; /* the element at which it was first seen */
+    const ScNode *row;  /* the row that holds that element */
     ScFindKind kind;
     const char *attribute; /* NULL for text */
-    double variety;        /* different values for each row of the sample */
-    double bytes;          /* in the mean value */
+    double variety;        /* the number of different values over the number of sampled rows */
+    double bytes;          /* the mean length of its values */
 
     /* Set by sc_finds_judge(). */
     char *name;

@@ -1,4 +1,8 @@
-/* How alike a group's rows are inside, and how they are spaced among their siblings. */
+/* Measures how alike a group's rows are inside, and how they are spaced among their siblings.
+ *
+ * A row's structure is summed up in a sketch: a set of bits, one for each kind of element at each
+ * depth. Two rows are alike by the share of bits that they have in common. A group's pattern is the
+ * sketch of its most typical row, and rows far from that are split off. */
 
 #include "suggest/page/groups.h"
 #include "suggest/page/intruders.h"
@@ -20,7 +24,7 @@
 #define MAX_SPLITS 2
 #define MIN_TELLING_NODES 6
 
-/* A set of hashed (depth, kind) pairs from the top of a subtree. */
+/* A set of hashed (depth, kind) pairs from the first levels of a subtree. */
 typedef struct {
     guint64 words[SKETCH_WORDS];
 } Sketch;
@@ -60,8 +64,8 @@ static double likeness_of(const Sketch *one, const Sketch *other)
 }
 
 typedef struct {
-    Sketch model;  /* of the row that is most like the others */
-    double usual;  /* how like it the closer half of the others are */
+    Sketch model;  /* the sketch of the row that is most like the others */
+    double usual;  /* the median likeness to it among the closer half of the rows */
     double spread; /* the mean likeness of any two rows */
 } Pattern;
 
@@ -72,7 +76,7 @@ static Pattern pattern_of(const ScLayout *layout, const GPtrArray *rows)
     Pattern pattern = {0};
     double best = 0;
 
-    /* Neighbours in pairs, so that the sample cannot fall in step with rows that alternate. */
+    /* Rows are sampled in neighbouring pairs, so that rows which alternate are both seen. */
     for (guint i = 0; i < count; i++) {
         guint index = rows->len == count ? i : sc_spread(i / 2, count / 2, rows->len - 1) + i % 2;
 
@@ -93,7 +97,7 @@ static Pattern pattern_of(const ScLayout *layout, const GPtrArray *rows)
     return pattern;
 }
 
-/* The number of siblings between a row and the next one; 0 if they have different parents. */
+/* Returns the number of siblings between a row and the next one; 0 if their parents differ. */
 static guint gap_after(const GPtrArray *rows, guint index)
 {
     const ScNode *row = sc_node_at(rows, index), *next = sc_node_at(rows, index + 1);
@@ -101,6 +105,8 @@ static guint gap_after(const GPtrArray *rows, guint index)
     return row->parent == next->parent ? next->position - row->position - 1 : 0;
 }
 
+/* Returns how many siblings follow each row as parts of its record, as a <dd> follows a <dt>. It is
+ * 0 unless most rows are followed by the same tag with some text. */
 static guint find_span(const ScGroup *group, const ScLayout *layout)
 {
     const GPtrArray *rows = group->rows;
@@ -120,7 +126,8 @@ static guint find_span(const ScGroup *group, const ScLayout *layout)
     return agreeing >= MIN_AGREEING_SHARE * neighbours ? span : 0;
 }
 
-/* Whether what stands before the second row also stands before the first. */
+/* Whether what stands before the second row also stands before the first, so that each record
+ * starts before its row. */
 static bool follows_head(const ScGroup *group, const ScLayout *layout)
 {
     const ScNode *first = sc_node_at(group->rows, 0), *second = sc_node_at(group->rows, 1);
@@ -139,8 +146,8 @@ static bool follows_head(const ScGroup *group, const ScLayout *layout)
     return false;
 }
 
-/* Cells come in the same number under each of many parents, and hold one value each. Items that
- * all have a link are rows, even in sections of one length. */
+/* Whether the rows are really cells: they come in the same number under each of many parents, and
+ * hold one value each. List items that all have a link are rows, even in sections of one length. */
 static bool are_columns(const ScGroup *group, const ScLayout *layout)
 {
     const GPtrArray *rows = group->rows;
@@ -224,8 +231,8 @@ static double mean_bytes(const GPtrArray *rows)
     return total / rows->len;
 }
 
-/* A few siblings of the rows' own kind with as much text are more likely odd rows than intruders.
- */
+/* Whether the rows left out are few, of the kept rows' kind, and have as much text. They are then
+ * more likely odd rows than intruders. */
 static bool leaves_out_peers(const GPtrArray *kept, const GPtrArray *left_out,
                              const ScLayout *layout)
 {
@@ -235,6 +242,7 @@ static bool leaves_out_peers(const GPtrArray *kept, const GPtrArray *left_out,
            2 * mean_bytes(left_out) > mean_bytes(kept);
 }
 
+/* Appends a group for each of the largest sets of alike rows in `whole` that is not yet `seen`. */
 static void add_alike_sets(GPtrArray *groups, const ScGroup *whole, const ScLayout *layout,
                            GHashTable *seen)
 {
@@ -253,6 +261,7 @@ static void add_alike_sets(GPtrArray *groups, const ScGroup *whole, const ScLayo
     }
 }
 
+/* Returns the lineage that most rows have, if one has a majority (the Boyer-Moore vote). */
 static guint commonest_lineage(const GPtrArray *rows, const ScLayout *layout)
 {
     guint lineage = 0, lead = 0;
@@ -266,7 +275,8 @@ static guint commonest_lineage(const GPtrArray *rows, const ScLayout *layout)
     return lineage;
 }
 
-/* A class that the rows have may be used elsewhere too, outside the list's container. */
+/* Drops the rows outside the container of the majority: a list's class may be used elsewhere
+ * too. */
 static void drop_outsiders(ScGroup *group, const ScLayout *layout)
 {
     guint lineage = commonest_lineage(group->rows, layout), agreeing = 0;
@@ -292,7 +302,8 @@ static void drop_outsiders(ScGroup *group, const ScLayout *layout)
     sc_group_set_rows(group, inside);
 }
 
-/* Cards are often the only children of a grid's nameless cells, and are better told by name. */
+/* Replaces the nameless cells of a grid by the cards in them, whose class gives a better
+ * selector. */
 static void unwrap(ScGroup *group, const ScLayout *layout)
 {
     g_autoptr(GPtrArray) cards = g_ptr_array_new();

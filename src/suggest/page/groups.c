@@ -50,7 +50,8 @@ guint sc_group_hash(const ScGroup *group)
     return hash;
 }
 
-/* Of equals, the one that starts first, which is the outer of two that wrap the same rows. */
+/* Of groups with equal scores, the one that starts first wins: that is the outer of two that wrap
+ * the same rows. */
 static int compare_scores(const void *one, const void *other)
 {
     const ScGroup *first = *(ScGroup *const *)one, *second = *(ScGroup *const *)other;

@@ -4,8 +4,8 @@
 #include "suggest/page/layout.h"
 
 typedef struct {
-    GPtrArray *rows; /* of ScNode, in order; none holds another, and all have one tag */
-    guint parents;   /* how many different ones the rows have */
+    GPtrArray *rows; /* ScNode in page order; none holds another, and all have one tag */
+    guint parents;   /* the number of runs of rows that have one parent */
     bool is_named;   /* the rows share a mark that says what they are */
 
     /* Set by sc_group_measure(). */
@@ -15,47 +15,47 @@ typedef struct {
     bool is_partial; /* it leaves out elements that may well be rows too */
     double likeness; /* of the rows' inner structures, from 0 to 1 */
 
-    double score;
+    double score; /* from 0 to 1 once ranked */
 } ScGroup;
 
-/* The rows are shared, not copied. */
+/* A group shares its array of rows, which may not be empty, with the caller. */
 ScGroup *sc_group_new(GPtrArray *rows);
 ScGroup *sc_group_of_one(const ScNode *row);
 void sc_group_set_rows(ScGroup *group, GPtrArray *rows);
 void sc_group_free(ScGroup *group);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGroup, sc_group_free)
 
-/* An empty array that owns the groups put in it. */
+/* Returns an empty array that owns the groups put in it. */
 GPtrArray *sc_groups_new(void);
 
-/* Every set of two or more siblings, or of children of like parents, that share a tag or a mark. */
+/* Returns a group for each set of two or more elements that share a tag or a mark and are siblings,
+ * that are of one kind under like parents, or that share a naming mark anywhere in the page. */
 GPtrArray *sc_groups_find(const ScLayout *layout);
 
 /* Sorts by score, the highest first. */
 void sc_groups_sort(GPtrArray *groups);
 
-/* Keeps the `count` best groups, sorted, and frees the rest. Unlike sorting, it takes linear time.
- */
+/* Keeps the `count` best groups, sorted, and frees the rest. It takes linear time. */
 void sc_groups_keep_best(GPtrArray *groups, guint count);
 
-/* Equal for groups with the same rows. */
+/* Returns a hash that is equal for groups with the same rows. */
 guint sc_group_hash(const ScGroup *group);
 
-/* Just past the last node of a row's record. */
+/* Returns the node just past a row's record, which is the row and the `span` siblings after it. */
 const ScNode *sc_group_row_end(const ScGroup *group, guint index);
 
-/* The bytes of text in a row's record. */
+/* Returns the length of the text in a row's record. */
 guint sc_group_row_bytes(const ScGroup *group, guint index);
 
-/* The index of the row whose record holds the node, or -1. */
+/* Returns the index of the row whose record holds the node, or -1. */
 int sc_group_find_row(const ScGroup *group, const ScNode *node);
 
 /* Whether one of the first rows of either group stands in a row of the other. */
 bool sc_groups_overlap(const ScGroup *one, const ScGroup *other);
 
-/* Looks inside and between the rows. It costs more than finding them did. */
+/* Sets the group's span, likeness and flags. This costs more than finding the group did. */
 void sc_group_measure(ScGroup *group, const ScLayout *layout);
 
-/* Measures each group and, where its rows fall into unlike sets, appends the large ones. Rows that
- * are mere wrappers give way to what they wrap. */
+/* Cleans and measures each group. Where a group's rows fall into unlike sets, the largest sets are
+ * appended as groups of their own. Rows that are mere wrappers give way to what they wrap. */
 void sc_groups_refine(GPtrArray *groups, const ScLayout *layout);

@@ -37,8 +37,7 @@ static bool is_all_bold(const ScNode *row)
     return true;
 }
 
-/* Whether a table's last row sums up the others: it says "Total", or it alone starts with a <th>.
- */
+/* Whether a table's last row is a total: it says so, or it alone starts with a <th>. */
 static bool is_total_row(const ScNode *row)
 {
     const ScNode *cell = sc_node_first_child(row), *above = sc_node_previous_sibling(row);
@@ -51,7 +50,7 @@ static bool is_total_row(const ScNode *row)
            sc_regex_occurs(TOTAL_WORDING, sc_node_text_data(cell), cell->text_length);
 }
 
-/* `widest` is the row with the most cells. */
+/* Whether a table's row is a heading, a subheading or a total. `widest` has the most cells. */
 static bool is_caption_row(const ScNode *row, const ScNode *widest)
 {
     const ScNode *next = sc_node_next_sibling(row);
@@ -94,8 +93,7 @@ static bool starts_side_list(const ScGroup *group, guint index, const ScLayout *
     const ScNode *row = sc_node_at(rows, index);
     bool has_sibling = index + 1 < rows->len && sc_node_at(rows, index + 1)->parent == row->parent;
 
-    /* Where each row has a parent of its own, the parent's name tells of that row and of no list.
-     */
+    /* Where each row has a parent of its own, that parent is a part of the row and no list. */
     if (group->parents == rows->len)
         return false;
     if (sc_facts(layout, row->parent)->prominence < MIN_PROMINENCE_RATIO * prominence)

@@ -1,3 +1,5 @@
+/* Prominence starts at 1 and is passed down the tree. An element that is a margin by its tag or its
+ * name, or that stands beside <main>, multiplies it by a factor for all that it holds. */
 #include "suggest/page/layout.h"
 
 #include <string.h>
@@ -13,7 +15,7 @@
 #define MAX_ADVERT_BYTES 400 /* a longer text that holds the label has an advert inside it */
 #define MAX_ADVERT_HEIGHT 4
 
-/* The page's margins, by tag and by the words of a class, an id or a role. */
+/* The factors for the page's margins, by tag and by the words of a class, an id or a role. */
 static const struct {
     float prominence;
     const char *tags, *words;
@@ -44,7 +46,8 @@ static void marked_free(void *pointer)
     g_free(pointer);
 }
 
-/* The best name if there is one, else all the classes that like elements would share. */
+/* Returns the hash of the best name if there is one, else of all the marks that like elements
+ * share. */
 static guint role_of(const GPtrArray *marks)
 {
     guint role = 0;
@@ -122,7 +125,8 @@ static const Marked *marked_as(ScLayout *layout, const ScNode *node, GString *ke
     return marked;
 }
 
-/* On a page with little else, a footer is most of the text too. */
+/* Whether the element holds so much of the page that its name cannot make it a margin. A footer
+ * stays one, since on a page with little else it is most of the text. */
 static bool wraps_page(const ScLayout *layout, const ScNode *node)
 {
     return node->text_length > MAX_MARGIN_SHARE * layout->body->text_length &&

@@ -1,6 +1,9 @@
-/* Trying every selector on the page would cost far more than parsing it. So selectors are chosen
- * against a few wrong elements, and only the chosen one is tried; the wrong elements that it finds
- * join those few, and the choice is made again. */
+/* A selector is the cheapest set of a few clues that are all true of the target's elements, and of
+ * which at least one is false of each wrong element.
+ *
+ * Trying every such set on the page would cost far more than parsing it. So a set is chosen against
+ * a few known wrong elements, and only that set is tried. Some of the wrong elements that it finds
+ * join the known ones, and the choice is made again. */
 #include "suggest/page/locator.h"
 
 #include <stdlib.h>
@@ -53,7 +56,8 @@ static void mark_exclusion(ScClue *clue, const GPtrArray *wrong, guint index)
         clue->excludes |= FIRST_SEEN << index;
 }
 
-/* Checks the clues from `start` on against the target's elements and the wrong ones. */
+/* Drops the clues from `start` on that are false of the target, and sets what the others
+ * exclude. */
 static void admit_clues(Search *search, guint start)
 {
     const GPtrArray *nodes = search->target->nodes;
@@ -89,6 +93,7 @@ static void add_wrong(Search *search, const ScNode *node)
     }
 }
 
+/* Whether the clue can be written in one selector with those chosen so far. */
 static bool fits_with(const ScClue *clue, const Choice *choice)
 {
     for (guint i = 0; i < choice->count; i++) {
@@ -103,7 +108,8 @@ static bool fits_with(const ScClue *clue, const Choice *choice)
     return true;
 }
 
-/* Some clue has to exclude the first element that is left, so only those are tried. */
+/* Searches depth first for the cheapest choice that excludes the bits in `left`. Some clue has to
+ * exclude the lowest of them, so each level tries only the clues that do. */
 static void extend(Search *search, Choice choice, guint64 left)
 {
     if (!left) {
@@ -130,6 +136,7 @@ static int compare_costs(const void *one, const void *other)
     return (*(ScClue *const *)one)->cost - (*(ScClue *const *)other)->cost;
 }
 
+/* Whether a cheaper clue excludes all that this one does, and fits wherever it does. */
 static gboolean stands_in_for(const void *cheaper_pointer, const void *clue_pointer)
 {
     const ScClue *cheaper = cheaper_pointer, *clue = clue_pointer;
@@ -139,6 +146,7 @@ static gboolean stands_in_for(const void *cheaper_pointer, const void *clue_poin
             (cheaper->kind == clue->kind && cheaper->height == clue->height));
 }
 
+/* Sets the search's best choice against the wrong elements known so far. False if there is none. */
 static bool choose(Search *search)
 {
     const ScNode *first = sc_node_at(search->target->nodes, 0);
@@ -188,7 +196,8 @@ static char *write_choice(Choice choice, const char *tag)
     return g_string_free(css, FALSE);
 }
 
-/* Collects what the selector should not have found, and returns an element that it missed. */
+/* Adds what the selector should not have found to `wrong`. Returns an element of the target that it
+ * missed, or NULL. */
 static const ScNode *try_selector(const Search *search, const char *css, GPtrArray *wrong)
 {
     const ScTarget *target = search->target;
@@ -223,7 +232,7 @@ static char *run_search(Search *search)
             return g_steal_pointer(&css);
         if (missed)
             keep_true_clues(search->clues, 0, missed);
-        /* Each clue is true of it, but not in the order written. */
+        /* Each clue alone is true of the missed element, but not their combination, so one goes. */
         if (missed && clue_count == search->clues->len && search->best.count)
             g_ptr_array_remove(search->clues, (void *)search->best.clues[search->best.count - 1]);
         for (guint i = 0; i < count; i++)

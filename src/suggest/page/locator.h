@@ -1,14 +1,14 @@
-/* Short, durable selectors for given elements. */
+/* Writes short, durable selectors for given elements. */
 #pragma once
 
 #include "suggest/page/layout.h"
 
 typedef struct {
-    const GPtrArray *nodes; /* of the layout, in order, with one tag */
+    const GPtrArray *nodes; /* the elements to find: of the layout, in order, with one tag */
     /* The rest is optional. */
     bool first_is_enough;         /* later matches do no harm, as for a field */
     bool without_positions;       /* the elements stand elsewhere on other pages */
-    bool is_lone_row;             /* on other pages it has to find like elements beside this one */
+    bool is_lone_row;             /* other pages have more like it, which it must find too */
     const char *const *own_tests; /* further tests that they pass; ends with NULL */
     int own_test_cost;            /* of the first; each next one costs 1 more */
     const ScNode *other_page;     /* the root of a tree in which it must find nothing */
@@ -17,9 +17,10 @@ typedef struct {
     const void *data;
 } ScTarget;
 
-/* A selector that finds the target's elements from the root and no others, or NULL if none does.
- * `cost` (may be NULL) is low for one that rests on names, and high for one on positions. */
+/* Returns a selector that finds the target's elements from the root and no others, or NULL if none
+ * does. Unless `cost` is NULL, it is set low for a selector that rests on names, and high for one
+ * that rests on positions. */
 char *sc_locate(const ScLayout *layout, const ScTarget *target, int *cost);
 
-/* The same for one element. */
+/* Does the same for one element. The `nodes` of `options` are ignored. */
 char *sc_locate_one(const ScLayout *layout, const ScNode *node, ScTarget options, int *cost);

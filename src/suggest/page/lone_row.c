@@ -1,3 +1,6 @@
+/* A page that answers a search lists its results, so there any values that stand together are a
+ * row. On other pages the markup has to say so. When no element holds the row alone, the first
+ * value's element serves as the row, and the others are read as its siblings. */
 #include "suggest/page/lone_row.h"
 
 #include <string.h>

@@ -13,6 +13,7 @@
 
 #define ADVERT_WORDS "ad ads advert advertisement promoted sponsored"
 
+/* The less likely a kind of name is to survive a redesign, the more it costs. */
 static const int name_costs[] = {
     [SC_NAME_MEANINGFUL] = 2, [SC_NAME_STEMMED] = 5,    [SC_NAME_STYLING] = 9,
     [SC_NAME_VARYING] = 13,   [SC_NAME_GENERATED] = 16,
@@ -50,7 +51,7 @@ static const int *naming_cost(const char *attribute)
     return NULL;
 }
 
-/* Attributes that say something by being there, whatever their value. */
+/* Whether an attribute says something by being there, whatever its value. */
 static bool is_flag(const char *attribute)
 {
     return strncmp(attribute, "data-", strlen("data-")) == 0 || g_str_equal(attribute, "itemscope");
@@ -105,6 +106,8 @@ static char *name_test(const char *attribute, const char *name)
     return g_string_free(css, FALSE);
 }
 
+/* Adds the mark for a class or a naming attribute. A name with a generated end is matched by its
+ * start. */
 static void add_name(GPtrArray *marks, const char *attribute, const char *name, int extra_cost)
 {
     if (!*name || strlen(name) > MAX_VALUE_BYTES || marks->len >= MAX_MARKS)

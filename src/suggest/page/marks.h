@@ -1,4 +1,4 @@
-/* The ways in which a selector can tell one element, and what each costs in durability. */
+/* Marks are the ways in which a selector can tell one element from others. */
 #pragma once
 
 #include "html/node.h"
@@ -9,13 +9,13 @@ typedef struct {
     guint hash;
     int cost;         /* how unwilling a selector should be to rest on it */
     bool is_naming;   /* it says what the element is */
-    bool is_constant; /* like elements share it */
+    bool is_constant; /* it is no id or state, so like elements share it */
     bool is_advert;   /* it says that the element is an advert */
-    char *words;      /* the part of it that a person wrote */
+    char *words;      /* the part of it that a person wrote; NULL for a bare attribute */
 } ScMark;
 
-/* Writes what decides an element's marks: elements with equal keys have equal marks. */
+/* Sets `key` to the attributes that decide an element's marks: equal keys mean equal marks. */
 void sc_marks_key(const ScNode *node, GString *key);
 
-/* An array that owns its ScMark, the cheapest first. */
+/* Returns an array that owns the element's ScMark, the cheapest first. */
 GPtrArray *sc_marks_new(const ScNode *node);

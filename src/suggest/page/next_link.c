@@ -74,7 +74,7 @@ typedef struct {
     GHashTable *numbered; /* addresses of the number after the current one */
 } Paging;
 
-/* The address that a link leads to, if it is another page of this site. */
+/* Returns the address that a link leads to if that is another page of this site, or else NULL. */
 static char *target_of(const Paging *paging, const ScNode *link)
 {
     g_autofree char *absolute = sc_node_link(link, "href");
@@ -87,7 +87,7 @@ static char *target_of(const Paging *paging, const ScNode *link)
     return g_steal_pointer(&absolute);
 }
 
-/* What the link says to the eye, to a screen reader, and in its picture. */
+/* Returns the texts by which the link speaks to the eye and to a screen reader. */
 static GPtrArray *labels_of(const ScNode *link)
 {
     GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
@@ -105,7 +105,7 @@ static GPtrArray *labels_of(const ScNode *link)
     return labels;
 }
 
-/* Negative if it says that it leads elsewhere. */
+/* Returns the strongest evidence in the link's labels, or -1 if one says "Previous" or the like. */
 static int evidence_of_wording(const ScNode *link)
 {
     g_autoptr(GPtrArray) labels = labels_of(link);
@@ -123,7 +123,8 @@ static int evidence_of_wording(const ScNode *link)
     return evidence;
 }
 
-/* "More" alone is as often the name of what unfolds a text or a menu. */
+/* Whether a class or a file name says "next". "More" counts only when run together, as in
+ * "morelink": alone, it as often unfolds a text or a menu. */
 static bool names_next(const char *name)
 {
     g_auto(GStrv) words = name ? sc_name_words(name) : NULL;
@@ -235,7 +236,8 @@ static bool has_same_href(const ScNode *node, const void *link)
     return sc_text_equal(sc_node_attribute(node, "href"), sc_node_attribute(link, "href"));
 }
 
-/* Tests by which the link says that it is the next. A page number would not last a page. */
+/* Returns the NULL-terminated tests by which the link says that it is the next. None holds a
+ * number, which would differ on the following page. */
 static GPtrArray *tests_for(const ScNode *link)
 {
     static const char *const attributes[] = {"aria-label", "title"};
@@ -258,7 +260,8 @@ static GPtrArray *tests_for(const ScNode *link)
     return tests;
 }
 
-/* A selector that merely happens to find the link here finds "Previous" on the next page. */
+/* Returns a spec that rests on something that says "next", or NULL. A selector that merely happens
+ * to find the link here would find "Previous" on the following page. */
 static char *spec_for(const ScLayout *layout, const ScNode *link)
 {
     g_autoptr(GPtrArray) tests = tests_for(link);

@@ -1,4 +1,4 @@
-/* A page in a few lines, for someone about to write a recipe or steps for it. */
+/* Sketches a page in a few lines, for someone about to write a recipe or steps for it. */
 #include "base/text.h"
 #include "html/selector.h"
 #include "suggest/next_link.h"

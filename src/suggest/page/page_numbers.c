@@ -15,7 +15,7 @@ static const char page_keys[] =
     "after before begin cursor first from index list max next o offset p pag page paged pagenum "
     "pagina pg pn s seite skip st start token";
 
-/* The words and numbers of an address, from its path on. */
+/* Returns the words and numbers of an address, from its path on. */
 static char **words_of(const char *url)
 {
     const char *host = strstr(url, "//");
@@ -45,6 +45,7 @@ static bool has_page_key(char **words)
     return false;
 }
 
+/* Strips the words that both addresses start and end with, and judges what is left. */
 static ScAddressStep step_between(char **from, char **to)
 {
     guint from_end = g_strv_length(from), to_end = g_strv_length(to), start = 0;
@@ -82,7 +83,7 @@ ScAddressStep sc_address_step(const char *from, const char *to)
     return step == SC_ADDRESS_AWAY && only_query_differs ? SC_ADDRESS_UNKNOWN : step;
 }
 
-/* The number that a text node shows, bare or as "[3]" or "| 3 |"; else -1. */
+/* Returns the number that a text node shows, bare or as "[3]" or "| 3 |"; or -1. */
 static gint64 shown_number(const ScNode *text)
 {
     if (text->kind != SC_NODE_TEXT || !text->text_length || text->text_length > MAX_NUMBER_BYTES)
@@ -107,6 +108,7 @@ static const ScNode *link_around(const ScNode *text)
     return NULL;
 }
 
+/* Whether a page number is this page's: it is no link, is marked as current, or links to `url`. */
 static bool is_current(const ScLayout *layout, const ScNode *text, const char *url)
 {
     const ScNode *link = link_around(text);
@@ -147,7 +149,7 @@ GPtrArray *sc_following_page_numbers(const ScLayout *layout, const char *url)
     return links;
 }
 
-/* A compound that tells the current number from the others, or NULL. */
+/* Returns a compound that tells the current number from the `other` one, or NULL. */
 static char *current_compound(const ScLayout *layout, const ScNode *current, const ScNode *other)
 {
     const GPtrArray *marks = sc_facts(layout, current)->marks;

@@ -1,4 +1,4 @@
-/* Page numbers, in a pager and in addresses. */
+/* Reads page numbers, in a pager and in addresses. */
 #pragma once
 
 #include "suggest/page/layout.h"
@@ -10,10 +10,12 @@ typedef enum {
     SC_ADDRESS_BACKWARD, /* to the same address with a lower one */
 } ScAddressStep;
 
+/* Returns where going from one address to the other leads. */
 ScAddressStep sc_address_step(const char *from, const char *to);
 
-/* From each run of page numbers, the link whose number follows the current one. */
+/* Returns, from each run of page numbers, the link (ScNode) whose number follows the current
+ * one. */
 GPtrArray *sc_following_page_numbers(const ScLayout *layout, const char *url);
 
-/* A field spec that finds such a link as the neighbour of the current number, or NULL. */
+/* Returns a field spec that finds such a link as the neighbour of the current number, or NULL. */
 char *sc_page_number_spec(const ScLayout *layout, const ScNode *link);

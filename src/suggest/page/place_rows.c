@@ -36,6 +36,7 @@ static bool is_one_of_many(const ScLayout *layout, const ScNode *node, const ScN
     return false;
 }
 
+/* Whether the column reads the same text in every row of the sample. */
 static bool has_one_value(const ScColumn *column, guint count, const char *attribute)
 {
     g_autofree char *first = sc_node_text(column->nodes[0]);
@@ -49,7 +50,7 @@ static bool has_one_value(const ScColumn *column, guint count, const char *attri
     return !attribute && count > 1;
 }
 
-/* A bullet or a check box is no part of a value, and no value of its own. */
+/* Whether `outer` adds only a bullet, a check box or the like to the text of `inner`. */
 static bool adds_no_words(const ScNode *outer, const ScNode *inner)
 {
     if (outer->text_length > inner->text_length + MAX_DECORATION_BYTES)
@@ -61,7 +62,8 @@ static bool adds_no_words(const ScNode *outer, const ScNode *inner)
     return g_str_equal(whole, part);
 }
 
-/* In other rows the value may have more inline parts, but it stays within a named block. */
+/* Returns the outermost wrapper that adds no words to the node, since in other rows the value may
+ * have more inline parts. It stops at a named block, which is the value's own element. */
 static const ScNode *value_around(const ScLayout *layout, const ScNode *node, const ScNode *row)
 {
     while (node->depth > row->depth && adds_no_words(node->parent, node) &&
@@ -70,7 +72,8 @@ static const ScNode *value_around(const ScLayout *layout, const ScNode *node, co
     return node;
 }
 
-/* Rows that lack the named element in which the value stands are likely something else. */
+/* Returns a factor for how many rows have the named element in which the value stands. Rows that
+ * lack it are likely something else. */
 static double share_with_name(const ScRowSample *sample, const ScNode *node, const ScNode *outer)
 {
     g_autoptr(ScColumn) column = node != outer && sc_layout_is_named(sample->layout, node)
@@ -104,6 +107,7 @@ static double read_hit(const ScRowSample *sample, const ScHit *hit, GPtrArray *s
            (is_one_of_many(sample->layout, hit->node, row) ? REPEATED_VALUE_FACTOR : 1);
 }
 
+/* Returns the index of the row that holds all the place's values, or -1. */
 static int row_of(const ScGroup *group, const ScPlace *place)
 {
     int row = sc_group_find_row(group, sc_hit_at(place->hits, 0)->node);
@@ -141,6 +145,7 @@ GPtrArray *sc_place_columns(const ScPlace *place, const ScGroup *group, const Sc
     return g_steal_pointer(&specs);
 }
 
+/* Whether two elements stand in the same place in their rows. */
 static bool play_one_part(const ScLayout *layout, const ScNode *one, const ScNode *other)
 {
     return sc_facts(layout, one)->lineage == sc_facts(layout, other)->lineage &&

@@ -1,3 +1,5 @@
+/* Each of the best hits of the rarest value starts a place, and takes the nearest hit of every
+ * other value. */
 #include "suggest/page/places.h"
 
 #include <math.h>
@@ -11,7 +13,8 @@
 #define INEXACT_FACTOR 0.5
 #define ATTRIBUTE_FACTOR 0.6
 
-/* What these are worth in levels of the tree, when choosing the hit that goes with another. */
+/* Nearness is the depth of the common ancestor. These say how many levels a hit's quality is worth,
+ * and how many it loses for being the very text that the first value is. */
 #define QUALITY_LEVELS 4
 #define SAME_TEXT_LEVELS 3
 
@@ -44,7 +47,7 @@ static double quality_of(const ScLayout *layout, const ScHit *hit)
            sqrt(sc_facts(layout, hit->node)->prominence);
 }
 
-/* Of several in one row, the best; else the one whose common ancestor with the node is deepest. */
+/* Returns the hit that goes best with the node. Distance in the page only breaks ties. */
 static ScHit nearest_hit(const ScLayout *layout, const GArray *hits, const ScNode *node)
 {
     const ScHit *best = NULL;

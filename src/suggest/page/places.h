@@ -1,4 +1,4 @@
-/* Where on a page some wanted values stand close together. */
+/* Finds where on a page some wanted values stand close together. */
 #pragma once
 
 #include "suggest/candidate.h"
@@ -6,13 +6,13 @@
 #include "suggest/page/text_index.h"
 
 typedef struct {
-    GArray *hits;      /* of ScHit, one for each want */
+    GArray *hits;      /* one ScHit for each wanted value */
     const ScNode *top; /* the smallest element around them all */
     double quality;    /* 1 for whole texts in the page's content */
 } ScPlace;
 
-/* The few likeliest ScPlace. A value that is not on the page is SC_ERROR_INPUT, with the nearest
- * texts. */
+/* Returns the few likeliest ScPlace. Fails with SC_ERROR_INPUT if a value is not on the page,
+ * naming the nearest texts. */
 GArray *sc_places_find(const ScLayout *layout, const ScWant *wants, size_t count, GError **error);
 
 static inline const ScHit *sc_hit_at(const GArray *hits, guint index)

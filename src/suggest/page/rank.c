@@ -1,5 +1,17 @@
-/* A group's score is a product of factors, so that one plain sign of a menu or of mere layout
- * outweighs any amount of text. */
+/* A group's score is a product of five factors, each from 0 to 1. Being a product, it lets one
+ * plain sign of a menu or of mere layout outweigh any amount of text.
+ *
+ * - Size: the group's share of the page's text, in which links and margins count for less.
+ * - Regularity: how many rows it has, how alike they are built, and whether they are whole records.
+ * - Richness: whether a row holds several values and a link, or is a paragraph or a menu entry.
+ * - Variety: the share of rows whose text is their own.
+ * - Relevance: the share of rows that show the search's words, if those are known.
+ *
+ * Size and number of rows are cheap to find, so they choose a shortlist, and only that is scored in
+ * full. Then the groups are compared. One whose rows are only sections of a finer list drops below
+ * that list, and one that shows the same part of the page as a better one is lowered or dropped.
+ *
+ * The constants were tuned on saved pages; tests/e2e/test_page_scores.py measures the result. */
 #include "suggest/page/rank.h"
 
 #include <math.h>
@@ -51,6 +63,7 @@
 #define MIN_SAME_ROWS_SHARE 0.85
 #define OVERLAP_FACTOR 0.6
 
+/* Returns the weight of a row's text, and something for a picture if it has any. */
 static double row_weight(const ScGroup *group, guint index, const ScLayout *layout)
 {
     const ScNode *row = sc_node_at(group->rows, index), *end = sc_group_row_end(group, index);
@@ -60,6 +73,8 @@ static double row_weight(const ScGroup *group, guint index, const ScLayout *layo
                                                : 0);
 }
 
+/* Returns the weight of all the rows. No row counts for much more than the median, so that the
+ * blocks of a page's layout, of which one holds nearly everything, weigh little. */
 static double weight_of(const ScGroup *group, const ScLayout *layout)
 {
     guint count = MIN(group->rows->len, WEIGHED_ROWS);
@@ -86,6 +101,7 @@ static double mean_prominence(const ScGroup *group, const ScLayout *layout)
     return total / count;
 }
 
+/* Rises toward 1 with the number of rows: 0.4 for two rows, and 0.86 for ten. */
 static double count_factor(const ScGroup *group)
 {
     double repeats = group->rows->len - 1;
@@ -111,7 +127,7 @@ double sc_group_regularity(const ScGroup *group)
     return group->is_named ? regularity : regularity * UNNAMED_FACTOR;
 }
 
-/* A record has several values and usually a link. Paragraphs and bare links are something else. */
+/* Returns 1 for a record, which has several values and a link, and less for anything else. */
 static double row_richness(const ScGroup *group, guint index, const ScLayout *layout)
 {
     const ScNode *row = sc_node_at(group->rows, index), *end = sc_group_row_end(group, index);
@@ -142,7 +158,7 @@ static bool mentions(const char *text, const char *const *terms)
 typedef struct {
     double richness;
     double variety;
-    double mentions; /* of the terms */
+    double mentions; /* the share of rows that show a term */
 } Contents;
 
 static Contents contents_of(const ScGroup *group, const ScLayout *layout, const char *const *terms)
@@ -220,8 +236,8 @@ static guint link_bytes_of(const ScGroup *group, const ScLayout *layout)
     return bytes;
 }
 
-/* Whether the outer rows open with a heading, and have no links but those of the records in them.
- */
+/* Whether the outer rows are sections that open with a heading, and have no links but those of the
+ * inner rows. */
 static bool introduces(const ScGroup *outer, const ScGroup *inner, const ScLayout *layout)
 {
     return inner->score >= MIN_HEADED_SCORE * outer->score &&
@@ -231,7 +247,8 @@ static bool introduces(const ScGroup *outer, const ScGroup *inner, const ScLayou
            link_bytes_of(inner, layout) == link_bytes_of(outer, layout);
 }
 
-/* The lines of a grid and the days of a programme repeat too, but the records are inside them. */
+/* Lowers each group whose rows only hold the real rows, as the lines of a grid and the days of a
+ * programme do. */
 static void demote_sections(GPtrArray *groups, const ScLayout *layout)
 {
     for (guint i = 0; i < groups->len; i++) {
@@ -253,7 +270,8 @@ static void demote_sections(GPtrArray *groups, const ScLayout *layout)
     }
 }
 
-/* How much a group adds to a better one: 0 if it is the same list by another element. */
+/* Returns the factor for a group's score, given a better group: 1 if they show different things,
+ * less if they overlap, and 0 if they are one list by different elements. */
 static double novelty(const ScGroup *group, const ScGroup *better)
 {
     Overlap inside = overlap_of(group, better), around = overlap_of(better, group);

@@ -71,6 +71,7 @@ void sc_record_add_field(ScCandidate *record, const ScLayout *layout, const char
     sc_candidate_read_field(record, group, name, spec);
 }
 
+/* Adds a field for the node, if a durable selector finds it. */
 static void offer(ScCandidate *record, const ScLayout *layout, const char *name, const ScNode *node)
 {
     int cost;
@@ -85,7 +86,7 @@ static bool is_only_cell(const ScNode *node)
     return sc_header_of(node) && node->parent->parent->child_count == 1;
 }
 
-/* Short values that a label, a column's header or a well-known class names, each name once. */
+/* Offers the short values that a label, a column's header or a well-known class names. */
 static void offer_named_values(ScCandidate *record, const ScLayout *layout, const ScNode *start)
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -109,7 +110,8 @@ static void offer_named_values(ScCandidate *record, const ScLayout *layout, cons
     }
 }
 
-/* A text too short to outweigh the rest of the page may still be called its content. */
+/* Returns the first block of paragraphs whose class calls it the content, or NULL. This finds a
+ * text that is too short to outweigh the rest of the page. */
 static const ScNode *find_called_text(const ScLayout *layout, const ScNode *start)
 {
     for (const ScNode *node = start; node < sc_node_end(layout->body); node++) {

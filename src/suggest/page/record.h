@@ -1,14 +1,14 @@
-/* A page as one record, whose fields are read from <body>. */
+/* Reads a page as one record, whose fields are selected from <body>. */
 #pragma once
 
 #include "suggest/candidate.h"
 #include "suggest/page/layout.h"
 
-/* A candidate with no fields yet. */
+/* Returns the candidate for the page's record, with no fields yet. */
 ScCandidate *sc_record_new(const ScLayout *layout);
 
-/* The field spec for an element's attribute or, with none, for its text. It may read a wrapper
- * with the same text. NULL if no selector finds it. `cost` may be NULL. */
+/* Returns the field spec for an element's attribute or, if that is NULL, for its text. The spec may
+ * read a wrapper with the same text. Returns NULL if no selector finds it. `cost` may be NULL. */
 char *sc_record_spec(const ScLayout *layout, const ScNode *node, const char *attribute, int *cost);
 
 void sc_record_add_field(ScCandidate *record, const ScLayout *layout, const char *name,

@@ -1,4 +1,4 @@
-/* Candidates for a page's lists. */
+/* Turns a page's ranked groups into candidates, with selectors and fields. */
 #include "html/selector.h"
 #include "suggest/page.h"
 #include "suggest/page/fields.h"
@@ -8,9 +8,9 @@
 
 /* Below this share of the best score, a structure is not worth a person's look. */
 #define MIN_SHARE_OF_BEST 0.01
-#define INNER_FACTOR 0.5
-#define SPARE_GROUPS 3
-#define NATURAL_COST 14.0
+#define INNER_FACTOR 0.5  /* of a lone row's score: the most that a list inside it gets */
+#define SPARE_GROUPS 3    /* located beyond the limit, since locating changes the order */
+#define NATURAL_COST 14.0 /* the highest cost of a selector that leaves the score as it is */
 
 /* The lists inside a page's one result, such as its tags, rank below it. */
 static void add_lone_row(GPtrArray *groups, const ScLayout *layout, const char *const *terms)

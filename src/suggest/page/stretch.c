@@ -1,3 +1,6 @@
+/* The rows fall into runs of siblings. A list goes on from run to run until a run repeats earlier
+ * rows or stands after a long text. Within that stretch, runs whose rows read differently are left
+ * out. */
 #include "suggest/page/stretch.h"
 
 #include <string.h>
@@ -21,14 +24,15 @@ typedef struct {
     guint start, end;
 } Range;
 
+/* How the rows of a run read. */
 typedef struct {
-    double bytes;    /* in the mean row */
-    double texts;    /* in the mean row */
+    double bytes;    /* the mean length of a row's text */
+    double texts;    /* the mean number of texts in a row */
     double numbered; /* the share of rows with a digit */
     double linked;   /* the share of rows with a link */
 } Texture;
 
-/* Copies may differ in their numbers. */
+/* Hashes only the letters of a row's text, since copies may differ in their numbers. */
 static guint hash_letters(const ScNode *row)
 {
     const char *text = sc_node_text_data(row);
@@ -61,6 +65,7 @@ static bool repeats(const GPtrArray *rows, guint start, guint at)
     return true;
 }
 
+/* Returns the run of rows from `start` on that have one parent. */
 static Range siblings_from(const GPtrArray *rows, guint start)
 {
     Range run = {start, start + 1};

@@ -1,10 +1,11 @@
-/* Like rows under several parents may be one list under subheadings. They may also be unrelated
- * lists, or one list printed twice, for two sizes of screen or two systems of units. */
+/* Decides how far a list goes. Like rows under several parents may be one list under subheadings.
+ * They may also be unrelated lists, or one list printed twice, for two sizes of screen or two
+ * systems of units. */
 #pragma once
 
 #include "suggest/page/groups.h"
 
-/* The rows that form one list with the row at `index`, as an array of ScNode. */
+/* Returns those of the group's rows (ScNode) that form one list with the row at `index`. */
 GPtrArray *sc_group_stretch(const ScGroup *group, guint index, const ScLayout *layout);
 
 /* Returns the first row of another list that may well continue the group's, or NULL. Its rows have

@@ -1,3 +1,5 @@
+/* The index is the page's whole text, squashed (see likeness.h), with the offset of each node in
+ * it. A text is therefore found even where it runs across several elements. */
 #include "suggest/page/text_index.h"
 
 #include <string.h>
@@ -51,6 +53,7 @@ static bool is_word_edge(const ScTextIndex *index, size_t offset)
     return index->breaks->str[offset] || !g_ascii_isalnum(at[-1]) || !g_ascii_isalnum(at[0]);
 }
 
+/* Returns the hit for the smallest element that holds that range of the squashed text. */
 static ScHit hit_at(const ScTextIndex *index, size_t start, size_t end)
 {
     guint32 low = 0, high = index->top->size;

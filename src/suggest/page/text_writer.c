@@ -47,17 +47,21 @@ typedef struct {
     size_t characters;
 } Writer;
 
+/* Returns the innermost open element for a `height` of 0, its parent for 1, and so on. */
 static Frame *frame_at(const Writer *writer, guint height)
 {
     return &g_array_index(writer->frames, Frame,
                           writer->frames->len - 1 - MIN(height, writer->frames->len - 1));
 }
 
+/* Asks for at least that gap before the next text. Inside a heading or a cell, a space is the
+ * most. */
 static void ask_for(Writer *writer, Gap gap, const Frame *within)
 {
     writer->gap = MAX(writer->gap, within->is_one_line ? MIN(gap, SPACE) : gap);
 }
 
+/* Writes the gap, the indent and the marks that are waiting, and then the text. */
 static void write_raw(Writer *writer, const char *text, size_t length)
 {
     GString *output = writer->output;
@@ -76,7 +80,7 @@ static void write_raw(Writer *writer, const char *text, size_t length)
     writer->gap = NO_GAP;
 }
 
-/* The page's text stays text: nothing in it can become a link, a heading or HTML. */
+/* Escapes the page's text, so that nothing in it can become a link, a heading or HTML. */
 static GString *escaped(const char *text, size_t length, bool starts_line)
 {
     GString *safe = g_string_sized_new(length);
@@ -111,7 +115,7 @@ static void write_words(Writer *writer, const ScNode *node)
     writer->characters += (size_t)g_utf8_strlen(text, node->text_length);
 }
 
-/* One backtick more than the longest run in the code. */
+/* Returns a fence of one backtick more than the longest run in the code, and at least `least`. */
 static char *fence_for(const char *code, size_t least)
 {
     for (const char *at = code; (at = strchr(at, '`')); at += strspn(at, "`"))
@@ -154,7 +158,8 @@ static void write_preformatted(Writer *writer, const ScNode *node)
     ask_for(writer, PARAGRAPH, frame_at(writer, 0));
 }
 
-/* "](address)", or NULL for an address that is not the web's or leads nowhere else. */
+/* Returns "](address)", or NULL for an address that is neither the web's nor mail, or is a
+ * fragment. */
 static char *link_closing(const ScNode *node, const char *attribute)
 {
     const char *written = sc_node_attribute(node, attribute);
@@ -202,7 +207,7 @@ static void open_item(Writer *writer, Frame *item)
     writer->bullet_size += strlen(bullet);
 }
 
-/* A table of data has header cells and no table inside it. The rest are there for layout. */
+/* Whether a table holds data: it has header cells and no table inside it. Others are for layout. */
 static bool is_grid(const ScNode *table)
 {
     bool has_header = false;

@@ -1,4 +1,4 @@
-/* A part of a page as lines of plain text or as Markdown. */
+/* Writes a part of a page as lines of plain text or as Markdown. */
 #pragma once
 
 #include "html/node.h"
@@ -10,5 +10,5 @@ typedef struct {
     const void *data;
 } ScTextStyle;
 
-/* `characters` counts those that came from the page's text. */
+/* Returns the text below `top`. Sets `characters` to the number that came from the page itself. */
 char *sc_write_text(const ScNode *top, const ScTextStyle *style, size_t *characters);

@@ -1,5 +1,9 @@
-/* From values seen in one row to all the rows. Each place where the values stand close together is
- * tried as a row of each list around it, and as the record of a detail page. */
+/* Goes from values seen in one row to all the rows.
+ *
+ * Each place where the values stand close together gives several readings: as a row of each list
+ * around it, as the only row of a list, and as the record of a detail page. A list scores by its
+ * regularity and by how well its other rows show like values. The other two have fixed scores,
+ * which only a poor list falls below. The best reading for which selectors can be written wins. */
 #include <math.h>
 
 #include "base/limits.h"
@@ -19,11 +23,13 @@
 
 #define MAX_GROUPS_PER_PLACE 32
 
-#define SUBHEADED_FACTOR 0.8
-#define SIZE_EXPONENT 0.08
+#define SUBHEADED_FACTOR 0.8 /* so that a copy of just the one list wins, if the page has one */
+#define SIZE_EXPONENT 0.08   /* a slight preference for the longer list */
+
+/* The scores of readings that are no list of several rows. */
 #define LONE_ROW_SCORE 0.19
 #define LONE_TABLE_ROW_SCORE 0.32
-#define RESULT_TO_RECORD 1.5
+#define RESULT_TO_RECORD 1.5 /* on a search's page, a lone row's score over the record's */
 #define RECORD_SCORE 0.15
 #define TITLED_RECORD_SCORE 1.0
 
@@ -40,7 +46,7 @@ typedef struct {
     const ScWant *wants;
     size_t count;
     bool is_search;
-    GPtrArray *groups; /* keeps those that readings point to */
+    GPtrArray *groups; /* owns the groups that readings point to */
     GArray *readings;
 } Wanting;
 
@@ -62,6 +68,7 @@ static void read_as_rows(Wanting *wanting, const ScPlace *place, const ScGroup *
     g_array_append_val(wanting->readings, reading);
 }
 
+/* Whether the node may be in one of the group's records. */
 static bool may_hold(const ScGroup *group, const ScNode *node)
 {
     const ScNode *first = sc_node_at(group->rows, 0);
@@ -86,6 +93,7 @@ static bool is_subheaded(const ScGroup *group)
     return false;
 }
 
+/* Adds a reading for each group around the place. Of too many, the deepest in the page are kept. */
 static void read_as_lists(Wanting *wanting, const ScPlace *place, const GPtrArray *all_groups)
 {
     g_autoptr(GPtrArray) groups = sc_groups_new();
@@ -148,7 +156,8 @@ static guint count_elements(const ScLayout *layout, const char *tag, const char 
     return found->len;
 }
 
-/* The page's one heading, or a value whose one label is the wanted name, belongs to no list. */
+/* Whether the value is the page's heading, or has a label that says the wanted name and occurs
+ * once. Such a value is a sign of a detail page. */
 static bool is_titled(const ScLayout *layout, const ScHit *hit, const char *name)
 {
     const ScNode *label = sc_label_of(sc_text_wrapper(hit->node, NULL));
@@ -173,6 +182,8 @@ static double record_score(const Wanting *wanting, const ScPlace *place)
     return RECORD_SCORE;
 }
 
+/* Adds the place's readings, or none if its values straddle rows. With no groups, it adds only the
+ * record. */
 static void read_place(Wanting *wanting, const ScPlace *place, const GPtrArray *all_groups)
 {
     guint reading_count = wanting->readings->len, group_count = wanting->groups->len;
@@ -217,6 +228,7 @@ static ScCandidate *list_of(const Wanting *wanting, const Reading *reading)
     return candidate;
 }
 
+/* Fails if another list may continue the group's, since either answer could be the wrong one. */
 static bool check_whole(const ScLayout *layout, const ScGroup *group, const char *items,
                         GError **error)
 {

@@ -46,7 +46,7 @@ bool sc_vocabulary_has(const char *vocabulary, const char *word)
     return false;
 }
 
-/* The length of the vocabulary's longest word that the text starts with, or 0. */
+/* Returns the length of the vocabulary's longest word that the text starts with, or 0. */
 static size_t leading_word_length(const char *vocabulary, const char *text)
 {
     size_t longest = 0;
@@ -111,7 +111,8 @@ bool sc_vocabulary_meets(const char *vocabulary, const char *name)
     return false;
 }
 
-/* `is_suffix` says that it stands where CSS modules put their hash, so less evidence will do. */
+/* Whether a part of a name looks like a hash. `is_suffix` says that it stands where CSS modules put
+ * theirs, so less evidence will do. */
 static bool looks_random(const char *part, size_t length, bool is_suffix)
 {
     guint digits = 0, capitals = 0, vowels = 0, digit_runs = 0;
@@ -131,7 +132,7 @@ static bool looks_random(const char *part, size_t length, bool is_suffix)
     return length <= MAX_LETTER_HASH_LENGTH && capitals > 1 && capitals < length - 1;
 }
 
-/* Where a hash or a serial number starts, or NULL. */
+/* Returns where a hash or a serial number starts in the name, or NULL. */
 static const char *find_unstable_part(const char *name)
 {
     for (const char *at = name; *at; at += strspn(at, "-_")) {

@@ -1,4 +1,5 @@
-/* What the words of a class or an id say about it. */
+/* What the words of a class or an id say about it. A vocabulary is a constant string of words with
+ * one space between them. */
 #pragma once
 
 #include <glib.h>
@@ -16,17 +17,15 @@ typedef enum {
     SC_NAME_GENERATED,  /* css-1x2y3z */
 } ScNameKind;
 
-/* For SC_NAME_STEMMED, `stem_length` is that of the part that will last. */
+/* Returns the name's kind. For SC_NAME_STEMMED, sets `stem_length` to that of the lasting part. */
 ScNameKind sc_name_kind(const char *name, size_t *stem_length);
 
-/* The words of a name in lower case: "topNav_item2" has top, nav, item and 2. */
+/* Returns the words of a name in lower case: "topNav_item2" has top, nav, item and 2. */
 char **sc_name_words(const char *name);
 
-/* Whether a vocabulary, a constant string of words with one space between them, has the word. */
 bool sc_vocabulary_has(const char *vocabulary, const char *word);
 
-/* Whether a word is run together from one of `heads` and any number of `tails`, as "pricebox" is.
- */
+/* Whether a word is run together from one of `heads` and any number of `tails`, like "pricebox". */
 bool sc_word_is_made_of(const char *word, const char *heads, const char *tails);
 
 /* Whether a vocabulary has any word of the name, which may be NULL. */

@@ -1,3 +1,7 @@
+/* Every list (or record) of the new answer is scored by three signs that count up to 1 each: the
+ * recorded values recur in it, it has the old keys, and it is at the old path. Each picked field is
+ * then matched with the leaf that has the strongest evidence for it. The repair is sure only if
+ * every field has a clear match, and no other list comes close. */
 #include "suggest/repair/data.h"
 
 #include <math.h>
@@ -14,14 +18,14 @@
 #define MAX_LEAVES_TRIED 200
 #define MAX_UNPICKED_FIELDS 8
 
-#define RECURS 0.5      /* of a field's recorded values */
-#define ALIKE 0.45      /* in traits, beside a key that says the same */
-#define VERY_ALIKE 0.75 /* in traits, with only a position to go by */
-#define SAME_KEYS 0.6   /* of a row's keys */
-#define ALL_KEYS 0.8    /* the same, where every key reaches the caller */
+#define RECURS 0.5      /* the share of a field's recorded values that shows it to be the same */
+#define ALIKE 0.45      /* the likeness of traits needed when the key means the same */
+#define VERY_ALIKE 0.75 /* the likeness needed when only the position is the same */
+#define SAME_KEYS 0.6   /* the share of the old keys that shows rows to be the same */
+#define ALL_KEYS 0.8    /* the share needed when no pick shields the caller from new keys */
 #define IDENTIFYING 0.7 /* the variety of a field whose values tell rows apart */
 #define CLEAR_LEAD 0.15
-#define NEARLY_ONE 0.99
+#define NEARLY_ONE 0.99 /* keeps a likeness from reaching the next grade of evidence */
 
 /* The evidence that a leaf is a field, weakest first. Only the first is too weak to act on. */
 enum {
@@ -58,6 +62,7 @@ static char *full_path(const ScBranch *branch)
     return g_strconcat(branch->source ? branch->source : "", ":", path, NULL);
 }
 
+/* Whether the branch holds the rows that the recipe's path leads to. */
 static bool is_at_recipe(const ScBranch *branch, const ScRecipe *recipe)
 {
     g_autofree char *path = sc_branch_path(branch, NULL);
@@ -70,7 +75,7 @@ static bool is_at_recipe(const ScBranch *branch, const ScRecipe *recipe)
            sc_text_equal(branch->source, recipe->embedded ? recipe->embedded->source : NULL);
 }
 
-/* Rows of plain values are their own one field. */
+/* Returns the leaves that may be fields. Rows of plain values are their own one field. */
 static GPtrArray *leaves_of(const ScBranch *rows)
 {
     GPtrArray *leaves = sc_branch_leaves(rows);
@@ -95,7 +100,7 @@ static const char *value_type(const ScBranch *leaf)
     return sc_json_type_name(type);
 }
 
-/* The path that a pick entry reads: its own, or that in the first hole of its link. */
+/* Returns the path that a pick entry reads: its own, or that in the first hole of its link. */
 static char *path_read_by(const char *entry)
 {
     g_autofree char *path = sc_pick_entry_path(entry);
@@ -104,6 +109,7 @@ static char *path_read_by(const char *entry)
     return hole ? g_strndup(hole + 1, sc_pick_path_length(hole + 1, "}")) : g_steal_pointer(&path);
 }
 
+/* Returns the pick entry reading another path, with its name, link and regex kept. */
 static char *entry_with_path(const char *entry, const char *path)
 {
     g_autofree char *name = sc_pick_entry_name(entry);
@@ -148,6 +154,7 @@ static void record_leaves(ScJson *profile, const ScBranch *rows, const ScRecipe 
     }
 }
 
+/* Whether the branch has the learned form: a list or a record, of objects or of plain values. */
 static bool could_be_rows(const ScBranch *branch, const ScJson *profile)
 {
     bool is_list = sc_json_get_boolean(profile, "isList");
@@ -181,7 +188,8 @@ void sc_data_profile(ScJson *profile, const ScRecipe *recipe, ScAnswer *answer)
     }
 }
 
-/* `same_rows` says that other fields show these to be the very rows that were recorded. */
+/* Returns the evidence that the leaf is the field that was at `old_path`. `same_rows` says that
+ * these are the very rows that were recorded, so a text field must have its old values. */
 static double weigh_leaf(const Search *search, const char *old_path, const ScBranch *leaf,
                          const ScBranch *rows, guint position, bool same_rows)
 {
@@ -213,7 +221,7 @@ static double weigh_leaf(const Search *search, const char *old_path, const ScBra
     return GUESS + likeness * NEARLY_ONE;
 }
 
-/* The best leaf, whose evidence is marked down to a guess when another comes close. */
+/* Returns the best leaf for a field. If another comes close, the evidence is only a guess. */
 static Match match_field(const Search *search, const char *old_path, const GPtrArray *leaves,
                          const ScBranch *rows, bool same_rows)
 {
@@ -232,6 +240,7 @@ static Match match_field(const Search *search, const char *old_path, const GPtrA
     return best;
 }
 
+/* Returns the highest share of an identifying field's recorded values that any leaf holds. */
 static double best_recurrence(const Search *search, const GPtrArray *leaves, const ScBranch *rows)
 {
     const ScJson *fields = sc_json_get(search->profile, "leaves");
@@ -251,6 +260,8 @@ static double best_recurrence(const Search *search, const GPtrArray *leaves, con
     return best;
 }
 
+/* Returns the share of the old keys that are still there. Unless `exactly`, a key that means the
+ * same counts, wherever in the row it stands. */
 static double shared_keys(const Search *search, const GPtrArray *leaves, const ScBranch *rows,
                           bool exactly)
 {
@@ -271,6 +282,7 @@ static double shared_keys(const Search *search, const GPtrArray *leaves, const S
     return (double)shared / MAX(count, 1);
 }
 
+/* Sets the attempt's pick entries, and its doubt if a field has no leaf of its own. */
 static void repick(const Search *search, Attempt *attempt, const GPtrArray *leaves, bool same_rows)
 {
     g_autoptr(GHashTable) taken = g_hash_table_new_full(NULL, NULL, NULL, g_free);

@@ -1,4 +1,8 @@
-/* Notices selectors that still match, but no longer find what they found at learning. */
+/* Notices selectors that still match, but no longer find what they found at learning.
+ *
+ * This runs on every call, so it starts from two digests: one of the first row's markup and one of
+ * the list's containers. The checks that cost more, or that new content alone could trip, run only
+ * when a digest has changed. */
 #include <string.h>
 
 #include "base/text.h"
@@ -28,7 +32,7 @@ static void append_markup(GString *markup, const ScNode *node)
     g_string_append_printf(markup, "<%s %s>", node ? node->name : "", classes ? classes : "");
 }
 
-/* Equal for pages that the same template made. */
+/* Returns a digest of the tags and classes of a row, its parent and its fields. */
 static gint64 markup_digest(const ScHtmlRecipe *recipe, const ScNode *row)
 {
     g_autoptr(GString) markup = g_string_new(NULL);
@@ -45,7 +49,7 @@ static gint64 markup_digest(const ScHtmlRecipe *recipe, const ScNode *row)
     return g_str_hash(markup->str);
 }
 
-/* The first row's siblings that are built as it is, and that the selector leaves out. */
+/* Counts the first row's siblings that are built as it is, and that the selector leaves out. */
 static gint64 count_left_out(const GPtrArray *rows)
 {
     const ScNode *first = rows->pdata[0];
@@ -82,7 +86,8 @@ static bool ends_in_offers(const GPtrArray *rows)
             sc_follows_offer(rows->pdata[start], sc_node_end(rows->pdata[start - 1]) - 1));
 }
 
-/* Equal while the list starts and ends in the same containers, under the same kind of heading. */
+/* Returns a digest that stays equal while the list starts and ends in the same containers, under
+ * the same kind of heading. */
 static gint64 place_digest(const GPtrArray *rows)
 {
     const ScNode *ends[] = {rows->pdata[0], sc_last_node(rows)};
@@ -203,7 +208,8 @@ static bool has_known_values(const Reading *reading, const GPtrArray *rows)
     return sc_traits_recurrence(reading->learned, values) >= RECURS;
 }
 
-/* A cell under another heading, or in a table without headings that has gained or lost a column. */
+/* Whether the field reads a cell under another heading now, or a cell by position in a table
+ * without headings that has gained or lost a column. */
 static bool has_moved(const ScJson *page, const Reading *reading, const GPtrArray *rows)
 {
     const ScNode *row = rows->pdata[0];
@@ -236,7 +242,7 @@ static bool may_swap(const Reading *reading)
                sc_json_get_integer(reading->traits, "count", 0)) >= MIN_ROWS_TO_COMPARE;
 }
 
-/* Whether it and another field each read what the other did. */
+/* Whether this field and another each read what the other did. */
 static bool is_swapped(const Reading *one, const GArray *readings)
 {
     for (guint i = 0; may_swap(one) && i < readings->len; i++) {
@@ -252,7 +258,7 @@ static bool is_swapped(const Reading *one, const GArray *readings)
     return false;
 }
 
-/* Links may all change their shape, but not while the rows still have others of the old one. */
+/* Whether the field's links have changed shape while the rows still have links of the old one. */
 static bool reads_another_link(const Reading *reading, const GPtrArray *rows)
 {
     if (rows->len < MIN_ROWS_TO_JUDGE || !sc_page_links_differ(reading->column, reading->values))
@@ -288,6 +294,7 @@ static bool fields_fit(const ScJson *page, const ScHtmlRecipe *recipe, const GPt
     return true;
 }
 
+/* Whether the selector now finds one element that is large enough to be the whole list. */
 static bool swallows_rows(const ScJson *page, const GPtrArray *rows)
 {
     const ScJson *traits = sc_json_get(sc_json_get(page, "row"), "traits");
@@ -309,7 +316,7 @@ static bool is_outranked(const ScJson *page, const GPtrArray *rows, const ScLayo
            2 * rows->len <= sc_json_get_integer(page, "count", 0) && !sc_groups_overlap(main, own);
 }
 
-/* This looks at the whole page, so it is only for rows that have moved. */
+/* This lays out the whole page, so it is run only for rows that have moved. */
 static bool place_fits(const ScJson *page, const char *items, const GPtrArray *rows,
                        const ScDocument *document, GError **error)
 {

@@ -1,4 +1,8 @@
-/* Finds each field of a recipe again in a group's rows. */
+/* Finds each field of a recipe again in a group's rows.
+ *
+ * Every column of the first rows is an option for every field. An option scores for the recorded
+ * values that it holds, for values of a like kind, and for like words, names and place. The best is
+ * trusted only if it is good enough and clearly ahead of the second. */
 #include <math.h>
 #include <string.h>
 
@@ -16,7 +20,7 @@
 #define MAX_OPTIONS 48
 #define MAX_NODES_EXPLORED 400
 
-#define RECURS 0.4
+#define RECURS 0.4 /* the share of the recorded values that settles the matter */
 #define MIN_LIKENESS 0.5
 #define MIN_COVER_RATIO 0.6
 #define CLEAR_LEAD 0.12
@@ -51,7 +55,7 @@ static void option_free(void *pointer)
     g_free(option);
 }
 
-/* A selector with the `all:` and `@attribute` of an earlier field spec. */
+/* Returns a field spec of the selector, with the `all:` and `@attribute` of the old spec. */
 static char *with_selector(const char *old_spec, const char *css)
 {
     g_autoptr(ScHtmlField) field = sc_html_field_parse(old_spec, NULL);
@@ -89,7 +93,7 @@ static bool same_values(const GPtrArray *one, const GPtrArray *other)
     return true;
 }
 
-/* Of specs that read the same values, the first stands for all. */
+/* Adds the spec as an option, unless it reads nothing or the same values as an earlier one. */
 static void add_option(GPtrArray *options, const char *spec, const ScRowSample *sample)
 {
     g_autoptr(GPtrArray) values = sc_page_values(spec, sample->group->rows, MAX_ROWS_READ);
@@ -147,7 +151,7 @@ static bool agree_on(const ScJson *one, const ScJson *other, const char *key)
     return sc_json_equal(sc_json_get(one, key), sc_json_get(other, key));
 }
 
-/* A position or a bare tag finds something in most rows, whatever they hold. */
+/* Whether a spec rests on a name. A position or a bare tag finds something in any row. */
 static bool is_telling(const char *spec)
 {
     return strpbrk(spec, ".#[") && !sc_page_is_by_position(spec);
@@ -199,7 +203,7 @@ static RowPart part_of_row(const ScJson *page, const ScHtmlRecipe *recipe, const
                                                                        : ROW_MAY_BE_A_FIELD;
 }
 
-/* The columns that could be the field, the likeliest first. */
+/* Returns an Option for each column that could be the field, the likeliest first. */
 static GPtrArray *find_options(const ScField *field, const ScJson *learned,
                                const ScRowSample *sample, RowPart part)
 {
@@ -224,7 +228,7 @@ static GPtrArray *find_options(const ScField *field, const ScJson *learned,
     return options;
 }
 
-/* Rows that are the same have the same titles and links, though their counts and dates move on. */
+/* Whether the same rows would show the same values. Titles do, but counts and dates move on. */
 static bool should_recur(const ScJson *learned)
 {
     const char *kind = sc_traits_kind(sc_json_get(learned, "traits"));
@@ -233,6 +237,7 @@ static bool should_recur(const ScJson *learned)
            !sc_json_get(sc_json_get(learned, "words"), "#");
 }
 
+/* Returns why the best option cannot be trusted, or NULL if it can. */
 static const char *find_doubt(const GPtrArray *options, const ScJson *learned, bool same_rows)
 {
     const Option *best = options->pdata[0];

@@ -1,5 +1,7 @@
-/* Decides on a list after a redesign. Where the recorded values recur they decide. Where the
- * content has changed too, the values must be alike, and several independent signs must agree. */
+/* Decides whether the best list that page_search.h found is surely the learned one. Where the
+ * recorded values recur, they decide. Where the content has changed too, the values must be alike,
+ * and several independent signs must agree. In both cases the list must be whole, and have no close
+ * rival. */
 
 #include "html/selector.h"
 #include "suggest/page/locator.h"
@@ -13,8 +15,7 @@
 #define MIN_SIGNS 2.0
 #define CLEAR_LEAD 0.5
 
-/* Whether `whole` has all of `part`'s rows, and further ones that are built and placed as they are.
- */
+/* Whether `whole` has all of `part`'s rows, and further ones that are placed as they are. */
 static bool completes(const ScGroup *whole, const ScGroup *part, const ScLayout *layout)
 {
     const ScFacts *model = sc_facts(layout, part->rows->pdata[0]);
@@ -31,6 +32,7 @@ static bool completes(const ScGroup *whole, const ScGroup *part, const ScLayout 
     return shared == part->rows->len && whole->rows->len > shared;
 }
 
+/* Returns the best list, or a longer one that completes it. */
 static const ScList *choose_list(const GPtrArray *lists, const ScLayout *layout)
 {
     const ScList *best = lists->pdata[0];
@@ -44,7 +46,8 @@ static const ScList *choose_list(const GPtrArray *lists, const ScLayout *layout)
     return best;
 }
 
-/* Copies for different screens may differ in a few rows. */
+/* Whether two groups are copies of one list. Copies for different screens may differ in a few
+ * rows. */
 static bool show_the_same(const ScGroup *one, const ScGroup *other)
 {
     guint same = 0;
@@ -56,7 +59,8 @@ static bool show_the_same(const ScGroup *one, const ScGroup *other)
     return same == one->rows->len || (2 * same > one->rows->len && !sc_groups_overlap(one, other));
 }
 
-/* Of two lists of some size, to be ranked first says little. */
+/* Returns how far the best list is ahead. Against another list of some size, being ranked as the
+ * page's main list says little, so that sign is not counted. */
 static double lead_over(const ScList *list, const ScList *best)
 {
     bool is_peer = !list->is_foreign && 2 * list->group->rows->len > best->group->rows->len &&
@@ -98,6 +102,7 @@ static bool is_near(const ScGroup *group, const ScNode *node)
            node->text_start <= last->text_start + last->text_length + NEAR_BYTES;
 }
 
+/* Whether an element is an advert or stands beside the content, and so is no missing row. */
 static bool is_extra(const ScListSearch *search, const ScNode *node)
 {
     g_autoptr(GPtrArray) alone = sc_nodes_of_one(node);
@@ -138,7 +143,7 @@ static bool leaves_out_a_row(const ScListSearch *search, const ScGroup *group)
     return false;
 }
 
-/* For rows whose values are new. */
+/* Whether enough speaks for a list whose values are all new. */
 static bool is_confirmed(const ScListSearch *search, const ScList *list)
 {
     gint64 enough = MIN(sc_json_get_integer(search->page, "count", 0), SC_MIN_UNKNOWN_ROWS);

@@ -1,4 +1,4 @@
-/* What is recorded of an HTML recipe's rows and fields, and of the page around them. */
+/* Records what an HTML recipe's rows and fields are like, and the page around them. */
 #include <string.h>
 
 #include "base/text.h"
@@ -174,7 +174,8 @@ static void remove_words(ScJson *bag, const ScJson *words)
         sc_json_remove(bag, sc_json_key_at(words, i));
 }
 
-/* Each is known by the words that it does not share with our rows. */
+/* Records each of the page's other lists by the words of its names and headings that ours lacks, so
+ * that a repair can tell it from ours. */
 static void record_other_lists(ScJson *page, GPtrArray *rows, const ScLayout *layout)
 {
     g_autoptr(GPtrArray) groups = sc_groups_rank(layout, NULL);
@@ -203,6 +204,7 @@ static void record_other_lists(ScJson *page, GPtrArray *rows, const ScLayout *la
     }
 }
 
+/* Records digests of the links and rows outside our list, by which a repair knows a menu again. */
 static void record_texts_elsewhere(ScJson *page, const GPtrArray *rows, const ScLayout *layout)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -223,8 +225,8 @@ static void record_texts_elsewhere(ScJson *page, const GPtrArray *rows, const Sc
     }
 }
 
-/* A word that many other parts of the page are named by is the site's or the page's, not the
- * list's. */
+/* Drops the words that many other parts of the page are named by, since they do not tell our
+ * list. */
 static void drop_common_names(ScJson *bag, const GPtrArray *rows, const ScLayout *layout)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);

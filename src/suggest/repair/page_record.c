@@ -1,4 +1,5 @@
-/* Finds the fields of a detail page again: by the example's values, or else by their labels. */
+/* Finds the fields of a detail page again. For each field it tries the old spec, every element that
+ * shows the example's value, and every element after the field's old label. */
 #include <string.h>
 
 #include "base/text.h"
@@ -14,7 +15,7 @@
 #define MIN_LIKENESS 0.5
 #define CLEAR_LEAD 0.5
 
-/* What counts for a place. It needs 2 in all. */
+/* What counts for a place. A telling value, the label or the old spec is enough alone. */
 #define MIN_SCORE 2.0
 #define WEIGHT_TELLING_VALUE 2.0
 #define WEIGHT_SHORT_VALUE 1.0
@@ -24,6 +25,7 @@
 #define WEIGHT_TAG 0.6
 #define WEIGHT_PROMINENCE 0.6
 
+/* The search for one field. */
 typedef struct {
     const ScLayout *layout;
     const GPtrArray *rows; /* the body alone */
@@ -54,7 +56,8 @@ static double score_place(const Hunt *hunt, const ScJson *now, const char *spec,
            WEIGHT_PROMINENCE * sc_facts(hunt->layout, node)->prominence;
 }
 
-/* Places that show the same value are no rivals: either would do. */
+/* Keeps the spec if it scores best so far. One that reads the same value as the best is no
+ * rival. */
 static void try_spec(Hunt *hunt, const char *spec)
 {
     g_autoptr(ScJson) now = spec ? sc_page_column_profile(spec, hunt->rows, hunt->layout) : NULL;

@@ -1,3 +1,10 @@
+/* Every group of the page is first scored roughly, by its rows' whole texts. The best few then have
+ * their fields matched, and are scored again.
+ *
+ * A score is a sum. The recorded values weigh most, where they recur. Then come the likeness of the
+ * values, and the signs that outlast a change of content: the same words in the classes and
+ * headings around the list, its being the page's main list, and the same words recurring in its
+ * values. */
 #include "suggest/repair/page_search.h"
 
 #include <math.h>
@@ -48,6 +55,8 @@ static const ScJson *traits_of(const ScJson *column)
     return sc_json_get(column, "traits");
 }
 
+/* Takes the samples of the text field that has the most and the longest, or else of the whole
+ * row. */
 static void choose_values(ScListSearch *search)
 {
     const ScJson *chosen = sc_json_get(search->page, "row");
@@ -74,6 +83,7 @@ static void choose_values(ScListSearch *search)
         g_ptr_array_add(search->values, sc_text_squash(*sample, -1));
 }
 
+/* Notes which recorded value the node's text is nearest to, if any. */
 static void compare_text(const ScListSearch *search, const ScNode *node)
 {
     g_autofree char *start =
@@ -136,6 +146,7 @@ static bool is_main(const ScListSearch *search, const ScGroup *group)
            sc_groups_overlap(search->main, group);
 }
 
+/* Whether most of the rows have texts that were outside our list at learning. */
 static bool stood_elsewhere(const ScListSearch *search, const GPtrArray *rows)
 {
     guint compared = MIN(rows->len, MAX_ROWS_COMPARED), known = 0;
@@ -152,6 +163,7 @@ static bool stood_elsewhere(const ScListSearch *search, const GPtrArray *rows)
     return known >= FOREIGN * compared;
 }
 
+/* Sets the list's signs from its surroundings, and whether it is another list. */
 static void measure_context(const ScListSearch *search, ScList *list)
 {
     const ScJson *others = sc_json_get(search->page, "others");
@@ -174,7 +186,7 @@ static void measure_context(const ScListSearch *search, ScList *list)
     list->signs = sc_bags_meet(learned, names) + sc_bags_meet(learned, headings) + list->is_main;
 }
 
-/* A list of only two elements can resemble the learned one by chance. */
+/* The likeness of a very short list counts for less, since it can resemble ours by chance. */
 static void set_score(const ScListSearch *search, ScList *list, double wording)
 {
     const ScNode *first = list->group->rows->pdata[0];
@@ -186,7 +198,7 @@ static void set_score(const ScListSearch *search, ScList *list, double wording)
                   OUTER_PREFERENCE * first->depth;
 }
 
-/* By the rows' whole texts, which costs little. */
+/* Scores the list by its rows' whole texts, which costs little. */
 static void measure_roughly(const ScListSearch *search, ScList *list)
 {
     const ScJson *row = sc_json_get(search->page, "row");
@@ -237,7 +249,7 @@ static void add_list(GPtrArray *lists, GHashTable *seen, GPtrArray *rows, bool i
     g_ptr_array_add(lists, list);
 }
 
-/* Like rows under several parents may be several lists, or copies of one. */
+/* Adds a list for each stretch: like rows under several parents may be several lists, or copies. */
 static void add_stretches(GPtrArray *lists, GHashTable *seen, const ScGroup *group,
                           const ScLayout *layout)
 {

@@ -1,4 +1,5 @@
-/* A profile is {recipe, count, fields: {NAME: traits}} and what its format adds to that. */
+/* A profile is {recipe: digest, fields: {NAME: traits}}, and what page.h or data.h adds for its
+ * format. */
 #include "suggest/repair.h"
 
 #include "base/text.h"
@@ -12,7 +13,7 @@
 #define MAX_ROWS_RECORDED 200
 #define MAX_FIELDS_RECORDED 24
 
-/* What decides which values a recipe reads. */
+/* Returns a digest of the parts of a recipe that decide which values it reads. */
 static char *recipe_stamp(const ScRecipe *recipe)
 {
     g_autofree char *flags = sc_recipe_to_flags(recipe);
@@ -66,7 +67,6 @@ ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
     return profile;
 }
 
-/* The values and places to repair by stay those of `one`, the example that a repair asks for. */
 ScJson *sc_profile_merge(const ScJson *one, const ScJson *other)
 {
     if (!one || !other)
@@ -94,7 +94,7 @@ bool sc_profile_describes(const ScJson *profile, const ScRecipe *recipe)
     return sc_text_equal(sc_json_get_string(profile, "recipe"), stamp);
 }
 
-/* A field that the recipe names, which every row had and none has now. */
+/* Whether a field that the recipe names was in every row, and is now in none. */
 static bool is_gone(const ScJson *learned, const char *name, const ScRecipe *recipe,
                     const ScExtraction *extraction)
 {
@@ -178,7 +178,7 @@ static char **list_changes(const ScRecipe *before, const ScRecipe *after)
     return (char **)g_ptr_array_free(changes, FALSE);
 }
 
-/* The last word goes to the repaired recipe itself: it must read every field that was learned. */
+/* Runs the repaired recipe, and returns a doubt unless it reads every field as it was learned. */
 static char *try_out(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer)
 {
     g_autoptr(ScExtraction) extraction = sc_extract(recipe, answer, NULL, NULL);

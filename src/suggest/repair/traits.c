@@ -16,7 +16,8 @@
 #define VARIETY_WEIGHT 0.5
 #define KINDRED_WEIGHT 0.35 /* of another kind in the same family */
 
-/* The first that fits. Kinds of one family stand in for each other as content changes. */
+/* A value is of the first kind that fits it. Kinds of one family stand in for each other as the
+ * content changes. */
 static const struct {
     const char *name, *family, *pattern;
 } kinds[] = {
@@ -127,6 +128,7 @@ static double family_share(const ScJson *traits, const char *family)
     return share;
 }
 
+/* The overlap of the two sets' kinds, lowered by their difference in length and in variety. */
 double sc_traits_likeness(const ScJson *one, const ScJson *other)
 {
     double shared = 0, shorter = MIN(number(one, "length"), number(other, "length"));
