@@ -26,7 +26,7 @@ def test_each_score_reaches_its_floor(sitecall, name):
     score = json.loads(scorer.stdout)[name]
 
     assert score["crash"] == 0, score
-    if name == "repair":
+    if name in ("repair", "want"):
         assert score["WRONG"] == 0, score
     for outcome, floor in FLOORS[name].items():
         assert score[outcome] >= floor * score["cases"], score

@@ -166,11 +166,15 @@ static ScGroup *row_of_siblings(const Values *values)
 ScGroup *sc_lone_row_around(const ScLayout *layout, const GPtrArray *nodes, bool is_search)
 {
     Values values = describe_values(nodes);
+
+    if (values.has_page_heading)
+        return NULL;
+
     const ScNode *row = find_marked_row(layout, &values);
 
     if (row)
         return sc_group_of_one(row);
-    if ((!is_search && !values.title) || values.has_page_heading)
+    if (!is_search && !values.title)
         return NULL;
     return is_container(layout, values.top) ? row_of_siblings(&values)
                                             : sc_group_of_one(values.top);
