@@ -271,6 +271,9 @@ static ScJson *make_profile(const ScTeaching *teaching)
         return NULL;
 
     sc_echo_record(profile, teaching->op, reading->data[0]);
+    if (teaching->run_count > 1)
+        sc_echo_record_contrast(profile, teaching->op, reading->data[0],
+                                teaching->plan->runs[1].examples, reading->data[1]);
     if (teaching->has_stand_ins && !teaching->op->unproven_params)
         sc_echo_record_stand_ins(profile);
     if (sc_teaching_saw_single_results(teaching))

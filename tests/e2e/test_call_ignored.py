@@ -45,6 +45,14 @@ class TestFilterThatTheRowsDoNotShow:
     def test_may_have_a_value_that_takes_everything(self, sitecall):
         assert call(sitecall, "species=any")["data"] == SURVEYS[:8]
 
+    @pytest.mark.parametrize("species", SPECIES)
+    def test_is_drift_once_it_is_ignored(self, sitecall, site, species):
+        self.serve(site, "kind")
+
+        result = call(sitecall, f"species={species}")
+
+        assert result["class"] == "drift" and "whatever species is" in result["reason"]
+
 
 class TestStandIns:
     @staticmethod
@@ -80,7 +88,8 @@ class TestStandIns:
         assert call(sitecall, "q=badger")["data"] == getattr(self, results)("badger")
 
     def test_are_not_suspected_in_a_search_that_only_ranks(self, sitecall, site):
-        site.route("/api", lambda request: {"rows": self.shuffled(sum(request.query["q"].encode()))})
+        site.route("/api",
+                   lambda request: {"rows": self.shuffled(sum(request.query["q"].encode()))})
         learn(sitecall, site, "q")
 
         assert call(sitecall, "q=badger")["data"] == self.shuffled(sum(b"badger"))
