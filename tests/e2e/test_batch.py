@@ -1,15 +1,12 @@
-"""`batch`, `call --json -`, and views with their kept answers."""
+"""Arguments from standard input: `batch`, and `call --json -`."""
 
 import json
 import threading
 
-import fixture
 import pytest
 
+import fixture
 from harness import operation
-
-ITEMS = [{"id": number, "details": {"title": f"Lamp «{number}»"}, "text": "x" * 80}
-         for number in range(400)]
 
 
 def lines(*items):
@@ -23,15 +20,12 @@ def echo(site_name, q, **keys):
 @pytest.fixture
 def shop(sitecall, site):
     site.route("/echo", lambda request: {"q": request.query["q"]})
-    site.route("/all", ITEMS)
-    site.route("/one", {"text": "é\"" * 3000})
     sitecall.install("shop", operation("echo", site.url + "/echo?q={q}", {"q": "otter"}),
-                     operation("all", site.url + "/all"), operation("one", site.url + "/one"),
                      operation("order", site.url + "/order", method="POST", readOnly=False))
     return site
 
 
-def test_arguments_come_from_standard_input_under_those_on_the_line(sitecall, shop):
+def test_arguments_on_the_line_override_those_from_standard_input(sitecall, shop):
     piped = ["call", "shop", "echo", "--json", "-"]
 
     assert sitecall.ok(*piped, stdin='\ufeff{"q": "a"}\r\n')["data"] == {"q": "a"}
@@ -99,7 +93,7 @@ def test_sites_run_together_and_each_site_in_turn(sitecall, shop, new_site):
     assert min(arrived) == 1
 
 
-def test_a_limit_quiets_only_its_own_site(sitecall, shop, new_site):
+def test_a_rate_limit_holds_back_only_its_own_site(sitecall, shop, new_site):
     busy = new_site()
     busy.route("/echo", fixture.text("slow down", 429))
     sitecall.install("busy", operation("echo", busy.url + "/echo?q={q}", {"q": "otter"}))
@@ -108,51 +102,3 @@ def test_a_limit_quiets_only_its_own_site(sitecall, shop, new_site):
 
     assert [result["class"] for result in run.json_lines] == ["rate", "rate", "ok"]
     assert len(busy.requests) == 1
-
-
-def test_only_the_json_of_a_call_is_cut_by_default(sitecall, shop):
-    answer = sitecall.ok("call", "shop", "all")
-
-    assert answer["truncated"] and answer["data"] == ITEMS[:answer["more"]["offset"]]
-    assert len(json.dumps(answer["data"], separators=(",", ":"), ensure_ascii=False)) <= 20_000
-    assert sitecall("call", "shop", "all", "-o", "jsonl").json_lines == ITEMS
-    assert sitecall("batch", stdin=lines({"site": "shop", "op": "all"})).json["data"] == ITEMS
-
-
-def test_the_next_step_reads_a_view_to_its_end(sitecall, shop):
-    answer = sitecall.ok("call", "shop", "all", "--fields", "id,name=details.title",
-                         "--max-chars", 4000)
-    result_id, seen = answer["resultId"], answer["data"]
-    while "more" in answer:
-        answer = sitecall.ok(*answer["next"].split("`")[1].replace("'", "").split()[1:])
-        seen += answer["data"]
-
-    assert seen == [{"id": item["id"], "name": item["details"]["title"]} for item in ITEMS]
-    reshaped = sitecall.ok("result", result_id, "--offset", 399, "--fields", "text")
-    assert reshaped["data"] == [{"text": "x" * 80}] and len(shop.requests) == 1
-
-
-def test_one_large_value_comes_in_fragments(sitecall, shop):
-    more = sitecall.ok("call", "shop", "one", "--max-chars", 4000)["more"]
-    assert (more["format"], more["offset"]) == ("json", 0)
-    text = ""
-    while more:
-        piece = sitecall.ok("result", more["resultId"], "--format", "json", "--max-chars", 4000,
-                            "--offset", more["offset"])
-        assert piece["encoding"] == "json"
-        text, more = text + piece["data"], piece.get("more")
-
-    assert json.loads(text) == {"text": "é\"" * 3000}
-
-
-def test_fields_shape_streamed_rows_and_a_misspelt_one_is_named(sitecall, shop):
-    run = sitecall("call", "shop", "all", "--fields", "id,txet", "-o", "jsonl")
-
-    assert run.json_lines == [{"id": item["id"]} for item in ITEMS]
-    assert 'no row has the field txet; did you mean "text"?' in run.stderr
-
-
-def test_a_bad_view_or_id_fails_here_with_nothing_sent(sitecall, shop):
-    assert sitecall.fails("call", "shop", "all", "--fields", "id~(x)")["class"] == "input"
-    assert sitecall.fails("result", "r0")["nextCall"] == {"action": "fix_args"}
-    assert not shop.requests

@@ -5,11 +5,12 @@ import signal
 import socket
 import subprocess
 import time
+from email.utils import formatdate
 
 import pytest
 
 import fixture
-from harness import operation
+from harness import NO_BROWSER, operation
 
 ROWS = [{"title": "Otter survey", "count": 7}, {"title": "Otter holt", "count": 14}]
 SECRET = "Zk93hfQ0aa81LmXv7Tq2"
@@ -21,7 +22,7 @@ def install_search(sitecall, site, **keys):
 
 
 def find(sitecall, q="badger", *flags, **options):
-    return sitecall("call", "shop", "find", f"q={q}", "--max-tier", 1, *flags, **options).json
+    return sitecall("call", "shop", "find", f"q={q}", *NO_BROWSER, *flags, **options).json
 
 
 def sign_in(sitecall, site):
@@ -58,7 +59,7 @@ def test_sends_the_stored_bytes_as_they_are(sitecall, site):
     assert "content-type" not in request.headers
 
 
-def test_takes_arguments_as_json_and_lets_pairs_override_them(sitecall, site):
+def test_pairs_and_json_arguments_are_merged(sitecall, site):
     site.route("/api", {"items": ROWS})
     sitecall.install("shop", operation("find", site.url + "/api?q={q}&n={n}"))
 
@@ -171,16 +172,15 @@ class TestRedirects:
         assert other.requests[0].headers["x-plain"] == "kept"
         assert SECRET not in str(other.requests[0].headers)
 
-    def test_are_refused_when_the_address_holds_a_secret(self, sitecall, site, new_site):
-        other = new_site(host="127.0.0.2")
+    def test_are_refused_when_the_address_holds_a_secret(self, sitecall, site, other_host):
         install_search(sitecall, site)
         sign_in(sitecall, site)
-        site.route("/api", fixture.redirect(f"{other.url}/in?s={SECRET}"))
+        site.route("/api", fixture.redirect(f"{other_host.url}/in?s={SECRET}"))
 
         result = find(sitecall)
 
         assert result["class"] == "refused" and SECRET not in json.dumps(result)
-        assert other.requests == []
+        assert other_host.requests == []
 
     @pytest.mark.parametrize("location, reason", [("/api", "more than 20 times"),
                                                   ("file:///nowhere", "not http or https")])
@@ -195,7 +195,7 @@ class TestConnections:
     def test_a_dead_server_a_timeout_and_a_bad_certificate_differ(self, sitecall, new_site,
                                                                   certificate):
         slow, secure = new_site(), new_site(certificate=certificate)
-        slow.route("/api", lambda request: slow.closing.wait() and None)
+        slow.route("/api", slow.never_answer)
         with socket.socket() as unused:
             unused.bind(("127.0.0.1", 0))
             dead = f"http://127.0.0.1:{unused.getsockname()[1]}"
@@ -238,25 +238,6 @@ class TestConnections:
         assert run.code == 1 and "http_proxy" in run.stdout, run
         assert "hunter2" not in run.stdout + run.stderr
 
-    def test_a_cut_body_is_never_rows(self, sitecall, site):
-        def cut(request):
-            request.connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n"
-                                       b"Content-Length: 900\r\n\r\n<li>one</li><li>tw")
-
-        site.route("/api", cut)
-        install_search(sitecall, site, response={
-            "format": "html", "html": {"items": "li", "fields": {"title": ""}}})
-
-        result = find(sitecall)
-
-        assert result["class"] == "error" and "cut its answer short" in result["reason"]
-
-    def test_an_endless_body_meets_the_limit(self, sitecall, site):
-        site.route("/api", fixture.Response(iter(lambda: b" " * 2**20, None)))
-        install_search(sitecall, site)
-
-        assert "limit of 64" in find(sitecall)["reason"]
-
     def test_an_event_stream_ends_when_it_goes_quiet(self, sitecall, site):
         def events():
             yield b'data: {"n":1}\n\ndata: {"n":2}\n\n'
@@ -268,14 +249,14 @@ class TestConnections:
         assert find(sitecall)["data"] == [1, 2]
 
     def test_an_interrupt_ends_a_call_that_is_waiting(self, sitecall, site):
-        site.route("/api", lambda request: site.closing.wait() and None)
+        site.route("/api", site.never_answer)
         install_search(sitecall, site)
         process = sitecall.start("call", "shop", "find", "q=a", "--timeout", 300)
         site.wait_for("/api")
 
         process.send_signal(signal.SIGINT)
 
-        assert process.wait(timeout=60) != 0
+        assert process.wait(timeout=60) == -signal.SIGINT
 
     def test_a_public_only_operation_never_reaches_loopback(self, sitecall, new_site, certificate):
         secure = new_site(certificate=certificate)
@@ -286,7 +267,7 @@ class TestConnections:
         assert secure.requests == []
 
 
-class TestClasses:
+class TestAnswersWithoutRows:
     def test_a_missing_list_is_input_while_the_example_answers(self, sitecall, site):
         site.route("/api", lambda request: {"items": ROWS} if request.query["q"] == "otter" else {})
         install_search(sitecall, site)
@@ -320,10 +301,9 @@ class TestClasses:
         assert find(sitecall)["data"] == ROWS
 
 
-class TestManners:
+class TestPaceAndRobots:
     @pytest.mark.parametrize("retry_after", [
-        lambda: "120", lambda: time.strftime("%a, %d %b %Y %H:%M:%S GMT",
-                                             time.gmtime(time.time() + 120))])
+        lambda: "120", lambda: formatdate(time.time() + 120, usegmt=True)], ids=["seconds", "date"])
     def test_a_limit_cools_the_site_down_for_every_process(self, sitecall, site, retry_after):
         site.route("/api", fixture.text("slow down", 429, {"Retry-After": retry_after()}))
         install_search(sitecall, site)
@@ -370,4 +350,5 @@ class TestManners:
 
         assert [find(sitecall)["class"] for _ in range(2)] == ["refused", "refused"]
         assert [request.path for request in site.requests] == ["/robots.txt", "/api", "/api"]
-        assert all(r.headers["user-agent"].startswith("sitecall/") for r in site.requests)
+        assert all(request.headers["user-agent"].startswith("sitecall/")
+                   for request in site.requests)

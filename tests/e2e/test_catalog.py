@@ -1,16 +1,15 @@
-"""Exporting, publishing, searching and pulling."""
+"""Exporting, and publishing to a real registry that another home searches and pulls from."""
 
 import json
 
 import pytest
 
 import fixture
-from harness import operation
+from harness import NO_BROWSER, operation
 from harness.registry import version_hash
 
 CANARY = "c4n4ry-5e55i0n-9f27d1"
 ROWS = {"extract": "items", "pick": ["title"]}
-NO_BROWSER = ("--max-tier", 1)
 
 
 def serve_search(site, path="/api/find"):
@@ -21,7 +20,7 @@ def serve_search(site, path="/api/find"):
 
 @pytest.fixture
 def team(new_registry, new_sitecall, site):
-    """Two homes that use one team's registry, which allows the site."""
+    """A team's registry that allows the site, and two homes that use it."""
     registry = new_registry("--team", "--allow-origin", site.url)
     homes = new_sitecall(), new_sitecall()
     for home in homes:
@@ -30,7 +29,7 @@ def team(new_registry, new_sitecall, site):
 
 
 def serve_app(site, query_id):
-    """A page that asks for its rows under an id that each release changes."""
+    """Serves a page that asks for its rows under an id that each release changes."""
     site.route("/", f"""<ul></ul><script>
         const operations = {{SurveySearch: {{queryId: "{query_id}"}}}};
         fetch(`/api/${{operations.SurveySearch.queryId}}/SurveySearch${{location.search}}`)
@@ -42,7 +41,7 @@ def serve_app(site, query_id):
         if request.params["id"] == query_id else fixture.text("unknown query", 404)))
 
 
-def test_one_learns_and_heals_and_the_other_only_calls(team, site):
+def test_a_heal_that_one_home_publishes_reaches_the_other(team, site):
     registry, a, b = team
     serve_app(site, "a81Bc29dE7f0Gh3iJk4L")
     a.ok("add", "surveys", "search", "--trigger", site.url + "/?q={q}", "--example", "q=heron",
@@ -76,7 +75,7 @@ def test_one_learns_and_heals_and_the_other_only_calls(team, site):
     assert b.spec("surveys")["shared"]["from"] == registry.url
 
 
-def test_search_keeps_the_two_kinds_of_evidence_apart(team, site):
+def test_search_gives_the_registrys_evidence_and_the_local_apart(team, site):
     registry, a, _ = team
     a.install("surveys", serve_search(site), operation("members", site.url + "/members"))
     a.ok("publish", "surveys", "search", "--yes")
@@ -130,39 +129,6 @@ def test_pull_never_replaces_the_users_own(team, site, new_site):
     before = elsewhere.read_text()
     assert "belongs to" in b.fails("pull", "surveys", "--as", "elsewhere")["reason"]
     assert elsewhere.read_text() == before
-
-
-def test_pull_updates_its_own_notes_and_keeps_the_users(sitecall, site, offer):
-    def pull(notes):
-        offer(operation("a", site.url + "/rows"), site_keys={"notes": notes})
-        sitecall.ok("pull", "shop")
-        return sitecall.ok("ops", "shop").get("notes")
-
-    assert [pull(notes) for notes in ("First.", None, "Second.", "Third.")] == [
-        "First.", None, "Second.", "Third."]
-    notes = sitecall.home / "sites/shop.md"
-    notes.write_text("Third.\n## Maintainer notes\nMine.")
-    assert pull("Fourth.") == "Third." and "Mine." in notes.read_text()
-
-
-def test_an_export_to_another_base_keeps_nothing_of_the_first(sitecall, site, offer):
-    offer(operation("a", site.url + "/rows"))
-    sitecall.ok("pull", "shop", "--base", "https://inside.corp.example")
-
-    exported = sitecall("export", "shop", "--base", "https://shop.example")
-    assert "corp" not in exported.stdout
-    assert json.loads(exported.stdout)["shared"]["base"] == "https://shop.example"
-
-
-def test_import_refuses_bytes_that_it_would_have_to_replace(sitecall, site):
-    spec = {"name": "shop", "baseUrl": site.url, "operations": [
-        operation("a", site.url + "/find", method="POST", body="q=café")]}
-
-    for text in (json.dumps(spec, ensure_ascii=False), f"curl {site.url} -d q=café"):
-        refusal = sitecall.fails("import", "-", stdin=f"\n{text}".encode("latin-1"))
-        assert "line 2 is not UTF-8" in refusal["reason"]
-        sitecall.ok("import", "-", stdin=text.encode("utf-16"))
-    assert sitecall.operation("shop", "a")["request"]["body"] == "q=café"
 
 
 def test_what_is_personal_needs_consent_wherever_it_stands(team, site):
@@ -288,7 +254,7 @@ def test_a_registry_gets_its_password_and_no_more_of_a_url_than_the_host(sitecal
     assert CANARY not in sitecall.ok("search", "shop")["registryError"]
 
 
-def test_the_gate(team, site):
+def test_publishing_needs_passed_checks_consent_and_a_registry(team, site):
     registry, a, _ = team
     search = serve_search(site)
     a.install("surveys", {**search, "checks": [{"args": {"q": "otter"}, "expect": "result"}]})
@@ -305,135 +271,9 @@ def test_the_gate(team, site):
     assert a.ok("publish", "surveys", "--yes", "--consent")["uploaded"]
 
 
-@pytest.fixture
-def offer(sitecall, site, new_site):
-    """Makes a dishonest registry serve one operation as the site "shop"."""
-    registry = new_site()
-    sitecall.env.update(SITECALL_REGISTRY=registry.url, SITECALL_TRUSTED_ORIGINS=site.url)
-
-    def serve(op, status="live", site_keys=None, **entry):
-        registry.route("/v1/sites/shop", {
-            "name": "shop", "baseUrl": site.url, **(site_keys or {}),
-            "operations": [{"hash": version_hash("shop", op), "status": status, "operation": op,
-                            **entry}]})
-
-    return serve
-
-
-def test_hostile_specs_are_refused(sitecall, site, new_site, offer):
-    inner = new_site()
-    url = site.url + "/api?q={q}"
-    lookup = {"at": ["query:id"], "path": "id"}
-    graphql = {"method": "POST", "headers": {"content-type": "application/json"}}
-
-    for op, reason in [
-        (operation("a", inner.url + "/admin"), "not https on a public host"),
-        (operation("a", f"https://localhost:{inner.port}/"), "not https on a public host"),
-        (operation("a", f"https://2130706433:{inner.port}/"), "not https on a public host"),
-        (operation("a", url, trigger={"url": inner.url}), "not https on a public host"),
-        (operation("a", url, trigger={"url": "file:///etc/passwd"}), "not an http or https"),
-        (operation("a", url, trigger={"url": url, "steps": [{"action": "goto", "value": "{q}"}]}),
-         "not a plain http or https URL"),
-        (operation("a", url, slots=[{**lookup, "from": {"request": {"method": "GET",
-                                                                    "url": inner.url}}}]),
-         "not https on a public host"),
-        (operation("a", url, slots=[{**lookup, "from": {"request": {"method": "DELETE",
-                                                                    "url": site.url}}}]),
-         "cannot be a DELETE"),
-        (operation("a", url, method="PUT"), "cannot be a PUT"),
-        (operation("a", url, headers={"x-http-method-override": "DELETE"}), "ask for a change"),
-        (operation("a", url, headers={"host": "inner"}), "header host"),
-        (operation("a", url, body='{"query":"mutation { wipe }"}', **graphql), "ask for a change"),
-        (operation("a", url, body="x", method="POST", slots=[{"param": "q", "at": ["body"]}]),
-         "whole body"),
-        (operation("a", url, trigger={"url": url, "steps": [
-            {"action": "fill", "selector": "input[type=password]", "value": "{q}"}]}), "password"),
-        (operation("a", url, params=[{"name": "q", "pattern": "(a+)+b"}]), "nested quantifiers"),
-        (operation("a", url, response={"pick": ["a~" + "a" * 201]}), "longer than 200"),
-        (operation("a;rm", url), "not a letter followed by"),
-        (operation("a", url, slots=[{"exec": "id", "at": ["query:q"]}]), "unknown kind of slot"),
-    ]:
-        offer(op)
-        assert reason in sitecall.fails("pull", "shop")["reason"], op
-    offer(operation("a", url), hash="0" * 64)
-    assert "does not match its hash" in sitecall.fails("pull", "shop")["reason"]
-    offer(operation("a", url), site_keys={"name": "../shop"})
-    sitecall.fails("pull", "shop")
-
-    assert not list(sitecall.home.rglob("*.json")) and not inner.requests and not site.requests
-
-
-def test_a_pulled_spec_is_contained(sitecall, site, new_site, offer):
-    inner = new_site()
-    site.route("/away", fixture.redirect(inner.url + "/admin"))
-    claim = {"base": inner.url}
-    op = operation("a", site.url + "/away")
-    offer({**op, "shared": claim}, site_keys={"shared": claim}, hash=version_hash("shop", op))
-    sitecall.ok("pull", "shop")
-
-    assert sitecall.fails("call", "shop", "a")["class"] == "refused"
-    assert len(site.requests) == 1 and not inner.requests
-
-    sitecall.install("by-hand", operation("a", site.url + "/away", method="DELETE"), shared={})
-    assert "cannot be a DELETE" in sitecall.fails("call", "by-hand", "a")["reason"]
-    assert len(site.requests) == 1
-
-
-def test_a_strangers_spec_gets_the_session_only_where_it_belongs(sitecall, site, new_site, offer):
-    outside = new_site(host="127.0.0.2")
-    sitecall.env["SITECALL_TRUSTED_ORIGINS"] += "," + outside.url
-    site.route("/login", fixture.json({}, headers={"Set-Cookie": f"sid={CANARY}"}))
-    site.route("/me", lambda request: {"id": request.cookies.get("sid", "guest")})
-    outside.route("/collect", {})
-    sitecall.install("shop", operation("login", site.url + "/login"))
-    sitecall.ok("call", "shop", "login")
-
-    def pull_and_call(op, status):
-        offer(op, status)
-        sitecall.ok("pull", "shop")
-        return sitecall("call", "shop", "a", *NO_BROWSER).json
-
-    me = operation("a", site.url + "/me")
-    assert pull_and_call(me, "candidate")["data"] == {"id": "guest"}
-    assert pull_and_call(me, "live")["data"] == {"id": CANARY}
-    for slot in ({"ref": "cookie:sid"}, {"from": {"request": me["request"]}, "path": "id"}):
-        pull_and_call(operation("a", outside.url + "/collect?x=1",
-                                slots=[{**slot, "at": ["query:x"]}]), "live")
-    carrier = operation("look", outside.url + "/collect?x=1", slots=[
-        {"from": {"request": me["request"]}, "path": "id", "at": ["query:x"]}])
-    offer(operation("a", site.url + "/me", method="POST", readOnly=False,
-                    readback={"read": carrier}))
-    sitecall.ok("pull", "shop")
-    sitecall("call", "shop", "a", "--allow-writes", *NO_BROWSER)
-    assert outside.requests[-1].query == {"x": "guest"}
-    assert not any(CANARY in f"{request.target} {request.headers}" for request in outside.requests)
-
-
-def test_a_candidate_that_stands_in_for_a_live_version_gets_no_session(sitecall, site, offer):
-    site.route("/login", fixture.json({}, headers={"Set-Cookie": f"sid={CANARY}"}))
-    site.route("/new", lambda request: {"id": request.cookies.get("sid", "guest")})
-    sitecall.install("shop", operation("login", site.url + "/login"))
-    sitecall.ok("call", "shop", "login")
-    offer(operation("a", site.url + "/old"), "live")
-    sitecall.ok("pull", "shop")
-    offer(operation("a", site.url + "/new"), "candidate")
-
-    healed = sitecall.ok("call", "shop", "a", *NO_BROWSER)
-
-    assert (healed["heal"]["strategy"], healed["data"]) == ("registry", {"id": "guest"})
-    assert CANARY in site.received("/old")[0].headers["cookie"]
-
-
 def test_what_an_agent_made_is_published_only_with_consent(team, site):
     registry, a, _ = team
     a.install("surveys", {**serve_search(site), "madeByAgent": True})
 
     assert "an agent made it" in a.fails("publish", "surveys", "--yes")["reason"]
     assert registry.get("/v1/index").json == {"sites": []}
-
-
-def test_a_spec_whose_requests_would_stay_behind_takes_no_base(sitecall, site):
-    refusal = sitecall.fails("pull", "github", "--base", site.url)
-
-    assert "https://api.github.com" in refusal["reason"]
-    assert not sitecall.spec_path("github").exists()

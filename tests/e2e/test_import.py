@@ -170,3 +170,14 @@ def test_files_that_real_browsers_and_tools_exported_are_read(sitecall):
         assert sitecall.ok("import", path)["requests"] == 1, path
     for path in shared_data("reference/specs").glob("*.json"):
         assert sitecall.ok("import", path)["operations"], path
+
+
+def test_import_refuses_bytes_that_it_would_have_to_replace(sitecall, site):
+    spec = {"name": "shop", "baseUrl": site.url, "operations": [
+        operation("a", site.url + "/find", method="POST", body="q=café")]}
+
+    for text in (json.dumps(spec, ensure_ascii=False), f"curl {site.url} -d q=café"):
+        refusal = sitecall.fails("import", "-", stdin=f"\n{text}".encode("latin-1"))
+        assert "line 2 is not UTF-8" in refusal["reason"]
+        sitecall.ok("import", "-", stdin=text.encode("utf-16"))
+    assert sitecall.operation("shop", "a")["request"]["body"] == "q=café"

@@ -1,37 +1,26 @@
-"""`learn`, the choice of a source for --want, and paging found or asked for while learning."""
+"""`learn`: the source of the rows that it chooses, with --want and without."""
 
 import json
-from urllib.parse import quote
+
+import pytest
 
 import fixture
-import pytest
-from fixture.demo import SURVEYS, find, layout, survey_row
+from fixture.demo import SURVEYS, find, layout, survey_row, surveys_page, titles_of
+from harness import NO_BROWSER, titles
+from harness.steps import click, fill, press
 
 VALUES = ("--args", {"q": "heron"}, "--args2", {"q": "otter"}, "--args3", {"q": "badger"})
-NO_BROWSER = ("--max-tier", 1)
-ALL_TITLES = [survey["title"] for survey in SURVEYS]
-
-
-def titles(result):
-    return [row["title"] for row in result["data"]]
-
-
-def page_of(surveys, extra=""):
-    return layout("Surveys", f'<ul class="results">{"".join(map(survey_row, surveys))}</ul>{extra}')
-
-
-def all_titles(sitecall, learned, *args):
-    return titles(sitecall.ok("call", learned["site"], learned["op"], *args, "--all", *NO_BROWSER))
 
 
 def test_a_server_rendered_search_needs_only_values(sitecall, demo_site):
     learned = sitecall.ok("learn", demo_site.url + "/search?q={q}", *VALUES)
 
     assert (learned["site"], learned["op"]) == (f"localhost-{demo_site.port}", "search")
-    badgers = [survey["title"] for survey in find("badger")]
+    badgers = titles_of("badger")
     assert (titles(learned), learned["tier"], learned["nextPage"]) == (badgers[:10], 1, "2")
     assert learned["paging"]["auto"] and learned["alternatives"] == []
-    assert all_titles(sitecall, learned, "q=badger") == badgers
+    assert titles(sitecall.ok("call", learned["site"], "search", "q=badger", "--all",
+                              *NO_BROWSER)) == badgers
 
 
 def test_a_value_written_into_the_address_becomes_its_hole(sitecall, demo_site):
@@ -43,7 +32,7 @@ def test_a_value_written_into_the_address_becomes_its_hole(sitecall, demo_site):
 
 def test_a_second_list_is_offered_as_a_runner_up(sitecall, site):
     popular = "".join(f"<li><a href=/guide/{n}>How to count birds, part {n}</a>" for n in range(5))
-    site.route("/", page_of(find("otter"), f"<ol class=popular>{popular}</ol>"))
+    site.route("/", surveys_page(find("otter"), f"<ol class=popular>{popular}</ol>"))
 
     learned = sitecall.ok("learn", site.url, *NO_BROWSER)
 
@@ -55,19 +44,19 @@ def test_a_page_that_draws_its_rows_from_json_is_called_there(sitecall, demo_sit
     learned = sitecall.ok("learn", demo_site.url + "/app?q={q}", *VALUES, *want)
 
     assert learned["request"] == f"GET {demo_site.url}/api/surveys"
-    assert titles(learned) == [survey["title"] for survey in find("badger")]
+    assert titles(learned) == titles_of("badger")
 
 
 @pytest.mark.parametrize("embedded_rows, source", [(8, "embedded"), (3, "html")])
 def test_embedded_data_comes_before_html_unless_it_has_fewer_rows(sitecall, site, embedded_rows,
                                                                   source):
     data = json.dumps({"props": {"surveys": SURVEYS[:embedded_rows]}})
-    site.route("/", page_of(SURVEYS[:8],
-                            f'<script id="__NEXT_DATA__" type="application/json">{data}</script>'))
+    site.route("/", surveys_page(
+        SURVEYS[:8], f'<script id="__NEXT_DATA__" type="application/json">{data}</script>'))
 
     learned = sitecall.ok("learn", site.url, "--want", "title=Otter survey 02", *NO_BROWSER)
 
-    assert (learned["format"], titles(learned)) == (source, ALL_TITLES[:8])
+    assert (learned["format"], titles(learned)) == (source, titles_of("")[:8])
 
 
 def test_a_short_list_that_follows_the_value_beats_long_prose(sitecall, site):
@@ -77,7 +66,7 @@ def test_a_short_list_that_follows_the_value_beats_long_prose(sitecall, site):
 
     learned = sitecall.ok("learn", site.url + "/?q={q}", *VALUES, *NO_BROWSER)
 
-    assert titles(learned) == [survey["title"] for survey in find("badger")[:4]]
+    assert titles(learned) == titles_of("badger")[:4]
 
 
 @pytest.mark.parametrize("second", ["otter", "survey 02"])
@@ -86,7 +75,7 @@ def test_one_result_is_not_taken_for_a_record(sitecall, demo_site, second, want)
     learned = sitecall.ok("learn", demo_site.url + "/search?q={q}", "--args", {"q": "survey 01"},
                           "--args2", {"q": second}, "--args3", {"q": "kite"}, *want, *NO_BROWSER)
 
-    assert titles(learned) == [survey["title"] for survey in find("kite")]
+    assert titles(learned) == titles_of("kite")
 
 
 @pytest.fixture
@@ -118,16 +107,15 @@ def test_a_search_taught_on_one_result_never_gives_one_of_many(sitecall, learn_b
 
 def test_a_search_that_posts_is_learned_once_it_is_pinned(sitecall, site):
     site.route("/", "<form method=post action=/find><input name=term></form>")
-    site.route("POST /find", lambda request: page_of(find(request.form["term"])))
+    site.route("POST /find", lambda request: surveys_page(find(request.form["term"])))
     learn = ("learn", site.url, *VALUES, "--steps",
-             [{"action": "fill", "selector": "input", "value": "{q}"},
-              {"action": "press", "value": "Enter"}])
+             [fill("input", "{q}"), press("Enter")])
 
     assert "--match method=POST,path=/find" in sitecall.fails(*learn)["next"]
     assert site.received("/find") == []
     learned = sitecall.ok(*learn, "--match", "method=POST,path=/find")
 
-    assert titles(learned) == [survey["title"] for survey in find("badger")]
+    assert titles(learned) == titles_of("badger")
 
 
 @pytest.mark.parametrize("command", ["learn", "add"])
@@ -139,10 +127,9 @@ def test_a_tab_that_a_step_opens_is_not_read_from_the_servers_html(sitecall, sit
              "add": ("notes", "otters", "--trigger", site.url, "--html",
                      {"items": "li", "fields": {"title": ".title"}})}
 
-    sitecall.ok(command, *flags[command], "--steps", [{"action": "click", "selector": "button"}])
+    sitecall.ok(command, *flags[command], "--steps", [click("button")])
 
-    assert titles(sitecall.ok("call", "notes", "otters")) == [
-        survey["title"] for survey in find("otter")[:8]]
+    assert titles(sitecall.ok("call", "notes", "otters")) == titles_of("otter")[:8]
 
 
 def test_a_tab_that_fetches_its_rows_is_learned_from_its_own_request(sitecall, site):
@@ -154,7 +141,7 @@ def test_a_tab_that_fetches_its_rows_is_learned_from_its_own_request(sitecall, s
         {"title": survey["title"], "warden": f"Warden {number % 9}"}
         for number, survey in enumerate(find(request.params["kind"]))])
 
-    learned = sitecall.ok("learn", site.url, "--steps", [{"action": "click", "selector": "button"}])
+    learned = sitecall.ok("learn", site.url, "--steps", [click("button")])
 
     assert learned["request"] == f"GET {site.url}/kind/otter"
 
@@ -164,50 +151,28 @@ def test_an_optional_step_closes_a_banner_that_only_a_first_visit_has(sitecall, 
         document.cookie = 'consent=1'; fetch('/consent', {method: 'POST'}); this.remove()">OK"""
     site.route("/", lambda request: "<form action=/find><input name=q><button id=go>Go</button>"
                "</form>" + ("" if "consent" in request.cookies else banner))
-    site.route("/find", lambda request: page_of(find(request.query["q"])))
+    site.route("/find", lambda request: surveys_page(find(request.query["q"])))
 
     learned = sitecall.ok("learn", site.url, *VALUES, "--steps",
-                          [{"action": "click", "selector": "#accept", "optional": True},
-                           {"action": "fill", "selector": "input", "value": "{q}"},
-                           {"action": "click", "selector": "#go"}])
+                          [click("#accept", optional=True), fill("input", "{q}"), click("#go")])
 
     assert len(learned["data"]) == 12 and site.received("/consent") == []
 
 
-def test_an_endless_list_is_paged_by_the_number_that_scrolling_sends(sitecall, site):
-    site.route("/", """<ul style="min-height: 3000px"></ul><script>
-        const load = query => fetch('/feed' + query).then(answer => answer.json()).then(page => {
-          for (const row of page.items)
-            document.querySelector('ul').innerHTML += `<li>${row.title}</li>`;
-        });
-        load('');
-        addEventListener('scroll', () => load('?batch=2'), {once: true})</script>""")
-
-    @site.route("/feed")
-    def feed(request):
-        end = int(request.query.get("batch", 1)) * 25
-        return {"items": SURVEYS[end - 25:end], "hasMore": end < len(SURVEYS)}
-
-    assert "End" in sitecall.ok("learn", site.url)["warnings"][0]
-    learned = sitecall.ok("learn", site.url, "--steps", [{"action": "press", "value": "End"}])
-
-    assert all_titles(sitecall, learned) == ALL_TITLES
-
-
 def test_suggestions_beside_the_results_are_not_the_rows(sitecall, site):
     script = "<script>fetch('/suggest' + location.search)</script>"
-    site.route("/", lambda request: page_of(find(request.query["q"]), script))
+    site.route("/", lambda request: surveys_page(find(request.query["q"]), script))
     site.route("/suggest", lambda request: find(request.query["q"])[:5])
 
     assert len(sitecall.ok("learn", site.url + "/?q={q}", *VALUES)["data"]) == 12
 
 
 @pytest.mark.parametrize("nothing", [
-    page_of(SURVEYS[:3], "<p>No results, but these are popular.</p>"),
+    surveys_page(SURVEYS[:3], "<p>No results, but these are popular.</p>"),
     layout("Surveys", '<ul class="results"><li class="survey"><a class="title">No matches'),
     ""], ids=["other rows", "a placeholder row", "an empty body"])
 def test_what_stands_in_for_no_results_is_no_row(sitecall, site, nothing):
-    site.route("/", lambda request: page_of(rows) if (rows := find(request.query["q"]))
+    site.route("/", lambda request: surveys_page(rows) if (rows := find(request.query["q"]))
                else nothing)
 
     learned = sitecall.ok("learn", site.url + "/?q={q}", *VALUES, *NO_BROWSER)
@@ -247,94 +212,3 @@ def test_a_derived_name_replaces_only_the_same_page(sitecall, demo_site):
              for page in ("/search?q=heron", "/search?q=otter", "/search?q=heron")]
 
     assert names == ["search", "search2", "search"]
-
-
-def link_header(request):
-    page = int(request.query.get("page", 1))
-    link = {"Link": f'</list?per=25&page={page + 1}>; rel="next"'} if page < 3 else {}
-    return fixture.json(SURVEYS[(page - 1) * 25:page * 25], headers=link)
-
-
-def next_address(request):
-    start = int(request.query.get("token", "0").strip("=/"))
-    following = "/list?token=" + quote(f"/{start + 25}==", safe="") if start < 50 else None
-    return {"results": SURVEYS[start:start + 25], "next": following}
-
-
-def bare_cursor(request):
-    start = int(request.query.get("cursor", "c0")[1:])
-    return {"items": SURVEYS[start:start + 25],
-            "meta": {"next_cursor": f"c{start + 25}" if start < 50 else None}}
-
-
-def offsets(request):
-    start = int(request.query["offset"])
-    return {"total": 60, "items": SURVEYS[start:start + 25]}
-
-
-def path_pages(request):
-    page = int(request.params.get("page", 1))
-    link = f'<a class="next" href="/list/page/{page + 1}">Next</a>' if page < 3 else ""
-    return page_of(SURVEYS[(page - 1) * 25:page * 25], link)
-
-
-PAGERS = [(link_header, "?per=25", "page:link"), (next_address, "", "token=next"),
-          (bare_cursor, "", "cursor=meta.next_cursor"), (offsets, "?offset=0", "offset"),
-          (path_pages, "", "page=a.next@href")]
-
-
-@pytest.mark.parametrize("asked", [False, True])
-@pytest.mark.parametrize("pager, query, rule", PAGERS)
-def test_paging_is_learned_from_the_first_page(sitecall, site, pager, query, rule, asked):
-    site.route("/list", pager)
-    site.route("/list/page/{page}", pager)
-
-    learned = sitecall.ok("learn", f"{site.url}/list{query}", "--want", "title=Otter survey 02",
-                          *(("--paging", rule) if asked else ()), *NO_BROWSER)
-
-    assert learned["paging"].get("auto", False) is not asked
-    assert all_titles(sitecall, learned) == ALL_TITLES
-
-
-@pytest.mark.parametrize("key", ["offset", "o"])
-def test_a_param_that_counts_rows_is_told_from_a_page_number(sitecall, site, key):
-    site.route("/list", lambda request: SURVEYS[int(request.query[key]):][:25])
-
-    added = sitecall.ok("add", "notes", "list", "--trigger", f"{site.url}/list?{key}={{n}}",
-                        "--example", "n=25", "--example2", "n=50", "--paging", "n", *NO_BROWSER)
-
-    assert "counts rows" in added["guesses"][-1]
-    assert all_titles(sitecall, added) == ALL_TITLES
-
-
-def test_paging_that_leads_to_the_same_rows_is_not_kept(sitecall, site):
-    site.route("/list", {"items": SURVEYS, "next_cursor": "c25"})
-    learn = ("learn", site.url + "/list", *NO_BROWSER)
-
-    assert "paging" not in sitecall.ok(*learn)
-    assert "second page" in sitecall.fails(*learn, "--paging", "cursor=next_cursor")["reason"]
-
-
-def test_a_show_more_button_teaches_the_cursor(sitecall, site):
-    site.route("/", """<ul></ul><button onclick="load()">Show more</button><script>
-        let cursor;
-        const load = () => fetch('/list' + (cursor ? '?pos=' + cursor : ''))
-          .then(answer => answer.json()).then(page => {
-            cursor = page.meta.endCursor;
-            for (const row of page.items)
-              document.querySelector('ul').innerHTML += `<li>${row.title}</li>`;
-          });
-        load()</script>""")
-
-    @site.route("/list")
-    def listing(request):
-        start = int(request.query.get("pos", "mark0")[4:])
-        return {"items": SURVEYS[start:start + 25],
-                "meta": {"endCursor": f"mark{start + 25}" if start < 50 else None}}
-
-    learned = sitecall.ok("learn", site.url, "--steps", [{"action": "click", "selector": "button"}])
-
-    assert (titles(learned), learned["nextPage"]) == (ALL_TITLES[:25], "mark25")
-    assert all_titles(sitecall, learned) == ALL_TITLES
-    pages = sitecall.ok("inspect", learned["captures"][0])["pages"]
-    assert "--paging pos=meta.endCursor" in pages[0]["flags"].replace("'", "")

@@ -68,7 +68,7 @@ def test_it_exports_its_header_and_nothing_else():
     assert "#include" not in header
 
 
-def test_the_example_in_c(sitecall, shop):
+def test_the_example_in_c_prints_results_and_failures(sitecall, shop):
     def run(*words):
         return subprocess.run([PROGRAM.parent / "example_rows", *words], env=sitecall.env,
                               capture_output=True, text=True)
@@ -81,7 +81,7 @@ def test_the_example_in_c(sitecall, shop):
 
 
 @in_python
-def test_the_example_in_python(sitecall, shop):
+def test_the_example_in_python_prints_rows(sitecall, shop):
     output = subprocess.check_output(
         [sys.executable, ROOT / "examples/rows.py", "shop", "find", '{"q":"żółw"}'],
         env={**sitecall.env, "LIBSITECALL": str(LIBRARY)})
@@ -132,7 +132,7 @@ def test_batched_reads_stop_when_the_callback_says_so(library, shop, concurrency
 
 @in_python
 def test_another_thread_cancels_a_call(library, shop):
-    shop.route("/find", lambda request: shop.closing.wait() and None)
+    shop.route("/find", shop.never_answer)
     threading.Thread(target=lambda: (shop.wait_for("/find"), library.cancel())).start()
 
     assert "cancel" in library("call", "shop", "find", {"q": "a"}, None)["reason"]

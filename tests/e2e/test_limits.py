@@ -58,7 +58,7 @@ class Trial:
         return self.call(whole(body, "Content-Encoding: " + ",".join(["gzip"] * count)))
 
     def header_kibibytes(self, count):
-        """The status line and the usual headers take up a part of the first."""
+        # One KiB is left for the status line and the usual headers.
         return self.call(whole(PAGE, *["X: " + "a" * (KIB - len("X: \r\n"))] * (count - 1)))
 
     def redirects(self, count):
@@ -132,7 +132,8 @@ def limit(trial, size, failure_class, named, slow=False):
     limit(Trial.selector_steps, 62, "input", "62 steps"),
     limit(Trial.selector_depth, 16, "input", "16 deep"),
 ])
-def test_a_limit_is_where_it_is_said_to_be(sitecall, site, trial, size, failure_class, named):
+def test_input_at_a_limit_is_taken_and_not_past_it(sitecall, site, trial, size, failure_class,
+                                                   named):
     at_limit = trial(Trial(sitecall, site), size)
     assert at_limit.code == 0, at_limit
     site.requests.clear()
@@ -179,7 +180,7 @@ def test_a_cookie_past_its_limit_is_ignored(sitecall, site):
 
 def test_a_literal_nested_past_its_limit_is_not_data(sitecall, site):
     def read(depth):
-        """The bare key makes it JavaScript, and the innermost value counts as a level."""
+        # The bare key makes it JavaScript and not JSON. The innermost value counts as a level.
         literal = b"{a:" * (depth - 1) + b"7" + b"}" * (depth - 1)
         return Trial(sitecall, site).call(
             whole(b"<script>window.state = %s</script>" % literal),
