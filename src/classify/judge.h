@@ -34,6 +34,9 @@ bool sc_judge_access(ScJudging *judging);
  * nothing. */
 void sc_judge_status(ScJudging *judging);
 
+/* Fails with the code and the finding that the wording stands for, quoting the answer. */
+bool sc_judging_fail_as(ScJudging *judging, ScWording wording);
+
 /* Returns the error code for a refusal in such words. For a limit, it also puts the wait that the
  * site asked for in the verdict. */
 ScErrorCode sc_judging_code_for(ScJudging *judging, ScWording wording);
