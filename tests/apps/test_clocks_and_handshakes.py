@@ -39,6 +39,17 @@ def test_a_range_ends_at_the_time_of_the_call(sitecall, prometheus):
     assert answered_at / CLOCK_PERIOD_SECONDS - int(last_minute) < 3
 
 
+def test_a_range_is_learned_from_one_wanted_value(sitecall, prometheus):
+    page = "/classic/graph?g0.tab=0&g0.range_input=1h&g0.expr={expr}"
+
+    learned = sitecall.ok("learn", prometheus + page, "--args", {"expr": "animals"},
+                          "--args2", {"expr": "sum(animals)"}, "--args3", {"expr": "survey_clock"},
+                          "--want", "value=24")
+
+    assert learned["tier"] == 1
+    assert time.time() / CLOCK_PERIOD_SECONDS - int(learned["data"][-1]["value"]) < 3
+
+
 def test_a_list_behind_a_handshake_is_filtered_as_the_page_does(sitecall, transmission):
     steps = [fill("#torrent_search", "{q}"), press("End")]
     torrents = Learner(sitecall, "transmission", transmission)
