@@ -46,7 +46,8 @@ def test_steps_are_real_input_events(sitecall, site):
 
 def test_steps_take_xpath_and_role_selectors(sitecall, site):
     body = """<p onclick="report('first')">Heron</p><p onclick="report('quoted')">It's "otter"</p>
-        <ul><li><a onclick="report('outside')">x</a><li>Kite <a onclick="report('inside')">x</a></ul>
+        <ul><li><a onclick="report('outside')">x</a>
+            <li>Kite <a onclick="report('inside')">x</a></ul>
         <button onclick="report('longer')">Save as</button>
         <button role=tab onclick="report('tab')">Save</button>
         <input type=submit value=Save onclick="report('button')">

@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 import fixture
-from harness import operation
+from harness import NO_BROWSER, operation
 
 SPECIES = ["otter", "heron", "badger"]
 PLACES = ["Alder Marsh", "Birch Weir", "Cold Fen", "Dove Holt", "Elm Reach", "Fox Ditch"]
@@ -15,12 +15,12 @@ SURVEYS = [{"id": 100 + n, "title": f"Count {n} at {PLACES[n // 3 % 6]}"} for n 
 def learn(sitecall, site, param):
     sitecall.ok("add", "shop", "list", "--trigger", f"{site.url}/api?{param}={{{param}}}",
                 "--example", f"{param}=otter", "--example2", f"{param}=heron", "--extract", "rows",
-                "--max-tier", 1)
+                *NO_BROWSER)
     site.requests.clear()
 
 
 def call(sitecall, *arguments):
-    return sitecall("call", "shop", "list", *arguments, "--max-tier", 1).json
+    return sitecall("call", "shop", "list", *arguments, *NO_BROWSER).json
 
 
 class TestFilterThatTheRowsDoNotShow:

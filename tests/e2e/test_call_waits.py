@@ -6,11 +6,11 @@ import time
 import pytest
 
 import fixture
-from harness import operation
+from harness import NO_BROWSER, operation
 
 
 def call(sitecall, *flags, site="shop", **options):
-    return sitecall("call", site, "list", "--max-tier", 1, *flags, **options).json
+    return sitecall("call", site, "list", *NO_BROWSER, *flags, **options).json
 
 
 class TestPace:

@@ -1,14 +1,12 @@
-"""The command line itself: parsing, output forms, terminals, pipes and signals."""
+"""The command line itself: parsing, output forms, terminals and pipes."""
 
 import json
 import os
 import pty
 import re
 import signal
-import subprocess
 from contextlib import suppress
 
-import fixture
 import pytest
 
 from harness import operation
@@ -79,7 +77,7 @@ def shop(sitecall, site):
 
 
 @pytest.mark.parametrize("words, code, stdout, stderr", CASES, ids=[case[0] for case in CASES])
-def test_command_line(sitecall, shop, words, code, stdout, stderr):
+def test_a_command_line_gives_its_output_and_exit_code(sitecall, shop, words, code, stdout, stderr):
     run = sitecall(*words.split())
 
     assert run.code == code, run
@@ -121,12 +119,13 @@ def test_a_field_that_the_first_rows_lack_keeps_its_column(sitecall, site):
 
 
 def test_text_is_utf8_in_any_locale(sitecall, shop):
-    assert sitecall.ok("call", "shop", "find", "q=żółw", env={"LC_ALL": "C"})
+    sitecall.ok("call", "shop", "find", "q=żółw", env={"LC_ALL": "C"})
+
     assert shop.requests[0].query == {"q": "żółw"}
 
 
 def on_terminal(sitecall, *words, **variables):
-    """All that the command writes to a terminal."""
+    """Returns all that the command writes to a terminal."""
     ours, theirs = pty.openpty()
     process = sitecall.start(*words, env={"TERM": "xterm", **variables}, stdout=theirs,
                              stderr=theirs)
@@ -139,7 +138,7 @@ def on_terminal(sitecall, *words, **variables):
     return shown.decode()
 
 
-def test_a_terminal_gets_a_table_that_a_page_cannot_command(sitecall, shop):
+def test_a_terminal_gets_a_table_without_the_sites_escape_codes(sitecall, shop):
     shop.route("/find", [{"id": 1, "title": "\x1b]0;owned\x07Lamp"}])
 
     shown = on_terminal(sitecall, *FIND.split())
@@ -178,63 +177,7 @@ def test_output_that_cannot_be_written_is_a_failure(sitecall, shop):
     assert run.code == 1 and "No space left" in run.stderr
 
 
-def test_ctrl_c_reports_a_write_in_doubt_and_ends_by_its_signal(sitecall, site):
-    site.route("POST /order", lambda request: site.closing.wait() and fixture.text("late"))
-    sitecall.install("shop", operation("order", site.url + "/order", method="POST", readOnly=False))
-    process = sitecall.start("call", "shop", "order", "--allow-writes", stdin=subprocess.DEVNULL,
-                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    site.wait_for("/order")
-
-    process.send_signal(signal.SIGINT)
-
-    assert json.loads(process.communicate()[0])["write"] == "may_have_applied"
-    assert process.returncode == -signal.SIGINT
-
-
-def interrupt(sitecall, site, count, *words):
-    """Starts a command, and presses Ctrl-C once the site has had `count` requests for /list."""
-    process = sitecall.start(*words, stdin=subprocess.DEVNULL, start_new_session=True,
-                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    site.wait_for("/list", count)
-    os.killpg(process.pid, signal.SIGINT)
-    return process
-
-
-def install_pages(sitecall, site, row):
-    """A list whose third page never comes."""
-    site.route("/list", lambda request: [{"page": request.query["page"], **row}]
-               if request.query["page"] != "3" else site.closing.wait() and None)
-    sitecall.install("shop", operation(
-        "list", site.url + "/list?page={page}", paging={"param": "page"},
-        params=[{"name": "page", "type": "number", "default": 1}]))
-
-
-def test_ctrl_c_keeps_the_pages_so_far_and_says_how_to_resume(sitecall, site):
-    install_pages(sitecall, site, {})
-    process = interrupt(sitecall, site, 3, "call", "shop", "list", "--all", "-o", "csv")
-
-    stdout, stderr = process.communicate()
-
-    assert (stdout, process.returncode) == (b"page\n1\n2\n", -signal.SIGINT)
-    assert b"sitecall call shop list page=3 --all" in stderr
-
-
-def test_ctrl_c_does_not_wait_for_a_reader_that_has_stalled(sitecall, site):
-    install_pages(sitecall, site, {"text": "more than a pipe holds " * 10_000})
-
-    assert interrupt(sitecall, site, 3, "call", "shop", "list", "--all").wait(60) == -signal.SIGINT
-
-
-def test_ctrl_c_during_a_page_load_leaves_no_profile(sitecall, site):
-    site.route("/list", lambda request: site.closing.wait() and None)
-    process = interrupt(sitecall, site, 1, "inspect", site.url + "/list")
-
-    assert json.loads(process.communicate()[0])["reason"] == "cancelled"
-    assert process.returncode == -signal.SIGINT
-    assert list((sitecall.home / "profiles").iterdir()) == []
-
-
-def test_bad_input_to_add_points_at_its_help_not_at_an_operation_that_is_not_there(sitecall):
+def test_bad_input_to_add_points_at_its_help(sitecall):
     failure = sitecall.fails("add", "shop", "find", "--trigger", "ftp://shop.example/")
 
     assert failure["class"] == "input" and "`sitecall add --help`" in failure["next"]

@@ -1,6 +1,5 @@
 """Learning with no browser, from a HAR file or a cURL command, and installing specs and plans."""
 
-import base64
 import json
 import os
 import subprocess
@@ -10,6 +9,7 @@ import pytest
 import fixture
 from fixture.demo import find, titles_of
 from harness import NO_BROWSER, operation, shared_data, titles
+from harness.har import har
 
 COOKIE = "c9Xk29fJq7Lm41Zp8RtW"
 TOKEN = "Pd73hGs1Nc58Yb2QwE6u"
@@ -25,17 +25,6 @@ def shop(site):
         return {"rows": [{"name": request.query["q"]}]}
 
     return site
-
-
-def har(url, headers, method="GET", **request):
-    """Returns the text of a HAR file with this one request, whose answer is a row for heron."""
-    answer = base64.b64encode(b'{"rows":[{"name":"heron"}]}').decode()
-    return json.dumps({"log": {"entries": [{
-        "startedDateTime": "2026-01-31T09:30:00Z",
-        "request": {"method": method, "url": url, **request,
-                    "headers": [{"name": name, "value": value} for name, value in headers.items()]},
-        "response": {"status": 200, "headers": [], "content": {
-            "mimeType": "application/json", "encoding": "base64", "text": answer}}}]}})
 
 
 def add_flags(sitecall, text):

@@ -80,7 +80,7 @@ def test_one_result_is_not_taken_for_a_record(sitecall, demo_site, second, want)
 
 @pytest.fixture
 def learn_bare_search(site):
-    """The command for a search whose markup does not show that a lone result is a row."""
+    """Serves a search in whose markup a lone result is no row, and returns its `learn` command."""
     def results(request):
         q = request.query["q"]
         lone = [{"title": q + " atlas"}] if q in ("zebra", "jackal") else []

@@ -1,21 +1,18 @@
 """Arguments reach a site as the text that was given, however its page encodes them."""
 
-import json
 from urllib.parse import unquote
 
 import pytest
+
 from harness import NO_BROWSER
+from harness.har import har
 
 NAMES = ["heron", "otter", "C++ & 100%25"]
 
 
 def learn_search(sitecall, site):
-    imported = sitecall("import", "-", stdin=json.dumps({"log": {"entries": [{
-        "startedDateTime": "2026-01-31T09:30:00Z",
-        "request": {"method": "GET", "url": f"{site.url}/api?q=heron",
-                    "headers": [{"name": "sec-fetch-dest", "value": "empty"}]},
-        "response": {"status": 200, "headers": [], "content": {
-            "mimeType": "application/json", "text": '{"rows":[{"name":"heron"}]}'}}}]}}))
+    imported = sitecall("import", "-",
+                        stdin=har(site.url + "/api?q=heron", {"sec-fetch-dest": "empty"}))
     return sitecall("add", "shop", "find", "--from", imported.json["capture"],
                     "--example", "q=heron", "--extract", "rows", *NO_BROWSER)
 
