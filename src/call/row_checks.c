@@ -15,7 +15,7 @@
 ScJson *sc_param_nonsense(const ScParam *param)
 {
     const char *example = sc_json_scalar_text(param->example);
-    bool is_number = example && !example[strspn(example, G_CSET_DIGITS)];
+    bool is_number = sc_text_is_digits(example);
     g_autoptr(ScJson) text = sc_json_new_string(is_number ? NONSENSE_NUMBER : SC_NONSENSE);
 
     return sc_param_coerce(param, text, NULL);

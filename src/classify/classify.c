@@ -17,12 +17,6 @@ static bool has_rows(const ScExtraction *extraction)
            (extraction->finding == SC_FOUND_DATA || extraction->finding == SC_FOUND_LOST_FIELD);
 }
 
-/* A recipe that takes the whole body finds "data" in any answer at all. */
-static bool is_selective(const ScRecipe *recipe)
-{
-    return recipe->html || recipe->embedded || recipe->extract || recipe->pick;
-}
-
 static void doubt(ScJudging *judging, ScDoubt kind, const char *reason, const char *words)
 {
     g_autofree char *quote = words ? sc_text_shorten(words, -1, SC_MAX_QUOTE_CHARACTERS) : NULL;
@@ -160,7 +154,7 @@ static void judge_findings(ScJudging *judging)
     switch (extraction->finding) {
     case SC_FOUND_DATA:
         judging->verdict->note = remark_on_data(judging);
-        if (judging->json_due && !is_selective(judging->op->recipe))
+        if (judging->json_due && !sc_recipe_is_selective(judging->op->recipe))
             judge_whole_answer(judging);
         break;
     case SC_FOUND_NO_RESULTS:
@@ -201,7 +195,7 @@ static void judge_read(ScJudging *judging)
         if (!verdict->extraction)
             return;
         judging->found_data =
-            succeeded && is_selective(recipe) &&
+            succeeded && sc_recipe_is_selective(recipe) &&
             (has_rows(verdict->extraction) || verdict->extraction->finding == SC_FOUND_NO_RESULTS);
     }
     if (sc_judge_access(judging) ||
