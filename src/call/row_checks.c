@@ -1,6 +1,7 @@
 #include "call/row_checks.h"
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "call/inquiry.h"
 #include "call/judge.h"
 #include "learn/probes.h"
