@@ -12,7 +12,7 @@
 #include "spec/site.h"
 #include "suggest/echo.h"
 #include "suggest/repair.h"
-#include "teach/observe.h"
+#include "teach/captured.h"
 #include "teach/recapture.h"
 #include "template/verb.h"
 #include "transport/attempt.h"

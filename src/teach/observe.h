@@ -1,7 +1,6 @@
 /* Loads a page and records its traffic, for learning. */
 #pragma once
 
-#include "teach/captured.h"
 #include "transport/page.h"
 
 /* What to load, and how to guard it. Everything is borrowed, and only `trigger` is needed. */
