@@ -102,3 +102,10 @@ def test_a_rate_limit_holds_back_only_its_own_site(sitecall, shop, new_site):
 
     assert [result["class"] for result in run.json_lines] == ["rate", "rate", "ok"]
     assert len(busy.requests) == 1
+
+
+def test_the_args_of_an_item_may_be_json_text(sitecall, shop):
+    run = sitecall("batch", stdin=lines(echo("shop", "", args='{"q": "lamp"}')))
+
+    assert run.code == 0, run
+    assert [request.target for request in shop.requests] == ["/echo?q=lamp"]

@@ -116,6 +116,10 @@ def test_a_spec_is_installed_with_its_notes(sitecall, site):
     assert sitecall.ok("call", "birds", "find", "q=otter")["data"] == ["otter"]
     assert "Names are in English." in sitecall("ops", "birds").stdout
 
+    (sitecall.home / "sites/birds.md").write_text("My own notes.")
+    sitecall.ok("import", "birds.json")
+    assert sitecall.ok("ops", "birds")["notes"] == "My own notes."
+
 
 def test_a_webrecipe_plan_is_installed_under_its_own_name(sitecall, site):
     site.route("/robots.txt", fixture.text(""))
