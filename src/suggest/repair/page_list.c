@@ -155,6 +155,9 @@ static bool is_confirmed(const ScListSearch *search, const ScList *list)
 static const char *find_doubt(const ScListSearch *search, const GPtrArray *lists,
                               const ScList *best)
 {
+    /* The parts of a row would pass for a list that holds all the recorded values. */
+    if (sc_json_get_integer(search->page, "count", 0) < 2)
+        return "the example had one row, which is too little to know its list by";
     if (best->fields.doubt)
         return best->fields.doubt;
     if ((best->recall < 1 && leaves_out_a_row(search, best->group)) ||

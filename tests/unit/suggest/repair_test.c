@@ -240,6 +240,14 @@ static void test_fields_keep_their_meaning(void)
                   NEW_ROWS});
 }
 
+static void test_parts_of_a_lone_row_are_no_list(void)
+{
+    assert_refuses(
+        "{'format':'html','html':{'items':'.story','fields':{'title':'.t'}}}",
+        PAGE("<div class=story><a class=t href=/s/1>Heron seen at the mill pond</a></div>"),
+        (Version){PAGE("<div class=c><p>Heron seen at the mill pond<p>A note by Alice</div>")});
+}
+
 static void test_record_is_repaired(void)
 {
     const char *recipe =
@@ -275,6 +283,7 @@ int main(int argc, char **argv)
                     test_a_title_is_no_heading_of_offers);
     g_test_add_func("/repair/columns-are-followed", test_columns_are_followed);
     g_test_add_func("/repair/fields-keep-their-meaning", test_fields_keep_their_meaning);
+    g_test_add_func("/repair/lone-row", test_parts_of_a_lone_row_are_no_list);
     g_test_add_func("/repair/record-is-repaired", test_record_is_repaired);
     g_test_add_func("/repair/flags", test_flags);
     return g_test_run();
