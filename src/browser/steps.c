@@ -157,11 +157,19 @@ static bool go_to(ScTab *tab, const ScStep *step, GError **error)
     return sc_tab_load(tab, url ? url : destination(step), error);
 }
 
+/* A selector that is not valid is not absent, so even an optional step fails on it. */
+static bool is_absent(ScTab *tab, const char *selector)
+{
+    g_autoptr(ScJson) answer = ask(tab, &(Search){selector, "wait"}, NULL);
+
+    return !sc_json_get(answer, "ready") && !sc_json_get(answer, "refused");
+}
+
 bool sc_step_run(ScTab *tab, const ScStep *step, bool allows_secrets, GError **error)
 {
     if (step->action == SC_STEP_GOTO)
         return go_to(tab, step, error);
-    if (step->optional && step->selector && !sc_step_sees(tab, step->selector))
+    if (step->optional && step->selector && is_absent(tab, step->selector))
         return true;
     if (step->action == SC_STEP_PRESS)
         return press(tab, step, allows_secrets, error);

@@ -85,6 +85,7 @@ def test_waits_for_a_search_box_that_waits_after_the_last_key(sitecall, site):
 
 @pytest.mark.parametrize("step, cause", [
     (click("a[["), "not a valid selector"),
+    (click("a[[", optional=True), "not a valid selector"),
     (click("role=checkbox[checked]"), "not a valid selector"),
     (fill("#secret", "hunter2"), "password or one-time-code field"),
     (fill("label", "123456"), "password or one-time-code field"),
