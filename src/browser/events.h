@@ -4,4 +4,4 @@
 #include "browser/devtools.h"
 
 /* The ScEventHandler of a tab, which it takes as its user data. */
-bool sc_events_handle(const ScEvent *event, void *tab, GError **error);
+bool sc_events_handle(const ScEvent *event, void *user_data, GError **error);

@@ -25,9 +25,9 @@ typedef struct {
 ScJudge *sc_judge_new(const ScRun *run);
 void sc_judge_free(ScJudge *judge);
 
-/* The two callbacks of ScTabOptions. */
-ScRuling sc_judge_request(ScExchange *exchange, void *judge);
-bool sc_judge_confirm(const char *question, const char *url, void *judge);
+/* The two callbacks of ScTabOptions. Their user data is the ScJudge. */
+ScRuling sc_judge_request(ScExchange *exchange, void *user_data);
+bool sc_judge_confirm(const char *question, const char *url, void *user_data);
 
 /* Call these around each step, since what may leave depends on the step that is running. */
 void sc_judge_begin_step(ScJudge *judge, const ScStep *step, bool is_last);
