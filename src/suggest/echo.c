@@ -17,6 +17,7 @@
 
 #define MAX_WORDS_SOUGHT 16
 #define MAX_ROWS_READ 40
+#define MAX_ROWS_CONTRASTED 16 /* few, since every call of such an operation digests them */
 #define MAX_ROWS_COMPARED 200
 #define MAX_DEPTH 4
 #define MIN_EXAMPLE_BYTES 3
@@ -76,11 +77,11 @@ static gint64 digest_of(const ScJson *row)
     return g_str_hash(text);
 }
 
-static void record_digests(ScJson *record, const char *key, const ScJson *rows)
+static void record_digests(ScJson *record, const char *key, const ScJson *rows, size_t max_rows)
 {
     ScJson *digests = sc_json_set_array(record, key);
 
-    for (size_t i = 0; i < count_rows(rows, MAX_ROWS_READ); i++)
+    for (size_t i = 0; i < count_rows(rows, max_rows); i++)
         sc_json_append_integer(digests, digest_of(sc_rows_at(rows, i)));
 }
 
@@ -124,7 +125,7 @@ static void record_unechoed(ScJson *profile, const ScParam *param, const ScJson 
     ScJson *record = sc_json_set_object(profile, UNECHOED);
 
     sc_json_set_string(record, "param", param->name);
-    record_digests(record, "rows", rows);
+    record_digests(record, "rows", rows, MAX_ROWS_READ);
 }
 
 void sc_echo_record_page(ScJson *profile, const ScOperation *op, const ScJson *rows)
@@ -196,8 +197,8 @@ void sc_echo_record_contrast(ScJson *profile, const ScOperation *op, const ScJso
 
     sc_json_set_string(record, "param", param->name);
     sc_json_set(record, "second", second);
-    record_digests(record, "rows", rows);
-    record_digests(record, "secondRows", second_rows);
+    record_digests(record, "rows", rows, MAX_ROWS_CONTRASTED);
+    record_digests(record, "secondRows", second_rows, MAX_ROWS_CONTRASTED);
     if (second && count_found(sc_json_get(record, "rows"), second_digests) == 0 &&
         sc_rows_likeness(rows, second_rows) < MAX_CONTRAST_LIKENESS)
         sc_json_set(profile, CONTRAST, record);
@@ -271,7 +272,7 @@ bool sc_echo_mixed(const ScJson *profile, const ScOperation *op, const ScJson *a
 
     const ScJson *first_rows = sc_json_get(record, "rows");
     const ScJson *second_rows = sc_json_get(record, "secondRows");
-    g_autoptr(GHashTable) digests = digest_set(rows, MAX_ROWS_READ);
+    g_autoptr(GHashTable) digests = digest_set(rows, MAX_ROWS_CONTRASTED);
     size_t of_first = count_found(first_rows, digests);
     size_t of_second = count_found(second_rows, digests);
 

@@ -1,12 +1,14 @@
 """The waits of a call: its turn under a pace, and the end of an event stream."""
 
 import itertools
+import signal
 import time
 
 import pytest
 
 import fixture
 from harness import NO_BROWSER, operation
+from harness.processes import until
 
 
 def call(sitecall, *flags, site="shop", **options):
@@ -54,6 +56,19 @@ class TestPace:
         assert (first["class"], first["retry"]) == ("rate", "after_wait")
         assert 300_000 < second["retryAfterMs"] <= first["retryAfterMs"] <= 600_000
         assert "cooling" not in call(sitecall) and len(site.requests) == 1
+
+    def test_a_turn_within_five_minutes_is_waited_for_until_an_interrupt(self, sitecall, site):
+        site.route("/list", [{"n": 1}])
+        sitecall.install("shop", operation("list", site.url + "/list"),
+                         pace={"minIntervalMs": 300_000})
+        assert call(sitecall)["ok"]
+        waiting = sitecall.start("call", "shop", "list")
+
+        until(lambda: sitecall.sql("SELECT 1 FROM pace WHERE next_at - asked_at > 300000"),
+              "the second call has taken its turn")
+        waiting.send_signal(signal.SIGINT)
+
+        assert waiting.wait(timeout=60) != 0 and len(site.requests) == 1
 
 
 class TestEventStreams:
