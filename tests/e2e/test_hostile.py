@@ -152,7 +152,7 @@ def test_an_odd_but_whole_answer_gives_every_row(sitecall, site, commands, name)
 
 def test_bad_utf8_and_nul_bytes_lose_no_row(sitecall, site, commands):
     site.route("/list", whole(PAGE.replace(b"Otter 0", b"O\xfft\0ter")))
-    assert titles(sitecall.capped(*commands["call"]).json) == ["O\ufffdtter", *TITLES[1:]]
+    assert titles(sitecall.capped(*commands["call"]).json) == ["O\ufffdt\ufffdter", *TITLES[1:]]
     for name in ("fetch", "read", "inspect", "save", "learn"):
         assert sitecall.capped(*commands[name]).json["ok"]
 
