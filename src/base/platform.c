@@ -2,14 +2,9 @@
 
 #include <fcntl.h>
 #include <glib.h>
-#include <signal.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
@@ -21,16 +16,6 @@ bool sc_platform_is_macos(void)
 #else
     return false;
 #endif
-}
-
-void sc_platform_die_with_parent(pid_t parent)
-{
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-    /* The parent may have died before the kernel was asked to watch it. */
-    if (getppid() != parent)
-        _exit(EXIT_FAILURE);
 }
 
 bool sc_platform_socket_pair(int ends[2])

@@ -2,13 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <sys/types.h>
 
 bool sc_platform_is_macos(void);
-
-/* For a child between fork and exec: has the kernel kill it the moment `parent` dies, however that
- * happens. macOS has no such call, and there this does nothing. */
-void sc_platform_die_with_parent(pid_t parent);
 
 /* Makes a connected pair of local sockets that are closed on exec. A failure sets errno. */
 bool sc_platform_socket_pair(int ends[2]);

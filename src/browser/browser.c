@@ -92,13 +92,11 @@ static GPtrArray *command_line(const char *program, const char *profile, bool vi
     return words;
 }
 
-/* A browser that exits in an orderly way sends the requests that it was holding. To prevent
- * that, it is killed when we die, and it gets its own process group so that Ctrl-C does not
- * reach it. */
-static void detach_child(void *parent)
+/* In a process group of its own, the browser is out of reach of Ctrl-C, which would have it exit in
+ * an orderly way and send the requests that it was holding. */
+static void detach_child(void *user_data G_GNUC_UNUSED)
 {
     setpgid(0, 0);
-    sc_platform_die_with_parent(GPOINTER_TO_INT(parent));
 }
 
 static bool write_preferences(const char *profile, GError **error)
@@ -133,17 +131,18 @@ static bool spawn(ScBrowser *browser, const char *program, bool visible, GError 
     const int targets[] = {3, 4}; /* where --remote-debugging-pipe reads and writes */
     bool started = g_spawn_async_with_pipes_and_fds(
         NULL, (const char *const *)words->pdata, (const char *const *)environment,
-        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL, detach_child,
-        GINT_TO_POINTER(getpid()), -1, -1, log, sources, targets, G_N_ELEMENTS(targets),
-        &browser->process, NULL, NULL, NULL, &cause);
+        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL, detach_child, NULL, -1, -1, log,
+        sources, targets, G_N_ELEMENTS(targets), &browser->process, NULL, NULL, NULL, &cause);
 
     close(ends[1]);
     if (log >= 0)
         close(log);
-    if (started)
-        return true;
-    sc_fail(error, SC_ERROR_NO_BROWSER, "cannot start a browser: %s", cause->message);
-    return sc_advise(error, CHOOSE_ANOTHER);
+    if (!started) {
+        sc_fail(error, SC_ERROR_NO_BROWSER, "cannot start a browser: %s", cause->message);
+        return sc_advise(error, CHOOSE_ANOTHER);
+    }
+    browser->watchdog = sc_watchdog_new(browser->process, ends[0], error);
+    return browser->watchdog != NULL;
 }
 
 static void explain_failed_start(const ScBrowser *browser, const char *program, bool timed_out,
@@ -236,6 +235,7 @@ void sc_browser_kill(ScBrowser *browser)
     while (waitpid(browser->process, NULL, 0) < 0 && errno == EINTR)
         continue;
     browser->process = 0;
+    g_clear_pointer(&browser->watchdog, sc_watchdog_free);
 }
 
 void sc_browser_free(ScBrowser *browser)

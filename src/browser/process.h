@@ -4,9 +4,11 @@
 #include "browser/browser.h"
 #include "browser/devtools.h"
 #include "browser/scratch.h"
+#include "browser/watchdog.h"
 
 struct ScBrowser {
     GPid process; /* 0 once it is dead */
+    ScWatchdog *watchdog;
     ScScratch *profile;
     ScDevtools *devtools;
     const ScContext *context;

@@ -62,10 +62,7 @@ def test_no_channel_leaks_when_the_page_is_left(sitecall, site, other_host, brow
     assert channels.arrived(site, other_host) == set()
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT],
-                         ids=lambda ending: ending.name)
-@pytest.mark.slow
-def test_no_channel_leaks_when_we_are_killed(sitecall, site, other_host, browser, ending):
+def kill_while_writes_are_held(sitecall, site, other_host, browser, ending):
     channels.mount(site, other_host, repeat=True)
     process = sitecall.start("capture", site.url + "/", "--write", "--example", "note=gate open",
                              "--steps", [*channels.STEPS, STAY],
@@ -77,6 +74,26 @@ def test_no_channel_leaks_when_we_are_killed(sitecall, site, other_host, browser
     os.killpg(process.pid, ending)
     process.wait()
     wait_for_browser_to_end(sitecall)
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT],
+                         ids=lambda ending: ending.name)
+@pytest.mark.slow
+def test_no_channel_leaks_when_we_are_killed(sitecall, site, other_host, browser, ending):
+    kill_while_writes_are_held(sitecall, site, other_host, browser, ending)
+
+    assert channels.arrived(site, other_host) == set()
+
+
+@pytest.mark.slow
+def test_no_channel_leaks_from_a_browser_behind_a_script(sitecall, site, other_host, tmp_path):
+    needs("chromium")
+    wrapper = tmp_path / "wrapper"
+    wrapper.write_text('#!/bin/sh\nchromium "$@"\nexit\n')
+    wrapper.chmod(0o700)
+
+    kill_while_writes_are_held(sitecall, site, other_host, {"SITECALL_BROWSER": wrapper},
+                               signal.SIGKILL)
 
     assert channels.arrived(site, other_host) == set()
 
