@@ -115,14 +115,25 @@ def test_rows_that_stand_in_for_no_results_are_not_results(sitecall, site):
     assert len(site.requests) == 1
 
 
-def add_from_one_result(demo_site):
-    return ("add", "notes", "find", "--trigger", demo_site.url + "/search?q={q}",
+def add_from_one_result(site):
+    return ("add", "notes", "find", "--trigger", site.url + "/search?q={q}",
             "--example", "q=survey 01", *NO_BROWSER)
 
 
 @pytest.mark.parametrize("second", [(), ("--example2", "q=survey 02")])
-def test_a_recipe_that_would_read_one_result_of_many_is_refused(sitecall, demo_site, second):
-    failure = sitecall.fails(*add_from_one_result(demo_site), *second)
+def test_a_lone_result_that_is_marked_as_a_row_teaches_the_list(sitecall, demo_site, second):
+    sitecall.ok(*add_from_one_result(demo_site), *second)
+
+    assert titles(sitecall.ok("call", "notes", "find", "q=kite")) == titles_of("kite")
+
+
+@pytest.mark.parametrize("second", [(), ("--example2", "q=survey 02")])
+def test_a_recipe_that_would_read_one_result_of_many_is_refused(sitecall, site, second):
+    site.route("/search", lambda request: "<main><h1>Search</h1>" + "".join(
+        f'<p><b>{row["title"]}</b> by <i class=author>Warden of {row["title"]}</i>'
+        for row in find(request.query["q"])[:10]))
+
+    failure = sitecall.fails(*add_from_one_result(site), *second)
 
     assert 'the page for "survey" lists 10 results' in failure["reason"]
     assert not sitecall.spec_path("notes").exists()
