@@ -1,6 +1,7 @@
 #include "transport/replay.h"
 
 #include "base/text.h"
+#include "extract/where.h"
 #include "template/match.h"
 #include "template/session.h"
 #include "template/trigger.h"
@@ -25,12 +26,10 @@ static bool is_wanted(const ScRequest *request, void *user_data)
  * used. */
 static bool is_checked_later(const ScOperation *op, const char *name)
 {
-    g_autofree char *hole = g_strconcat("{", name, "}", NULL);
+    g_auto(GStrv) filtered = sc_where_params((const char *const *)op->recipe->where);
 
-    for (char **filter = op->recipe->where; filter && *filter; filter++) {
-        if (strstr(*filter, hole))
-            return true;
-    }
+    if (g_strv_contains((const char *const *)filtered, name))
+        return true;
     for (guint i = 0; i < op->slots->len && !op->recipe->rendered; i++) {
         const ScSlot *slot = op->slots->pdata[i];
 
