@@ -65,6 +65,7 @@ ScClass sc_error_class(const GError *error)
     case SC_ERROR_INPUT:
     case SC_ERROR_UNKNOWN:
     case SC_ERROR_NO_PAGE:
+    case SC_ERROR_SAME_PAGE:
         return SC_CLASS_INPUT;
     case SC_ERROR_DRIFT:
         return SC_CLASS_DRIFT;

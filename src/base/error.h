@@ -21,6 +21,7 @@ typedef enum {
     SC_ERROR_INPUT,      /* input: a wrong argument, flag, selector, regex, file or spec */
     SC_ERROR_UNKNOWN,    /* input: no such site, operation or capture */
     SC_ERROR_NO_PAGE,    /* input: the site answers the address with a 4xx status */
+    SC_ERROR_SAME_PAGE,  /* input: the site answers a later page with its first */
     SC_ERROR_DRIFT,      /* drift: the site no longer fits the operation */
     SC_ERROR_AUTH,       /* auth */
     SC_ERROR_RATE,       /* rate */

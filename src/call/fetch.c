@@ -103,7 +103,8 @@ static ScJson *failure_result(const ScJson *called, ScErrorCode code, const ScCo
 {
     g_autoptr(GError) error = NULL;
     ScJson *result = sc_json_copy(called);
-    bool lacks_rows = code == SC_ERROR_BLOCKED || code == SC_ERROR_AUTH || code == SC_ERROR_INPUT;
+    bool lacks_rows = code == SC_ERROR_BLOCKED || code == SC_ERROR_AUTH || code == SC_ERROR_INPUT ||
+                      code == SC_ERROR_SAME_PAGE;
 
     sc_fail(&error, lacks_rows && cost->requests ? SC_ERROR_DRIFT : code, "%s",
             sc_json_get_string(called, "reason"));

@@ -111,7 +111,7 @@ static void reject_if_first_page(ScCall *call, const ScJson *arguments, ScReply 
         sc_page_fingerprint(op->recipe, first) != sc_page_fingerprint(op->recipe, reply))
         return;
     if (!sc_answer_has_more(op->recipe, first->answer, first->verdict->extraction->rows_answered)) {
-        sc_reply_reject(reply, SC_ERROR_INPUT,
+        sc_reply_reject(reply, SC_ERROR_SAME_PAGE,
                         "the site answers that %s with its first page: either the list has no such "
                         "page, or the site no longer reads the param",
                         op->paging->param);

@@ -12,7 +12,8 @@ typedef struct {
     const ScSite *site;
     const ScOperation *op;
     ScJson *cases;
-    GPtrArray *results; /* the call's result for each case */
+    GPtrArray *results;  /* the call's result for each case */
+    ScErrorCode failure; /* of the latest case, if its call failed */
 } Run;
 
 ScJson *sc_cases_example(const ScOperation *op)
@@ -32,8 +33,9 @@ ScJson *sc_cases_example(const ScOperation *op)
 /* Any failure but these means that the site could not be asked, so the case has tested nothing. */
 static bool is_inconclusive(ScErrorCode failure)
 {
-    return failure != SC_ERROR_INPUT && failure != SC_ERROR_UNKNOWN && failure != SC_ERROR_DRIFT &&
-           failure != SC_ERROR_LIMIT && failure != SC_ERROR_FORBIDDEN && failure != SC_ERROR_ROBOTS;
+    return failure != SC_ERROR_INPUT && failure != SC_ERROR_SAME_PAGE &&
+           failure != SC_ERROR_UNKNOWN && failure != SC_ERROR_DRIFT && failure != SC_ERROR_LIMIT &&
+           failure != SC_ERROR_FORBIDDEN && failure != SC_ERROR_ROBOTS;
 }
 
 /* Returns what a call gave, in the words of a check's `expect`: "result", "empty", or a class. */
@@ -80,8 +82,7 @@ static void judge(ScJson *entry, const ScJson *result, const char *expect, ScErr
 static ScJson *run_case(Run *run, const char *name, const ScJson *arguments, const char *expect)
 {
     static const char *const copied[] = {"class", "tier", "ms", "healed", "heal", NULL};
-    ScErrorCode failure = SC_ERROR_FAILED;
-    const ScCallOptions options = {.heal_stale = true, .failure = &failure};
+    const ScCallOptions options = {.heal_stale = true, .failure = &run->failure};
     ScJson *result = sc_call(run->runtime, run->site->name, run->op->name, arguments, &options);
     ScJson *entry = sc_json_append_object(run->cases);
 
@@ -89,7 +90,7 @@ static ScJson *run_case(Run *run, const char *name, const ScJson *arguments, con
     sc_json_set_string(entry, "case", name);
     sc_json_set(entry, "args", arguments);
     sc_json_set_string(entry, "expect", expect);
-    judge(entry, result, expect, failure);
+    judge(entry, result, expect, run->failure);
     sc_json_merge_keys(entry, result, copied);
     if (sc_json_is(sc_json_get(result, "data"), SC_JSON_ARRAY))
         sc_json_set_integer(entry, "rows", (gint64)sc_json_length(sc_json_get(result, "data")));
@@ -144,8 +145,11 @@ static void run_next_page(Run *run, const ScJson *example)
 
     ScJson *entry = run_case(run, "next page", arguments, "result");
     const char *came = what_came(run->results->pdata[1]);
+    bool repeats = sc_json_get_boolean(run->results->pdata[1], "ok")
+                       ? passed(entry) && !has_new_rows(data_of(run, 1), data_of(run, 0))
+                       : run->failure == SC_ERROR_SAME_PAGE;
 
-    if (passed(entry) && !has_new_rows(data_of(run, 1), data_of(run, 0))) {
+    if (repeats) {
         fail_case(entry, "the next page holds only the first page's rows again");
     } else if (sc_text_equal(came, "empty") ||
                (sc_text_equal(came, "input") && !sc_json_get(first, "nextPage"))) {

@@ -19,6 +19,9 @@ static const Remedy remedies[] = {
     [SC_ERROR_NO_PAGE] = {"fix_args", "after_fix",
                           "check the address and the values in it; some sites answer so to a "
                           "visitor who is not signed in, which `sitecall login` mends"},
+    [SC_ERROR_SAME_PAGE] =
+        {"fix_args", "after_fix",
+         "stop at the page before; if the list does have this page, learn the operation again"},
     [SC_ERROR_DRIFT] = {"heal", "after_fix",
                         "run `sitecall heal {site} {op}`; if that fails, learn it again"},
     [SC_ERROR_AUTH] = {"login", "after_fix", "run `sitecall login {site}`, then try again"},
