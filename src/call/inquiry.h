@@ -21,5 +21,8 @@ ScJson *sc_param_nonsense(const ScParam *param);
 /* Checks that a reply with rows depends on its arguments. In ignored.c. */
 void sc_inquire_into_arguments(const ScInquiry *inquiry);
 
+/* Checks that a lone row is not the site's "not found" page. In not_found.c. */
+void sc_inquire_into_existence(const ScInquiry *inquiry);
+
 /* Checks that an empty reply is not empty only because the site has changed. In emptiness.c. */
 void sc_inquire_into_emptiness(const ScInquiry *inquiry);

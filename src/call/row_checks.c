@@ -95,7 +95,7 @@ void sc_row_checks_apply(ScCall *call, const ScOperation *op, const ScJson *argu
                          ScReply *reply)
 {
     static void (*const checks_of_rows[])(const ScInquiry *) = {
-        check_all_results_read, check_traits, sc_inquire_into_arguments};
+        check_all_results_read, check_traits, sc_inquire_into_arguments, sc_inquire_into_existence};
 
     if (!sc_reply_data(reply))
         return;

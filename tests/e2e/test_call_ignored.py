@@ -95,6 +95,38 @@ class TestStandIns:
         assert call(sitecall, "q=badger")["data"] == self.shuffled(sum(b"badger"))
 
 
+class TestRecordThatDoesNotExist:
+    RECORDS = {"11": "<h1>Otter count</h1><p>At dawn</p>", "22": "<h1>Heron count</h1><p>Wet</p>",
+               "33": "<h1>Badger count</h1>", "44": "<h1>Den not found</h1><p>Look again</p>"}
+    MISSES = {
+        "front page": lambda key: fixture.redirect("/"),
+        "notice": lambda key: "<h1>This topic does not exist</h1><p>Create it</p>",
+        "notice with the id": lambda key: f"<h1>Nichts unter {key}</h1>",
+    }
+
+    @pytest.fixture(autouse=True, params=MISSES)
+    def learned(self, request, sitecall, site):
+        def record(asked):
+            key = asked.query["id"]
+            page = self.RECORDS.get(key) or self.MISSES[request.param](key)
+            return "<h1>Zählung</h1>" if key == "33" and asked.query["lang"] == "de" else page
+
+        site.route("/", "<h1>Welcome</h1>")
+        site.route("/record", record)
+        sitecall.ok("add", "shop", "list", "--trigger", site.url + "/record?id={id}&lang={lang}",
+                    "--example", "id=11", "--example", "lang=de", "--example2", "id=22", "--html",
+                    {"items": "body", "fields": {"title": "h1", "note": "p"}}, *NO_BROWSER)
+
+    def test_is_no_answer(self, sitecall):
+        result = call(sitecall, "id=99", "lang=de")
+
+        assert result["class"] == "input" and "nothing for that id" in result["reason"]
+
+    def test_is_told_from_one_that_lacks_a_field_or_speaks_of_a_loss(self, sitecall):
+        assert call(sitecall, "id=33", "lang=en")["data"] == [{"title": "Badger count"}]
+        assert call(sitecall, "id=44", "lang=en")["data"][0]["title"] == "Den not found"
+
+
 def rows_of(page):
     return SURVEYS[4 * page - 4:4 * page]
 
