@@ -14,6 +14,7 @@
 #include "json/path.h"
 
 #define ADDRESS "^(https?://|(/[^?]*)?\\?)"
+#define SHOW_ALL "(?i)^(show |view |see )?all\\b"
 
 void sc_cursor_free(ScCursor *cursor)
 {
@@ -125,6 +126,12 @@ static bool read_path_cursor(const ScOperation *op, ScAnswer *answer, const ScJs
     return true;
 }
 
+/* A rule that takes the link after the current page's number finds "Show all" on the last page. */
+static bool shows_all(const ScNode *link)
+{
+    return link && sc_regex_occurs(SHOW_ALL, sc_node_text_data(link), link->text_length);
+}
+
 static bool read_link_cursor(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
                              ScCursor *cursor, GError **error)
 {
@@ -134,7 +141,9 @@ static bool read_link_cursor(const ScOperation *op, ScAnswer *answer, const ScJs
     if (!document)
         return false;
 
-    g_autofree char *value = sc_html_field_read(field, sc_document_visible(document));
+    const ScNode *root = sc_document_visible(document);
+    g_autofree char *value =
+        shows_all(sc_html_field_find(field, root)) ? NULL : sc_html_field_read(field, root);
     g_autofree char *origin = value ? sc_url_origin(value) : NULL;
     bool is_address = origin || sc_text_equal(sc_html_field_attribute(field), "href");
 

@@ -23,7 +23,7 @@
 #define PAGE_NUMBER_ENDING "(?i)^[/\\d]*(page[/_-]?\\d+/?)?([?#]|$)"
 #define NEXT_LINKS                                                                   \
     "a[rel~=next i][href], link[rel~=next i][href], a.next[href], .next > a[href], " \
-    "a[aria-label^=next i][href], [class*=pagin i] a[href]:has-text(\"next\")"
+    "a[aria-label^=next i][href], :is([class*=pagin i], .pager) a[href]:has-text(\"next\")"
 
 bool sc_key_names_cursor(const char *key)
 {

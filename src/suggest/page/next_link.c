@@ -41,7 +41,7 @@ enum {
     "впер[её]д|наступна|επόμενη|"                                        \
     "التالي|הבא|ถัดไป|次へ|次|다음"
 #define PAGE_WORDS "page|p[aá]gina|seite|side|sida|strona|страница|results|posts|entries|\\d+"
-#define DECORATION "[\\s>›»→⟩❯▶►<«←.…()-]*"
+#define DECORATION "[\\s>›»→⟩❯▶►<«←.…()\\[\\]-]*"
 
 static const struct {
     int evidence;

@@ -21,6 +21,8 @@ static void test_links(void)
          "/l-2.html", "#pages > b + a@href"},
         {"/l", "<nav><a aria-label='Next page' href=?after=t3_x9><svg></svg></a></nav>",
          "/l?after=t3_x9", "a[aria-label=\"Next page\"]@href"},
+        {"/log", "<a href=?ofs=10 class=pager>[next]</a>", "/log?ofs=10",
+         "a.pager:text-is(\"[next]\")@href"},
         {"/news", "<a class=morelink href=?p=2>More</a>", "/news?p=2", "a.morelink@href"},
         {"/l", "<a class=olderpostslink href=?p=2>Go on</a>", "/l?p=2", "a.olderpostslink@href"},
         {"/l", "<a class=nextdoor href=?p=2>Go on</a>"},
