@@ -12,6 +12,7 @@
 #define MIN_FIELDS_OF_A_ROW 2
 #define MIN_RESULTS_SHOWING_TERM 0.8
 #define MIN_ROWS_EXPLAINED 0.6
+#define MIN_TEXT_EXPLAINED 0.5
 #define MIN_SHOWN_BESIDE_RIVAL 0.8
 
 static ScJson *read_rows(const ScProposal *proposal)
@@ -58,6 +59,35 @@ static bool shows_any(const char *text, const GPtrArray *values)
     return false;
 }
 
+/* Whether the values make up much of one of the row's texts. Links do not count. */
+static bool make_up_a_text(const ScJson *row, const GPtrArray *values)
+{
+    g_autoptr(GPtrArray) texts = sc_rows_texts(row);
+
+    for (guint i = 0; i < texts->len; i++) {
+        const char *text = texts->pdata[i];
+        size_t covered = 0;
+
+        for (guint k = 0; k < values->len && !strstr(text, "://"); k++)
+            covered += strstr(text, values->pdata[k]) ? strlen(values->pdata[k]) : 0;
+        if (covered && (double)covered >= MIN_TEXT_EXPLAINED * (double)strlen(text))
+            return true;
+    }
+    return false;
+}
+
+/* A page's scripts embed their settings too, which share a stray word or an id with its rows. So
+ * embedded data has to hold more of a row than an answer in JSON does. */
+static bool explains_row(const ScProposal *data, const ScJson *row, const GPtrArray *values)
+{
+    if (data->source->kind != SC_SOURCE_JSON)
+        return make_up_a_text(row, values);
+
+    g_autofree char *text = row_text(row);
+
+    return shows_any(text, values);
+}
+
 bool sc_proposal_explains(const ScProposal *data, const ScProposal *seen)
 {
     if (data->candidate->is_record != seen->candidate->is_record ||
@@ -70,11 +100,8 @@ bool sc_proposal_explains(const ScProposal *data, const ScProposal *seen)
     size_t compared = MIN(sc_rows_count(seen_rows), ROWS_COMPARED);
     size_t explained = 0;
 
-    for (size_t i = 0; i < compared; i++) {
-        g_autofree char *text = row_text(sc_rows_at(seen_rows, i));
-
-        explained += shows_any(text, values);
-    }
+    for (size_t i = 0; i < compared; i++)
+        explained += explains_row(data, sc_rows_at(seen_rows, i), values);
     return explained && (double)explained >= MIN_ROWS_EXPLAINED * (double)compared &&
            (data->source->kind == SC_SOURCE_JSON ||
             data->candidate->count >= seen->candidate->count);

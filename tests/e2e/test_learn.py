@@ -59,6 +59,22 @@ def test_embedded_data_comes_before_html_unless_it_has_fewer_rows(sitecall, site
     assert (learned["format"], titles(learned)) == (source, titles_of("")[:8])
 
 
+def test_a_scripts_settings_are_not_taken_for_the_article(sitecall, site):
+    prose = "The wardens walked the river and counted what they met. " * 3
+
+    def article(request):
+        name = request.query["id"]
+        settings = json.dumps({"id": f"survey:{name}", "namespace": "survey", "action": "show"})
+        return (f"<script>var INFO = {settings};</script>"
+                f"<main><h1>The {name} survey of May</h1><div><p>{prose}</p></div></main>")
+
+    site.route("/wiki", article)
+
+    learned = sitecall.ok("learn", site.url + "/wiki?id={q}", *VALUES, *NO_BROWSER)
+
+    assert titles(learned) == ["The badger survey of May"]
+
+
 def test_a_short_list_that_follows_the_value_beats_long_prose(sitecall, site):
     prose = "Every spring the wardens walk the river and count what they meet. " * 8
     site.route("/", lambda request: f"<main><p>{prose}</p><ul>" + "".join(
