@@ -244,6 +244,15 @@ bool sc_selector_matches(const ScSelector *selector, const ScNode *node)
     return false;
 }
 
+/* Whether the container has an element with the item's tag, or any element if `tag` is NULL. The
+ * row of headings that an empty table keeps does not count. */
+static bool holds_item(const ScNode *container, const char *tag)
+{
+    if (!tag)
+        return sc_node_first_child(container);
+    return sc_node_find(container, g_str_equal(tag, "tr") ? "td" : tag);
+}
+
 /* Adds the number of the chain's containers to `*count`. Returns false if one of them holds an
  * element like the item. */
 static bool count_empty_containers(const ScChain *chain, const ScNode *root, guint *count)
@@ -265,7 +274,7 @@ static bool count_empty_containers(const ScChain *chain, const ScNode *root, gui
         if (outer && sc_node_contains(outer, containers->pdata[i]))
             continue;
         outer = containers->pdata[i];
-        if (tag ? sc_node_find(outer, tag) : sc_node_first_child(outer))
+        if (holds_item(outer, tag))
             return false;
     }
     *count += containers->len;

@@ -45,6 +45,10 @@ const ScNode *sc_label_of(const ScNode *node)
     if (!label || !label->text_length || label->text_length > MAX_LABEL_BYTES)
         return NULL;
 
+    /* A row of several cells holds its own value, even if that is empty. */
+    if (sc_node_is(label, "tr") && label->child_count > 1)
+        return NULL;
+
     const char *text = sc_node_text_data(label);
     bool is_caption = sc_tag_in(label, "dt label th") && !sc_node_is(node, label->name);
 
@@ -52,6 +56,13 @@ const ScNode *sc_label_of(const ScNode *node)
                      strcspn(text, "0123456789:") == label->text_length - 1;
 
     return is_caption || is_prompt ? label : NULL;
+}
+
+bool sc_heads_row(const ScNode *node, const ScNode *row)
+{
+    bool is_linked_term = sc_node_is(node, "dt") && node->position == 1 && sc_node_find(node, "a");
+
+    return node->parent == row && (sc_node_is(node, "th") || is_linked_term);
 }
 
 static guint width_of(const ScNode *cell)

@@ -17,6 +17,7 @@
 /* What each sign adds to a text's fit. One sign is enough, except in the page's margins. */
 #define WORDING_FIT 4
 #define NAME_FIT 4
+#define ZERO_COUNT_FIT 6
 #define PLACE_FIT 3
 #define MIN_FIT 3
 
@@ -29,6 +30,7 @@
 
 /* A selector has to end in the telling name, or it might match any paragraph after a redesign. */
 #define ENDS_IN_MARKER_NAME "(?i)[.#\\[][^ ]*(blank|empty|no|zero)[^ ]*$"
+#define ZERO_COUNT "^0 \\p{L}+$" /* whatever the site calls its rows */
 #define WORD_ENDS " \"'.,:;!?()"
 
 static const char marker_words[] =
@@ -37,7 +39,7 @@ static const char marker_words[] =
 /* A message in any other language is still found by its class or its place. */
 static const char wording[] =
     "(?i)\\b(?:no (?:\\w+ ){0,2}(?:results?|match\\w*|found|items?|records?|hits|entries|"
-    "products?)|(?:not|n[o'’]t|nothing) (?:\\w+ )?(?:found|find|match\\w*)|"
+    "rows|products?)|(?:not|n[o'’]t|nothing) (?:\\w+ )?(?:found|find|match\\w*)|"
     "0 (?:results|rows|records|items|hits)|keine? \\w+|nichts|aucune? \\w+|sin resultados|"
     "no (?:se|hay) \\w+|nenhum|nessun|geen \\w+|inga \\w+)|"
     "не найден|ничего|見つかりません|没有找到|未找到";
@@ -70,8 +72,10 @@ static double fit_of(const ScLayout *layout, const ScNode *node, guint row_linea
     }
 
     bool says_so = sc_regex_occurs(wording, sc_node_text_data(node), node->text_length);
+    bool counts_zero = sc_regex_occurs(ZERO_COUNT, sc_node_text_data(node), node->text_length);
 
-    return (WORDING_FIT * says_so + NAME_FIT * is_called_so + PLACE_FIT * is_in_place) *
+    return (WORDING_FIT * says_so + ZERO_COUNT_FIT * counts_zero + NAME_FIT * is_called_so +
+            PLACE_FIT * is_in_place) *
            (sc_facts(layout, node)->prominence < MIN_PROMINENCE ? MARGIN_FACTOR : 1);
 }
 

@@ -158,7 +158,7 @@ static const ScNode *caption_of(const ScNode *node, const ScNode *row)
 {
     const ScNode *header = sc_header_of(node), *label = header ? NULL : sc_label_of(node);
 
-    if (label && (label->depth <= row->depth || (sc_node_is(label, "th") && label->parent == row)))
+    if (label && (label->depth <= row->depth || sc_heads_row(label, row)))
         return NULL;
     return label ? label : header;
 }

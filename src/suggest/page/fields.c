@@ -241,7 +241,7 @@ static bool consider_text(Discovery *discovery, guint row, const ScNode *node)
     const ScRowSample *sample = &discovery->sample;
     const ScNode *top = sc_sample_row(sample, row);
     const ScNode *next = sc_node_next_sibling(node);
-    bool heads_row = node == top || (sc_node_is(node, "th") && node->parent == top);
+    bool heads_row = node == top || sc_heads_row(node, top);
     bool is_label = next && !heads_row && sc_label_of(next);
 
     if (!has_words(node) || is_label || sc_node_attribute(node, "datetime"))

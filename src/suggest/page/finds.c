@@ -8,6 +8,7 @@
 
 #define MIN_FOUND_SHARE 0.25
 #define MIN_TITLE_BYTES 6
+#define MIN_TITLE_VARIETY 0.5 /* a link that many rows share is their category's */
 #define FULL_TITLE_BYTES 30
 #define SENTENCE_BYTES 45
 #define CALLED_TITLE_FACTOR 4
@@ -64,8 +65,9 @@ static double title_fit(const GPtrArray *finds, const ScFind *find)
     bool is_called_so = find->name && sc_vocabulary_has("name title", find->name);
     bool is_called_otherwise = find->name && sc_vocabulary_has(steady_names, find->name);
     bool is_link = has_link(finds, find);
+    bool looks_so = is_link && find->bytes >= MIN_TITLE_BYTES && find->variety >= MIN_TITLE_VARIETY;
 
-    if (!is_called_so && (!is_link || is_called_otherwise || find->bytes < MIN_TITLE_BYTES))
+    if (!is_called_so && (!looks_so || is_called_otherwise))
         return 0;
     return find->variety * (is_called_so ? CALLED_TITLE_FACTOR : 1) *
            (is_link ? LINKED_FACTOR : 1) * MIN(find->bytes, FULL_TITLE_BYTES);

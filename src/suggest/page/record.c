@@ -1,5 +1,8 @@
 #include "suggest/page/record.h"
 
+#include <string.h>
+
+#include "html/selector.h"
 #include "suggest/page.h"
 #include "suggest/page/css.h"
 #include "suggest/page/field_name.h"
@@ -16,6 +19,11 @@
 #define MIN_PROMINENCE 0.5
 #define EMPHASIS_COST 6
 #define RECORD_SCORE 0.2
+#define MIN_FILLED_BOXES 3 /* fewer may be a quantity to buy, or the visitor's name and address */
+#define FILLED_BOXES                                   \
+    "form[method=post i] :is(textarea:not(:empty), "   \
+    "input[value]:not([value=\"\"]):is(:not([type]), " \
+    "[type=text], [type=email], [type=url], [type=tel], [type=number], [type=date]))[name]"
 
 ScCandidate *sc_record_new(const ScLayout *layout)
 {
@@ -86,27 +94,84 @@ static bool is_only_cell(const ScNode *node)
     return sc_header_of(node) && node->parent->parent->child_count == 1;
 }
 
+static const ScNode *search_end(const ScLayout *layout, const ScNode *start)
+{
+    return start + MIN(sc_node_end(layout->body) - start, MAX_NODES_SEARCHED);
+}
+
+static bool may_be_value(const ScLayout *layout, const ScNode *node)
+{
+    return sc_node_is_element(node) && node->text_length <= MAX_VALUE_BYTES &&
+           sc_facts(layout, node)->prominence >= MIN_PROMINENCE && sc_has_own_text(node) &&
+           !sc_tag_in(node, "button dt label th");
+}
+
+/* Returns the first value that a label gives each name, by that name. A label says more than a
+ * class or a heading: "Status: open" is the record's status, and a ".status" may be the visitor's.
+ */
+static GHashTable *find_labelled(const ScLayout *layout, const ScNode *start)
+{
+    GHashTable *labelled = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (const ScNode *node = start; node < search_end(layout, start); node++) {
+        const ScNode *label =
+            may_be_value(layout, node) ? sc_label_of(sc_text_wrapper(node, layout->body)) : NULL;
+        g_autofree char *name =
+            label ? sc_name_from_text(sc_node_text_data(label), label->text_length) : NULL;
+
+        if (name && !g_hash_table_contains(labelled, name))
+            g_hash_table_insert(labelled, g_steal_pointer(&name), (void *)node);
+    }
+    return labelled;
+}
+
 /* Offers the short values that a label, a column's header or a well-known class names. */
-static void offer_named_values(ScCandidate *record, const ScLayout *layout, const ScNode *start)
+static void offer_named_values(ScCandidate *record, const ScLayout *layout, const ScNode *start,
+                               GHashTable *labelled)
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     g_hash_table_add(names, g_strdup("text"));
-    if (record->fields->len)
+    if (record->fields->len && !g_hash_table_contains(labelled, "title"))
         g_hash_table_add(names, g_strdup("title"));
-    for (const ScNode *node = start;
-         node < sc_node_end(layout->body) && node - start < MAX_NODES_SEARCHED; node++) {
-        if (record->fields->len == MAX_FIELDS - 1 || g_hash_table_size(names) > MAX_VALUES_TRIED)
+    for (const ScNode *node = start; node < search_end(layout, start); node++) {
+        if (record->fields->len >= MAX_FIELDS - 1 || g_hash_table_size(names) > MAX_VALUES_TRIED)
             return;
-        if (!sc_node_is_element(node) || node->text_length > MAX_VALUE_BYTES ||
-            sc_facts(layout, node)->prominence < MIN_PROMINENCE || !sc_has_own_text(node) ||
-            sc_tag_in(node, "button dt label th"))
+
+        g_autofree char *name =
+            may_be_value(layout, node) ? sc_name_from_markup(layout, node, layout->body) : NULL;
+        const ScNode *owner = name ? g_hash_table_lookup(labelled, name) : NULL;
+
+        if (!name || (owner && node < owner))
             continue;
-
-        g_autofree char *name = sc_name_from_markup(layout, node, layout->body);
-
-        if (name && (g_hash_table_add(names, g_strdup(name)) || is_only_cell(node)))
+        if (g_hash_table_add(names, g_strdup(name)) || is_only_cell(node))
             offer(record, layout, name, node);
+    }
+}
+
+/* Returns the <label> before the box, unless it has elements, which may be its own box; or NULL. */
+static const ScNode *label_of_box(const ScNode *box)
+{
+    const ScNode *label = sc_label_of(box);
+
+    return sc_node_is(label, "label") && !label->child_count ? label : NULL;
+}
+
+/* Offers the boxes of a form that edits the record, each by its label or else by its name. */
+static void offer_boxes(ScCandidate *record, const ScLayout *layout, const GPtrArray *boxes)
+{
+    for (guint i = 0; i < boxes->len && record->fields->len < MAX_FIELDS; i++) {
+        const ScNode *box = sc_node_at(boxes, i), *label = label_of_box(box);
+        const char *key = sc_node_attribute(box, "name");
+        g_autofree char *name =
+            label ? sc_name_from_text(sc_node_text_data(label), label->text_length)
+                  : sc_name_from_text(key, strlen(key));
+        g_autofree char *test = sc_css_attribute_test("name", "=", key);
+        g_autofree char *spec =
+            g_strconcat(box->name, test, sc_node_is(box, "input") ? "@value" : NULL, NULL);
+
+        if (name)
+            sc_record_add_field(record, layout, name, spec);
     }
 }
 
@@ -144,9 +209,19 @@ ScCandidate *sc_suggest_page_record(const ScDocument *document)
 
     if (heading && !prose)
         prose = find_called_text(layout, sc_node_end(heading));
+
+    const ScNode *start = heading ? sc_node_end(heading) : layout->body;
+    g_autoptr(GHashTable) labelled = find_labelled(layout, start);
+    g_autoptr(GPtrArray) boxes = sc_select_all(layout->body, FILLED_BOXES);
+    bool is_form = !prose && boxes->len >= MIN_FILLED_BOXES;
+    bool has_other_title = is_form || g_hash_table_contains(labelled, "title");
+
     if (heading)
-        offer(record, layout, "title", heading);
-    offer_named_values(record, layout, heading ? sc_node_end(heading) : layout->body);
+        offer(record, layout, has_other_title ? "heading" : "title", heading);
+    if (is_form)
+        offer_boxes(record, layout, boxes);
+    else
+        offer_named_values(record, layout, start, labelled);
     if (prose)
         offer(record, layout, "text", prose);
     return record->fields->len ? g_steal_pointer(&record) : NULL;

@@ -103,6 +103,17 @@ static void test_empty_container(void)
     }
 }
 
+static void test_table_with_only_headings_is_empty(void)
+{
+    g_autoptr(ScSelector) selector = sc_selector_parse("table tr.row", NULL);
+    g_autoptr(ScDocument) empty = sc_document_parse_text("<table><tr><th>Age", NULL, NULL);
+    g_autoptr(ScDocument) changed =
+        sc_document_parse_text("<table><tr><th>Age<tr><td>3", NULL, NULL);
+
+    g_assert_true(sc_selector_finds_empty_container(selector, sc_document_visible(empty)));
+    g_assert_false(sc_selector_finds_empty_container(selector, sc_document_visible(changed)));
+}
+
 static void test_messages(void)
 {
     static const char *const cases[][2] = {
@@ -200,5 +211,6 @@ int main(int argc, char **argv)
     g_test_add_func("/html/selector/messages", test_messages);
     g_test_add_func("/html/selector/written-names-read-back", test_written_names_read_back);
     g_test_add_func("/html/selector/conformance", test_conformance);
+    g_test_add_func("/html/selector/empty-table", test_table_with_only_headings_is_empty);
     return g_test_run();
 }

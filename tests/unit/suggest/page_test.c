@@ -236,7 +236,7 @@ static void test_intruders_are_no_rows(void)
          "}}</ul>",
          "li.hit:not(:has(:text-is(\"Sponsored\")))"},
         {"<ul class=found>{{06:" HIT "}}</ul><aside><ul class=found>{{04:<li class=hit><a "
-                                     "href=/x^>Pick ^</a><span>$9</span></li>}}</ul></aside>",
+         "href=/x^>Pick ^</a><span>$9</span></li>}}</ul></aside>",
          ".page > ul > li.hit"},
         {"<div id=found><ul>{{06:" HIT
          "}}</ul></div><div><h2>You may also like</h2><ul>{{04:<li class=hit><a href=/x^>Pick "
@@ -331,6 +331,53 @@ static void test_record(void)
                     "volume=th:text-is(\"Volume\") + td; text=div.story");
 }
 
+/* Returns "name=value; " for each of the candidate's fields, from its first row. */
+static char *first_values(const ScCandidate *candidate)
+{
+    GString *values = g_string_new(NULL);
+
+    for (guint i = 0; i < candidate->fields->len; i++) {
+        const ScCandidateField *field = candidate->fields->pdata[i];
+
+        g_string_append_printf(values, "%s=%s; ", field->name, field->sample);
+    }
+    return g_string_free(values, FALSE);
+}
+
+static void test_record_values(void)
+{
+    static const char *const cases[][2] = {
+        {"<h1>Tracker</h1><div class=status>alice</div><table><tr><td>Title:<td>Gate open"
+         "<tr><td>Status:<td>Closed<tr><td>Version:<td><tr><td>Remarks:<tr><td>Shut it</table>",
+         "heading=Tracker; title=Gate open; status=Closed; remarks=Shut it; "},
+        {"<h1>Change survey</h1><form method=post><input type=hidden name=token value=x9>"
+         "<div><label>Title:</label><input name=t value=Otters></div><input name=count type=number "
+         "value=9><input name=secret type=password value=pw><textarea "
+         "name=note>Wet</textarea></form>",
+         "heading=Change survey; title=Otters; count=9; note=Wet; "},
+        {"<h1>Lamp</h1><b class=price>$5</b><form method=post><input name=quantity value=1></form>",
+         "title=Lamp; price=$5; "},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(ScDocument) document = test_layout(cases[i][0]);
+        g_autoptr(ScCandidate) record = sc_suggest_page_record(document);
+        g_autofree char *values = first_values(record);
+
+        g_assert_cmpstr(values, ==, cases[i][1]);
+    }
+}
+
+static void test_linked_term_is_the_title(void)
+{
+    g_autoptr(ScDocument) document = test_layout(
+        "<dl>{{08:<div class=hit><dt><a href=/p/^>Page number ^</a></dt><dd>`</dd></div>}}</dl>");
+    g_autoptr(GPtrArray) lists = sc_suggest_page_rows(document, NULL, 1);
+    g_autofree char *values = first_values(lists->pdata[0]);
+
+    g_assert_true(g_str_has_prefix(values, "title=Page number 1; "));
+}
+
 static void test_empty_marker(void)
 {
     static const char *const cases[][2] = {
@@ -339,6 +386,8 @@ static void test_empty_marker(void)
          "div.alert:contains(\"no products found\")"},
         {"<ul id=hits><li>Tuloksia ei löytynyt</li></ul>", "li:text-is(\"Tuloksia ei löytynyt\")"},
         {"<p class=count>0 results</p>", "p:text-is(\"0 results\")"},
+        {"<p class=message>No rows.</p>", "p.message:contains(\"No rows\")"},
+        {"<p class=paginator>0 surveys</p>", "p:text-is(\"0 surveys\")"},
         {"<ul id=hits></ul>", NULL},
     };
     g_autoptr(ScDocument) with_rows =
@@ -419,6 +468,8 @@ int main(int argc, char **argv)
     g_test_add_func("/suggest/page/two-rows", test_values_from_two_rows_are_refused);
     g_test_add_func("/suggest/page/results-beat-prose", test_plain_results_beat_fixed_prose);
     g_test_add_func("/suggest/page/record", test_record);
+    g_test_add_func("/suggest/page/record-values", test_record_values);
+    g_test_add_func("/suggest/page/linked-term", test_linked_term_is_the_title);
     g_test_add_func("/suggest/page/empty-marker", test_empty_marker);
     g_test_add_func("/suggest/page/outline", test_outline);
     g_test_add_func("/suggest/page/random-markup", test_random_markup);
