@@ -387,7 +387,7 @@ static void test_empty_marker(void)
         {"<ul id=hits><li>Tuloksia ei löytynyt</li></ul>", "li:text-is(\"Tuloksia ei löytynyt\")"},
         {"<p class=count>0 results</p>", "p:text-is(\"0 results\")"},
         {"<p class=message>No rows.</p>", "p.message:contains(\"No rows\")"},
-        {"<p class=paginator>0 surveys</p>", "p:text-is(\"0 surveys\")"},
+        {"<p class=paginator>0 surveys</p>", "p.paginator:text-is(\"0 surveys\")"},
         {"<ul id=hits></ul>", NULL},
     };
     g_autoptr(ScDocument) with_rows =
