@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "json/rows.h"
 
@@ -85,7 +86,7 @@ static ScJson *choose(const char *const *choices, const char *text, GError **err
 
     g_autofree char *listed = g_strjoinv(", ", (char **)choices);
     g_autofree char *quoted = sc_text_shorten(text, -1, MAX_QUOTED_CHARACTERS);
-    g_autofree char *hint = sc_text_did_you_mean(quoted, choices);
+    g_autofree char *hint = sc_did_you_mean(quoted, choices);
 
     sc_fail(error, SC_ERROR_INPUT, "must be one of %s, not \"%s\"%s", listed, quoted, hint);
     return NULL;
@@ -193,7 +194,7 @@ static bool check_names(const GPtrArray *declared, const ScJson *given, GError *
             continue;
 
         g_autofree char *quoted = sc_text_shorten(key, -1, MAX_QUOTED_CHARACTERS);
-        g_autofree char *hint = sc_text_did_you_mean(quoted, names);
+        g_autofree char *hint = sc_did_you_mean(quoted, names);
         g_autofree char *listed = g_strjoinv(", ", (char **)names);
 
         sc_fail(error, SC_ERROR_INPUT, "unknown argument \"%s\"%s", quoted, hint);

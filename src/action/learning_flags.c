@@ -134,7 +134,7 @@ static bool add_match_keys(ScJson *keys, const char *text, GError **error)
     return true;
 }
 
-bool sc_flags_read_match(const ScJson *arguments, ScMatch **match, GError **error)
+static bool read_match(const ScJson *arguments, ScMatch **match, GError **error)
 {
     const ScJson *given = sc_json_get(arguments, "match");
     g_autoptr(ScJson) keys = sc_json_new_object();
@@ -191,7 +191,7 @@ ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **er
     if (paging && !(plan->paging = sc_paging_parse(paging, error)))
         return NULL;
     if (!sc_flags_read_recipe(arguments, &plan->recipe, error) ||
-        !sc_flags_read_match(arguments, &plan->match, error))
+        !read_match(arguments, &plan->match, error))
         return NULL;
     return g_steal_pointer(&plan);
 }

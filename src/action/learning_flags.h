@@ -16,10 +16,9 @@ extern const ScArgument sc_guard_arguments[];
 /* --want, --where, --paging and --description. */
 extern const ScArgument sc_row_arguments[];
 
-/* Each of these two leaves its output alone if none of its flags was given, and fails with
- * SC_ERROR_INPUT for a bad value. */
+/* Leaves *recipe alone if none of its flags was given, and fails with SC_ERROR_INPUT for a bad
+ * value. */
 bool sc_flags_read_recipe(const ScJson *arguments, ScRecipe **recipe, GError **error);
-bool sc_flags_read_match(const ScJson *arguments, ScMatch **match, GError **error);
 
 /* Returns a plan made from whichever of the flags above were given. `url` is the page to load, or
  * NULL when learning from a capture. */

@@ -1,5 +1,7 @@
 #include "action/view.h"
 
+#include "base/shell.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "extract/pick.h"
 #include "store/results.h"
@@ -68,7 +70,7 @@ static ScJson *project(View *view, const ScJson *data)
     ScJson *projected = sc_view_project(data, (const char *const *)view->fields, NULL);
 
     if (view->fields && !view->first_keys && sc_json_length(data) > 0)
-        view->first_keys = sc_object_keys(sc_rows_at(data, 0));
+        view->first_keys = sc_json_keys(sc_rows_at(data, 0));
     for (guint i = view->unseen->len; i-- > 0;) {
         if (has_field(projected, view->unseen->pdata[i]))
             g_ptr_array_remove_index(view->unseen, i);
@@ -80,7 +82,7 @@ static void warn_of_unseen_fields(const View *view, ScJson *result)
 {
     for (guint i = 0; view->first_keys && i < view->unseen->len; i++) {
         const char *field = view->unseen->pdata[i];
-        g_autofree char *hint = sc_text_did_you_mean(field, (const char *const *)view->first_keys);
+        g_autofree char *hint = sc_did_you_mean(field, (const char *const *)view->first_keys);
         ScJson *warnings = sc_json_get(result, "warnings");
 
         sc_json_append_printf(warnings ? warnings : sc_json_set_array(result, "warnings"),
@@ -104,7 +106,7 @@ static void set_continuation(ScJson *result, const View *view, const ScCut *cut,
         g_autofree char *joined = g_strjoinv(",", view->fields);
 
         sc_json_set_strv(more, "fields", (const char *const *)view->fields);
-        sc_text_append_argument(command, "--fields", joined);
+        sc_shell_append(command, "--fields", joined);
     }
     sc_json_set_integer(more, "maxChars", view->max_characters);
     g_string_append_printf(command, " --max-chars %" G_GINT64_FORMAT, view->max_characters);

@@ -4,9 +4,6 @@
 
 #define ELLIPSIS "…"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define MAX_COMPARED_BYTES 64
-#define CHARACTERS_PER_SLIP 4
-#define MIN_ABBREVIATION 3
 #define MAX_BYTES_PER_CHARACTER 4
 
 static size_t measure(const char *text, gssize length)
@@ -36,17 +33,6 @@ bool sc_text_listed(const char *word, const char *const *list)
 bool sc_text_is_digits(const char *text)
 {
     return text && *text && !text[strspn(text, G_CSET_DIGITS)];
-}
-
-bool sc_names_contain(const GPtrArray *names, const char *text)
-{
-    return g_ptr_array_find_with_equal_func((GPtrArray *)names, text, g_str_equal, NULL);
-}
-
-void sc_names_add(GPtrArray *names, const char *text)
-{
-    if (!sc_names_contain(names, text))
-        g_ptr_array_add(names, g_strdup(text));
 }
 
 const char *sc_text_find(const char *text, gssize length, const char *needle)
@@ -166,117 +152,4 @@ size_t sc_text_bom_length(const char *text, size_t length)
     size_t size = strlen(BYTE_ORDER_MARK);
 
     return length >= size && memcmp(text, BYTE_ORDER_MARK, size) == 0 ? size : 0;
-}
-
-char *sc_text_shell_word(const char *word)
-{
-    static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=.,:/@%";
-
-    return *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
-}
-
-void sc_text_append_argument(GString *command, const char *flag, const char *value)
-{
-    if (!value)
-        return;
-
-    g_autofree char *word = sc_text_shell_word(value);
-
-    if (command->len)
-        g_string_append_c(command, ' ');
-    if (flag)
-        g_string_append_printf(command, "%s ", flag);
-    g_string_append(command, word);
-}
-
-size_t sc_text_distance(const char *one, const char *other)
-{
-    g_autofree char *left = g_ascii_strdown(one, (gssize)strnlen(one, MAX_COMPARED_BYTES));
-    g_autofree char *right = g_ascii_strdown(other, (gssize)strnlen(other, MAX_COMPARED_BYTES));
-    size_t rows = strlen(left);
-    size_t columns = strlen(right);
-    guint8 edits[MAX_COMPARED_BYTES + 1][MAX_COMPARED_BYTES + 1] = {{0}};
-
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            if (i == 0 || j == 0) {
-                edits[i][j] = (guint8)(i + j);
-                continue;
-            }
-
-            int best = edits[i - 1][j - 1] + (left[i - 1] != right[j - 1]);
-
-            best = MIN(best, MIN(edits[i - 1][j], edits[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && left[i - 1] == right[j - 2] && left[i - 2] == right[j - 1])
-                best = MIN(best, edits[i - 2][j - 2] + 1);
-            edits[i][j] = (guint8)best;
-        }
-    }
-    return edits[rows][columns];
-}
-
-char *sc_text_did_you_mean(const char *typed, const char *const *names)
-{
-    size_t length = strlen(typed);
-    size_t tolerance = (length + CHARACTERS_PER_SLIP / 2) / CHARACTERS_PER_SLIP;
-    const char *nearest = NULL;
-    size_t nearest_distance = tolerance + 1;
-
-    for (; names && *names; names++) {
-        size_t distance = sc_text_distance(typed, *names);
-        bool is_cut_short = length >= MIN_ABBREVIATION && g_str_has_prefix(*names, typed);
-        bool is_spelled_out = **names && g_str_has_prefix(typed, *names);
-
-        /* Either counts as just near enough, so that a real slip of the keys comes first. */
-        if (is_cut_short || is_spelled_out)
-            distance = MIN(distance, tolerance);
-        if (distance < nearest_distance) {
-            nearest = *names;
-            nearest_distance = distance;
-        }
-    }
-    return nearest ? g_strdup_printf("; did you mean \"%s\"?", nearest) : g_strdup("");
-}
-
-GBytes *sc_base64_decode(const char *text, gssize length)
-{
-    size_t size = measure(text, length);
-    size_t digits = size;
-
-    while (digits > 0 && size - digits < 2 && text[digits - 1] == '=')
-        digits--;
-    if (digits % 4 == 1 || (digits < size && size % 4 != 0))
-        return NULL;
-    for (size_t i = 0; i < digits; i++) {
-        if (!g_ascii_isalnum(text[i]) && (!text[i] || !strchr("+/-_", text[i])))
-            return NULL;
-    }
-    if (digits == 0)
-        return sc_bytes_from_text("");
-
-    GString *standard = g_string_new_len(text, (gssize)digits);
-    gsize decoded_size = 0;
-
-    g_strdelimit(g_strdelimit(standard->str, "-", '+'), "_", '/');
-    while (standard->len % 4 != 0)
-        g_string_append_c(standard, '=');
-
-    guchar *decoded = g_base64_decode_inplace(g_string_free(standard, FALSE), &decoded_size);
-
-    return g_bytes_new_take(decoded, decoded_size);
-}
-
-GBytes *sc_bytes_from_text(const char *text)
-{
-    return g_bytes_new(text, strlen(text));
-}
-
-const char *sc_bytes_data(GBytes *bytes, size_t *length)
-{
-    gsize size = 0;
-    const char *data = bytes ? g_bytes_get_data(bytes, &size) : NULL;
-
-    if (length)
-        *length = size;
-    return data && size > 0 ? data : "";
 }

@@ -14,10 +14,6 @@ bool sc_text_listed(const char *word, const char *const *list);
 /* Whether the text is one or more ASCII digits and nothing else. NULL is not. */
 bool sc_text_is_digits(const char *text);
 
-/* These treat a short list of strings as a set. Adding stores a copy, which the list must free. */
-bool sc_names_contain(const GPtrArray *names, const char *text);
-void sc_names_add(GPtrArray *names, const char *text);
-
 /* The first place of `needle` in the bytes, or NULL. */
 const char *sc_text_find(const char *text, gssize length, const char *needle);
 const char *sc_text_find_ascii_case(const char *text, gssize length, const char *needle);
@@ -40,27 +36,3 @@ char *sc_text_replace(const char *text, const char *needle, const char *replacem
 
 /* The length of a UTF-8 byte order mark at the start: 3 or 0. */
 size_t sc_text_bom_length(const char *text, size_t length);
-
-/* `word` as one shell word, quoted only if it has to be. */
-char *sc_text_shell_word(const char *word);
-
-/* Adds `flag` and `value`, as a shell word, to a command line, with spaces between words. `flag`
- * may be NULL; a NULL `value` adds nothing. */
-void sc_text_append_argument(GString *command, const char *flag, const char *value);
-
-/* The number of edits (insert, delete, replace, swap) between two short texts, ignoring ASCII case.
- */
-size_t sc_text_distance(const char *one, const char *other);
-
-/* The ending of a message about a mistyped name: `; did you mean "x"?` for the nearest of the
- * NULL-terminated names, or "" if none is near. */
-char *sc_text_did_you_mean(const char *typed, const char *const *names);
-
-/* Decodes standard or URL-safe base64, padded or not. NULL if the text is anything else. */
-GBytes *sc_base64_decode(const char *text, gssize length);
-
-/* The bytes of a C string, without its NUL. */
-GBytes *sc_bytes_from_text(const char *text);
-
-/* The data, which is not NUL-terminated, and its length. NULL or empty bytes give "" and 0. */
-const char *sc_bytes_data(GBytes *bytes, size_t *length);

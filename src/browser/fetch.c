@@ -1,6 +1,7 @@
 /* Tier 2. A blank page is shown on the request's origin, and a script there calls fetch(). The
  * tab lets that one request out, with the operation's headers, and the recorder reads its
  * answer. */
+#include "base/bytes.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "browser/scripts.h"

@@ -1,6 +1,6 @@
 #include "call/dry.h"
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "call/state.h"
 #include "spec/params.h"
 #include "template/fill.h"

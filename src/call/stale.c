@@ -1,6 +1,6 @@
 #include "call/stale.h"
 
-#include "base/text.h"
+#include "base/shell.h"
 #include "call/heal_log.h"
 #include "suggest/repair.h"
 
@@ -20,10 +20,10 @@ char *sc_stale_advice(const ScCall *call, const ScRecipe *candidate)
                     candidate ? "these rows come nearest; check them, and if they are right"
                               : "learn it again",
                     call->site->name, op->name);
-    sc_text_append_argument(next, "--trigger", op->trigger->url);
-    sc_text_append_argument(next, "--soft-from", op->trigger->soft_from);
+    sc_shell_append(next, "--trigger", op->trigger->url);
+    sc_shell_append(next, "--soft-from", op->trigger->soft_from);
     if (op->trigger->steps->len > 0)
-        sc_text_append_argument(next, "--steps", steps_text);
+        sc_shell_append(next, "--steps", steps_text);
     sc_call_append_arguments(next, "--example", examples);
     g_string_append_printf(next, "%s%s%s`", op->read_only ? "" : " --write", recipe ? " " : "",
                            recipe ? recipe : "");

@@ -1,5 +1,6 @@
 #include "call/state.h"
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "extract/validate.h"
 #include "share/rules.h"
@@ -159,6 +160,6 @@ void sc_call_append_arguments(GString *command, const char *flag, const ScJson *
         g_autofree char *value = sc_json_to_text(sc_json_at(arguments, i));
         g_autofree char *pair = g_strconcat(sc_json_key_at(arguments, i), "=", value, NULL);
 
-        sc_text_append_argument(command, flag, pair);
+        sc_shell_append(command, flag, pair);
     }
 }

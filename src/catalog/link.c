@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "extract/extract.h"
 #include "extract/pick.h"
@@ -26,7 +27,7 @@ static bool check_field(const ScOperation *source, const char *from, GError **er
         return path;
     }
 
-    g_autofree char *hint = sc_text_did_you_mean(first, names);
+    g_autofree char *hint = sc_did_you_mean(first, names);
     g_autofree char *all = g_strjoinv(", ", fields);
 
     sc_fail(error, SC_ERROR_INPUT, "%s returns no field \"%s\"%s", source->name, first, hint);
@@ -43,7 +44,7 @@ static bool check_target(const ScSite *site, const ScLink *link, GError **error)
         return true;
 
     g_autofree const char **names = sc_names_of(target->params);
-    g_autofree char *hint = sc_text_did_you_mean(link->argument, names);
+    g_autofree char *hint = sc_did_you_mean(link->argument, names);
     g_autofree char *signature = sc_operation_signature(target);
 
     sc_fail(error, SC_ERROR_INPUT, "%s takes no argument \"%s\"%s", target->name, link->argument,
@@ -61,7 +62,7 @@ static bool check_transform(const char *transform, GError **error)
     if (strchr(transform, '~'))
         return sc_pick_value(transform, nothing, &value, error);
 
-    g_autofree char *hint = sc_text_did_you_mean(transform, (const char *[]){LAST_SEGMENT, NULL});
+    g_autofree char *hint = sc_did_you_mean(transform, (const char *[]){LAST_SEGMENT, NULL});
 
     sc_fail(error, SC_ERROR_INPUT, "unknown transform \"%s\"%s", transform, hint);
     return sc_advise(error, "use " LAST_SEGMENT " or [path]~regex");

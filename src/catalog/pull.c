@@ -1,5 +1,6 @@
 #include "catalog/pull.h"
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "catalog/listing.h"
 #include "catalog/merge.h"
@@ -75,7 +76,7 @@ static bool fail_unknown(const char *name, bool has_registry, GError **error)
         g_ptr_array_add(names, (void *)bundle->name);
     g_ptr_array_add(names, NULL);
 
-    g_autofree char *hint = sc_text_did_you_mean(name, (const char *const *)names->pdata);
+    g_autofree char *hint = sc_did_you_mean(name, (const char *const *)names->pdata);
 
     sc_fail(error, SC_ERROR_UNKNOWN, "there is no site \"%s\" to pull%s%s", name,
             has_registry ? "" : ", and " SC_REGISTRY_VARIABLE " names no registry", hint);

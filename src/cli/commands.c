@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "action/commands/commands.h"
+#include "base/spelling.h"
 #include "base/text.h"
 
 #define COMMANDS(...) ((const ScAction *const[]){__VA_ARGS__, NULL})
@@ -48,7 +49,7 @@ const ScAction *sc_command_find(const char *name, GError **error)
         names[i] = command->name;
     }
 
-    g_autofree char *hint = sc_text_did_you_mean(name, names);
+    g_autofree char *hint = sc_did_you_mean(name, names);
 
     sc_fail(error, SC_ERROR_INPUT, "unknown command \"%s\"%s", name, hint);
     sc_advise(error, "run `sitecall --help` to list the commands");

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "action/arguments.h"
+#include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/help.h"
@@ -57,7 +59,7 @@ static bool refuse_flag(const Parser *parser, const char *flag, GError **error)
     add_flag_names(names, parser->globals);
     g_ptr_array_add(names, NULL);
 
-    g_autofree char *hint = sc_text_did_you_mean(flag, (const char *const *)names->pdata);
+    g_autofree char *hint = sc_did_you_mean(flag, (const char *const *)names->pdata);
     const ScArgument *rest = sc_invocation_next_positional(parser->invocation);
     const char *name = flag + strspn(flag, "-");
 

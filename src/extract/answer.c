@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
 #include "base/text.h"

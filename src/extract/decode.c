@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/text.h"
+#include "base/bytes.h"
 
 #define MAX_JSONP_HEAD 256
 

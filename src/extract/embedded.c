@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "extract/filing.h"
 #include "extract/flight.h"
@@ -256,7 +258,7 @@ bool sc_embedded_check_source(const char *source, GError **error)
         names[i] = formats[i].name;
     }
 
-    g_autofree char *nearest = sc_text_did_you_mean(source, names);
+    g_autofree char *nearest = sc_did_you_mean(source, names);
     g_autofree char *all = g_strjoinv(", ", (char **)names);
 
     sc_fail(error, SC_ERROR_INPUT, "\"%s\" is no format of embedded data%s", source, nearest);

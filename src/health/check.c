@@ -1,5 +1,6 @@
 #include "health/check.h"
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "health/cases.h"
 #include "spec/params.h"
@@ -16,7 +17,7 @@ static bool names_params(const ScOperation *op, const ScJson *arguments, GError 
 
     for (size_t i = 0; i < sc_json_length(arguments); i++) {
         const char *name = sc_json_key_at(arguments, i);
-        g_autofree char *nearest = sc_text_did_you_mean(name, names);
+        g_autofree char *nearest = sc_did_you_mean(name, names);
 
         if (!sc_operation_find_param(op, name))
             return sc_fail(error, SC_ERROR_INPUT, "%s has no param \"%s\"%s", op->name, name,

@@ -1,5 +1,6 @@
 #include "health/status.h"
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "health/tally.h"
 #include "store/facts.h"
@@ -109,7 +110,7 @@ static char *call_at_own_tier(const ScOperation *op)
 
     for (size_t i = 0; i < sc_json_length(examples); i++) {
         g_autofree char *value = sc_json_to_text(sc_json_at(examples, i));
-        g_autofree char *word = sc_text_shell_word(value);
+        g_autofree char *word = sc_shell_word(value);
 
         g_string_append_printf(next, " %s=%s", sc_json_key_at(examples, i), word);
     }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "html/tree.h"
 
 struct ScDocument {

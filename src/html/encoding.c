@@ -1,6 +1,7 @@
 /* Which encoding a page is in (HTML, 13.2.3). */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
 #include "base/text.h"

@@ -2,7 +2,7 @@
  * because it closes whatever is left open. */
 #include <string.h>
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "html/document.h"
 #include "html/tag_scanner.h"
 

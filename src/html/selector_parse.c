@@ -2,6 +2,7 @@
  * it is read, so that a failure has only the whole selector to free. */
 #include <string.h>
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "html/selector_parts.h"
 #include "html/selector_scanner.h"
@@ -222,7 +223,7 @@ static bool refuse_pseudo(ScScanner *scanner, const char *name, bool is_element)
     for (size_t i = 0; i < G_N_ELEMENTS(pseudo_classes); i++)
         names[i] = pseudo_classes[i].name;
 
-    g_autofree char *hint = sc_text_did_you_mean(name, names);
+    g_autofree char *hint = sc_did_you_mean(name, names);
 
     return sc_scanner_fail(scanner, "unknown pseudo-class :%s%s", name, hint);
 }

@@ -98,8 +98,8 @@ char **sc_json_to_strv(const ScJson *array);
 char *sc_json_join(const ScJson *array, const char *separator);
 
 /* An object's keys, or its values as sc_json_to_text() gives them, as an owned vector. */
-char **sc_object_keys(const ScJson *object);
-char **sc_object_texts(const ScJson *object);
+char **sc_json_keys(const ScJson *object);
+char **sc_json_texts(const ScJson *object);
 
 /* Whether two values mean the same. Key order, escapes, and 1 against 1.0 make no difference. */
 bool sc_json_equal(const ScJson *one, const ScJson *other);

@@ -6,6 +6,7 @@
  * token, or NULL once it has recorded a fault. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "json/node.h"

@@ -157,7 +157,7 @@ char *sc_json_join(const ScJson *array, const char *separator)
     return g_strjoinv(separator, texts);
 }
 
-char **sc_object_keys(const ScJson *object)
+char **sc_json_keys(const ScJson *object)
 {
     size_t count = sc_json_is(object, SC_JSON_OBJECT) ? sc_json_length(object) : 0;
     char **keys = g_new0(char *, count + 1);
@@ -167,7 +167,7 @@ char **sc_object_keys(const ScJson *object)
     return keys;
 }
 
-char **sc_object_texts(const ScJson *object)
+char **sc_json_texts(const ScJson *object)
 {
     char **texts = g_new0(char *, sc_json_length(object) + 1);
 

@@ -1,6 +1,7 @@
 /* Finds the places of a request that follow the params. */
 #include <string.h>
 
+#include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/strv.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "spec/params.h"
 #include "spec/site.h"

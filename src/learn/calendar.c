@@ -6,7 +6,9 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/names.h"
 #include "base/regex.h"
+#include "base/shell.h"
 #include "learn/steps.h"
 #include "learn/timestamps.h"
 #include "template/clock.h"
@@ -86,7 +88,7 @@ static void note_kept(const Calendar *calendar, const ScCell *cell, Date date, c
     g_autofree char *kept = g_strndup(text + date.start, date.end - date.start);
     g_autofree char *flag = g_strdup_printf("%s=clock:%.*s%s%s", cell->place, (int)date.start, text,
                                             date.format, text + date.end);
-    g_autofree char *word = sc_text_shell_word(flag);
+    g_autofree char *word = sc_shell_word(flag);
     g_autofree char *note =
         g_strdup_printf("%s keeps %s, %s, in every call (if not: make it a param%s%s)", cell->place,
                         kept, what, has_flag ? ", or --slot " : "", has_flag ? word : "");

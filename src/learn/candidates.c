@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "extract/extract.h"

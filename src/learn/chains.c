@@ -5,7 +5,9 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/names.h"
 #include "base/regex.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "extract/read.h"
 #include "learn/counterpart.h"
@@ -241,7 +243,7 @@ static void suggest_pinning(ScDraft *draft, const ScCell *cell, const ScExchange
 {
     g_autoptr(ScUrl) url = sc_url_parse(source->request->url, NULL);
     g_autofree char *flag = g_strdup_printf("%s=lookup:%s", cell->place, url->path);
-    g_autofree char *word = sc_text_shell_word(flag);
+    g_autofree char *word = sc_shell_word(flag);
     g_autofree char *warning = g_strdup_printf(
         "%s comes from the answer to %s %s, which may change something; if it only reads, "
         "add --slot %s to send it before each call",

@@ -1,6 +1,8 @@
 /* Turns cookies, web storage and tokens into references, so that no spec holds one. */
 #include <string.h>
 
+#include "base/bytes.h"
+#include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "learn/steps.h"

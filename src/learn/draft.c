@@ -1,6 +1,8 @@
 /* Keeps the claims on a request's cells, and turns them into slots. */
 #include <string.h>
 
+#include "base/names.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "learn/cells.h"
 #include "learn/headers.h"
@@ -125,7 +127,7 @@ void sc_draft_guess(ScDraft *draft, const ScCell *cell, const char *format, ...)
     va_end(arguments);
 
     g_autofree char *flag = g_strconcat(cell->place, "=constant", NULL);
-    g_autofree char *word = sc_text_shell_word(flag);
+    g_autofree char *word = sc_shell_word(flag);
     g_autofree char *note = g_strdup_printf("%s %s (if not: --slot %s)", cell->place, guess, word);
 
     sc_names_add(draft->guesses, note);

@@ -1,6 +1,8 @@
 /* Decides where each value of a request comes from. */
 #include <string.h>
 
+#include "base/bytes.h"
+#include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "learn/steps.h"

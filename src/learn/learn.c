@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/strv.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "extract/where.h"
 #include "learn/assemble.h"

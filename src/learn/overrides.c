@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "base/names.h"
 #include "base/regex.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "learn/steps.h"
 #include "template/clock.h"
@@ -202,7 +204,7 @@ bool sc_overrides_check_used(const ScStudy *study, const ScDraft *draft, GError 
         for (guint j = 0; j < draft->cells->len; j++)
             places[j] = ((ScCell *)draft->cells->pdata[j])->place;
 
-        g_autofree char *hint = sc_text_did_you_mean(override->place, places);
+        g_autofree char *hint = sc_did_you_mean(override->place, places);
 
         sc_fail(error, SC_ERROR_INPUT, "--slot \"%s\": the request has no such place%s",
                 override->flag, hint);

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "learn/steps.h"
 #include "template/match.h"
@@ -195,7 +197,7 @@ bool sc_refuse_unplaced(ScStudy *study, const ScDraft *draft, const ScExample *e
 
     g_string_printf(reason, "%s does not carry the example of \"%s\"", label, example->name);
     if (filter->where && !draft->nonces->len && !travels_in_cookie(draft, example)) {
-        g_autofree char *word = sc_text_shell_word(filter->where);
+        g_autofree char *word = sc_shell_word(filter->where);
 
         g_string_append(reason, ", though rows of its answer do");
         g_string_printf(advice, "if the page filters the rows itself, add --where %s", word);

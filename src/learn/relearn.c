@@ -1,7 +1,7 @@
 /* Learns an operation again for a heal, and checks that nothing was lost or leaked on the way. */
 #include <string.h>
 
-#include "base/strv.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "learn/heal.h"
 #include "learn/occurrences.h"

@@ -3,6 +3,7 @@
  * name. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "learn/heal.h"

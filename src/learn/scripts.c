@@ -1,6 +1,8 @@
 /* Lists the scripts that a page or a script names, including those that it loads on demand. */
 #include <string.h>
 
+#include "base/bytes.h"
+#include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"

@@ -1,5 +1,6 @@
 #include "learn/study.h"
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "learn/timestamps.h"
 

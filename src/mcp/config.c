@@ -1,6 +1,6 @@
 #include "mcp/config.h"
 
-#include "base/text.h"
+#include "base/shell.h"
 
 typedef struct {
     const char *name;
@@ -24,7 +24,7 @@ static char *shell_line(const Client *client, const char *const *command)
     GString *line = g_string_new(client->adding_command);
 
     for (; *command; command++) {
-        g_autofree char *word = sc_text_shell_word(*command);
+        g_autofree char *word = sc_shell_word(*command);
 
         g_string_append_printf(line, " %s", word);
     }

@@ -1,6 +1,7 @@
 #include "mcp/server.h"
 
 #include "action/lines.h"
+#include "base/bytes.h"
 #include "base/charset.h"
 #include "base/clock.h"
 #include "base/deadline.h"

@@ -1,5 +1,6 @@
 #include "mcp/toolbox.h"
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "mcp/schema.h"
 #include "spec/params.h"
@@ -200,7 +201,7 @@ static void refuse_name(const ScToolbox *toolbox, const char *name, GError **err
         names[i] = ((const Offer *)toolbox->offers->pdata[i])->name;
 
     g_autofree char *quoted = sc_text_shorten(name, -1, MAX_TOOL_NAME_LENGTH);
-    g_autofree char *hint = sc_text_did_you_mean(quoted, names);
+    g_autofree char *hint = sc_did_you_mean(quoted, names);
 
     sc_fail(error, SC_ERROR_UNKNOWN, "unknown tool \"%s\"%s", quoted, hint);
 }

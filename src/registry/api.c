@@ -1,6 +1,7 @@
 /* The routes, and the turning of what handlers return into HTTP. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/url.h"

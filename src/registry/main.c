@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/charset.h"
 #include "base/clock.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "base/url.h"
 #include "registry/lifecycle.h"
 #include "registry/server.h"

@@ -5,6 +5,7 @@
 #include <netdb.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "base/text.h"
 #include "share/rules.h"

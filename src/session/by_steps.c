@@ -1,9 +1,9 @@
 /* Signs in by filling the site's form in a headless browser. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "base/regex.h"
-#include "base/text.h"
 #include "classify/classify.h"
 #include "html/document.h"
 #include "policy/names.h"

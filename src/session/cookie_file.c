@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/charset.h"
 #include "base/clock.h"
 #include "base/regex.h"

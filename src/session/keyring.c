@@ -8,11 +8,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/bytes.h"
 #include "base/deadline.h"
 #include "base/limits.h"
 #include "base/platform.h"
 #include "base/regex.h"
-#include "base/text.h"
 
 /* Chromium's os_crypt: AES-128-CBC under PBKDF2-SHA-1, after a prefix such as "v11". */
 #define PREFIX_BYTES 3

@@ -1,6 +1,7 @@
 /* Finds the cheapest question whose answer tells a live login from a dead one. */
 #include <string.h>
 
+#include "base/names.h"
 #include "base/text.h"
 #include "browser/guard.h"
 #include "session/contrast.h"

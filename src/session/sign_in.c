@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/limits.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "session/cookie_file.h"
 #include "session/evidence.h"

@@ -1,6 +1,7 @@
 /* Which site a name, a domain or a URL means to `login` and `logout`. */
 #include <string.h>
 
+#include "base/spelling.h"
 #include "base/text.h"
 #include "browser/scratch.h"
 #include "session/login.h"
@@ -145,7 +146,7 @@ static char **sites_to_log_out(ScStore *store, const char *target, GError **erro
         return url ? sc_sessions_sites(store, address, error) : NULL;
     }
 
-    g_autofree char *hint = sc_text_did_you_mean(target, (const char *const *)holders);
+    g_autofree char *hint = sc_did_you_mean(target, (const char *const *)holders);
 
     sc_fail(error, SC_ERROR_UNKNOWN, "there is no site or session called \"%s\"%s", target, hint);
     return NULL;

@@ -4,9 +4,9 @@
 #include <openssl/pem.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/clock.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "store/lock.h"
 #include "json/json.h"
 

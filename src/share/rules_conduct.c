@@ -2,6 +2,7 @@
  * can also arrive by import or be edited by hand. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "share/audit.h"

@@ -1,7 +1,7 @@
 /* The keys of sites, operations, and the parts that refer to an operation's params. */
 #include "base/clock.h"
 #include "base/limits.h"
-#include "base/text.h"
+#include "base/spelling.h"
 #include "base/url.h"
 #include "spec/schema.h"
 #include "spec/site.h"
@@ -85,7 +85,7 @@ static bool check_param_exists(const ScReader *reader, const ScOperation *operat
         return true;
 
     g_autofree const char **names = sc_names_of(operation->params);
-    g_autofree char *hint = sc_text_did_you_mean(name, names);
+    g_autofree char *hint = sc_did_you_mean(name, names);
 
     return sc_reader_fail(reader, "param", "there is no param \"%s\"%s", name, hint);
 }

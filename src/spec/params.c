@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/regex.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "spec/site.h"
 
@@ -106,7 +107,7 @@ static bool check_allowed(const ScParam *param, const ScJson *value, const char 
 
     g_autofree char *all = g_strjoinv(", ", param->allowed);
     g_autofree char *typed = sc_text_shorten(text, -1, SC_MAX_QUOTE_CHARACTERS);
-    g_autofree char *hint = sc_text_did_you_mean(typed, (const char *const *)param->allowed);
+    g_autofree char *hint = sc_did_you_mean(typed, (const char *const *)param->allowed);
     g_autofree char *shown = quote(value);
 
     sc_fail(error, SC_ERROR_INPUT, "argument \"%s\" must be one of %s, not %s%s", param->name, all,
@@ -211,7 +212,7 @@ static bool check_names(const GPtrArray *params, const ScJson *arguments, GError
 
         g_autofree char *typed =
             sc_text_shorten(sc_json_key_at(arguments, i), -1, SC_MAX_QUOTE_CHARACTERS);
-        g_autofree char *hint = sc_text_did_you_mean(typed, names);
+        g_autofree char *hint = sc_did_you_mean(typed, names);
 
         sc_fail(error, SC_ERROR_INPUT, "unknown argument \"%s\"%s", typed, hint);
         return advise_signature(params, error);

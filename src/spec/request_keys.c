@@ -1,7 +1,7 @@
 /* A request in a spec: {method, url, headers, body or bodyBase64}. */
 #include <string.h>
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "spec/schema.h"
 
 const char *const sc_request_key_names[] = {"method", "url", "headers", "body", "bodyBase64", NULL};

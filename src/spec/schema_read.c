@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "spec/schema.h"
 #include "json/path.h"
@@ -110,7 +111,7 @@ static int read_choice(const ScReader *reader, const ScKey *key, const ScJson *j
 
     g_autofree char *shown = sc_text_shorten(text, -1, SC_MAX_QUOTE_CHARACTERS);
     g_autofree char *all = g_strjoinv(", ", (char **)spelled);
-    g_autofree char *hint = sc_text_did_you_mean(shown, spelled);
+    g_autofree char *hint = sc_did_you_mean(shown, spelled);
 
     sc_reader_fail(reader, NULL, "\"%s\" is not one of %s%s", shown, all, hint);
     return -1;
@@ -232,7 +233,7 @@ static bool keep_unknown(const ScReader *reader, const char *const *names, const
             continue;
         if (reader->strict || sc_text_listed(name, names)) {
             g_autofree char *shown = sc_text_shorten(name, -1, SC_MAX_QUOTE_CHARACTERS);
-            g_autofree char *hint = sc_text_did_you_mean(shown, names);
+            g_autofree char *hint = sc_did_you_mean(shown, names);
             g_autofree char *all = g_strjoinv(", ", (char **)names);
 
             sc_reader_fail(reader, NULL, "unknown key \"%s\"%s", shown, hint);
@@ -296,7 +297,7 @@ static bool fail_missing(const ScReader *reader, const char *name, const ScJson 
     for (size_t i = 0; i < sc_json_length(unknown); i++) {
         g_autofree char *typed =
             sc_text_shorten(sc_json_key_at(unknown, i), -1, SC_MAX_QUOTE_CHARACTERS);
-        g_autofree char *hint = sc_text_did_you_mean(typed, wanted);
+        g_autofree char *hint = sc_did_you_mean(typed, wanted);
 
         if (*hint)
             return sc_reader_fail(reader, NULL, "unknown key \"%s\"%s", typed, hint);

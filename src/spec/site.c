@@ -4,6 +4,7 @@
 
 #include "base/charset.h"
 #include "base/limits.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "spec/params.h"
 
@@ -91,7 +92,7 @@ ScOperation *sc_site_find_operation(const ScSite *site, const char *name, GError
 
     g_autofree const char **names = sc_names_of(site->operations);
     g_autofree char *shown = sc_text_shorten(name, -1, SC_MAX_QUOTE_CHARACTERS);
-    g_autofree char *hint = sc_text_did_you_mean(shown, names);
+    g_autofree char *hint = sc_did_you_mean(shown, names);
 
     sc_fail(error, SC_ERROR_UNKNOWN, "site \"%s\" has no operation \"%s\"%s", site->name, shown,
             hint);

@@ -3,6 +3,7 @@
 
 #include "base/charset.h"
 #include "base/clock.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "spec/schema.h"
 
@@ -69,7 +70,7 @@ static bool read_place_in_answer(const ScReader *reader, const ScJson *json, ScR
 static bool fail_source(const ScReader *reader, const ScSlot *slot)
 {
     const char *typed = sc_json_key_at(slot->unknown, 0);
-    g_autofree char *hint = typed ? sc_text_did_you_mean(typed, source_keys) : g_strdup("");
+    g_autofree char *hint = typed ? sc_did_you_mean(typed, source_keys) : g_strdup("");
 
     if (typed)
         return sc_reader_fail(reader, NULL, "unknown kind of slot \"%s\"%s", typed, hint);

@@ -3,7 +3,10 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/limits.h"
+#include "base/names.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "store/private.h"
 #include "store/sessions.h"
@@ -79,7 +82,7 @@ ScCapture *sc_captures_load(ScStore *store, const char *id, GError **error)
     g_ptr_array_add(ids, NULL);
 
     g_autofree char *shown = sc_text_shorten(id, -1, SC_MAX_QUOTE_CHARACTERS);
-    g_autofree char *hint = sc_text_did_you_mean(shown, (const char *const *)ids->pdata);
+    g_autofree char *hint = sc_did_you_mean(shown, (const char *const *)ids->pdata);
 
     sc_fail(error, SC_ERROR_INPUT, "there is no capture \"%s\"%s", shown, hint);
     sc_advise(error, "only the newest %d are kept, for a day; make one with `sitecall capture URL`",

@@ -4,7 +4,7 @@
 
 #include "base/deadline.h"
 #include "base/limits.h"
-#include "base/text.h"
+#include "base/shell.h"
 #include "store/private.h"
 
 #define BRIEF_WAIT_MS 1000
@@ -22,7 +22,7 @@ static char *state_path(const ScStore *store, const char *suffix)
 bool sc_database_fail_damaged(ScStore *store, const char *cause, GError **error)
 {
     g_autofree char *path = state_path(store, "");
-    g_autofree char *word = sc_text_shell_word(path);
+    g_autofree char *word = sc_shell_word(path);
 
     sc_fail(error, SC_ERROR_STORE, "the state file %s is damaged: %s", path, cause);
     return sc_advise(error, "restore it from a backup, or set it aside with `mv %s %s.damaged`; %s",

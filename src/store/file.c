@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "base/text.h"
+#include "base/shell.h"
 #include "store/private.h"
 
 #define READ_CHUNK_BYTES (64 * SC_KIB)
@@ -19,7 +19,7 @@ bool sc_advise_on_folder(GError **error)
 
 bool sc_advise_on_holder(const char *path, GError **error)
 {
-    g_autofree char *word = sc_text_shell_word(path);
+    g_autofree char *word = sc_shell_word(path);
 
     return sc_advise(error,
                      "try again when that process has finished; if it is stuck or suspended, find "

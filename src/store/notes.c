@@ -1,4 +1,5 @@
 /* The notes for a site's callers, in sites/NAME.md. */
+#include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
 #include "base/text.h"

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "store/bundled.h"
 #include "store/private.h"
@@ -127,7 +128,7 @@ bool sc_sites_fail_unknown(ScStore *store, const char *name, GError **error)
         return false;
 
     g_autofree char *shown = sc_text_shorten(name, -1, SC_MAX_QUOTE_CHARACTERS);
-    g_autofree char *hint = sc_text_did_you_mean(shown, (const char *const *)names);
+    g_autofree char *hint = sc_did_you_mean(shown, (const char *const *)names);
 
     sc_fail(error, SC_ERROR_UNKNOWN, "there is no site \"%s\"%s", shown, hint);
     if (sc_bundle_find(name))

@@ -1,5 +1,7 @@
 #include "teach/listing.h"
 
+#include "base/bytes.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "classify/signs.h"
 #include "extract/extract.h"
@@ -105,8 +107,8 @@ static void describe_exchange(ScJson *entry, const ScCapture *capture, const ScE
 static char *page_pair_flags(const ScPagePair *pair, const char *id)
 {
     g_autofree char *example = g_strdup_printf("%s=%s", pair->paging->param, pair->value);
-    g_autofree char *example_word = sc_text_shell_word(example);
-    g_autofree char *paging_word = sc_text_shell_word(pair->flag);
+    g_autofree char *example_word = sc_shell_word(example);
+    g_autofree char *paging_word = sc_shell_word(pair->flag);
 
     return g_strdup_printf("--from %s --pick-request %d --example %s --paging %s", id,
                            pair->second->id, example_word, paging_word);

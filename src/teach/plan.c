@@ -1,7 +1,7 @@
 #include "teach/plan.h"
 
 #include "base/regex.h"
-#include "base/text.h"
+#include "base/spelling.h"
 #include "classify/success.h"
 #include "extract/validate.h"
 #include "extract/where.h"
@@ -56,8 +56,8 @@ static bool check_known(const char *what, const char *name, const ScJson *exampl
     if (sc_json_get(examples, name))
         return true;
 
-    g_auto(GStrv) names = sc_object_keys(examples);
-    g_autofree char *nearest = sc_text_did_you_mean(name, (const char *const *)names);
+    g_auto(GStrv) names = sc_json_keys(examples);
+    g_autofree char *nearest = sc_did_you_mean(name, (const char *const *)names);
 
     return sc_fail(error, SC_ERROR_INPUT,
                    "%s names \"%s\", for which the first example gives no value%s", what, name,

@@ -190,7 +190,7 @@ GPtrArray *sc_propose_best(const ScSources *sources, bool one_record)
 guint sc_page_count_results(ScAnswer *page, const ScJson *arguments)
 {
     g_autoptr(GPtrArray) proposals = g_ptr_array_new_with_free_func(proposal_free);
-    g_auto(GStrv) terms = sc_object_texts(arguments);
+    g_auto(GStrv) terms = sc_json_texts(arguments);
     ScSource source = {.kind = SC_SOURCE_HTML, .answer = page};
 
     propose_from(proposals, &source, (const char *const *)terms);
@@ -249,7 +249,7 @@ GPtrArray *sc_propose_wanted(const ScSources *sources, const ScJson *wants, bool
 {
     g_autoptr(GPtrArray) proposals = g_ptr_array_new_with_free_func(proposal_free);
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(ScWant));
-    g_auto(GStrv) values = sc_object_texts(wants);
+    g_auto(GStrv) values = sc_json_texts(wants);
     ScWantShape shape = one_record ? SC_WANT_RECORD : SC_WANT_ANY;
     g_autoptr(GError) failure = NULL;
 

@@ -1,6 +1,6 @@
 /* Tests a newly learned read before it is saved. It is replayed at each tier in turn until one
  * gives the page's rows, and is then sent the learner's probes. */
-#include "base/strv.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "extract/where.h"
 #include "teach/captured.h"

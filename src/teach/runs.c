@@ -1,5 +1,6 @@
 /* Gets the captures to learn from: loads those that the plan names, and runs the page for the
  * others. */
+#include "base/shell.h"
 #include "base/text.h"
 #include "learn/candidates.h"
 #include "spec/site.h"
@@ -166,7 +167,7 @@ static bool check_nothing_stopped(const ScPlan *plan, const ScCapture *capture, 
     g_autofree char *line = sc_request_line(stopped->request);
     g_autofree char *pin =
         g_strdup_printf("method=%s,path=%s", stopped->request->method, url->path);
-    g_autofree char *word = sc_text_shell_word(pin);
+    g_autofree char *word = sc_shell_word(pin);
 
     sc_fail(error, SC_ERROR_INPUT,
             "step %d sends %s, which may change something on the site; it was "

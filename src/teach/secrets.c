@@ -1,5 +1,6 @@
 #include "teach/secrets.h"
 
+#include "base/names.h"
 #include "base/text.h"
 #include "policy/names.h"
 #include "template/layers.h"

@@ -93,7 +93,7 @@ ScSources *sc_sources_new(const ScCapture *capture, const ScWanted *wanted, int 
 
     sources->list = g_array_new(FALSE, FALSE, sizeof(ScSource));
     sources->answers = g_ptr_array_new_with_free_func((GDestroyNotify)sc_answer_free);
-    sources->terms = sc_object_texts(wanted->examples);
+    sources->terms = sc_json_texts(wanted->examples);
 
     if (picked)
         add_request(sources, capture, picked, true);

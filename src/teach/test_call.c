@@ -1,4 +1,5 @@
 /* Makes the last calls before an operation is saved, with values that the learner never saw. */
+#include "base/names.h"
 #include "base/text.h"
 #include "teach/propose.h"
 #include "teach/teaching.h"

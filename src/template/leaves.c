@@ -2,8 +2,8 @@
  * as base64, and the values inside it are listed in turn. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
-#include "base/text.h"
 #include "base/url.h"
 #include "template/fields.h"
 #include "template/layers.h"

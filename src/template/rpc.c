@@ -216,7 +216,8 @@ static char **method_words(const char *method)
     return g_strsplit(spaced->str, " ", -1);
 }
 
-bool sc_words_name_change(const char *text)
+/* Returns whether the text holds a word such as delete, vote or send. */
+static bool names_a_change(const char *text)
 {
     g_auto(GStrv) words = method_words(text);
 
@@ -233,7 +234,7 @@ static ScIntent method_intent(const char *method)
 
     if (!method || g_strv_contains(http_methods, method))
         return SC_INTENT_UNKNOWN;
-    if (sc_words_name_change(method))
+    if (names_a_change(method))
         return SC_INTENT_WRITE;
 
     g_auto(GStrv) words = method_words(method);

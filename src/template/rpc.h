@@ -16,8 +16,5 @@ typedef enum {
 
 ScIntent sc_request_intent(const ScRequest *request);
 
-/* Returns whether the text holds a word such as delete, vote or send. */
-bool sc_words_name_change(const char *text);
-
 /* Returns true for a safe method that names no write, and for a POST that is a recognised read. */
 bool sc_request_is_read(const ScRequest *request);

@@ -1,5 +1,6 @@
 #include "traffic/capture.h"
 
+#include "base/names.h"
 #include "base/text.h"
 
 #define MAX_PAGE_URLS 1000

@@ -1,7 +1,9 @@
 /* Writes cURL commands. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "traffic/curl.h"
 
@@ -70,7 +72,7 @@ static void append_header(GString *command, const char *name, const char *separa
 char *sc_curl_write(const ScRequest *request)
 {
     GString *command = g_string_new("curl ");
-    g_autofree char *method = sc_text_shell_word(request->method);
+    g_autofree char *method = sc_shell_word(request->method);
     size_t length;
     const char *body = sc_bytes_data(request->body, &length);
 

@@ -1,6 +1,6 @@
 #include "transport/politeness.h"
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "policy/robots.h"
 #include "store/facts.h"
 #include "store/pace.h"

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/regex.h"
+#include "base/spelling.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "view/readable.h"
@@ -40,7 +41,7 @@ bool sc_output_parse(const char *name, ScOutput *output, GError **error)
         }
     }
 
-    g_autofree char *nearest = sc_text_did_you_mean(name, output_names + SC_OUTPUT_JSON);
+    g_autofree char *nearest = sc_did_you_mean(name, output_names + SC_OUTPUT_JSON);
 
     sc_fail(error, SC_ERROR_INPUT, "\"%s\" is no output form%s", name, nearest);
     return sc_advise(error, "use json, jsonl, csv, tsv or table");

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "action/commands/commands.h"
+#include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
-#include "base/text.h"
 #include "store/store.h"
 
 static const ScArgument batch_arguments[] = {

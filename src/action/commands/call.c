@@ -1,7 +1,7 @@
 #include "call/call.h"
 
 #include "action/commands/commands.h"
-#include "base/text.h"
+#include "base/shell.h"
 #include "call/dry.h"
 
 static const ScArgument call_arguments[] = {
@@ -100,7 +100,7 @@ static char *describe_call(const ScJson *result)
 static char *remark_on_call(const ScJson *result)
 {
     g_autofree char *next_page = sc_json_to_text(sc_json_get(result, "nextPage"));
-    g_autofree char *word = sc_text_shell_word(next_page);
+    g_autofree char *word = sc_shell_word(next_page);
 
     if (sc_json_get(result, "write"))
         return g_strdup_printf("write: %s\n", sc_json_get_string(result, "write"));

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "base/shell.h"
 #include "base/text.h"
 #include "html/selector.h"
 #include "suggest/page.h"
@@ -239,7 +240,7 @@ static bool check_whole(const ScLayout *layout, const ScGroup *group, const char
 
     g_autofree char *text =
         sc_text_shorten(sc_node_text_data(row), row->text_length, SC_MAX_QUOTE_CHARACTERS);
-    g_autofree char *word = sc_text_shell_word(items);
+    g_autofree char *word = sc_shell_word(items);
 
     sc_fail(error, SC_ERROR_INPUT,
             "the wanted values are in a list of %u rows, and the page does not show whether the "

@@ -2,6 +2,7 @@
  * format. */
 #include "suggest/repair.h"
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "extract/pick.h"
 #include "suggest/repair/data.h"
@@ -243,13 +244,12 @@ char *sc_recipe_to_flags(const ScRecipe *recipe)
     g_autofree char *html_text = html ? sc_json_to_string(html) : NULL;
     g_autofree char *pick = recipe->pick ? sc_pick_join((const char *const *)recipe->pick) : NULL;
 
-    sc_text_append_argument(flags, "--html", html_text);
-    sc_text_append_argument(flags, "--embedded", embedded_part(recipe));
-    sc_text_append_argument(flags, "--extract",
-                            recipe->extract || html || pick ? recipe->extract : ".");
-    sc_text_append_argument(flags, "--pick", pick);
+    sc_shell_append(flags, "--html", html_text);
+    sc_shell_append(flags, "--embedded", embedded_part(recipe));
+    sc_shell_append(flags, "--extract", recipe->extract || html || pick ? recipe->extract : ".");
+    sc_shell_append(flags, "--pick", pick);
     for (char **filter = recipe->where; filter && *filter; filter++)
-        sc_text_append_argument(flags, "--where", *filter);
+        sc_shell_append(flags, "--where", *filter);
     if (recipe->rendered)
         g_string_append(flags, " --rendered");
     return g_string_free(flags, FALSE);

@@ -1,3 +1,6 @@
+#include "base/bytes.h"
+#include "base/shell.h"
+#include "base/spelling.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -18,8 +21,8 @@ static void test_tidying(void)
     assert_made(sc_text_collapse("\n a\xc2\xa0 b\xff\t", -1), "a b\xff");
     assert_made(sc_text_shorten("ééééé", -1, 3), "éé…");
     assert_made(sc_text_shorten("ééé", -1, 3), "ééé");
-    assert_made(sc_text_shell_word("q=a"), "q=a");
-    assert_made(sc_text_shell_word("it's $x"), "'it'\\''s $x'");
+    assert_made(sc_shell_word("q=a"), "q=a");
+    assert_made(sc_shell_word("it's $x"), "'it'\\''s $x'");
     g_assert_true(sc_text_contains_folded("Le CAFE\xcc\x81", "café"));
 }
 
@@ -27,12 +30,12 @@ static void test_did_you_mean(void)
 {
     static const char *const names[] = {"trigger", "example", "example2", "q", NULL};
 
-    assert_made(sc_text_did_you_mean("tirgger", names), "; did you mean \"trigger\"?");
-    assert_made(sc_text_did_you_mean("query", names), "; did you mean \"q\"?");
-    assert_made(sc_text_did_you_mean("banana", names), "");
-    assert_made(sc_text_did_you_mean("z", names), "");
-    assert_made(sc_text_did_you_mean("t", names), "");
-    assert_made(sc_text_did_you_mean("trig", names), "; did you mean \"trigger\"?");
+    assert_made(sc_did_you_mean("tirgger", names), "; did you mean \"trigger\"?");
+    assert_made(sc_did_you_mean("query", names), "; did you mean \"q\"?");
+    assert_made(sc_did_you_mean("banana", names), "");
+    assert_made(sc_did_you_mean("z", names), "");
+    assert_made(sc_did_you_mean("t", names), "");
+    assert_made(sc_did_you_mean("trig", names), "; did you mean \"trigger\"?");
 }
 
 static void test_base64(void)
@@ -81,9 +84,9 @@ static void test_words(void)
 {
     GString *command = g_string_new(NULL);
 
-    sc_text_append_argument(command, "--pick", "a b");
-    sc_text_append_argument(command, "--where", NULL);
-    sc_text_append_argument(command, NULL, "c");
+    sc_shell_append(command, "--pick", "a b");
+    sc_shell_append(command, "--where", NULL);
+    sc_shell_append(command, NULL, "c");
     assert_made(g_string_free(command, FALSE), "--pick 'a b' c");
     g_assert_true(sc_text_has_word("paged, bad PAGE.", "page"));
     g_assert_false(sc_text_has_word("paged", "page"));

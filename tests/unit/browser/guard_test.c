@@ -1,6 +1,6 @@
 #include "browser/guard.h"
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "support.h"
 
 #define SITE "https://shop.test"

@@ -1,4 +1,5 @@
 #include "answers.h"
+#include "base/bytes.h"
 #include "base/text.h"
 #include "extract/extract.h"
 #include "extract/literal.h"

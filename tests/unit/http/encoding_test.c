@@ -1,6 +1,6 @@
 #include "http/encoding.h"
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "support.h"
 
 #define ROW "<li>otter</li>"

@@ -1,5 +1,6 @@
 #include "http/redirect.h"
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "support.h"
 

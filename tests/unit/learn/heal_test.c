@@ -1,6 +1,7 @@
 /* Rescans, learning again for a heal, and finding two pages of a list. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "learn/heal.h"
 #include "learn/pages.h"

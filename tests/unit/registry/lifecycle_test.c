@@ -1,7 +1,7 @@
 /* The public registry's statuses, which need more installs, networks and days than one machine has.
  */
+#include "base/bytes.h"
 #include "base/clock.h"
-#include "base/text.h"
 #include "registry/registry.h"
 #include "share/identity.h"
 #include "support.h"

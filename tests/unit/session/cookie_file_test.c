@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "support.h"
 
 #define LASTING                                                                               \

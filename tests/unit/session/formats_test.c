@@ -1,5 +1,5 @@
 /* The browsers' own formats. The encrypted values were made with the openssl command. */
-#include "base/text.h"
+#include "base/bytes.h"
 #include "session/keyring.h"
 #include "session/mozlz4.h"
 

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <utime.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "store/captures.h"
 #include "store/facts.h"

@@ -1,4 +1,4 @@
-#include "base/text.h"
+#include "base/bytes.h"
 #include "support.h"
 #include "teach/pager.h"
 

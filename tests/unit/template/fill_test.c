@@ -1,6 +1,7 @@
 /* Filling operations and triggers, and recognising their requests. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "support.h"
 #include "template/fill.h"

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "support.h"

@@ -1,6 +1,6 @@
 #include "traffic/capture.h"
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "support.h"
 
 static const char binary[] = "a\0\xff\nb";

@@ -1,7 +1,7 @@
 /* The readers of cURL commands and HAR files, and the writer of cURL commands. */
 #include <string.h>
 
-#include "base/text.h"
+#include "base/bytes.h"
 #include "support.h"
 #include "traffic/curl.h"
 #include "traffic/har.h"

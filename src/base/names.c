@@ -1,6 +1,15 @@
-#include "base/strv.h"
+#include "base/names.h"
 
-#include <glib.h>
+bool sc_names_contain(const GPtrArray *names, const char *text)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)names, text, g_str_equal, NULL);
+}
+
+void sc_names_add(GPtrArray *names, const char *text)
+{
+    if (!sc_names_contain(names, text))
+        g_ptr_array_add(names, g_strdup(text));
+}
 
 bool sc_strv_add(char ***strv, const char *text)
 {
