@@ -274,9 +274,12 @@ bool sc_claim_clock(const ScStudy *study, ScDraft *draft, ScCell *cell, bool onl
     for (guint i = 0; base->len == other->len && i < base->len; i++) {
         g_auto(Reading) reading = {
             {&g_array_index(base, ScTimestamp, i), &g_array_index(other, ScTimestamp, i)}};
+        size_t start = reading.timestamps[0]->start, end = reading.timestamps[0]->end;
         ScClock clock;
 
-        if (!sc_cell_is_free(cell, reading.timestamps[0]->start, reading.timestamps[0]->end))
+        /* A token often holds the time at which it was issued, which may be a moment ago. */
+        if (!sc_cell_is_free(cell, start, end) ||
+            sc_cell_has_in_held_value(draft, cell, start, end))
             continue;
         for (int run = 0; run < SC_MAX_RUNS; run++) {
             const ScTimestamp *timestamp = reading.timestamps[run];

@@ -262,6 +262,20 @@ bool sc_cell_is_credential(const ScStudy *study, const ScDraft *draft, const ScC
     return find_whole(study, draft, cell) || sc_secret_is_token(cell->at, cell->texts[0]);
 }
 
+bool sc_cell_has_in_held_value(const ScDraft *draft, const ScCell *cell, size_t start, size_t end)
+{
+    for (guint i = 0; i < draft->held->len; i++) {
+        const char *value = g_array_index(draft->held, Held, i).value;
+        const char *at = strstr(cell->texts[0], value);
+        size_t length = strlen(value);
+
+        if (at && length > end - start && at <= cell->texts[0] + start &&
+            at + length >= cell->texts[0] + end)
+            return true;
+    }
+    return false;
+}
+
 void sc_claim_session_value(const ScStudy *study, ScDraft *draft, ScCell *cell)
 {
     ScCell base_alone = *cell;

@@ -76,6 +76,9 @@ void sc_claim_session_value(const ScStudy *study, ScDraft *draft, ScCell *cell);
 /* Returns whether the cell is a credential, by its name or because the browser holds its value. */
 bool sc_cell_is_credential(const ScStudy *study, const ScDraft *draft, const ScCell *cell);
 
+/* Returns whether that part of the cell's text lies in a longer value that the browser holds. */
+bool sc_cell_has_in_held_value(const ScDraft *draft, const ScCell *cell, size_t start, size_t end);
+
 /* chains.c */
 
 /* Why a value is searched for in earlier answers, which decides how good a find has to be. */

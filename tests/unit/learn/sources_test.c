@@ -40,6 +40,12 @@
 static const TestLesson credentials[] = {
     {"cookie", "[{'cookie':'csrf=$2'}, " WITH_TOKEN "]", STEADY, Q,
      "GET /s[query:q=q, header:x-csrf-token=cookie:csrf]"},
+    {"cookie-issued-just-now",
+     "[{'cookie':'csrf=2.$2.1790000000'},"
+     " {'fetch':'/s?q=$1','headers':{'x-csrf-token':'2.$2.1790000000'},'answer':[1]}]",
+     {"heron|" ONE},
+     Q,
+     "GET /s[query:q=q, header:x-csrf-token=cookie:csrf]"},
     {"decoded-cookie",
      "[{'cookie':'XSRF=$2%3D'}, {'fetch':'/s?q=$1','headers':{'x-xsrf-token':'$2='},'answer':[1]}]",
      STEADY, Q, "GET /s[query:q=q, header:x-xsrf-token=cookie:XSRF transformed]"},
