@@ -18,6 +18,7 @@
 
 #define CURSOR_KEY \
     "(?i)cursor|(page|next)_?token|continu|^_?(after|before|next|since|max_?id|marker)$"
+#define DECLARED_CURSOR "\\$(after|\\w*[cC]ursor|(?:next|page)Token)\\s*:"
 #define LINK_SPEC ".@href$|^[^~]*[^.]@[a-z][a-z-]*$"
 #define SECOND_PAGE_SEGMENT "^\\D*(2)\\D*$"
 
@@ -292,6 +293,35 @@ static char *key_for_cursor(const char *path)
     return g_strdup_printf("%c%s", g_ascii_tolower(*key), *key ? key + 1 : "");
 }
 
+static char *declared_cursor(const char *query)
+{
+    g_autoptr(ScRegex) regex = sc_regex_new(DECLARED_CURSOR, NULL);
+    ScRegexMatch match = {0};
+
+    if (!sc_regex_search(regex, query, strlen(query), 0, &match, NULL) || !match.found)
+        return NULL;
+    return g_strndup(query + match.group_start, match.group_end - match.group_start);
+}
+
+/* A GraphQL query declares its cursor even where the first page's variables leave it out. This adds
+ * it to them as null, so that it has a place. */
+static void add_declared_cursor(ScRequest *request)
+{
+    char *const query_at[] = {(char *)"body", (char *)"json:/query", NULL};
+    char *const variables_at[] = {(char *)"body", (char *)"json:/variables", NULL};
+    g_autofree char *query = sc_layers_read_text(request, query_at);
+    g_autofree char *name = query ? declared_cursor(query) : NULL;
+    g_autoptr(ScJson) sent = sc_layers_read(request, variables_at);
+
+    if (!name || !sc_json_is(sent, SC_JSON_OBJECT) || sc_json_get(sent, name))
+        return;
+
+    g_autoptr(ScJson) variables = sc_json_copy(sent);
+
+    sc_json_set_null(variables, name);
+    sc_layers_replace(request, variables_at, variables, NULL);
+}
+
 static char **place_by_name(const ScOperation *op, const ScPaging *paging)
 {
     char **at = paging->param ? find_place(op->request, paging->param, NULL) : NULL;
@@ -360,8 +390,10 @@ ScOperation *sc_pager_attach(const ScOperation *op, const ScPaging *paging, ScAn
 
     if (!at && address)
         at = number_in_path(paged, address, &around);
+    if (!at && paging->kind == SC_PAGING_PATH)
+        add_declared_cursor(paged->request);
     if (!at)
-        at = place_by_name(op, paging);
+        at = place_by_name(paged, paging);
 
     const ScSlot *taken = at ? sc_slots_find_at(op->slots, at) : NULL;
 

@@ -107,6 +107,23 @@ def test_a_show_more_button_teaches_the_cursor(sitecall, site):
     assert "--paging pos=meta.endCursor" in pages[0]["flags"].replace("'", "")
 
 
+def test_a_graphql_cursor_that_the_first_page_leaves_out_is_found(sitecall, site):
+    site.route("/", """<ul></ul><script>
+        fetch('/graphql', {method: 'POST', headers: {'content-type': 'application/json'},
+          body: JSON.stringify({variables: {}, query:
+            'query List($after: String) { list(after: $after) { nodes { title } } }'})})
+        .then(answer => answer.json()).then(page => document.querySelector('ul').innerHTML =
+          page.data.list.nodes.map(row => `<li>${row.title}</li>`).join(''))</script>""")
+
+    @site.route("POST /graphql")
+    def connection(request):
+        end = int((request.json["variables"].get("after") or "c0")[1:]) + 25
+        return {"data": {"list": {"nodes": SURVEYS[end - 25:end], "pageInfo": {
+            "endCursor": f"c{end}", "hasNextPage": end < len(SURVEYS)}}}}
+
+    assert all_titles(sitecall, sitecall.ok("learn", site.url)) == ALL_TITLES
+
+
 def test_an_endless_list_is_paged_by_the_number_that_scrolling_sends(sitecall, site):
     site.route("/", """<ul style="min-height: 3000px"></ul><script>
         const load = query => fetch('/feed' + query).then(answer => answer.json()).then(page => {
