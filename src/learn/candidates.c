@@ -231,28 +231,12 @@ static int compare_best_first(const void *one, const void *other)
     return (answer_size(first) < answer_size(second)) - (answer_size(first) > answer_size(second));
 }
 
-static char *served_text(const ScCapture *capture)
-{
-    GString *text = g_string_new(NULL);
-
-    for (guint i = 0; i < capture->exchanges->len; i++) {
-        const ScExchange *exchange = capture->exchanges->pdata[i];
-        g_autoptr(ScAnswer) answer = exchange->kind == SC_RESOURCE_DOCUMENT && exchange->response
-                                         ? sc_answer_new(exchange->response)
-                                         : NULL;
-        g_autofree char *shown = sc_shown_text(answer);
-
-        g_string_append(text, shown);
-    }
-    return g_string_free(text, FALSE);
-}
-
 GPtrArray *sc_learn_candidates(const ScCapture *capture, const ScWanted *wanted)
 {
     GPtrArray *choices = g_ptr_array_new_with_free_func(choice_free);
     g_autoptr(GPtrArray) examples = sc_examples_new(wanted->examples, NULL);
     g_autofree char *drawn = wanted->write ? g_strdup("") : sc_shown_at_end(capture);
-    g_autofree char *served = *drawn ? served_text(capture) : NULL;
+    g_autofree char *served = *drawn ? sc_shown_as_served(capture) : NULL;
     Ranking ranking = {capture, wanted, examples, drawn, served};
 
     for (guint i = 0; i < capture->exchanges->len; i++) {

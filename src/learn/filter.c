@@ -20,6 +20,7 @@ typedef struct {
     const ScExample *example;
     ScAnswer *answers[SC_MAX_RUNS];
     char *shown[SC_MAX_RUNS];
+    const char *served; /* the text of the first run's page as the server sent it */
     ScFilter best;
     int best_rank;
 } Search;
@@ -28,6 +29,7 @@ void sc_filter_clear(ScFilter *filter)
 {
     g_clear_pointer(&filter->list, g_free);
     g_clear_pointer(&filter->where, g_free);
+    g_clear_pointer(&filter->guess, sc_guessed_filter_free);
 }
 
 static void collect_fields(const ScJson *row, GString *path, int depth, GPtrArray *fields)
@@ -44,48 +46,66 @@ static void collect_fields(const ScJson *row, GString *path, int depth, GPtrArra
     }
 }
 
-static GArray *select_rows(const Search *search, int run, const char *filter, const ScJson *rows)
+GArray *sc_filter_select(const char *filter, const ScJson *arguments, const ScJson *rows)
 {
     const char *const filters[] = {filter, NULL};
-    g_autoptr(ScWhere) where = sc_where_new(filters, search->study->arguments[run], NULL);
+    g_autoptr(ScWhere) where = sc_where_new(filters, arguments, NULL);
     GArray *selected = where ? sc_where_select(where, rows, NULL, NULL) : NULL;
 
     return selected ? selected : g_array_new(FALSE, FALSE, sizeof(size_t));
 }
 
-static char *label_of(const ScJson *row, const char *field)
+char *sc_filter_field_text(const ScJson *row, const char *field)
 {
     g_autoptr(ScJson) value = sc_path_lookup(field, row);
 
     return g_strdup(sc_json_string(value));
 }
 
-/* Returns whether the page shows the label of each selected row and of no other, and there is at
- * least one other. A label that is part of a selected one does not count. */
+ScLabelCounts sc_filter_count_labels(const char *shown, const ScJson *rows, const GArray *kept,
+                                     const char *field)
+{
+    g_autoptr(GString) kept_labels = g_string_new(NULL);
+    ScLabelCounts counts = {0};
+
+    for (guint i = 0; i < MIN(kept->len, MAX_ROWS_COMPARED); i++) {
+        g_autofree char *label =
+            sc_filter_field_text(sc_json_at(rows, g_array_index(kept, size_t, i)), field);
+
+        if (label && sc_shown_holds(shown, label)) {
+            counts.kept_shown++;
+            g_string_append_printf(kept_labels, "%s\n", label);
+        }
+    }
+    for (size_t i = 0; i < MIN(sc_json_length(rows), MAX_ROWS_COMPARED); i++) {
+        g_autofree char *label = sc_filter_field_text(sc_json_at(rows, i), field);
+
+        if (!label || !*label || sc_shown_holds(kept_labels->str, label))
+            continue;
+        if (sc_shown_holds(shown, label))
+            counts.dropped_shown++;
+        else
+            counts.hidden++;
+    }
+    return counts;
+}
+
+/* Returns whether the text has the label of each selected row and of no other, and there is at
+ * least one other. */
 static bool label_agrees(const char *shown, const ScJson *rows, const GArray *selected,
                          const char *field)
 {
-    g_autoptr(GString) kept = g_string_new(NULL);
-    bool hides_some = false;
+    g_autofree char *first =
+        sc_filter_field_text(sc_json_at(rows, g_array_index(selected, size_t, 0)), field);
 
-    for (guint i = 0; i < selected->len; i++) {
-        g_autofree char *label =
-            label_of(sc_json_at(rows, g_array_index(selected, size_t, i)), field);
+    /* Most fields are not shown at all, and this spares reading every row for them. */
+    if (!first || !sc_shown_holds(shown, first))
+        return false;
 
-        if (!label || !sc_shown_holds(shown, label))
-            return false;
-        g_string_append_printf(kept, "%s\n", label);
-    }
-    for (size_t i = 0; i < MIN(sc_json_length(rows), MAX_ROWS_COMPARED); i++) {
-        g_autofree char *label = label_of(sc_json_at(rows, i), field);
+    ScLabelCounts counts = sc_filter_count_labels(shown, rows, selected, field);
 
-        if (!label || !*label || sc_shown_holds(kept->str, label))
-            continue;
-        if (sc_shown_holds(shown, label))
-            return false;
-        hides_some = true;
-    }
-    return hides_some;
+    return counts.kept_shown == MIN(selected->len, MAX_ROWS_COMPARED) && !counts.dropped_shown &&
+           counts.hidden;
 }
 
 static bool labels_tell_rows_apart(const ScJson *rows, const char *field)
@@ -93,7 +113,7 @@ static bool labels_tell_rows_apart(const ScJson *rows, const char *field)
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (size_t i = 0; i < sc_json_length(rows); i++) {
-        char *label = label_of(sc_json_at(rows, i), field);
+        char *label = sc_filter_field_text(sc_json_at(rows, i), field);
 
         if (label)
             g_hash_table_add(labels, label);
@@ -101,22 +121,43 @@ static bool labels_tell_rows_apart(const ScJson *rows, const char *field)
     return 2 * (size_t)g_hash_table_size(labels) > sc_json_length(rows);
 }
 
-static bool explains_both_runs(const Search *search, ScJson *const rows[SC_MAX_RUNS],
-                               const char *filter, const GPtrArray *fields)
+/* Returns the label by which the filter explains what the page showed in both runs, or NULL. If the
+ * server's HTML already had just those rows, it was the server that chose them, by its own rule. */
+static const char *find_label(const Search *search, ScJson *const rows[SC_MAX_RUNS],
+                              const char *filter, const GPtrArray *fields)
 {
     if (!rows[1] || !search->example->changed)
-        return false;
+        return NULL;
 
-    g_autoptr(GArray) first = select_rows(search, 0, filter, rows[0]);
-    g_autoptr(GArray) second = select_rows(search, 1, filter, rows[1]);
+    g_autoptr(GArray) first = sc_filter_select(filter, search->study->arguments[0], rows[0]);
+    g_autoptr(GArray) second = sc_filter_select(filter, search->study->arguments[1], rows[1]);
 
     for (guint i = 0; i < fields->len && second->len; i++) {
-        if (labels_tell_rows_apart(rows[0], fields->pdata[i]) &&
-            label_agrees(search->shown[0], rows[0], first, fields->pdata[i]) &&
-            label_agrees(search->shown[1], rows[1], second, fields->pdata[i]))
-            return true;
+        const char *label = fields->pdata[i];
+
+        if (labels_tell_rows_apart(rows[0], label) &&
+            label_agrees(search->shown[0], rows[0], first, label) &&
+            label_agrees(search->shown[1], rows[1], second, label) &&
+            !label_agrees(search->served, rows[0], first, label))
+            return label;
     }
-    return false;
+    return NULL;
+}
+
+static ScGuessedFilter *guess_new(const Search *search, const ScJson *rows, const char *field,
+                                  const char *label)
+{
+    ScGuessedFilter *guess = g_new(ScGuessedFilter, 1);
+
+    *guess = (ScGuessedFilter){
+        .where = g_strdup(search->best.where),
+        .param = g_strdup(search->example->name),
+        .field = g_strdup(field),
+        .label = g_strdup(label),
+        .rows = sc_json_ref(rows),
+        .examples = sc_json_copy(search->study->arguments[0]),
+    };
+    return guess;
 }
 
 /* Where both = and ~ would do, = is taken only for a number or a field named like the param,
@@ -132,17 +173,19 @@ static void try_filter(Search *search, const char *list, ScJson *const rows[SC_M
         PROVED = 8
     };
     const ScExample *example = search->example;
+    const ScJson *arguments = search->study->arguments[0];
     g_autofree char *filter = g_strdup_printf("%s%c{%s}", field, comparison, example->name);
     g_autofree char *exact_filter = g_strdup_printf("%s={%s}", field, example->name);
-    g_autoptr(GArray) selected = select_rows(search, 0, filter, rows[0]);
-    g_autoptr(GArray) exact = select_rows(search, 0, exact_filter, rows[0]);
+    g_autoptr(GArray) selected = sc_filter_select(filter, arguments, rows[0]);
+    g_autoptr(GArray) exact = sc_filter_select(exact_filter, arguments, rows[0]);
     bool named = sc_text_equal_ascii_case(field, example->name);
     bool is_number = sc_text_is_digits(example->texts[0]);
 
     if (!selected->len)
         return;
 
-    bool proved = explains_both_runs(search, rows, filter, fields);
+    const char *label = find_label(search, rows, filter, fields);
+    bool proved = label != NULL;
     int rank = HOLDS_EXAMPLE + (proved ? PROVED : 0) + (named ? NAMED : 0) +
                (comparison == '=' && (named || is_number) ? IS_EXACT : 0) +
                (selected->len > exact->len && !is_number ? SEARCHES : 0);
@@ -151,6 +194,8 @@ static void try_filter(Search *search, const char *list, ScJson *const rows[SC_M
         sc_filter_clear(&search->best);
         search->best = (ScFilter){g_strdup(list), g_steal_pointer(&filter), proved};
         search->best_rank = rank;
+        if (proved && comparison == '~')
+            search->best.guess = guess_new(search, rows[0], field, label);
     }
 }
 
@@ -195,7 +240,8 @@ static void try_lists(Search *search, const ScJson *json, GString *path, int dep
 ScFilter sc_filter_find(ScStudy *study, const ScDraft *draft, const ScExample *example)
 {
     const ScRecipe *given = study->lesson->recipe;
-    Search search = {study, example};
+    g_autofree char *served = sc_shown_as_served(study->captures[0]);
+    Search search = {study, example, .served = served};
 
     for (int run = 0; run < SC_MAX_RUNS && draft->exchanges[run]; run++) {
         search.answers[run] = sc_study_answer(

@@ -31,6 +31,7 @@ void sc_learned_free(ScLearned *learned)
     g_ptr_array_unref(learned->nonces);
     g_ptr_array_unref(learned->guesses);
     g_ptr_array_unref(learned->warnings);
+    sc_guessed_filter_free(learned->filter);
     g_free(learned);
 }
 
@@ -68,20 +69,24 @@ static bool reaches_data_indirectly(const ScStudy *study, const ScDraft *draft, 
             (study->lesson->runs[0].picked && is_echoed(draft, name)));
 }
 
-static void adopt_filter(ScRecipe *recipe, ScDraft *draft, const ScFilter *filter)
+static void adopt_filter(ScLearned *learned, ScFilter *filter)
 {
+    ScRecipe *recipe = learned->operation->recipe;
     g_autofree char *guess = g_strdup_printf(
         "the page filters the rows itself, as %s does (if not: give --where)", filter->where);
 
     sc_strv_add(&recipe->where, filter->where);
     if (filter->list && *filter->list)
         recipe->extract = g_strdup(filter->list);
-    sc_names_add(draft->guesses, guess);
+    sc_names_add(learned->guesses, guess);
+    if (!learned->filter)
+        learned->filter = g_steal_pointer(&filter->guess);
 }
 
 /* Checks that each param is sent or explains a filter, and adds such filters to the recipe. */
-static bool account_for_params(ScStudy *study, ScDraft *draft, ScRecipe *recipe, GError **error)
+static bool account_for_params(ScStudy *study, ScDraft *draft, ScLearned *learned, GError **error)
 {
+    const ScRecipe *recipe = learned->operation->recipe;
     g_auto(GStrv) filtered = sc_where_params((const char *const *)recipe->where);
 
     for (guint i = 0; i < study->examples->len && !recipe->rendered; i++) {
@@ -97,7 +102,7 @@ static bool account_for_params(ScStudy *study, ScDraft *draft, ScRecipe *recipe,
             study->lesson->write ? (ScFilter){0} : sc_filter_find(study, draft, example);
 
         if (filter.proved)
-            adopt_filter(recipe, draft, &filter);
+            adopt_filter(learned, &filter);
         else if (!is_sent && !reaches_data_indirectly(study, draft, example->name))
             return sc_refuse_unplaced(study, draft, example, &filter, error);
     }
@@ -144,16 +149,19 @@ static ScLearned *learn_from(Attempt *attempt, int base, GError **error)
         !sc_check_no_hidden_lookup(study, draft, error))
         return NULL;
 
-    g_autoptr(ScOperation) operation = sc_assemble(study, draft, error);
+    ScOperation *operation = sc_assemble(study, draft, error);
 
     if (!operation)
         return NULL;
+
+    g_autoptr(ScLearned) learned = learned_new(attempt, base, draft, operation);
+
     /* A heal has a stricter test of its own. */
-    if (!lesson->heals && !account_for_params(study, draft, operation->recipe, error)) {
+    if (!lesson->heals && !account_for_params(study, draft, learned, error)) {
         attempt->unplaced = true;
         return NULL;
     }
-    return learned_new(attempt, base, draft, g_steal_pointer(&operation));
+    return g_steal_pointer(&learned);
 }
 
 static const ScExchange *picked_request(const ScLessonRun *run, GError **error)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "learn/candidates.h"
+#include "learn/filter_tests.h"
 
 #define SC_MAX_RUNS 2
 
@@ -38,9 +39,10 @@ typedef struct {
     /* The places (char *) that changed between the runs with no explanation. They keep one run's
      * text, so the operation needs tier 3 unless a replay works with the other run's arguments. */
     GPtrArray *nonces;
-    guint replay_run;    /* the run whose arguments that replay should use */
-    GPtrArray *guesses;  /* of char *: each guess, with the flag that sets it otherwise */
-    GPtrArray *warnings; /* of char * */
+    guint replay_run;        /* the run whose arguments that replay should use */
+    GPtrArray *guesses;      /* of char *: each guess, with the flag that sets it otherwise */
+    GPtrArray *warnings;     /* of char * */
+    ScGuessedFilter *filter; /* the "contains" filter that was added to the recipe, or NULL */
 } ScLearned;
 
 /* Returns what was learned. Fails with SC_ERROR_INPUT and advice when the runs do not show a

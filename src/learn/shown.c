@@ -21,6 +21,22 @@ char *sc_shown_at_end(const ScCapture *capture)
     return sc_shown_text(page);
 }
 
+char *sc_shown_as_served(const ScCapture *capture)
+{
+    GString *text = g_string_new(NULL);
+
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *exchange = capture->exchanges->pdata[i];
+        g_autoptr(ScAnswer) answer = exchange->kind == SC_RESOURCE_DOCUMENT && exchange->response
+                                         ? sc_answer_new(exchange->response)
+                                         : NULL;
+        g_autofree char *shown = sc_shown_text(answer);
+
+        g_string_append(text, shown);
+    }
+    return g_string_free(text, FALSE);
+}
+
 /* Inline elements run their texts together, so a letter before the value, or a capital after it,
  * does not show that it is part of a longer word. */
 bool sc_shown_holds(const char *shown, const char *value)

@@ -11,5 +11,8 @@ char *sc_shown_text(ScAnswer *answer);
 /* Returns the same for the page as the browser had drawn it at the end of the run. */
 char *sc_shown_at_end(const ScCapture *capture);
 
+/* Returns the same for the run's documents as the server sent them. */
+char *sc_shown_as_served(const ScCapture *capture);
+
 /* Returns whether such a text shows the value, and not as part of a longer word or number. */
 bool sc_shown_holds(const char *shown, const char *value);

@@ -216,6 +216,17 @@ static void suggest_fields(ScTeaching *teaching)
         sc_html_recipe_set_field(recipe, "text", "");
 }
 
+/* The user asked for this list and not for the drawn page, so its filter stays. */
+static void warn_of_refuted_filter(ScTeaching *teaching)
+{
+    g_autofree char *refutation = sc_teaching_refute_filter(teaching);
+
+    if (refutation)
+        sc_json_append_printf(teaching->warnings,
+                              "%s; for the page's own results, learn it with no recipe",
+                              refutation);
+}
+
 bool sc_teaching_choose(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
@@ -230,5 +241,9 @@ bool sc_teaching_choose(ScTeaching *teaching, GError **error)
         suggest_fields(teaching);
     if (recipe->html && !recipe->rendered && !is_pinned)
         return adopt_selectors(teaching, error);
-    return adopt_written_recipe(teaching, error);
+    if (!adopt_written_recipe(teaching, error))
+        return false;
+
+    warn_of_refuted_filter(teaching);
+    return true;
 }

@@ -2,6 +2,7 @@
  * ranks the recipes by the first run alone; here the best are learned in turn, and weighed again by
  * what they read in the second run. */
 #include "base/text.h"
+#include "extract/extract.h"
 #include "suggest/repair.h"
 #include "teach/captured.h"
 #include "teach/teaching.h"
@@ -223,6 +224,44 @@ static GPtrArray *make_proposals(const ScTeaching *teaching, const ScSources *so
     return proposals;
 }
 
+static bool is_drawn_with(const ScProposal *proposal, const char *label)
+{
+    if (proposal->source->kind != SC_SOURCE_DRAWN)
+        return false;
+
+    g_autoptr(ScJson) rows =
+        sc_extract_data(proposal->recipe, proposal->source->answer, NULL, NULL);
+
+    return sc_rows_mentioning(rows, label) > 0;
+}
+
+/* No filter can stand in for the page's own search, so the rows are read as the page draws them. */
+static bool adopt_drawn(ScTeaching *teaching, GPtrArray *proposals, const char *refutation,
+                        GError **error)
+{
+    const ScGuessedFilter *filter = teaching->reading->learned->filter;
+    g_autofree char *where = sc_text_shell_word(filter->where);
+    g_autofree char *label = sc_filter_first_label(filter);
+
+    for (guint i = proposals->len; i-- > 0;) {
+        if (!is_drawn_with(proposals->pdata[i], label))
+            g_ptr_array_remove_index(proposals, i);
+    }
+    if (!proposals->len) {
+        sc_fail(error, SC_ERROR_INPUT, "nothing was saved: %s", refutation);
+        return sc_advise(error,
+                         "to read the page as it is drawn, name a value of one result with --want "
+                         "NAME=VALUE, and give no --match; if that filter will do, add --where %s",
+                         where);
+    }
+    sc_json_unref(teaching->alternatives);
+    teaching->alternatives = sc_json_new_array();
+    sc_json_append_printf(teaching->warnings,
+                          "%s; if that filter will do, --where %s spares the browser", refutation,
+                          where);
+    return adopt_best(teaching, proposals, error);
+}
+
 static bool adopt_suggestion(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
@@ -231,8 +270,14 @@ static bool adopt_suggestion(ScTeaching *teaching, GError **error)
 
     if (!proposals)
         return false;
-    return proposals->len ? adopt_best(teaching, proposals, error)
-                          : sc_teaching_adopt_recipe(teaching, NULL, plan->runs[0].request, error);
+    if (!proposals->len)
+        return sc_teaching_adopt_recipe(teaching, NULL, plan->runs[0].request, error);
+    if (!adopt_best(teaching, proposals, error))
+        return false;
+
+    g_autofree char *refutation = sc_teaching_refute_filter(teaching);
+
+    return !refutation || adopt_drawn(teaching, proposals, refutation, error);
 }
 
 static void swap_runs(ScTeaching *teaching)

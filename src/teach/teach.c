@@ -308,6 +308,7 @@ static bool teach(ScTeaching *teaching, GError **error)
         return false;
     if (plan->trigger && !runs_were_kept)
         sc_trigger_add_holes(plan->trigger, plan->runs[0].examples);
+    teaching->ran_page = !runs_were_kept;
     teaching->store = sc_runtime_store(teaching->runtime, error);
     if (!teaching->store || !load_installed_site(teaching, error) ||
         !sc_teaching_recall(teaching, error) || !open_client(teaching, error) ||

@@ -27,6 +27,8 @@ typedef struct {
     ScCapture *captures[SC_MAX_RUNS];  /* the plan's runs have their ids and examples */
     int earlier_requests[SC_MAX_RUNS]; /* what `previous` was learned from in these captures */
 
+    bool ran_page; /* the captures were made now, from the plan's trigger */
+
     ScReading *reading;
     ScOperation *op;  /* borrowed from the reading */
     bool rows_unsure; /* we chose a search's rows from a page that plainly lists none */
@@ -88,6 +90,10 @@ ScJson *sc_teaching_record(const ScTeaching *teaching);
 ScJson *sc_teaching_report(const ScTeaching *teaching, const ScRedactor *redactor);
 
 /* What the stages share. */
+
+/* Tests the filter that the adopted reading guessed, if any, against the page's own search. Returns
+ * a sentence on how they differ, or NULL if they were not seen to. */
+char *sc_teaching_refute_filter(const ScTeaching *teaching);
 
 /* Returns the sources of the first run. */
 ScSources *sc_teaching_sources(const ScTeaching *teaching);

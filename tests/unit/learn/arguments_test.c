@@ -239,6 +239,13 @@ static const TestLesson lessons[] = {
      {"heron|Heron 1", "otter|Otter 3"},
      Q,
      "error: --where 'name~{q}'"},
+    {"filtered-by-the-server",
+     "[{'page':'/birds/$1','answer':'<html><p>$2'}, {'fetch':'/all','answer':" BIRDS "},"
+     " {'drawn':'<p>$2'}]",
+     {"heron|Heron 1<p>Heron 2", "otter|Otter 3"},
+     Q,
+     "error: --where 'name~{q}'",
+     .picked = 2},
     {"imported-post",
      "[{'fetch':'POST /order','body':{'item':'$1'},'answer':[1]}]",
      {"heron"},
