@@ -1,5 +1,6 @@
 #include "learn/filter_tests.h"
 
+#include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "learn/filter.h"

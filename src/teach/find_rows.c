@@ -1,6 +1,7 @@
 /* Chooses the request and the recipe of an operation for which the user wrote no recipe. propose.c
  * ranks the recipes by the first run alone; here the best are learned in turn, and weighed again by
  * what they read in the second run. */
+#include "base/shell.h"
 #include "base/text.h"
 #include "extract/extract.h"
 #include "suggest/repair.h"
@@ -240,7 +241,7 @@ static bool adopt_drawn(ScTeaching *teaching, GPtrArray *proposals, const char *
                         GError **error)
 {
     const ScGuessedFilter *filter = teaching->reading->learned->filter;
-    g_autofree char *where = sc_text_shell_word(filter->where);
+    g_autofree char *where = sc_shell_word(filter->where);
     g_autofree char *label = sc_filter_first_label(filter);
 
     for (guint i = proposals->len; i-- > 0;) {
