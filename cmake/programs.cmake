@@ -10,6 +10,17 @@ add_executable(sitecall src/cli/main.c $<TARGET_OBJECTS:sitecall_core>)
 target_link_libraries(sitecall PRIVATE sitecall_front)
 # For the hook in main.c that GnuTLS looks for; every other symbol is hidden.
 set_target_properties(sitecall PROPERTIES ENABLE_EXPORTS ON)
+# Packed relocations are less to read at each start. Both the linker and the loader must know them.
+if(NOT CMAKE_CROSSCOMPILING)
+  include(CheckSourceRuns)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -pie -Wl,-z,pack-relative-relocs -Wl,--fatal-warnings)
+  check_source_runs(C "int one = 1, *volatile at = &one; int main(void) { return *at - 1; }"
+                    PACKED_RELOCATIONS_WORK)
+  unset(CMAKE_REQUIRED_LINK_OPTIONS)
+endif()
+if(PACKED_RELOCATIONS_WORK)
+  target_link_options(sitecall PRIVATE -Wl,-z,pack-relative-relocs)
+endif()
 install(TARGETS sitecall)
 
 include(cmake/library.cmake)
