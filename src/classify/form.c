@@ -1,9 +1,12 @@
 #include "classify/form.h"
 
+#include <string.h>
+
 #include "base/limits.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "classify/complaint.h"
+#include "html/control.h"
 #include "html/selector.h"
 #include "template/layers.h"
 
@@ -16,6 +19,7 @@
     "[class*=negative i], [role=alert])" NOT_A_MESSAGE
 #define NOTICES \
     ":is([class*=warn i], [class*=notice i], [class*=flash i], [class*=alert i])" NOT_A_MESSAGE
+#define TEXT_FIELDS ":is(textarea, input:not([type]), input[type=text i])[name]"
 #define INVALID_FIELDS ":is(input, textarea, select):is([aria-invalid=true], .is-invalid)"
 #define ERROR_NAME \
     "(?i)(^|[\\s_-])(err|errors?|error(list|box|message|msg)|alert-danger)($|[\\s_-])|conflict"
@@ -131,20 +135,56 @@ static char *find_message(const ScNode *root, const MessageRule *rule, const ScJ
     return NULL;
 }
 
+static char *find_refusal_notice(const ScNode *root, const ScJson *arguments)
+{
+    return find_message(root, &(MessageRule){NOTICES, REFUSAL_WORDS, false}, arguments);
+}
+
 char *sc_page_error(const ScNode *root, const ScJson *arguments)
 {
     char *message = find_message(root, &(MessageRule){ALERTS, ERROR_WORDS, false}, arguments);
 
-    return message ? message
-                   : find_message(root, &(MessageRule){NOTICES, REFUSAL_WORDS, false}, arguments);
+    return message ? message : find_refusal_notice(root, arguments);
 }
 
-char *sc_form_error(const ScNode *root, const ScJson *arguments)
+static bool holds_text(const ScNode *field, const char *text)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+
+    sc_control_add_values(field, values);
+
+    g_autofree char *held = sc_text_collapse(values->len ? values->pdata[0] : "", -1);
+    g_autofree char *wanted = sc_text_collapse(text, -1);
+
+    return strstr(held, wanted) != NULL;
+}
+
+/* A site hands back text that it did not take, and clears the form of text that it took. */
+static bool hands_back_text(const ScNode *root, const ScJson *sent)
+{
+    g_autoptr(GPtrArray) fields = sc_select_all(root, TEXT_FIELDS);
+    guint filled = 0;
+
+    for (guint i = 0; i < fields->len; i++) {
+        const char *name = sc_node_attribute(fields->pdata[i], "name");
+        const char *text = sc_json_scalar_text(sc_json_get(sent, name));
+
+        if (!text || !*text)
+            continue;
+        if (!holds_text(fields->pdata[i], text))
+            return false;
+        filled++;
+    }
+    return filled > 0;
+}
+
+char *sc_form_error(const ScNode *root, const ScJson *arguments, const ScJson *sent)
 {
     char *message = find_message(root, &(MessageRule){ALERTS, ERROR_WORDS, true}, arguments);
 
-    if (!message)
-        message = sc_page_error(root, arguments);
+    /* A notice alone may be about something else, such as an attachment or another entry. */
+    if (!message && hands_back_text(root, sent))
+        message = find_refusal_notice(root, arguments);
     if (!message && sc_select_first(root, INVALID_FIELDS))
         message = g_strdup("a field is marked as invalid");
     return message;

@@ -11,6 +11,7 @@ bool sc_form_is_shown(const ScNode *root, const ScOperation *op);
  * repeat the `arguments` do not count. */
 char *sc_page_error(const ScNode *root, const ScJson *arguments);
 
-/* The same for a page that shows the submitted form again. There, an element that is named as an
- * error, or a field that is marked as invalid, counts whatever it says. */
-char *sc_form_error(const ScNode *root, const ScJson *arguments);
+/* Returns the text of a message which shows that the submitted form was refused, or NULL. An
+ * element that is named as an error, or a field that is marked as invalid, counts whatever it says.
+ * A notice counts only if the form still holds the texts in `sent`, the write's values by field. */
+char *sc_form_error(const ScNode *root, const ScJson *arguments, const ScJson *sent);

@@ -100,11 +100,14 @@ static bool shows_form_again(const ScJudging *judging)
 static bool judge_page(ScJudging *judging, const ScNode *root)
 {
     bool has_form = sc_form_is_shown(root, judging->op);
-    g_autofree char *message = has_form ? sc_form_error(root, judging->arguments)
-                                        : sc_page_error(root, judging->arguments);
+    g_autoptr(ScJson) sent = sent_fields(judging);
+    g_autofree char *refusal = has_form ? sc_form_error(root, judging->arguments, sent) : NULL;
 
-    if (message && has_form)
-        return take_as_refusal(judging, "the form came back with an error", message);
+    if (refusal)
+        return take_as_refusal(judging, "the form came back with an error", refusal);
+
+    g_autofree char *message = sc_page_error(root, judging->arguments);
+
     if (message)
         return leave_unclear(judging, "the page shows an error", message);
     /* After a redirect, the form is there for the next entry. */

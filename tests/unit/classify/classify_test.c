@@ -13,6 +13,7 @@
     "'readOnly':false,'request':{'method':'POST','url':'https://shop.test/add?state=rejected'," \
     "'body':'t=a&k=1','headers':{'content-type':'application/x-www-form-urlencoded'}}"
 #define FORM "<form method=post><input name=t><input name=k type=hidden></form>"
+#define FILLED_FORM "<form method=post><input name=t value=a><input name=k type=hidden></form>"
 #define NOW ((gint64)1700000000000)
 
 /* `extra` is a header as "name: value", or the address that redirects led to. */
@@ -197,13 +198,20 @@ static const struct {
     {SC_EFFECT_ACCEPTED, "ok", NULL, 200,
      "{'data':{'add':{'clientMutationId':null,'errors':null}}}"},
     {SC_EFFECT_NOT_APPLIED, "auth", NULL, 200,
-     "<div class=box-warning>We could not process this: loss of session data</div>" FORM},
-    {SC_EFFECT_NOT_APPLIED, "input", NULL, 200, "<p class=flash>Your note was not saved" FORM},
+     "<div class=box-warning>We could not process this: loss of session data</div>" FILLED_FORM},
+    {SC_EFFECT_NOT_APPLIED, "input", NULL, 200,
+     "<p class=flash>Your note was not saved" FILLED_FORM},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
+     "<p class=flash>Posted. The picture could not be saved" FORM},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
+     "<ul><li class=notice>Our petition was not accepted</ul>" FORM},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
+     "<div class=idle-warning>Your session has expired</div>" FORM},
     {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "<p class=flash>Your note was not saved"},
     {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
-     "<p class=flash>Posted, but the picture was not saved" FORM},
+     "<p class=flash>Posted, but the picture was not saved" FILLED_FORM},
     {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200,
-     "<p class=warning>Notes cannot be edited, and must be polite" FORM},
+     "<p class=warning>Notes cannot be edited, and must be polite" FILLED_FORM},
     {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "<p class=error>* required field" FORM},
     {SC_EFFECT_NOT_APPLIED, "input", "json:done=true", 200, "{'done':false}"},
     {SC_EFFECT_MAY_HAVE_APPLIED, "error", "json:done=true", 200, "{'id':1,'finished':true}"},
