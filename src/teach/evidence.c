@@ -158,6 +158,34 @@ bool sc_proposal_was_replaced(const ScProposal *proposal, const GPtrArray *propo
     return false;
 }
 
+static bool share_a_row(const ScProposal *one, const ScProposal *other)
+{
+    g_autoptr(ScJson) rows = read_rows(one);
+    g_autoptr(ScJson) other_rows = read_rows(other);
+
+    for (size_t i = 0; i < MIN(sc_rows_count(rows), ROWS_COMPARED); i++) {
+        for (size_t j = 0; j < sc_rows_count(other_rows); j++) {
+            if (sc_json_equal(sc_rows_at(rows, i), sc_rows_at(other_rows, j)))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool sc_proposal_continues_list(const ScProposal *proposal, const GPtrArray *proposals,
+                                ScAnswer *page)
+{
+    for (guint i = 0; i < proposals->len; i++) {
+        const ScProposal *earlier = proposals->pdata[i];
+
+        if (earlier->source->exchange->step < proposal->source->exchange->step &&
+            are_rivals(earlier, proposal) && !share_a_row(earlier, proposal) &&
+            !sc_proposal_was_replaced(earlier, proposals, page))
+            return true;
+    }
+    return false;
+}
+
 /* Links do not count, because every link of a pager or a filter repeats the query. */
 static bool shows_term(const ScJson *row, char *const *terms)
 {

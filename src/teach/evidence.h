@@ -17,6 +17,11 @@ double sc_proposal_share_shown(const ScProposal *proposal, ScAnswer *page);
 bool sc_proposal_was_replaced(const ScProposal *proposal, const GPtrArray *proposals,
                               ScAnswer *page);
 
+/* Returns whether these rows were added to a list of the same kind that was fetched before them
+ * and that `page` still shows, as a click on "Show more" does. */
+bool sc_proposal_continues_list(const ScProposal *proposal, const GPtrArray *proposals,
+                                ScAnswer *page);
+
 /* Returns whether the proposal is a list of several rows, nearly all of which show one of the
  * `terms`, as the results of a search do. */
 bool sc_proposal_lists_results(const ScProposal *proposal, char *const *terms);

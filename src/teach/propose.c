@@ -180,6 +180,8 @@ GPtrArray *sc_propose_best(const ScSources *sources, bool one_record)
             proposal->score *= WEIGHT_PARTIAL_DATA;
         else if (seen && sc_proposal_was_replaced(proposal, proposals, sources->page))
             proposal->score *= WEIGHT_UNSEEN_DATA;
+        else if (seen && sc_proposal_continues_list(proposal, proposals, sources->page))
+            proposal->score *= WEIGHT_PARTIAL_DATA;
         else
             proposal->score = weigh(proposal, seen, sources->terms[0] != NULL);
     }

@@ -107,6 +107,20 @@ def test_a_show_more_button_teaches_the_cursor(sitecall, site):
     assert "--paging pos=meta.endCursor" in pages[0]["flags"].replace("'", "")
 
 
+def test_rows_that_a_step_appends_are_not_taken_for_the_first_page(sitecall, site):
+    """The two requests differ in more than the page, so they are not recognised as a pair."""
+    site.route("/", """<ul></ul><button onclick="load('/more?after=x')">Show more</button><script>
+        const load = url => fetch(url).then(answer => answer.json()).then(page => {
+          for (const row of page.items)
+            document.querySelector('ul').innerHTML += `<li>${row.title}</li>`;
+        });
+        load('/list')</script>""")
+    site.route("/list", {"items": SURVEYS[:5]})
+    site.route("/more", {"items": SURVEYS[5:15]})
+
+    assert titles(sitecall.ok("learn", site.url, "--steps", [click("button")])) == ALL_TITLES[:5]
+
+
 def test_a_graphql_cursor_that_the_first_page_leaves_out_is_found(sitecall, site):
     site.route("/", """<ul></ul><script>
         fetch('/graphql', {method: 'POST', headers: {'content-type': 'application/json'},
