@@ -297,7 +297,7 @@ static bool send_probe(ScTeaching *teaching, const ScProbe *probe, GError **erro
     const ScOperation *op = teaching->op;
 
     if (op->min_tier == SC_TIER_TRIGGER &&
-        (probe->kind != SC_PROBE_NONSENSE || op->trigger->steps->len))
+        (probe->kind != SC_PROBE_NONSENSE || !sc_trigger_takes_any_text(op->trigger, probe->param)))
         return true;
 
     g_autoptr(ScTrial) trial = sc_teaching_try(teaching, probe->arguments, NULL);

@@ -23,6 +23,9 @@ ScRole sc_param_role(const ScOperation *operation, const ScParam *param)
 
     if (!is_free_text(operation, param))
         return role;
+    /* The words for a page that searches by itself may be in no request. */
+    if (operation->recipe->rendered && sc_regex_occurs(SEARCH_NAME, param->name, -1))
+        return SC_ROLE_SEARCH;
 
     for (guint i = 0; i < operation->slots->len; i++) {
         const ScSlot *slot = operation->slots->pdata[i];

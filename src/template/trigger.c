@@ -165,3 +165,17 @@ bool sc_trigger_has_open_origin(const ScTrigger *trigger)
 {
     return !each_text((ScTrigger *)trigger, has_fixed_origin, NULL);
 }
+
+bool sc_trigger_takes_any_text(const ScTrigger *trigger, const char *param)
+{
+    g_autofree char *hole = g_strdup_printf("{%s}", param);
+
+    for (guint i = 0; i < trigger->steps->len; i++) {
+        const ScStep *step = trigger->steps->pdata[i];
+
+        if ((step->selector && strstr(step->selector, hole)) ||
+            (step->action == SC_STEP_SELECT && strstr(step->value, hole)))
+            return false;
+    }
+    return true;
+}

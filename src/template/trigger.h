@@ -17,3 +17,7 @@ char **sc_trigger_hole_names(const ScTrigger *trigger);
 
 /* Returns whether an argument decides the host or the port of an address that the trigger loads. */
 bool sc_trigger_has_open_origin(const ScTrigger *trigger);
+
+/* Returns false if the param picks an element or an option in a step. It then takes only the values
+ * that the page offers. */
+bool sc_trigger_takes_any_text(const ScTrigger *trigger, const char *param);

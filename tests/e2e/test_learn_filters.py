@@ -1,8 +1,11 @@
 """Pages that load a whole list and search it themselves."""
 
+import json
+
 import pytest
 
 from harness import NO_BROWSER, titles
+from harness.steps import fill
 
 BIRDS = [{"title": title, "place": place} for title, place in [
     ("Grey heron", "Weir Lane"), ("Purple heron", "Mill Pond"), ("Night heron", "Long Wood"),
@@ -50,3 +53,17 @@ def test_a_written_recipe_keeps_its_filter_and_is_told_the_difference(sitecall, 
 
     assert added["where"] == ["title~{q}"]
     assert '"heron Grey"' in added["warnings"][0]
+
+
+def test_a_search_box_that_the_page_answers_can_have_no_results(sitecall, site):
+    site.route("/", """<input><main></main><script>
+        const birds = %s;
+        document.querySelector('input').oninput = event => {
+          const rows = birds.filter(row => row.title.includes(event.target.value));
+          document.querySelector('main').innerHTML = !rows.length ? '<p>No results found</p>' :
+            `<ul>${rows.map(row => `<li><h3>${row.title}</h3></li>`).join('')}</ul>`;
+        }</script>""" % json.dumps(BIRDS))
+    sitecall.ok("add", "birds", "find", "--trigger", site.url, "--steps", [fill("input", "{q}")],
+                "--example", "q=heron", "--html", {"items": "li", "fields": {"title": "h3"}})
+
+    assert sitecall.ok("call", "birds", "find", "q=dodo")["data"] == []
