@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "suggest/page/css.h"
+#include "suggest/page/intruders.h"
 
 #define MAX_MARKS_PER_ELEMENT 5
 #define MAX_ANCESTORS 24
@@ -315,6 +316,20 @@ void sc_clues_add_positions(GPtrArray *clues, const ScLayout *layout, const ScNo
         add_step(add_path(clues, node, ancestor, ABSOLUTE_COST, true), TEST_PARENT, "body");
 }
 
+/* Another page may have no total, and `:not(:last-child)` would then lose a real row. */
+static void add_against_total(GPtrArray *clues, const ScNode *wrong)
+{
+    const ScNode *label = sc_total_label(wrong);
+
+    if (!label)
+        return;
+
+    g_autofree char *text = sc_css_text_is(label);
+    g_autofree char *css = g_strdup_printf("> :nth-child(%u)%s", label->position, text);
+
+    add_step(add_clue(clues, SC_CLUE_OWN, NEGATION_COST + HAS_COST, false), TEST_NOT_INSIDE, css);
+}
+
 void sc_clues_add_against(GPtrArray *clues, const ScLayout *layout, const ScNode *wrong)
 {
     const ScMark *mark;
@@ -333,5 +348,6 @@ void sc_clues_add_against(GPtrArray *clues, const ScLayout *layout, const ScNode
         if (css)
             add_step(add_clue(clues, SC_CLUE_OWN, ADVERT_COST + 1, false), TEST_NOT_INSIDE, css);
     }
+    add_against_total(clues, wrong);
     add_contents(clues, layout, wrong, TEST_NOT_INSIDE);
 }

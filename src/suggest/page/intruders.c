@@ -37,17 +37,24 @@ static bool is_all_bold(const ScNode *row)
     return true;
 }
 
+const ScNode *sc_total_label(const ScNode *row)
+{
+    const ScNode *cell = sc_node_is(row, "tr") ? sc_node_first_child(row) : NULL;
+
+    while (cell && !cell->text_length)
+        cell = sc_node_next_sibling(cell);
+    if (!cell || sc_node_find(cell, "a"))
+        return NULL;
+    return sc_regex_occurs(TOTAL_WORDING, sc_node_text_data(cell), cell->text_length) ? cell : NULL;
+}
+
 /* Whether a table's last row is a total: it says so, or it alone starts with a <th>. */
 static bool is_total_row(const ScNode *row)
 {
-    const ScNode *cell = sc_node_first_child(row), *above = sc_node_previous_sibling(row);
+    const ScNode *above = sc_node_previous_sibling(row);
 
-    if (sc_node_is(cell, "th") && above && sc_node_is(sc_node_first_child(above), "td"))
-        return true;
-    while (cell && !cell->text_length)
-        cell = sc_node_next_sibling(cell);
-    return cell && !sc_node_find(cell, "a") &&
-           sc_regex_occurs(TOTAL_WORDING, sc_node_text_data(cell), cell->text_length);
+    return sc_total_label(row) || (sc_node_is(sc_node_first_child(row), "th") && above &&
+                                   sc_node_is(sc_node_first_child(above), "td"));
 }
 
 /* Whether a table's row is a heading, a subheading or a total. `widest` has the most cells. */
@@ -84,31 +91,27 @@ bool sc_follows_offer(const ScNode *row, const ScNode *limit)
     return sc_vocabulary_meets(OFFER_WORDS, heading);
 }
 
-/* Whether the row at `index`, the first under its parent, starts a list in the page's margins or
- * one of offers. `prominence` is the highest among the rows' parents. */
-static bool starts_side_list(const ScGroup *group, guint index, const ScLayout *layout,
-                             double prominence)
+/* Drops the lists of offers that end the rows. One that more rows follow is kept, since it may be
+ * a section like the others, such as "Popular music". */
+static void drop_final_offers(GPtrArray *rows)
 {
-    const GPtrArray *rows = group->rows;
-    const ScNode *row = sc_node_at(rows, index);
-    bool has_sibling = index + 1 < rows->len && sc_node_at(rows, index + 1)->parent == row->parent;
+    for (guint start = rows->len; start-- > 1;) {
+        const ScNode *row = sc_node_at(rows, start), *earlier = sc_node_at(rows, start - 1);
 
-    /* Where each row has a parent of its own, that parent is a part of the row and no list. */
-    if (group->parents == rows->len)
-        return false;
-    if (sc_facts(layout, row->parent)->prominence < MIN_PROMINENCE_RATIO * prominence)
-        return true;
-    return index > 0 && has_sibling &&
-           sc_follows_offer(row, sc_node_end(sc_node_at(rows, index - 1)) - 1);
+        if (row->parent == earlier->parent)
+            continue;
+        if (start + 1 == rows->len || !sc_follows_offer(row, sc_node_end(earlier) - 1))
+            return;
+        g_ptr_array_set_size(rows, (gint)start);
+    }
 }
 
 void sc_group_drop_intruders(ScGroup *group, const ScLayout *layout)
 {
     const GPtrArray *rows = group->rows;
-    const ScNode *widest = sc_node_at(rows, 0), *parent = NULL;
+    const ScNode *widest = sc_node_at(rows, 0);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
     double prominence = 0;
-    bool is_beside = false;
 
     for (guint i = 0; i < rows->len; i++) {
         const ScNode *row = sc_node_at(rows, i);
@@ -119,13 +122,15 @@ void sc_group_drop_intruders(ScGroup *group, const ScLayout *layout)
     }
     for (guint i = 0; i < rows->len; i++) {
         const ScNode *row = sc_node_at(rows, i);
+        /* Where each row has a parent of its own, that parent is a part of the row and no list. */
+        bool is_in_margin =
+            group->parents < rows->len &&
+            sc_facts(layout, row->parent)->prominence < MIN_PROMINENCE_RATIO * prominence;
 
-        if (row->parent != parent)
-            is_beside = starts_side_list(group, i, layout, prominence);
-        parent = row->parent;
-        if (!is_beside && !sc_facts(layout, row)->is_advert && !is_caption_row(row, widest))
+        if (!is_in_margin && !sc_facts(layout, row)->is_advert && !is_caption_row(row, widest))
             g_ptr_array_add(kept, (void *)row);
     }
+    drop_final_offers(kept);
     if (kept->len && kept->len < rows->len)
         sc_group_set_rows(group, kept);
 }

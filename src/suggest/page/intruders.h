@@ -9,3 +9,6 @@ void sc_group_drop_intruders(ScGroup *group, const ScLayout *layout);
 
 /* Whether a heading such as "You may also like" stands shortly before the row and after `limit`. */
 bool sc_follows_offer(const ScNode *row, const ScNode *limit);
+
+/* Returns the cell in which a table's row calls itself a total, or NULL. */
+const ScNode *sc_total_label(const ScNode *row);

@@ -242,7 +242,10 @@ static void test_intruders_are_no_rows(void)
          "}}</ul></div><div><h2>You may also like</h2><ul>{{04:<li class=hit><a href=/x^>Pick "
          "^</a><span>$9</span></li>}}</ul></div>",
          "#found li.hit"},
-        {"<table id=t>{{06:" CELLS "}}<tr><td>Total<td>$21</table>", "#t tr:not(:last-child)"},
+        {"<table id=t>{{06:" CELLS "}}<tr><td>Total<td>$21</table>",
+         "#t tr:not(:has(> :nth-child(1):text-is(\"Total\")))"},
+        {"<table id=t>{{06:" CELLS "}}<tr><td><td><span>Sum:</span></table>",
+         "#t tr:not(:has(> :nth-child(2):text-is(\"Sum:\")))"},
         {"<table id=t>{{06:" CELLS "}}<tr><th>All<td>$21</table>", "#t tr:not(:has(> th))"},
         {"<div class=line><span role=columnheader>Name</span><span "
          "role=columnheader>Price</span></div>"
@@ -259,6 +262,19 @@ static void test_intruders_are_no_rows(void)
         g_assert_cmpstr(found->items, ==, cases[i][1]);
         g_assert_cmpuint(found->count, ==, 6);
     }
+}
+
+#define SECTION(heading)                                                                   \
+    "<section><h2>" heading "</h2><ul>{{04:<li class=hit><a href=/" heading "^>~ " heading \
+    "</a><span>$^</span></li>}}</ul></section>"
+
+static void test_section_among_others_is_no_offer(void)
+{
+    g_autoptr(ScDocument) document =
+        test_layout(SECTION("Classical") SECTION("Popular") SECTION("Jazz"));
+    g_autoptr(GPtrArray) found = sc_suggest_page_rows(document, NULL, 1);
+
+    g_assert_cmpuint(((const ScCandidate *)found->pdata[0])->count, ==, 12);
 }
 
 static void test_list_with_unclear_end_is_refused(void)
@@ -462,6 +478,7 @@ int main(int argc, char **argv)
     g_test_add_func("/suggest/page/terms", test_terms_choose_between_lists);
     g_test_add_func("/suggest/page/wanted", test_wanted);
     g_test_add_func("/suggest/page/intruders", test_intruders_are_no_rows);
+    g_test_add_func("/suggest/page/sections", test_section_among_others_is_no_offer);
     g_test_add_func("/suggest/page/unclear-end", test_list_with_unclear_end_is_refused);
     g_test_add_func("/suggest/page/gap-stays-in-its-row", test_gap_stays_in_its_row);
     g_test_add_func("/suggest/page/missing-value", test_missing_value_shows_nearest);
