@@ -14,7 +14,7 @@
 #include "json/path.h"
 
 #define ADDRESS "^(https?://|(/[^?]*)?\\?)"
-#define SHOW_ALL "(?i)^(show |view |see )?all\\b"
+#define SHOW_ALL "(?i)^((show|view|see) all\\b|all\\W*$)"
 
 void sc_cursor_free(ScCursor *cursor)
 {
