@@ -19,7 +19,8 @@
 #define ODATA_STRING \
     "\\b(eq|ne)\\s+'|\\b(contains|startswith|endswith|substringof)\\(|^\\w+\\((\\w+=)?'$"
 #define SQL_OPERAND "(?i)(" SQL ")[^]*([=<>]|\\b(limit|offset))\\s*$"
-#define ODATA_OPERAND "\\w (eq|ne|gt|ge|lt|le) $"
+/* "le" and "ne" are French words too, so they count only after a name that starts a condition. */
+#define ODATA_OPERAND "\\w (eq|gt|ge|lt) $|(^|[(=:] ?|\\b(and|or|not) )[\\w/]+ (le|ne) $"
 #define JSON_OR_GRAPHQL_OPERAND "^\\s*((query|mutation)\\b[^{]*)?\\{(?!!)[^]*:\\s*$"
 /* Backslashes escape in JSON, GraphQL, SPARQL and PromQL, and after `field:` in Lucene. */
 #define IN_BRACES_OR_LIST "\\{|\\[\""
@@ -31,6 +32,7 @@
  * booleans and escapes tell them apart, from each other and from a Lucene query. */
 #define SURELY_RISON "(^|[=:(,])!(\\(|[tfn][,)])"
 #define SURELY_RESTLI "List\\(|%(2[789C]|3A)"
+#define SURELY_LUCENE " (AND|OR|NOT) "
 
 #define PLAIN_OPERAND "^[\\w.:+-]*$"
 #define PLAIN_RISON "^(-?\\d+(\\.\\d+)?|[A-Za-z_][\\w./~-]*)$"
@@ -136,7 +138,7 @@ static char *in_rison(const char *value, bool in_quotes)
 static bool may_be_restli(const Sides *sides)
 {
     return before_has(sides, RESTLI_START) && strchr(sides->after, ')') &&
-           !either_has(sides, SURELY_RISON);
+           !either_has(sides, SURELY_RISON "|" SURELY_LUCENE);
 }
 
 /* In a list such as 7|find|{q}|1, the separator would start another item. */
