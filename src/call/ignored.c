@@ -11,6 +11,7 @@
 
 #define NEARLY_SAME 0.7 /* the likeness of two reads of one live list */
 #define MAX_ENVELOPE_DEPTH 3
+#define SEVERAL_ROWS G_MAXSIZE
 
 /* This and the next two return NULL where there are no rows. */
 static ScJson *rows_of(const ScReply *reply)
@@ -104,38 +105,60 @@ static void check_contrast(const ScInquiry *inquiry, const ScEchoContrast *contr
         reject_as_ignored(inquiry, contrast->param);
 }
 
-/* Returns whether a second read keeps, in their places, at least half of the values by which our
- * rows differ from those for nonsense. Values such as a time may change in real results too. */
-static bool keeps_its_values(const ScJson *ours, const ScJson *again, const ScJson *nonsense_rows)
+/* Returns a table from each of the rows' values to the number of its row, counted from 1, or to
+ * SEVERAL_ROWS. */
+static GHashTable *rows_by_value(const ScJson *rows)
 {
-    g_autoptr(GPtrArray) our_texts = sc_rows_texts(ours);
-    g_autoptr(GPtrArray) later_texts = sc_rows_texts(again);
-    g_autoptr(GPtrArray) nonsense_texts = sc_rows_texts(nonsense_rows);
-    guint own = 0, kept = 0;
+    GHashTable *table = g_hash_table_new(g_str_hash, g_str_equal);
 
-    for (guint i = 0; i < our_texts->len; i++) {
-        const char *text = our_texts->pdata[i];
+    for (size_t number = 1; number <= sc_rows_count(rows); number++) {
+        g_autoptr(GPtrArray) texts = sc_rows_texts(sc_rows_at(rows, number - 1));
 
-        if (i < nonsense_texts->len && sc_text_equal(text, nonsense_texts->pdata[i]))
-            continue;
-        own++;
-        kept += i < later_texts->len && sc_text_equal(text, later_texts->pdata[i]);
+        for (guint i = 0; i < texts->len; i++) {
+            size_t earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(table, texts->pdata[i]));
+            bool is_shared = earlier && earlier != number;
+
+            g_hash_table_insert(table, texts->pdata[i],
+                                GSIZE_TO_POINTER(is_shared ? SEVERAL_ROWS : number));
+        }
     }
-    return 2 * kept >= own;
+    return table;
+}
+
+/* Returns whether a second read has most of the rows that set ours apart from those for nonsense.
+ * A row is known by any value that it alone has, since its others, such as a tracking code, may
+ * change. It may have moved, as in a live list, unless nonsense gives it too. */
+static bool rows_come_back(const ScJson *ours, const ScJson *again, const ScJson *nonsense_rows)
+{
+    g_autoptr(GHashTable) in_ours = rows_by_value(ours);
+    g_autoptr(GHashTable) in_again = rows_by_value(again);
+    g_autoptr(GHashTable) in_nonsense = rows_by_value(nonsense_rows);
+    g_autoptr(GHashTable) apart = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) back = g_hash_table_new(NULL, NULL);
+    GHashTableIter values;
+    void *value, *row;
+
+    g_hash_table_iter_init(&values, in_ours);
+    while (g_hash_table_iter_next(&values, &value, &row)) {
+        const void *later_row = g_hash_table_lookup(in_again, value);
+        const void *nonsense_row = g_hash_table_lookup(in_nonsense, value);
+
+        if (GPOINTER_TO_SIZE(row) == SEVERAL_ROWS || nonsense_row == row)
+            continue;
+        g_hash_table_add(apart, row);
+        if (later_row == row || (later_row && !nonsense_row))
+            g_hash_table_add(back, row);
+    }
+    return g_hash_table_size(back) >= NEARLY_SAME * g_hash_table_size(apart);
 }
 
 /* Results come back when the same thing is asked again. Stand-ins that a site shuffles, or draws
  * from a pool, do not. */
 static bool are_picked_at_random(const ScInquiry *inquiry, const ScJson *nonsense_rows)
 {
-    const ScJson *ours = sc_reply_data(inquiry->reply);
     g_autoptr(ScJson) again = rows_for_arguments(inquiry, inquiry->arguments);
 
-    if (!again)
-        return false;
-    if (are_our_rows_in_any_order(inquiry, nonsense_rows))
-        return !sc_rows_same(ours, again);
-    return !keeps_its_values(ours, again, nonsense_rows);
+    return again && !rows_come_back(sc_reply_data(inquiry->reply), again, nonsense_rows);
 }
 
 static bool holds_empty_list(const ScJson *value, int depth)

@@ -1,15 +1,29 @@
 /* Many sites answer a record that does not exist with status 200: they show a "not found" page, or
  * redirect to their front page. A record's recipe finds a heading there too. A record that gives a
  * sign of this is compared with the site's answer to nonsense. */
+#include <string.h>
+
 #include "base/text.h"
 #include "call/inquiry.h"
 #include "classify/complaint.h"
 #include "json/rows.h"
 
+/* A notice is short. An article, or the depths of a large record, may well hold its words. */
+#define MAX_NOTICE_BYTES 1000
+#define MAX_FIELDS_READ 32
+
 /* Returns the data that the reply holds, even if it lacks a field; or NULL. */
 static const ScJson *data_of(const ScReply *reply)
 {
     return reply && reply->verdict->extraction ? reply->verdict->extraction->data : NULL;
+}
+
+static bool says_not_found(const ScInquiry *inquiry, const ScJson *value)
+{
+    const char *text = sc_json_string(value);
+
+    return text && strlen(text) <= MAX_NOTICE_BYTES &&
+           sc_wording_of(text, inquiry->arguments) == SC_WORDING_NOT_FOUND;
 }
 
 /* Whether the reply is one row that lacks a required field, or says that something is not found. */
@@ -18,13 +32,24 @@ static bool may_be_not_found(const ScInquiry *inquiry, const ScReply *reply)
     if (sc_rows_count(data_of(reply)) != 1)
         return false;
 
-    g_autoptr(GPtrArray) texts = sc_rows_texts(data_of(reply));
+    const ScJson *row = sc_rows_at(data_of(reply), 0);
 
-    for (guint i = 0; i < texts->len; i++) {
-        if (sc_wording_of(texts->pdata[i], inquiry->arguments) == SC_WORDING_NOT_FOUND)
+    for (size_t i = 0; i < MIN(sc_json_length(row), MAX_FIELDS_READ); i++) {
+        if (says_not_found(inquiry, sc_json_at(row, i)))
             return true;
     }
-    return reply->verdict->extraction->finding == SC_FOUND_LOST_FIELD;
+    return says_not_found(inquiry, row) ||
+           reply->verdict->extraction->finding == SC_FOUND_LOST_FIELD;
+}
+
+/* Whether the row has fields, and the fuller one has each of them with the same value. */
+static bool is_part_of(const ScJson *row, const ScJson *fuller)
+{
+    for (size_t i = 0; sc_json_key_at(row, i); i++) {
+        if (!sc_json_equal(sc_json_at(row, i), sc_json_get(fuller, sc_json_key_at(row, i))))
+            return false;
+    }
+    return sc_json_key_at(row, 0) != NULL;
 }
 
 /* Whether the two say the same, apart from repeating the value that each was asked for. */
@@ -66,7 +91,11 @@ static bool names_nothing(const ScInquiry *inquiry, const ScParam *param)
 
     g_autoptr(ScReply) for_example = sc_inquiry_ask_with(inquiry, param, param->example);
 
-    return sc_reply_has_rows(for_example) && !may_be_not_found(inquiry, for_example);
+    if (!sc_reply_has_rows(for_example) || may_be_not_found(inquiry, for_example))
+        return false;
+    /* Another param may name the record, and this one only choose how much of it is shown. */
+    return inquiry->op->params->len == 1 ||
+           !is_part_of(sc_rows_at(ours, 0), sc_rows_at(data_of(for_example), 0));
 }
 
 void sc_inquire_into_existence(const ScInquiry *inquiry)

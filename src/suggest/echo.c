@@ -12,7 +12,7 @@
 #define ECHOED "echoed"      /* the params whose example was in nearly every row */
 #define UNECHOED "unechoed"  /* {param, rows}: a search whose example was not */
 #define CONTRAST "contrast"  /* {param, rows, second, secondRows}: see sc_echo_record_contrast() */
-#define FIRST_ROW "firstRow" /* of the examples' page */
+#define PAGE "firstRows"     /* the first rows of the examples' page */
 #define STAND_INS "standIns" /* true if the search answered nonsense with rows */
 
 #define MAX_WORDS_SOUGHT 16
@@ -130,8 +130,8 @@ static void record_unechoed(ScJson *profile, const ScParam *param, const ScJson 
 
 void sc_echo_record_page(ScJson *profile, const ScOperation *op, const ScJson *rows)
 {
-    if (op->paging && count_rows(rows, 1) > 0)
-        sc_json_set_integer(profile, FIRST_ROW, digest_of(sc_rows_at(rows, 0)));
+    if (op->paging)
+        record_digests(profile, PAGE, rows, MAX_ROWS_CONTRASTED);
 }
 
 void sc_echo_record(ScJson *profile, const ScOperation *op, const ScJson *rows)
@@ -211,7 +211,7 @@ void sc_echo_record_stand_ins(ScJson *profile)
 
 void sc_echo_copy(ScJson *profile, const ScJson *from)
 {
-    static const char *const keys[] = {ECHOED, UNECHOED, CONTRAST, FIRST_ROW, STAND_INS, NULL};
+    static const char *const keys[] = {ECHOED, UNECHOED, CONTRAST, PAGE, STAND_INS, NULL};
 
     sc_json_merge_keys(profile, from, keys);
 }
@@ -289,9 +289,13 @@ bool sc_echo_page_repeated(const ScJson *profile, const ScOperation *op, const S
 {
     const ScParam *param = sc_operation_find_param(op, op->paging->param);
 
-    return param && count_rows(rows, 1) > 0 &&
-           !is_same_value(sc_json_get(arguments, param->name), param->example) &&
-           sc_json_get_integer(profile, FIRST_ROW, -1) == digest_of(sc_rows_at(rows, 0));
+    if (!param || is_same_value(sc_json_get(arguments, param->name), param->example))
+        return false;
+
+    const ScJson *recorded = sc_json_get(profile, PAGE);
+    g_autoptr(GHashTable) digests = digest_set(rows, MAX_ROWS_CONTRASTED);
+
+    return is_half_or_more(count_found(recorded, digests), recorded);
 }
 
 static bool shows_each_word(const ScJson *rows, const char *text)

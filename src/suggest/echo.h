@@ -51,6 +51,7 @@ typedef struct {
 bool sc_echo_mixed(const ScJson *profile, const ScOperation *op, const ScJson *arguments,
                    const ScJson *rows, ScEchoContrast *contrast);
 
-/* Returns whether the rows start as the examples' page did, though another page was asked for. */
+/* Returns whether most rows of the examples' page are among these, though another page was asked
+ * for. A row that is pinned to every page is not enough. */
 bool sc_echo_page_repeated(const ScJson *profile, const ScOperation *op, const ScJson *arguments,
                            const ScJson *rows);

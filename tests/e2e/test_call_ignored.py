@@ -87,6 +87,22 @@ class TestStandIns:
         assert call(sitecall, "q=walrus")["class"] == "input"
         assert call(sitecall, "q=badger")["data"] == getattr(self, results)("badger")
 
+    @pytest.mark.parametrize("change", [
+        lambda rows, turn: rows[turn % 12:] + rows[:turn % 12],
+        lambda rows, turn: [{"id": turn, "title": f"News {turn}"}] * (turn % 2) + rows,
+        lambda rows, turn: [{**row, **{key: f"{key}{turn}-{row['id']}" for key in "abc"}}
+                            for row in rows],
+    ], ids=["order", "a new row", "tracking codes"])
+    def test_are_not_suspected_in_results_that_change(self, sitecall, site, change):
+        turns = itertools.count()
+        self.serve(site, lambda q: change(self.not_showing(q), next(turns)),
+                   lambda turn: [{"id": n, "title": f"Pick {n}"} for n in (1000, 1001)])
+        learn(sitecall, site, "q")
+
+        found = [row["id"] for row in call(sitecall, "q=badger")["data"]]
+
+        assert {row["id"] for row in self.not_showing("badger")} <= set(found)
+
     def test_are_not_suspected_in_a_search_that_only_ranks(self, sitecall, site):
         site.route("/api",
                    lambda request: {"rows": self.shuffled(sum(request.query["q"].encode()))})
@@ -125,6 +141,26 @@ class TestRecordThatDoesNotExist:
     def test_is_told_from_one_that_lacks_a_field_or_speaks_of_a_loss(self, sitecall):
         assert call(sitecall, "id=33", "lang=en")["data"] == [{"title": "Badger count"}]
         assert call(sitecall, "id=44", "lang=en")["data"][0]["title"] == "Den not found"
+
+
+class TestRecordThatExists:
+    ARTICLE = "The den was not found that day. " + "They walked on. " * 80
+
+    @pytest.fixture(autouse=True)
+    def learned(self, sitecall, site):
+        site.route("/record", lambda asked: f"<h1>Count {asked.query['id']}</h1>" + (
+            f"<p>{self.ARTICLE}</p>" if asked.query["view"] == "full" else ""))
+        sitecall.ok("add", "shop", "list", "--trigger", site.url + "/record?id={id}&view={view}",
+                    "--example", "id=11", "--example", "view=full", "--example2", "id=22", "--html",
+                    {"items": "body", "fields": {"title": "h1", "note": "p"}}, *NO_BROWSER)
+        site.requests.clear()
+
+    def test_may_lose_a_field_to_an_option(self, sitecall):
+        assert call(sitecall, "id=33", "view=short")["data"] == [{"title": "Count 33"}]
+
+    def test_costs_no_request_for_the_words_of_its_article(self, sitecall, site):
+        assert call(sitecall, "id=33", "view=full")["ok"]
+        assert len(site.requests) == 1
 
 
 def rows_of(page):
@@ -168,6 +204,14 @@ class TestPageNumber:
         assert call(sitecall)["ok"]
 
         assert call(sitecall, "page=2")["class"] == "input"
+
+    def test_costs_no_request_for_a_row_that_is_pinned_to_every_page(self, sitecall, site):
+        self.install(sitecall, site, {})
+        site.route("/api", lambda request: {
+            "rows": SURVEYS[-1:] + rows_of(int(request.query["page"]))})
+
+        assert call(sitecall)["ok"] and call(sitecall, "page=2")["ok"]
+        assert len(site.requests) == 2
 
     def test_of_a_last_page_that_points_at_itself_is_ok(self, sitecall, site):
         self.install(sitecall, site, {"next": "next"})
