@@ -13,6 +13,7 @@
 #define MAX_SPAN 3
 #define MIN_PROMINENCE 0.5
 #define MIN_TERM_BYTES 3
+#define MIN_PROSE_BYTES 100
 /* A search's result beats the page as a record, and any other lone row does not. */
 #define RESULT_SCORE 0.25
 #define OTHER_SCORE 0.1
@@ -180,9 +181,9 @@ ScGroup *sc_lone_row_around(const ScLayout *layout, const GPtrArray *nodes, bool
                                             : sc_group_of_one(values.top);
 }
 
-static bool shows_a_term(const ScNode *link, const char *const *terms)
+static bool shows_a_term(const ScNode *node, const char *const *terms)
 {
-    g_autofree char *text = sc_node_text(link);
+    g_autofree char *text = sc_node_text(node);
 
     for (; *terms; terms++) {
         if (strlen(*terms) >= MIN_TERM_BYTES && sc_text_contains_folded(text, *terms))
@@ -199,6 +200,19 @@ static bool leads_elsewhere(const ScLayout *layout, const ScNode *link)
     size_t length = strcspn(target, "?#");
 
     return !here || length != strcspn(here, "?#") || strncmp(here, target, length) != 0;
+}
+
+/* Whether paragraphs about a term come before the link. Such a page is an entry, as in a
+ * dictionary, and the link only leads on from it. */
+static bool follows_prose(const ScLayout *layout, const ScNode *link, const char *const *terms)
+{
+    guint bytes = 0;
+
+    for (const ScNode *node = layout->body; node < link && bytes < MIN_PROSE_BYTES; node++) {
+        if (sc_node_is(node, "p") && shows_a_term(node, terms))
+            bytes += MIN(node->text_length, link->text_start - node->text_start);
+    }
+    return bytes >= MIN_PROSE_BYTES;
 }
 
 /* Returns the only link in the page's content that is a heading or shows a term, or NULL. */
@@ -218,7 +232,7 @@ static const ScNode *find_only_title(const ScLayout *layout, const GPtrArray *li
             return NULL;
         title = link;
     }
-    return title;
+    return title && (linked_heading(title) || !follows_prose(layout, title, terms)) ? title : NULL;
 }
 
 /* Whether a link outside the row stands as the title does, which makes it one row of several. */

@@ -103,6 +103,18 @@ static void test_page_about_one_thing_stays_a_record(void)
     g_assert_true(found->is_record);
 }
 
+static void test_link_after_an_entry_is_no_result(void)
+{
+    g_autoptr(ScDocument) document = test_layout_at(
+        SEARCH_URL,
+        "<h1>lantern</h1><p>A lantern is a case that shields a flame from the wind. ` `</p>"
+        "<p class=more><a href=/wiki/lantern>More about the lantern</a></p>");
+    g_autoptr(GPtrArray) candidates = sc_suggest_page_rows(document, NULL, 10);
+
+    for (guint i = 0; i < candidates->len; i++)
+        g_assert_cmpuint(((ScCandidate *)candidates->pdata[i])->count, >, 1);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -110,5 +122,6 @@ int main(int argc, char **argv)
     g_test_add_func("/suggest/lone-row/ranked-first", test_ranked_first);
     g_test_add_func("/suggest/lone-row/one-of-many", test_one_of_many_is_not_offered);
     g_test_add_func("/suggest/lone-row/record", test_page_about_one_thing_stays_a_record);
+    g_test_add_func("/suggest/lone-row/entry", test_link_after_an_entry_is_no_result);
     return g_test_run();
 }
