@@ -104,7 +104,7 @@ def test_a_step_that_cannot_be_done_names_its_cause(sitecall, site, step, cause)
 
 
 def test_a_step_whose_element_never_comes_names_it(sitecall, site):
-    failure = run_steps(sitecall, site, "", click("#absent"), options=["--timeout", "4"]).json
+    failure = run_steps(sitecall, site, "", click("#absent")).json
 
     assert failure["class"] == "input"
     assert "step 1 (click): #absent matches nothing" in failure["reason"]
@@ -115,8 +115,7 @@ def test_a_missing_element_on_a_sign_in_page_is_auth(sitecall, site):
     site.route("/login", "<form action=/login method=post><input name=username>"
                          "<input name=password type=password></form>")
 
-    failure = sitecall.fails("capture", site.url + "/", "--steps", [click("#inbox")],
-                             "--timeout", "4")
+    failure = sitecall.fails("capture", site.url + "/", "--steps", [click("#inbox")])
 
     assert failure["class"] == "auth"
 

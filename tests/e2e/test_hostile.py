@@ -94,7 +94,7 @@ def test_a_page_that_never_goes_quiet_is_read_when_the_time_is_up(sitecall, site
     site.route("/list", whole(PAGE + b"""<script>
         setInterval(() => fetch("/news/" + Math.random().toString(36)), 200)</script>"""))
 
-    survey = sitecall.ok(*commands["inspect"], "--timeout", 4)
+    survey = sitecall.ok(*commands["inspect"])
 
     assert survey["candidates"][0]["count"] == len(TITLES)
 

@@ -157,7 +157,7 @@ def test_a_step_marked_opens_may_fetch_the_form(sitecall, site):
     add = ["add", "notes", "save", "--write", "--trigger", site.url + "/",
            "--example", "note=gate open", "--steps"]
 
-    assert '"opens":true' in sitecall.fails(*add, [show, *rest], "--timeout", "3")["next"]
+    assert '"opens":true' in sitecall.fails(*add, [show, *rest])["next"]
     assert site.received("/form") == []
     assert "last action" in sitecall.fails(*add, [{**show, "opens": True}])["reason"]
     sitecall.ok(*add, [{**show, "opens": True}, *rest])
