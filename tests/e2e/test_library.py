@@ -2,11 +2,14 @@
 
 import ctypes
 import json
+import os
 import re
 import signal
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -137,3 +140,25 @@ def test_another_thread_cancels_a_call(library, shop):
 
     assert "cancel" in library("call", "shop", "find", {"q": "a"}, None)["reason"]
     assert library("call", "shop", "item", {"id": "1"}, None)["ok"]
+
+
+@in_python
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_browser_in_a_short_lived_thread_leaves_no_process_or_descriptor(library, sitecall, site):
+    def call_in_a_thread():
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(library, "call", "s", "drawn", {}, None).result()
+
+    def holdings():
+        children = [path.read_text() for path in Path("/proc/self/task").glob("*/children")]
+        pipes = [name for name in os.listdir("/proc/self/fd")
+                 if Path("/proc/self/fd", name).is_fifo()]
+        return sorted("".join(children).split()), pipes
+
+    site.route("/list", "<ul><li>otter</ul>")
+    sitecall.install("s", operation("drawn", site.url + "/list", minTier=3, response={
+        "format": "html", "rendered": True, "html": {"items": "li", "fields": {"title": ""}}}))
+    before = holdings()
+
+    assert [call_in_a_thread().get("data") for _ in range(2)] == [[{"title": "otter"}]] * 2
+    assert holdings() == before

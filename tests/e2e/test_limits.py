@@ -7,7 +7,7 @@ import pytest
 
 import fixture
 from fixture.hostile import MIB, PAGE, whole
-from harness import operation
+from harness import operation, titles
 from harness.program import is_sanitized
 
 KIB = 1024
@@ -176,6 +176,17 @@ def test_a_cookie_past_its_limit_is_ignored(sitecall, site):
         assert Trial(sitecall, site).call(whole(PAGE, *cookies)).code == 0
 
     assert site.requests[1].cookies == {"at": "v" * 4094}
+
+
+@pytest.mark.slow
+def test_web_storage_past_its_limit_is_not_kept(sitecall, site):
+    site.route("/list", """<ul><li><span class=title></span></ul><script>
+        document.querySelector(".title").textContent = localStorage.length;
+        for (let key = 0; key <= 5000; key++) localStorage[key] = 1</script>""")
+    sitecall.install("s", operation("get", site.url + "/list", minTier=3,
+                                    response={**rows_at("li"), "rendered": True}))
+
+    assert [titles(sitecall.ok("call", "s", "get")) for _ in range(2)] == [["0"], ["5000"]]
 
 
 def test_a_literal_nested_past_its_limit_is_not_data(sitecall, site):
