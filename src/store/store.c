@@ -8,6 +8,8 @@
 #include "store/sites.h"
 
 #define PRIVATE_FOLDER 0700
+#define PROBE_NAME "write-test"
+#define PROBE_BYTES 65536
 #define ID_TIME_DIGITS 9
 #define ID_RANDOM_DIGITS 3
 
@@ -85,14 +87,21 @@ char *sc_store_folder(ScStore *store, const char *name, GError **error)
     return NULL;
 }
 
+/* Only a real write shows that the disk has room. */
+static bool try_writing(const ScStore *store, GError **error)
+{
+    static const char block[PROBE_BYTES];
+    g_autofree char *path = g_build_filename(store->home, PROBE_NAME, NULL);
+
+    return sc_file_replace(path, block, sizeof block, error) && sc_file_remove(path, error);
+}
+
 bool sc_store_check(ScStore *store, GError **error)
 {
     g_autoptr(ScTransaction) transaction = sc_transaction_begin(store, SC_SURVIVES_KILL, error);
 
-    if (!transaction)
+    if (!transaction || !try_writing(store, error))
         return false;
-    if (g_access(store->home, W_OK) != 0)
-        return sc_file_fail("write in", store->home, errno, error);
 
     g_auto(ScQuery) query = sc_query(store, "PRAGMA quick_check(1)", NULL);
 

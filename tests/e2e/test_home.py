@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import fixture
-from harness import ROOT, Sitecall, operation
+from harness import NO_BROWSER, ROOT, Sitecall, operation
 from harness.processes import UNPRIVILEGED
 
 
@@ -94,6 +94,8 @@ def test_a_full_disk_tears_nothing_and_holds_back_a_write(sitecall, site):
     assert not write["ok"] and "room" in write["next"] and not site.received("/buy")
     assert spec.read_text() == before and list(spec.parent.iterdir()) == [spec]
     assert cookies(sitecall) == {"kept"}
+    home = run("doctor", *NO_BROWSER)["checks"][0]
+    assert not home["ok"] and "room" in home["next"]
 
 
 @pytest.fixture
