@@ -47,7 +47,7 @@ static void confirm_login(ScCall *call, const ScOperation *op, const ScJson *arg
                          class == SC_CLASS_DRIFT || reply->verdict->doubt == SC_DOUBT_FORBIDDEN;
     GError *error = NULL;
 
-    if (reply->answer && could_hide_it &&
+    if (could_hide_it &&
         !sc_session_confirm(call->client, op, arguments, reply->answer, reply->route.tier, &error))
         sc_reply_fail(reply, error);
 }
@@ -91,6 +91,26 @@ static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *ar
     return reply;
 }
 
+/* A lookup finds no value when the site has changed, but also when the arguments name no record.
+ * The example tells the two apart, and only its lookups are sent. */
+static ScReply *judge_write(ScCall *call, const ScOperation *op, const ScJson *arguments,
+                            ScRoute route)
+{
+    ScReply *reply = sc_call_send(call, op, arguments, route);
+
+    if (reply->sent || sc_reply_class(reply) != SC_CLASS_DRIFT || route.tier == SC_TIER_TRIGGER)
+        return reply;
+
+    g_autoptr(ScJson) examples = sc_call_examples(op);
+    ScAttempt attempt = {.tier = route.tier, .plain = route.plain, .arguments = examples};
+
+    if (examples && !sc_json_equal(examples, arguments) &&
+        sc_attempt_rehearse(call->client, op, &attempt))
+        sc_reply_reject(reply, SC_ERROR_INPUT, "%s; the example's arguments still find it",
+                        reply->verdict->error->message);
+    return reply;
+}
+
 ScReply *sc_call_judge(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route)
 {
     GError *error = NULL;
@@ -102,5 +122,5 @@ ScReply *sc_call_judge(ScCall *call, const ScOperation *op, const ScJson *argume
         return refusal;
     }
     return op->read_only ? judge_read(call, op, arguments, route)
-                         : sc_call_send(call, op, arguments, route);
+                         : judge_write(call, op, arguments, route);
 }

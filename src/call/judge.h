@@ -14,5 +14,6 @@ ScReply *sc_call_try_example(ScCall *call, const ScOperation *op, const ScJson *
                              ScReply *reply);
 
 /* Checks the login, sends and classifies. For a read, it then tells drift from bad arguments, no
- * results and a lost login, and checks the rows. */
+ * results and a lost login, and checks the rows. For a write, it tells drift from bad arguments
+ * when a lookup finds nothing. */
 ScReply *sc_call_judge(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route);

@@ -186,11 +186,25 @@ static bool has_data(const ScOperation *op, const ScJson *arguments, ScAnswer *a
     return sample && sc_sample_is_good(sample) && sample->data;
 }
 
+/* A read that failed before it was sent may have met a sign-in form in one of its lookups. Asking
+ * the read again would fail in the same way, so only a check with a page of its own can tell. */
+static bool confirm_by_page(ScClient *client, const ScOperation *op, int tier, GError **error)
+{
+    if (!sc_json_get(op->signed_in, "path"))
+        return true;
+
+    Login login = ask(client, op, NULL, NULL, tier, NULL);
+
+    return login != LOGIN_DEAD || report(client, login, error);
+}
+
 bool sc_session_confirm(ScClient *client, const ScOperation *op, const ScJson *arguments,
                         ScAnswer *answer, int tier, GError **error)
 {
     if (!op->signed_in || !op->read_only || refuses_guests(op))
         return true;
+    if (!answer)
+        return confirm_by_page(client, op, tier, error);
 
     const char *marker = sc_json_get_string(op->signed_in, "marker");
 

@@ -27,7 +27,7 @@ bool sc_session_require(ScClient *client, const ScOperation *op, GError **error)
 /* Call this after a read was answered at `tier`, before the answer is classed as ok, input,
  * drift or a bare 403. Fails with SC_ERROR_AUTH if the login is dead, and with another error if
  * the site could not be asked. It sends nothing for an operation with no `signed_in`, or when
- * the answer itself shows the login. */
+ * the answer itself shows the login. `answer` is NULL if a lookup or a step failed first. */
 bool sc_session_confirm(ScClient *client, const ScOperation *op, const ScJson *arguments,
                         ScAnswer *answer, int tier, GError **error);
 

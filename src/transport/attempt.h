@@ -27,3 +27,7 @@ typedef struct {
  * A tier above the runtime's `max_tier` is SC_ERROR_TIER. Errors are not redacted. */
 ScResponse *sc_attempt_run(ScClient *client, const ScOperation *op, ScAttempt *attempt,
                            GError **error);
+
+/* For tiers 1 and 2: makes the lookups and fills the request, but does not send it. Returns whether
+ * the request was ready to go. */
+bool sc_attempt_rehearse(ScClient *client, const ScOperation *op, ScAttempt *attempt);

@@ -303,11 +303,9 @@ static ScFilled *fill_operation(Replay *replay, const Template *template, GError
     return g_steal_pointer(&filled);
 }
 
-ScResponse *sc_replay_template(ScClient *client, const ScOperation *op, ScAttempt *attempt,
-                               GError **error)
+static void replay_init(Replay *replay, ScClient *client, const ScOperation *op, ScAttempt *attempt)
 {
-    const Template template = {NULL, op->request, op->slots};
-    g_auto(Replay) replay = {
+    *replay = (Replay){
         .client = client,
         .op = op,
         .attempt = attempt,
@@ -316,14 +314,34 @@ ScResponse *sc_replay_template(ScClient *client, const ScOperation *op, ScAttemp
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)sc_answer_free),
         .pace = attempt->unpaced ? SC_PACE_PAGE : SC_PACE_PERSON,
     };
-
-    replay.values = (ScValues){
+    replay->values = (ScValues){
         .arguments = attempt->arguments,
         .found = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)sc_json_unref),
-        .seed = replay.seed,
+        .seed = replay->seed,
     };
+}
+
+ScResponse *sc_replay_template(ScClient *client, const ScOperation *op, ScAttempt *attempt,
+                               GError **error)
+{
+    const Template template = {NULL, op->request, op->slots};
+    g_auto(Replay) replay;
+
+    replay_init(&replay, client, op, attempt);
 
     g_autoptr(ScFilled) filled = fill_operation(&replay, &template, error);
 
     return filled ? send_with_handshake(&replay, &template, filled, error) : NULL;
+}
+
+bool sc_attempt_rehearse(ScClient *client, const ScOperation *op, ScAttempt *attempt)
+{
+    const Template template = {NULL, op->request, op->slots};
+    g_auto(Replay) replay;
+
+    replay_init(&replay, client, op, attempt);
+
+    g_autoptr(ScFilled) filled = fill_operation(&replay, &template, NULL);
+
+    return filled != NULL;
 }

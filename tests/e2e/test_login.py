@@ -294,6 +294,25 @@ def test_a_write_with_no_check_of_its_own_borrows_that_of_a_read(sitecall, accou
     assert len(accounts.site.received("/api/ring")) == 1
 
 
+def test_a_lookup_that_fails_for_a_guest_is_a_lost_login_and_not_drift(sitecall, site):
+    accounts = Accounts(site, shows_login=True)
+    site.route("/form", lambda request: "<input name=map value=north>"
+               if accounts.is_signed_in(request) else "<h1>Welcome</h1>")
+    search = operation("search", site.url + "/api/nests?q={q}&map=north", {"q": "heron"},
+                       response={"extract": "nests"}, learnedLoggedIn=True,
+                       signedIn={"by": "signOutLink", "path": "/", "marker": "[href*=logout]"})
+    search["slots"].append({"from": {"request": {"method": "GET", "url": site.url + "/form"}},
+                            "css": "[name=map]@value", "at": ["query:map"]})
+    install(sitecall, accounts, search)
+    sign_in_by_file(sitecall, accounts)
+    call = ["call", "nests", "search", "q=badger", *NO_BROWSER]
+    assert sitecall.ok(*call)["data"] == ALL_ROWS
+
+    accounts.live.clear()
+
+    assert sitecall.fails(*call)["class"] == "auth"
+
+
 def test_logout_leaves_no_secret_in_any_file(sitecall, accounts):
     sign_in_by_file(sitecall, accounts)
     learn(sitecall, accounts)
