@@ -8,15 +8,16 @@
 #include "html/selector.h"
 #include "learn/cells.h"
 #include "learn/steps.h"
+#include "policy/names.h"
 #include "template/layers.h"
 #include "json/path.h"
 
 #define MAX_FIELDS 64
 #define MAX_RECORD_DEPTH 3
-/* A hidden field with a value is a token or a revision, whose lookup must not come back empty. */
+#define FILLED_HIDDEN "[type=hidden][value]:not([value=\"\"])"
 #define CONTROLS                                                                   \
     "textarea[name], select[name], input[name]:not([type=submit], [type=button], " \
-    "[type=image], [type=reset], [type=file], [type=hidden][value]:not([value=\"\"]))"
+    "[type=image], [type=reset], [type=file], " FILLED_HIDDEN ")"
 
 static bool is_untouched(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
 {
@@ -161,6 +162,30 @@ static ScCell *cell_of_control(ScDraft *draft, const ScNode *control)
     return found;
 }
 
+static void copy_control(ScStudy *study, ScDraft *draft, const ScExchange *source, const char *form,
+                         const ScNode *control)
+{
+    ScCell *cell = is_target_of_a_step(study, control) ? NULL : cell_of_control(draft, control);
+    g_autofree char *selector = control_selector(form, control);
+
+    if (cell && is_untouched(study, draft, cell))
+        claim_copy(study, draft, cell, source, (ScRead){SC_READ_CSS, selector});
+    if (cell && cell->unsent)
+        cell->closed = true;
+}
+
+/* Returns whether another record may have this hidden field empty, as a new page has its date. A
+ * token or an id is left to a lookup that insists on a value, because an edit without its id may
+ * create a record. So is a field that shares its name with another control. */
+static bool may_be_empty(const char *form, const ScNode *hidden)
+{
+    g_autofree char *selector = control_selector(form, hidden);
+    g_autoptr(GPtrArray) namesakes = sc_select_all(sc_node_root(hidden), selector);
+
+    return namesakes->len == 1 && !sc_name_is_identifier(sc_node_attribute(hidden, "name")) &&
+           !sc_looks_random(sc_node_attribute(hidden, "value"));
+}
+
 static bool copy_from_form(ScStudy *study, ScDraft *draft, const ScExchange *source,
                            ScAnswer *answer)
 {
@@ -171,17 +196,15 @@ static bool copy_from_form(ScStudy *study, ScDraft *draft, const ScExchange *sou
     if (!form)
         return false;
 
-    g_autoptr(GPtrArray) controls = sc_select_all(sc_select_first(root, form), CONTROLS);
+    const ScNode *element = sc_select_first(root, form);
+    g_autoptr(GPtrArray) controls = sc_select_all(element, CONTROLS);
+    g_autoptr(GPtrArray) hidden = sc_select_all(element, "input[name]" FILLED_HIDDEN);
 
-    for (guint i = 0; i < MIN(controls->len, MAX_FIELDS); i++) {
-        const ScNode *control = controls->pdata[i];
-        ScCell *cell = is_target_of_a_step(study, control) ? NULL : cell_of_control(draft, control);
-        g_autofree char *selector = control_selector(form, control);
-
-        if (cell && is_untouched(study, draft, cell))
-            claim_copy(study, draft, cell, source, (ScRead){SC_READ_CSS, selector});
-        if (cell && cell->unsent)
-            cell->closed = true;
+    for (guint i = 0; i < MIN(controls->len, MAX_FIELDS); i++)
+        copy_control(study, draft, source, form, controls->pdata[i]);
+    for (guint i = 0; i < MIN(hidden->len, MAX_FIELDS); i++) {
+        if (may_be_empty(form, hidden->pdata[i]))
+            copy_control(study, draft, source, form, hidden->pdata[i]);
     }
     return true;
 }

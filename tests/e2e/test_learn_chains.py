@@ -159,3 +159,27 @@ def test_an_edit_keeps_the_fields_that_the_examples_had_empty(sitecall, site, en
     assert sorted(sent_fields(request)) == [
         ("pin", "0"), ("pin", "1"), ("size", "l"), ("state", "shut"), ("tag", "b"),
         ("text", "Keep\r\nme & mine"), ("title", "Badger")]
+
+
+def test_an_edit_sends_a_hidden_field_as_each_record_has_it(sitecall, site):
+    form = """<form method=post><input type=hidden name=date value="%s">
+    <input type=hidden name=page_id value="%s"><input name=text><button>Save</button></form>"""
+    pages = {"heron": form % (11, 71), "otter": form % (12, 72), "new": form % ("", 73),
+             "unsaved": form % (14, "")}
+    site.route("POST /wiki/{name}", "Saved")
+    site.route("GET /wiki/{name}", lambda request: pages.get(request.params["name"], "<p>Locked"))
+    sitecall.ok("add", "wiki", "edit", "--write", "--trigger", site.url + "/wiki/{name}",
+                "--example", "name=heron", "--example", "text=Grey",
+                "--example2", "name=otter", "--example2", "text=Brown",
+                "--steps", [fill("[name=text]", "{text}"), click("button")])
+    edit = ["call", "wiki", "edit", "text=Red", "--allow-writes", *NO_BROWSER]
+
+    refusals = [sitecall.fails(*edit, f"name={name}") for name in ("locked", "unsaved")]
+    sitecall.ok(*edit, "name=new")
+    pages["heron"] = "<p>Locked"
+    changed = sitecall.fails(*edit, "name=locked")
+
+    assert [(result["class"], result["write"]) for result in (*refusals, changed)] == [
+        ("input", "not_sent"), ("input", "not_sent"), ("drift", "not_sent")]
+    [request] = site.received(method="POST")
+    assert sent_fields(request) == [("date", ""), ("page_id", "73"), ("text", "Red")]
