@@ -1,5 +1,6 @@
 /* Decides from its answer what became of a write. "Not applied" invites a second send, so it is
  * said only when the site itself refused the write, in the write's own answer. */
+#include "base/bytes.h"
 #include "base/limits.h"
 #include "base/regex.h"
 #include "base/text.h"
@@ -13,6 +14,7 @@
 #define ERROR_ADDRESS \
     "(?i)[?&](errors?|err|failed|failure)(=(?!(0|false|none)?(&|$))|&|$)|/error(/|\\?|$)"
 #define ERROR_TEXT "(?i)^(error|failed|failure|invalid)\\b"
+#define WHOLE_PAGE "(?i)^\\s*<(!doctype html|html[\\s>])"
 #define SUCCESS_HINT "; if that is how this site says yes, learn the write with --success"
 
 static bool was_redirected(const ScJudging *judging)
@@ -97,6 +99,19 @@ static bool shows_form_again(const ScJudging *judging)
     return root && sc_form_is_shown(root, judging->op);
 }
 
+/* A script that posts JSON has no use for a whole page, but many servers answer an address that no
+ * longer exists with their application's page. */
+static bool judge_unexpected_page(ScJudging *judging)
+{
+    const char *type = sc_headers_get(judging->op->request->headers, "content-type");
+    size_t length;
+    const char *text = sc_bytes_data(sc_answer_text(judging->answer), &length);
+
+    return type && sc_regex_occurs("(?i)json", type, -1) && !was_redirected(judging) &&
+           sc_regex_occurs(WHOLE_PAGE, text, (gssize)length) &&
+           leave_unclear(judging, "the site answered JSON with a whole page" SUCCESS_HINT, NULL);
+}
+
 static bool judge_page(ScJudging *judging, const ScNode *root)
 {
     bool has_form = sc_form_is_shown(root, judging->op);
@@ -153,7 +168,7 @@ static bool judge_body(ScJudging *judging)
     const ScNode *root = sc_page_root(judging->answer);
     g_autofree char *quote = sc_answer_quote(judging->answer);
 
-    return (root && judge_page(judging, root)) ||
+    return (root && (judge_page(judging, root) || judge_unexpected_page(judging))) ||
            (sc_regex_occurs(ERROR_TEXT, quote, -1) &&
             leave_unclear(judging, "the site answered with an error", quote));
 }
