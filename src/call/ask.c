@@ -18,6 +18,8 @@ ScReply *sc_call_ask(ScCall *call, const ScJson *arguments)
     if (sc_reply_has_rows(reply) && reply->route.tier == SC_TIER_TRIGGER &&
         memory.start.tier < SC_TIER_TRIGGER)
         sc_heal_escalation(call, arguments, &reply);
+    else if (sc_reply_class(reply) == SC_CLASS_AUTH)
+        sc_heal_refusal(call, arguments, &reply);
     else
         sc_heal_if_drifted(call, arguments, &reply);
     if (sc_reply_class(reply) == SC_CLASS_OK) {

@@ -1,5 +1,6 @@
 #include "call/heal.h"
 
+#include "base/regex.h"
 #include "base/text.h"
 #include "call/cool_down.h"
 #include "call/heal_log.h"
@@ -9,6 +10,9 @@
 #include "spec/params.h"
 #include "spec/site.h"
 #include "transport/attempt.h"
+
+#define FIRST_REFUSAL 400
+#define FORGERY_TOKEN "(?i)csrf|xsrf|authenticity"
 
 static bool shows_drift(const ScReply *reply)
 {
@@ -182,6 +186,32 @@ void sc_heal_escalation(ScCall *call, const ScJson *arguments, ScReply **reply)
 
     if (!mark && sc_reply_data(cheaper))
         sc_reply_replace(reply, g_steal_pointer(&cheaper));
+}
+
+/* Returns whether the site turned the request away although a lost login is an unlikely cause. A
+ * refused Basic password is one that a browser must not send again. */
+static bool may_lack_a_token(const ScCall *call, const ScReply *reply)
+{
+    if (!reply->answer || sc_answer_response(reply->answer)->status < FIRST_REFUSAL ||
+        call->client->basic_refused)
+        return false;
+    return !call->op->learned_logged_in || call->recovery.signed_in_again ||
+           sc_regex_occurs(FORGERY_TOKEN, reply->verdict->error->message, -1);
+}
+
+void sc_heal_refusal(ScCall *call, const ScJson *arguments, ScReply **reply)
+{
+    if (call->options->no_heal || call->runtime->max_tier == SC_TIER_HTTP ||
+        !may_lack_a_token(call, *reply) || !sc_reply_allows_resend(*reply, call->op))
+        return;
+
+    g_autoptr(ScReply) healed = sc_reply_new_blank();
+    g_autoptr(ScJson) mark = heal_once(call, arguments, &healed);
+    bool is_refused_again =
+        sc_reply_class(healed) == SC_CLASS_AUTH && sc_reply_allows_resend(healed, call->op);
+
+    if (!mark && healed->sent && !is_refused_again)
+        sc_reply_replace(reply, g_steal_pointer(&healed));
 }
 
 static ScJson *arguments_to_heal_with(ScCall *call, const ScJson *given, GError **error)

@@ -403,3 +403,56 @@ def test_a_write_is_healed_by_the_one_send_that_arrives(sitecall, site):
     assert (result["write"], result["healed"]) == ("accepted", True)
     assert arrived == [{"text": "gate open"}]
     assert "is a write" in sitecall.fails("heal", "notes", "add")["reason"]
+
+
+TOKEN = "Zk3v9QpL7xW2mB8sT4yHc6Nd"
+NOTES_PAGE = """<meta name=csrf-token content="%s"><input id=t><button>Save</button><script>
+const token = document.querySelector("meta").content;
+const headers = {"content-type": "application/json", ...(token && {"x-csrf-token": token})};
+fetch("/api/notes" + location.search, {headers}).then(answer => answer.json());
+document.querySelector("button").onclick = () =>
+  fetch("/api/notes", {method: "POST", headers, body: JSON.stringify({text: t.value})});
+</script>"""
+
+
+class Notes:
+    """A site whose page sends the token `given`, and whose server insists on `wanted`."""
+
+    def __init__(self, site):
+        self.given, self.wanted, self.added = "", "", []
+        site.route("/notes", lambda request: NOTES_PAGE % self.given)
+        site.route("/api/notes", self.answer)
+
+    def answer(self, request):
+        if request.headers.get("x-csrf-token", "") != self.wanted:
+            return fixture.json({"message": "CSRF token mismatch."}, 403)
+        if request.method == "POST":
+            self.added.append(request.json["text"])
+            return {"id": 1}
+        return {"notes": [{"text": f"{request.query.get('q')} {n}"} for n in (1, 2)]}
+
+
+def test_a_new_token_that_looks_like_a_sign_in_is_healed_if_the_page_gets_in(sitecall, site):
+    notes = Notes(site)
+    sitecall.ok("add", "notes", "find", "--trigger", site.url + "/notes?q={q}",
+                "--example", "q=otter", "--example2", "q=heron", "--extract", "notes")
+
+    notes.wanted = TOKEN
+    refused = sitecall.fails("call", "notes", "find", "q=badger")
+    notes.given = TOKEN
+    healed = sitecall.ok("call", "notes", "find", "q=badger")
+
+    assert refused["class"] == "auth" and "stale" not in refused["reason"]
+    assert healed["healed"] and healed["data"] == [{"text": "badger 1"}, {"text": "badger 2"}]
+    assert sitecall.ok("call", "notes", "find", "q=kite", *NO_BROWSER)["tier"] == 1
+
+
+def test_a_write_that_lacks_a_new_token_is_healed_and_arrives_once(sitecall, site):
+    notes = Notes(site)
+    sitecall.ok("add", "notes", "add", "--write", "--trigger", site.url + "/notes",
+                "--example", "text=fence down", "--steps", [fill("#t", "{text}"), click("button")])
+    notes.given = notes.wanted = TOKEN
+
+    result = sitecall.ok("call", "notes", "add", "text=gate open", "--allow-writes")
+
+    assert (result["write"], result["healed"], notes.added) == ("accepted", True, ["gate open"])
