@@ -19,6 +19,10 @@
     "[class*=negative i], [role=alert])" NOT_A_MESSAGE
 #define NOTICES \
     ":is([class*=warn i], [class*=notice i], [class*=flash i], [class*=alert i])" NOT_A_MESSAGE
+#define ERROR_PAGE "body:is([id*=error i], [class*=error i])"
+#define ERROR_TAG "^(\\w+[_:])?(error|fault)$"
+#define ERROR_PART_TAG "(code|message|msg|reason)$"
+#define NO_ERROR "(?i)^(0|false|no|none|null)?$"
 #define TEXT_FIELDS ":is(textarea, input:not([type]), input[type=text i])[name]"
 #define INVALID_FIELDS ":is(input, textarea, select):is([aria-invalid=true], .is-invalid)"
 #define ERROR_NAME \
@@ -140,10 +144,35 @@ static char *find_refusal_notice(const ScNode *root, const ScJson *arguments)
     return find_message(root, &(MessageRule){NOTICES, REFUSAL_WORDS, false}, arguments);
 }
 
+/* Returns what an XML element such as <error> or <soap:Fault> says, or else its code, or NULL. */
+static char *find_error_element(const ScNode *root)
+{
+    for (const ScNode *node = root; node < sc_node_end(root); node++) {
+        if (!sc_node_is_element(node) || !sc_regex_occurs(ERROR_TAG, node->name, -1))
+            continue;
+
+        const char *code = sc_node_attribute(node, "code");
+        const ScNode *part = sc_node_first_child(node);
+
+        /* Parsed as HTML, an empty <error/> takes in the elements that follow it. */
+        if (!code && part && !sc_regex_occurs(ERROR_PART_TAG, part->name, -1))
+            continue;
+
+        g_autofree char *text = node->text_length || !code ? sc_node_text(node) : g_strdup(code);
+
+        if (!sc_regex_occurs(NO_ERROR, code ? code : text, -1))
+            return sc_text_shorten(text, -1, SC_MAX_QUOTE_CHARACTERS);
+    }
+    return NULL;
+}
+
 char *sc_page_error(const ScNode *root, const ScJson *arguments)
 {
-    char *message = find_message(root, &(MessageRule){ALERTS, ERROR_WORDS, false}, arguments);
+    char *message =
+        find_message(root, &(MessageRule){ALERTS ", " ERROR_PAGE, ERROR_WORDS, false}, arguments);
 
+    if (!message)
+        message = find_error_element(root);
     return message ? message : find_refusal_notice(root, arguments);
 }
 
