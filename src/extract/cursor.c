@@ -205,8 +205,9 @@ ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *
     if (kind == SC_PAGING_NUMBERED || kind == SC_PAGING_OFFSET)
         cursor->next = sc_paging_count_on(op->paging, arguments, extraction->rows_answered);
 
+    bool leads_nowhere = !cursor->next || sc_text_equal(sc_json_scalar_text(cursor->next), "0");
     bool claims_in_vain =
-        !cursor->next && cursor->more == SC_MORE_YES && extraction->rows_answered == 0;
+        leads_nowhere && cursor->more == SC_MORE_YES && extraction->rows_answered == 0;
 
     /* Some last pages name themselves as the next, and some empty ones still claim more. */
     cursor->points_at_itself = cursor->next && sc_text_equal(sc_json_scalar_text(cursor->next),

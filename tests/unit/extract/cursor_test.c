@@ -28,6 +28,8 @@ static void test_cursors(void)
         {"{" JSON "'paging':{'param':'after','offset':true}}", "{'hits':[1,2]}", NULL,
          SC_MORE_UNKNOWN, "22"},
         {BY_LINK, "<li>a<a class=more href=?_next=A+b%2C9>x</a>", NULL, SC_MORE_YES, "'A b,9'"},
+        {BY_LINK, "<a class=more href=?_next=0>x</a>", NULL, SC_MORE_NO},
+        {BY_LINK, "<a class=more href=?_next=40>x</a>", NULL, SC_MORE_YES, "'40'"},
         {BY_LINK, "<li>a", NULL, SC_MORE_NO},
         {BY_LINK, "<li>a<a rel=next href=?_next=2>x</a>", NULL, SC_MORE_YES, "'2'"},
         {BY_LINK, "<li>a<a class=more href=?from=2>x</a>", NULL, SC_MORE_YES},
