@@ -71,6 +71,17 @@ const ScNode *sc_html_field_find(const ScHtmlField *field, const ScNode *item)
     return field->selector ? sc_selector_first(field->selector, item) : item;
 }
 
+GPtrArray *sc_html_field_find_all(const ScHtmlField *field, const ScNode *item)
+{
+    if (field->selector)
+        return sc_selector_all(field->selector, item);
+
+    GPtrArray *nodes = g_ptr_array_new();
+
+    g_ptr_array_add(nodes, (void *)item);
+    return nodes;
+}
+
 static char *value_of(const ScHtmlField *field, const ScNode *node)
 {
     static const char *const links[] = {"href", "src", NULL};
@@ -95,12 +106,9 @@ char *sc_html_field_read(const ScHtmlField *field, const ScNode *item)
 
 char **sc_html_field_read_all(const ScHtmlField *field, const ScNode *item)
 {
-    g_autoptr(GPtrArray) nodes =
-        field->selector ? sc_selector_all(field->selector, item) : g_ptr_array_new();
+    g_autoptr(GPtrArray) nodes = sc_html_field_find_all(field, item);
     g_autoptr(GStrvBuilder) values = g_strv_builder_new();
 
-    if (!field->selector)
-        g_ptr_array_add(nodes, (void *)item);
     for (size_t i = 0, bytes = 0; i < nodes->len && bytes <= SC_MAX_ANSWER_BYTES; i++) {
         g_autofree char *value = value_of(field, nodes->pdata[i]);
 

@@ -21,6 +21,9 @@ const char *sc_html_field_attribute(const ScHtmlField *field);
 /* Returns the element that sc_html_field_read() reads, or NULL if nothing matches. */
 const ScNode *sc_html_field_find(const ScHtmlField *field, const ScNode *item);
 
+/* Returns every element that matches, in page order. */
+GPtrArray *sc_html_field_find_all(const ScHtmlField *field, const ScNode *item);
+
 /* Returns the first match's text or attribute, with href and src made absolute. Returns NULL if
  * nothing matches or the match lacks the attribute. In a document's source tree, the text of a
  * <script>, <style> or <textarea> keeps its white space. */

@@ -101,6 +101,14 @@ static gint64 place_digest(const GPtrArray *rows)
     return (gint64)g_str_hash(markup->str) + ends_in_offers(rows);
 }
 
+/* Returns the elements from which a field takes its one value, or NULL if it reads a list. */
+static GPtrArray *matches_of(const ScField *field, const ScNode *row)
+{
+    g_autoptr(ScHtmlField) parsed = sc_html_field_parse(field->spec, NULL);
+
+    return parsed && !sc_html_field_is_list(parsed) ? sc_html_field_find_all(parsed, row) : NULL;
+}
+
 void sc_page_record_markup(ScJson *page, const ScHtmlRecipe *recipe, const GPtrArray *rows,
                            const ScLayout *layout)
 {
@@ -110,6 +118,15 @@ void sc_page_record_markup(ScJson *page, const ScHtmlRecipe *recipe, const GPtrA
     sc_json_set_integer(page, "place", place_digest(rows));
     sc_json_set_integer(page, "cells", sc_node_at(rows, 0)->child_count);
     sc_json_set_integer(page, "leftOut", count_left_out(rows));
+
+    ScJson *lone_fields = sc_json_set_object(page, "loneFields");
+
+    for (guint i = 0; i < recipe->fields->len; i++) {
+        const ScField *field = recipe->fields->pdata[i];
+        g_autoptr(GPtrArray) matches = matches_of(field, rows->pdata[0]);
+
+        sc_json_set_boolean(lone_fields, field->name, matches && matches->len == 1);
+    }
 }
 
 bool sc_page_rows_are_beside(const ScJson *page, const GPtrArray *rows, const ScLayout *layout)
@@ -329,6 +346,30 @@ static bool place_fits(const ScJson *page, const char *items, const GPtrArray *r
     return true;
 }
 
+/* A record's selectors search the whole page. Where one had a single match, a new theme may put
+ * another before it, such as an <h1> with the site's name. */
+static bool record_fits(const ScJson *page, const ScHtmlRecipe *recipe, const ScNode *row,
+                        const ScDocument *document, GError **error)
+{
+    g_autoptr(ScLayout) layout = NULL;
+
+    for (guint i = 0; i < recipe->fields->len; i++) {
+        const ScField *field = recipe->fields->pdata[i];
+        bool was_lone = sc_json_get_boolean(sc_json_get(page, "loneFields"), field->name);
+        g_autoptr(GPtrArray) matches = was_lone ? matches_of(field, row) : NULL;
+
+        if (!matches || matches->len < 2 ||
+            sc_page_text_digest(matches->pdata[0]) == sc_page_text_digest(matches->pdata[1]))
+            continue;
+        if (!layout)
+            layout = sc_layout_new(document);
+        if (sc_facts(layout, matches->pdata[0])->prominence <
+            MARGIN_RATIO * sc_facts(layout, matches->pdata[1])->prominence)
+            return drift(error, "the field", field->name, "first an element beside the content");
+    }
+    return true;
+}
+
 bool sc_page_profile_fits(const ScJson *profile, const ScHtmlRecipe *recipe,
                           const ScDocument *document, GError **error)
 {
@@ -338,6 +379,7 @@ bool sc_page_profile_fits(const ScJson *profile, const ScHtmlRecipe *recipe,
     if (!page || rows->len == 0)
         return true;
 
+    bool is_record = sc_json_get_boolean(page, "isRecord");
     bool is_restyled =
         markup_digest(recipe, rows->pdata[0]) != sc_json_get_integer(page, "markup", 0);
 
@@ -346,8 +388,9 @@ bool sc_page_profile_fits(const ScJson *profile, const ScHtmlRecipe *recipe,
         return drift(error, "the selector", recipe->items, "only a few of the list's rows");
     if (is_restyled && swallows_rows(page, rows))
         return drift(error, "the selector", recipe->items, "one element far larger than a row");
-    if (!sc_json_get_boolean(page, "isRecord") &&
-        place_digest(rows) != sc_json_get_integer(page, "place", 0) &&
+    if (is_record && !record_fits(page, recipe, rows->pdata[0], document, error))
+        return false;
+    if (!is_record && place_digest(rows) != sc_json_get_integer(page, "place", 0) &&
         !place_fits(page, recipe->items, rows, document, error))
         return false;
     return fields_fit(page, recipe, rows, is_restyled, error);

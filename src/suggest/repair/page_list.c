@@ -111,6 +111,16 @@ static bool is_extra(const ScListSearch *search, const ScNode *node)
            sc_page_rows_are_beside(search->page, alone, search->layout);
 }
 
+/* Whether the element is a row or a part of one. A reply inside a comment is neither. */
+static bool is_in_rows(const ScLayout *layout, const ScGroup *group, const ScNode *node)
+{
+    int index = sc_group_find_row(group, node);
+    const ScNode *row = index < 0 ? NULL : group->rows->pdata[index];
+
+    return row && (row == node || !sc_layout_is_named(layout, row) ||
+                   sc_facts(layout, row)->kind != sc_facts(layout, node)->kind);
+}
+
 /* Whether an element beside the rows, and no copy of one, is built as they are or holds a recorded
  * value that they lack. */
 static bool leaves_out_a_row(const ScListSearch *search, const ScGroup *group)
@@ -128,7 +138,7 @@ static bool leaves_out_a_row(const ScListSearch *search, const ScGroup *group)
     }
     for (const ScNode *node = body; node < sc_node_end(body); node++) {
         if (!sc_node_is(node, first->name) || !node->text_length || !is_near(group, node) ||
-            sc_group_find_row(group, node) >= 0 ||
+            is_in_rows(search->layout, group, node) ||
             g_hash_table_contains(texts, GINT_TO_POINTER(sc_page_text_digest(node))))
             continue;
 

@@ -262,6 +262,29 @@ static void test_record_is_repaired(void)
     assert_refuses(recipe, before, (Version){"<h1>This page has moved away</h1><p>4"});
 }
 
+static void test_banner_is_not_the_record(void)
+{
+    const char *recipe = "{'format':'html','html':{'items':'body','fields':{'title':'h1'}}}";
+    const char *before = "<main><h1>A brass reading lamp</h1></main>";
+
+    assert_repairs(recipe, before,
+                   (Version){"<header><h1>The lighting shop</h1></header>"
+                             "<main><h1>A brass reading lamp</h1><p>In stock</main>"});
+    assert_repairs(recipe, before,
+                   (Version){"<main><h1>A brass reading lamp</h1><h1>How to clean it</h1></main>"});
+}
+
+static void test_nested_replies_are_not_dropped(void)
+{
+    assert_refuses("{'format':'html','html':{'items':'.story','fields':{'title':'.t'}}}",
+                   "<main>|<div class=story><p class=t>$T</p></div>|</main>",
+                   (Version){"<main><ol><li class=note><p>Heron seen at the mill pond</p>"
+                             "<li class=note><p>Otters return to the estuary</p>"
+                             "<li class=note><p>A quiet winter for badgers</p>"
+                             "<li class=note><p>Red kites over the ridge</p>"
+                             "<ol><li class=note><p>Counting moths by lamplight</p></ol></ol>"});
+}
+
 static void test_flags(void)
 {
     g_autoptr(ScRecipe) recipe = test_recipe("{'extract':'a[*]','pick':['t','n=u~(a,b)']}");
@@ -284,6 +307,8 @@ int main(int argc, char **argv)
     g_test_add_func("/repair/columns-are-followed", test_columns_are_followed);
     g_test_add_func("/repair/fields-keep-their-meaning", test_fields_keep_their_meaning);
     g_test_add_func("/repair/lone-row", test_parts_of_a_lone_row_are_no_list);
+    g_test_add_func("/repair/banner-is-not-the-record", test_banner_is_not_the_record);
+    g_test_add_func("/repair/nested-replies", test_nested_replies_are_not_dropped);
     g_test_add_func("/repair/record-is-repaired", test_record_is_repaired);
     g_test_add_func("/repair/flags", test_flags);
     return g_test_run();
