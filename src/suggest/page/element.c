@@ -38,15 +38,26 @@ const ScNode *sc_text_wrapper(const ScNode *node, const ScNode *limit)
     return node;
 }
 
+/* Whether an element that reads like a label has a value of its own: an empty cell or block after
+ * its words, or a name before them, as in "<b>Maya</b> <span>says:</span>". */
+static bool holds_own_value(const ScNode *label)
+{
+    const ScNode *first = sc_node_first_child(label);
+    const ScNode *second = first ? sc_node_next_sibling(first) : NULL;
+
+    if (!second || sc_tag_in(label, "dt label th"))
+        return false;
+    if (sc_node_is(label, "tr"))
+        return true;
+    return first->text_length > 1 && (second->is_block || second->text_length > 1);
+}
+
 const ScNode *sc_label_of(const ScNode *node)
 {
     const ScNode *label = sc_node_previous_sibling(node);
 
-    if (!label || !label->text_length || label->text_length > MAX_LABEL_BYTES)
-        return NULL;
-
-    /* A row of several cells holds its own value, even if that is empty. */
-    if (sc_node_is(label, "tr") && label->child_count > 1)
+    if (!label || !label->text_length || label->text_length > MAX_LABEL_BYTES ||
+        holds_own_value(label))
         return NULL;
 
     const char *text = sc_node_text_data(label);
@@ -56,6 +67,13 @@ const ScNode *sc_label_of(const ScNode *node)
                      strcspn(text, "0123456789:") == label->text_length - 1;
 
     return is_caption || is_prompt ? label : NULL;
+}
+
+bool sc_is_label(const ScNode *node)
+{
+    const ScNode *next = sc_node_next_sibling(node);
+
+    return next && sc_label_of(next);
 }
 
 bool sc_heads_row(const ScNode *node, const ScNode *row)

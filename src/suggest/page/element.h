@@ -22,6 +22,9 @@ const ScNode *sc_text_wrapper(const ScNode *node, const ScNode *limit);
 /* Returns the sibling before the element if that labels it, as a <dt> or "Price:" does, or NULL. */
 const ScNode *sc_label_of(const ScNode *node);
 
+/* Whether the element labels the sibling after it. */
+bool sc_is_label(const ScNode *node);
+
 /* Whether the element is the row's own <th>, or the linked <dt> that starts it. Either is a value,
  * though it looks like a label. */
 bool sc_heads_row(const ScNode *node, const ScNode *row);

@@ -40,7 +40,8 @@ static const char marker_words[] =
 static const char wording[] =
     "(?i)\\b(?:no (?:\\w+ ){0,2}(?:results?|match\\w*|found|items?|records?|hits|entries|"
     "rows|products?)|(?:not|n[o'’]t|nothing) (?:\\w+ )?(?:found|find|match\\w*)|"
-    "0 (?:results|rows|records|items|hits)|keine? \\w+|nichts|aucune? \\w+|sin resultados|"
+    "0 (?:results|rows|records|items|hits)|(?:results|matches)(?: \\(0\\)|: 0\\b)|"
+    "keine? \\w+|nichts|aucune? \\w+|sin resultados|"
     "no (?:se|hay) \\w+|nenhum|nessun|geen \\w+|inga \\w+)|"
     "не найден|ничего|見つかりません|没有找到|未找到";
 

@@ -40,8 +40,9 @@ static const struct {
 /* These say how a thing is drawn or where it stands, and not what it is. */
 static const char empty_words[] =
     "block bottom box btn button card cell col column container data detail details div element "
-    "entry field flex grid holder icon info inline inner item js large left line link list main "
-    "meta module outer primary result right row secondary small span str string style styles "
+    "entry field flex grid holder icon info inline inner item js large left line link links list "
+    "main meta module only outer primary result right row secondary small span str string style "
+    "styles "
     "timeline top txt value view wrap wrapper";
 
 /* One of these words keeps a qualifier before it in the name, as in old_price or start_date. */

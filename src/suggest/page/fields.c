@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/regex.h"
 #include "base/text.h"
 #include "html/field.h"
 #include "suggest/page/finds.h"
@@ -15,6 +16,11 @@
 #define LONG_TEXT_BYTES 60
 #define MAX_LINKED_TEXT_BYTES 240 /* the links in a longer text are its writer's */
 #define MAX_LIST_ENTRY_BYTES 40
+
+/* A link that carries a token against forgery does something, such as deleting its row. */
+#define NO_ADDRESS "(?i)^(#|javascript:|$)|[?&][\\w-]*(nonce|csrf|xsrf|sesskey)[\\w-]*="
+#define HIDING_CLASS "(^|\\s)(d-none|hidden|screen-reader-text|sr-only|visually-?hidden)(\\s|$)"
+#define SHOWN_ON_WIDE_SCREENS "(^|\\s)(\\w+:|d-(sm|md|lg|xl)-)"
 
 static const char control_tags[] = "button input option select svg textarea";
 static const char *const image_attributes[] = {"data-src", "data-lazy-src", "data-original", "src"};
@@ -168,7 +174,7 @@ static void consider_attributes(Discovery *discovery, guint row, const ScNode *n
 {
     const char *href = sc_node_is(node, "a") ? sc_node_attribute(node, "href") : NULL;
 
-    if (href && *href && *href != '#' && !g_str_has_prefix(href, "javascript:"))
+    if (href && !sc_regex_occurs(NO_ADDRESS, href, -1))
         consider(discovery, row, node, SC_FIND_LINK, "href");
     if (sc_node_attribute(node, "datetime"))
         consider(discovery, row, node, SC_FIND_MOMENT, "datetime");
@@ -240,9 +246,8 @@ static bool consider_text(Discovery *discovery, guint row, const ScNode *node)
 {
     const ScRowSample *sample = &discovery->sample;
     const ScNode *top = sc_sample_row(sample, row);
-    const ScNode *next = sc_node_next_sibling(node);
     bool heads_row = node == top || sc_heads_row(node, top);
-    bool is_label = next && !heads_row && sc_label_of(next);
+    bool is_label = !heads_row && sc_is_label(node);
 
     if (!has_words(node) || is_label || sc_node_attribute(node, "datetime"))
         return true;
@@ -258,6 +263,16 @@ static bool consider_text(Discovery *discovery, guint row, const ScNode *node)
     return true;
 }
 
+/* Whether a customary class hides the element. Such text need not be true of the row: it may be a
+ * notice that a script keeps ready, or a code that stands for a shown value. */
+static bool is_hidden_by_class(const ScNode *node)
+{
+    const char *classes = sc_node_attribute(node, "class");
+
+    return classes && sc_regex_occurs(HIDING_CLASS, classes, -1) &&
+           !sc_regex_occurs(SHOWN_ON_WIDE_SCREENS, classes, -1);
+}
+
 static void search_row(Discovery *discovery, guint row)
 {
     const ScRowSample *sample = &discovery->sample;
@@ -268,7 +283,7 @@ static void search_row(Discovery *discovery, guint row)
     for (const ScNode *node = top; node < end && discovery->tried < MAX_COLUMNS_TRIED; node++) {
         if (!sc_node_is_element(node))
             continue;
-        if (node != top && sc_tag_in(node, control_tags)) {
+        if (node != top && (sc_tag_in(node, control_tags) || is_hidden_by_class(node))) {
             node = sc_node_end(node) - 1;
             continue;
         }

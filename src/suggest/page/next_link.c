@@ -41,7 +41,7 @@ enum {
     "впер[её]д|наступна|επόμενη|"                                        \
     "التالي|הבא|ถัดไป|次へ|次|다음"
 #define PAGE_WORDS "page|p[aá]gina|seite|side|sida|strona|страница|results|posts|entries|\\d+"
-#define DECORATION "[\\s>›»→⟩❯▶►<«←.…()\\[\\]-]*"
+#define DECORATION "[\\s>›»→↓⟩❯▶►<«←.…()\\[\\]-]*"
 
 static const struct {
     int evidence;
@@ -52,6 +52,7 @@ static const struct {
                      ")|下一?[页頁]|次のページへ?|次の\\d+件)" DECORATION "$"},
     {SAYS_NEXT, "(?i)^" DECORATION "(?:" NEXT_WORDS ")" DECORATION "$"},
     {SAYS_NEXT, "(?i)^load more(?: \\w+)?" DECORATION "$"},
+    {SAYS_NEXT, "(?i)^more\\s*↓$"},
     {SHOWS_ARROW, "^[>›→⟩❯▶►]$"},
     {SHOWS_DOUBLE_ARROW, "^(?:>>|»)$"},
     {SAYS_MORE, "(?i)^" DECORATION "(?:(?:load|show|see|view) )?more(?: \\w+)?" DECORATION "$"},

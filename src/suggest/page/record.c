@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "html/selector.h"
 #include "suggest/page.h"
 #include "suggest/page/css.h"
@@ -16,8 +17,10 @@
 #define MAX_VALUE_BYTES 300
 #define MAX_WRAPPERS 4
 #define MAX_UNASKED_COST 16
+#define MAX_NAMED_COST 6 /* of a selector that rests on a few meaningful names */
 #define MIN_PROMINENCE 0.5
 #define EMPHASIS_COST 6
+#define AMBIGUITY_COST 1
 #define RECORD_SCORE 0.2
 #define MIN_FILLED_BOXES 3 /* fewer may be a quantity to buy, or the visitor's name and address */
 #define FILLED_BOXES                                   \
@@ -40,12 +43,38 @@ static bool is_outside(const ScNode *node, const void *body)
     return !sc_node_contains(body, node);
 }
 
+/* Returns a selector whose first match is the node, narrowed to that match if a container's name
+ * can do so. Otherwise it would read a comment on a record that has no description. A labelled
+ * value must be the only match, since it may come second on the next page. */
+static char *locate_value(const ScLayout *layout, const ScNode *node, bool is_labelled, int *cost)
+{
+    ScTarget options = {.is_harmless = is_outside, .data = layout->body};
+    g_autofree char *only = sc_locate_one(layout, node, options, cost);
+
+    if (is_labelled)
+        return g_steal_pointer(&only);
+
+    int first_cost;
+
+    options.first_is_enough = true;
+
+    g_autofree char *first = sc_locate_one(layout, node, options, &first_cost);
+
+    if (only && first && *cost <= MAX_NAMED_COST && g_str_has_suffix(only, first))
+        return g_steal_pointer(&only);
+    *cost = first && !sc_text_equal(only, first) ? first_cost + AMBIGUITY_COST : first_cost;
+    return g_steal_pointer(&first);
+}
+
 char *sc_record_spec(const ScLayout *layout, const ScNode *node, const char *attribute, int *cost)
 {
-    /* A labelled value that happens to come first may come second on the next page. */
-    ScTarget options = {.first_is_enough = !sc_label_of(sc_text_wrapper(node, layout->body)),
-                        .is_harmless = is_outside,
-                        .data = layout->body};
+    const ScNode *wrapper = sc_text_wrapper(node, layout->body);
+    bool is_labelled = sc_label_of(wrapper);
+
+    /* What follows a label is the value, whether or not it is a link on the next page too. */
+    if (is_labelled && !attribute)
+        node = wrapper;
+
     g_autofree char *best = node == layout->body ? g_strdup("") : NULL;
     int best_cost = G_MAXINT;
     const ScNode *at = node;
@@ -55,7 +84,7 @@ char *sc_record_spec(const ScLayout *layout, const ScNode *node, const char *att
             break;
 
         int own_cost;
-        g_autofree char *css = sc_locate_one(layout, at, options, &own_cost);
+        g_autofree char *css = locate_value(layout, at, is_labelled, &own_cost);
 
         /* On the next page the text may have a second paragraph, or less emphasis. */
         if (css && sc_tag_in(at, SC_EMPHASIS_TAGS " p"))
@@ -99,11 +128,20 @@ static const ScNode *search_end(const ScLayout *layout, const ScNode *start)
     return start + MIN(sc_node_end(layout->body) - start, MAX_NODES_SEARCHED);
 }
 
+static bool is_label_text(const ScNode *node)
+{
+    for (const ScNode *at = node; at && at->text_length == node->text_length; at = at->parent) {
+        if (sc_is_label(at))
+            return true;
+    }
+    return false;
+}
+
 static bool may_be_value(const ScLayout *layout, const ScNode *node)
 {
     return sc_node_is_element(node) && node->text_length <= MAX_VALUE_BYTES &&
            sc_facts(layout, node)->prominence >= MIN_PROMINENCE && sc_has_own_text(node) &&
-           !sc_tag_in(node, "button dt label th");
+           !sc_tag_in(node, "button dt label th") && !is_label_text(node);
 }
 
 /* Returns the first value that a label gives each name, by that name. A label says more than a
@@ -188,6 +226,32 @@ static const ScNode *find_called_text(const ScLayout *layout, const ScNode *star
     return NULL;
 }
 
+/* Some sites keep the <h1> for their banner. The record's heading is then a lesser one in the
+ * content, which the page's <title> names before the banner's words. Returns the longest, or NULL.
+ */
+static const ScNode *find_heading_under_banner(const ScLayout *layout, const ScNode *banner)
+{
+    const ScNode *title_element = sc_node_find(layout->root, "title"), *best = NULL;
+    g_autofree char *title = title_element ? sc_node_text(title_element) : g_strdup("");
+    g_autofree char *banner_text = sc_node_text(banner);
+    char *banner_in_title = g_strrstr(title, banner_text);
+
+    if (!banner_in_title || sc_node_closest(banner, "article") || sc_node_closest(banner, "main"))
+        return NULL;
+    *banner_in_title = '\0';
+    for (const ScNode *node = sc_node_end(banner); node < search_end(layout, banner); node++) {
+        if (!sc_tag_in(node, "h2 h3") || node->text_length <= (best ? best->text_length : 0) ||
+            sc_facts(layout, node)->prominence <= sc_facts(layout, banner)->prominence)
+            continue;
+
+        g_autofree char *text = sc_node_text(node);
+
+        if (strstr(title, text))
+            best = node;
+    }
+    return best;
+}
+
 static const ScNode *find_heading(const ScLayout *layout)
 {
     const ScNode *best = NULL;
@@ -197,7 +261,10 @@ static const ScNode *find_heading(const ScLayout *layout)
             (!best || sc_facts(layout, node)->prominence > sc_facts(layout, best)->prominence))
             best = node;
     }
-    return best;
+
+    const ScNode *lesser = best ? find_heading_under_banner(layout, best) : NULL;
+
+    return lesser ? lesser : best;
 }
 
 ScCandidate *sc_suggest_page_record(const ScDocument *document)

@@ -373,12 +373,70 @@ static void test_record_values(void)
          "heading=Change survey; title=Otters; count=9; note=Wet; "},
         {"<h1>Lamp</h1><b class=price>$5</b><form method=post><input name=quantity value=1></form>",
          "title=Lamp; price=$5; "},
+        {"<h1>Gate</h1><div class=start-date><div>Start:</div><div></div></div>"
+         "<div class=due-date><div>Due:</div><div></div></div>"
+         "<div class=progress><div>Done:</div><div>10%</div></div>",
+         "title=Gate; done=10%; "},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(ScDocument) document = test_layout(cases[i][0]);
         g_autoptr(ScCandidate) record = sc_suggest_page_record(document);
         g_autofree char *values = first_values(record);
+
+        g_assert_cmpstr(values, ==, cases[i][1]);
+    }
+}
+
+static void test_record_field_matches_nothing_else(void)
+{
+    g_autoptr(ScDocument) document =
+        test_layout("<h1>Gate</h1><div class=owner><b>Owner:</b><span class=value><a "
+                    "href=/u>Ann</a></span></div>"
+                    "<div class=description><div class=wiki><p>` `</p><p>` `</p></div></div>"
+                    "<div class=remark><div class=wiki>Seen</div></div>");
+    g_autoptr(ScCandidate) record = sc_suggest_page_record(document);
+    g_autofree char *described = test_describe_candidate(record);
+
+    g_assert_cmpstr(described, ==, "body: title=h1; owner=span.value; text=div.description");
+}
+
+static void test_record_heading(void)
+{
+    static const char *const cases[][2] = {
+        {"<title>Bug 4: Gate left open - Farm</title><div id=header><h1>Farm</h1></div>"
+         "<h2>Bug 4</h2><h3 class=subject>Gate left open</h3><h3>What else was reported</h3>",
+         "title=Gate left open; "},
+        {"<title>Reviews of Lamp</title><article><header><h1>Lamp</h1></header><h2>Reviews</h2>",
+         "title=Lamp; "},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(ScDocument) document = sc_document_parse_text(cases[i][0], TEST_PAGE_URL, NULL);
+        g_autoptr(ScCandidate) record = sc_suggest_page_record(document);
+        g_autofree char *values = first_values(record);
+
+        g_assert_cmpstr(values, ==, cases[i][1]);
+    }
+}
+
+static void test_row_values(void)
+{
+    static const char *const cases[][2] = {
+        {"<div class=author><b class=username>Ann</b> <span>says:</span></div><p "
+         "class=content>Note ^</p>",
+         "author=Ann; text=Note 1; "},
+        {"<h3>Survey ^</h3><div class=hidden><i class=status>Locked ^</i></div>"
+         "<span class=sr-only>Select ^</span><b class='price hidden md:block'>$^</b>",
+         "title=Survey 1; price=$1; "},
+        {"<h3>Survey ^</h3><a href=/delete?id=^&_nonce=a^>Delete</a>", "title=Survey 1; "},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *page = g_strconcat("{{08:<div class=hit>", cases[i][0], "</div>}}", NULL);
+        g_autoptr(ScDocument) document = test_layout(page);
+        g_autoptr(GPtrArray) lists = sc_suggest_page_rows(document, NULL, 1);
+        g_autofree char *values = first_values(lists->pdata[0]);
 
         g_assert_cmpstr(values, ==, cases[i][1]);
     }
@@ -404,6 +462,8 @@ static void test_empty_marker(void)
         {"<p class=count>0 results</p>", "p:text-is(\"0 results\")"},
         {"<p class=message>No rows.</p>", "p.message:contains(\"No rows\")"},
         {"<p class=paginator>0 surveys</p>", "p.paginator:text-is(\"0 surveys\")"},
+        {"<h3>Results (0)</h3>", "h3:contains(\"Results (0)\")"},
+        {"<h3>Comments (0)</h3>", NULL},
         {"<ul id=hits></ul>", NULL},
     };
     g_autoptr(ScDocument) with_rows =
@@ -486,6 +546,9 @@ int main(int argc, char **argv)
     g_test_add_func("/suggest/page/results-beat-prose", test_plain_results_beat_fixed_prose);
     g_test_add_func("/suggest/page/record", test_record);
     g_test_add_func("/suggest/page/record-values", test_record_values);
+    g_test_add_func("/suggest/page/record-field-alone", test_record_field_matches_nothing_else);
+    g_test_add_func("/suggest/page/record-heading", test_record_heading);
+    g_test_add_func("/suggest/page/row-values", test_row_values);
     g_test_add_func("/suggest/page/linked-term", test_linked_term_is_the_title);
     g_test_add_func("/suggest/page/empty-marker", test_empty_marker);
     g_test_add_func("/suggest/page/outline", test_outline);
