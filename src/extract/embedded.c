@@ -13,6 +13,9 @@
 #include "html/selector.h"
 
 #define MAX_CACHE_SEARCH_DEPTH 4
+/* A page is only a frame for the JSON that it shows if that is this many times as long as its
+ * prose. */
+#define MIN_JSON_OVER_PROSE 2
 
 #define INLINE_SCRIPTS "script:not([src], [type*=json i], [type*=template i])"
 #define DATA_START "\\s*(?=[{[(]|JSON\\.parse)"
@@ -22,6 +25,9 @@
     "([\\w$.]{1,80})(?:[\"']\\])?\\s*=" DATA_START
 #define CALL "(?:^|[;\\n])[ \\t]{0,80}([\\w$.]{1,80})\\(\\s*(?=[{[])"
 #define FLIGHT_PUSH "\\b(__next_f)(?:\\s*\\|\\|\\s*\\[\\]\\))?\\.push\\("
+
+static const char *const frame_tags[] = {"head", "nav",    "header", "footer",
+                                         "form", "button", "a",      NULL};
 
 /* What the readers work from: the page, and the formats read before them. */
 typedef struct {
@@ -194,6 +200,43 @@ static ScJson *read_attributes(const Page *page)
     return index;
 }
 
+/* Returns the object or array that ends the block's text, or NULL. It must start a line, and other
+ * lines, such as the headers of an answer, may stand before it. */
+static ScJson *shown_data(const ScNode *block)
+{
+    g_autofree char *text = sc_node_raw_text(block);
+    const char *line = g_strchug(text);
+
+    while (line && *line != '{' && *line != '[') {
+        line = strchr(line, '\n');
+        line = line ? line + 1 : NULL;
+    }
+    return line ? sc_json_parse(line, -1, NULL) : NULL;
+}
+
+/* Returns the first <pre> that shows JSON, or NULL. */
+static const ScNode *find_shown_data(const ScNode *root)
+{
+    for (const ScNode *node = root; node < sc_node_end(root); node++) {
+        if (!sc_node_is(node, "pre"))
+            continue;
+
+        g_autoptr(ScJson) data = shown_data(node);
+
+        if (data)
+            return node;
+        node = sc_node_end(node) - 1;
+    }
+    return NULL;
+}
+
+static ScJson *read_pre(const Page *page)
+{
+    const ScNode *block = find_shown_data(page->root);
+
+    return block ? shown_data(block) : NULL;
+}
+
 static ScJson *find_apollo_cache(const ScJson *value, int depth)
 {
     ScJson *queries = sc_graph_from_apollo(value);
@@ -222,6 +265,7 @@ static const struct {
     {"json-script", read_json_scripts, 1},
     {"jsonp", read_jsonp, 1},
     {"attribute", read_attributes, 1},
+    {SC_EMBEDDED_PRE, read_pre},
     {"apollo", read_apollo},
 };
 
@@ -233,10 +277,33 @@ ScJson *sc_embedded_read_all(const ScDocument *document)
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         g_autoptr(ScJson) data = formats[i].read(&page);
 
-        if (sc_json_length(data))
+        /* Most readers give an empty index where they find nothing, but [] is a real answer. */
+        if (sc_json_length(data) || sc_json_is(data, SC_JSON_ARRAY))
             sc_json_set(found, formats[i].name, data);
     }
     return found;
+}
+
+/* Returns the length of the text that is neither in `block` nor a part of the page's frame. */
+static size_t prose_length(const ScNode *root, const ScNode *block)
+{
+    size_t length = 0;
+
+    for (const ScNode *node = root; node < sc_node_end(root); node++) {
+        if (node == block || sc_text_listed(node->name, frame_tags))
+            node = sc_node_end(node) - 1;
+        else if (node->kind == SC_NODE_TEXT)
+            length += node->text_length;
+    }
+    return length;
+}
+
+bool sc_embedded_is_whole_page(const ScDocument *document)
+{
+    const ScNode *root = sc_document_visible(document);
+    const ScNode *block = find_shown_data(root);
+
+    return block && block->text_length >= MIN_JSON_OVER_PROSE * prose_length(root, block);
 }
 
 int sc_embedded_filing_depth(const char *source)

@@ -3,6 +3,7 @@
  * what they read in the second run. */
 #include "base/shell.h"
 #include "base/text.h"
+#include "extract/embedded.h"
 #include "extract/extract.h"
 #include "suggest/repair.h"
 #include "teach/captured.h"
@@ -16,6 +17,7 @@
 #define MIN_RUNNER_UP_SHARE 0.02
 #define MIN_RECORD_BESIDE_LIST_SHARE 0.5
 #define MIN_TELLING_ROWS 3
+#define MIN_BLOB_BYTES 200
 #define WEIGHT_SEARCH_AS_RECORD 0.1
 #define WEIGHT_SAME_IN_BOTH_RUNS 0.25
 #define WEIGHT_MISSING_IN_SECOND_RUN 0.2
@@ -333,12 +335,52 @@ static bool choose_from_second_run(ScTeaching *teaching, GError **error)
     return adopt_suggestion(teaching, error);
 }
 
+/* Returns whether each run's page is read as one row, and the two rows differ in nothing but one
+ * long text. The results are then somewhere inside that text. */
+static bool reads_a_blob(const ScReading *reading)
+{
+    const ScJson *row = sc_rows_at(reading->data[0], 0), *other = sc_rows_at(reading->data[1], 0);
+    size_t differing = 0, length = 0;
+
+    if (sc_rows_count(reading->data[0]) != 1 || sc_rows_count(reading->data[1]) != 1)
+        return false;
+
+    for (size_t i = 0; i < sc_json_length(row); i++) {
+        const ScJson *value = sc_json_at(row, i);
+
+        if (!sc_json_equal(value, sc_json_get(other, sc_json_key_at(row, i)))) {
+            differing++;
+            length = sc_json_string(value) ? strlen(sc_json_string(value)) : 0;
+        }
+    }
+    return differing == 1 && length >= MIN_BLOB_BYTES;
+}
+
+static bool refuse_blob(const ScTeaching *teaching, GError **error)
+{
+    const char *capture = teaching->plan->runs[0].capture;
+
+    sc_fail(error, SC_ERROR_INPUT,
+            "nothing was saved: the search's page shows no rows, only one long text");
+    if (sc_json_get(sc_answer_embedded(teaching->reading->answers[0]), SC_EMBEDDED_PRE))
+        return sc_advise(error,
+                         "the text holds JSON: run `sitecall inspect %s --outline` to see its "
+                         "paths, then `sitecall add SITE OP --from %s --embedded " SC_EMBEDDED_PRE
+                         " --extract PATH`",
+                         capture, capture);
+    return sc_advise(error, "name a value of one result with --want NAME=VALUE; if the results "
+                            "have no markup of their own, that gives the whole text as one row");
+}
+
 bool sc_teaching_find_rows(ScTeaching *teaching, GError **error)
 {
     if (!adopt_suggestion(teaching, error) ||
         (teaching->rows_unsure && !choose_from_second_run(teaching, error)))
         return false;
 
+    if (teaching->rows_unsure && !sc_json_length(teaching->plan->wants) &&
+        reads_a_blob(teaching->reading))
+        return refuse_blob(teaching, error);
     if (teaching->rows_unsure && sc_rows_count(teaching->reading->data[0]) < MIN_TELLING_ROWS)
         sc_json_append_string(
             teaching->warnings,

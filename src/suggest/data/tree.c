@@ -258,8 +258,13 @@ GPtrArray *sc_branches_read(ScAnswer *answer, const char *const *terms)
 
     if (sc_answer_kind(answer) == SC_ANSWER_JSON)
         add_root(&reading, NULL, sc_answer_json(answer, NULL));
-    for (size_t i = 0; i < sc_json_length(embedded); i++)
-        add_root(&reading, sc_json_key_at(embedded, i), sc_json_at(embedded, i));
+    for (size_t i = 0; i < sc_json_length(embedded); i++) {
+        const char *source = sc_json_key_at(embedded, i);
+
+        if (!sc_text_equal(source, SC_EMBEDDED_PRE) ||
+            sc_embedded_is_whole_page(sc_answer_document(answer, NULL)))
+            add_root(&reading, source, sc_json_at(embedded, i));
+    }
     for (guint i = 0; i < reading.branches->len && reading.branches->len < MAX_BRANCHES; i++)
         grow(&reading, reading.branches->pdata[i]);
     return reading.branches;

@@ -53,6 +53,8 @@ static void test_formats(void)
         {"<script>show({'n':3});</script>", "jsonp.show[0].n", "3"},
         {"<script id=d type=application/json>[4]</script>", "json-script.d[0]", "[4]"},
         {"<div data-page={&quot;n&quot;:5}>", "attribute.data-page[0].n", "5"},
+        {"<pre>GET /a</pre><pre><b>200 OK</b>\n\n{'n': '<a>x  y</a>'}</pre>", "pre.n", "'x  y'"},
+        {"<pre>[]</pre>", "pre", "[]"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

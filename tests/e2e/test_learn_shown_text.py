@@ -1,0 +1,55 @@
+"""Pages that show their data as one text: JSON in a <pre>, or plain lines."""
+
+import html
+import json
+
+from fixture.demo import titles_of
+from harness import NO_BROWSER, titles
+
+EXAMPLES = ("--args", {"q": "heron"}, "--args2", {"q": "otter"}, *NO_BROWSER)
+PROSE = "<p>" + "This page explains at some length what the answers of the service hold. " * 60
+
+
+def page(text, prose=""):
+    return (f"<nav><a href=/>Notes</a></nav><main><h1>Surveys</h1>{prose}"
+            f"<div><pre><b>200 OK</b>\n\n{html.escape(text)}</pre></div></main>")
+
+
+def results(request):
+    rows = [{"title": title, "size": len(title)} for title in titles_of(request.query["q"])]
+    return json.dumps({"results": rows}, indent=2)
+
+
+def test_json_that_a_page_shows_gives_the_rows(sitecall, site):
+    site.route("/find", lambda request: page(results(request)))
+
+    learned = sitecall.ok("learn", site.url + "/find?q={q}", *EXAMPLES)
+    call = ("call", learned["site"], learned["op"], *NO_BROWSER)
+
+    assert titles(sitecall.ok(*call, "q=survey 1")) == titles_of("survey 1")
+    assert sitecall.ok(*call, "q=walrus")["data"] == []
+
+
+def test_a_code_sample_is_not_taken_for_the_rows(sitecall, site):
+    sample = json.dumps([{"title": title} for title in titles_of("heron")])
+    site.route("/guide", page(sample, PROSE))
+
+    assert sitecall.ok("learn", site.url + "/guide", *NO_BROWSER)["format"] == "html"
+
+
+def test_json_beside_much_prose_is_refused_with_flags_that_read_it(sitecall, site):
+    site.route("/find", lambda request: page(results(request), PROSE))
+
+    advice = sitecall.fails("learn", site.url + "/find?q={q}", *EXAMPLES)["next"]
+    flags = advice.split("SITE OP ")[1].rstrip("`").replace("PATH", "results").split()
+    sitecall.ok("add", "notes", "find", *flags, *NO_BROWSER)
+
+    assert titles(sitecall.ok("call", "notes", "find", "q=otter")) == titles_of("otter")
+
+
+def test_a_search_that_gives_one_long_text_is_refused(sitecall, site):
+    site.route("/find", lambda request: page("\n".join(titles_of(request.query["q"]))))
+
+    failure = sitecall.fails("learn", site.url + "/find?q={q}", *EXAMPLES)
+
+    assert "only one long text" in failure["reason"]
