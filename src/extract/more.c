@@ -8,6 +8,7 @@
 #include "extract/extract.h"
 #include "html/document.h"
 #include "html/selector.h"
+#include "json/path.h"
 
 #define MAX_ENVELOPE_DEPTH 5
 #define MAX_ENVELOPE_MEMBERS 64
@@ -18,7 +19,8 @@
 #define MORE_KEY "(?i)^(has_?(more|next)(_?(pages?|results|items))?|more(_?available)?)$"
 #define LAST_KEY "(?i)^(is_?)?last(_?page)?$"
 #define TOTAL_KEY \
-    "(?i)^(total(_?(count|results|items|hits|entries|elements))?|count|nb_?hits|num_?found)$"
+    "(?i)^(total(_?(count|results|items|hits|entries|elements))?|nb_?hits|num_?found)$"
+#define EACH_ITEM "[*]."
 #define DEAD_LINK "(?i)^(#|javascript:|$)"
 #define PAGE_NUMBER_ENDING "(?i)^[/\\d]*(page[/_-]?\\d+/?)?([?#]|$)"
 #define NEXT_LINKS                                                                   \
@@ -56,9 +58,11 @@ static bool is_onward_cursor(const char *key, const ScJson *value, const char *a
            !sc_text_equal(sc_json_scalar_text(value), asked) && sc_key_names_cursor(key);
 }
 
-static bool is_total_above(const char *key, const ScJson *value, gint64 rows)
+/* An object with an id is a record, whose `count` may count anything. */
+static bool names_total(const ScJson *object, const char *key)
 {
-    return sc_json_integer(value, 0) > rows && sc_regex_occurs(TOTAL_KEY, key, -1);
+    return sc_regex_occurs(TOTAL_KEY, key, -1) ||
+           (sc_text_equal_ascii_case(key, "count") && !sc_json_get(object, "id"));
 }
 
 /* Looks only through objects, since what an array holds describes an item and not the list. */
@@ -71,12 +75,33 @@ static bool envelope_has_more(const ScJson *object, gint64 rows, const char *ask
     for (size_t i = 0; i < MAX_ENVELOPE_MEMBERS && sc_json_key_at(object, i); i++) {
         const char *key = sc_json_key_at(object, i);
         const ScJson *value = sc_json_at(object, i);
+        bool is_total_above = sc_json_integer(value, 0) > rows && names_total(object, key);
 
-        if (is_onward_cursor(key, value, asked) || is_total_above(key, value, rows) ||
+        if (is_onward_cursor(key, value, asked) || is_total_above ||
             envelope_has_more(value, rows, asked, depth - 1))
             return true;
     }
     return false;
+}
+
+int sc_batch_position(const ScRecipe *recipe, const ScJson *root)
+{
+    int position = -1;
+
+    if (!sc_json_is(root, SC_JSON_ARRAY) || !recipe->extract ||
+        !g_str_has_prefix(recipe->extract, EACH_ITEM))
+        return -1;
+
+    for (size_t i = 0; i < sc_json_length(root); i++) {
+        g_autoptr(ScJson) rows =
+            sc_path_lookup(recipe->extract + strlen(EACH_ITEM), sc_json_at(root, i));
+
+        if (rows && position >= 0)
+            return -1;
+        if (rows)
+            position = (int)i;
+    }
+    return position;
 }
 
 bool sc_more_in_envelope(const ScJson *root, const char *asked)
@@ -171,6 +196,8 @@ bool sc_answer_has_more(const ScRecipe *recipe, ScAnswer *answer, size_t rows_an
     }
 
     g_autoptr(ScJson) root = sc_extract_root(recipe, answer, NULL);
+    int position = sc_batch_position(recipe, root);
+    const ScJson *envelope = position < 0 ? root : sc_json_at(root, position);
 
-    return envelope_has_more(root, (gint64)rows_answered, NULL, MAX_ENVELOPE_DEPTH);
+    return envelope_has_more(envelope, (gint64)rows_answered, NULL, MAX_ENVELOPE_DEPTH);
 }

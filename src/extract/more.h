@@ -21,6 +21,10 @@ ScMore sc_more_flagged(const ScJson *object);
  * only repeats `asked`, the page that was asked for, does not count. */
 bool sc_more_in_envelope(const ScJson *root, const char *asked);
 
+/* A batch of operations is answered with an array. Returns the position in `root` of the only item
+ * that holds the recipe's rows, or -1 if there is no such item. */
+int sc_batch_position(const ScRecipe *recipe, const ScJson *root);
+
 /* Whether a key is one under which sites give the next page. */
 bool sc_key_names_cursor(const char *key);
 

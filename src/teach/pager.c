@@ -134,13 +134,17 @@ GPtrArray *sc_pager_guess(const ScOperation *op, ScAnswer *answer)
     g_autoptr(ScNextLink) link = document ? sc_suggest_next_link(document) : NULL;
     g_autoptr(ScJson) root =
         op->recipe->format == SC_FORMAT_HTML ? NULL : sc_extract_root(op->recipe, answer, NULL);
+    int position = sc_batch_position(op->recipe, root);
     g_autoptr(GString) path = g_string_new(NULL);
 
+    if (position >= 0)
+        g_string_printf(path, "[%d]", position);
     if (header)
         g_ptr_array_add(guesses, new_paging(SC_PAGING_HEADER, NULL));
     if (link && link->spec)
         g_ptr_array_add(guesses, new_paging(SC_PAGING_LINK, link->spec));
-    guess_cursors(guesses, path, root, MAX_ENVELOPE_DEPTH);
+    guess_cursors(guesses, path, position < 0 ? root : sc_json_at(root, position),
+                  MAX_ENVELOPE_DEPTH);
     guess_counting(guesses, op, SC_PAGING_NUMBERED);
     guess_counting(guesses, op, SC_PAGING_OFFSET);
     return guesses;
@@ -304,11 +308,19 @@ static char *declared_cursor(const char *query)
 }
 
 /* A GraphQL query declares its cursor even where the first page's variables leave it out. This adds
- * it to them as null, so that it has a place. */
-static void add_declared_cursor(ScRequest *request)
+ * it to them as null, so that it has a place. In a batch, the query stands at the same position as
+ * the answer that holds the rows. */
+static void add_declared_cursor(ScOperation *op, ScAnswer *answer)
 {
-    char *const query_at[] = {(char *)"body", (char *)"json:/query", NULL};
-    char *const variables_at[] = {(char *)"body", (char *)"json:/variables", NULL};
+    ScRequest *request = op->request;
+    g_autoptr(ScJson) root = sc_extract_root(op->recipe, answer, NULL);
+    int position = sc_batch_position(op->recipe, root);
+    g_autofree char *call =
+        position < 0 ? g_strdup("json:") : g_strdup_printf("json:/%d", position);
+    g_autofree char *query_step = g_strconcat(call, "/query", NULL);
+    g_autofree char *variables_step = g_strconcat(call, "/variables", NULL);
+    char *const query_at[] = {(char *)"body", query_step, NULL};
+    char *const variables_at[] = {(char *)"body", variables_step, NULL};
     g_autofree char *query = sc_layers_read_text(request, query_at);
     g_autofree char *name = query ? declared_cursor(query) : NULL;
     g_autoptr(ScJson) sent = sc_layers_read(request, variables_at);
@@ -391,7 +403,7 @@ ScOperation *sc_pager_attach(const ScOperation *op, const ScPaging *paging, ScAn
     if (!at && address)
         at = number_in_path(paged, address, &around);
     if (!at && paging->kind == SC_PAGING_PATH)
-        add_declared_cursor(paged->request);
+        add_declared_cursor(paged, answer);
     if (!at)
         at = place_by_name(paged, paging);
 

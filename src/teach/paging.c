@@ -27,8 +27,15 @@ static void imitate_first_page(ScTeaching *teaching)
     g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[0]);
     const ScPagePair *pair = pair_of(pairs, teaching->reading->learned->requests[0]);
 
-    if (pair)
-        sc_pager_imitate_first_page(teaching->op, pair->first->request);
+    if (!pair)
+        return;
+
+    g_autoptr(ScAnswer) answer = sc_capture_answer(teaching->captures[0], pair->first);
+
+    sc_pager_imitate_first_page(teaching->op, pair->first->request);
+    if (answer && teaching->paged_in_runs)
+        teaching->first_page =
+            sc_extract_data(teaching->op->recipe, answer, teaching->plan->runs[0].examples, NULL);
 }
 
 /* Adds the cursor of each run's second page to its examples, and sets `requests` to those pages'
@@ -74,6 +81,21 @@ static void learn_from_second_pages(ScTeaching *teaching)
         sc_json_remove(plan->runs[i].examples, plan->paging->param);
     if (!was_asked)
         g_clear_pointer(&plan->paging, sc_paging_free);
+}
+
+/* If the request that we chose is a list's second page, as after a click on "Next", learns from the
+ * first page instead. Otherwise every call would skip that page. */
+static void learn_from_first_page(ScTeaching *teaching)
+{
+    g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[0]);
+    const ScExchange *chosen = teaching->reading->learned->requests[0];
+    const ScPagePair *pair = pair_of(pairs, chosen);
+
+    if (!pair || pair->second != chosen || teaching->plan->runs[0].request ||
+        sc_operation_find_param(teaching->op, pair->paging->param))
+        return;
+
+    sc_teaching_adopt_recipe(teaching, teaching->op->recipe, pair->first->id, NULL);
 }
 
 /* Makes the paging param optional, so that a call without it gets the first page and not the
@@ -122,6 +144,8 @@ void sc_teaching_page(ScTeaching *teaching)
         learn_from_second_pages(teaching);
     if (teaching->op->paging)
         imitate_first_page(teaching);
+    else if (plan->finds_paging && !teaching->op->recipe->rendered)
+        learn_from_first_page(teaching);
 }
 
 typedef enum {

@@ -4,6 +4,7 @@
 #include "teach/propose.h"
 
 #include "base/text.h"
+#include "extract/embedded.h"
 #include "html/document.h"
 #include "suggest/data.h"
 #include "suggest/page.h"
@@ -64,7 +65,8 @@ static void propose_from(GPtrArray *proposals, const ScSource *source, const cha
     const ScDocument *document =
         sc_source_is_data(source) ? NULL : sc_answer_document(source->answer, NULL);
 
-    if (!sc_source_is_data(source) && !document)
+    /* The HTML of a page that only shows JSON has nothing to add to that JSON. */
+    if (!sc_source_is_data(source) && (!document || sc_embedded_is_whole_page(document)))
         return;
 
     g_autoptr(GPtrArray) lists =
@@ -224,6 +226,22 @@ static bool falls_short(const ScCandidate *data, const ScCandidate *html)
     return html && (data->count < html->count || (data->is_inexact && !html->is_inexact));
 }
 
+/* A wanted value shows what a row is, and not where the list starts. If it stands in rows that a
+ * step added to a list, the proposal moves to the request that began that list. */
+static void move_to_start_of_list(ScProposal *proposal, const ScSources *sources)
+{
+    for (guint i = 0; sources->page && i < sources->list->len; i++) {
+        ScProposal earlier = *proposal;
+        g_autoptr(GPtrArray) both = g_ptr_array_new();
+
+        earlier.source = &g_array_index(sources->list, ScSource, i);
+        g_ptr_array_add(both, &earlier);
+        g_ptr_array_add(both, proposal);
+        if (sc_proposal_continues_list(proposal, both, sources->page))
+            proposal->source = earlier.source;
+    }
+}
+
 static void rank_wanted(GPtrArray *proposals)
 {
     const ScCandidate *html = NULL;
@@ -268,6 +286,8 @@ GPtrArray *sc_propose_wanted(const ScSources *sources, const ScJson *wants, bool
             g_clear_error(&failure);
         propose(proposals, source, find_wanted(source, list, shape, failure ? NULL : &failure));
     }
+    for (guint i = 0; i < proposals->len; i++)
+        move_to_start_of_list(proposals->pdata[i], sources);
     if (proposals->len) {
         rank_wanted(proposals);
         return g_steal_pointer(&proposals);

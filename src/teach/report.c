@@ -40,7 +40,9 @@ static ScJson *shortened(const ScJson *value)
 
 static void report_rows(ScJson *report, const ScTeaching *teaching)
 {
-    const ScJson *data = teaching->reading->data[sc_reading_fullest_run(teaching->reading)];
+    const ScReading *reading = teaching->reading;
+    const ScJson *data = teaching->first_page ? teaching->first_page
+                                              : reading->data[sc_reading_fullest_run(reading)];
     g_autoptr(ScJson) head = sc_rows_head(data, SAMPLE_ROWS);
     g_autoptr(ScJson) sample = shortened(head);
     ScJson *preview = sc_json_set_object(report, "preview");

@@ -23,6 +23,7 @@ static void teaching_clear(ScTeaching *teaching)
         sc_capture_free(teaching->captures[i]);
     sc_client_free(teaching->client);
     sc_site_free(teaching->site);
+    sc_json_unref(teaching->first_page);
     sc_json_unref(teaching->alternatives);
     sc_json_unref(teaching->guesses);
     sc_json_unref(teaching->warnings);

@@ -102,6 +102,7 @@ def test_a_show_more_button_teaches_the_cursor(sitecall, site):
     learned = sitecall.ok("learn", site.url, "--steps", [click("button")])
 
     assert (titles(learned), learned["nextPage"]) == (ALL_TITLES[:25], "mark25")
+    assert learned["preview"]["first"]["title"] == ALL_TITLES[0]
     assert all_titles(sitecall, learned) == ALL_TITLES
     pages = sitecall.ok("inspect", learned["captures"][0])["pages"]
     assert "--paging pos=meta.endCursor" in pages[0]["flags"].replace("'", "")
@@ -118,7 +119,32 @@ def test_rows_that_a_step_appends_are_not_taken_for_the_first_page(sitecall, sit
     site.route("/list", {"items": SURVEYS[:5]})
     site.route("/more", {"items": SURVEYS[5:15]})
 
-    assert titles(sitecall.ok("learn", site.url, "--steps", [click("button")])) == ALL_TITLES[:5]
+    learn = ("learn", site.url, "--steps", [click("button")])
+
+    assert titles(sitecall.ok(*learn)) == ALL_TITLES[:5]
+    wanted = sitecall.ok(*learn, "--want", f"title={ALL_TITLES[7]}")
+    assert titles(wanted) == ALL_TITLES[:5]
+
+
+def test_a_step_to_the_next_page_does_not_make_calls_start_there(sitecall, site):
+    site.route("/", """<ul></ul><button onclick="load(2)">Next</button><script>
+        const load = page => fetch('/list?page=' + page).then(answer => answer.json())
+          .then(rows => document.querySelector('ul').innerHTML =
+            rows.map(row => `<li>${row.title}</li>`).join(''));
+        load(1)</script>""")
+    site.route("/list", lambda request: SURVEYS[(int(request.query["page"]) - 1) * 25:][:25])
+
+    learned = sitecall.ok("learn", site.url, "--steps", [click("button")])
+
+    assert all_titles(sitecall, learned) == ALL_TITLES
+
+
+def test_the_count_of_a_record_is_no_total_of_its_list(sitecall, site):
+    site.route("/visit", {"id": 7, "count": 40, "items": SURVEYS[:5]})
+    site.route("/list", {"count": 40, "items": SURVEYS[:5]})
+
+    assert sitecall.ok("learn", site.url + "/visit", *NO_BROWSER)["warnings"] == []
+    assert "goes on" in sitecall.ok("learn", site.url + "/list", *NO_BROWSER)["warnings"][0]
 
 
 def test_a_graphql_cursor_that_the_first_page_leaves_out_is_found(sitecall, site):
@@ -134,6 +160,24 @@ def test_a_graphql_cursor_that_the_first_page_leaves_out_is_found(sitecall, site
         end = int((request.json["variables"].get("after") or "c0")[1:]) + 25
         return {"data": {"list": {"nodes": SURVEYS[end - 25:end], "pageInfo": {
             "endCursor": f"c{end}", "hasNextPage": end < len(SURVEYS)}}}}
+
+    assert all_titles(sitecall, sitecall.ok("learn", site.url)) == ALL_TITLES
+
+
+def test_a_list_in_a_batch_of_graphql_queries_is_paged(sitecall, site):
+    site.route("/", """<ul></ul><script>
+        fetch('/graphql', {method: 'POST', headers: {'content-type': 'application/json'},
+          body: JSON.stringify([{variables: {}, query: 'query Me { me { name } }'}, {variables: {},
+            query: 'query List($after: String) { list(after: $after) { nodes { title } } }'}])})
+        .then(answer => answer.json()).then(batch => document.querySelector('ul').innerHTML =
+          batch[1].data.list.nodes.map(row => `<li>${row.title}</li>`).join(''))</script>""")
+
+    @site.route("POST /graphql")
+    def batch(request):
+        end = int((request.json[1]["variables"].get("after") or "c0")[1:]) + 25
+        return [{"data": {"me": None}}, {"data": {"list": {
+            "nodes": SURVEYS[end - 25:end],
+            "pageInfo": {"endCursor": f"c{end}", "hasNextPage": end < len(SURVEYS)}}}}]
 
     assert all_titles(sitecall, sitecall.ok("learn", site.url)) == ALL_TITLES
 
