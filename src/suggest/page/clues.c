@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/regex.h"
 #include "suggest/page/css.h"
 #include "suggest/page/intruders.h"
 
@@ -183,7 +184,11 @@ static void add_caption(GPtrArray *clues, const ScNode *node, const ScNode *owne
     bool is_pair = owner->parent->child_count == 2 && caption->text_length &&
                    owner->text_length <= MAX_PAIRED_BYTES;
 
-    if (!is_label && !is_heading && !is_pair)
+    /* A neighbour in a sentence, or with a number in it, is one of this page's values. */
+    bool is_value = sc_has_own_text(owner->parent) ||
+                    sc_regex_occurs("\\d", sc_node_text_data(caption), caption->text_length);
+
+    if (!is_label && !is_heading && (!is_pair || is_value))
         return;
 
     g_autofree char *tag = sc_css_tag(caption);

@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "base/regex.h"
 #include "base/text.h"
 #include "html/selector.h"
 #include "suggest/page/css.h"
@@ -85,6 +86,28 @@ static void add_option(GArray *options, int cost, bool is_named, const char *for
     g_array_append_val(options, option);
 }
 
+/* Returns the node's position among its siblings of the same tag. */
+static guint position_in_type(const ScNode *node)
+{
+    guint position = 1;
+
+    for (const ScNode *at = sc_node_first_child(node->parent); at != node;
+         at = sc_node_next_sibling(at))
+        position += at->name == node->name;
+    return position;
+}
+
+/* Returns the text before the node if it ends in a label, as in "by: <a>", or else NULL. */
+static const ScNode *prompt_of(const ScNode *node)
+{
+    const ScNode *before = node - 1;
+    bool is_text = before->kind == SC_NODE_TEXT && before->parent == node->parent;
+
+    return is_text && sc_regex_occurs("\\w:\\s*$", sc_node_text_data(before), before->text_length)
+               ? before
+               : NULL;
+}
+
 /* Returns the Option for each compound that can stand for this one element. */
 static GArray *compounds_of(const ScLayout *layout, const ScNode *node)
 {
@@ -113,6 +136,9 @@ static GArray *compounds_of(const ScLayout *layout, const ScNode *node)
     add_option(options, tag_cost, false, "%s", tag);
     if (node->parent->child_count > 1) {
         add_option(options, position_cost, false, "%s:nth-child(%u)", tag, node->position);
+        if (prompt_of(node))
+            add_option(options, position_cost + 1, false, "%s:nth-of-type(%u)", tag,
+                       position_in_type(node));
         if (node->position == node->parent->child_count)
             add_option(options, position_cost + (node->is_block ? 1 : -1), false, "%s:last-child",
                        tag);
@@ -244,7 +270,23 @@ static bool stands_before_twin(const ScNode *found, const ScNode *node)
     return !are_twins(found, node) && are_twins(sc_node_next_sibling(found), node);
 }
 
-/* Returns the option's column, or NULL if it does not find the node in the node's own row. */
+/* Whether `found` is another part than the node: its row has more or fewer parts, and the text
+ * before it is not the same label. */
+static bool has_shifted(const ScNode *found, const ScNode *node)
+{
+    const ScNode *prompt = prompt_of(node), *other = prompt_of(found);
+
+    if (found->parent->child_count == node->parent->child_count || (!prompt && !other))
+        return false;
+
+    g_autofree char *label = prompt ? sc_node_text(prompt) : NULL;
+    g_autofree char *other_label = other ? sc_node_text(other) : NULL;
+
+    return !sc_text_equal(label, other_label);
+}
+
+/* Returns the option's column. Returns NULL if it does not find the node in the node's own row, or
+ * rests on no name and finds another part in some row. */
 static ScColumn *try_option(const ScRowSample *sample, guint row, const ScNode *node,
                             const Option *option, const char *steps)
 {
@@ -264,6 +306,8 @@ static ScColumn *try_option(const ScRowSample *sample, guint row, const ScNode *
             (option->is_named || stand_alike(sample->layout, node, sc_sample_row(sample, row),
                                              found, sc_sample_row(sample, i)));
 
+        if (found && !option->is_named && has_shifted(found, node))
+            return NULL;
         column->nodes[i] = found;
         column->found += is_alike;
         if (!is_alike)

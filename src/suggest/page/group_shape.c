@@ -113,6 +113,10 @@ static guint find_span(const ScGroup *group, const ScLayout *layout)
     const ScNode *model = sc_node_next_sibling(sc_node_at(rows, 0));
     guint neighbours = rows->len - group->parents, agreeing = 0, span = 0;
 
+    /* Anything may stand between two elements, so there the second must have a part too. */
+    if (model && rows->len == 2 &&
+        !sc_node_is(sc_node_next_sibling(sc_last_node(rows)), model->name))
+        return 0;
     for (guint i = 0; model && i + 1 < rows->len; i++) {
         guint gap = gap_after(rows, i);
         const ScNode *row = sc_node_at(rows, i);

@@ -11,7 +11,8 @@ static const char generator_prefixes[] = "astro css emotion fela jss jsx sc styl
 
 /* A class made only of these words, numbers and one or two letters is about looks. */
 static const char styling_words[] =
-    "absolute align around auto background base baseline basis between black block blue bold "
+    "absolute align aligncenter alignfull alignleft alignright alignwide "
+    "around auto background base baseline basis between black block blue bold "
     "border bottom box break btn capitalize center centered clamp clear clearfix col color cols "
     "column columns container cursor dark default disc display divide duration ease ellipsis end "
     "eight fill fit five fixed flex float flow fluid font four fourth full gap gray green grey "

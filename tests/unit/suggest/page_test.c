@@ -420,6 +420,54 @@ static void test_record_heading(void)
     }
 }
 
+static void test_record_selector_holds_no_value(void)
+{
+    g_autoptr(ScDocument) document =
+        test_layout("<h1>Gate</h1><div><bdi>gate.txt</bdi> was changed by <bdi>Ann</bdi></div>");
+    g_autoptr(ScCandidate) record = sc_suggest_page_record(document);
+    g_autofree char *described = test_describe_candidate(record);
+
+    g_assert_null(strstr(described, "gate.txt"));
+}
+
+static void test_positions_do_not_mix_parts(void)
+{
+    g_autoptr(ScDocument) document =
+        test_layout("<ul><li class=change><i>New</i> id: <a>id-zero-000</a> user: <a>user-zero</a> "
+                    "tag: <a>tag-zero</a>"
+                    "{{08:<li class=change>id: <a>id-number-^</a> user: <a>user-^</a> tag: "
+                    "<a>tag-^</a></li>}}</ul>");
+    g_autoptr(GPtrArray) lists = sc_suggest_page_rows(document, NULL, 1);
+    const ScCandidate *list = lists->pdata[0];
+    g_autoptr(GPtrArray) rows = sc_select_all(sc_document_visible(document), list->items);
+    g_autoptr(GString) second_row = g_string_new(NULL);
+    g_autofree char *first_row = first_values(list);
+
+    for (guint i = 0; i < list->fields->len; i++) {
+        const ScCandidateField *field = list->fields->pdata[i];
+        const ScNode *node = sc_select_first(rows->pdata[1], field->spec);
+        g_autofree char *text = node ? sc_node_text(node) : g_strdup("");
+
+        g_string_append_printf(second_row, "%s=%s; ", field->name, text);
+    }
+    g_assert_cmpstr(first_row, ==, "text=id-zero-000; text_2=user-zero; text_3=tag-zero; ");
+    g_assert_cmpstr(second_row->str, ==, "text=id-number-1; text_2=user-1; text_3=tag-1; ");
+}
+
+static void test_two_toolbars_are_no_records(void)
+{
+    g_autoptr(ScDocument) document = test_layout(
+        "<div class=actions><a href=/e>Edit</a></div><h2>Gate</h2><div class=story><p>` `</p></div>"
+        "<div class=actions><a href=/e>Edit</a></div>");
+    g_autoptr(GPtrArray) lists = sc_suggest_page_rows(document, NULL, 10);
+
+    for (guint i = 0; i < lists->len; i++) {
+        g_autofree char *described = test_describe_candidate(lists->pdata[i]);
+
+        g_assert_null(strstr(described, "+ h2"));
+    }
+}
+
 static void test_row_values(void)
 {
     static const char *const cases[][2] = {
@@ -548,6 +596,9 @@ int main(int argc, char **argv)
     g_test_add_func("/suggest/page/record-values", test_record_values);
     g_test_add_func("/suggest/page/record-field-alone", test_record_field_matches_nothing_else);
     g_test_add_func("/suggest/page/record-heading", test_record_heading);
+    g_test_add_func("/suggest/page/record-selector", test_record_selector_holds_no_value);
+    g_test_add_func("/suggest/page/positions", test_positions_do_not_mix_parts);
+    g_test_add_func("/suggest/page/two-toolbars", test_two_toolbars_are_no_records);
     g_test_add_func("/suggest/page/row-values", test_row_values);
     g_test_add_func("/suggest/page/linked-term", test_linked_term_is_the_title);
     g_test_add_func("/suggest/page/empty-marker", test_empty_marker);
