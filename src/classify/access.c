@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/regex.h"
+#include "base/text.h"
+#include "base/url.h"
 #include "classify/judge.h"
 #include "classify/signs.h"
 
@@ -40,12 +42,27 @@ static bool judge_limit(ScJudging *judging)
            sc_judging_fail_as(judging, SC_WORDING_LIMIT);
 }
 
+/* A server may answer a script with {type: "redirect", location}, for the script to follow. Returns
+ * that address, or NULL. */
+static char *redirect_in_json(ScAnswer *answer)
+{
+    const ScJson *root =
+        sc_answer_kind(answer) == SC_ANSWER_JSON ? sc_answer_json(answer, NULL) : NULL;
+    const char *location = sc_json_get_string(root, "location");
+
+    if (!location || !sc_text_equal(sc_json_get_string(root, "type"), "redirect"))
+        return NULL;
+    return sc_url_resolve(sc_answer_response(answer)->url, location);
+}
+
 /* Returns where a redirect led or leads, or NULL. The query is left out, since it may hold a
  * ticket. */
 static char *redirect_place(const ScJudging *judging)
 {
     g_autofree char *url = sc_redirect_destination(sc_answer_response(judging->answer));
 
+    if (!url)
+        url = redirect_in_json(judging->answer);
     return url ? g_strndup(url, strcspn(url, "?#")) : NULL;
 }
 

@@ -97,6 +97,7 @@ def test_an_idempotency_key_recalls_the_write_and_fixes_its_uuid(sitecall, site,
     (fixture.redirect("/items", 307), "may_have_applied"),
     (fixture.redirect("/new", 301), "may_have_applied"),
     (fixture.html("<!DOCTYPE html><title>Todo</title><div id=app></div>"), "may_have_applied"),
+    (fixture.json({"type": "redirect", "status": 303, "location": "/login"}), "may_have_applied"),
     (fixture.json({"ok": False, "error": "title is taken"}), "not_applied"),
 ])
 def test_a_failure_is_not_sent_again(sitecall, site, titles, answer, write):
