@@ -9,6 +9,7 @@
 #include "extract/decode.h"
 #include "extract/embedded.h"
 #include "extract/flight.h"
+#include "extract/graph.h"
 #include "html/document.h"
 
 /* Enough for a quote, however much of it is white space. */
@@ -162,6 +163,13 @@ const ScJson *sc_answer_json(ScAnswer *answer, GError **error)
             answer->json = sc_flight_read(text);
         else
             answer->json = sc_decode_json(text, answer->prefix, is_sequence, &answer->json_error);
+
+        ScJson *route_data = sc_graph_from_sveltekit(answer->json);
+
+        if (route_data) {
+            sc_json_unref(answer->json);
+            answer->json = route_data;
+        }
     }
     if (!answer->json)
         explain_not_json(answer, error);

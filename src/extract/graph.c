@@ -143,6 +143,52 @@ ScJson *sc_graph_from_devalue(const ScJson *values)
     return sc_json_is(values, SC_JSON_ARRAY) ? sc_graph_expand(&graph, root) : NULL;
 }
 
+/* Merges the data of a route's layouts and page, as SvelteKit does for the page's own code. */
+static ScJson *merge_route_nodes(const ScJson *nodes)
+{
+    ScGraph graph = {.follow = follow_devalue};
+    g_autoptr(ScJson) first = sc_json_new_integer(0);
+    ScJson *merged = sc_json_new_object();
+
+    for (size_t i = 0; i < sc_json_length(nodes); i++) {
+        const ScJson *node = sc_json_at(nodes, i);
+
+        graph.list = sc_json_get(node, "data");
+
+        g_autoptr(ScJson) data = graph.list ? sc_graph_expand(&graph, first) : NULL;
+
+        if (sc_json_is(data, SC_JSON_OBJECT))
+            sc_json_merge(merged, data);
+        if (sc_json_get(node, "error"))
+            sc_json_set(merged, "error", sc_json_get(node, "error"));
+    }
+    return merged;
+}
+
+static bool is_route_node(const ScJson *node)
+{
+    const char *type = sc_json_get_string(node, "type");
+
+    return sc_json_is(node, SC_JSON_NULL) || sc_text_equal(type, "skip") ||
+           sc_text_equal(type, "error") ||
+           (sc_text_equal(type, "data") && sc_json_get(node, "uses"));
+}
+
+ScJson *sc_graph_from_sveltekit(const ScJson *answer)
+{
+    /* Values that the server streams follow the first as further lines, and are not read. */
+    const ScJson *head = sc_json_is(answer, SC_JSON_ARRAY) ? sc_json_at(answer, 0) : answer;
+    const ScJson *nodes = sc_json_get(head, "nodes");
+
+    if (!sc_text_equal(sc_json_get_string(head, "type"), "data") || !sc_json_length(nodes))
+        return NULL;
+    for (size_t i = 0; i < sc_json_length(nodes); i++) {
+        if (!is_route_node(sc_json_at(nodes, i)))
+            return NULL;
+    }
+    return merge_route_nodes(nodes);
+}
+
 /* Apollo 3 writes {__ref}, and Apollo 2 {type: "id", id}. */
 static ScJson *follow_apollo(const ScJson *value, const ScGraph *graph)
 {

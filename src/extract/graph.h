@@ -27,5 +27,8 @@ ScJson *sc_graph_expand(ScGraph *graph, const ScJson *value);
 /* The flat array that Nuxt 3 and SvelteKit write with devalue. NULL for anything else. */
 ScJson *sc_graph_from_devalue(const ScJson *values);
 
+/* The data of a page, from the answer to SvelteKit's __data.json. NULL for anything else. */
+ScJson *sc_graph_from_sveltekit(const ScJson *answer);
+
 /* The queries of an Apollo cache, named without their arguments. NULL for anything else. */
 ScJson *sc_graph_from_apollo(const ScJson *cache);

@@ -65,6 +65,24 @@ static void test_formats(void)
     }
 }
 
+static void test_sveltekit_data(void)
+{
+    static const char *const cases[][2] = {
+        {"{'type':'data','nodes':[null,{'type':'data','data':[{'user':1},'al'],'uses':{}},"
+         "{'type':'data','data':[{'hits':1},[2],{'n':3},7],'uses':{}}]}",
+         "{'user':'al','hits':[{'n':7}]}"},
+        {"{'type':'data','nodes':[{'type':'skip'},{'type':'error','error':'gone'}]}",
+         "{'error':'gone'}"},
+        {"{'type':'data','nodes':[{'id':1}]}", "{'type':'data','nodes':[{'id':1}]}"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(ScAnswer) answer = test_answer(cases[i][0]);
+
+        assert_json(sc_answer_json(answer, NULL), cases[i][1]);
+    }
+}
+
 /* Each record names the next one twice, so the whole tree would have 2^60 values. */
 static void test_references_that_multiply(void)
 {
@@ -186,5 +204,6 @@ int main(int argc, char **argv)
     g_test_add_func("/embedded/flight-past-budget",
                     test_a_flight_stream_past_its_budget_is_not_read_in_part);
     g_test_add_func("/embedded/saved-pages", test_saved_pages);
+    g_test_add_func("/embedded/sveltekit-data", test_sveltekit_data);
     return g_test_run();
 }
