@@ -120,8 +120,12 @@ static bool read_path_cursor(const ScOperation *op, ScAnswer *answer, const ScJs
         cursor->more = SC_MORE_YES;
         cursor->next = sc_quote_big_integers(value);
     }
+
+    int position = sc_batch_position(op->recipe, root);
+    const ScJson *envelope = position < 0 ? root : sc_json_at(root, position);
+
     /* A missing cursor usually means the last page, unless the answer shows one somewhere else. */
-    if (!cursor->next && sc_more_in_envelope(root, page_asked_for(op, arguments)))
+    if (!cursor->next && sc_more_in_envelope(envelope, page_asked_for(op, arguments)))
         cursor->more = SC_MORE_YES;
     return true;
 }

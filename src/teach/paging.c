@@ -249,6 +249,48 @@ static ScPaging *paging_seen(const ScTeaching *teaching, guint run)
     return NULL;
 }
 
+/* Returns whether the paging param's default may stand for a later page than the first. */
+static bool may_start_late(const ScPaging *paging, const ScParam *param)
+{
+    if (paging->kind == SC_PAGING_NUMBERED)
+        return sc_json_integer(param->default_value, 0) > 1;
+    if (paging->kind == SC_PAGING_OFFSET)
+        return sc_json_integer(param->default_value, 0) > 0;
+    return param->default_value != NULL;
+}
+
+/* Where the first page came in the HTML, the only request to learn from is the one that a step sent
+ * for a later page. This makes calls start at the first page, if the request can fetch that too. */
+static void rewind_paging(ScTeaching *teaching, guint run)
+{
+    g_autoptr(ScOperation) rewound = sc_operation_copy(teaching->op);
+    ScPagingKind kind = rewound->paging->kind;
+    ScParam *param = sc_operation_find_param(rewound, rewound->paging->param);
+    const ScJson *examples = teaching->plan->runs[run].examples;
+
+    if (teaching->reading->learned->requests[run]->step < 0 || sc_json_get(examples, param->name) ||
+        !may_start_late(rewound->paging, param))
+        return;
+
+    g_clear_pointer(&param->default_value, sc_json_unref);
+    if (kind == SC_PAGING_NUMBERED || kind == SC_PAGING_OFFSET)
+        param->default_value = sc_json_new_integer(kind == SC_PAGING_NUMBERED ? 1 : 0);
+
+    g_autoptr(ScTrial) trial =
+        sc_trial_run(teaching->client, rewound, rewound->min_tier, examples, NULL);
+    const ScJson *rows = sc_trial_data(trial, NULL);
+
+    if (!sc_rows_count(rows)) {
+        sc_json_append_printf(teaching->warnings,
+                              "calls start at the \"%s\" that a step sent, which may be past the "
+                              "first page; to be sure of that page, learn it with no such step",
+                              param->name);
+    } else if (!sc_rows_same(rows, teaching->reading->data[run])) {
+        teaching->first_page = sc_json_ref(rows);
+        adopt_paged(teaching, g_steal_pointer(&rewound));
+    }
+}
+
 static void guess_paging(ScTeaching *teaching, guint run)
 {
     g_autoptr(GPtrArray) guesses = sc_pager_guess(teaching->op, teaching->reading->answers[run]);
@@ -259,6 +301,8 @@ static void guess_paging(ScTeaching *teaching, guint run)
     for (guint i = 0; i < MIN(guesses->len, MAX_GUESSES_TRIED) && !teaching->found_paging; i++)
         teaching->found_paging =
             try_paging(teaching, guesses->pdata[i], run, false) == PAGES_FOLLOW;
+    if (teaching->found_paging)
+        rewind_paging(teaching, run);
 }
 
 static bool attach_asked_paging(ScTeaching *teaching, GError **error)

@@ -36,7 +36,7 @@ typedef struct {
     bool has_stand_ins; /* the search answers nonsense with rows */
     bool found_paging;  /* it has paging that the user did not ask for */
     bool paged_in_runs; /* the runs' requests are for a second page */
-    ScJson *first_page; /* then the rows of the first run's first page; otherwise NULL */
+    ScJson *first_page; /* an example's first rows, where its run has later ones; or NULL */
 
     /* These three are arrays, for the report. */
     ScJson *alternatives;

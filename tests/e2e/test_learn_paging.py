@@ -139,6 +139,26 @@ def test_a_step_to_the_next_page_does_not_make_calls_start_there(sitecall, site)
     assert all_titles(sitecall, learned) == ALL_TITLES
 
 
+@pytest.mark.parametrize("query", ["page=2", "cursor=c25"])
+def test_calls_start_at_a_first_page_that_came_in_the_html(sitecall, site, query):
+    site.route("/", surveys_page(SURVEYS[:25], """<button onclick="
+        fetch('/list?%s').then(answer => answer.json()).then(page => document.body.innerHTML =
+          page.items.map(row => `<p>${row.title}</p>`).join(''))">Next</button>""" % query))
+
+    @site.route("/list")
+    def listing(request):
+        if "page" in request.query:
+            return {"items": SURVEYS[(int(request.query["page"]) - 1) * 25:][:25]}
+        start = int((request.query.get("cursor") or "c0")[1:])
+        return {"items": SURVEYS[start:start + 25],
+                "next_cursor": f"c{start + 25}" if start < 50 else None}
+
+    learned = sitecall.ok("learn", site.url, "--steps", [click("button")])
+
+    assert learned["preview"]["first"]["title"] == ALL_TITLES[0]
+    assert all_titles(sitecall, learned) == ALL_TITLES
+
+
 def test_the_count_of_a_record_is_no_total_of_its_list(sitecall, site):
     site.route("/visit", {"id": 7, "count": 40, "items": SURVEYS[:5]})
     site.route("/list", {"count": 40, "items": SURVEYS[:5]})
