@@ -30,13 +30,14 @@
 #define ERROR_WORDS                                                                             \
     "(?i)\\b(error|invalid|failed|required|incorrect|denied|sorry|could not|cannot|can't|must|" \
     "try again|not (be )?(saved|valid|allowed)|already|too (long|short))\\b"
+#define DENIAL_WORDS "not authori[sz]ed|(access|permission) (is |was )?denied"
 /* Forms carry standing notices with words such as "must" and "cannot". A notice therefore counts
- * only if it says, in the past tense, that the submission was not taken, and has no "but", as in
- * "Posted, but the picture could not be saved". */
+ * only if it says, in the past tense, that the submission was not taken or was denied, and has no
+ * "but", as in "Posted, but the picture could not be saved". */
 #define REFUSAL_WORDS                                                               \
     "(?i)^(?!.*\\bbut\\b).*\\b(((could not|couldn't|(was|were) unable to) (be )?|"  \
     "(was|were) not |(has|have) not been )(save|process|submit|post|accept|store)|" \
-    "(session|token|form) (has |had )?expired)"
+    "(session|token|form) (has |had )?expired|" DENIAL_WORDS ")"
 /* Messages kept ready for a script to show are hidden by a style sheet, which we do not read. */
 #define HIDING_CLASS "(?i)(^|[\\s-])(hidden|hide|d-none|modal|template|invalid-feedback)($|\\s)"
 

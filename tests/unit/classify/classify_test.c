@@ -163,6 +163,7 @@ static const struct {
     {SC_EFFECT_ACCEPTED, "ok", NULL, 200, "{'id':1,'state':'rejected'}"},
     {SC_EFFECT_ACCEPTED, "ok", NULL, 200, "<p role=alert>Added Fix the error" FORM,
      "https://shop.test/add"},
+    {SC_EFFECT_MAY_HAVE_APPLIED, "error", NULL, 200, "<p class=alert>You are not authorized."},
     {SC_EFFECT_ACCEPTED, "ok", NULL, 200, "<p role=alert class=alert-success>You must wait"},
     {SC_EFFECT_NOT_APPLIED, "input", NULL, 200, "{'state':'failed'}"},
     {SC_EFFECT_NOT_APPLIED, "input", NULL, 200, "<p role=alert>Fix the error is too long" FORM},
