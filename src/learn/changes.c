@@ -75,13 +75,32 @@ static void describe_slots(ScJson *parts, const char *prefix, const GPtrArray *s
     }
 }
 
+/* Returns the request's leaves. Some words, such as "edit", are also valid base64, so a plain text
+ * in base64 is listed as it is written, unless a slot fills it. */
+static GPtrArray *list_leaves(const ScRequest *request, const GPtrArray *slots)
+{
+    GPtrArray *leaves = sc_layers_leaves(request);
+
+    for (guint i = leaves->len; i-- > 1;) {
+        const ScLeaf *leaf = leaves->pdata[i];
+        const char *last_step = leaf->at[g_strv_length(leaf->at) - 1];
+
+        if (sc_text_equal(last_step, SC_STEP_BASE64) && !leaf->encloses &&
+            !sc_slots_find_around(slots, leaf->at)) {
+            ((ScLeaf *)leaves->pdata[i - 1])->encloses = false;
+            g_ptr_array_remove_index(leaves, i);
+        }
+    }
+    return leaves;
+}
+
 /* Leaves out the headers that the browser writes: a newer browser or another Referer does not mean
  * that the site changed. */
 static void describe_request(ScJson *parts, const char *prefix, const ScRequest *request,
                              const GPtrArray *slots)
 {
     g_autoptr(ScRequest) stored = sc_request_storable(request);
-    g_autoptr(GPtrArray) leaves = sc_layers_leaves(stored);
+    g_autoptr(GPtrArray) leaves = list_leaves(stored, slots);
     g_autofree char *origin = sc_url_origin(request->url);
     g_autofree char *path = describe_path(leaves, slots);
 
