@@ -105,9 +105,10 @@ static ScReply *judge_write(ScCall *call, const ScOperation *op, const ScJson *a
     ScAttempt attempt = {.tier = route.tier, .plain = route.plain, .arguments = examples};
 
     if (examples && !sc_json_equal(examples, arguments) &&
-        sc_attempt_rehearse(call->client, op, &attempt))
-        sc_reply_reject(reply, SC_ERROR_INPUT, "%s; the example's arguments still find it",
-                        reply->verdict->error->message);
+        sc_attempt_rehearse(call->client, op, &attempt)) {
+        reply->verdict->error->code = SC_ERROR_INPUT;
+        sc_reply_explain(reply, "that is not so for the example's arguments");
+    }
     return reply;
 }
 

@@ -60,12 +60,37 @@ static ScJson *read_css(const ScRead *read, ScAnswer *answer, GError **error)
     return sc_json_new_string(text);
 }
 
+/* Many servers clear a field that a form's request leaves out. */
+static bool check_no_unknown_control(const char *unless, const ScNode *root, GError **error)
+{
+    g_autoptr(ScSelector) selector = sc_selector_parse(unless, error);
+    g_autoptr(GPtrArray) controls = selector ? sc_selector_all(selector, root) : NULL;
+
+    for (guint i = 0; controls && i < controls->len; i++) {
+        g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+
+        sc_control_add_values(controls->pdata[i], values);
+        if (!values->len || !*(const char *)values->pdata[0])
+            continue;
+
+        const char *name = sc_node_attribute(controls->pdata[i], "name");
+
+        sc_fail(error, SC_ERROR_DRIFT, "the form has a field \"%s\" that the write would leave out",
+                name ? name : "");
+        return sc_advise(error, "learn the write again, with this record as its first example");
+    }
+    return controls != NULL;
+}
+
 static ScJson *read_control(const ScRead *read, ScAnswer *answer, GError **error)
 {
     g_autoptr(ScSelector) selector = sc_selector_parse(read->expression, error);
     const ScDocument *document = selector ? sc_answer_document(answer, error) : NULL;
 
     if (!document)
+        return NULL;
+    if (read->unless &&
+        !check_no_unknown_control(read->unless, sc_document_source(document), error))
         return NULL;
 
     g_autoptr(GPtrArray) controls = sc_selector_all(selector, sc_document_source(document));

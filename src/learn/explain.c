@@ -229,6 +229,7 @@ bool sc_explain(ScStudy *study, ScDraft *draft, GError **error)
             return false;
         sc_claim_untouched_fields(study, draft);
     }
+    sc_keep_old_copies(study, draft);
     if (!explain_open_cells(study, draft, error))
         return false;
     sc_place_respellings(study, draft);

@@ -85,14 +85,11 @@ static bool find_source_again(ScStudy *study, ScDraft *draft, ScCell *cell, cons
     return old->source == SC_SLOT_LOOKUP && find_lookup_again(study, draft, cell, old);
 }
 
-void sc_keep_old_slots(ScStudy *study, ScDraft *draft)
+static void keep_slots(ScStudy *study, ScDraft *draft, bool copies)
 {
-    if (!draft->old_slots)
-        return;
-
-    for (guint i = 0; i < draft->old_slots->len; i++) {
+    for (guint i = 0; draft->old_slots && i < draft->old_slots->len; i++) {
         const ScSlot *old = draft->old_slots->pdata[i];
-        ScCell *cell = cell_for(draft, old);
+        ScCell *cell = old->read.copies == copies ? cell_for(draft, old) : NULL;
 
         if (old->source == SC_SLOT_PARAM && old->transform == SC_TRANSFORM_NONE &&
             sc_json_get(study->arguments[0], old->name))
@@ -102,5 +99,16 @@ void sc_keep_old_slots(ScStudy *study, ScDraft *draft)
         if (old->template || !find_source_again(study, draft, cell, old))
             keep_slot(draft, cell, old);
     }
-    fix_old_constants(draft);
+}
+
+void sc_keep_old_slots(ScStudy *study, ScDraft *draft)
+{
+    keep_slots(study, draft, false);
+    if (draft->old_slots)
+        fix_old_constants(draft);
+}
+
+void sc_keep_old_copies(ScStudy *study, ScDraft *draft)
+{
+    keep_slots(study, draft, true);
 }

@@ -32,6 +32,7 @@ static void found_read_free(void *pointer)
     g_free(found->read.expression);
     g_free(found->read.rows);
     g_free(found->read.where);
+    g_free(found->read.unless);
     g_free(found->key);
     g_free(found->param);
     g_free(found);
@@ -357,8 +358,9 @@ GPtrArray *sc_reads_find(ScAnswer *answer, const char *value, const GPtrArray *e
 
 void sc_read_copy(ScRead *copy, const ScRead *read)
 {
-    *copy = (ScRead){read->kind, g_strdup(read->expression), g_strdup(read->rows),
-                     g_strdup(read->where), read->copies};
+    *copy = (ScRead){read->kind,           g_strdup(read->expression),
+                     g_strdup(read->rows), g_strdup(read->where),
+                     read->copies,         g_strdup(read->unless)};
 }
 
 GPtrArray *sc_reads_of(const ScRead *read)

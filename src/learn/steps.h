@@ -33,6 +33,10 @@ bool sc_overrides_check_used(const ScStudy *study, const ScDraft *draft, GError 
  */
 void sc_keep_old_slots(ScStudy *study, ScDraft *draft);
 
+/* Does the same for the fields that a write copies, which the function above passes over. Call it
+ * after sc_claim_untouched_fields(), so that the form as it is now has the first say. */
+void sc_keep_old_copies(ScStudy *study, ScDraft *draft);
+
 /* arguments.c */
 
 /* Claims the places that follow the examples. Fails if two params could be meant in one place. */

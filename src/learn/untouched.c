@@ -15,9 +15,9 @@
 #define MAX_FIELDS 64
 #define MAX_RECORD_DEPTH 3
 #define FILLED_HIDDEN "[type=hidden][value]:not([value=\"\"])"
-#define CONTROLS                                                                   \
-    "textarea[name], select[name], input[name]:not([type=submit], [type=button], " \
-    "[type=image], [type=reset], [type=file], " FILLED_HIDDEN ")"
+#define NO_FIELD "[type=submit], [type=button], [type=image], [type=reset], [type=file]"
+#define FIELDS ":is(textarea, select, input)[name]:not(" NO_FIELD ")"
+#define CONTROLS FIELDS ":not(" FILLED_HIDDEN ")"
 
 static bool is_untouched(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
 {
@@ -57,7 +57,8 @@ static char *find_form(const ScDraft *draft, const ScNode *root)
     for (guint i = 0; i < draft->cells->len; i++) {
         const ScCell *cell = draft->cells->pdata[i];
 
-        if (!sc_place_is_form_field(cell->at) || !cell->pieces->len)
+        if (!sc_place_is_form_field(cell->at) || !cell->pieces->len ||
+            (cell->slot && cell->slot->source != SC_SLOT_PARAM))
             continue;
 
         g_autofree char *control = named("", cell->name);
@@ -186,6 +187,39 @@ static bool may_be_empty(const char *form, const ScNode *hidden)
            !sc_looks_random(sc_node_attribute(hidden, "value"));
 }
 
+/* Returns a selector for the fields that the form does not have now, or NULL if that is too long.
+ */
+static char *unknown_fields_selector(const char *form, const ScNode *element)
+{
+    g_autoptr(GPtrArray) fields = sc_select_all(element, FIELDS);
+    g_autoptr(GString) text = g_string_new(form);
+
+    g_string_append(text, " " FIELDS ":not(");
+    for (guint i = 0; i < fields->len; i++) {
+        g_autofree char *field = named(i ? ", " : "", sc_node_attribute(fields->pdata[i], "name"));
+
+        g_string_append(text, field);
+    }
+    g_string_append_c(text, ')');
+
+    g_autoptr(ScSelector) selector = sc_selector_parse(text->str, NULL);
+
+    return selector ? g_strdup(text->str) : NULL;
+}
+
+/* Has one of the copies notice a field that the form gains later, or has for another record. */
+static void watch_for_new_fields(const ScDraft *draft, const char *form, const ScNode *element)
+{
+    for (guint i = 0; i < draft->cells->len; i++) {
+        ScSlot *slot = ((const ScCell *)draft->cells->pdata[i])->slot;
+
+        if (slot && slot->read.copies && slot->read.kind == SC_READ_CSS) {
+            slot->read.unless = unknown_fields_selector(form, element);
+            return;
+        }
+    }
+}
+
 static bool copy_from_form(ScStudy *study, ScDraft *draft, const ScExchange *source,
                            ScAnswer *answer)
 {
@@ -206,6 +240,7 @@ static bool copy_from_form(ScStudy *study, ScDraft *draft, const ScExchange *sou
         if (may_be_empty(form, hidden->pdata[i]))
             copy_control(study, draft, source, form, hidden->pdata[i]);
     }
+    watch_for_new_fields(draft, form, element);
     return true;
 }
 

@@ -167,6 +167,7 @@ static const ScKey slot_keys[] = {
     {"rows", SC_KEY_TEXT, offsetof(ScSlot, read.rows)},
     {"where", SC_KEY_TEXT, offsetof(ScSlot, read.where)},
     {"copy", SC_KEY_BOOLEAN, offsetof(ScSlot, read.copies)},
+    {"unless", SC_KEY_TEXT, offsetof(ScSlot, read.unless)},
     {"from", SC_KEY_OBJECT, offsetof(ScSlot, lookup), .schema = &sc_lookup_schema},
     {"clock", SC_KEY_GROUP, .keys = clock_keys},
     {"handshake", SC_KEY_GROUP, .keys = handshake_keys},

@@ -72,9 +72,10 @@ typedef enum {
 typedef struct {
     ScReadKind kind;
     char *expression;
-    char *rows;  /* for JSON: the path of a list to search; or NULL */
-    char *where; /* field={param}: selects the one item at which `expression` starts */
-    bool copies; /* `copy`: a field that a write sends back as it is, even if it is empty */
+    char *rows;   /* for JSON: the path of a list to search; or NULL */
+    char *where;  /* field={param}: selects the one item at which `expression` starts */
+    bool copies;  /* `copy`: a field that a write sends back as it is, even if it is empty */
+    char *unless; /* selects form controls that the write does not know; or NULL */
 } ScRead;
 
 typedef struct {

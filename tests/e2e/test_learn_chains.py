@@ -183,3 +183,25 @@ def test_an_edit_sends_a_hidden_field_as_each_record_has_it(sitecall, site):
         ("input", "not_sent"), ("input", "not_sent"), ("drift", "not_sent")]
     [request] = site.received(method="POST")
     assert sent_fields(request) == [("date", ""), ("page_id", "73"), ("text", "Red")]
+
+
+@pytest.mark.parametrize("name", ["title", "heading"])
+def test_an_edit_keeps_a_field_that_its_form_has_gained(sitecall, site, name):
+    def deploy(name, more):
+        site.route("GET /notes/{id}/edit", lambda request: f"""<form method=post>
+            <input id=t name={name}><input name=place value="{places[request.params['id']]}">
+            {more}<button>Save</button></form>""")
+
+    places = {"1": "Fen", "2": "Wood", "3": ""}
+    site.route("POST /notes/{id}/edit", "Saved")
+    deploy("title", "")
+    sitecall.ok("add", "notes", "rename", "--write", "--trigger", site.url + "/notes/{id}/edit",
+                "--example", "id=1", "--example", "title=Heron", "--example2", "id=2",
+                "--example2", "title=Otter", "--steps", [fill("#t", "{title}"), click("button")])
+    deploy(name, "<textarea name=remark>Keep me</textarea>")
+
+    result = sitecall.ok("call", "notes", "rename", "id=3", "title=Badger", "--allow-writes")
+
+    [request] = site.received(method="POST")
+    assert sent_fields(request) == [(name, "Badger"), ("place", ""), ("remark", "Keep me")]
+    assert "lookup for form:remark, path: added /notes/{id}/edit" in result["heal"]["changes"]
