@@ -242,8 +242,17 @@ static void move_to_start_of_list(ScProposal *proposal, const ScSources *sources
     }
 }
 
+/* Returns whether the data only wraps the rows that the page draws: it has the wanted value deep in
+ * a text, such as a script or a piece of HTML, and the drawn page has it in a longer list. */
+static bool only_wraps(const ScCandidate *data, const ScCandidate *drawn)
+{
+    return drawn && data->is_inexact && !drawn->is_inexact && data->count < drawn->count;
+}
+
 static void rank_wanted(GPtrArray *proposals)
 {
+    const ScProposal *last = proposals->pdata[proposals->len - 1];
+    const ScCandidate *drawn = last->source->kind == SC_SOURCE_DRAWN ? last->candidate : NULL;
     const ScCandidate *html = NULL;
     double score = 1;
 
@@ -256,7 +265,8 @@ static void rank_wanted(GPtrArray *proposals)
     for (guint i = 0; i < proposals->len; i++) {
         ScProposal *proposal = proposals->pdata[i];
         bool is_lesser =
-            sc_source_is_data(proposal->source) && falls_short(proposal->candidate, html);
+            sc_source_is_data(proposal->source) &&
+            (falls_short(proposal->candidate, html) || only_wraps(proposal->candidate, drawn));
 
         score *= WEIGHT_NEXT_SOURCE;
         proposal->score = is_lesser ? score * WEIGHT_LESSER_DATA : score;

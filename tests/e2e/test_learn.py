@@ -228,3 +228,15 @@ def test_a_derived_name_replaces_only_the_same_page(sitecall, demo_site):
              for page in ("/search?q=heron", "/search?q=otter", "/search?q=heron")]
 
     assert names == ["search", "search2", "search"]
+
+
+def test_json_that_only_wraps_the_wanted_rows_gives_way_to_the_drawn_page(sitecall, site):
+    names = [row["title"] for row in SURVEYS[:6]]
+    site.route("/rows", {"exec": "".join(f"addRow({json.dumps(name)});" for name in names)})
+    site.route("/", """<h1>Surveys</h1><ul></ul><script>
+      const addRow = name => document.querySelector("ul").innerHTML += `<li><b>${name}</b> open`;
+      fetch("/rows").then(answer => answer.json()).then(answer => eval(answer.exec));</script>""")
+
+    learned = sitecall.ok("learn", site.url, "--want", f"title={names[1]}")
+
+    assert (titles(learned), learned["minTier"]) == (names, 3)
