@@ -237,6 +237,8 @@ static bool should_recur(const ScJson *learned)
            !sc_json_get(sc_json_get(learned, "words"), "#");
 }
 
+static const char no_counterpart[] = "a field has no clear counterpart";
+
 /* Returns why the best option cannot be trusted, or NULL if it can. */
 static const char *find_doubt(const GPtrArray *options, const ScJson *learned, bool same_rows)
 {
@@ -251,7 +253,7 @@ static const char *find_doubt(const GPtrArray *options, const ScJson *learned, b
         return NULL;
     if (best->likeness < MIN_LIKENESS || best->is_misnamed ||
         (same_rows && should_recur(learned) && !best->is_named))
-        return "a field has no clear counterpart";
+        return no_counterpart;
     return NULL;
 }
 
@@ -285,8 +287,11 @@ ScFieldMatch sc_page_match_fields(const ScJson *profile, const ScHtmlRecipe *rec
         const char *doubt = best ? find_doubt(options, learned, same_rows) : NULL;
 
         if (learned && (!best || is_taken(best->spec, learned, match.specs, recipe, columns)))
-            doubt = "a field has no clear counterpart";
-        g_ptr_array_add(match.specs, g_strdup(best ? best->spec : field->spec));
+            doubt = no_counterpart;
+        /* The nearest recipe is offered to the user. A lost field must read nothing there, rather
+         * than another field's value. */
+        g_ptr_array_add(match.specs,
+                        g_strdup(best && doubt != no_counterpart ? best->spec : field->spec));
         match.doubt = match.doubt ? match.doubt : doubt;
         if (!best)
             continue;

@@ -285,6 +285,22 @@ static void test_nested_replies_are_not_dropped(void)
                              "<ol><li class=note><p>Counting moths by lamplight</p></ol></ol>"});
 }
 
+static void test_lost_field_takes_no_other_value(void)
+{
+    g_autoptr(ScRecipe) recipe = test_recipe(
+        "{'format':'html','html':{'items':'.story','fields':{'title':'.t','author':'.by'}}}");
+    g_autoptr(ScAnswer) learned =
+        render((Version){"<main>|<div class=story><p class=t>$T</p><i class=by>$A</i></div>|"});
+    g_autoptr(ScAnswer) answer =
+        render((Version){"<main>|<div class=card><p class=name>$T</p><b>$N</b></div>|"});
+    g_autoptr(ScJson) profile = sc_profile_record(recipe, learned);
+    g_autoptr(ScRepair) repair = sc_repair(profile, recipe, answer);
+    const ScField *author = repair->recipe->html->fields->pdata[1];
+
+    g_assert_false(repair->sure);
+    g_assert_cmpstr(author->spec, ==, ".by");
+}
+
 static void test_flags(void)
 {
     g_autoptr(ScRecipe) recipe = test_recipe("{'extract':'a[*]','pick':['t','n=u~(a,b)']}");
@@ -308,6 +324,7 @@ int main(int argc, char **argv)
     g_test_add_func("/repair/fields-keep-their-meaning", test_fields_keep_their_meaning);
     g_test_add_func("/repair/lone-row", test_parts_of_a_lone_row_are_no_list);
     g_test_add_func("/repair/banner-is-not-the-record", test_banner_is_not_the_record);
+    g_test_add_func("/repair/lost-field", test_lost_field_takes_no_other_value);
     g_test_add_func("/repair/nested-replies", test_nested_replies_are_not_dropped);
     g_test_add_func("/repair/record-is-repaired", test_record_is_repaired);
     g_test_add_func("/repair/flags", test_flags);
