@@ -177,13 +177,12 @@ GPtrArray *sc_propose_best(const ScSources *sources, bool one_record)
 
     for (guint i = 0; i < proposals->len; i++) {
         ScProposal *proposal = proposals->pdata[i];
+        bool is_short = sc_source_is_data(proposal->source) && proposal->candidate->count < served;
 
-        if (sc_source_is_data(proposal->source) && proposal->candidate->count < served)
+        if (is_short || (seen && sc_proposal_continues_list(proposal, proposals, sources->page)))
             proposal->score *= WEIGHT_PARTIAL_DATA;
         else if (seen && sc_proposal_was_replaced(proposal, proposals, sources->page))
             proposal->score *= WEIGHT_UNSEEN_DATA;
-        else if (seen && sc_proposal_continues_list(proposal, proposals, sources->page))
-            proposal->score *= WEIGHT_PARTIAL_DATA;
         else
             proposal->score = weigh(proposal, seen, sources->terms[0] != NULL);
     }
