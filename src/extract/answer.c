@@ -21,6 +21,7 @@ struct ScAnswer {
     char *prefix;
     GBytes *text;
     ScJson *json;
+    bool was_expanded;
     GError *json_error;
     ScDocument *document;
     GError *document_error;
@@ -146,34 +147,40 @@ static bool explain_not_json(ScAnswer *answer, GError **error)
     return sc_fail(error, SC_ERROR_DRIFT, "the answer is not JSON (%s)", fault->message);
 }
 
-bool sc_answer_is_flight(const ScAnswer *answer)
+static void read_json(ScAnswer *answer)
 {
-    return sc_text_equal(answer->media_type, "text/x-component");
+    GBytes *text = sc_answer_text(answer);
+
+    if (sc_text_equal(answer->media_type, "text/event-stream")) {
+        answer->json = sc_decode_events(text);
+        return;
+    }
+    if (sc_text_equal(answer->media_type, "text/x-component")) {
+        answer->json = sc_flight_read(text);
+        answer->was_expanded = true;
+        return;
+    }
+
+    bool is_sequence = sc_text_listed(answer->media_type, sequence_types);
+    g_autoptr(ScJson) json = sc_decode_json(text, answer->prefix, is_sequence, &answer->json_error);
+    ScJson *route_data = sc_graph_from_sveltekit(json);
+
+    answer->was_expanded = route_data != NULL;
+    answer->json = route_data ? route_data : g_steal_pointer(&json);
 }
 
 const ScJson *sc_answer_json(ScAnswer *answer, GError **error)
 {
-    if (!answer->json && !answer->json_error) {
-        GBytes *text = sc_answer_text(answer);
-        bool is_sequence = sc_text_listed(answer->media_type, sequence_types);
-
-        if (sc_text_equal(answer->media_type, "text/event-stream"))
-            answer->json = sc_decode_events(text);
-        else if (sc_answer_is_flight(answer))
-            answer->json = sc_flight_read(text);
-        else
-            answer->json = sc_decode_json(text, answer->prefix, is_sequence, &answer->json_error);
-
-        ScJson *route_data = sc_graph_from_sveltekit(answer->json);
-
-        if (route_data) {
-            sc_json_unref(answer->json);
-            answer->json = route_data;
-        }
-    }
+    if (!answer->json && !answer->json_error)
+        read_json(answer);
     if (!answer->json)
         explain_not_json(answer, error);
     return answer->json;
+}
+
+bool sc_answer_was_expanded(const ScAnswer *answer)
+{
+    return answer->was_expanded;
 }
 
 void sc_answer_expect_prefix(ScAnswer *answer, const char *prefix)

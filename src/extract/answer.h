@@ -40,8 +40,9 @@ const ScJson *sc_answer_json(ScAnswer *answer, GError **error);
  * JSON. NULL changes nothing. */
 void sc_answer_expect_prefix(ScAnswer *answer, const char *prefix);
 
-/* Whether the body is a React flight stream, whose JSON is made by following references. */
-bool sc_answer_is_flight(const ScAnswer *answer);
+/* Whether the JSON that sc_answer_json() gave was made by following references, as in a flight
+ * stream, and so may have been cut (see extract/graph.h). */
+bool sc_answer_was_expanded(const ScAnswer *answer);
 
 /* The body as HTML, whatever its kind. Fails only past a limit. */
 const ScDocument *sc_answer_document(ScAnswer *answer, GError **error);

@@ -82,7 +82,7 @@ bool sc_cut_check(const ScRecipe *recipe, const ScAnswer *answer, const ScJson *
                   GError **error)
 {
     bool was_expanded =
-        recipe->embedded ? recipe->embedded->source != NULL : sc_answer_is_flight(answer);
+        recipe->embedded ? recipe->embedded->source != NULL : sc_answer_was_expanded(answer);
 
     if (!was_expanded || !holds_cut(root))
         return true;

@@ -194,6 +194,23 @@ static void test_a_flight_stream_past_its_budget_is_not_read_in_part(void)
     g_assert_error(error, SC_ERROR, SC_ERROR_LIMIT);
 }
 
+static void test_route_data_past_the_limit_is_not_read(void)
+{
+    g_autoptr(GString) body =
+        g_string_new("{'type':'data','nodes':[{'type':'data','uses':{},'data':[");
+
+    for (int i = 1; i <= 70; i++)
+        g_string_append_printf(body, "{'a':%d},", i);
+    g_string_append(body, "'end']}]}");
+
+    g_autoptr(ScAnswer) answer = test_answer(body->str);
+    g_autoptr(ScRecipe) recipe = test_recipe("{'extract':'a'}");
+    g_autoptr(GError) error = NULL;
+
+    g_assert_null(sc_extract_data(recipe, answer, NULL, &error));
+    g_assert_error(error, SC_ERROR, SC_ERROR_LIMIT);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -203,6 +220,7 @@ int main(int argc, char **argv)
     g_test_add_func("/embedded/no-cut-value", test_a_recipe_reads_no_cut_value);
     g_test_add_func("/embedded/flight-past-budget",
                     test_a_flight_stream_past_its_budget_is_not_read_in_part);
+    g_test_add_func("/embedded/route-data-past-limit", test_route_data_past_the_limit_is_not_read);
     g_test_add_func("/embedded/saved-pages", test_saved_pages);
     g_test_add_func("/embedded/sveltekit-data", test_sveltekit_data);
     return g_test_run();
