@@ -14,10 +14,24 @@ static ScWriteOutcome outcome_of(const ScReply *reply)
                                                         : SC_WRITE_MAY_HAVE_APPLIED;
 }
 
+/* Many sites answer a write with a page or a form, which holds the session's token. */
+static void hide_credentials(const ScClient *client, ScExtraction *extraction)
+{
+    if (!extraction || !extraction->data)
+        return;
+
+    g_autoptr(ScRedactor) redactor = sc_client_write_redactor(client);
+    g_autoptr(ScJson) data = extraction->data;
+
+    extraction->data = sc_redact_json(redactor, data);
+}
+
 ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route)
 {
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new_with_free_func((GDestroyNotify)sc_answer_free);
     ScAttempt attempt = {.tier = route.tier,
                          .plain = route.plain,
+                         .lookup_answers = op->read_only ? NULL : earlier,
                          .arguments = arguments,
                          .uuid_seed = op->read_only ? NULL : call->uuid_seed};
     int requests_before = call->client->cost.requests;
@@ -27,14 +41,16 @@ ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *argumen
 
     if (response) {
         reply->answer = sc_answer_new(response);
-        reply->verdict = sc_classify(op, reply->answer, arguments, sc_clock_now());
+        reply->verdict = sc_classify_after(earlier, op, reply->answer, arguments, sc_clock_now());
     }
     reply->route = route;
     reply->sent = attempt.sent;
     if (call->client->cost.requests > requests_before)
         call->tier = route.tier;
-    if (!op->read_only)
+    if (!op->read_only) {
         call->write = MAX(call->write, outcome_of(reply));
+        hide_credentials(call->client, reply->verdict->extraction);
+    }
     return reply;
 }
 

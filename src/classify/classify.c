@@ -211,8 +211,15 @@ static void judge_read(ScJudging *judging)
 
 ScVerdict *sc_classify(const ScOperation *op, ScAnswer *answer, const ScJson *arguments, gint64 now)
 {
+    return sc_classify_after(NULL, op, answer, arguments, now);
+}
+
+ScVerdict *sc_classify_after(const GPtrArray *earlier, const ScOperation *op, ScAnswer *answer,
+                             const ScJson *arguments, gint64 now)
+{
     ScJudging judging = {
         .answer = answer,
+        .earlier = earlier,
         .op = op,
         .arguments = arguments,
         .requested_url = op->request->url,

@@ -45,6 +45,11 @@ typedef struct {
 ScVerdict *sc_classify(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
                        gint64 now);
 
+/* Does the same, given the ScAnswer of each lookup that came before a write. An alert that one of
+ * those pages showed already is not about the write. */
+ScVerdict *sc_classify_after(const GPtrArray *earlier, const ScOperation *op, ScAnswer *answer,
+                             const ScJson *arguments, gint64 now);
+
 /* Classifies an answer with no operation to go by, such as a page, a lookup or a script. It is ok
  * unless it is a wall, a limit, a sign-in or a server's failure. Other statuses, 404 among them,
  * are left to the caller. `requested_url` is where the request was first sent. */

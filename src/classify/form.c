@@ -17,6 +17,8 @@
 #define ALERTS                                                                    \
     ":is([class*=err i], [id*=error i], [class*=danger i], [class*=conflict i], " \
     "[class*=negative i], [role=alert])" NOT_A_MESSAGE
+#define FORM_ALERTS \
+    ALERTS ":is(form *, [class*=form-err i], [class*=field i], [class*=validation i])"
 #define NOTICES \
     ":is([class*=warn i], [class*=notice i], [class*=flash i], [class*=alert i])" NOT_A_MESSAGE
 #define ERROR_PAGE "body:is([id*=error i], [class*=error i])"
@@ -38,6 +40,13 @@
     "(?i)^(?!.*\\bbut\\b).*\\b(((could not|couldn't|(was|were) unable to) (be )?|"  \
     "(was|were) not |(has|have) not been )(save|process|submit|post|accept|store)|" \
     "(session|token|form) (has |had )?expired|" DENIAL_WORDS ")"
+#define CONFIRMATIONS                                                                          \
+    ":is([class*=success i], [class*=positive i], [role=status], " NOTICES "):not(a, button, " \
+                                                                           "form)"
+#define SUCCESS_WORDS                                                                     \
+    "(?i)^(?!.*(\\b(not|no|never|cannot|unable|failed|error|already|be)\\b|n['’]t\\b))" \
+    ".*\\b(saved|updated|created|added|posted|success(ful(ly)?)?)\\b"
+#define INVALID_FIELD_MESSAGE "a field is marked as invalid"
 /* Messages kept ready for a script to show are hidden by a style sheet, which we do not read. */
 #define HIDING_CLASS "(?i)(^|[\\s-])(hidden|hide|d-none|modal|template|invalid-feedback)($|\\s)"
 
@@ -116,13 +125,41 @@ static bool is_named_error(const ScNode *node)
 /* One way to recognise an error message. */
 typedef struct {
     const char *selector;
-    const char *wording; /* what the element must say */
-    bool name_suffices;  /* an element whose class or id says "error" may say anything */
+    const char *wording;  /* what the element must say */
+    bool name_suffices;   /* an element whose class or id says "error" may say anything */
+    const ScNode *before; /* a page whose messages do not count; or NULL */
 } MessageRule;
+
+/* Numbers are left out, because a standing message may hold a time or a count. */
+static char *text_without_digits(const ScNode *node)
+{
+    char *text = sc_node_text(node), *end = text;
+
+    for (const char *at = text; *at; at++) {
+        if (!g_ascii_isdigit(*at))
+            *end++ = *at;
+    }
+    *end = '\0';
+    return text;
+}
+
+/* Returns the set of the texts that the rule's elements showed on the page before. */
+static GHashTable *standing_messages(const MessageRule *rule)
+{
+    GHashTable *texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) nodes = rule->before ? sc_select_all(rule->before, rule->selector) : NULL;
+
+    for (guint i = 0; nodes && i < nodes->len; i++) {
+        if (is_shown_message(nodes->pdata[i]))
+            g_hash_table_add(texts, text_without_digits(nodes->pdata[i]));
+    }
+    return texts;
+}
 
 static char *find_message(const ScNode *root, const MessageRule *rule, const ScJson *arguments)
 {
     g_autoptr(GPtrArray) nodes = sc_select_all(root, rule->selector);
+    g_autoptr(GHashTable) standing = standing_messages(rule);
 
     for (guint i = 0; i < nodes->len; i++) {
         const ScNode *node = nodes->pdata[i];
@@ -132,7 +169,10 @@ static char *find_message(const ScNode *root, const MessageRule *rule, const ScJ
 
         g_autofree char *text = sc_node_text(node);
         g_autofree char *own_words = sc_without_arguments(text, arguments);
+        g_autofree char *gist = text_without_digits(node);
 
+        if (g_hash_table_contains(standing, gist))
+            continue;
         if ((rule->name_suffices && is_named_error(node)) ||
             sc_regex_occurs(rule->wording, own_words, -1))
             return sc_text_shorten(text, -1, SC_MAX_QUOTE_CHARACTERS);
@@ -216,6 +256,38 @@ char *sc_form_error(const ScNode *root, const ScJson *arguments, const ScJson *s
     if (!message && hands_back_text(root, sent))
         message = find_refusal_notice(root, arguments);
     if (!message && sc_select_first(root, INVALID_FIELDS))
-        message = g_strdup("a field is marked as invalid");
+        message = g_strdup(INVALID_FIELD_MESSAGE);
+    return message;
+}
+
+static char *find_alert_about_write(const ScNode *root, const ScNode *before,
+                                    const ScJson *arguments)
+{
+    if (before)
+        return find_message(root, &(MessageRule){ALERTS, ERROR_WORDS, true, before}, arguments);
+
+    char *message = find_message(root, &(MessageRule){FORM_ALERTS, ERROR_WORDS, true}, arguments);
+
+    return message ? message
+                   : find_message(root, &(MessageRule){ALERTS, REFUSAL_WORDS, false}, arguments);
+}
+
+char *sc_form_refusal(const ScNode *root, const ScNode *before, const ScJson *arguments,
+                      const ScJson *sent)
+{
+    g_autofree char *confirmation =
+        find_message(root, &(MessageRule){CONFIRMATIONS, SUCCESS_WORDS, false, before}, arguments);
+
+    if (confirmation)
+        return NULL;
+
+    char *message = find_alert_about_write(root, before, arguments);
+    bool was_invalid = before && sc_select_first(before, INVALID_FIELDS);
+
+    if (!message && hands_back_text(root, sent))
+        message =
+            find_message(root, &(MessageRule){NOTICES, REFUSAL_WORDS, false, before}, arguments);
+    if (!message && !was_invalid && sc_select_first(root, INVALID_FIELDS))
+        message = g_strdup(INVALID_FIELD_MESSAGE);
     return message;
 }

@@ -10,6 +10,7 @@ typedef struct {
     const ScOperation *op;     /* NULL when there is none to go by */
     const ScJson *arguments;   /* may be NULL */
     const char *requested_url; /* may be NULL */
+    const GPtrArray *earlier;  /* of ScAnswer: those of the lookups of a write; may be NULL */
     gint64 now;
     int status;      /* the answer's own, or the one that its body reports in place of data */
     bool json_due;   /* the recipe reads JSON */

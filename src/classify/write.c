@@ -112,14 +112,31 @@ static bool judge_unexpected_page(ScJudging *judging)
            leave_unclear(judging, "the site answered JSON with a whole page" SUCCESS_HINT, NULL);
 }
 
+/* Returns the page with the write's form as a lookup fetched it before the write, or NULL. */
+static const ScNode *form_page_before(const ScJudging *judging)
+{
+    for (guint i = 0; judging->earlier && i < judging->earlier->len; i++) {
+        const ScNode *root = sc_page_root(judging->earlier->pdata[i]);
+
+        if (root && sc_form_is_shown(root, judging->op))
+            return root;
+    }
+    return NULL;
+}
+
 static bool judge_page(ScJudging *judging, const ScNode *root)
 {
     bool has_form = sc_form_is_shown(root, judging->op);
     g_autoptr(ScJson) sent = sent_fields(judging);
-    g_autofree char *refusal = has_form ? sc_form_error(root, judging->arguments, sent) : NULL;
+    g_autofree char *alert = has_form ? sc_form_error(root, judging->arguments, sent) : NULL;
+    g_autofree char *refusal =
+        alert ? sc_form_refusal(root, form_page_before(judging), judging->arguments, sent) : NULL;
 
     if (refusal)
         return take_as_refusal(judging, "the form came back with an error", refusal);
+    if (alert)
+        return leave_unclear(
+            judging, "the form came back with an error that may be about something else", alert);
 
     g_autofree char *message = sc_page_error(root, judging->arguments);
 

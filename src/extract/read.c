@@ -174,6 +174,63 @@ static ScJson *read_any(const ScRead *read, ScAnswer *answer, const ScJson *argu
     return sc_json_new_string(sc_headers_get(headers, read->expression));
 }
 
+static bool items_differ(const char *path, ScAnswer *answer)
+{
+    g_autofree char *of_each = sc_text_replace(path, "[0]", "[*]");
+    const ScJson *json = sc_answer_json(answer, NULL);
+    g_autoptr(ScJson) values = json ? sc_path_lookup(of_each, json) : NULL;
+
+    for (size_t i = 1; sc_json_is(values, SC_JSON_ARRAY) && i < sc_json_length(values); i++) {
+        if (!sc_json_equal(sc_json_at(values, 0), sc_json_at(values, i)))
+            return true;
+    }
+    return false;
+}
+
+static bool elements_differ(const char *spec, ScAnswer *answer)
+{
+    g_autoptr(ScHtmlField) field = sc_html_field_parse(spec, NULL);
+    const ScDocument *document = field ? sc_answer_document(answer, NULL) : NULL;
+    g_auto(GStrv) values =
+        document ? sc_html_field_read_all(field, sc_document_source(document)) : NULL;
+
+    for (char **value = values; value && *value; value++) {
+        if (!sc_text_equal(*value, values[0]))
+            return true;
+    }
+    return false;
+}
+
+static bool matches_differ(const char *pattern, ScAnswer *answer)
+{
+    g_autoptr(ScRegex) regex = sc_regex_new(pattern, NULL);
+    g_autofree char *first = NULL;
+    size_t length, offset = 0;
+    const char *text = sc_bytes_data(sc_answer_text(answer), &length);
+    ScRegexMatch match;
+
+    while (regex && sc_regex_search(regex, text, length, offset, &match, NULL) && match.found) {
+        g_autofree char *value =
+            g_strndup(text + match.group_start, match.group_end - match.group_start);
+
+        if (!first)
+            first = g_steal_pointer(&value);
+        else if (!sc_text_equal(value, first))
+            return true;
+        offset = MAX(match.end, match.start + 1);
+    }
+    return false;
+}
+
+bool sc_read_is_ambiguous(const ScRead *read, ScAnswer *answer)
+{
+    if (read->kind == SC_READ_JSON)
+        return !read->rows && items_differ(read->expression, answer);
+    if (read->kind == SC_READ_CSS)
+        return elements_differ(read->expression, answer);
+    return read->kind == SC_READ_REGEX && matches_differ(read->expression, answer);
+}
+
 ScJson *sc_read_value(const ScRead *read, ScAnswer *answer, const ScJson *arguments, GError **error)
 {
     static const char *const kinds[] = {
@@ -184,6 +241,10 @@ ScJson *sc_read_value(const ScRead *read, ScAnswer *answer, const ScJson *argume
     g_autoptr(ScJson) value = read_any(read, answer, arguments, &cause);
     const char *text = sc_json_scalar_text(value);
 
+    if (value && read->single && sc_read_is_ambiguous(read, answer)) {
+        sc_fail(&cause, SC_ERROR_INPUT, "the site shows several values, where one is needed");
+        sc_advise(&cause, "give arguments that match only one item");
+    }
     if (cause)
         g_propagate_error(error, cause);
     else if (read->copies ? !value : !text || !*text)

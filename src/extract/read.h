@@ -6,6 +6,7 @@
 
 /* Returns a non-empty string, a number or a boolean. Finding anything else is SC_ERROR_DRIFT, but a
  * `where` (filled from `arguments`) that leaves no item, or several, is SC_ERROR_INPUT.
+ * So are several different values for a read that is `single`.
  * SC_READ_COOKIE finds only a cookie that this very answer sets; callers look in the jar for
  * others.
  *
@@ -14,3 +15,7 @@
  * is SC_ERROR_DRIFT if a control that `unless` selects has a value. */
 ScJson *sc_read_value(const ScRead *read, ScAnswer *answer, const ScJson *arguments,
                       GError **error);
+
+/* Returns whether the read's selector or regex matches different values in the answer, or its path
+ * gives different ones for the items of a list whose first item it takes. */
+bool sc_read_is_ambiguous(const ScRead *read, ScAnswer *answer);

@@ -289,6 +289,50 @@ static ScSlot *lookup_slot(const ScDraft *source, const ScFoundRead *found)
     return slot;
 }
 
+/* Returns whether the value may be what tells one record from another. A page may gain forms, each
+ * with its own token or `action`, and a record may gain revisions, without any doubt arising. */
+static bool may_name_record(const Search *search, bool is_token)
+{
+    const char *name = search->cell->name;
+    const ScJson *const *arguments = search->study->arguments;
+    bool is_constant = search->draft->exchanges[1] && !sc_json_equal(arguments[0], arguments[1]) &&
+                       sc_text_equal(search->values[0], search->values[1]);
+
+    if (sc_name_is_revision(name) || (is_token && !sc_regex_occurs("(?i)key$", name, -1)))
+        return false;
+    return !is_constant || sc_name_is_identifier(name);
+}
+
+/* Returns whether the option's read had no choice to make in any run. */
+static bool saw_one_value(const Search *search, const Option *option)
+{
+    ScStudy *study = search->study;
+    const ScExchange *hops[SC_MAX_RUNS] = {option->first_hop};
+
+    if (search->draft->exchanges[1])
+        hops[1] = sc_counterpart(study->captures[1], option->first_hop, study->examples);
+    for (int run = 0; run < SC_MAX_RUNS && hops[run]; run++) {
+        const ScExchange *last = sc_capture_last_hop(study->captures[run], hops[run]);
+        ScAnswer *answer = sc_study_answer(study, last);
+
+        if (!answer || sc_read_is_ambiguous(&option->found->read, answer))
+            return false;
+    }
+    return true;
+}
+
+/* A write that was learned on a search's only result must not act on the first of several. */
+static bool needs_single_value(const Search *search, const Option *option, bool is_token)
+{
+    const ScRead *read = &option->found->read;
+    bool can_match_several = read->kind == SC_READ_JSON
+                                 ? !read->rows && strstr(read->expression, "[0]")
+                                 : read->kind == SC_READ_CSS || read->kind == SC_READ_REGEX;
+
+    return search->study->lesson->write && can_match_several && !read->copies &&
+           may_name_record(search, is_token) && saw_one_value(search, option);
+}
+
 static bool claim_piece(Search *search, ScDraft *draft, ScCell *cell, ScPiece *piece)
 {
     for (guint i = 0; i < search->options->len; i++) {
@@ -301,7 +345,9 @@ static bool claim_piece(Search *search, ScDraft *draft, ScCell *cell, ScPiece *p
         g_autoptr(ScUrl) url = sc_url_parse(source->requests[0]->url, NULL);
         bool is_token = sc_secret_is_token(cell->at, search->values[0]) ||
                         sc_redactor_find(search->study->redactor, search->values[0], -1);
+        ScSlot *slot = lookup_slot(source, option->found);
 
+        slot->read.single = needs_single_value(search, option, is_token);
         sc_draft_absorb(draft, source, is_token || search->seek == SC_SEEK_FIELD);
         if (option->found->param)
             sc_names_add(draft->placed, option->found->param);
@@ -310,7 +356,7 @@ static bool claim_piece(Search *search, ScDraft *draft, ScCell *cell, ScPiece *p
                            source->requests[0]->method, url->path, option->found->read.expression);
         piece->hole = g_strdup(SC_OWN_HOLE);
         piece->is_secret = is_token || sc_looks_random(search->values[0]);
-        sc_draft_claim(draft, cell, sc_piece_steal(piece), lookup_slot(source, option->found));
+        sc_draft_claim(draft, cell, sc_piece_steal(piece), slot);
         return true;
     }
     return false;

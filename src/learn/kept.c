@@ -98,6 +98,8 @@ static void keep_slots(ScStudy *study, ScDraft *draft, bool copies)
             continue;
         if (old->template || !find_source_again(study, draft, cell, old))
             keep_slot(draft, cell, old);
+        else if (cell->slot)
+            cell->slot->read.single = old->read.single;
     }
 }
 

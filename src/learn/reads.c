@@ -358,9 +358,9 @@ GPtrArray *sc_reads_find(ScAnswer *answer, const char *value, const GPtrArray *e
 
 void sc_read_copy(ScRead *copy, const ScRead *read)
 {
-    *copy = (ScRead){read->kind,           g_strdup(read->expression),
-                     g_strdup(read->rows), g_strdup(read->where),
-                     read->copies,         g_strdup(read->unless)};
+    *copy = (ScRead){
+        read->kind,   g_strdup(read->expression), g_strdup(read->rows), g_strdup(read->where),
+        read->copies, g_strdup(read->unless),     read->single};
 }
 
 GPtrArray *sc_reads_of(const ScRead *read)

@@ -2,6 +2,7 @@
  * request, so each is copied anew on every call, even where both examples had it empty. */
 #include <string.h>
 
+#include "base/regex.h"
 #include "base/text.h"
 #include "html/control.h"
 #include "html/document.h"
@@ -14,6 +15,8 @@
 
 #define MAX_FIELDS 64
 #define MAX_RECORD_DEPTH 3
+/* The id of a record's latest change, or of its parent, is empty where it has none. */
+#define RELATIVE_ID_NAME "(^|[^a-zA-Z])(last|latest|prev|previous|parent)[^a-z]"
 #define FILLED_HIDDEN "[type=hidden][value]:not([value=\"\"])"
 #define NO_FIELD "[type=submit], [type=button], [type=image], [type=reset], [type=file]"
 #define FIELDS ":is(textarea, select, input)[name]:not(" NO_FIELD ")"
@@ -176,14 +179,17 @@ static void copy_control(ScStudy *study, ScDraft *draft, const ScExchange *sourc
 }
 
 /* Returns whether another record may have this hidden field empty, as a new page has its date. A
- * token or an id is left to a lookup that insists on a value, because an edit without its id may
- * create a record. So is a field that shares its name with another control. */
+ * token or the record's id is left to a lookup that insists on a value, because an edit without its
+ * id may create a record. So is a field that shares its name with another control. */
 static bool may_be_empty(const char *form, const ScNode *hidden)
 {
     g_autofree char *selector = control_selector(form, hidden);
     g_autoptr(GPtrArray) namesakes = sc_select_all(sc_node_root(hidden), selector);
+    const char *name = sc_node_attribute(hidden, "name");
+    bool may_be_own_id =
+        sc_name_is_identifier(name) && !sc_regex_occurs(RELATIVE_ID_NAME, name, -1);
 
-    return namesakes->len == 1 && !sc_name_is_identifier(sc_node_attribute(hidden, "name")) &&
+    return namesakes->len == 1 && !may_be_own_id &&
            !sc_looks_random(sc_node_attribute(hidden, "value"));
 }
 

@@ -168,6 +168,7 @@ static const ScKey slot_keys[] = {
     {"where", SC_KEY_TEXT, offsetof(ScSlot, read.where)},
     {"copy", SC_KEY_BOOLEAN, offsetof(ScSlot, read.copies)},
     {"unless", SC_KEY_TEXT, offsetof(ScSlot, read.unless)},
+    {"single", SC_KEY_BOOLEAN, offsetof(ScSlot, read.single)},
     {"from", SC_KEY_OBJECT, offsetof(ScSlot, lookup), .schema = &sc_lookup_schema},
     {"clock", SC_KEY_GROUP, .keys = clock_keys},
     {"handshake", SC_KEY_GROUP, .keys = handshake_keys},

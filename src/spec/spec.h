@@ -76,6 +76,7 @@ typedef struct {
     char *where;  /* field={param}: selects the one item at which `expression` starts */
     bool copies;  /* `copy`: a field that a write sends back as it is, even if it is empty */
     char *unless; /* selects form controls that the write does not know; or NULL */
+    bool single;  /* all matches must give the same value, as they did in learning */
 } ScRead;
 
 typedef struct {

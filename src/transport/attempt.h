@@ -15,6 +15,7 @@ typedef struct {
     const char *uuid_seed; /* the same seed gives `gen` slots the same values; NULL for new ones */
     bool unpaced;          /* it follows a request that has just waited its turn */
     bool plain;            /* at tier 1: without the headers that claim to be a browser */
+    GPtrArray *lookup_answers; /* if not NULL, gains an ScAnswer of its own for each lookup */
 
     bool sent; /* set once the operation's own request may have reached the server */
 } ScAttempt;

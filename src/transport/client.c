@@ -1,7 +1,10 @@
 #include "transport/client.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "classify/classify.h"
+#include "policy/names.h"
 #include "policy/robots.h"
 #include "template/trigger.h"
 
@@ -95,6 +98,7 @@ void sc_client_free(ScClient *client)
     g_free(client->page_user_agent);
     sc_credentials_free(client->at_start);
     sc_credentials_free(client->as_guest);
+    g_clear_pointer(&client->at_write, sc_credentials_free);
     g_hash_table_unref(client->secrets_sent);
     g_hash_table_unref(client->handshakes);
     g_hash_table_unref(client->robots);
@@ -146,16 +150,53 @@ bool sc_client_check_answer(ScClient *client, ScAnswer *answer, const char *url,
     return sc_verdict_check(verdict, error);
 }
 
-ScRedactor *sc_client_redactor(const ScClient *client)
+static void add_secrets_sent(ScRedactor *redactor, const ScClient *client)
 {
-    ScRedactor *redactor = sc_redactor_new(client->credentials);
     GHashTableIter iterator;
     void *secret;
 
-    sc_redactor_add_credentials(redactor, client->at_start);
     g_hash_table_iter_init(&iterator, client->secrets_sent);
     while (g_hash_table_iter_next(&iterator, &secret, NULL))
         sc_redactor_add(redactor, "token", secret);
+}
+
+ScRedactor *sc_client_redactor(const ScClient *client)
+{
+    ScRedactor *redactor = sc_redactor_new(client->credentials);
+
+    sc_redactor_add_credentials(redactor, client->at_start);
+    add_secrets_sent(redactor, client);
+    return redactor;
+}
+
+/* Cookies also hold the user's name or e-mail address, which an answer may well repeat. */
+static bool is_credential(const ScCookie *cookie)
+{
+    g_autoptr(GString) value = sc_percent_decode(cookie->value, -1);
+
+    return sc_name_suggests_secret(cookie->name) ||
+           sc_is_login_cookie(cookie->name, cookie->value) ||
+           (sc_looks_random(value->str) && !strchr(value->str, '@'));
+}
+
+ScRedactor *sc_client_write_redactor(const ScClient *client)
+{
+    g_autoptr(ScCredentials) sent =
+        client->at_write ? sc_credentials_copy(client->at_write) : sc_credentials_new();
+
+    for (guint i = sent->cookies->len; i-- > 0;) {
+        if (!is_credential(sent->cookies->pdata[i]))
+            g_ptr_array_remove_index_fast(sent->cookies, i);
+    }
+    /* A stored value travels only through a slot, and is then among the secrets sent. */
+    for (guint i = sent->secrets->len; i-- > 0;) {
+        if (((const ScSecret *)sent->secrets->pdata[i])->kind != SC_SECRET_BASIC)
+            g_ptr_array_remove_index_fast(sent->secrets, i);
+    }
+
+    ScRedactor *redactor = sc_redactor_new(sent);
+
+    add_secrets_sent(redactor, client);
     return redactor;
 }
 

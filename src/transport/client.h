@@ -37,6 +37,7 @@ typedef struct {
     /* Private to this folder. */
     char *page_user_agent;    /* the operation's user agent, for its site's pages */
     ScCredentials *as_guest;  /* the cookies set by other ports of the site's host */
+    ScCredentials *at_write;  /* those with which a write last left; or NULL */
     GHashTable *secrets_sent; /* a set of char * */
     GHashTable *handshakes;   /* the latest value for each origin and header */
     GHashTable *robots;       /* the ScRobots of each origin */
@@ -78,6 +79,10 @@ bool sc_client_check_answer(ScClient *client, ScAnswer *answer, const char *url,
 /* Returns a redactor for every credential that the client holds, began with, or has looked up and
  * sent. */
 ScRedactor *sc_client_redactor(const ScClient *client);
+
+/* Returns a narrower set, for the data that answers a write: only the credentials that were sent.
+ * It leaves out settings, and cookies that the answer itself set, which may name the new record. */
+ScRedactor *sc_client_write_redactor(const ScClient *client);
 
 /* Redacts the message and the advice of the error in *error, if there is one. */
 void sc_client_redact_error(const ScClient *client, GError **error);

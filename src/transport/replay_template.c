@@ -203,6 +203,8 @@ static ScAnswer *answer_lookup(Replay *replay, const ScLookup *lookup, GError **
 
     if (!response)
         return NULL;
+    if (replay->attempt->lookup_answers)
+        g_ptr_array_add(replay->attempt->lookup_answers, sc_answer_new(response));
     answer = sc_answer_new(response);
     g_hash_table_insert(replay->answers, g_steal_pointer(&key), answer);
     return check_lookup_answer(replay, lookup, filled->request->url, answer, error) ? answer : NULL;

@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "extract/where.h"
+#include "template/layers.h"
 #include "template/match.h"
+#include "template/place.h"
 #include "template/session.h"
 #include "template/trigger.h"
 #include "template/verb.h"
@@ -104,6 +106,30 @@ static ScResponse *answer_of_target(const ScRunResult *result, GError **error)
     return response;
 }
 
+static bool is_argument_or_new_id(const ScOperation *op, char *const *at)
+{
+    for (guint i = 0; i < op->slots->len; i++) {
+        const ScSlot *slot = op->slots->pdata[i];
+
+        if (sc_place_equal(slot->at, at))
+            return slot->source == SC_SLOT_PARAM || slot->source == SC_SLOT_UUID;
+    }
+    return false;
+}
+
+/* No slot was filled for a request that the page built, so its tokens are known by their names. */
+static void note_tokens(ScClient *client, const ScOperation *op, const ScRequest *request)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(request);
+
+    for (guint i = 0; i < leaves->len; i++) {
+        const ScLeaf *leaf = leaves->pdata[i];
+
+        if (sc_secret_is_token(leaf->at, leaf->text) && !is_argument_or_new_id(op, leaf->at))
+            sc_client_note_secret(client, leaf->text);
+    }
+}
+
 /* The browser would resend a write over a connection that died, so it is sent over plain HTTP. */
 static ScResponse *send_built_write(ScClient *client, const ScOperation *op,
                                     const ScRequest *request, ScAttempt *attempt, GError **error)
@@ -111,6 +137,7 @@ static ScResponse *send_built_write(ScClient *client, const ScOperation *op,
     ScSend send = {.pace = SC_PACE_PAGE, .write = op};
     ScResponse *response = sc_send(client, request, &send, error);
 
+    note_tokens(client, op, request);
     attempt->sent = send.sent;
     return response;
 }

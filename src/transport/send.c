@@ -1,10 +1,13 @@
 #include "transport/send.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "classify/success.h"
 #include "http/http.h"
 #include "http/redirect.h"
+#include "policy/names.h"
 #include "template/match.h"
 #include "traffic/header_kind.h"
 #include "transport/veto.h"
@@ -146,6 +149,21 @@ static void record(ScCapture *capture, const ScRequest *request, const ScRespons
     exchange->redirected_from = exchange->id - 1;
 }
 
+/* Remembers the credentials with which a write leaves, so that its result can be rid of them. */
+static void note_write_credentials(ScClient *client, const ScRequest *request)
+{
+    g_clear_pointer(&client->at_write, sc_credentials_free);
+    client->at_write = sc_credentials_copy(client->credentials);
+    for (guint i = 0; i < request->headers->len; i++) {
+        const ScHeader *header = request->headers->pdata[i];
+        const char *scheme_end = strrchr(header->value, ' ');
+        const char *token = scheme_end ? scheme_end + 1 : header->value;
+
+        if (sc_is_credential_header(header->name) && sc_looks_random(token))
+            sc_client_note_secret(client, token);
+    }
+}
+
 static ScResponse *send_hop(ScClient *client, const ScRequest *request, ScSend *send,
                             const ScCredentials *credentials, bool is_first, GError **error)
 {
@@ -154,6 +172,8 @@ static ScResponse *send_hop(ScClient *client, const ScRequest *request, ScSend *
     bool sent = false;
 
     sc_headers_remove(outgoing->headers, "cookie");
+    if (send->write && is_first)
+        note_write_credentials(client, outgoing);
     if (send->plain || client->names_itself)
         stop_claiming_to_be_a_browser(outgoing->headers);
     if (credentials && !send->through_browser)
