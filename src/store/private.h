@@ -6,8 +6,8 @@
 #include "store/sql.h"
 
 #define SC_PRIVATE_FILE 0600
-#define SC_HOLD_WAIT_MS (30 * SC_SECOND_MS) /* for another process to release a spec or the state \
-                                             */
+/* How long to wait for another process to release a spec or the state file. */
+#define SC_HOLD_WAIT_MS (30 * SC_SECOND_MS)
 
 struct ScStore {
     char *home;
