@@ -1,5 +1,6 @@
 /* A site that has renamed its page param, or has no such page, may answer with its first page. The
- * first page is fetched for comparison only when the answer itself gives a sign of that. */
+ * first page is fetched for comparison only when the answer itself gives a sign of that. The same
+ * goes for the last page, with which some sites answer any number past the end. */
 #include "call/one_page.h"
 
 #include "base/text.h"
@@ -123,6 +124,33 @@ static void reject_if_first_page(ScCall *call, const ScJson *arguments, ScReply 
     sc_advise(&reply->verdict->error, "if the list does have that page, " SC_RELEARN_PAGING);
 }
 
+static void reject_if_past_the_end(ScCall *call, const ScJson *arguments, ScReply *reply)
+{
+    const ScOperation *op = call->op;
+    gint64 shown = sc_cursor_earlier_page_shown(op, reply->answer, arguments);
+
+    if (!shown || sc_reply_is_empty(reply))
+        return;
+
+    g_autoptr(ScJson) changed = sc_json_copy(arguments);
+
+    sc_json_set_printf(changed, op->paging->param, "%" G_GINT64_FORMAT, shown);
+
+    g_autoptr(ScJson) last_arguments = sc_params_bind(op->params, changed, NULL);
+    g_autoptr(ScReply) last =
+        last_arguments ? sc_call_send(call, op, last_arguments, reply->route) : NULL;
+
+    if (!last || !sc_reply_data(last) ||
+        sc_page_fingerprint(op->recipe, last) != sc_page_fingerprint(op->recipe, reply))
+        return;
+    sc_reply_reject(reply, SC_ERROR_SAME_PAGE,
+                    "the list has no such page: the site answers that %s with its last page, "
+                    "%" G_GINT64_FORMAT,
+                    op->paging->param, shown);
+    sc_advise(&reply->verdict->error, "give %s=%" G_GINT64_FORMAT " or less, or use --all",
+              op->paging->param, shown);
+}
+
 /* Returns what the answer says about a following page. */
 static ScMore describe_cursor(ScCall *call, const ScJson *arguments, ScReply *reply, ScJson *result)
 {
@@ -134,6 +162,8 @@ static ScMore describe_cursor(ScCall *call, const ScJson *arguments, ScReply *re
         sc_reply_fail(reply, error);
     else if (may_be_first_page(call, arguments, reply, cursor))
         reject_if_first_page(call, arguments, reply);
+    if (cursor && !reply->verdict->error && cursor->more != SC_MORE_YES)
+        reject_if_past_the_end(call, arguments, reply);
     if (!cursor || reply->verdict->error || cursor->more == SC_MORE_UNKNOWN)
         return SC_MORE_UNKNOWN;
 

@@ -9,11 +9,16 @@
 #include "extract/pick.h"
 #include "html/document.h"
 #include "html/field.h"
+#include "html/selector.h"
 #include "template/holes.h"
 #include "template/layers.h"
 #include "json/path.h"
 
 #define ADDRESS "^(https?://|(/[^?]*)?\\?)"
+#define LAST_OF_ALL "(?<!\\d)(\\d+) ?(?:/|of) ?\\1(?!\\d)"
+#define CURRENT_PAGE "[aria-current=page], .current, .active"
+#define MAX_PAGER_BYTES 200
+#define PAGER_LEVELS 2 /* a pager holds its links itself, or each in a list item */
 #define SHOW_ALL "(?i)^((show|view|see) all\\b|all\\W*$)"
 
 void sc_cursor_free(ScCursor *cursor)
@@ -180,6 +185,68 @@ static void read_header_cursor(const ScOperation *op, ScAnswer *answer, const Sc
     cursor->more = SC_MORE_NO;
     if (url)
         follow_address(op, url, arguments, cursor);
+}
+
+/* Returns the text as a page number, or 0 if it is none. */
+static gint64 page_number(const char *text)
+{
+    gint64 number = 0;
+
+    return text && g_ascii_string_to_signed(text, 10, 1, G_MAXINT32, &number, NULL) ? number : 0;
+}
+
+/* Whether the pager marks that number as the current one, or says "3 of 3" with it. */
+static bool pager_is_at(const ScNode *pager, gint64 number)
+{
+    g_autofree char *text = sc_node_text(pager);
+    g_autofree char *digits = g_strdup_printf("%" G_GINT64_FORMAT, number);
+    g_autoptr(GPtrArray) marked = sc_select_all(pager, CURRENT_PAGE);
+    g_autofree char *current = marked->len ? sc_node_text(marked->pdata[0]) : NULL;
+
+    return sc_text_equal(current, digits) ||
+           (strstr(text, digits) && sc_regex_occurs(LAST_OF_ALL, text, -1));
+}
+
+static bool stands_in_pager_at(const ScNode *link, gint64 number)
+{
+    const ScNode *pager = link->parent;
+
+    for (int i = 0; i < PAGER_LEVELS && pager && pager->text_length <= MAX_PAGER_BYTES; i++) {
+        if (pager_is_at(pager, number))
+            return true;
+        pager = pager->parent;
+    }
+    return false;
+}
+
+static gint64 page_linked(const ScOperation *op, const ScNode *link, const ScJson *arguments)
+{
+    g_autofree char *url = sc_node_link(link, "href");
+    g_autoptr(ScRequest) request = url ? sc_request_new("GET", url) : NULL;
+    g_autofree char *value = request ? value_in_request(op, request, arguments) : NULL;
+
+    return page_number(value);
+}
+
+gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,
+                                    const ScJson *arguments)
+{
+    gint64 asked = page_number(page_asked_for(op, arguments));
+    bool may_have_pager =
+        asked && op->recipe->format == SC_FORMAT_HTML && op->paging->kind != SC_PAGING_OFFSET;
+    const ScDocument *document = may_have_pager ? sc_answer_document(answer, NULL) : NULL;
+    g_autoptr(GPtrArray) links =
+        document ? sc_select_all(sc_document_visible(document), "a[href]") : NULL;
+    gint64 highest = 0;
+
+    for (guint i = 0; links && i < links->len; i++) {
+        gint64 linked = page_linked(op, links->pdata[i], arguments);
+
+        if (linked > highest && linked + 1 < asked &&
+            stands_in_pager_at(links->pdata[i], linked + 1))
+            highest = linked;
+    }
+    return highest ? highest + 1 : 0;
 }
 
 ScJson *sc_paging_count_on(const ScPaging *paging, const ScJson *arguments, size_t rows)

@@ -18,6 +18,11 @@ ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *
 void sc_cursor_free(ScCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCursor, sc_cursor_free)
 
+/* Returns the number that an HTML answer's pager gives as its own, if that is lower than the page
+ * asked for and the pager links to the page before it. Otherwise returns 0. */
+gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,
+                                    const ScJson *arguments);
+
 /* The page number or offset after a page of that many rows; NULL for other kinds of paging. */
 ScJson *sc_paging_count_on(const ScPaging *paging, const ScJson *arguments, size_t rows);
 

@@ -23,6 +23,9 @@
 #define EACH_ITEM "[*]."
 #define DEAD_LINK "(?i)^(#|javascript:|$)"
 #define PAGE_NUMBER_ENDING "(?i)^[/\\d]*(page[/_-]?\\d+/?)?([?#]|$)"
+#define NEXT_ITEM_WORDING "(?i)^\\W*next (post|article|story|entry)(?!s)"
+#define NEXT_ITEM_LINKS "[class*=post-navigation] a[href]"
+#define PAGED_ADDRESS "(?i)(pag(e|ed|ina)|offset|start)[=/_-]?\\d"
 #define NEXT_LINKS                                                                   \
     "a[rel~=next i][href], link[rel~=next i][href], a.next[href], .next > a[href], " \
     "a[aria-label^=next i][href], :is([class*=pagin i], .pager) a[href]:has-text(\"next\")"
@@ -128,12 +131,37 @@ static bool is_live_link(const ScNode *link)
            !sc_node_has_word(link->parent, "class", "disabled");
 }
 
+/* Returns the hrefs, borrowed, by which an article leads to the next article. Such a link says so
+ * in its words or by the name of its box. */
+static GHashTable *next_item_hrefs(const ScNode *root, const GPtrArray *next_links)
+{
+    GHashTable *hrefs = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) links = sc_select_all(root, NEXT_ITEM_LINKS);
+
+    for (guint i = 0; i < next_links->len; i++) {
+        const ScNode *link = next_links->pdata[i];
+
+        if (sc_regex_occurs(NEXT_ITEM_WORDING, sc_node_text_data(link), link->text_length))
+            g_ptr_array_add(links, next_links->pdata[i]);
+    }
+    for (guint i = 0; i < links->len; i++) {
+        const char *href = sc_node_attribute(links->pdata[i], "href");
+
+        if (!sc_regex_occurs(PAGED_ADDRESS, href, -1))
+            g_hash_table_add(hrefs, (gpointer)href);
+    }
+    return hrefs;
+}
+
 static bool has_next_link(const ScDocument *document)
 {
-    g_autoptr(GPtrArray) links = sc_select_all(sc_document_visible(document), NEXT_LINKS);
+    const ScNode *root = sc_document_visible(document);
+    g_autoptr(GPtrArray) links = sc_select_all(root, NEXT_LINKS);
+    g_autoptr(GHashTable) next_items = next_item_hrefs(root, links);
 
     for (guint i = 0; i < links->len; i++) {
-        if (is_live_link(links->pdata[i]))
+        if (is_live_link(links->pdata[i]) &&
+            !g_hash_table_contains(next_items, sc_node_attribute(links->pdata[i], "href")))
             return true;
     }
     return false;

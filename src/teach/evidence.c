@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "extract/extract.h"
 #include "html/document.h"
+#include "suggest/page.h"
 #include "json/rows.h"
 
 #define ROWS_COMPARED 20
@@ -105,6 +106,19 @@ bool sc_proposal_explains(const ScProposal *data, const ScProposal *seen)
     return explained && (double)explained >= MIN_ROWS_EXPLAINED * (double)compared &&
            (data->source->kind == SC_SOURCE_JSON ||
             data->candidate->count >= seen->candidate->count);
+}
+
+bool sc_proposal_supplies_text(const ScProposal *data, const ScProposal *shown)
+{
+    g_autoptr(ScJson) rows = read_rows(data);
+    g_autoptr(ScJson) shown_rows = read_rows(shown);
+    g_autoptr(GPtrArray) values = telling_values(rows);
+
+    for (size_t i = 0; i < MIN(sc_rows_count(shown_rows), ROWS_COMPARED); i++) {
+        if (make_up_a_text(sc_rows_at(shown_rows, i), values))
+            return true;
+    }
+    return false;
 }
 
 double sc_proposal_share_shown(const ScProposal *proposal, ScAnswer *page)
@@ -210,6 +224,40 @@ bool sc_proposal_lists_results(const ScProposal *proposal, char *const *terms)
     for (size_t i = 0; i < compared; i++)
         showing += shows_term(sc_rows_at(rows, i), terms);
     return showing >= MIN_RESULTS && (double)showing >= MIN_RESULTS_SHOWING_TERM * (double)compared;
+}
+
+static bool markup_lists_results(const char *markup, const char *url, char *const *terms)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(markup, strlen(markup));
+    g_autoptr(ScAnswer) answer = sc_answer_new_page(bytes, url);
+    const ScDocument *document = sc_answer_document(answer, NULL);
+    g_autoptr(GPtrArray) lists =
+        document ? sc_suggest_page_rows(document, (const char *const *)terms, 1) : NULL;
+
+    if (!lists || !lists->len)
+        return false;
+
+    g_autoptr(ScRecipe) recipe = sc_candidate_to_recipe(lists->pdata[0]);
+    ScSource source = {.kind = SC_SOURCE_HTML, .answer = answer};
+    ScProposal list = {.source = &source, .candidate = lists->pdata[0], .recipe = recipe};
+
+    return sc_proposal_lists_results(&list, terms);
+}
+
+bool sc_proposal_wraps_results(const ScProposal *proposal, char *const *terms)
+{
+    if (proposal->source->kind != SC_SOURCE_JSON || !proposal->candidate->is_record)
+        return false;
+
+    g_autoptr(ScJson) record = read_rows(proposal);
+    g_autoptr(GPtrArray) texts = sc_rows_texts(record);
+
+    for (guint i = 0; i < texts->len; i++) {
+        if (strstr(texts->pdata[i], "</") &&
+            markup_lists_results(texts->pdata[i], proposal->source->exchange->request->url, terms))
+            return true;
+    }
+    return false;
 }
 
 static bool is_first_row_of(const ScProposal *record, const ScProposal *list)

@@ -8,6 +8,14 @@
  * `data`: most of those rows show one of its values. */
 bool sc_proposal_explains(const ScProposal *data, const ScProposal *seen);
 
+/* Returns whether the values of `data` make up much of some text in the first rows of `shown`, an
+ * HTML proposal of any shape. */
+bool sc_proposal_supplies_text(const ScProposal *data, const ScProposal *shown);
+
+/* Returns whether the proposal is a JSON record with a text that is HTML, in which results for the
+ * `terms` are listed. */
+bool sc_proposal_wraps_results(const ScProposal *proposal, char *const *terms);
+
 /* Returns the share of the values in the proposal's first rows that `page` shows. Values that are
  * very short, or that most rows have, do not count. */
 double sc_proposal_share_shown(const ScProposal *proposal, ScAnswer *page);

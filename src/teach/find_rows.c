@@ -5,8 +5,10 @@
 #include "base/text.h"
 #include "extract/embedded.h"
 #include "extract/extract.h"
+#include "html/document.h"
 #include "suggest/repair.h"
 #include "teach/captured.h"
+#include "teach/evidence.h"
 #include "teach/teaching.h"
 #include "json/rows.h"
 
@@ -124,6 +126,67 @@ static void list_runners_up(ScTeaching *teaching, const GPtrArray *proposals,
     }
 }
 
+/* Returns whether a search's answer is only an envelope around its results' HTML. A record that is
+ * looked up by its address may well hold HTML with a list, and is not one. */
+static bool is_envelope(const ScTeaching *teaching, const ScProposal *proposal,
+                        const ScReading *reading)
+{
+    g_auto(GStrv) terms = sc_json_texts(teaching->plan->runs[0].examples);
+    bool has_steps = sc_json_length(sc_json_get(teaching->captures[0]->trigger, "steps"));
+
+    return !teaching->plan->one_record && (has_steps || sc_reading_is_search(reading)) &&
+           sc_proposal_wraps_results(proposal, terms);
+}
+
+static void refuse_envelope(const ScTeaching *teaching, const ScProposal *proposal, GError **error)
+{
+    const ScExchange *exchange = proposal->source->exchange;
+    const char *capture = teaching->plan->runs[0].capture;
+    g_autofree char *line = sc_request_line(exchange->request);
+
+    sc_fail(error, SC_ERROR_INPUT, "%s has the results only as HTML inside a JSON text", line);
+    sc_advise(error,
+              "if the results have an address of their own, learn that; to get the HTML as one "
+              "text, find its path with `sitecall inspect %s %d --outline`, then run "
+              "`sitecall add SITE OP --from %s --pick-request %d --extract PATH`",
+              capture, exchange->id, capture, exchange->id);
+}
+
+static char *shown_text(ScAnswer *page)
+{
+    const ScDocument *document = sc_answer_document(page, NULL);
+
+    return document ? sc_node_text(sc_document_visible(document)) : NULL;
+}
+
+/* Returns whether two pages that show different things are read as the very same record. */
+static bool misses_what_differs(const ScReading *reading)
+{
+    if (sc_rows_count(reading->data[0]) != 1 || !sc_rows_same(reading->data[0], reading->data[1]) ||
+        sc_answer_kind(reading->answers[0]) != SC_ANSWER_HTML || sc_reading_is_search(reading))
+        return false;
+
+    g_autofree char *text = shown_text(reading->answers[0]);
+    g_autofree char *other = shown_text(reading->answers[1]);
+
+    return !sc_text_equal(text, other);
+}
+
+/* What the better proposals showed about where the content is. */
+typedef struct {
+    bool is_wrapped;     /* it came as HTML inside JSON, so it can be read only as drawn */
+    ScAnswer *missed_in; /* it is in this page, though the page's record does not have it */
+} Content;
+
+static bool may_hold(const ScProposal *proposal, const Content *content)
+{
+    if (content->is_wrapped)
+        return proposal->source->kind == SC_SOURCE_DRAWN && !proposal->candidate->is_record;
+    return !content->missed_in || !sc_source_is_data(proposal->source) ||
+           !proposal->candidate->is_record ||
+           sc_proposal_share_shown(proposal, content->missed_in) > 0;
+}
+
 /* Learns the proposals in turn, and adopts the one that weighs most. Returns it, or NULL if none
  * can be learned. `*failure` is set to the first failure even when a later proposal is adopted. */
 static const ScProposal *adopt_heaviest(ScTeaching *teaching, const GPtrArray *proposals,
@@ -132,6 +195,7 @@ static const ScProposal *adopt_heaviest(ScTeaching *teaching, const GPtrArray *p
     const ScProposal *chosen = NULL;
     double best = -1;
     bool page_changed = false;
+    Content content = {0};
 
     for (guint i = 0; i < MIN(proposals->len, MAX_PROPOSALS_TRIED); i++) {
         const ScProposal *proposal = proposals->pdata[i];
@@ -139,11 +203,18 @@ static const ScProposal *adopt_heaviest(ScTeaching *teaching, const GPtrArray *p
 
         if (proposal->score <= best || g_error_matches(*failure, SC_ERROR, SC_ERROR_REFUSED))
             break;
+        if (!may_hold(proposal, &content))
+            continue;
 
         g_autoptr(ScReading) reading = sc_reading_of_proposal(teaching, proposal, first_failure);
 
         if (!reading)
             continue;
+        if (is_envelope(teaching, proposal, reading)) {
+            content.is_wrapped = true;
+            refuse_envelope(teaching, proposal, first_failure);
+            continue;
+        }
         /* Once the steps have changed its likeliest rows, no part of the server's page will do. */
         if (sc_reading_reads_sent_page(reading) &&
             (page_changed || sc_teaching_steps_changed_rows(teaching, proposal->recipe))) {
@@ -152,6 +223,9 @@ static const ScProposal *adopt_heaviest(ScTeaching *teaching, const GPtrArray *p
                     "the page shows other rows than the server sent, and asks for none");
             continue;
         }
+
+        if (proposal->source->kind == SC_SOURCE_HTML && misses_what_differs(reading))
+            content.missed_in = proposal->source->answer;
 
         double score = weigh(teaching, proposal, reading);
 
@@ -372,6 +446,15 @@ static bool refuse_blob(const ScTeaching *teaching, GError **error)
                             "have no markup of their own, that gives the whole text as one row");
 }
 
+static bool refuse_constant_record(GError **error)
+{
+    sc_fail(error, SC_ERROR_INPUT,
+            "nothing was saved: the examples' pages differ, but the record that was found is the "
+            "same in both");
+    return sc_advise(error, "name each value to read with --want NAME=VALUE, as the first "
+                            "example's page shows it");
+}
+
 bool sc_teaching_find_rows(ScTeaching *teaching, GError **error)
 {
     if (!adopt_suggestion(teaching, error) ||
@@ -381,6 +464,8 @@ bool sc_teaching_find_rows(ScTeaching *teaching, GError **error)
     if (teaching->rows_unsure && !sc_json_length(teaching->plan->wants) &&
         reads_a_blob(teaching->reading))
         return refuse_blob(teaching, error);
+    if (!sc_json_length(teaching->plan->wants) && misses_what_differs(teaching->reading))
+        return refuse_constant_record(error);
     if (teaching->rows_unsure && sc_rows_count(teaching->reading->data[0]) < MIN_TELLING_ROWS)
         sc_json_append_string(
             teaching->warnings,

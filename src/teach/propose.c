@@ -12,6 +12,8 @@
 
 #define CANDIDATES_PER_SOURCE 4
 #define MIN_SURE_LIST_SCORE 0.3
+#define MAX_BARE_RECORD_BYTES 30
+#define MIN_SHARE_PLAINLY_SHOWN 0.75
 
 /* A candidate's own score is multiplied by these. */
 #define WEIGHT_JSON_BEHIND_PAGE 1.3
@@ -19,6 +21,7 @@
 #define WEIGHT_OTHER_DATA 0.7
 #define WEIGHT_UNSEEN_DATA 0.3
 #define WEIGHT_PARTIAL_DATA 0.25 /* such as suggestions, beside the results in the HTML */
+#define WEIGHT_FRAME 0.2
 #define WEIGHT_DRAWN 0.35
 #define WEIGHT_WITHOUT_VALUES 0.6
 #define WEIGHT_WRONG_SHAPE 0.2
@@ -162,6 +165,64 @@ static void weigh_shapes(GPtrArray *proposals, char *const *terms, bool one_reco
     }
 }
 
+static bool is_sure_list(const ScProposal *proposal)
+{
+    return !proposal->candidate->is_record && proposal->candidate->score >= MIN_SURE_LIST_SCORE;
+}
+
+/* Returns whether embedded data only serves the page's scripts, as settings and interface labels
+ * do. The page may show some of its words, on buttons and in menus, but none in its content. */
+static bool is_for_scripts(const ScProposal *data, const GPtrArray *proposals,
+                           const ScProposal *seen)
+{
+    ScAnswer *page = seen->source->answer;
+
+    if (data->source->kind != SC_SOURCE_EMBEDDED ||
+        sc_proposal_share_shown(data, page) >= MIN_SHARE_PLAINLY_SHOWN)
+        return false;
+
+    for (guint i = 0; i < proposals->len; i++) {
+        const ScProposal *shown = proposals->pdata[i];
+        bool is_content = shown == seen || is_sure_list(shown) ||
+                          (shown->candidate->is_record && data->candidate->is_record);
+
+        if (shown->source == seen->source && is_content && sc_proposal_supplies_text(data, shown))
+            return false;
+    }
+    return true;
+}
+
+/* Returns whether the proposal is a page's record that has, beside its heading, at most a few words
+ * and no figure. */
+static bool is_bare_record(const ScProposal *proposal)
+{
+    const GPtrArray *fields = proposal->candidate->fields;
+    size_t length = 0;
+
+    if (!proposal->recipe->html || !proposal->candidate->is_record)
+        return false;
+
+    for (guint i = 0; i < fields->len; i++) {
+        const ScCandidateField *field = fields->pdata[i];
+
+        if (sc_text_equal(field->name, "title"))
+            continue;
+        if (strpbrk(field->sample, G_CSET_DIGITS))
+            return false;
+        length += strlen(field->sample);
+    }
+    return length <= MAX_BARE_RECORD_BYTES;
+}
+
+/* Returns whether the proposal belongs to the frame around the content that a person saw. Where
+ * there are inputs, a bare record may be just what they name, and the second run decides. */
+static bool is_frame(const ScProposal *proposal, const GPtrArray *proposals, const ScProposal *seen,
+                     bool has_inputs)
+{
+    return is_for_scripts(proposal, proposals, seen) ||
+           (!has_inputs && is_sure_list(seen) && is_bare_record(proposal));
+}
+
 GPtrArray *sc_propose_best(const ScSources *sources, bool one_record)
 {
     GPtrArray *proposals = g_ptr_array_new_with_free_func(proposal_free);
@@ -174,6 +235,7 @@ GPtrArray *sc_propose_best(const ScSources *sources, bool one_record)
 
     const ScProposal *seen = best_seen(proposals, sources->page);
     guint served = count_served(proposals, seen);
+    bool has_inputs = sources->terms[0] != NULL;
 
     for (guint i = 0; i < proposals->len; i++) {
         ScProposal *proposal = proposals->pdata[i];
@@ -183,8 +245,10 @@ GPtrArray *sc_propose_best(const ScSources *sources, bool one_record)
             proposal->score *= WEIGHT_PARTIAL_DATA;
         else if (seen && sc_proposal_was_replaced(proposal, proposals, sources->page))
             proposal->score *= WEIGHT_UNSEEN_DATA;
+        else if (seen && is_frame(proposal, proposals, seen, has_inputs))
+            proposal->score *= WEIGHT_FRAME;
         else
-            proposal->score = weigh(proposal, seen, sources->terms[0] != NULL);
+            proposal->score = weigh(proposal, seen, has_inputs);
     }
     g_ptr_array_sort(proposals, by_score);
     return proposals;
