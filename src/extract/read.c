@@ -60,26 +60,58 @@ static ScJson *read_css(const ScRead *read, ScAnswer *answer, GError **error)
     return sc_json_new_string(text);
 }
 
-/* Many servers clear a field that a form's request leaves out. */
-static bool check_no_unknown_control(const char *unless, const ScNode *root, GError **error)
+static bool has_value(const ScNode *control)
+{
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+
+    sc_control_add_values(control, values);
+    return values->len && *(const char *)values->pdata[0];
+}
+
+/* Many servers clear a field that a form's request leaves out. A page may also repeat the form with
+ * further fields, as for a reply to each comment, so one of the `controls` in a form that has no
+ * unknown field is enough. */
+static bool check_form_is_known(const char *unless, const ScNode *root, const GPtrArray *controls,
+                                GError **error)
 {
     g_autoptr(ScSelector) selector = sc_selector_parse(unless, error);
-    g_autoptr(GPtrArray) controls = selector ? sc_selector_all(selector, root) : NULL;
 
-    for (guint i = 0; controls && i < controls->len; i++) {
-        g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    if (!selector)
+        return false;
 
-        sc_control_add_values(controls->pdata[i], values);
-        if (!values->len || !*(const char *)values->pdata[0])
+    g_autoptr(GPtrArray) unknown = sc_selector_all(selector, root);
+    g_autoptr(GHashTable) other_forms = g_hash_table_new(NULL, NULL);
+    const char *name = NULL;
+
+    for (guint i = 0; i < unknown->len; i++) {
+        if (!has_value(unknown->pdata[i]))
             continue;
-
-        const char *name = sc_node_attribute(controls->pdata[i], "name");
-
-        sc_fail(error, SC_ERROR_DRIFT, "the form has a field \"%s\" that the write would leave out",
-                name ? name : "");
-        return sc_advise(error, "learn the write again, with this record as its first example");
+        g_hash_table_add(other_forms, (void *)sc_node_closest(unknown->pdata[i], "form"));
+        name = name ? name : sc_node_attribute(unknown->pdata[i], "name");
     }
-    return controls != NULL;
+    if (!name)
+        return true;
+    for (guint i = 0; i < controls->len; i++) {
+        if (!g_hash_table_contains(other_forms, sc_node_closest(controls->pdata[i], "form")))
+            return true;
+    }
+    sc_fail(error, SC_ERROR_DRIFT, "the form has a field \"%s\" that the write would leave out",
+            name);
+    return sc_advise(error, "learn the write again, with this record as its first example");
+}
+
+/* Returns whether the `values` are one and the same, given once by each form of the `controls`. */
+static bool forms_agree(const GPtrArray *controls, const GPtrArray *values)
+{
+    g_autoptr(GHashTable) forms = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < controls->len; i++)
+        g_hash_table_add(forms, (void *)sc_node_closest(controls->pdata[i], "form"));
+    for (guint i = 1; i < values->len; i++) {
+        if (!sc_text_equal(values->pdata[i], values->pdata[0]))
+            return false;
+    }
+    return values->len == g_hash_table_size(forms);
 }
 
 static ScJson *read_control(const ScRead *read, ScAnswer *answer, GError **error)
@@ -89,16 +121,16 @@ static ScJson *read_control(const ScRead *read, ScAnswer *answer, GError **error
 
     if (!document)
         return NULL;
-    if (read->unless &&
-        !check_no_unknown_control(read->unless, sc_document_source(document), error))
-        return NULL;
 
-    g_autoptr(GPtrArray) controls = sc_selector_all(selector, sc_document_source(document));
+    const ScNode *root = sc_document_source(document);
+    g_autoptr(GPtrArray) controls = sc_selector_all(selector, root);
     g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
 
+    if (read->unless && !check_form_is_known(read->unless, root, controls, error))
+        return NULL;
     for (guint i = 0; i < controls->len; i++)
         sc_control_add_values(controls->pdata[i], values);
-    if (values->len > 1) {
+    if (values->len > 1 && !forms_agree(controls, values)) {
         sc_fail(error, SC_ERROR_INPUT,
                 "the field has %u values here, and the write can send back only one", values->len);
         sc_advise(error, "make this change in the site's own page");

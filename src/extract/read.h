@@ -12,7 +12,7 @@
  *
  * A read that `copies` takes any JSON value. Its selector names a form control, and gives the text
  * that the control sends, false if it sends nothing, or null if the page has no such control. It
- * is SC_ERROR_DRIFT if a control that `unless` selects has a value. */
+ * is SC_ERROR_DRIFT if each form with that control has a value in one that `unless` selects. */
 ScJson *sc_read_value(const ScRead *read, ScAnswer *answer, const ScJson *arguments,
                       GError **error);
 

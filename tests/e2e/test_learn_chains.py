@@ -205,3 +205,23 @@ def test_an_edit_keeps_a_field_that_its_form_has_gained(sitecall, site, name):
     [request] = site.received(method="POST")
     assert sent_fields(request) == [(name, "Badger"), ("place", ""), ("remark", "Keep me")]
     assert "lookup for form:remark, path: added /notes/{id}/edit" in result["heal"]["changes"]
+
+
+def test_a_form_may_be_repeated_on_its_page_if_the_copies_agree(sitecall, site):
+    form = """<form method=post><input type=hidden name=board value=%s>%s
+    <textarea name=text></textarea><button>Post</button></form>"""
+    reply = "<input type=hidden name=parent value=5>"
+    others = {"busy": form % ("birds", reply), "mixed": form % ("fish", "")}
+    site.route("POST /posts/{name}", "Saved")
+    site.route("GET /posts/{name}",
+               lambda request: others.get(request.params["name"], "") + form % ("birds", ""))
+    sitecall.ok("add", "blog", "comment", "--write", "--trigger", site.url + "/posts/{name}",
+                "--example", "name=heron", "--example", "text=Grey",
+                "--steps", [fill("[name=text]", "{text}"), click("button")])
+    comment = ["call", "blog", "comment", "text=Red", "--allow-writes", *NO_BROWSER]
+
+    sitecall.ok(*comment, "name=busy")
+
+    assert sitecall.fails(*comment, "name=mixed")["write"] == "not_sent"
+    [request] = site.received(method="POST")
+    assert sent_fields(request) == [("board", "birds"), ("text", "Red")]
