@@ -22,9 +22,9 @@
 #define NOTICES \
     ":is([class*=warn i], [class*=notice i], [class*=flash i], [class*=alert i])" NOT_A_MESSAGE
 #define ERROR_PAGE "body:is([id*=error i], [class*=error i])"
-#define ERROR_TAG "^(\\w+[_:])?(error|fault)$"
+#define ERROR_TAG "^(\\w+:)?(error|fault)$"
 #define ERROR_PART_TAG "(code|message|msg|reason)$"
-#define NO_ERROR "(?i)^(0|false|no|none|null)?$"
+#define NO_ERROR "(?i)^(0+|20[01]|false|no|none|null|ok|success|no error)?$"
 #define TEXT_FIELDS ":is(textarea, input:not([type]), input[type=text i])[name]"
 #define INVALID_FIELDS ":is(input, textarea, select):is([aria-invalid=true], .is-invalid)"
 #define ERROR_NAME \
@@ -32,17 +32,21 @@
 #define ERROR_WORDS                                                                             \
     "(?i)\\b(error|invalid|failed|required|incorrect|denied|sorry|could not|cannot|can't|must|" \
     "try again|not (be )?(saved|valid|allowed)|already|too (long|short))\\b"
+/* A denial only raises a doubt, since it may be about a part of the write or about the next page.
+ */
 #define DENIAL_WORDS "not authori[sz]ed|(access|permission) (is |was )?denied"
 /* Forms carry standing notices with words such as "must" and "cannot". A notice therefore counts
- * only if it says, in the past tense, that the submission was not taken or was denied, and has no
- * "but", as in "Posted, but the picture could not be saved". */
+ * only if it says, in the past tense, that the submission was not taken, and has no "but", as in
+ * "Posted, but the picture could not be saved". */
+#define WITHOUT_BUT "^(?!.*\\bbut\\b).*\\b"
 #define REFUSAL_WORDS                                                               \
-    "(?i)^(?!.*\\bbut\\b).*\\b(((could not|couldn't|(was|were) unable to) (be )?|"  \
+    "(?i)" WITHOUT_BUT "(((could not|couldn't|(was|were) unable to) (be )?|"        \
     "(was|were) not |(has|have) not been )(save|process|submit|post|accept|store)|" \
-    "(session|token|form) (has |had )?expired|" DENIAL_WORDS ")"
+    "(session|token|form) (has |had )?expired)"
+#define DOUBTFUL_WORDS REFUSAL_WORDS "|" WITHOUT_BUT "(" DENIAL_WORDS ")"
 #define CONFIRMATIONS                                                                          \
     ":is([class*=success i], [class*=positive i], [role=status], " NOTICES "):not(a, button, " \
-                                                                           "form)"
+    "form)"
 #define SUCCESS_WORDS                                                                     \
     "(?i)^(?!.*(\\b(not|no|never|cannot|unable|failed|error|already|be)\\b|n['’]t\\b))" \
     ".*\\b(saved|updated|created|added|posted|success(ful(ly)?)?)\\b"
@@ -180,29 +184,47 @@ static char *find_message(const ScNode *root, const MessageRule *rule, const ScJ
     return NULL;
 }
 
-static char *find_refusal_notice(const ScNode *root, const ScJson *arguments)
+static char *find_doubtful_notice(const ScNode *root, const ScJson *arguments)
 {
-    return find_message(root, &(MessageRule){NOTICES, REFUSAL_WORDS, false}, arguments);
+    return find_message(root, &(MessageRule){NOTICES, DOUBTFUL_WORDS, false}, arguments);
+}
+
+/* Returns the code that an XML element has as an attribute or as its first part, or NULL. */
+static char *error_code(const ScNode *node)
+{
+    const ScNode *part = sc_node_first_child(node);
+
+    return part && g_str_has_suffix(part->name, "code") ? sc_node_text(part)
+                                                        : g_strdup(sc_node_attribute(node, "code"));
+}
+
+static bool is_error_element(const ScNode *node)
+{
+    if (!sc_node_is_element(node))
+        return false;
+
+    const ScNode *part = sc_node_first_child(node);
+    bool is_plain = sc_regex_occurs(ERROR_TAG, node->name, -1);
+
+    /* With no code, a name such as <last_error> is a field of the record. */
+    if (sc_node_attribute(node, "code"))
+        return is_plain || g_str_has_suffix(node->name, "_error");
+    /* Parsed as HTML, an empty <error/> takes in the elements that follow it. */
+    return is_plain && (!part || sc_regex_occurs(ERROR_PART_TAG, part->name, -1));
 }
 
 /* Returns what an XML element such as <error> or <soap:Fault> says, or else its code, or NULL. */
 static char *find_error_element(const ScNode *root)
 {
     for (const ScNode *node = root; node < sc_node_end(root); node++) {
-        if (!sc_node_is_element(node) || !sc_regex_occurs(ERROR_TAG, node->name, -1))
+        if (!is_error_element(node))
             continue;
 
-        const char *code = sc_node_attribute(node, "code");
-        const ScNode *part = sc_node_first_child(node);
-
-        /* Parsed as HTML, an empty <error/> takes in the elements that follow it. */
-        if (!code && part && !sc_regex_occurs(ERROR_PART_TAG, part->name, -1))
-            continue;
-
-        g_autofree char *text = node->text_length || !code ? sc_node_text(node) : g_strdup(code);
+        g_autofree char *code = error_code(node);
+        g_autofree char *text = sc_node_text(node);
 
         if (!sc_regex_occurs(NO_ERROR, code ? code : text, -1))
-            return sc_text_shorten(text, -1, SC_MAX_QUOTE_CHARACTERS);
+            return sc_text_shorten(*text ? text : code, -1, SC_MAX_QUOTE_CHARACTERS);
     }
     return NULL;
 }
@@ -214,7 +236,7 @@ char *sc_page_error(const ScNode *root, const ScJson *arguments)
 
     if (!message)
         message = find_error_element(root);
-    return message ? message : find_refusal_notice(root, arguments);
+    return message ? message : find_doubtful_notice(root, arguments);
 }
 
 static bool holds_text(const ScNode *field, const char *text)
@@ -254,7 +276,7 @@ char *sc_form_error(const ScNode *root, const ScJson *arguments, const ScJson *s
 
     /* A notice alone may be about something else, such as an attachment or another entry. */
     if (!message && hands_back_text(root, sent))
-        message = find_refusal_notice(root, arguments);
+        message = find_doubtful_notice(root, arguments);
     if (!message && sc_select_first(root, INVALID_FIELDS))
         message = g_strdup(INVALID_FIELD_MESSAGE);
     return message;
