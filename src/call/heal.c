@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "call/cool_down.h"
 #include "call/heal_log.h"
+#include "call/judge.h"
 #include "call/result.h"
 #include "call/stale.h"
 #include "call/tiers.h"
@@ -199,10 +200,20 @@ static bool may_lack_a_token(const ScCall *call, const ScReply *reply)
            sc_regex_occurs(FORGERY_TOKEN, reply->verdict->error->message, -1);
 }
 
+/* If the example still gets in, only these arguments are refused, as a private record is. */
+static bool example_gets_in(ScCall *call, const ScJson *arguments, ScReply *reply)
+{
+    g_autoptr(ScReply) example =
+        call->op->read_only ? sc_call_try_example(call, call->op, arguments, reply) : NULL;
+
+    return example && sc_reply_class(example) == SC_CLASS_OK;
+}
+
 void sc_heal_refusal(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
     if (call->options->no_heal || call->runtime->max_tier == SC_TIER_HTTP ||
-        !may_lack_a_token(call, *reply) || !sc_reply_allows_resend(*reply, call->op))
+        !may_lack_a_token(call, *reply) || !sc_reply_allows_resend(*reply, call->op) ||
+        example_gets_in(call, arguments, *reply))
         return;
 
     g_autoptr(ScReply) healed = sc_reply_new_blank();

@@ -426,6 +426,8 @@ class Notes:
     def answer(self, request):
         if request.headers.get("x-csrf-token", "") != self.wanted:
             return fixture.json({"message": "CSRF token mismatch."}, 403)
+        if request.query.get("q") == "private":
+            return fixture.json({"message": "Unauthorized"}, 401)
         if request.method == "POST":
             self.added.append(request.json["text"])
             return {"id": 1}
@@ -445,6 +447,16 @@ def test_a_new_token_that_looks_like_a_sign_in_is_healed_if_the_page_gets_in(sit
     assert refused["class"] == "auth" and "stale" not in refused["reason"]
     assert healed["healed"] and healed["data"] == [{"text": "badger 1"}, {"text": "badger 2"}]
     assert sitecall.ok("call", "notes", "find", "q=kite", *NO_BROWSER)["tier"] == 1
+
+
+def test_a_private_record_is_no_reason_to_heal(sitecall, site):
+    Notes(site)
+    sitecall.ok("add", "notes", "find", "--trigger", site.url + "/notes?q={q}",
+                "--example", "q=otter", "--example2", "q=heron", "--extract", "notes")
+    site.requests.clear()
+
+    assert sitecall.fails("call", "notes", "find", "q=private")["class"] == "auth"
+    assert len(site.received("/notes")) == 1  # by tier 2; a heal would load it again
 
 
 def test_a_write_that_lacks_a_new_token_is_healed_and_arrives_once(sitecall, site):
