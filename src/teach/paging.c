@@ -249,13 +249,12 @@ static ScPaging *paging_seen(const ScTeaching *teaching, guint run)
     return NULL;
 }
 
-/* Returns whether the paging param's default may stand for a later page than the first. */
+/* Returns whether the paging param's default may stand for a later page than the first. Offsets
+ * too may count from 1. */
 static bool may_start_late(const ScPaging *paging, const ScParam *param)
 {
-    if (paging->kind == SC_PAGING_NUMBERED)
+    if (paging->kind == SC_PAGING_NUMBERED || paging->kind == SC_PAGING_OFFSET)
         return sc_json_integer(param->default_value, 0) > 1;
-    if (paging->kind == SC_PAGING_OFFSET)
-        return sc_json_integer(param->default_value, 0) > 0;
     return param->default_value != NULL;
 }
 

@@ -220,3 +220,18 @@ def test_an_endless_list_is_paged_by_the_number_that_scrolling_sends(sitecall, s
     learned = sitecall.ok("learn", site.url, "--steps", [press("End")])
 
     assert all_titles(sitecall, learned) == ALL_TITLES
+
+
+def test_an_offset_that_counts_from_one_is_not_rewound(sitecall, site):
+    site.route("/", """<button onclick="
+        fetch('/list?offset=1').then(answer => answer.json()).then(page => document.body.innerHTML =
+          page.map(row => `<p>${row.title}</p>`).join(''))">Show</button>""")
+
+    @site.route("/list")
+    def listing(request):
+        offset = int(request.query["offset"])
+        return [row for number, row in enumerate(SURVEYS, 1) if offset <= number < offset + 25]
+
+    learned = sitecall.ok("learn", site.url, "--steps", [click("button")])
+
+    assert all_titles(sitecall, learned) == ALL_TITLES
