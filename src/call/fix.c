@@ -14,6 +14,8 @@
 #include "suggest/repair.h"
 #include "teach/captured.h"
 #include "teach/recapture.h"
+#include "template/layers.h"
+#include "template/slots.h"
 #include "template/verb.h"
 #include "transport/attempt.h"
 
@@ -319,6 +321,36 @@ static bool may_stand_in(const ScOperation *op, const ScLearned *learned)
     return sc_request_is_same_write(learned->requests[0]->request, op);
 }
 
+/* Returns whether `found` has a field, a header or a slot that `old` lacks. */
+static bool sends_more(const ScOperation *found, const ScOperation *old)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(found->request);
+
+    for (guint i = 0; i < leaves->len; i++) {
+        const ScLeaf *leaf = leaves->pdata[i];
+        g_autoptr(ScJson) earlier = sc_layers_read(old->request, leaf->at);
+
+        if (!earlier && !sc_place_is_browser_made(leaf->at))
+            return true;
+    }
+    for (guint i = 0; i < found->slots->len; i++) {
+        const ScSlot *slot = found->slots->pdata[i];
+        const ScSlot *earlier = sc_slots_find_at(old->slots, slot->at);
+
+        if (!earlier || earlier->source != slot->source)
+            return true;
+    }
+    return false;
+}
+
+/* A write that has not drifted was refused, perhaps for want of a new token. A value that merely
+ * differs in each run of the page is no reason to send it once more. */
+static bool is_worth_sending(const Search *search, const ScOperation *found)
+{
+    return found->read_only || search->drifted->verdict->error ||
+           sends_more(found, search->call->op);
+}
+
 static void try_recaptured(Search *search, const ScLearned *learned)
 {
     const ScOperation *found = learned->operation;
@@ -335,7 +367,7 @@ static void try_recaptured(Search *search, const ScLearned *learned)
 
     if (changes[0] && search->fix->page_drifted)
         repair_recipe(search, found, answer);
-    else if (changes[0])
+    else if (changes[0] && is_worth_sending(search, found))
         try_candidate(search, "recapture", found, NULL);
 }
 

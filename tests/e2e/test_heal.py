@@ -468,3 +468,15 @@ def test_a_write_that_lacks_a_new_token_is_healed_and_arrives_once(sitecall, sit
     result = sitecall.ok("call", "notes", "add", "text=gate open", "--allow-writes")
 
     assert (result["write"], result["healed"], notes.added) == ("accepted", True, ["gate open"])
+
+
+def test_a_refused_write_is_not_sent_again_for_a_value_that_always_changes(sitecall, site):
+    site.route("/notes", """<input id=t><button onclick="fetch('/api/notes', {method: 'POST',
+        body: JSON.stringify({text: t.value, took: performance.now()})})">Save</button>""")
+    site.route("/api/notes", fixture.json({"message": "Unauthorized"}, 401))
+    sitecall.ok("add", "notes", "add", "--write", "--trigger", site.url + "/notes",
+                "--example", "text=fence down", "--steps", [fill("#t", "{text}"), click("button")])
+
+    result = sitecall.fails("call", "notes", "add", "text=gate open", "--allow-writes")
+
+    assert (result["class"], len(site.received(method="POST"))) == ("auth", 1)
