@@ -290,7 +290,10 @@ static size_t prose_length(const ScNode *root, const ScNode *block)
     size_t length = 0;
 
     for (const ScNode *node = root; node < sc_node_end(root); node++) {
-        if (node == block || sc_text_listed(node->name, frame_tags))
+        /* Some sites wrap all their content in one form. */
+        bool is_frame = sc_text_listed(node->name, frame_tags) && !sc_node_contains(node, block);
+
+        if (node == block || is_frame)
             node = sc_node_end(node) - 1;
         else if (node->kind == SC_NODE_TEXT)
             length += node->text_length;

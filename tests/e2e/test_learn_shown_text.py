@@ -37,6 +37,17 @@ def test_a_code_sample_is_not_taken_for_the_rows(sitecall, site):
     assert sitecall.ok("learn", site.url + "/guide", *NO_BROWSER)["format"] == "html"
 
 
+def test_a_list_inside_a_form_is_not_the_json_of_its_first_row(sitecall, site):
+    row = """<tr><td><a href="/log/%d">%s</a><td>Sent<td><pre>{"tries": [1, 2]}</pre>"""
+    site.route("/find", lambda request: "<form><table>" + "".join(
+        row % entry for entry in enumerate(titles_of(request.query["q"]))))
+
+    learned = sitecall.ok("learn", site.url + "/find?q={q}", *EXAMPLES)
+    result = sitecall.ok("call", learned["site"], learned["op"], "q=otter", *NO_BROWSER)
+
+    assert titles(result) == titles_of("otter")
+
+
 def test_json_beside_much_prose_is_refused_with_flags_that_read_it(sitecall, site):
     site.route("/find", lambda request: page(results(request), PROSE))
 
