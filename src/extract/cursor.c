@@ -19,7 +19,7 @@
 #define CURRENT_PAGE "[aria-current=page], .current, .active"
 #define MAX_PAGER_BYTES 200
 #define PAGER_LEVELS 2 /* a pager holds its links itself, or each in a list item */
-#define SHOW_ALL "(?i)^((show|view|see) all\\b|all\\W*$)"
+#define SHOW_ALL "(?i)^((show|view|see) all\\b|all[\\W\\d]*(pages|results|items)?\\W*$)"
 
 void sc_cursor_free(ScCursor *cursor)
 {

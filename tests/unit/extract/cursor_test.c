@@ -34,6 +34,8 @@ static void test_cursors(void)
         {BY_LINK, "<li>a<a rel=next href=?_next=2>x</a>", NULL, SC_MORE_YES, "'2'"},
         {BY_LINK, "<li>a<a class=more href=?from=2>x</a>", NULL, SC_MORE_YES},
         {BY_LINK, "<li>a<a class=more href=?all=>Show all</a>", NULL, SC_MORE_NO},
+        {BY_LINK, "<li>a<a class=more href=?all=>All (57)</a>", NULL, SC_MORE_NO},
+        {BY_LINK, "<li>a<a class=more href=?all=>All 57 results</a>", NULL, SC_MORE_NO},
         {BY_LINK, "<li>a<a class=more href=?_next=2>All about otters</a>", NULL, SC_MORE_YES,
          "'2'"},
         {BY_LINK, "<li>a<a class=more href=#>x</a>", NULL, SC_MORE_NO},
