@@ -3,12 +3,11 @@
  * what they read in the second run. */
 #include "base/shell.h"
 #include "base/text.h"
-#include "extract/embedded.h"
 #include "extract/extract.h"
-#include "html/document.h"
 #include "suggest/repair.h"
 #include "teach/captured.h"
 #include "teach/evidence.h"
+#include "teach/misreading.h"
 #include "teach/teaching.h"
 #include "json/rows.h"
 
@@ -19,7 +18,6 @@
 #define MIN_RUNNER_UP_SHARE 0.02
 #define MIN_RECORD_BESIDE_LIST_SHARE 0.5
 #define MIN_TELLING_ROWS 3
-#define MIN_BLOB_BYTES 200
 #define WEIGHT_SEARCH_AS_RECORD 0.1
 #define WEIGHT_SAME_IN_BOTH_RUNS 0.25
 #define WEIGHT_MISSING_IN_SECOND_RUN 0.2
@@ -126,52 +124,6 @@ static void list_runners_up(ScTeaching *teaching, const GPtrArray *proposals,
     }
 }
 
-/* Returns whether a search's answer is only an envelope around its results' HTML. A record that is
- * looked up by its address may well hold HTML with a list, and is not one. */
-static bool is_envelope(const ScTeaching *teaching, const ScProposal *proposal,
-                        const ScReading *reading)
-{
-    g_auto(GStrv) terms = sc_json_texts(teaching->plan->runs[0].examples);
-    bool has_steps = sc_json_length(sc_json_get(teaching->captures[0]->trigger, "steps"));
-
-    return !teaching->plan->one_record && (has_steps || sc_reading_is_search(reading)) &&
-           sc_proposal_wraps_results(proposal, terms);
-}
-
-static void refuse_envelope(const ScTeaching *teaching, const ScProposal *proposal, GError **error)
-{
-    const ScExchange *exchange = proposal->source->exchange;
-    const char *capture = teaching->plan->runs[0].capture;
-    g_autofree char *line = sc_request_line(exchange->request);
-
-    sc_fail(error, SC_ERROR_INPUT, "%s has the results only as HTML inside a JSON text", line);
-    sc_advise(error,
-              "if the results have an address of their own, learn that; to get the HTML as one "
-              "text, find its path with `sitecall inspect %s %d --outline`, then run "
-              "`sitecall add SITE OP --from %s --pick-request %d --extract PATH`",
-              capture, exchange->id, capture, exchange->id);
-}
-
-static char *shown_text(ScAnswer *page)
-{
-    const ScDocument *document = sc_answer_document(page, NULL);
-
-    return document ? sc_node_text(sc_document_visible(document)) : NULL;
-}
-
-/* Returns whether two pages that show different things are read as the very same record. */
-static bool misses_what_differs(const ScReading *reading)
-{
-    if (sc_rows_count(reading->data[0]) != 1 || !sc_rows_same(reading->data[0], reading->data[1]) ||
-        sc_answer_kind(reading->answers[0]) != SC_ANSWER_HTML || sc_reading_is_search(reading))
-        return false;
-
-    g_autofree char *text = shown_text(reading->answers[0]);
-    g_autofree char *other = shown_text(reading->answers[1]);
-
-    return !sc_text_equal(text, other);
-}
-
 /* What the better proposals showed about where the content is. */
 typedef struct {
     bool is_wrapped;     /* it came as HTML inside JSON, so it can be read only as drawn */
@@ -210,9 +162,9 @@ static const ScProposal *adopt_heaviest(ScTeaching *teaching, const GPtrArray *p
 
         if (!reading)
             continue;
-        if (is_envelope(teaching, proposal, reading)) {
+        if (sc_reading_is_envelope(teaching, proposal, reading)) {
             content.is_wrapped = true;
-            refuse_envelope(teaching, proposal, first_failure);
+            sc_refuse_envelope(teaching, proposal, first_failure);
             continue;
         }
         /* Once the steps have changed its likeliest rows, no part of the server's page will do. */
@@ -224,7 +176,7 @@ static const ScProposal *adopt_heaviest(ScTeaching *teaching, const GPtrArray *p
             continue;
         }
 
-        if (proposal->source->kind == SC_SOURCE_HTML && misses_what_differs(reading))
+        if (proposal->source->kind == SC_SOURCE_HTML && sc_reading_misses_what_differs(reading))
             content.missed_in = proposal->source->answer;
 
         double score = weigh(teaching, proposal, reading);
@@ -409,63 +361,13 @@ static bool choose_from_second_run(ScTeaching *teaching, GError **error)
     return adopt_suggestion(teaching, error);
 }
 
-/* Returns whether each run's page is read as one row, and the two rows differ in nothing but one
- * long text. The results are then somewhere inside that text. */
-static bool reads_a_blob(const ScReading *reading)
-{
-    const ScJson *row = sc_rows_at(reading->data[0], 0), *other = sc_rows_at(reading->data[1], 0);
-    size_t differing = 0, length = 0;
-
-    if (sc_rows_count(reading->data[0]) != 1 || sc_rows_count(reading->data[1]) != 1)
-        return false;
-
-    for (size_t i = 0; i < sc_json_length(row); i++) {
-        const ScJson *value = sc_json_at(row, i);
-
-        if (!sc_json_equal(value, sc_json_get(other, sc_json_key_at(row, i)))) {
-            differing++;
-            length = sc_json_string(value) ? strlen(sc_json_string(value)) : 0;
-        }
-    }
-    return differing == 1 && length >= MIN_BLOB_BYTES;
-}
-
-static bool refuse_blob(const ScTeaching *teaching, GError **error)
-{
-    const char *capture = teaching->plan->runs[0].capture;
-
-    sc_fail(error, SC_ERROR_INPUT,
-            "nothing was saved: the search's page shows no rows, only one long text");
-    if (sc_json_get(sc_answer_embedded(teaching->reading->answers[0]), SC_EMBEDDED_PRE))
-        return sc_advise(error,
-                         "the text holds JSON: run `sitecall inspect %s --outline` to see its "
-                         "paths, then `sitecall add SITE OP --from %s --embedded " SC_EMBEDDED_PRE
-                         " --extract PATH`",
-                         capture, capture);
-    return sc_advise(error, "name a value of one result with --want NAME=VALUE; if the results "
-                            "have no markup of their own, that gives the whole text as one row");
-}
-
-static bool refuse_constant_record(GError **error)
-{
-    sc_fail(error, SC_ERROR_INPUT,
-            "nothing was saved: the examples' pages differ, but the record that was found is the "
-            "same in both");
-    return sc_advise(error, "name each value to read with --want NAME=VALUE, as the first "
-                            "example's page shows it");
-}
-
 bool sc_teaching_find_rows(ScTeaching *teaching, GError **error)
 {
     if (!adopt_suggestion(teaching, error) ||
         (teaching->rows_unsure && !choose_from_second_run(teaching, error)))
         return false;
-
-    if (teaching->rows_unsure && !sc_json_length(teaching->plan->wants) &&
-        reads_a_blob(teaching->reading))
-        return refuse_blob(teaching, error);
-    if (!sc_json_length(teaching->plan->wants) && misses_what_differs(teaching->reading))
-        return refuse_constant_record(error);
+    if (!sc_json_length(teaching->plan->wants) && !sc_teaching_check_reading(teaching, error))
+        return false;
     if (teaching->rows_unsure && sc_rows_count(teaching->reading->data[0]) < MIN_TELLING_ROWS)
         sc_json_append_string(
             teaching->warnings,
