@@ -136,89 +136,90 @@ static void test_terms_choose_between_lists(void)
     g_assert_cmpstr(((ScCandidate *)searched->pdata[0])->items, ==, ".hits li");
 }
 
+static const struct {
+    const char *body;
+    ScWant wants[2];
+    guint count;
+    const char *expected;
+} wanted_cases[] = {
+    {link_board,
+     {{"title", "coastal  MEADOW for sale"}, {"points", "22 points"}},
+     30,
+     "tr.athing: title=.titleline a; points=+ tr .score"},
+    {link_board, {{"comments", "51 comments"}}, 30, "tr.athing: comments=+ tr a:nth-child(5)"},
+    {shop_grid, {{"cost", "$5.99"}}, 12, "div.product-card: cost=.product-price"},
+    {shop_grid,
+     {{"link", "https://site.test/p/3"}, {"picture", "/i/3.jpg"}},
+     12,
+     "div.product-card: link=h3 a@href; picture=img@data-src"},
+    {utility_cards, {{"name", "Coastal meadow for sale"}}, 9, "main a.flex: name=.text-lg"},
+    {plain_table, {{"area", "300"}}, 12, "#cities tr:has(td): area=td:nth-child(2)"},
+    {glossary,
+     {{"term", "Brisk lantern for sale"}, {"meaning", "about the Brisk lantern"}},
+     10,
+     ".terms dt: term=; meaning=+ dd"},
+    {product_page, {{"name", "Copper kettle"}}, 1, "body: name=h1"},
+    {product_page,
+     {{"price", "$49.00"}, {"origin", "Wales"}},
+     1,
+     "body: price=span.price; origin=th:text-is(\"Made in\") + td"},
+    {"<h1>Kettle</h1><table id=facts><tr><td>Weight<td>2 "
+     "kg<tr><td>Colour<td>Red<tr><td>Size<td>L</table>",
+     {{"colour", "Red"}, {"size", "L"}},
+     1,
+     "body: colour=td:text-is(\"Colour\") + td; size=td:text-is(\"Size\") + td"},
+    {product_page, {{"colour", "Red"}}, 1, "body: colour=th:text-is(\"Colour\") + td"},
+    {product_page, {{"price", "$49.00"}}, 1, "body: price=span.price"},
+    {"<ul id=hits><li class=hit><a href=/1>The only one</a> <i>new</i></ul>",
+     {{"title", "The only one"}},
+     1,
+     "li.hit: title=a"},
+    {"<div class=wide><ul>{{05:<li class=part>~</li>}}</ul></div>"
+     "<div class=narrow><ul>{{05:<li class=part>~</li>}}</ul></div>",
+     {{"part", "Coastal meadow for sale"}},
+     5,
+     ".wide li.part: part="},
+    {"<table id=t><tr><td><b>Name</b><td><b>Size</b></tr>{{03:<tr><td colspan=2>Group ^</tr>"
+     "((02:<tr><td><a href=/^>Thing ^</a><td>^ kg</tr>))}}</table>",
+     {{"name", "Thing 2"}},
+     6,
+     "#t tr:has(a): name=a"},
+    {"<div class='hit sponsored'><h3>Buy now</h3></div>{{04:<div class=hit><h3>~</h3></div>}}",
+     {{"title", "Coastal meadow for sale"}},
+     4,
+     "div.hit:not(.sponsored): title="},
+    {"{{03:<section><p>` ` ` `</p><ul>((03:<li><a href=/^>Thing ^</a></li>))</ul></section>}}",
+     {{"name", "Thing 2"}},
+     9,
+     ".page > section > ul > li: name="},
+    {"{{02:<div class=good><h3>~</h3><span class=price>$^</span></div>}}<div class=good>"
+     "<h3>Reduced</h3><span class='price was'>$9</span><span class=price>$8</span></div>",
+     {{"price", "$1"}},
+     3,
+     "div.good: price=span[class=\"price\"]"},
+    {"<div class=wide><div class=clearfix>{{05:<p class=part>~</p>}}</div></div><div "
+     "class=narrow>"
+     "{{05:<p class=part>~</p>}}<h3>Tools</h3>{{04:<p class=part>Tool ^</p>}}</div>",
+     {{"part", "Coastal meadow for sale"}},
+     5,
+     ".page > div > div > p.part: part="},
+    {"<div class=product><h3><a href=/1>The only one</a></h3><span class=price>$4</span></div>",
+     {{"title", "The only one"}, {"price", "$4"}},
+     1,
+     "div.product: title=h3; price=.price"},
+};
+
 static void test_wanted(void)
 {
-    static const struct {
-        const char *body;
-        ScWant wants[2];
-        guint count;
-        const char *expected;
-    } cases[] = {
-        {link_board,
-         {{"title", "coastal  MEADOW for sale"}, {"points", "22 points"}},
-         30,
-         "tr.athing: title=.titleline a; points=+ tr .score"},
-        {link_board, {{"comments", "51 comments"}}, 30, "tr.athing: comments=+ tr a:nth-child(5)"},
-        {shop_grid, {{"cost", "$5.99"}}, 12, "div.product-card: cost=.product-price"},
-        {shop_grid,
-         {{"link", "https://site.test/p/3"}, {"picture", "/i/3.jpg"}},
-         12,
-         "div.product-card: link=h3 a@href; picture=img@data-src"},
-        {utility_cards, {{"name", "Coastal meadow for sale"}}, 9, "main a.flex: name=.text-lg"},
-        {plain_table, {{"area", "300"}}, 12, "#cities tr:has(td): area=td:nth-child(2)"},
-        {glossary,
-         {{"term", "Brisk lantern for sale"}, {"meaning", "about the Brisk lantern"}},
-         10,
-         ".terms dt: term=; meaning=+ dd"},
-        {product_page, {{"name", "Copper kettle"}}, 1, "body: name=h1"},
-        {product_page,
-         {{"price", "$49.00"}, {"origin", "Wales"}},
-         1,
-         "body: price=span.price; origin=th:text-is(\"Made in\") + td"},
-        {"<h1>Kettle</h1><table id=facts><tr><td>Weight<td>2 "
-         "kg<tr><td>Colour<td>Red<tr><td>Size<td>L</table>",
-         {{"colour", "Red"}, {"size", "L"}},
-         1,
-         "body: colour=td:text-is(\"Colour\") + td; size=td:text-is(\"Size\") + td"},
-        {product_page, {{"colour", "Red"}}, 1, "body: colour=th:text-is(\"Colour\") + td"},
-        {product_page, {{"price", "$49.00"}}, 1, "body: price=span.price"},
-        {"<ul id=hits><li class=hit><a href=/1>The only one</a> <i>new</i></ul>",
-         {{"title", "The only one"}},
-         1,
-         "li.hit: title=a"},
-        {"<div class=wide><ul>{{05:<li class=part>~</li>}}</ul></div>"
-         "<div class=narrow><ul>{{05:<li class=part>~</li>}}</ul></div>",
-         {{"part", "Coastal meadow for sale"}},
-         5,
-         ".wide li.part: part="},
-        {"<table id=t><tr><td><b>Name</b><td><b>Size</b></tr>{{03:<tr><td colspan=2>Group ^</tr>"
-         "((02:<tr><td><a href=/^>Thing ^</a><td>^ kg</tr>))}}</table>",
-         {{"name", "Thing 2"}},
-         6,
-         "#t tr:has(a): name=a"},
-        {"<div class='hit sponsored'><h3>Buy now</h3></div>{{04:<div class=hit><h3>~</h3></div>}}",
-         {{"title", "Coastal meadow for sale"}},
-         4,
-         "div.hit:not(.sponsored): title="},
-        {"{{03:<section><p>` ` ` `</p><ul>((03:<li><a href=/^>Thing ^</a></li>))</ul></section>}}",
-         {{"name", "Thing 2"}},
-         9,
-         ".page > section > ul > li: name="},
-        {"{{02:<div class=good><h3>~</h3><span class=price>$^</span></div>}}<div class=good>"
-         "<h3>Reduced</h3><span class='price was'>$9</span><span class=price>$8</span></div>",
-         {{"price", "$1"}},
-         3,
-         "div.good: price=span[class=\"price\"]"},
-        {"<div class=wide><div class=clearfix>{{05:<p class=part>~</p>}}</div></div><div "
-         "class=narrow>"
-         "{{05:<p class=part>~</p>}}<h3>Tools</h3>{{04:<p class=part>Tool ^</p>}}</div>",
-         {{"part", "Coastal meadow for sale"}},
-         5,
-         ".page > div > div > p.part: part="},
-        {"<div class=product><h3><a href=/1>The only one</a></h3><span class=price>$4</span></div>",
-         {{"title", "The only one"}, {"price", "$4"}},
-         1,
-         "div.product: title=h3; price=.price"},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(ScDocument) document = test_layout(cases[i].body);
-        g_autoptr(ScCandidate) found = sc_suggest_page_wanted(
-            document, cases[i].wants, cases[i].wants[1].name ? 2 : 1, SC_WANT_ANY, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(wanted_cases); i++) {
+        g_autoptr(ScDocument) document = test_layout(wanted_cases[i].body);
+        g_autoptr(ScCandidate) found =
+            sc_suggest_page_wanted(document, wanted_cases[i].wants,
+                                   wanted_cases[i].wants[1].name ? 2 : 1, SC_WANT_ANY, NULL);
         g_autofree char *described = test_describe_candidate(found);
 
-        g_assert_cmpstr(described, ==, cases[i].expected);
-        g_assert_cmpuint(found->count, ==, cases[i].count);
+        g_assert_cmpstr(described, ==, wanted_cases[i].expected);
+        g_assert_cmpuint(found->count, ==, wanted_cases[i].count);
     }
 }
 
