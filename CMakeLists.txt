@@ -33,10 +33,10 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
                   zlib libbrotlidec libzstd)
 
 # Everything below the front ends.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/(cli|library|mcp|registry)/[^/]*$")
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.c src/io/*.c src/jobs/*.c
+     src/front/action/*.c)
 add_library(sitecall_core STATIC ${core_sources})
-target_include_directories(sitecall_core PUBLIC src include)
+target_include_directories(sitecall_core PUBLIC src/core src/io src/jobs src/front include)
 target_compile_definitions(sitecall_core PUBLIC _GNU_SOURCE SC_VERSION="${PROJECT_VERSION}"
                            GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
                            GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)

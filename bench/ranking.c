@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "suggest/page.h"
+#include "table/page.h"
 
 #define ROUNDS 7
 #define CANDIDATES 10 /* as many as `inspect` shows */

@@ -1,4 +1,4 @@
-# Puts specs/KIND/NAME.json, with its notes in NAME.md, inside the library (src/store/bundled.h).
+# Puts specs/KIND/NAME.json, with its notes in NAME.md, inside the library (src/io/store/bundled.h).
 
 # Sets `result` to the file's bytes as a C string literal; an empty one if there is no such file.
 function(file_as_literal path result)

@@ -2,7 +2,7 @@
 file(RELATIVE_PATH bin_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_BINDIR})
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 
-add_library(libsitecall SHARED src/library/library.c)
+add_library(libsitecall SHARED src/front/library/library.c)
 target_link_libraries(libsitecall PRIVATE sitecall_core ${CMAKE_DL_LIBS})
 target_include_directories(libsitecall INTERFACE include)
 target_compile_definitions(libsitecall PRIVATE SC_BIN_FROM_LIB="${bin_from_lib}")

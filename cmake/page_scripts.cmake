@@ -1,5 +1,5 @@
-# src/browser/page/NAME.js becomes the C string sc_script_NAME.
-file(GLOB page_scripts CONFIGURE_DEPENDS src/browser/page/*.js)
+# src/io/browser/page/NAME.js becomes the C string sc_script_NAME.
+file(GLOB page_scripts CONFIGURE_DEPENDS src/io/browser/page/*.js)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_scripts})
 
 set(definitions "#include \"browser/scripts.h\"\n")

@@ -1,12 +1,12 @@
 # The command line and the MCP server. All but main() is a library, for the sake of unit tests.
-file(GLOB front_sources CONFIGURE_DEPENDS src/cli/*.c src/mcp/*.c)
+file(GLOB front_sources CONFIGURE_DEPENDS src/front/cli/*.c src/front/mcp/*.c)
 list(FILTER front_sources EXCLUDE REGEX "/main\\.c$")
 add_library(sitecall_front STATIC ${front_sources})
 target_link_libraries(sitecall_front PUBLIC sitecall_core)
 
 # Linked in the order of their folders, the objects that a call runs lie together, and it pages in
 # less of the program.
-add_executable(sitecall src/cli/main.c $<TARGET_OBJECTS:sitecall_core>)
+add_executable(sitecall src/front/cli/main.c $<TARGET_OBJECTS:sitecall_core>)
 target_link_libraries(sitecall PRIVATE sitecall_front)
 # For the hook in main.c that GnuTLS looks for; every other symbol is hidden.
 set_target_properties(sitecall PROPERTIES ENABLE_EXPORTS ON)

@@ -4,7 +4,7 @@
 
 #include "extract/outline.h"
 #include "fuzz.h"
-#include "suggest/data.h"
+#include "table/data.h"
 
 #define CANDIDATES 3
 

@@ -1,8 +1,8 @@
 /* Input: a wanted value, then a page on the following lines. */
-#include "suggest/page.h"
+#include "table/page.h"
 
 #include "fuzz.h"
-#include "suggest/next_link.h"
+#include "paging/next_link.h"
 
 #define CANDIDATES 3
 

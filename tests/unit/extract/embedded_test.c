@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "extract/extract.h"
 #include "extract/literal.h"
-#include "suggest/data.h"
+#include "table/data.h"
 #include "json/path.h"
 
 static void test_literals(void)

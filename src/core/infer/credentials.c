@@ -1,0 +1,390 @@
+/* Turns cookies, web storage and tokens into references, so that no spec holds one. */
+#include <string.h>
+
+#include "base/bytes.h"
+#include "base/names.h"
+#include "base/regex.h"
+#include "base/text.h"
+#include "infer/steps.h"
+#include "policy/names.h"
+#include "template/holes.h"
+#include "template/place.h"
+#include "template/session.h"
+#include "template/transform.h"
+#include "json/path.h"
+
+#define MIN_WHOLE_SECRET 8
+#define MIN_EMBEDDED_SECRET 16
+#define MAX_STORAGE_DEPTH 8
+#define BASIC_SCHEME "Basic "
+/* A name and a long value, as in "key":"...", key=... or <key>... */
+#define NAMED_VALUE "(?<![\\w-])[\\w-]++[\"']?\\s*(?:[:=]\\s*[\"']?|>)([\\w.~+/=%-]{16,})"
+
+/* A value that the browser holds, as a request could spell it. */
+typedef struct {
+    ScSlotSource source;
+    char *name;
+    char *value;
+    ScTransform transform;
+    bool is_certain; /* it has been found to be a credential in this request */
+    const char *key; /* what a longer text calls it, or NULL */
+} Held;
+
+static void held_clear(void *pointer)
+{
+    g_free(((Held *)pointer)->name);
+    g_free(((Held *)pointer)->value);
+}
+
+static void hold(GArray *all, ScSlotSource source, const char *name, const char *value,
+                 ScTransform transform)
+{
+    if (strlen(value) < MIN_WHOLE_SECRET || sc_regex_occurs("^https?://[^/]*/?$", value, -1))
+        return;
+
+    Held held = {source, g_strdup(name), g_strdup(value), transform};
+
+    g_array_append_val(all, held);
+}
+
+static void hold_cookie(GArray *all, const char *name, const char *value)
+{
+    for (ScTransform transform = SC_TRANSFORM_NONE; transform <= SC_TRANSFORM_URL_DECODE;
+         transform++) {
+        g_autofree char *text = sc_transform_apply(value, transform);
+
+        if (transform == SC_TRANSFORM_NONE || !sc_text_equal(text, value))
+            hold(all, SC_SLOT_COOKIE, name, text, transform);
+    }
+}
+
+static void hold_strings(GArray *all, const ScSecret *secret, const ScJson *json, GString *pointer,
+                         int depth)
+{
+    size_t length = pointer->len;
+
+    if (sc_json_is(json, SC_JSON_STRING)) {
+        g_autofree char *name = sc_session_storage_name(secret->kind, secret->name, pointer->str);
+
+        hold(all, SC_SLOT_SESSION, name, sc_json_string(json), SC_TRANSFORM_NONE);
+    }
+    for (size_t i = 0; depth < MAX_STORAGE_DEPTH && i < sc_json_length(json); i++) {
+        if (sc_json_is(json, SC_JSON_OBJECT))
+            sc_pointer_append_key(pointer, sc_json_key_at(json, i));
+        else
+            g_string_append_printf(pointer, "/%zu", i);
+        hold_strings(all, secret, sc_json_at(json, i), pointer, depth + 1);
+        g_string_truncate(pointer, length);
+    }
+}
+
+static void hold_storage(GArray *all, const ScSecret *secret)
+{
+    g_autofree char *name = sc_session_storage_name(secret->kind, secret->name, NULL);
+    g_autoptr(ScJson) json = sc_json_parse(secret->value, -1, NULL);
+    g_autoptr(GString) pointer = g_string_new(NULL);
+
+    hold(all, SC_SLOT_SESSION, name, secret->value, SC_TRANSFORM_NONE);
+    hold_strings(all, secret, json, pointer, 0);
+}
+
+/* The request's own Cookie header comes first: the jar shows only how the run ended. */
+GArray *sc_held_values(const ScStudy *study, const ScExchange *exchange)
+{
+    GArray *all = g_array_new(FALSE, FALSE, sizeof(Held));
+    const ScCredentials *credentials = study->captures[0]->credentials;
+    const char *header = sc_headers_get(exchange->request->headers, "cookie");
+    g_auto(GStrv) pairs = g_strsplit(header ? header : "", ";", -1);
+    g_autoptr(ScUrl) url = sc_url_parse(exchange->request->url, NULL);
+
+    g_array_set_clear_func(all, held_clear);
+    for (size_t i = 0; pairs[i]; i++) {
+        g_auto(GStrv) pair = g_strsplit(g_strstrip(pairs[i]), "=", 2);
+
+        if (pair[0] && pair[1])
+            hold_cookie(all, pair[0], pair[1]);
+    }
+    for (guint i = 0; url && i < credentials->cookies->len; i++) {
+        const ScCookie *cookie = credentials->cookies->pdata[i];
+
+        if (sc_jar_find(credentials->cookies, cookie->name, url, exchange->sent_at) == cookie)
+            hold_cookie(all, cookie->name, cookie->value);
+    }
+    for (guint i = 0; i < credentials->secrets->len; i++) {
+        const ScSecret *secret = credentials->secrets->pdata[i];
+
+        if (secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE)
+            hold_storage(all, secret);
+    }
+    return all;
+}
+
+/* Storage also holds plain settings, which a request may share by chance. */
+static bool is_worth_a_reference(const ScStudy *study, const ScCell *cell, const Held *held)
+{
+    if (held->source == SC_SLOT_COOKIE || held->is_certain)
+        return true;
+    return sc_secret_is_token(cell->at, held->value) ||
+           sc_redactor_find(study->redactor, held->value, -1);
+}
+
+/* Returns a name for a session value that is no secret itself, and that no other operation or
+ * place uses. */
+static char *made_up_name(const ScStudy *study, const ScDraft *draft, const ScCell *cell,
+                          const char *key)
+{
+    g_autofree char *word = g_strcanon(g_strdup(*key ? key : "value"),
+                                       G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
+    g_autofree char *origin = sc_url_origin(draft->requests[0]->url);
+    g_autofree char *stem = draft->depth ? g_strdup_printf("%s.%d.%s", study->lesson->name,
+                                                           draft->exchanges[0]->id, word)
+                                         : g_strdup_printf("%s.%s", study->lesson->name, word);
+    char *name = g_strdup(stem);
+
+    for (guint i = cell->index; sc_credentials_find(draft->secrets, SC_SECRET_VALUE, origin, name);
+         i++) {
+        g_free(name);
+        name = g_strdup_printf("%s.%u", stem, i);
+    }
+    return name;
+}
+
+static bool is_surely_a_token(const ScCell *cell, const Held *held)
+{
+    return sc_is_credential_header(cell->name) ||
+           (held->name &&
+            (sc_secret_is_token(cell->at, held->value) || sc_name_suggests_secret(held->name)));
+}
+
+static void claim_reference(const ScStudy *study, ScDraft *draft, ScCell *cell, ScPiece piece,
+                            const Held *held)
+{
+    g_autofree char *text = sc_cell_piece_text(cell, &piece);
+    g_autofree char *origin = sc_url_origin(draft->requests[0]->url);
+    const char *key = held->key ? held->key : cell->name;
+    bool is_cookie = held->source == SC_SLOT_COOKIE;
+    bool name_will_do = held->name && !strpbrk(held->name, "{}") &&
+                        !sc_redactor_find(study->redactor, held->name, -1);
+    ScSlot *slot = sc_slot_new();
+
+    slot->source = held->source;
+    slot->transform = held->transform;
+    slot->name =
+        is_cookie || name_will_do ? g_strdup(held->name) : made_up_name(study, draft, cell, key);
+    if (!is_cookie) {
+        /* The credentials that are kept are the last run's, and a token may be tied to them. */
+        bool base_is_last = study->captures[0] != study->lesson->runs[0].capture;
+        g_autofree char *value = sc_escape_undo(base_is_last ? text : piece.other, cell->escape);
+
+        sc_credentials_put(draft->secrets, SC_SECRET_VALUE, origin, slot->name, value);
+    }
+    if (!sc_text_equal(text, piece.other) && !cell->echoes) {
+        /* A value that changed may also be a signature, or an id that goes with the argument. */
+        if (!study->lesson->write || !is_surely_a_token(cell, held))
+            sc_names_add(draft->nonces, cell->place);
+    }
+    piece.hole = g_strconcat(is_cookie ? SC_COOKIE_PREFIX : SC_SESSION_PREFIX, slot->name, NULL);
+    piece.is_secret = true;
+    sc_draft_claim(draft, cell, piece, slot);
+}
+
+/* Returns what stands in the other run where the base has `piece`, going by the text on each
+ * side. */
+static char *other_text(const ScCell *cell, const ScPiece *piece)
+{
+    const char *text = cell->texts[0], *other = cell->texts[1];
+    g_autofree char *value = sc_cell_piece_text(cell, piece);
+    size_t after = strlen(text) - piece->end;
+
+    if (!other || strstr(other, value) || strlen(other) < piece->start + after ||
+        strncmp(text, other, piece->start) != 0 || !g_str_has_suffix(other, text + piece->end))
+        return g_steal_pointer(&value);
+    return g_strndup(other + piece->start, strlen(other) - after - piece->start);
+}
+
+/* Claims a held value that is a part of the cell's text, plain or escaped. */
+static bool claim_embedded(const ScStudy *study, ScDraft *draft, ScCell *cell, const Held *held)
+{
+    const ScEscape escapes[] = {cell->escape, SC_ESCAPE_URL, SC_ESCAPE_JSON};
+
+    /* A slot has one transform, for its own reference, and one escape for all its holes. */
+    if (strlen(held->value) < MIN_EMBEDDED_SECRET || cell->type != SC_JSON_STRING ||
+        cell->inner_count || (cell->slot && held->transform != SC_TRANSFORM_NONE))
+        return false;
+
+    for (size_t i = 0; i < (cell->slot ? 1 : G_N_ELEMENTS(escapes)); i++) {
+        g_autofree char *spelled = sc_escape_apply(held->value, escapes[i]);
+        const char *at = strstr(cell->texts[0], spelled);
+        ScPiece piece = {0};
+
+        if (!at)
+            continue;
+        piece.start = (size_t)(at - cell->texts[0]);
+        piece.end = piece.start + strlen(spelled);
+        if (!sc_cell_is_free(cell, piece.start, piece.end) ||
+            !is_worth_a_reference(study, cell, held))
+            return false;
+        piece.other = other_text(cell, &piece);
+        cell->escape = escapes[i];
+        claim_reference(study, draft, cell, piece, held);
+        return true;
+    }
+    return false;
+}
+
+static const Held *find_whole(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
+{
+    for (guint i = 0; i < draft->held->len; i++) {
+        const Held *held = &g_array_index(draft->held, Held, i);
+
+        if (sc_text_equal(held->value, cell->texts[0]) && is_worth_a_reference(study, cell, held))
+            return held;
+    }
+    return NULL;
+}
+
+bool sc_claim_stored_secret(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    const Held *whole = cell->pieces->len ? NULL : find_whole(study, draft, cell);
+    bool claimed = false;
+
+    if (whole) {
+        claim_reference(study, draft, cell, sc_cell_whole(cell), whole);
+        return true;
+    }
+    for (guint i = 0; i < draft->held->len && !cell->closed; i++)
+        claimed |= claim_embedded(study, draft, cell, &g_array_index(draft->held, Held, i));
+    return claimed;
+}
+
+bool sc_cell_is_credential(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
+{
+    return find_whole(study, draft, cell) || sc_secret_is_token(cell->at, cell->texts[0]);
+}
+
+bool sc_cell_has_in_held_value(const ScDraft *draft, const ScCell *cell, size_t start, size_t end)
+{
+    for (guint i = 0; i < draft->held->len; i++) {
+        const char *value = g_array_index(draft->held, Held, i).value;
+        const char *at = strstr(cell->texts[0], value);
+        size_t length = strlen(value);
+
+        if (at && length > end - start && at <= cell->texts[0] + start &&
+            at + length >= cell->texts[0] + end)
+            return true;
+    }
+    return false;
+}
+
+void sc_claim_session_value(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    ScCell base_alone = *cell;
+    ScPiece piece = {0};
+
+    base_alone.texts[1] = NULL;
+    sc_cell_core(&base_alone, true, &piece);
+    g_free(piece.other);
+    piece.other = other_text(cell, &piece);
+
+    g_autofree char *value = sc_cell_piece_text(cell, &piece);
+
+    claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION});
+    if (strlen(value) >= MIN_WHOLE_SECRET) {
+        Held held = {SC_SLOT_SESSION, g_strdup(cell->slot->name), g_steal_pointer(&value),
+                     .is_certain = true};
+
+        g_array_append_val(draft->held, held);
+    }
+}
+
+static bool is_public_script(const ScExchange *exchange)
+{
+    const char *caching = sc_headers_get(exchange->response->headers, "cache-control");
+
+    return exchange->kind == SC_RESOURCE_SCRIPT &&
+           !(caching && sc_regex_occurs("(?i)private|no-store", caching, -1));
+}
+
+bool sc_claim_token(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    const char *text = cell->texts[0];
+    bool in_header = sc_place_starts_in(cell->at, SC_LAYER_HEADER) && !cell->at[1];
+    bool by_name_alone = (in_header && sc_is_credential_header(cell->name)) ||
+                         sc_is_credential_field(cell->name, text);
+
+    if (!*text || cell->pieces->len ||
+        !(sc_secret_is_token(cell->at, text) || sc_known_key_kind(text)))
+        return false;
+
+    const ScExchange *supplier = by_name_alone ? NULL : sc_study_find_supplier(study, draft, text);
+
+    if (supplier && is_public_script(supplier) && !sc_cell_differs(cell)) {
+        sc_names_add(draft->public_names, cell->name);
+        sc_draft_close(draft, cell);
+        return true;
+    }
+    sc_claim_session_value(study, draft, cell);
+    return true;
+}
+
+static void claim_if_token(const ScStudy *study, ScDraft *draft, ScCell *cell,
+                           const ScRegexMatch *match)
+{
+    const char *start = cell->texts[0] + match->start;
+    ScPiece piece = {match->group_start, match->group_end};
+    g_autofree char *key = g_strndup(start, strcspn(start, "\"' \t\r\n:=>"));
+    g_autofree char *value = sc_cell_piece_text(cell, &piece);
+
+    if (!sc_field_holds_token(key, value) || !sc_cell_is_free(cell, piece.start, piece.end) ||
+        sc_study_trigger_holds(study, value))
+        return;
+
+    const ScExchange *supplier = sc_study_find_supplier(study, draft, value);
+
+    if (supplier && is_public_script(supplier))
+        return;
+    piece.other = other_text(cell, &piece);
+    claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION, .key = key});
+}
+
+void sc_claim_tokens_in_text(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    const char *text = cell->texts[0];
+    size_t length = strlen(text);
+
+    if (cell->closed || cell->echoes || cell->inner_count ||
+        !sc_regex_occurs(NAMED_VALUE, text, -1))
+        return;
+
+    g_autoptr(ScRegex) regex = sc_regex_new(NAMED_VALUE, NULL);
+    ScRegexMatch match = {0};
+
+    while (sc_regex_search(regex, text, length, match.end, &match, NULL) && match.found)
+        claim_if_token(study, draft, cell, &match);
+}
+
+void sc_take_basic_auth(ScDraft *draft)
+{
+    const char *header = sc_headers_get(draft->requests[0]->headers, "authorization");
+
+    if (!header || g_ascii_strncasecmp(header, BASIC_SCHEME, strlen(BASIC_SCHEME)) != 0)
+        return;
+
+    g_autoptr(GBytes) bytes = sc_base64_decode(header + strlen(BASIC_SCHEME), -1);
+    size_t length;
+    const char *data = sc_bytes_data(bytes, &length);
+    g_autofree char *text = g_strndup(data, length);
+    g_auto(GStrv) login = g_strsplit(text, ":", 2);
+    g_autofree char *origin = sc_url_origin(draft->requests[0]->url);
+
+    if (!login[0] || !login[1] || !g_utf8_validate(text, -1, NULL))
+        return;
+
+    sc_credentials_put(draft->secrets, SC_SECRET_BASIC, origin, login[0], login[1]);
+    sc_headers_remove(draft->requests[0]->headers, "authorization");
+    for (guint i = 0; i < draft->cells->len; i++) {
+        ScCell *cell = draft->cells->pdata[i];
+
+        cell->closed |= sc_text_equal(cell->at[0], "header:authorization");
+    }
+}

@@ -1,0 +1,241 @@
+/* Decides where each value of a request comes from. */
+#include <string.h>
+
+#include "base/bytes.h"
+#include "base/names.h"
+#include "base/regex.h"
+#include "base/text.h"
+#include "infer/steps.h"
+#include "policy/names.h"
+#include "template/match.h"
+#include "template/place.h"
+#include "template/session.h"
+
+/* Each search reads every earlier answer, so a huge body gets only so many. */
+#define MAX_SEARCHES 200
+
+#define UUID "(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"
+#define ONE_USE_NAME "(?i)idempoten|nonce|request|correlation|trace|mutation|client|transaction"
+#define PERSISTED_QUERY_NAME \
+    "(?i)^(sha256hash|hash|query_?(id|hash)|doc(ument)?_?id|operation_?id)$"
+#define IDENTIFIER_NAME "(?i)(^|[^a-z])([ug]?u?ids?|pk)$"
+#define CAMEL_CASE_IDENTIFIER_NAME "[a-z](Ids?|IDs?|Uuid)$"
+#define REVISION_NAME                                                                         \
+    "(?i)^_?(rev|sha|etag|if-match|if-unmodified-since|last-modified|seq)$|revision|rev_?id|" \
+    "^(lock_?|row_?|base_?|expected_?|_)?version$|^(updated|modified)_?(at|on)?$"
+
+bool sc_name_is_identifier(const char *name)
+{
+    return sc_regex_occurs(IDENTIFIER_NAME, name, -1) ||
+           sc_regex_occurs(CAMEL_CASE_IDENTIFIER_NAME, name, -1);
+}
+
+bool sc_name_is_revision(const char *name)
+{
+    return sc_regex_occurs(REVISION_NAME, name, -1);
+}
+
+static bool claim_uuid(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    const char *text = cell->texts[0];
+    bool is_new = cell->texts[1]
+                      ? sc_cell_differs(cell) && sc_regex_occurs(UUID, cell->texts[1], -1)
+                      : sc_regex_occurs(ONE_USE_NAME, cell->name, -1);
+
+    if (cell->pieces->len || !sc_regex_occurs(UUID, text, -1) || !is_new ||
+        sc_study_find_supplier(study, draft, text))
+        return false;
+
+    sc_draft_guess(draft, cell, "is a new UUID on each call");
+    sc_draft_claim_whole(draft, cell, SC_SLOT_UUID, NULL);
+    return true;
+}
+
+/* Returns whether the text is a random token. A long name such as UserByScreenName also passes
+ * sc_looks_random(), so a part of it has to be hash-like too. */
+static bool is_opaque(const char *text)
+{
+    g_auto(GStrv) runs = sc_looks_random(text) ? g_strsplit_set(text, ".:|,;%~", -1) : NULL;
+
+    for (size_t i = 0; runs && runs[i]; i++) {
+        if (sc_text_is_hash_like(runs[i]))
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether the cell looks like a token from the site. The ids of a build or of a
+ * persisted query do not count: they are no secrets, and rarely change. */
+static bool is_handed_out_token(const ScCell *cell)
+{
+    if (cell->pieces->len || cell->in_trigger || sc_place_in_path(cell->at) ||
+        sc_regex_occurs(PERSISTED_QUERY_NAME, cell->name, -1))
+        return false;
+    return sc_secret_is_token(cell->at, cell->texts[0]) ||
+           (!cell->inner_count && is_opaque(cell->texts[0]));
+}
+
+/* A revision or a form field that a write quotes from its page goes stale, so it is looked up
+ * even if both runs agree on it. */
+static bool claim_page_state(ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    bool in_form =
+        sc_place_starts_in(cell->at, SC_LAYER_FORM) || sc_place_starts_in(cell->at, SC_LAYER_PART);
+
+    if (cell->pieces->len || sc_study_step_enters(study, cell->texts[0]))
+        return false;
+    return (sc_name_is_revision(cell->name) &&
+            sc_claim_lookup(study, draft, cell, SC_SEEK_NAMED, NULL)) ||
+           (in_form && sc_claim_lookup(study, draft, cell, SC_SEEK_FIELD, NULL));
+}
+
+static bool claim_fresh_value(ScStudy *study, ScDraft *draft, ScCell *cell, int *searches)
+{
+    bool writes = study->lesson->write && draft->depth == 0;
+
+    if (cell->echoes || cell->in_trigger || !(writes || sc_cell_differs(cell)) ||
+        ++*searches > MAX_SEARCHES)
+        return false;
+    if (sc_cell_differs(cell))
+        return sc_claim_lookup(study, draft, cell, SC_SEEK_CHANGED, NULL);
+    return claim_page_state(study, draft, cell) ||
+           (is_handed_out_token(cell) && sc_claim_lookup(study, draft, cell, SC_SEEK_TOKEN, NULL));
+}
+
+static bool claim_steady_token(ScStudy *study, ScDraft *draft, ScCell *cell, int *searches)
+{
+    if (cell->echoes || !is_handed_out_token(cell) || sc_cell_differs(cell) ||
+        ++*searches > MAX_SEARCHES)
+        return false;
+    return sc_claim_lookup(study, draft, cell, SC_SEEK_TOKEN, NULL);
+}
+
+/* A random value that an answer gave may belong to the user. If no lookup can read it again, it
+ * is kept in the session and not in the spec. */
+static bool claim_private_value(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    const ScExchange *supplier = !cell->echoes && is_handed_out_token(cell)
+                                     ? sc_study_find_supplier(study, draft, cell->texts[0])
+                                     : NULL;
+
+    if (!supplier || supplier->kind == SC_RESOURCE_SCRIPT)
+        return false;
+    sc_claim_session_value(study, draft, cell);
+    return true;
+}
+
+/* Tries each source in turn. One that gives the value afresh comes before a stored copy of it. */
+static bool explain_cell(ScStudy *study, ScDraft *draft, ScCell *cell, int *searches)
+{
+    return sc_claim_handshake(study, draft, cell) ||
+           (!study->lesson->write && sc_claim_clock(study, draft, cell, true)) ||
+           claim_fresh_value(study, draft, cell, searches) ||
+           sc_claim_stored_secret(study, draft, cell) ||
+           sc_claim_clock(study, draft, cell, false) || claim_uuid(study, draft, cell) ||
+           claim_steady_token(study, draft, cell, searches) || sc_claim_token(study, draft, cell) ||
+           claim_private_value(study, draft, cell);
+}
+
+static bool is_open(const ScCell *cell)
+{
+    return !cell->closed && cell->type != SC_JSON_ARRAY && cell->type != SC_JSON_OBJECT &&
+           (*cell->texts[0] || sc_cell_differs(cell));
+}
+
+/* A token that was recognised by its name in one cell may stand in others too, so the cells are
+ * gone over once more. */
+static void settle_the_rest(const ScStudy *study, ScDraft *draft)
+{
+    for (guint i = 0; i < draft->cells->len; i++) {
+        ScCell *cell = draft->cells->pdata[i];
+
+        if (!is_open(cell) || sc_draft_claimed_inside(draft, cell, false))
+            continue;
+        sc_claim_stored_secret(study, draft, cell);
+        sc_claim_tokens_in_text(study, draft, cell);
+        if (!cell->pieces->len && !cell->in_trigger && !sc_cell_differs(cell))
+            sc_note_volatile(study, draft, cell);
+    }
+}
+
+static void note_nonces(ScDraft *draft)
+{
+    for (guint i = 0; draft->exchanges[1] && i < draft->cells->len; i++) {
+        const ScCell *cell = draft->cells->pdata[i];
+        bool vanished =
+            !cell->texts[1] && !cell->pieces->len && !sc_place_starts_in(cell->at, SC_LAYER_HEADER);
+
+        if (cell->closed || cell->echoes || cell->inner_count ||
+            !(vanished || sc_cell_differs(cell)))
+            continue;
+
+        sc_names_add(draft->nonces, cell->place);
+        draft->keeps_base_nonce = true;
+    }
+}
+
+static bool refuse_param_in_credential(const ScCell *cell, GError **error)
+{
+    sc_fail(error, SC_ERROR_INPUT, "an argument lies inside %s, which is a credential",
+            cell->place);
+    return sc_advise(error, "choose another request with --pick-request");
+}
+
+static bool check_body(const ScRequest *request, GError **error)
+{
+    size_t length;
+    const char *body = sc_bytes_data(request->body, &length);
+
+    if (length &&
+        (sc_text_equal(request->method, "GET") || sc_text_equal(request->method, "HEAD"))) {
+        sc_fail(error, SC_ERROR_INPUT,
+                "the request is a %s with a body, which a call would not send", request->method);
+        return sc_advise(error, "if the site also takes it as a POST, import that request instead");
+    }
+    if (g_utf8_validate_len(body, length, NULL))
+        return true;
+    sc_fail(error, SC_ERROR_INPUT, "the request's body is binary, and only text can be stored");
+    return sc_advise(error, "choose another request with --pick-request");
+}
+
+static bool explain_open_cells(ScStudy *study, ScDraft *draft, GError **error)
+{
+    int searches = 0;
+
+    for (guint i = 0; i < draft->cells->len; i++) {
+        ScCell *cell = draft->cells->pdata[i];
+
+        if (!is_open(cell) || cell->fixed)
+            continue;
+        if (!sc_draft_claimed_inside(draft, cell, false))
+            explain_cell(study, draft, cell, &searches);
+        else if (sc_draft_claimed_inside(draft, cell, true) &&
+                 sc_cell_is_credential(study, draft, cell))
+            return refuse_param_in_credential(cell, error);
+    }
+    return true;
+}
+
+bool sc_explain(ScStudy *study, ScDraft *draft, GError **error)
+{
+    sc_take_basic_auth(draft);
+    if (!check_body(draft->requests[0], error) || !sc_overrides_apply(study, draft, error))
+        return false;
+    sc_keep_old_slots(study, draft);
+    if (!sc_place_arguments(study, draft, error))
+        return false;
+    if (study->lesson->write && draft->depth == 0) {
+        if (!sc_check_no_server_state(study, draft, error))
+            return false;
+        sc_claim_untouched_fields(study, draft);
+    }
+    sc_keep_old_copies(study, draft);
+    if (!explain_open_cells(study, draft, error))
+        return false;
+    sc_place_respellings(study, draft);
+    sc_claim_calendar_dates(study, draft);
+    settle_the_rest(study, draft);
+    sc_note_legacy_charsets(study, draft);
+    note_nonces(draft);
+    return sc_draft_finish(draft, error);
+}

@@ -1,0 +1,80 @@
+#include "infer/headers.h"
+
+#include <string.h>
+#include <zlib.h>
+
+#include "base/limits.h"
+#include "base/url.h"
+#include "traffic/header_kind.h"
+
+#define ZLIB_OR_GZIP (MAX_WBITS + 32)
+#define INFLATE_STEP (16 * SC_KIB)
+
+/* Returns NULL unless the bytes are a whole gzip or zlib stream that would fit in a spec. */
+static GBytes *inflate_body(GBytes *body)
+{
+    g_autoptr(GByteArray) plain = g_byte_array_new();
+    z_stream stream = {.next_in = (Bytef *)g_bytes_get_data(body, NULL),
+                       .avail_in = (uInt)g_bytes_get_size(body)};
+    int status = inflateInit2(&stream, ZLIB_OR_GZIP);
+
+    while (status == Z_OK && plain->len < SC_MAX_SPEC_BYTES) {
+        g_byte_array_set_size(plain, (guint)(stream.total_out + INFLATE_STEP));
+        stream.next_out = plain->data + stream.total_out;
+        stream.avail_out = INFLATE_STEP;
+        status = inflate(&stream, Z_NO_FLUSH);
+    }
+    inflateEnd(&stream);
+    return status == Z_STREAM_END ? g_bytes_new(plain->data, stream.total_out) : NULL;
+}
+
+ScRequest *sc_request_storable(const ScRequest *request)
+{
+    ScRequest *stored = sc_request_copy(request);
+    bool compressed = stored->body && sc_headers_get(stored->headers, "content-encoding");
+    GBytes *plain = compressed ? inflate_body(stored->body) : NULL;
+
+    if (plain) {
+        g_bytes_unref(stored->body);
+        stored->body = plain;
+    }
+    sc_headers_remove(stored->headers, "content-encoding");
+    for (guint i = stored->headers->len; i-- > 0;) {
+        ScHeaderKind kind = sc_header_kind(((ScHeader *)stored->headers->pdata[i])->name);
+
+        if (kind == SC_HEADER_TRANSPORT || kind == SC_HEADER_ONE_USE)
+            g_ptr_array_remove_index(stored->headers, i);
+    }
+    return stored;
+}
+
+static bool echoes(const char *decoded, const char *page)
+{
+    g_autoptr(ScUrl) url = page ? sc_url_parse(page, NULL) : NULL;
+
+    if (!url || (!url->query && !url->fragment && !url->path[1]))
+        return false;
+
+    const char *tail = url->query ? url->query : url->fragment;
+    const char *mark = url->query ? "?" : "#";
+    g_autofree char *target = g_strconcat(url->path, tail ? mark : "", tail, NULL);
+    g_autoptr(GString) plain = sc_form_decode(target, -1);
+
+    return strstr(decoded, plain->str) != NULL;
+}
+
+bool sc_value_echoes_page(const ScCapture *capture, char *const *at, const char *text)
+{
+    if (sc_place_is_echo(at))
+        return true;
+    if (sc_place_in_path(at) || !strchr(text, '/'))
+        return false;
+
+    g_autoptr(GString) decoded = sc_form_decode(text, -1);
+
+    for (guint i = 0; i < capture->page_urls->len; i++) {
+        if (echoes(decoded->str, capture->page_urls->pdata[i]))
+            return true;
+    }
+    return echoes(decoded->str, capture->url);
+}

@@ -1,0 +1,31 @@
+/* Plans the calls that put a freshly learned read to the test, after its replay has worked. */
+#pragma once
+
+#include "infer/infer.h"
+
+#define SC_NONSENSE "zqxjvkwq" /* text that no site has anything for */
+
+typedef enum {
+    /* The first example with only `param` changed. If the first run's rows come back, the server
+     * ignores the param. */
+    SC_PROBE_ALONE,
+    /* A value of `param` that nothing matches, which shows how the site says "no results". */
+    SC_PROBE_NONSENSE,
+    /* The first example with each letter of `param` percent-encoded. If this gives the first
+     * run's rows and `control` does not, the server decodes the value twice, and the caller
+     * should call sc_learn_encode_twice(). */
+    SC_PROBE_ENCODED,
+} ScProbeKind;
+
+typedef struct {
+    ScProbeKind kind;
+    ScJson *arguments;
+    char *param;
+    ScJson *control; /* for SC_PROBE_ENCODED: the arguments with nonsense, encoded likewise */
+} ScProbe;
+
+/* Returns a list of ScProbe, in the order to send them. It is empty for a write. */
+GPtrArray *sc_learn_probes(const ScLesson *lesson, const ScLearned *learned);
+
+/* Makes the operation percent-encode the param once more than its places do. */
+void sc_learn_encode_twice(ScOperation *operation, const char *param);

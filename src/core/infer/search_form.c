@@ -1,0 +1,112 @@
+/* Finds the new name of a search's param in the page's own search form. A page that is its own
+ * request sends no other request from which to learn it. */
+#include <string.h>
+
+#include "base/regex.h"
+#include "base/text.h"
+#include "base/url.h"
+#include "html/document.h"
+#include "html/selector.h"
+#include "infer/heal.h"
+#include "spec/site.h"
+#include "template/place.h"
+#include "template/role.h"
+
+#define PLAIN_KEY "^[\\w.-]+$"
+#define TEXT_INPUTS "input[name]:is([type=search i], [type=text i], :not([type]))"
+
+/* Returns the query slot of the operation's search words, or NULL. */
+static ScSlot *search_slot(const ScOperation *operation)
+{
+    for (guint i = 0; i < operation->slots->len; i++) {
+        ScSlot *slot = operation->slots->pdata[i];
+        const ScParam *param =
+            slot->source == SC_SLOT_PARAM ? sc_operation_find_param(operation, slot->name) : NULL;
+
+        if (param && sc_place_starts_in(slot->at, SC_LAYER_QUERY) && !slot->at[1] &&
+            sc_param_role(operation, param) == SC_ROLE_SEARCH)
+            return slot;
+    }
+    return NULL;
+}
+
+static bool is_same_path(const char *one, const char *other)
+{
+    size_t length = strcspn(one, "?#");
+
+    return length == strcspn(other, "?#") && strncmp(one, other, length) == 0;
+}
+
+static bool submits_to(const ScNode *form, const char *page_url)
+{
+    const char *method = sc_node_attribute(form, "method");
+    const char *action = sc_node_attribute(form, "action");
+    g_autofree char *target = sc_url_resolve(page_url, action ? action : "");
+
+    return (!method || sc_text_equal_ascii_case(method, "get")) && target &&
+           is_same_path(target, page_url);
+}
+
+/* Returns the name of the text input in the forms that submit to the page itself, borrowed.
+ * Returns NULL unless there is exactly one such name. */
+static const char *sole_input_name(const ScDocument *document, const char *page_url)
+{
+    g_autoptr(GPtrArray) inputs = sc_select_all(sc_document_visible(document), TEXT_INPUTS);
+    const char *sole = NULL;
+
+    for (guint i = 0; i < inputs->len; i++) {
+        const ScNode *form = sc_node_closest(inputs->pdata[i], "form");
+        const char *name = sc_node_attribute(inputs->pdata[i], "name");
+
+        if (!form || !submits_to(form, page_url))
+            continue;
+        if (sole && !sc_text_equal(sole, name))
+            return NULL;
+        sole = name;
+    }
+    return sole;
+}
+
+/* Returns where the key starts in the address's query, or NULL. */
+static const char *find_key(const char *url, const char *key)
+{
+    for (const char *at = strchr(url, '?'); at; at = strchr(at + 1, '&')) {
+        if (g_str_has_prefix(at + 1, key) && at[1 + strlen(key)] == '=')
+            return at + 1;
+    }
+    return NULL;
+}
+
+static bool rename_key(char **url, const char *key, const char *new_key)
+{
+    const char *at = find_key(*url, key);
+
+    if (!at || find_key(*url, new_key))
+        return false;
+
+    g_autofree char *earlier = *url;
+
+    *url = g_strdup_printf("%.*s%s%s", (int)(at - earlier), earlier, new_key, at + strlen(key));
+    return true;
+}
+
+ScOperation *sc_rescan_form(const ScOperation *operation, ScAnswer *answer)
+{
+    const char *page_url = sc_answer_response(answer)->url;
+    bool is_own_page = operation->read_only && sc_answer_kind(answer) == SC_ANSWER_HTML &&
+                       is_same_path(page_url, operation->request->url) &&
+                       is_same_path(page_url, operation->trigger->url);
+    const ScDocument *document = is_own_page ? sc_answer_document(answer, NULL) : NULL;
+    const char *name = document ? sole_input_name(document, page_url) : NULL;
+    g_autoptr(ScOperation) renamed = name ? sc_operation_copy(operation) : NULL;
+    ScSlot *slot = renamed ? search_slot(renamed) : NULL;
+    g_autofree char *key = slot ? sc_place_name(slot->at) : NULL;
+
+    if (!slot || !sc_regex_occurs(PLAIN_KEY, name, -1) ||
+        !rename_key(&renamed->request->url, key, name) ||
+        !rename_key(&renamed->trigger->url, key, name))
+        return NULL;
+    g_free(slot->at[0]);
+    slot->at[0] = g_strconcat("query:", name, NULL);
+    return g_steal_pointer(&renamed);
+}

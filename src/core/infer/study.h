@@ -1,0 +1,149 @@
+/* The state that the steps of one learning share. Private to this folder.
+ *
+ * A request that is being explained is a draft. It has one cell for each value in the request, and
+ * a cell holds that value's text from both runs. Each step claims the pieces of cells that it can
+ * explain, and at the end the claims become slots.
+ *
+ * In every array of two, index 0 is the base run, whose request is the one stored. Index 1 is the
+ * other run, and is NULL where there was only one. */
+#pragma once
+
+#include "base/text.h"
+#include "extract/answer.h"
+#include "infer/infer.h"
+#include "infer/occurrences.h"
+#include "policy/redact.h"
+
+typedef struct {
+    const ScLesson *lesson;
+    const ScCapture *captures[SC_MAX_RUNS];
+    const ScJson *arguments[SC_MAX_RUNS];
+    GPtrArray *examples;  /* of ScExample */
+    GPtrArray *overrides; /* the parsed --slot flags, borrowed */
+    ScRedactor *redactor; /* knows the credentials of both runs */
+    GHashTable *answers;  /* ScExchange * -> ScAnswer *: the answers parsed so far */
+    GHashTable
+        *sources; /* ScExchange * -> its ScDraft * as a lookup, or NULL if it cannot be one */
+} ScStudy;
+
+typedef struct {
+    char **at;
+    char *place;              /* `at` as messages and flags write it */
+    char *name;               /* the innermost key, or "" */
+    char *texts[SC_MAX_RUNS]; /* the second is NULL where that run lacks the place */
+    ScJsonType type;
+    guint index;       /* its position among the draft's cells */
+    guint inner_count; /* how many of the cells after it lie inside its value */
+    bool repeated;     /* its JSON key occurs twice */
+    bool unsent;       /* it is a form's control for which the request has no field */
+    bool echoes;       /* it only repeats the page's address */
+    bool closed;       /* it is explained as a whole, or may not become a slot */
+    bool fixed;        /* it was a constant in the template that is being healed */
+    bool in_trigger;   /* the user wrote it in the trigger, so the site did not hand it out */
+    GArray *pieces;    /* of ScPiece: the claims on it */
+    ScEscape escape;
+    char *charset;
+    ScSlot *slot; /* the source of the first piece that is no plain argument, or NULL */
+} ScCell;
+
+typedef struct {
+    const ScExchange *exchanges[SC_MAX_RUNS];
+    ScRequest *requests[SC_MAX_RUNS]; /* as they would be stored */
+    GPtrArray *cells;                 /* of ScCell, each before those inside it */
+    GArray *held;                     /* the cookies and storage that the browser had at the time */
+    int depth;                        /* 0 for the operation's own request, 1 for its lookups... */
+    int height;                       /* the length of the longest chain of lookups before it */
+    GPtrArray *slots;                 /* set by sc_draft_finish() */
+    GPtrArray *volatiles;
+
+    /* In a heal, the template that this one replaces. */
+    const ScRequest *old_request;
+    const GPtrArray *old_slots;
+
+    /* The rest includes what the drafts of its lookups found. Each list is a set of char *. */
+    ScCredentials *secrets;  /* the values of its `session:` references */
+    GPtrArray *placed;       /* the params that decide what is asked for */
+    GPtrArray *token_params; /* the params that reach the request only by way of a token */
+    GPtrArray *public_names;
+    GPtrArray *nonces; /* the places that changed between the runs with no explanation */
+    GPtrArray *guesses;
+    GPtrArray *warnings;
+    bool keeps_base_nonce; /* a nonce stays in the stored request, and not only in the session */
+} ScDraft;
+
+/* study.c */
+
+/* `base` is the index of the lesson's run that becomes the base run. */
+ScStudy *sc_study_new(const ScLesson *lesson, int base, GPtrArray *overrides);
+void sc_study_free(ScStudy *study);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStudy, sc_study_free)
+
+/* Returns the exchange's own answer, borrowed and parsed at most once, or NULL if it has none. */
+ScAnswer *sc_study_answer(ScStudy *study, const ScExchange *exchange);
+
+/* Returns the same for a page or a fetch that came before the draft's request, and else NULL. */
+ScAnswer *sc_study_earlier_answer(ScStudy *study, const ScDraft *draft, const ScExchange *exchange);
+
+/* Returns whether the user wrote the text anywhere in the trigger. */
+bool sc_study_trigger_holds(const ScStudy *study, const char *text);
+
+/* Returns whether a step of the trigger types or chooses exactly that text. */
+bool sc_study_step_enters(const ScStudy *study, const char *text);
+
+/* Returns whether an example is a date. The request's other dates are then most likely worked out
+ * from that one, and not from the clock. */
+bool sc_study_has_date_argument(const ScStudy *study, gint64 now);
+
+/* Returns the latest exchange before the draft's whose answer holds the text, or NULL. */
+const ScExchange *sc_study_find_supplier(const ScStudy *study, const ScDraft *draft,
+                                         const char *text);
+
+/* draft.c */
+
+ScDraft *sc_draft_new(const ScStudy *study, const ScExchange *base, const ScExchange *other,
+                      int depth);
+void sc_draft_free(ScDraft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScDraft, sc_draft_free)
+
+/* Claims a piece of the cell. Takes over the piece and `slot`, which is NULL for an argument. */
+void sc_draft_claim(ScDraft *draft, ScCell *cell, ScPiece piece, ScSlot *slot);
+
+/* Claims all of an unclaimed cell for a new slot, and returns that, borrowed, to be completed.
+ * `name` is that of the param or the cookie, and NULL for other sources. */
+ScSlot *sc_draft_claim_whole(ScDraft *draft, ScCell *cell, ScSlotSource source, const char *name);
+
+/* Keeps later steps from claiming the cell or those inside it. */
+void sc_draft_close(ScDraft *draft, ScCell *cell);
+
+/* Returns whether a cell inside this one has a claim. With `by_param`, only an argument counts. */
+bool sc_draft_claimed_inside(const ScDraft *draft, const ScCell *cell, bool by_param);
+
+/* Notes a guess about the cell, with the flag that undoes it. */
+void sc_draft_guess(ScDraft *draft, const ScCell *cell, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Takes in what the draft of a lookup found. `gives_token` says that the value looked up is a
+ * token, so that the lookup's params do not decide what the request asks for. */
+void sc_draft_absorb(ScDraft *draft, const ScDraft *source, bool gives_token);
+
+/* Turns the claims into slots, and takes the secrets out of the base request. Fails if a claimed
+ * place cannot be filled. */
+bool sc_draft_finish(ScDraft *draft, GError **error);
+
+/* cells.c */
+
+/* Returns whether the runs differ in the cell by more than its pieces explain. */
+bool sc_cell_differs(const ScCell *cell);
+
+/* Returns whether no claim overlaps that range of the cell's text. */
+bool sc_cell_is_free(const ScCell *cell, size_t start, size_t end);
+
+/* Returns the whole cell as a piece that has no hole yet. */
+ScPiece sc_cell_whole(const ScCell *cell);
+
+/* Sets `piece` to the part of the cell that most likely came from one source: the whole words in
+ * which the runs differ, or else all but a scheme such as "Bearer ". With `wide`, the words take in
+ * punctuation. Returns false if that part is empty or overlaps a claim. */
+bool sc_cell_core(const ScCell *cell, bool wide, ScPiece *piece);
+
+char *sc_cell_piece_text(const ScCell *cell, const ScPiece *piece);

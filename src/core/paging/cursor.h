@@ -1,0 +1,31 @@
+/* Applies an operation's paging rule to an answer, to find the page after it. */
+#pragma once
+
+#include "extract/extract.h"
+#include "paging/more.h"
+
+typedef struct {
+    ScMore more;           /* `hasMore`, unless unknown */
+    ScJson *next;          /* the paging param's value for the following page, or NULL */
+    bool points_at_itself; /* the answer names the page that was asked for as its next one */
+} ScCursor;
+
+/* Reads the answer that an operation with paging got for `arguments`. With SC_MORE_YES, `next` is
+ * the result's `nextPage`, or NULL if the answer shows another page that the rule no longer finds.
+ * Numbered pages and offsets have a `next` worth trying even when `more` is unknown. */
+ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                         const ScExtraction *extraction, GError **error);
+void sc_cursor_free(ScCursor *cursor);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCursor, sc_cursor_free)
+
+/* Returns the number that an HTML answer's pager gives as its own, if that is lower than the page
+ * asked for and the pager links to the page before it. Otherwise returns 0. */
+gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,
+                                    const ScJson *arguments);
+
+/* The page number or offset after a page of that many rows; NULL for other kinds of paging. */
+ScJson *sc_paging_count_on(const ScPaging *paging, const ScJson *arguments, size_t rows);
+
+/* After a repair has found the rows at another path: the cursor's new path, if it has moved along
+ * with them, and otherwise NULL. */
+char *sc_cursor_moved_path(const ScOperation *op, const ScRecipe *repaired, ScAnswer *answer);

@@ -1,0 +1,231 @@
+#include "paging/more.h"
+
+#include <string.h>
+
+#include "base/regex.h"
+#include "base/text.h"
+#include "base/url.h"
+#include "extract/extract.h"
+#include "html/document.h"
+#include "html/selector.h"
+#include "json/path.h"
+
+#define MAX_ENVELOPE_DEPTH 5
+#define MAX_ENVELOPE_MEMBERS 64
+
+#define CURSOR_KEY                                                                           \
+    "(?i)^(@odata\\.)?(next(_?page)?(_?(cursor|token|url|uri|link|href|offset|id|max_id))?|" \
+    "(end_?)?cursor|after|continuation(_?token)?)$"
+#define MORE_KEY "(?i)^(has_?(more|next)(_?(pages?|results|items))?|more(_?available)?)$"
+#define LAST_KEY "(?i)^(is_?)?last(_?page)?$"
+#define TOTAL_KEY \
+    "(?i)^(total(_?(count|results|items|hits|entries|elements))?|nb_?hits|num_?found)$"
+#define EACH_ITEM "[*]."
+#define DEAD_LINK "(?i)^(#|javascript:|$)"
+#define PAGE_NUMBER_ENDING "(?i)^[/\\d]*(page[/_-]?\\d+/?)?([?#]|$)"
+#define NEXT_ITEM_WORDING "(?i)^\\W*next (post|article|story|entry)(?!s)"
+#define NEXT_ITEM_LINKS "[class*=post-navigation] a[href]"
+#define PAGED_ADDRESS "(?i)(pag(e|ed|ina)|offset|start)[=/_-]?\\d"
+#define NEXT_LINKS                                                                   \
+    "a[rel~=next i][href], link[rel~=next i][href], a.next[href], .next > a[href], " \
+    "a[aria-label^=next i][href], :is([class*=pagin i], .pager) a[href]:has-text(\"next\")"
+
+bool sc_key_names_cursor(const char *key)
+{
+    return sc_regex_occurs(CURSOR_KEY, key, -1);
+}
+
+bool sc_value_is_cursor(const ScJson *value)
+{
+    return sc_json_is(value, SC_JSON_NUMBER) || (sc_json_string(value) && *sc_json_string(value));
+}
+
+ScMore sc_more_flagged(const ScJson *object)
+{
+    for (size_t i = 0; i < MAX_ENVELOPE_MEMBERS && sc_json_key_at(object, i); i++) {
+        const ScJson *value = sc_json_at(object, i);
+
+        if (!sc_json_is(value, SC_JSON_BOOLEAN))
+            continue;
+        if (sc_regex_occurs(MORE_KEY, sc_json_key_at(object, i), -1))
+            return sc_json_is_true(value) ? SC_MORE_YES : SC_MORE_NO;
+        if (sc_regex_occurs(LAST_KEY, sc_json_key_at(object, i), -1))
+            return sc_json_is_true(value) ? SC_MORE_NO : SC_MORE_YES;
+    }
+    return SC_MORE_UNKNOWN;
+}
+
+static bool is_onward_cursor(const char *key, const ScJson *value, const char *asked)
+{
+    return sc_value_is_cursor(value) && sc_json_integer(value, 1) > 0 &&
+           !sc_text_equal(sc_json_scalar_text(value), asked) && sc_key_names_cursor(key);
+}
+
+/* An object with an id is a record, whose `count` may count anything. */
+static bool names_total(const ScJson *object, const char *key)
+{
+    return sc_regex_occurs(TOTAL_KEY, key, -1) ||
+           (sc_text_equal_ascii_case(key, "count") && !sc_json_get(object, "id"));
+}
+
+/* Looks only through objects, since what an array holds describes an item and not the list. */
+static bool envelope_has_more(const ScJson *object, gint64 rows, const char *asked, int depth)
+{
+    ScMore flagged = sc_more_flagged(object);
+
+    if (flagged != SC_MORE_UNKNOWN || depth == 0)
+        return flagged == SC_MORE_YES;
+    for (size_t i = 0; i < MAX_ENVELOPE_MEMBERS && sc_json_key_at(object, i); i++) {
+        const char *key = sc_json_key_at(object, i);
+        const ScJson *value = sc_json_at(object, i);
+        bool is_total_above = sc_json_integer(value, 0) > rows && names_total(object, key);
+
+        if (is_onward_cursor(key, value, asked) || is_total_above ||
+            envelope_has_more(value, rows, asked, depth - 1))
+            return true;
+    }
+    return false;
+}
+
+int sc_batch_position(const ScRecipe *recipe, const ScJson *root)
+{
+    int position = -1;
+
+    if (!sc_json_is(root, SC_JSON_ARRAY) || !recipe->extract ||
+        !g_str_has_prefix(recipe->extract, EACH_ITEM))
+        return -1;
+
+    for (size_t i = 0; i < sc_json_length(root); i++) {
+        g_autoptr(ScJson) rows =
+            sc_path_lookup(recipe->extract + strlen(EACH_ITEM), sc_json_at(root, i));
+
+        if (rows && position >= 0)
+            return -1;
+        if (rows)
+            position = (int)i;
+    }
+    return position;
+}
+
+bool sc_more_in_envelope(const ScJson *root, const char *asked)
+{
+    /* A total says nothing here, as the number of rows on earlier pages is not known. */
+    return envelope_has_more(root, G_MAXINT64, asked, MAX_ENVELOPE_DEPTH);
+}
+
+/* Whether the address differs from the page's, but only in its query or a final page number. */
+static bool stays_on_list(const char *url, const char *page_url)
+{
+    size_t length = strcspn(page_url, "?#");
+
+    while (length > 0 && strchr("/" G_CSET_DIGITS, page_url[length - 1]))
+        length--;
+    return !sc_url_same_document(url, page_url) && strncmp(url, page_url, length) == 0 &&
+           sc_regex_occurs(PAGE_NUMBER_ENDING, url + length, -1);
+}
+
+static bool is_live_link(const ScNode *link)
+{
+    return !sc_regex_occurs(DEAD_LINK, sc_node_attribute(link, "href"), -1) &&
+           !sc_node_has_word(link, "class", "disabled") &&
+           !sc_node_has_word(link->parent, "class", "disabled");
+}
+
+/* Returns the hrefs, borrowed, by which an article leads to the next article. Such a link says so
+ * in its words or by the name of its box. */
+static GHashTable *next_item_hrefs(const ScNode *root, const GPtrArray *next_links)
+{
+    GHashTable *hrefs = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) links = sc_select_all(root, NEXT_ITEM_LINKS);
+
+    for (guint i = 0; i < next_links->len; i++) {
+        const ScNode *link = next_links->pdata[i];
+
+        if (sc_regex_occurs(NEXT_ITEM_WORDING, sc_node_text_data(link), link->text_length))
+            g_ptr_array_add(links, next_links->pdata[i]);
+    }
+    for (guint i = 0; i < links->len; i++) {
+        const char *href = sc_node_attribute(links->pdata[i], "href");
+
+        if (!sc_regex_occurs(PAGED_ADDRESS, href, -1))
+            g_hash_table_add(hrefs, (gpointer)href);
+    }
+    return hrefs;
+}
+
+static bool has_next_link(const ScDocument *document)
+{
+    const ScNode *root = sc_document_visible(document);
+    g_autoptr(GPtrArray) links = sc_select_all(root, NEXT_LINKS);
+    g_autoptr(GHashTable) next_items = next_item_hrefs(root, links);
+
+    for (guint i = 0; i < links->len; i++) {
+        if (is_live_link(links->pdata[i]) &&
+            !g_hash_table_contains(next_items, sc_node_attribute(links->pdata[i], "href")))
+            return true;
+    }
+    return false;
+}
+
+char *sc_pager_next(const ScDocument *document, const char *page_url)
+{
+    g_autoptr(GPtrArray) links = sc_select_all(sc_document_visible(document), NEXT_LINKS);
+
+    for (guint i = 0; i < links->len; i++) {
+        g_autofree char *url = sc_url_resolve(page_url, sc_node_attribute(links->pdata[i], "href"));
+
+        if (url && is_live_link(links->pdata[i]) && stays_on_list(url, page_url))
+            return g_steal_pointer(&url);
+    }
+    return NULL;
+}
+
+/* Reads one Link header, by RFC 8288, section 3. */
+static char *next_in_links(const char *links, const char *base)
+{
+    const char *close;
+
+    for (const char *at = links; (at = strchr(at, '<')) && (close = strchr(at, '>')); at = close) {
+        g_autofree char *target = g_strndup(at + 1, close - at - 1);
+        g_autofree char *parameters = g_strndup(close, strcspn(close, "<"));
+        g_autofree char *relation = sc_header_parameter(parameters, "rel");
+
+        if (relation && sc_regex_occurs("(?i)(^|\\s)next($|[\\s,])", relation, -1))
+            return sc_url_resolve(base, target);
+    }
+    return NULL;
+}
+
+char *sc_link_header_next(const ScResponse *response)
+{
+    char *next = NULL;
+
+    for (guint i = 0; !next && i < response->headers->len; i++) {
+        const ScHeader *header = response->headers->pdata[i];
+
+        if (sc_text_equal(header->name, "link"))
+            next = next_in_links(header->value, response->url);
+    }
+    return next;
+}
+
+bool sc_answer_has_more(const ScRecipe *recipe, ScAnswer *answer, size_t rows_answered)
+{
+    const ScResponse *response = sc_answer_response(answer);
+    g_autofree char *link = sc_link_header_next(response);
+    const char *total = sc_headers_get(response->headers, "x-total-count");
+
+    if (link || (total && g_ascii_strtoull(total, NULL, 10) > rows_answered))
+        return true;
+    if (recipe->format == SC_FORMAT_HTML) {
+        const ScDocument *document = sc_answer_document(answer, NULL);
+
+        return document && has_next_link(document);
+    }
+
+    g_autoptr(ScJson) root = sc_extract_root(recipe, answer, NULL);
+    int position = sc_batch_position(recipe, root);
+    const ScJson *envelope = position < 0 ? root : sc_json_at(root, position);
+
+    return envelope_has_more(envelope, (gint64)rows_answered, NULL, MAX_ENVELOPE_DEPTH);
+}

@@ -1,0 +1,159 @@
+#include "selector/element.h"
+
+#include <string.h>
+
+#include "base/regex.h"
+#include "selector/words.h"
+
+#define MAX_LABEL_BYTES 48
+#define MAX_COLUMNS 200
+#define TOTAL_WORDING "(?i)^(grand |sub-?)?(totals?|sum|summe|gesamt|totaal|totale)\\b ?:?$"
+
+bool sc_tag_in(const ScNode *node, const char *vocabulary)
+{
+    return node && sc_vocabulary_has(vocabulary, node->name);
+}
+
+bool sc_has_own_text(const ScNode *node)
+{
+    for (const ScNode *child = node + 1; child < sc_node_end(node); child = sc_node_end(child)) {
+        if (child->kind == SC_NODE_TEXT && child->text_length)
+            return true;
+    }
+    return false;
+}
+
+const ScNode *sc_text_holder(const ScNode *node)
+{
+    for (const ScNode *child = sc_node_first_child(node); child;
+         child = sc_node_next_sibling(child)) {
+        if (child->text_length)
+            return child->text_length == node->text_length ? child : NULL;
+    }
+    return NULL;
+}
+
+const ScNode *sc_text_wrapper(const ScNode *node, const ScNode *limit)
+{
+    while (node->parent && node->parent != limit && node->parent->text_length == node->text_length)
+        node = node->parent;
+    return node;
+}
+
+/* Whether an element that reads like a label has a value of its own: an empty cell or block after
+ * its words, or a name before them, as in "<b>Maya</b> <span>says:</span>". */
+static bool holds_own_value(const ScNode *label)
+{
+    const ScNode *first = sc_node_first_child(label);
+    const ScNode *second = first ? sc_node_next_sibling(first) : NULL;
+
+    if (!second || sc_tag_in(label, "dt label th"))
+        return false;
+    if (sc_node_is(label, "tr"))
+        return true;
+    return first->text_length > 1 && (second->is_block || second->text_length > 1);
+}
+
+const ScNode *sc_label_of(const ScNode *node)
+{
+    const ScNode *label = sc_node_previous_sibling(node);
+
+    if (!label || !label->text_length || label->text_length > MAX_LABEL_BYTES ||
+        holds_own_value(label))
+        return NULL;
+
+    const char *text = sc_node_text_data(label);
+    bool is_caption = sc_tag_in(label, "dt label th") && !sc_node_is(node, label->name);
+
+    bool is_prompt = text[label->text_length - 1] == ':' &&
+                     strcspn(text, "0123456789:") == label->text_length - 1;
+
+    return is_caption || is_prompt ? label : NULL;
+}
+
+bool sc_is_label(const ScNode *node)
+{
+    const ScNode *next = sc_node_next_sibling(node);
+
+    return next && sc_label_of(next);
+}
+
+bool sc_heads_row(const ScNode *node, const ScNode *row)
+{
+    bool is_linked_term = sc_node_is(node, "dt") && node->position == 1 && sc_node_find(node, "a");
+
+    return node->parent == row && (sc_node_is(node, "th") || is_linked_term);
+}
+
+static guint width_of(const ScNode *cell)
+{
+    const char *span = sc_node_attribute(cell, "colspan");
+
+    return span ? (guint)CLAMP(g_ascii_strtoll(span, NULL, 10), 1, G_MAXUINT16) : 1;
+}
+
+/* Returns the last row of <thead>, or else the table's first row if it has no <td>, or NULL. */
+static const ScNode *header_row(const ScNode *table)
+{
+    const ScNode *section = sc_node_first_child(table);
+
+    while (section && !sc_tag_in(section, "thead tbody"))
+        section = sc_node_next_sibling(section);
+
+    const ScNode *row = section ? sc_node_first_child(section) : NULL;
+
+    while (row && sc_node_is(section, "thead") && sc_node_next_sibling(row))
+        row = sc_node_next_sibling(row);
+    return row && (sc_node_is(section, "thead") || !sc_node_find(row, "td")) ? row : NULL;
+}
+
+const ScNode *sc_header_of(const ScNode *cell)
+{
+    const ScNode *table = sc_tag_in(cell, "td th") ? sc_node_closest(cell, "table") : NULL;
+    const ScNode *row = table ? header_row(table) : NULL;
+    guint start = 0, end = 0;
+
+    if (!row || row == cell->parent || cell->position > MAX_COLUMNS)
+        return NULL;
+    for (const ScNode *at = sc_node_first_child(cell->parent); at != cell;
+         at = sc_node_next_sibling(at))
+        start += width_of(at);
+    for (const ScNode *at = sc_node_first_child(row); at; at = sc_node_next_sibling(at)) {
+        end += width_of(at);
+        if (end > start)
+            return at;
+    }
+    return NULL;
+}
+
+const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other)
+{
+    while (!sc_node_contains(one, other))
+        one = one->parent;
+    return one;
+}
+
+GPtrArray *sc_nodes_of_one(const ScNode *node)
+{
+    GPtrArray *nodes = g_ptr_array_new();
+
+    g_ptr_array_add(nodes, (void *)node);
+    return nodes;
+}
+
+bool sc_nodes_equal(const GPtrArray *one, const GPtrArray *other)
+{
+    return one->len == other->len &&
+           memcmp(one->pdata, other->pdata, one->len * sizeof *one->pdata) == 0;
+}
+
+const ScNode *sc_total_label(const ScNode *row)
+{
+    const ScNode *cell = sc_node_is(row, "tr") ? sc_node_first_child(row) : NULL;
+
+    while (cell && !cell->text_length)
+        cell = sc_node_next_sibling(cell);
+    if (!cell || sc_node_find(cell, "a"))
+        return NULL;
+    return sc_regex_occurs(TOTAL_WORDING, sc_node_text_data(cell), cell->text_length) ? cell : NULL;
+}

@@ -1,0 +1,289 @@
+/* Prominence starts at 1 and is passed down the tree. An element that is a margin by its tag or its
+ * name, or that stands beside <main>, multiplies it by a factor for all that it holds. */
+#include "selector/layout.h"
+
+#include <string.h>
+
+#include "selector/marks.h"
+
+#define LINK_TEXT_WEIGHT 0.6
+#define MIN_PROMINENCE 0.02F
+#define OUTSIDE_MAIN_PROMINENCE 0.4F
+/* A wrapper of most of the page may be named for what stands beside it, as in "with-sidebar". */
+#define MAX_MARGIN_SHARE 0.6
+
+#define MAX_ADVERT_BYTES 400 /* a longer text that holds the label has an advert inside it */
+#define MAX_ADVERT_HEIGHT 4
+
+/* The factors for the page's margins, by tag and by the words of a class, an id or a role. */
+static const struct {
+    float prominence;
+    const char *tags, *words;
+} margins[] = {
+    {0.05F, "select datalist svg", ""},
+    {0.1F, "nav footer",
+     "breadcrumb breadcrumbs consent contentinfo cookie cookies dropdown footer megamenu menubar "
+     "nav navbar navigation pagenav pager pagination paging submenu subnav"},
+    {0.25F, "aside header dialog",
+     "ads advert advertisement aside complementary dialog drawer facet facets masthead menu modal "
+     "newsletter offcanvas popup recommendations recommended related share sharing sidebar similar "
+     "social sponsored tabs toc toolbar"},
+    {0.6F, "fieldset",
+     "banner carousel filter filters header popular promo slider trending widget widgets"},
+};
+
+/* What elements with the same attributes share. */
+typedef struct {
+    GPtrArray *marks;
+    guint role;
+    float prominence;
+    bool is_advert;
+} Marked;
+
+static void marked_free(void *pointer)
+{
+    g_ptr_array_unref(((Marked *)pointer)->marks);
+    g_free(pointer);
+}
+
+/* Returns the hash of the best name if there is one, else of all the marks that like elements
+ * share. */
+static guint role_of(const GPtrArray *marks)
+{
+    guint role = 0;
+
+    for (guint i = 0; i < marks->len; i++) {
+        const ScMark *mark = marks->pdata[i];
+
+        if (mark->is_constant && mark->is_naming)
+            return mark->hash;
+        if (mark->is_constant)
+            role += mark->hash;
+    }
+    return role;
+}
+
+static float prominence_of_marks(const GPtrArray *marks)
+{
+    float prominence = 1;
+
+    for (guint i = 0; i < marks->len; i++) {
+        const ScMark *mark = marks->pdata[i];
+
+        for (size_t k = 0; mark->is_naming && k < G_N_ELEMENTS(margins); k++) {
+            if (sc_vocabulary_meets(margins[k].words, mark->words))
+                prominence = MIN(prominence, margins[k].prominence);
+        }
+    }
+    return prominence;
+}
+
+static bool marks_an_advert(const GPtrArray *marks)
+{
+    for (guint i = 0; i < marks->len; i++) {
+        if (((const ScMark *)marks->pdata[i])->is_advert)
+            return true;
+    }
+    return false;
+}
+
+static bool has_text(const ScNode *node, const char *text)
+{
+    return node->text_length == strlen(text) &&
+           memcmp(sc_node_text_data(node), text, strlen(text)) == 0;
+}
+
+bool sc_is_advert_label(const ScNode *node)
+{
+    /* As a cell or a link, the word is data. */
+    return (has_text(node, "Sponsored") || has_text(node, "Ad")) && sc_node_is_element(node) &&
+           !sc_tag_in(sc_text_wrapper(node, NULL), "a dd li option td th");
+}
+
+static void mark_advert_around(ScLayout *layout, const ScNode *label)
+{
+    for (const ScNode *node = label->parent; node && node->text_length <= MAX_ADVERT_BYTES &&
+                                             label->depth - node->depth <= MAX_ADVERT_HEIGHT;
+         node = node->parent)
+        layout->facts[node->index].is_advert = true;
+}
+
+static const Marked *marked_as(ScLayout *layout, const ScNode *node, GString *key)
+{
+    sc_marks_key(node, key);
+
+    Marked *marked = g_hash_table_lookup(layout->marks_by_attributes, key->str);
+
+    if (!marked) {
+        marked = g_new(Marked, 1);
+        marked->marks = sc_marks_new(node);
+        marked->role = role_of(marked->marks);
+        marked->prominence = prominence_of_marks(marked->marks);
+        marked->is_advert = marks_an_advert(marked->marks);
+        g_hash_table_insert(layout->marks_by_attributes, g_strdup(key->str), marked);
+    }
+    return marked;
+}
+
+/* Whether the element holds so much of the page that its name cannot make it a margin. A footer
+ * stays one, since on a page with little else it is most of the text. */
+static bool wraps_page(const ScLayout *layout, const ScNode *node)
+{
+    return node->text_length > MAX_MARGIN_SHARE * layout->body->text_length &&
+           !(sc_layout_is_a(layout, node, "footer") &&
+             node->text_start > layout->body->text_start && !sc_node_find(node, "h1"));
+}
+
+static float own_prominence(const ScLayout *layout, const ScNode *node, const Marked *marked)
+{
+    float prominence = wraps_page(layout, node) ? 1 : marked->prominence;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(margins); i++) {
+        if (sc_tag_in(node, margins[i].tags))
+            prominence = MIN(prominence, margins[i].prominence);
+    }
+    return prominence;
+}
+
+static const ScNode *find_main(const ScNode *body)
+{
+    for (const ScNode *node = body; node < sc_node_end(body); node++) {
+        if ((sc_node_is(node, "main") || sc_node_has_word(node, "role", "main")) &&
+            node->text_length)
+            return node;
+    }
+    return body;
+}
+
+static void describe_elements(ScLayout *layout)
+{
+    g_autoptr(GString) key = g_string_new("");
+    const ScNode *main = find_main(layout->body);
+
+    for (const ScNode *node = layout->root; node < sc_node_end(layout->root); node++) {
+        if (node->kind == SC_NODE_TEXT)
+            continue;
+
+        ScFacts *facts = &layout->facts[node->index];
+        const ScFacts *above = node->parent ? sc_facts(layout, node->parent) : facts;
+        const Marked *marked = marked_as(layout, node, key);
+
+        facts->marks = marked->marks;
+
+        float prominence = above->prominence * own_prominence(layout, node, marked);
+
+        if (sc_node_contains(node, main))
+            prominence = 1;
+        else if (node->parent && node->parent != main && sc_node_contains(node->parent, main))
+            prominence *= OUTSIDE_MAIN_PROMINENCE;
+        facts->is_advert = marked->is_advert;
+        facts->kind = sc_hash_mix(g_str_hash(node->name), marked->role);
+        facts->lineage = sc_hash_mix(above->lineage, facts->kind);
+        facts->prominence = MAX(prominence, MIN_PROMINENCE);
+        if (sc_is_advert_label(node))
+            mark_advert_around(layout, node);
+    }
+}
+
+static void count_contents(ScLayout *layout)
+{
+    const ScNode *link_end = layout->root;
+
+    for (const ScNode *node = layout->root; node < sc_node_end(layout->root); node++) {
+        ScFacts *facts = &layout->facts[node->index];
+        bool is_text = node->kind == SC_NODE_TEXT && node->text_length;
+
+        if (sc_node_is(node, "a") || sc_node_is(node, "button"))
+            link_end = MAX(link_end, sc_node_end(node));
+        facts[1].weight_before = facts->weight_before;
+        if (is_text)
+            facts[1].weight_before += (node < link_end ? LINK_TEXT_WEIGHT : 1) * node->text_length *
+                                      sc_facts(layout, node->parent)->prominence;
+        facts[1].texts_before = facts->texts_before + is_text;
+        facts[1].images_before = facts->images_before + sc_node_is(node, "img");
+        facts[1].link_bytes_before =
+            facts->link_bytes_before + (is_text && node < link_end ? node->text_length : 0);
+    }
+}
+
+ScLayout *sc_layout_new(const ScDocument *document)
+{
+    ScLayout *layout = g_new(ScLayout, 1);
+    const ScNode *root = sc_document_visible(document);
+    const ScNode *body = sc_node_find(root, "body");
+
+    layout->document = document;
+    layout->root = root;
+    layout->body = body ? body : root;
+    layout->facts = g_new0(ScFacts, root->size + 1);
+    layout->marks_by_attributes =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, marked_free);
+    describe_elements(layout);
+    count_contents(layout);
+    return layout;
+}
+
+void sc_layout_free(ScLayout *layout)
+{
+    if (!layout)
+        return;
+    g_free(layout->facts);
+    g_hash_table_unref(layout->marks_by_attributes);
+    g_free(layout);
+}
+
+guint sc_layout_texts(const ScLayout *layout, const ScNode *start, const ScNode *end)
+{
+    return layout->facts[end - layout->root].texts_before -
+           layout->facts[start - layout->root].texts_before;
+}
+
+guint sc_layout_link_bytes(const ScLayout *layout, const ScNode *start, const ScNode *end)
+{
+    return layout->facts[end - layout->root].link_bytes_before -
+           layout->facts[start - layout->root].link_bytes_before;
+}
+
+guint sc_layout_images(const ScLayout *layout, const ScNode *start, const ScNode *end)
+{
+    return layout->facts[end - layout->root].images_before -
+           layout->facts[start - layout->root].images_before;
+}
+
+double sc_layout_weight(const ScLayout *layout, const ScNode *start, const ScNode *end)
+{
+    return layout->facts[end - layout->root].weight_before -
+           layout->facts[start - layout->root].weight_before;
+}
+
+bool sc_layout_is_named(const ScLayout *layout, const ScNode *node)
+{
+    const GPtrArray *marks = sc_facts(layout, node)->marks;
+
+    return marks->len && ((const ScMark *)marks->pdata[0])->is_naming;
+}
+
+bool sc_layout_is_called(const ScLayout *layout, const ScNode *node, const char *vocabulary)
+{
+    const GPtrArray *marks = sc_facts(layout, node)->marks;
+
+    for (guint i = 0; i < marks->len; i++) {
+        if (sc_vocabulary_meets(vocabulary, ((const ScMark *)marks->pdata[i])->words))
+            return true;
+    }
+    return false;
+}
+
+bool sc_layout_is_a(const ScLayout *layout, const ScNode *node, const char *vocabulary)
+{
+    const GPtrArray *marks = sc_facts(layout, node)->marks;
+
+    for (guint i = 0; i < marks->len; i++) {
+        const char *name = ((const ScMark *)marks->pdata[i])->words;
+        g_auto(GStrv) words = sc_name_words(name ? name : "");
+
+        if (*words && sc_vocabulary_has(vocabulary, words[g_strv_length(words) - 1]))
+            return true;
+    }
+    return false;
+}

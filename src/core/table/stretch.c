@@ -1,0 +1,236 @@
+/* The rows fall into runs of siblings. A list goes on from run to run until a run repeats earlier
+ * rows or stands after a long text. Within that stretch, runs whose rows read differently are left
+ * out. */
+#include "table/stretch.h"
+
+#include <string.h>
+
+#include "table/intruders.h"
+
+#define COMPARED_ROWS 32
+#define COMPARED_BYTES 400
+#define MIN_COPIED_ROWS 3
+#define MIN_COPIED_SHARE 0.6
+#define MAX_SUBHEADING_BYTES 160
+#define MIN_RECORD_TEXTS 4.5
+#define SLACK_BYTES 20 /* short rows differ in length more freely */
+#define MAX_UNLIKENESS 2.6
+#define MIN_TEXTURED_ROWS 3
+#define MIN_LINKED_SHARE 0.9
+#define MAX_SECTION_HEIGHT 3
+
+/* Rows `start` up to `end` of the group. */
+typedef struct {
+    guint start, end;
+} Range;
+
+/* How the rows of a run read. */
+typedef struct {
+    double bytes;    /* the mean length of a row's text */
+    double texts;    /* the mean number of texts in a row */
+    double numbered; /* the share of rows with a digit */
+    double linked;   /* the share of rows with a link */
+} Texture;
+
+/* Hashes only the letters of a row's text, since copies may differ in their numbers. */
+static guint hash_letters(const ScNode *row)
+{
+    const char *text = sc_node_text_data(row);
+    guint hash = 0;
+
+    for (const char *at = text; at < text + MIN(row->text_length, COMPARED_BYTES);
+         at = g_utf8_next_char(at)) {
+        if (g_unichar_isalpha(g_utf8_get_char(at)))
+            hash = sc_hash_mix(hash, g_utf8_get_char(at));
+    }
+    return hash;
+}
+
+/* Whether the rows from `at` on repeat those from `start` on, which differ among themselves. */
+static bool repeats(const GPtrArray *rows, guint start, guint at)
+{
+    guint count = MIN(at - start, COMPARED_ROWS), copied = 0;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+    if (count < MIN_COPIED_ROWS || at + count > rows->len)
+        return false;
+    for (guint i = 0; i < count; i++) {
+        guint hash = hash_letters(sc_node_at(rows, start + i));
+
+        copied += g_hash_table_add(seen, GUINT_TO_POINTER(hash)) &&
+                  hash == hash_letters(sc_node_at(rows, at + i));
+        if (i + 1 - copied > (1 - MIN_COPIED_SHARE) * count)
+            return false;
+    }
+    return true;
+}
+
+/* Returns the run of rows from `start` on that have one parent. */
+static Range siblings_from(const GPtrArray *rows, guint start)
+{
+    Range run = {start, start + 1};
+
+    while (run.end < rows->len &&
+           sc_node_at(rows, run.end)->parent == sc_node_at(rows, start)->parent)
+        run.end++;
+    return run;
+}
+
+static Texture texture_of(const ScGroup *group, Range run, const ScLayout *layout)
+{
+    Texture texture = {0};
+    guint count = run.end - run.start;
+
+    for (guint i = run.start; i < run.end; i++) {
+        const ScNode *row = sc_node_at(group->rows, i);
+        const char *text = sc_node_text_data(row);
+        bool has_digit = false;
+
+        for (guint k = 0; !has_digit && k < row->text_length; k++)
+            has_digit = g_ascii_isdigit(text[k]);
+        texture.bytes += (double)sc_group_row_bytes(group, i) / count;
+        texture.texts += (double)sc_layout_texts(layout, row, sc_group_row_end(group, i)) / count;
+        texture.linked += (sc_layout_link_bytes(layout, row, sc_node_end(row)) > 0) / (double)count;
+        texture.numbered += (double)has_digit / count;
+    }
+    return texture;
+}
+
+static bool is_far_after(const ScGroup *group, guint index)
+{
+    guint previous_end =
+        sc_node_at(group->rows, index - 1)->text_start + sc_group_row_bytes(group, index - 1);
+
+    return sc_node_at(group->rows, index)->text_start > previous_end + MAX_SUBHEADING_BYTES;
+}
+
+static bool reads_alike(Texture one, Texture other)
+{
+    double ratio =
+        (MAX(one.bytes, other.bytes) + SLACK_BYTES) / (MIN(one.bytes, other.bytes) + SLACK_BYTES);
+
+    return ratio + ABS(one.numbered - other.numbered) <= MAX_UNLIKENESS;
+}
+
+/* The run of siblings around the chosen row, which other runs are compared with. */
+typedef struct {
+    const ScGroup *group;
+    const ScLayout *layout;
+    const ScNode *row;
+    Texture texture;
+    bool are_records; /* rows with so much structure are known by it, wherever they stand */
+} Model;
+
+/* Whether the run that starts at `index` carries on from the one before it. */
+static bool carries_on(const Model *model, guint index)
+{
+    const ScNode *row = sc_node_at(model->group->rows, index);
+    bool are_told_by_place = model->group->is_named || model->texture.linked >= MIN_LINKED_SHARE;
+    bool is_placed_alike =
+        sc_facts(model->layout, row)->lineage == sc_facts(model->layout, model->row)->lineage;
+
+    return model->are_records || (are_told_by_place && is_placed_alike) ||
+           !is_far_after(model->group, index);
+}
+
+/* Returns the rows around `index`, as far as the next gap or copy on either side. */
+static Range find_stretch(const Model *model, guint index)
+{
+    const GPtrArray *rows = model->group->rows;
+    guint start = 0;
+
+    for (Range run = siblings_from(rows, 0); run.end < rows->len;
+         run = siblings_from(rows, run.end)) {
+        if (repeats(rows, run.start, run.end))
+            start = run.start;
+        else if (carries_on(model, run.end) && !repeats(rows, start, run.end))
+            continue;
+        if (run.end > index)
+            return (Range){start, run.end};
+        start = run.end;
+    }
+    return (Range){start, rows->len};
+}
+
+static bool is_like_model(const Model *model, Range run)
+{
+    const ScNode *parent = sc_node_at(model->group->rows, run.start)->parent;
+
+    if (model->are_records)
+        return true;
+    if (sc_facts(model->layout, parent)->kind != sc_facts(model->layout, model->row->parent)->kind)
+        return false;
+    return run.end - run.start < MIN_TEXTURED_ROWS ||
+           reads_alike(texture_of(model->group, run, model->layout), model->texture);
+}
+
+GPtrArray *sc_group_stretch(const ScGroup *group, guint index, const ScLayout *layout)
+{
+    const GPtrArray *rows = group->rows;
+    const ScNode *own = sc_node_at(rows, index);
+    guint start = index;
+
+    while (start && sc_node_at(rows, start - 1)->parent == own->parent)
+        start--;
+
+    Texture texture = texture_of(group, siblings_from(rows, start), layout);
+    Model model = {group, layout, own, texture, texture.texts >= MIN_RECORD_TEXTS};
+    Range stretch = find_stretch(&model, index);
+    GPtrArray *kept = g_ptr_array_new();
+
+    for (Range run = {0, stretch.start}; run.end < stretch.end;) {
+        run = siblings_from(rows, run.end);
+        if (!is_like_model(&model, run))
+            continue;
+        for (guint i = run.start; i < run.end; i++)
+            g_ptr_array_add(kept, rows->pdata[i]);
+    }
+    return kept;
+}
+
+/* Returns the outermost near ancestor whose name is the plural of a word in the list's name. */
+static const ScNode *section_named_for(const ScLayout *layout, const ScNode *list)
+{
+    const ScNode *section = NULL;
+
+    for (const ScNode *node = list->parent;
+         node > layout->body && list->depth - node->depth <= MAX_SECTION_HEIGHT;
+         node = node->parent) {
+        const GPtrArray *marks = sc_facts(layout, node)->marks;
+
+        for (guint i = 0; i < marks->len; i++) {
+            const ScMark *mark = marks->pdata[i];
+            bool is_plural = mark->is_naming && g_str_has_suffix(mark->words, "s");
+            g_autofree char *noun =
+                is_plural ? g_strndup(mark->words, strlen(mark->words) - 1) : NULL;
+
+            if (noun && sc_layout_is_called(layout, list, noun))
+                section = node;
+        }
+    }
+    return section;
+}
+
+const ScNode *sc_group_find_sequel(const ScGroup *group, const ScLayout *layout)
+{
+    const ScNode *last = sc_last_node(group->rows);
+    const ScNode *section =
+        sc_layout_is_named(layout, last) ? section_named_for(layout, last->parent) : NULL;
+    const ScFacts *own = sc_facts(layout, last);
+
+    for (const ScNode *node = sc_node_end(last->parent); section && node < sc_node_end(section);
+         node++) {
+        if (!sc_node_is_element(node) || sc_facts(layout, node)->kind != own->kind)
+            continue;
+
+        /* A list in the same kind of container would have been joined, unless it is a copy. */
+        bool is_copy = sc_facts(layout, node->parent)->kind == sc_facts(layout, last->parent)->kind;
+        bool is_beside = sc_facts(layout, node)->prominence < own->prominence ||
+                         sc_follows_offer(node, sc_node_end(last) - 1);
+
+        if (!is_copy && !is_beside)
+            return node;
+        node = sc_node_end(node->parent) - 1;
+    }
+    return NULL;
+}

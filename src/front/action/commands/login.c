@@ -1,0 +1,63 @@
+#include <string.h>
+
+#include "action/commands/commands.h"
+#include "learn/address.h"
+#include "session/login.h"
+
+static const ScArgument login_arguments[] = {
+    SC_REQUIRED_SITE("a site's name, a domain or a URL"),
+    {"url", SC_ARGUMENT_TEXT, "URL",
+     "the page to sign in on; needed for a site with no operation yet"},
+    {"profile", SC_ARGUMENT_TEXT, "PROFILE", "the browser profile to copy the cookies from"},
+    {"window", SC_ARGUMENT_FLAG, NULL, "sign in by hand in a new window"},
+    {"cookies", SC_ARGUMENT_TEXT, "FILE",
+     "import a cookies.txt, a JSON export or a Playwright storage state", .names = SC_NAMES_FILE},
+    {"steps", SC_ARGUMENT_JSON, "JSON",
+     "steps that fill in the sign-in form, run in a headless browser"},
+    {"basic", SC_ARGUMENT_TEXT, "USER", "use HTTP Basic authentication as this user"},
+    {"secret", SC_ARGUMENT_PAIRS, "NAME=VARIABLE",
+     "take {NAME}, such as {password}, from this environment variable"},
+    {0},
+};
+
+static ScJson *run_login(ScRuntime *runtime, const ScJson *arguments, GError **error)
+{
+    const char *target = sc_json_get_string(arguments, "site");
+    const char *url = sc_json_get_string(arguments, "url");
+    ScLogin login = {
+        .url = !url && strstr(target, "://") ? target : url,
+        .profile = sc_json_get_string(arguments, "profile"),
+        .window = sc_json_get_boolean(arguments, "window"),
+        .cookie_file = sc_json_get_string(arguments, "cookies"),
+        .steps = sc_json_get(arguments, "steps"),
+        .basic_user = sc_json_get_string(arguments, "basic"),
+        .secrets = sc_json_get(arguments, "secret"),
+    };
+    g_autoptr(ScSite) site = sc_login_find_site(runtime, target, url, sc_address_site_name, error);
+
+    return site ? sc_login(runtime, site, &login, error) : NULL;
+}
+
+const ScAction sc_action_login = {
+    .name = "login",
+    .summary = "Sign in to a site, so that its operations run as you",
+    .description =
+        "With no flag, it copies this one site's cookies from your everyday browser (Chrome, "
+        "Chromium, Brave, Edge, Arc or Firefox), or signs in the way you chose last time. It "
+        "prints the cookies' names, never their values. If it fails, your earlier sign-in "
+        "stays.\n\n"
+        "On a server, use --cookies, --steps or --basic. When a call finds that the sign-in has "
+        "ended, it copies the cookies or runs the steps again by itself, once.",
+    .arguments = login_arguments,
+    .examples = SC_TEXTS(
+        "sitecall login git.example.com", "sitecall login gitea --profile 'Chrome/Profile 1'",
+        "sitecall login gitea --cookies cookies.txt",
+        "sitecall login mail --url https://mail.example.com --basic alice "
+        "--secret password=MAIL_PASSWORD",
+        "sitecall login gitea --url https://git.example.com/user/login "
+        "--secret password=GITEA_PASSWORD --steps '["
+        "{\"action\":\"fill\",\"selector\":\"#user_name\",\"value\":\"alice\"}, "
+        "{\"action\":\"fill\",\"selector\":\"#password\",\"value\":\"{password}\"}, "
+        "{\"action\":\"press\",\"value\":\"Enter\"}]'"),
+    .handler = run_login,
+};

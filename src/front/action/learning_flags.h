@@ -1,0 +1,28 @@
+/* The flags that the learning commands share, and the functions that read them into structs. */
+#pragma once
+
+#include "action/action.h"
+#include "learn/plan.h"
+
+/* --extract, --pick, --html, --embedded and --rendered. */
+extern const ScArgument sc_recipe_arguments[];
+
+/* --steps and --soft-from. */
+extern const ScArgument sc_step_arguments[];
+
+/* --match and --write. */
+extern const ScArgument sc_guard_arguments[];
+
+/* --want, --where, --paging and --description. */
+extern const ScArgument sc_row_arguments[];
+
+/* Leaves *recipe alone if none of its flags was given, and fails with SC_ERROR_INPUT for a bad
+ * value. */
+bool sc_flags_read_recipe(const ScJson *arguments, ScRecipe **recipe, GError **error);
+
+/* Returns a plan made from whichever of the flags above were given. `url` is the page to load, or
+ * NULL when learning from a capture. */
+ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **error);
+
+/* Returns the strings of a list argument, or NULL if it has none. */
+char **sc_flags_read_list(const ScJson *arguments, const char *name);

@@ -1,0 +1,52 @@
+#include "action/task_flags.h"
+
+#include "contract/verification.h"
+#include "spec/site.h"
+
+const ScArgument sc_task_arguments[] = {
+    {SC_INPUT_QUERY, SC_ARGUMENT_TEXT, "TEXT", "the input `query`: what to search for"},
+    {SC_INPUT_ID, SC_ARGUMENT_TEXT, "TEXT", "the input `id`: which item to get"},
+    {SC_INPUT_PAGE, SC_ARGUMENT_INTEGER, "N", "the input `page`: the page number", .minimum = 1,
+     .maximum = SC_NO_MAXIMUM},
+    {"input", SC_ARGUMENT_PAIRS, "NAME=VALUE", "an input of any other name"},
+    {0},
+};
+
+bool sc_task_read_name(const ScJson *arguments, char **site, char **name, GError **error)
+{
+    const char *task = sc_json_get_string(arguments, "task");
+    const char *slash = strchr(task, '/');
+
+    if (!slash)
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "\"%s\" is not a task: write SITE/NAME, such as news/list", task);
+
+    *site = g_strndup(task, slash - task);
+    *name = g_strdup(slash + 1);
+    return sc_site_name_check(*site, error) && sc_operation_name_check(*name, error);
+}
+
+static bool add_inputs(ScJson *inputs, const ScJson *pairs, GError **error)
+{
+    for (size_t i = 0; i < sc_json_length(pairs); i++) {
+        const char *name = sc_json_key_at(pairs, i);
+
+        if (sc_json_get(inputs, name))
+            return sc_fail(error, SC_ERROR_INPUT, "the input \"%s\" is given twice", name);
+        sc_json_set(inputs, name, sc_json_at(pairs, i));
+    }
+    return true;
+}
+
+ScJson *sc_task_read_inputs(const ScJson *arguments, GError **error)
+{
+    static const char *const flags[] = {SC_INPUT_QUERY, SC_INPUT_ID, SC_INPUT_PAGE};
+    g_autoptr(ScJson) inputs = sc_json_new_object();
+
+    for (size_t i = 0; i < G_N_ELEMENTS(flags); i++)
+        sc_json_set_string(inputs, flags[i], sc_json_scalar_text(sc_json_get(arguments, flags[i])));
+    if (!add_inputs(inputs, sc_json_get(arguments, "input"), error) ||
+        !add_inputs(inputs, sc_json_get(arguments, "args"), error))
+        return NULL;
+    return g_steal_pointer(&inputs);
+}

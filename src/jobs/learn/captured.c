@@ -1,0 +1,119 @@
+#include "learn/captured.h"
+
+#include "base/clock.h"
+#include "base/url.h"
+#include "classify/classify.h"
+#include "infer/candidates.h"
+
+static bool is_page_address(const ScCapture *capture, const char *url)
+{
+    for (guint i = 0; i < capture->page_urls->len; i++) {
+        const char *shown = capture->page_urls->pdata[i];
+        size_t length = strcspn(shown, "#");
+
+        if (strncmp(shown, url, length) == 0 && !url[length])
+            return true;
+    }
+    return false;
+}
+
+const ScExchange *sc_capture_page(const ScCapture *capture)
+{
+    const ScExchange *page = NULL;
+
+    /* A frame's document is one whose address the page never showed. */
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *exchange = capture->exchanges->pdata[i];
+
+        if (exchange->kind == SC_RESOURCE_DOCUMENT && exchange->response &&
+            (!page || is_page_address(capture, exchange->request->url)))
+            page = exchange;
+    }
+    return page ? sc_capture_first_hop(capture, page) : NULL;
+}
+
+ScAnswer *sc_capture_answer(const ScCapture *capture, const ScExchange *exchange)
+{
+    const ScExchange *last = exchange ? sc_capture_last_hop(capture, exchange) : NULL;
+
+    return last && last->response && !last->body_missing ? sc_answer_new(last->response) : NULL;
+}
+
+ScAnswer *sc_capture_drawn_page(const ScCapture *capture)
+{
+    const GPtrArray *urls = capture->page_urls;
+
+    if (!capture->rendered_html)
+        return NULL;
+    return sc_answer_new_page(capture->rendered_html,
+                              urls->len ? urls->pdata[urls->len - 1] : capture->url);
+}
+
+bool sc_capture_check_access(const ScCapture *capture, const ScExchange *exchange, GError **error)
+{
+    g_autoptr(ScAnswer) answer = sc_capture_answer(capture, exchange);
+
+    if (!answer)
+        return true;
+
+    g_autoptr(ScVerdict) verdict =
+        sc_classify_access(answer, exchange->request->url, sc_clock_now());
+
+    return sc_verdict_check(verdict, error);
+}
+
+/* Fails for JSON that is cut short or past a limit, which would otherwise be read as plain text. */
+static bool check_not_broken(const ScResponse *response, GError **error)
+{
+    g_autoptr(ScAnswer) answer = sc_answer_new(response);
+    g_autoptr(GError) fault = NULL;
+
+    if (sc_answer_json(answer, &fault) || sc_error_code(fault) == SC_ERROR_DRIFT)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&fault));
+    return false;
+}
+
+bool sc_capture_check_answered(const ScCapture *capture, const ScExchange *exchange, GError **error)
+{
+    const ScResponse *response = exchange ? sc_capture_last_hop(capture, exchange)->response : NULL;
+
+    if (!sc_capture_check_access(capture, exchange, error))
+        return false;
+    if (!response)
+        return true;
+    if (response->status < 400)
+        return check_not_broken(response, error);
+
+    g_autofree char *line = sc_request_line(exchange->request);
+
+    return sc_fail(error, SC_ERROR_NO_PAGE, "%s answered %d", line, response->status);
+}
+
+/* An optional step clears something out of the way, such as a consent banner. */
+static bool is_optional_step(const ScCapture *capture, int step)
+{
+    return sc_json_get_boolean(sc_json_at(sc_json_get(capture->trigger, "steps"), (size_t)step),
+                               "optional");
+}
+
+const ScExchange *sc_capture_stopped_action(const ScCapture *capture)
+{
+    g_autoptr(GPtrArray) choices = sc_learn_candidates(capture, &(ScWanted){.write = true});
+
+    for (guint i = 0; i < choices->len; i++) {
+        const ScExchange *exchange = ((const ScChoice *)choices->pdata[i])->exchange;
+
+        if (exchange->stopped && exchange->step >= 0 && exchange->kind != SC_RESOURCE_BEACON &&
+            !is_optional_step(capture, exchange->step) &&
+            sc_url_same_site(exchange->request->url, capture->url))
+            return exchange;
+    }
+    return NULL;
+}
+
+char *sc_request_line(const ScRequest *request)
+{
+    return g_strdup_printf("%s %.*s", request->method, (int)strcspn(request->url, "?"),
+                           request->url);
+}

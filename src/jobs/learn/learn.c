@@ -1,0 +1,367 @@
+/* Runs the stages of teaching.h in their order, and saves what they made. */
+#include "learn/learn.h"
+
+#include "base/text.h"
+#include "contract/echo.h"
+#include "extract/shape.h"
+#include "learn/address.h"
+#include "learn/observe.h"
+#include "learn/one_result.h"
+#include "learn/secrets.h"
+#include "learn/teaching.h"
+#include "repair/repair.h"
+#include "session/session.h"
+#include "store/facts.h"
+#include "store/sites.h"
+#include "template/trigger.h"
+#include "json/rows.h"
+
+static void teaching_clear(ScTeaching *teaching)
+{
+    sc_reading_free(teaching->reading);
+    for (guint i = 0; i < SC_MAX_RUNS; i++)
+        sc_capture_free(teaching->captures[i]);
+    sc_client_free(teaching->client);
+    sc_site_free(teaching->site);
+    sc_json_unref(teaching->first_page);
+    sc_json_unref(teaching->alternatives);
+    sc_json_unref(teaching->guesses);
+    sc_json_unref(teaching->warnings);
+    sc_json_unref(teaching->test);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScTeaching, teaching_clear)
+
+static bool load_installed_site(ScTeaching *teaching, GError **error)
+{
+    const ScPlan *plan = teaching->plan;
+
+    if (!sc_sites_installed(teaching->store, plan->site))
+        return true;
+
+    teaching->site = sc_sites_load(teaching->store, plan->site, error);
+    if (!teaching->site)
+        return false;
+
+    teaching->previous = sc_site_find_operation(teaching->site, plan->name, NULL);
+    if (teaching->previous && teaching->runtime->for_agent && !teaching->previous->made_by_agent) {
+        sc_fail(error, SC_ERROR_FORBIDDEN,
+                "%s/%s is the user's own operation, which an agent's never replaces", plan->site,
+                plan->name);
+        return sc_advise(error, "call that operation, or learn this one under another name");
+    }
+    return true;
+}
+
+static char *first_address(const ScTeaching *teaching, GError **error)
+{
+    const ScPlan *plan = teaching->plan;
+
+    if (teaching->captures[0])
+        return g_strdup(teaching->captures[0]->url);
+
+    g_autoptr(ScTrigger) filled =
+        sc_template_fill_trigger(plan->trigger, NULL, plan->runs[0].examples, error);
+
+    return filled ? g_strdup(filled->url) : NULL;
+}
+
+static bool open_client(ScTeaching *teaching, GError **error)
+{
+    if (!teaching->site) {
+        g_autofree char *url = first_address(teaching, error);
+
+        teaching->site =
+            url ? sc_site_for_learning(teaching->store, teaching->plan->site, url, error) : NULL;
+        if (!teaching->site)
+            return false;
+    }
+    teaching->client = sc_client_new(teaching->runtime, teaching->site, NULL, error);
+    if (!teaching->client)
+        return false;
+
+    teaching->client->names_itself = teaching->plan->page_recipe;
+    return true;
+}
+
+/* Gives the client the credentials that were learned, since an import brings its login with it. A
+ * capture that we kept may be older than the stored session, so there the session's values win. */
+static void take_credentials(ScTeaching *teaching, bool runs_were_kept)
+{
+    ScClient *client = teaching->client;
+    ScCaptureSource source = teaching->captures[0]->source;
+    g_autoptr(ScCredentials) held = sc_credentials_copy(client->credentials);
+
+    sc_credentials_merge(client->credentials, teaching->reading->learned->credentials);
+    if (runs_were_kept && (source == SC_CAPTURE_BROWSER || source == SC_CAPTURE_HTTP))
+        sc_credentials_merge(client->credentials, held);
+}
+
+/* A cURL command has no answer, and a HAR file may lack one. The request is then sent once, so that
+ * the rows can be chosen from a real answer. */
+static bool complete_import(ScTeaching *teaching, GError **error)
+{
+    const ScPlan *plan = teaching->plan;
+    ScCaptureSource source = teaching->captures[0]->source;
+    const int requests[SC_MAX_RUNS] = {plan->runs[0].request};
+
+    if (plan->write || (source != SC_CAPTURE_HAR && source != SC_CAPTURE_CURL))
+        return true;
+
+    ScReading *reading = sc_reading_new(teaching, plan->recipe, requests, NULL);
+
+    if (reading)
+        sc_teaching_adopt(teaching, reading);
+    for (guint i = 0; reading && i < teaching->run_count; i++) {
+        if (reading->answers[i] || !reading->learned->requests[i])
+            continue;
+
+        take_credentials(teaching, true);
+        if (!sc_teaching_supply_answer(teaching, i, error))
+            return false;
+    }
+    return true;
+}
+
+static void take_texts(ScJson *list, const GPtrArray *texts)
+{
+    for (guint i = 0; i < texts->len; i++)
+        sc_json_append_string(list, texts->pdata[i]);
+}
+
+static void take_confirms(ScTrigger *trigger, const ScCapture *capture)
+{
+    g_autoptr(ScTrigger) ran =
+        capture->trigger ? sc_trigger_from_json(capture->trigger, NULL) : NULL;
+
+    if (ran) {
+        g_ptr_array_unref(trigger->confirms);
+        trigger->confirms = g_ptr_array_ref(ran->confirms);
+    }
+}
+
+/* Adds to the learned operation what the plan says of it, and takes over the learner's remarks. */
+static void complete_operation(ScTeaching *teaching)
+{
+    const ScPlan *plan = teaching->plan;
+    ScOperation *op = teaching->op;
+
+    if (plan->description) {
+        g_free(op->description);
+        op->description = g_strdup(plan->description);
+    }
+    if (plan->success) {
+        g_free(op->success);
+        op->success = g_strdup(plan->success);
+    }
+    take_confirms(op->trigger, teaching->captures[0]);
+    op->made_by_agent = teaching->runtime->for_agent;
+    op->obeys_robots =
+        plan->page_recipe || (teaching->earlier_requests[0] && teaching->previous->obeys_robots);
+    take_texts(teaching->guesses, teaching->reading->learned->guesses);
+    take_texts(teaching->warnings, teaching->reading->learned->warnings);
+}
+
+/* Stores the fields that every row had as required, and warns of the others. */
+static void require_fields(ScTeaching *teaching)
+{
+    ScRecipe *recipe = teaching->op->recipe;
+    ScJson *const *data = teaching->reading->data;
+    size_t rows = sc_rows_count(data[0]) + sc_rows_count(data[1]);
+    g_auto(GStrv) fields = sc_recipe_field_names(recipe);
+    g_autoptr(GStrvBuilder) required = g_strv_builder_new();
+
+    for (char **field = fields; rows && field && *field; field++) {
+        size_t having = sc_rows_having(data[0], *field) + sc_rows_having(data[1], *field);
+
+        if (having == rows)
+            g_strv_builder_add(required, *field);
+        else
+            sc_json_append_printf(
+                teaching->warnings,
+                "\"%s\" is missing from %zu of %zu rows, so it is stored as optional", *field,
+                rows - having, rows);
+    }
+    g_strfreev(recipe->required);
+    recipe->required = g_strv_builder_end(required);
+    if (!recipe->required[0])
+        g_clear_pointer(&recipe->required, g_strfreev);
+}
+
+typedef ScJson *(*Record)(const ScRecipe *recipe, ScAnswer *answer);
+typedef ScJson *(*Merge)(const ScJson *one, const ScJson *other);
+
+/* Makes a record of each run's answer that has rows, and returns the two merged. */
+static ScJson *record_answers(const ScTeaching *teaching, Record record, Merge merge)
+{
+    const ScReading *reading = teaching->reading;
+    const ScRecipe *recipe = teaching->op->recipe;
+    g_autoptr(ScJson) first =
+        sc_rows_count(reading->data[0]) ? record(recipe, reading->answers[0]) : NULL;
+    g_autoptr(ScJson) second =
+        sc_rows_count(reading->data[1]) ? record(recipe, reading->answers[1]) : NULL;
+
+    return merge(first, second);
+}
+
+static void warn_of_empty_runs(ScTeaching *teaching)
+{
+    for (guint i = 0; i < teaching->run_count; i++) {
+        if (teaching->reading->answers[i] && !sc_rows_count(teaching->reading->data[i]))
+            sc_json_append_printf(teaching->warnings,
+                                  "the recipe finds no rows for example %u, so "
+                                  "that example proves little",
+                                  i + 1);
+    }
+}
+
+static bool finish_read(ScTeaching *teaching, GError **error)
+{
+    const ScPlan *plan = teaching->plan;
+
+    if (!sc_teaching_prove(teaching, error) || !sc_teaching_find_paging(teaching, error) ||
+        (plan->page_recipe && !sc_teaching_check_inputs(teaching, error)))
+        return false;
+
+    warn_of_empty_runs(teaching);
+    require_fields(teaching);
+    sc_json_unref(teaching->op->recipe->shape);
+    teaching->op->recipe->shape = record_answers(teaching, sc_shape_learn, sc_shape_merge);
+    return (!plan->tests || sc_teaching_test(teaching, error)) &&
+           sc_teaching_check_single_results(teaching, error);
+}
+
+static ScRedactor *teaching_redactor(const ScTeaching *teaching)
+{
+    g_autoptr(ScJson) examples = sc_json_new_array();
+    ScRedactor *redactor = sc_redactor_new(NULL);
+
+    for (guint i = 0; i < SC_MAX_RUNS; i++)
+        sc_json_append(examples, teaching->plan->runs[i].examples);
+    sc_json_append(examples, teaching->plan->test_arguments);
+
+    if (teaching->client)
+        sc_secrets_add(redactor, teaching->client->credentials, examples);
+    for (guint i = 0; i < SC_MAX_RUNS; i++) {
+        if (teaching->captures[i])
+            sc_secrets_add_capture(redactor, teaching->captures[i], examples);
+    }
+    return redactor;
+}
+
+static bool check_no_secret(const ScTeaching *teaching, GError **error)
+{
+    g_autoptr(ScRedactor) redactor = teaching_redactor(teaching);
+    g_autoptr(ScJson) operation = sc_operation_to_json(teaching->op);
+
+    if (sc_redactor_check(redactor, operation, error))
+        return true;
+
+    g_prefix_error(error, "nothing was saved, because a spec must not hold a credential: ");
+    return sc_advise(error,
+                     "keep it out of the address, the steps and the examples, or make its place "
+                     "a reference with --slot PLACE=session");
+}
+
+/* Returns what later calls compare their rows with, or NULL if the examples gave no rows. */
+static ScJson *make_profile(const ScTeaching *teaching)
+{
+    const ScReading *reading = teaching->reading;
+    ScJson *profile = record_answers(teaching, sc_profile_record, sc_profile_merge);
+
+    if (!profile)
+        return NULL;
+
+    sc_echo_record(profile, teaching->op, reading->data[0]);
+    if (teaching->run_count > 1)
+        sc_echo_record_contrast(profile, teaching->op, reading->data[0],
+                                teaching->plan->runs[1].examples, reading->data[1]);
+    if (teaching->has_stand_ins && !teaching->op->unproven_params)
+        sc_echo_record_stand_ins(profile);
+    if (sc_teaching_saw_single_results(teaching))
+        sc_one_result_record(profile, teaching->op->recipe,
+                             reading->answers[sc_reading_fullest_run(reading)]);
+    return profile;
+}
+
+static bool save(ScTeaching *teaching, GError **error)
+{
+    const ScPlan *plan = teaching->plan;
+    ScStore *store = teaching->store;
+    g_autoptr(ScJson) record = sc_teaching_record(teaching);
+    g_autoptr(ScJson) profile = make_profile(teaching);
+
+    return sc_context_check(teaching->runtime->context, error) &&
+           check_no_secret(teaching, error) && sc_client_save(teaching->client, error) &&
+           sc_sites_put_operation(store, plan->site, teaching->site->base_url, teaching->op,
+                                  error) &&
+           sc_facts_set(store, SC_FACT_LEARNING, plan->site, plan->name, record, SC_FACT_FOREVER,
+                        error) &&
+           (!profile || sc_facts_set(store, SC_FACT_PROFILE, plan->site, plan->name, profile,
+                                     SC_FACT_FOREVER, error));
+}
+
+static bool teach(ScTeaching *teaching, GError **error)
+{
+    ScPlan *plan = teaching->plan;
+    bool runs_were_kept = plan->runs[0].capture != NULL;
+
+    if (!sc_plan_check(plan, error))
+        return false;
+    if (plan->trigger && !runs_were_kept)
+        sc_trigger_add_holes(plan->trigger, plan->runs[0].examples);
+    teaching->ran_page = !runs_were_kept;
+    teaching->store = sc_runtime_store(teaching->runtime, error);
+    if (!teaching->store || !load_installed_site(teaching, error) ||
+        !sc_teaching_recall(teaching, error) || !open_client(teaching, error) ||
+        !sc_teaching_run(teaching, error) || !complete_import(teaching, error) ||
+        !sc_teaching_choose(teaching, error))
+        return false;
+
+    if (!plan->write)
+        sc_teaching_page(teaching);
+    take_credentials(teaching, runs_were_kept);
+    complete_operation(teaching);
+
+    return sc_plan_constrain(plan, teaching->op, error) &&
+           (plan->write || finish_read(teaching, error)) &&
+           sc_session_learn_check(teaching->client, teaching->op,
+                                  teaching->captures[teaching->run_count - 1], teaching->warnings,
+                                  error) &&
+           save(teaching, error);
+}
+
+/* The usual advice for a sign-in names only the site. A site with no spec yet needs its address
+ * too. */
+static void advise_sign_in(const ScTeaching *teaching, GError **error)
+{
+    if (!error || !teaching->client || sc_error_advice(*error) || teaching->site->operations->len)
+        return;
+
+    ScClass class = sc_error_class(*error);
+
+    if (class == SC_CLASS_AUTH || class == SC_CLASS_BLOCKED)
+        sc_advise(error, "run `sitecall login %s --url %s%s`, then try again", teaching->site->name,
+                  teaching->site->base_url, class == SC_CLASS_BLOCKED ? " --window" : "");
+}
+
+ScJson *sc_teach(ScRuntime *runtime, ScPlan *plan, GError **error)
+{
+    g_auto(ScTeaching) teaching = {
+        .runtime = runtime,
+        .plan = plan,
+        .alternatives = sc_json_new_array(),
+        .guesses = sc_json_new_array(),
+        .warnings = sc_json_new_array(),
+    };
+    bool taught = teach(&teaching, error);
+    g_autoptr(ScRedactor) redactor = teaching_redactor(&teaching);
+
+    if (!taught) {
+        advise_sign_in(&teaching, error);
+        sc_redact_error(redactor, error);
+        if (teaching.client)
+            sc_client_redact_error(teaching.client, error);
+        return NULL;
+    }
+    return sc_teaching_report(&teaching, redactor);
+}

@@ -1,0 +1,94 @@
+#include "learn/naming.h"
+
+#include "base/text.h"
+#include "learn/address.h"
+#include "spec/site.h"
+#include "store/bundled.h"
+#include "store/sessions.h"
+#include "store/sites.h"
+#include "template/trigger.h"
+
+static bool is_installed_at(ScStore *store, const char *name, const char *url)
+{
+    g_autoptr(ScSite) site =
+        sc_sites_installed(store, name) ? sc_sites_load(store, name, NULL) : NULL;
+
+    return site && sc_url_same_origin(site->base_url, url);
+}
+
+static char *site_for_address(ScStore *store, const char *url, GError **error)
+{
+    g_auto(GStrv) holders = sc_sessions_sites(store, url, error);
+    g_auto(GStrv) installed = holders ? sc_sites_names(store, error) : NULL;
+    g_autofree char *derived = sc_address_site_name(url);
+
+    if (!installed)
+        return NULL;
+    if (holders[0])
+        return g_strdup(holders[0]);
+
+    for (char **name = installed; *name; name++) {
+        if (is_installed_at(store, *name, url))
+            return g_strdup(*name);
+    }
+
+    char *name = g_strdup(derived);
+
+    for (int number = 2; sc_sites_installed(store, name) || sc_bundle_find_public(name); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s-%d", derived, number);
+    }
+    return name;
+}
+
+/* Returns whether the name is unused, or names a read of the same page by the same kind of
+ * maker. */
+static bool is_free_for(const ScSite *site, const char *name, const ScTrigger *trigger,
+                        bool for_agent)
+{
+    const ScOperation *holder = site ? sc_site_find_operation(site, name, NULL) : NULL;
+
+    if (!holder)
+        return true;
+
+    g_autoptr(ScJson) theirs = sc_steps_to_json(holder->trigger->steps);
+    g_autoptr(ScJson) ours = sc_steps_to_json(trigger->steps);
+
+    return holder->read_only && holder->made_by_agent == for_agent &&
+           sc_text_equal(holder->trigger->url, trigger->url) && sc_json_equal(theirs, ours);
+}
+
+static char *free_operation_name(ScStore *store, const ScPlan *plan, const char *url,
+                                 bool for_agent)
+{
+    g_autoptr(ScSite) site = sc_sites_load_at(store, plan->site, url, NULL);
+    g_autofree char *derived = sc_address_operation_name(plan->trigger->url);
+    char *name = g_strdup(derived);
+
+    for (int number = 2; !is_free_for(site, name, plan->trigger, for_agent); number++) {
+        g_free(name);
+        name = g_strdup_printf("%s%d", derived, number);
+    }
+    return name;
+}
+
+bool sc_plan_name(ScPlan *plan, ScRuntime *runtime, GError **error)
+{
+    if (!sc_plan_check_examples(plan, error) ||
+        !sc_trigger_check(plan->trigger, plan->runs[0].examples, error))
+        return false;
+
+    ScStore *store = sc_runtime_store(runtime, error);
+    g_autoptr(ScTrigger) filled =
+        store ? sc_template_fill_trigger(plan->trigger, NULL, plan->runs[0].examples, error) : NULL;
+
+    if (!filled)
+        return false;
+    if (!plan->site)
+        plan->site = site_for_address(store, filled->url, error);
+    if (!plan->site || !sc_site_name_check(plan->site, error))
+        return false;
+    if (!plan->name)
+        plan->name = free_operation_name(store, plan, filled->url, runtime->for_agent);
+    return true;
+}

@@ -1,0 +1,108 @@
+/* Learns from a site's answer to a nonsense value how it says "no results". */
+#include "base/text.h"
+#include "extract/no_results.h"
+#include "learn/teaching.h"
+#include "spec/site.h"
+#include "table/page.h"
+#include "template/role.h"
+#include "json/rows.h"
+
+static void learn_empty_marker(ScHtmlRecipe *recipe, ScAnswer *with_rows, ScAnswer *without_rows)
+{
+    const ScDocument *full = sc_answer_document(with_rows, NULL);
+    const ScDocument *empty = sc_answer_document(without_rows, NULL);
+
+    if (full && empty && !recipe->empty && sc_answer_response(without_rows)->status < 300)
+        recipe->empty = sc_suggest_empty_marker(full, empty, recipe->items);
+}
+
+/* Tells "no results" from "no such thing": a call for a missing user must fail, and not answer [].
+ * An answer with an error or a 404 means "no results" only for a search. */
+static bool says_no_results(const ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
+{
+    const ScJson *json = sc_answer_json(trial->answer, NULL);
+    ScClass class = sc_verdict_class(trial->verdict);
+    bool complains = sc_answer_response(trial->answer)->status >= 300 ||
+                     sc_json_get(json, "error") || sc_json_get(json, "errors");
+
+    if (class != SC_CLASS_OK && class != SC_CLASS_DRIFT && class != SC_CLASS_INPUT)
+        return false;
+    return !complains || (sc_reading_is_search(teaching->reading) &&
+                          !sc_param_is_in_path(teaching->op, probe->param));
+}
+
+static void learn_no_results(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
+{
+    ScRecipe *recipe = teaching->op->recipe;
+    guint run = sc_reading_fullest_run(teaching->reading);
+    ScAnswer *with_rows = teaching->reading->answers[run];
+    const ScJson *rows = teaching->reading->data[run];
+
+    if (!sc_json_is(rows, SC_JSON_ARRAY) || !sc_json_length(rows) ||
+        !says_no_results(teaching, probe, trial))
+        return;
+    if (recipe->html && sc_answer_kind(trial->answer) != SC_ANSWER_EMPTY)
+        learn_empty_marker(recipe->html, with_rows, trial->answer);
+    else
+        recipe->no_results = sc_no_results_learn(
+            recipe, with_rows, trial->answer, sc_json_get_string(probe->arguments, probe->param));
+}
+
+/* Looks for a "no results" notice beside the rows that nonsense gave. Records it and returns true
+ * if the examples' pages lack it. */
+static bool learn_notice(ScTeaching *teaching, const ScTrial *trial)
+{
+    ScRecipe *recipe = teaching->op->recipe;
+    ScAnswer *const *answers = teaching->reading->answers;
+    const ScDocument *full = recipe->html ? sc_answer_document(answers[0], NULL) : NULL;
+    const ScDocument *empty = full ? sc_answer_document(trial->answer, NULL) : NULL;
+    g_autofree char *notice =
+        empty ? sc_suggest_empty_notice(full, empty, recipe->html->items) : NULL;
+
+    if (!notice)
+        return false;
+
+    sc_json_unref(recipe->no_results);
+    recipe->no_results = sc_no_results_notice_new(notice);
+    if (answers[1] && sc_no_results_notice_shown(recipe, answers[1]))
+        g_clear_pointer(&recipe->no_results, sc_json_unref);
+    return recipe->no_results != NULL;
+}
+
+/* Besides an empty list, some sites put {}, false or a message where the list would be. */
+static bool lacks_rows(const ScReading *reading, const ScJson *data)
+{
+    return !sc_rows_count(data) ||
+           (!sc_json_length(data) &&
+            sc_json_is(reading->data[sc_reading_fullest_run(reading)], SC_JSON_ARRAY));
+}
+
+/* Nonsense gave rows. Calls can detect such stand-in rows only for a search, since a valid value of
+ * another param, such as a sort order, may well give the same rows as nonsense does. */
+static void note_stand_ins(ScTeaching *teaching, const ScProbe *probe, size_t rows)
+{
+    const ScParam *param = sc_operation_find_param(teaching->op, probe->param);
+
+    teaching->has_stand_ins = sc_param_role(teaching->op, param) == SC_ROLE_SEARCH;
+    sc_json_append_printf(
+        teaching->warnings, "a nonsense \"%s\" gave %zu rows, so %s", probe->param, rows,
+        teaching->has_stand_ins ? "a call whose rows lack its words is compared with nonsense, and "
+                                  "fails if the rows are the same"
+                                : "a call that matches nothing may return rows too");
+}
+
+void sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
+{
+    const ScJson *data = sc_trial_data(trial, NULL);
+
+    if (lacks_rows(teaching->reading, data)) {
+        teaching->nonsense_found_nothing = data || trial->verdict->doubt == SC_DOUBT_MISSING;
+        learn_no_results(teaching, probe, trial);
+    } else if (learn_notice(teaching, trial)) {
+        teaching->nonsense_found_nothing = true;
+    } else if (teaching->run_count == 1 && sc_rows_same(teaching->reading->data[0], data)) {
+        sc_teaching_mark_unproven(teaching, probe->param);
+    } else if (sc_json_is(data, SC_JSON_ARRAY)) {
+        note_stand_ins(teaching, probe, sc_rows_count(data));
+    }
+}

@@ -1,0 +1,170 @@
+/* A reading pairs a learned request with a recipe, and holds what the recipe reads in each run. */
+#include "base/clock.h"
+#include "base/regex.h"
+#include "learn/captured.h"
+#include "learn/teaching.h"
+#include "template/place.h"
+#include "json/rows.h"
+
+/* This is narrower than the names of SC_ROLE_SEARCH. For a `name` or a `title`, a 404 means that
+ * there is no such thing, and one record is a fitting answer. */
+#define SEARCH_NAME "(?i)^_?(q|s|k|kw)$|query|search|term|keyword"
+
+void sc_reading_free(ScReading *reading)
+{
+    if (!reading)
+        return;
+
+    for (guint i = 0; i < SC_MAX_RUNS; i++) {
+        sc_json_unref(reading->data[i]);
+        sc_answer_free(reading->answers[i]);
+    }
+    sc_learned_free(reading->learned);
+    sc_recipe_free(reading->recipe);
+    g_free(reading);
+}
+
+guint sc_reading_fullest_run(const ScReading *reading)
+{
+    return !sc_rows_count(reading->data[0]) && sc_rows_count(reading->data[1]) ? 1 : 0;
+}
+
+void sc_teaching_adopt(ScTeaching *teaching, ScReading *reading)
+{
+    sc_reading_free(teaching->reading);
+    teaching->reading = reading;
+    teaching->op = reading->learned->operation;
+}
+
+bool sc_reading_is_search(const ScReading *reading)
+{
+    const ScOperation *op = reading->learned->operation;
+
+    for (guint i = 0; i < op->slots->len; i++) {
+        const ScSlot *slot = op->slots->pdata[i];
+        g_autofree char *key = sc_place_name(slot->at);
+
+        if (slot->source == SC_SLOT_PARAM &&
+            (sc_regex_occurs(SEARCH_NAME, key, -1) || sc_regex_occurs(SEARCH_NAME, slot->name, -1)))
+            return true;
+    }
+    return false;
+}
+
+bool sc_reading_reads_sent_page(const ScReading *reading)
+{
+    const ScRecipe *recipe = reading->learned->operation->recipe;
+
+    return recipe->html && !recipe->rendered && !recipe->where &&
+           reading->learned->requests[0] == sc_capture_page(reading->lesson.runs[0].capture);
+}
+
+static ScLesson make_lesson(const ScTeaching *teaching, const ScRecipe *recipe,
+                            const int requests[SC_MAX_RUNS])
+{
+    const ScPlan *plan = teaching->plan;
+    bool has_cursor_example =
+        plan->paging && sc_json_get(plan->runs[0].examples, plan->paging->param);
+    ScLesson lesson = {
+        .name = plan->name,
+        .trigger = plan->trigger,
+        .match = plan->match,
+        .recipe = recipe,
+        .paging = has_cursor_example ? plan->paging : NULL,
+        .write = plan->write,
+        .overrides = (const char *const *)plan->overrides,
+        .previous = teaching->previous,
+        .now = sc_clock_now(),
+    };
+
+    for (guint i = 0; i < teaching->run_count; i++) {
+        lesson.runs[i].capture = teaching->captures[i];
+        lesson.runs[i].examples = plan->runs[i].examples;
+        lesson.runs[i].picked = requests[i];
+    }
+    return lesson;
+}
+
+static bool check_answer_kept(const ScCapture *capture, const ScExchange *request, GError **error)
+{
+    const ScExchange *last = sc_capture_last_hop(capture, request);
+    bool is_import = capture->source == SC_CAPTURE_HAR || capture->source == SC_CAPTURE_CURL;
+    g_autofree char *line = sc_request_line(request->request);
+
+    if (is_import || last->response)
+        return true;
+    return sc_fail(error, SC_ERROR_NETWORK, "the page's request %s got no answer: %s", line,
+                   last->failure ? last->failure : "it was still open when the page went quiet");
+}
+
+/* Applies the recipe to a run's answer. It must fit the first run's, but the site may have no data
+ * for the second example. */
+static bool read_run(ScReading *reading, guint index, GError **error)
+{
+    const ScRecipe *recipe = reading->learned->operation->recipe;
+    const ScCapture *capture = reading->lesson.runs[index].capture;
+    const ScExchange *request = reading->learned->requests[index];
+
+    if (!request)
+        return true;
+    if (!sc_capture_check_answered(capture, request, error) ||
+        !check_answer_kept(capture, request, error))
+        return false;
+
+    ScAnswer *answer =
+        recipe->rendered ? sc_capture_drawn_page(capture) : sc_capture_answer(capture, request);
+
+    reading->answers[index] = answer;
+    if (!answer)
+        return true;
+
+    reading->data[index] =
+        sc_extract_data(recipe, answer, reading->lesson.runs[index].examples, index ? NULL : error);
+    return index || reading->data[index];
+}
+
+static void explain_empty_reading(const ScTeaching *teaching, const ScReading *reading,
+                                  GError **error)
+{
+    const ScExchange *request = reading->learned->requests[0];
+    g_autofree char *line = sc_request_line(request->request);
+
+    if (!error || !g_error_matches(*error, SC_ERROR, SC_ERROR_DRIFT))
+        return;
+
+    /* `save` reports no rows as `fetch` does. */
+    if (!teaching->plan->page_recipe)
+        (*error)->code = SC_ERROR_INPUT;
+    g_prefix_error(error, "the recipe does not fit the answer to %s: ", line);
+    sc_advise(error,
+              "run `sitecall inspect %s %d --outline` to see the answer, or name a value that "
+              "the page shows with --want name=value in place of the recipe",
+              teaching->plan->runs[0].capture, request->id);
+}
+
+ScReading *sc_reading_new(const ScTeaching *teaching, const ScRecipe *recipe,
+                          const int requests[SC_MAX_RUNS], GError **error)
+{
+    const ScPlan *plan = teaching->plan;
+    g_autoptr(ScReading) reading = g_new0(ScReading, 1);
+
+    reading->recipe = sc_recipe_copy(recipe);
+    if (plan->where) {
+        if (!reading->recipe)
+            reading->recipe = sc_recipe_new();
+        g_strfreev(reading->recipe->where);
+        reading->recipe->where = g_strdupv(plan->where);
+    }
+    reading->lesson = make_lesson(teaching, reading->recipe, requests);
+    reading->learned = sc_learn(&reading->lesson, error);
+    if (!reading->learned)
+        return NULL;
+
+    for (guint i = 0; i < teaching->run_count && !plan->write; i++) {
+        if (!read_run(reading, i, error)) {
+            explain_empty_reading(teaching, reading, error);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&reading);
+}

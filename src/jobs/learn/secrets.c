@@ -1,0 +1,102 @@
+#include "learn/secrets.h"
+
+#include "base/names.h"
+#include "base/text.h"
+#include "policy/names.h"
+#include "template/layers.h"
+#include "json/rows.h"
+
+#define MIN_EXAMPLE_LENGTH 3 /* a shorter one occurs in any token by chance */
+
+static bool remembers_example(const char *name, const char *value, const ScJson *examples)
+{
+    g_autoptr(GPtrArray) texts = sc_rows_texts(examples);
+    g_autoptr(GString) decoded = sc_form_decode(value, -1);
+
+    if (sc_is_login_cookie(name, value) || sc_name_suggests_secret(name))
+        return false;
+
+    for (guint i = 0; i < texts->len; i++) {
+        const char *text = texts->pdata[i];
+
+        if (strlen(text) >= MIN_EXAMPLE_LENGTH &&
+            (strstr(value, text) || strstr(decoded->str, text)))
+            return true;
+    }
+    return false;
+}
+
+void sc_secrets_add(ScRedactor *redactor, const ScCredentials *credentials, const ScJson *examples)
+{
+    g_autoptr(ScCredentials) kept = sc_credentials_copy(credentials);
+
+    for (guint i = kept->cookies->len; i-- > 0;) {
+        const ScCookie *cookie = kept->cookies->pdata[i];
+
+        if (remembers_example(cookie->name, cookie->value, examples))
+            g_ptr_array_remove_index(kept->cookies, i);
+    }
+    for (guint i = kept->secrets->len; i-- > 0;) {
+        const ScSecret *secret = kept->secrets->pdata[i];
+        bool is_storage =
+            secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE;
+
+        if (is_storage && remembers_example(secret->name, secret->value, examples))
+            g_ptr_array_remove_index(kept->secrets, i);
+    }
+    sc_redactor_add_credentials(redactor, kept);
+}
+
+static void add_credential_headers(ScRedactor *redactor, const ScHeaders *headers)
+{
+    for (guint i = 0; i < headers->len; i++) {
+        const ScHeader *header = headers->pdata[i];
+        const char *after_scheme = strrchr(header->value, ' ');
+        const char *token = after_scheme ? after_scheme + 1 : header->value;
+
+        if (sc_is_credential_header(header->name) && sc_looks_random(token)) {
+            g_autofree char *label = g_strconcat("session:", header->name, NULL);
+
+            sc_redactor_add(redactor, label, token);
+        }
+    }
+}
+
+void sc_secrets_add_capture(ScRedactor *redactor, const ScCapture *capture, const ScJson *examples)
+{
+    sc_secrets_add(redactor, capture->credentials, examples);
+    for (guint i = 0; i < capture->exchanges->len; i++)
+        add_credential_headers(
+            redactor, ((const ScExchange *)capture->exchanges->pdata[i])->request->headers);
+}
+
+static void add_credential_fields(ScRedactor *redactor, const ScRequest *request,
+                                  GPtrArray *example_texts)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(request);
+
+    for (guint i = 0; i < leaves->len; i++) {
+        const ScLeaf *leaf = leaves->pdata[i];
+        g_autofree char *name = sc_place_name(leaf->at);
+        g_autofree char *label = g_strconcat("session:", name, NULL);
+        bool is_secret = sc_is_credential_field(name, leaf->text) ||
+                         sc_text_find_ascii_case(name, -1, "password");
+
+        if (is_secret && leaf->type == SC_JSON_STRING &&
+            !sc_redactor_find(redactor, leaf->text, -1) &&
+            !sc_names_contain(example_texts, leaf->text))
+            sc_redactor_add(redactor, label, leaf->text);
+    }
+}
+
+void sc_secrets_add_fields(ScRedactor *redactor, const ScCapture *capture, const ScJson *examples)
+{
+    g_autoptr(GPtrArray) texts = sc_rows_texts(examples);
+
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *exchange = capture->exchanges->pdata[i];
+
+        if (exchange->kind != SC_RESOURCE_ASSET)
+            add_credential_fields(redactor, exchange->request, texts);
+    }
+}

@@ -1,0 +1,150 @@
+/* Private to this folder: the state of one sc_teach(), and its stages. */
+#pragma once
+
+#include "infer/probes.h"
+#include "learn/plan.h"
+#include "learn/propose.h"
+#include "learn/trial.h"
+
+/* A request learned together with a way to read its answer. */
+typedef struct {
+    ScLesson lesson;  /* what it was learned from; borrows from the teaching */
+    ScRecipe *recipe; /* the lesson's; the operation has its own copy */
+    ScLearned *learned;
+    ScAnswer *answers[SC_MAX_RUNS]; /* as captured; NULL for a write */
+    ScJson *data[SC_MAX_RUNS];      /* what the recipe reads in each; NULL where it finds nothing */
+} ScReading;
+
+typedef struct {
+    ScRuntime *runtime;
+    ScStore *store;
+    ScPlan *plan;
+    ScSite *site;
+    const ScOperation *previous; /* the site's operation of the same name, or NULL */
+    ScClient *client;
+
+    guint run_count;
+    ScCapture *captures[SC_MAX_RUNS];  /* the plan's runs have their ids and examples */
+    int earlier_requests[SC_MAX_RUNS]; /* what `previous` was learned from in these captures */
+
+    bool ran_page; /* the captures were made now, from the plan's trigger */
+
+    ScReading *reading;
+    ScOperation *op;  /* borrowed from the reading */
+    bool rows_unsure; /* we chose a search's rows from a page that plainly lists none */
+    bool nonsense_found_nothing;
+    bool has_stand_ins; /* the search answers nonsense with rows */
+    bool found_paging;  /* it has paging that the user did not ask for */
+    bool paged_in_runs; /* the runs' requests are for a second page */
+    ScJson *first_page; /* an example's first rows, where its run has later ones; or NULL */
+
+    /* These three are arrays, for the report. */
+    ScJson *alternatives;
+    ScJson *guesses;
+    ScJson *warnings;
+    ScJson *test; /* {tier, data, nextPage, hasMore}, or NULL */
+} ScTeaching;
+
+/* The stages, in their order. */
+
+/* Loads the kept captures that the plan names, and completes the plan from them. */
+bool sc_teaching_recall(ScTeaching *teaching, GError **error);
+
+/* Loads the page for each run that has no capture yet. */
+bool sc_teaching_run(ScTeaching *teaching, GError **error);
+
+/* Sends the adopted reading's request, and puts the answer into a run's capture, which lacks it. */
+bool sc_teaching_supply_answer(ScTeaching *teaching, guint run, GError **error);
+
+/* Chooses the request and the recipe, and sets `reading` and `op`. */
+bool sc_teaching_choose(ScTeaching *teaching, GError **error);
+
+/* Does that for a plan with no recipe: from the wanted values, or else from the likeliest rows. */
+bool sc_teaching_find_rows(ScTeaching *teaching, GError **error);
+
+/* If paging is wanted and the runs loaded a second page, learns again from that page's request. */
+void sc_teaching_page(ScTeaching *teaching);
+
+/* Replays a read to find its tier, the params that the site ignores, and how the site says "no
+ * results". Fails if no tier that is allowed gives the page's rows. */
+bool sc_teaching_prove(ScTeaching *teaching, GError **error);
+
+/* Gives a proved read the paging that it still lacks, if that leads to new rows. Fails if paging
+ * that the user asked for does not. */
+bool sc_teaching_find_paging(ScTeaching *teaching, GError **error);
+
+/* Checks that a page recipe's query and page change its rows, and records the evidence. */
+bool sc_teaching_check_inputs(ScTeaching *teaching, GError **error);
+
+/* Calls the operation with the plan's test arguments, and sets `test`. Fails if the call does. */
+bool sc_teaching_test(ScTeaching *teaching, GError **error);
+
+/* If every example of a search had one result, searches for parts of the first. Fails if such a
+ * page lists several results and the recipe reads one. */
+bool sc_teaching_check_single_results(ScTeaching *teaching, GError **error);
+
+/* Returns the value of SC_FACT_LEARNING, from which a later sc_teaching_recall() restores the
+ * runs. */
+ScJson *sc_teaching_record(const ScTeaching *teaching);
+
+/* Returns the report that sc_teach() describes. */
+ScJson *sc_teaching_report(const ScTeaching *teaching, const ScRedactor *redactor);
+
+/* What the stages share. */
+
+/* Tests the filter that the adopted reading guessed, if any, against the page's own search. Returns
+ * a sentence on how they differ, or NULL if they were not seen to. */
+char *sc_teaching_refute_filter(const ScTeaching *teaching);
+
+/* Returns the sources of the first run. */
+ScSources *sc_teaching_sources(const ScTeaching *teaching);
+
+/* Learns from the requests with those ids (0 to let the learner choose), and applies `recipe`,
+ * which may be NULL, to the captured answers. Fails if either cannot be done. */
+ScReading *sc_reading_new(const ScTeaching *teaching, const ScRecipe *recipe,
+                          const int requests[SC_MAX_RUNS], GError **error);
+ScReading *sc_reading_of_proposal(const ScTeaching *teaching, const ScProposal *proposal,
+                                  GError **error);
+void sc_reading_free(ScReading *reading);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReading, sc_reading_free)
+
+/* Makes `reading` the teaching's, which becomes its owner. */
+void sc_teaching_adopt(ScTeaching *teaching, ScReading *reading);
+
+/* Makes a reading of the request with that id, and adopts it. For 0 it takes the request that was
+ * learned before, or else the best one. */
+bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int request,
+                              GError **error);
+
+/* Returns whether a param, or the key that it is sent under, is named like a search's words. */
+bool sc_reading_is_search(const ScReading *reading);
+
+/* Returns whether the rows come, unfiltered, from the HTML that the server sent as the page. */
+bool sc_reading_reads_sent_page(const ScReading *reading);
+
+/* Returns whether we chose a search's rows ourselves, from pages that had one result at most. */
+bool sc_teaching_saw_single_results(const ScTeaching *teaching);
+
+/* Returns whether the steps changed the rows that an HTML recipe reads in the first run's page, as
+ * a tab or a sort order does. The server's HTML then no longer stands for what the user saw. */
+bool sc_teaching_steps_changed_rows(const ScTeaching *teaching, const ScRecipe *recipe);
+
+/* Returns the first run that has rows, or 0 if none has. */
+guint sc_reading_fullest_run(const ScReading *reading);
+
+/* Calls the operation as it now stands, at its own tier. Fails only when no answer comes. */
+ScTrial *sc_teaching_try(const ScTeaching *teaching, const ScJson *arguments, GError **error);
+
+/* Calls it with the first example, but `value` for `param`. Returns NULL if no answer comes. */
+ScTrial *sc_teaching_try_value(const ScTeaching *teaching, const char *param, const char *value);
+
+/* Adds the param to the operation's `unproven`, and warns that the site may ignore it. */
+void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param);
+
+/* If `data` is the first example's rows, marks as unproven each param in which `arguments` differ
+ * from that example. */
+void sc_teaching_doubt_same_rows(ScTeaching *teaching, const ScJson *arguments, const ScJson *data);
+
+/* Learns what it can from the answer to a nonsense value: how the site says "no results", that it
+ * ignores the param, or that it shows stand-in rows. */
+void sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial);

@@ -1,0 +1,143 @@
+#include "reply/judge.h"
+
+#include "base/clock.h"
+#include "reply/row_checks.h"
+#include "transport/attempt.h"
+
+static ScWriteOutcome outcome_of(const ScReply *reply)
+{
+    if (!reply->sent)
+        return SC_WRITE_NOT_SENT;
+    if (reply->verdict->effect == SC_EFFECT_NOT_APPLIED)
+        return SC_WRITE_NOT_APPLIED;
+    return reply->verdict->effect == SC_EFFECT_ACCEPTED ? SC_WRITE_ACCEPTED
+                                                        : SC_WRITE_MAY_HAVE_APPLIED;
+}
+
+/* Many sites answer a write with a page or a form, which holds the session's token. */
+static void hide_credentials(const ScClient *client, ScExtraction *extraction)
+{
+    if (!extraction || !extraction->data)
+        return;
+
+    g_autoptr(ScRedactor) redactor = sc_client_write_redactor(client);
+    g_autoptr(ScJson) data = extraction->data;
+
+    extraction->data = sc_redact_json(redactor, data);
+}
+
+ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route)
+{
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new_with_free_func((GDestroyNotify)sc_answer_free);
+    ScAttempt attempt = {.tier = route.tier,
+                         .plain = route.plain,
+                         .lookup_answers = op->read_only ? NULL : earlier,
+                         .arguments = arguments,
+                         .uuid_seed = op->read_only ? NULL : call->uuid_seed};
+    int requests_before = call->client->cost.requests;
+    GError *error = NULL;
+    g_autoptr(ScResponse) response = sc_attempt_run(call->client, op, &attempt, &error);
+    ScReply *reply = response ? g_new0(ScReply, 1) : sc_reply_new_failure(error);
+
+    if (response) {
+        reply->answer = sc_answer_new(response);
+        reply->verdict = sc_classify_after(earlier, op, reply->answer, arguments, sc_clock_now());
+    }
+    reply->route = route;
+    reply->sent = attempt.sent;
+    if (call->client->cost.requests > requests_before)
+        call->tier = route.tier;
+    if (!op->read_only) {
+        call->write = MAX(call->write, outcome_of(reply));
+        hide_credentials(call->client, reply->verdict->extraction);
+    }
+    return reply;
+}
+
+/* Signed out, many sites answer "not found" or with fewer rows, and no word of a login. */
+static void confirm_login(ScCall *call, const ScOperation *op, const ScJson *arguments,
+                          ScReply *reply)
+{
+    ScClass class = sc_reply_class(reply);
+    bool could_hide_it = class == SC_CLASS_OK || class == SC_CLASS_INPUT ||
+                         class == SC_CLASS_DRIFT || reply->verdict->doubt == SC_DOUBT_FORBIDDEN;
+    GError *error = NULL;
+
+    if (could_hide_it &&
+        !sc_session_confirm(call->client, op, arguments, reply->answer, reply->route.tier, &error))
+        sc_reply_fail(reply, error);
+}
+
+ScReply *sc_call_try_example(ScCall *call, const ScOperation *op, const ScJson *arguments,
+                             ScReply *reply)
+{
+    g_autoptr(ScJson) examples = sc_call_examples(op);
+
+    if (!examples || sc_json_equal(examples, arguments))
+        return NULL;
+
+    ScReply *example = sc_call_send(call, op, examples, reply->route);
+
+    sc_answer_free(reply->example);
+    reply->example = example->answer ? sc_answer_new(sc_answer_response(example->answer)) : NULL;
+    return example;
+}
+
+static void settle_doubt(ScCall *call, const ScOperation *op, const ScJson *arguments,
+                         ScReply *reply)
+{
+    g_autoptr(ScReply) example = sc_call_try_example(call, op, arguments, reply);
+
+    sc_verdict_settle(reply->verdict, example ? example->verdict : NULL);
+}
+
+static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *arguments,
+                           ScRoute route)
+{
+    ScReply *reply = sc_call_send(call, op, arguments, route);
+
+    confirm_login(call, op, arguments, reply);
+    /* Data may be missing only once, and asking again is cheap where no page has to load. */
+    if (reply->verdict->doubt == SC_DOUBT_MISSING && route.tier < SC_TIER_TRIGGER)
+        sc_reply_replace(&reply, sc_call_send(call, op, arguments, route));
+
+    if (reply->verdict->doubt != SC_DOUBT_NONE)
+        settle_doubt(call, op, arguments, reply);
+    sc_row_checks_apply(call, op, arguments, reply);
+    return reply;
+}
+
+/* A lookup finds no value when the site has changed, but also when the arguments name no record.
+ * The example tells the two apart, and only its lookups are sent. */
+static ScReply *judge_write(ScCall *call, const ScOperation *op, const ScJson *arguments,
+                            ScRoute route)
+{
+    ScReply *reply = sc_call_send(call, op, arguments, route);
+
+    if (reply->sent || sc_reply_class(reply) != SC_CLASS_DRIFT || route.tier == SC_TIER_TRIGGER)
+        return reply;
+
+    g_autoptr(ScJson) examples = sc_call_examples(op);
+    ScAttempt attempt = {.tier = route.tier, .plain = route.plain, .arguments = examples};
+
+    if (examples && !sc_json_equal(examples, arguments) &&
+        sc_attempt_rehearse(call->client, op, &attempt)) {
+        reply->verdict->error->code = SC_ERROR_INPUT;
+        sc_reply_explain(reply, "that is not so for the example's arguments");
+    }
+    return reply;
+}
+
+ScReply *sc_call_judge(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route)
+{
+    GError *error = NULL;
+
+    if (!sc_session_require(call->client, op, &error)) {
+        ScReply *refusal = sc_reply_new_failure(error);
+
+        refusal->route = route;
+        return refusal;
+    }
+    return op->read_only ? judge_read(call, op, arguments, route)
+                         : judge_write(call, op, arguments, route);
+}

@@ -1,0 +1,26 @@
+/* What a caller may ask of one call. */
+#pragma once
+
+#include "transport/client.h"
+
+/* The options of one call. All zeros means a plain call of a read. The tier limit and the timeout
+ * belong to the runtime. */
+typedef struct {
+    bool force;      /* send even while the site is cooling down */
+    bool no_heal;    /* drift is reported, and nothing is repaired */
+    bool heal_stale; /* heal even an operation that is marked stale, as `verify` does */
+
+    bool names_columns; /* tell the context the rows' field names before the rows */
+
+    bool allow_writes;
+    bool again;                  /* send a write that the ledger calls a duplicate */
+    const char *idempotency_key; /* a repeat with this key reports the first call's write */
+
+    bool all;         /* follow the pages, giving each one's rows to the context if it takes rows */
+    gint64 max_pages; /* with `all`; 0 for the default */
+    gint64 limit;     /* with `all`, in rows; 0 for none */
+
+    /* Filled in when not NULL, for front ends that report more than the envelope holds. */
+    ScCost *cost;
+    ScErrorCode *failure; /* set only when the call fails */
+} ScCallOptions;
