@@ -88,6 +88,7 @@ void sc_capture_free(ScCapture *capture)
     g_ptr_array_unref(capture->exchanges);
     sc_credentials_free(capture->credentials);
     g_bytes_unref(capture->rendered_html);
+    g_free(capture->charset);
     sc_json_unref(capture->trigger);
     sc_json_unref(capture->examples);
     sc_json_unref(capture->dialogs);

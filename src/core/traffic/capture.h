@@ -32,6 +32,7 @@ typedef struct {
     ScResponse *response; /* NULL if none came */
     bool body_missing;    /* the response had a body that was cut or not kept */
     bool stopped;         /* our guard kept it from being sent */
+    bool background;      /* the page sends it by itself, whatever step was running */
     char *failure;        /* why no response came, or NULL */
     int redirected_from;  /* the id of the hop before, or 0 */
     int step;             /* the index of the trigger step that was running, or -1 */
@@ -53,7 +54,9 @@ typedef struct {
     GPtrArray *page_urls;       /* each address that the page showed, by pushState too */
     GPtrArray *exchanges;       /* of ScExchange */
     ScCredentials *credentials; /* as they stood at the end */
-    GBytes *rendered_html;      /* the page at the end, in UTF-8; or NULL */
+    GBytes *rendered_html;      /* an HTML page as html/drawn.h tells it, in UTF-8; or NULL */
+    char *charset;              /* the encoding in which the browser read that page; or NULL */
+    bool unsettled;             /* its text was still changing when the time ran out */
     ScJson *trigger;            /* the trigger that was run, in a spec's form; or NULL */
     ScJson *examples;           /* the arguments it was run with: an object, maybe empty */
     ScJson *dialogs;            /* array of {type, step, message, accepted} */

@@ -63,6 +63,7 @@ static void write_exchange(ScJson *object, const ScExchange *exchange, GString *
     sc_json_set_string(object, "kind", sc_resource_kind_name(exchange->kind));
     sc_json_set_boolean(object, "bodyMissing", exchange->body_missing);
     sc_json_set_boolean(object, "stopped", exchange->stopped);
+    sc_json_set_boolean(object, "background", exchange->background);
     sc_json_set_string(object, "failure", exchange->failure);
     sc_json_set_integer(object, "redirectedFrom", exchange->redirected_from);
     sc_json_set_integer(object, "step", exchange->step);
@@ -79,6 +80,8 @@ static ScJson *write_index(const ScCapture *capture, GString *bodies)
     sc_json_set_integer(index, "startedAt", capture->started_at);
     sc_json_set_integer(index, "durationMs", capture->duration_ms);
     sc_json_set_string(index, "url", capture->url);
+    sc_json_set_string(index, "charset", capture->charset);
+    sc_json_set_boolean(index, "unsettled", capture->unsettled);
     sc_json_set(index, "credentials", credentials);
     sc_json_set(index, "trigger", capture->trigger);
     sc_json_set(index, "examples", capture->examples);
@@ -175,6 +178,7 @@ static bool read_exchange(ScCapture *capture, const ScJson *object, GBytes *bodi
 
     exchange->body_missing = sc_json_get_boolean(object, "bodyMissing");
     exchange->stopped = sc_json_get_boolean(object, "stopped");
+    exchange->background = sc_json_get_boolean(object, "background");
     exchange->failure = g_strdup(sc_json_get_string(object, "failure"));
     exchange->redirected_from = (int)sc_json_get_integer(object, "redirectedFrom", 0);
     exchange->step = (int)sc_json_get_integer(object, "step", -1);
@@ -204,6 +208,8 @@ static ScCapture *read_index(const ScJson *index, GBytes *bodies)
             capture->source = (ScCaptureSource)source;
     }
     capture->duration_ms = sc_json_get_integer(index, "durationMs", 0);
+    capture->charset = g_strdup(sc_json_get_string(index, "charset"));
+    capture->unsettled = sc_json_get_boolean(index, "unsettled");
     sc_credentials_free(capture->credentials);
     capture->credentials = sc_credentials_from_json(sc_json_get(index, "credentials"));
     read_member(index, "trigger", &capture->trigger);

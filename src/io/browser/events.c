@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/platform.h"
 #include "base/text.h"
+#include "browser/download.h"
 #include "browser/intercept.h"
 #include "browser/scripts.h"
 
@@ -96,6 +97,8 @@ static bool on_attached(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError *
             tab->session = g_strdup(session);
             tab->frame_id = g_strdup(id);
         }
+        if (sc_text_equal(type, "iframe"))
+            g_hash_table_insert(tab->frame_sessions, g_strdup(id), g_strdup(session));
         add_member(tab, id);
         prepare_target(tab, session, type);
     }
@@ -105,8 +108,12 @@ static bool on_attached(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError *
 
 static bool on_detached(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError **error)
 {
+    const char *target = sc_json_get_string(event->params, "targetId");
+
     if (sc_text_equal(sc_json_get_string(event->params, "sessionId"), tab->session))
         tab->gone = true;
+    if (target)
+        g_hash_table_remove(tab->frame_sessions, target);
     return true;
 }
 
@@ -240,6 +247,8 @@ static const struct {
     const char *method;
     bool (*handle)(ScTab *tab, const ScEvent *event, GError **error);
 } handlers[] = {
+    {"Browser.downloadProgress", sc_download_progresses},
+    {"Browser.downloadWillBegin", sc_download_begins},
     {"Fetch.requestPaused", on_request},
     {"Fetch.authRequired", on_password_prompt},
     {"Inspector.targetCrashed", on_crash},

@@ -17,6 +17,7 @@
 
 #define LONG_REQUEST_MS 3000 /* a request that is open for longer is taken for a long poll */
 #define POLLING_HITS 3       /* from this request on, an endpoint is taken to be polled */
+#define DOWNLOAD_START_MS 2000
 #define LAST_BODIES_MS 5000
 
 /* One request of the browser's, with all its redirect hops. The events about it come from several
@@ -31,6 +32,7 @@ typedef struct {
     ScDeadline patience; /* until when it keeps the page from being quiet */
     ScStreamTimer timer;
     bool is_multiplexed;
+    bool is_download;
     bool whole_request;
     bool complete;
 } Transfer;
@@ -341,6 +343,16 @@ static void on_finished(Transfer *transfer, const ScEvent *event)
     }
 }
 
+/* The browser gives up the load of a document that it will download instead. */
+static bool may_be_download(const Transfer *transfer, const ScEvent *event)
+{
+    const ScExchange *exchange = last_hop(transfer);
+
+    return exchange && exchange->kind == SC_RESOURCE_DOCUMENT && exchange->response &&
+           exchange->response->status / 100 == 2 && transfer->received == 0 &&
+           sc_json_get_boolean(event->params, "canceled");
+}
+
 static void on_failed(Transfer *transfer, const ScEvent *event)
 {
     ScExchange *exchange = last_hop(transfer);
@@ -351,6 +363,9 @@ static void on_failed(Transfer *transfer, const ScEvent *event)
         complete_stream(transfer);
     } else if (exchange && exchange->response && !can_have_body(exchange)) {
         on_finished(transfer, event);
+    } else if (may_be_download(transfer, event)) {
+        if (!transfer->is_download)
+            transfer->patience = sc_deadline_after(DOWNLOAD_START_MS);
     } else {
         if (exchange)
             exchange->failure = g_strdup(sc_json_get_string(event->params, "errorText"));
@@ -427,6 +442,23 @@ void sc_recorder_await(ScRecorder *recorder, const ScExchange *exchange, gint64 
 void sc_recorder_abandon(ScRecorder *recorder, const ScExchange *exchange)
 {
     complete(g_hash_table_lookup(recorder->by_exchange, exchange), NULL);
+}
+
+void sc_recorder_begin_download(ScRecorder *recorder, const ScExchange *exchange,
+                                gint64 patience_ms)
+{
+    Transfer *transfer = g_hash_table_lookup(recorder->by_exchange, exchange);
+
+    transfer->is_download = true;
+    transfer->patience = sc_deadline_after(patience_ms);
+}
+
+void sc_recorder_end_download(ScRecorder *recorder, const ScExchange *exchange, GBytes *body)
+{
+    Transfer *transfer = g_hash_table_lookup(recorder->by_exchange, exchange);
+
+    if (!transfer->complete)
+        complete(transfer, body);
 }
 
 void sc_recorder_leave_page(ScRecorder *recorder, const char *loader_id)

@@ -27,6 +27,12 @@ void sc_recorder_await(ScRecorder *recorder, const ScExchange *exchange, gint64 
 /* Marks the exchange as ended, with no answer to come. */
 void sc_recorder_abandon(ScRecorder *recorder, const ScExchange *exchange);
 
+/* Mark the start and the end of an answer that is downloaded. A NULL body means that it could not
+ * be had. */
+void sc_recorder_begin_download(ScRecorder *recorder, const ScExchange *exchange,
+                                gint64 patience_ms);
+void sc_recorder_end_download(ScRecorder *recorder, const ScExchange *exchange, GBytes *body);
+
 /* Stops waiting for the requests of the page that `loader_id`'s document has replaced. */
 void sc_recorder_leave_page(ScRecorder *recorder, const char *loader_id);
 

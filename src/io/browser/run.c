@@ -12,7 +12,7 @@
 #include "browser/guard.h"
 #include "browser/intercept.h"
 #include "browser/judge.h"
-#include "browser/scripts.h"
+#include "browser/see.h"
 #include "browser/state.h"
 #include "browser/steps.h"
 #include "browser/wait.h"
@@ -38,6 +38,7 @@ typedef struct {
     ScJudge *judge;
     ScTab *tab;
     bool time_ran_out; /* in the latest wait */
+    bool gave_up;      /* a `wait` step outlasted the run's patience */
 } Runner;
 
 static void runner_clear(Runner *runner)
@@ -176,6 +177,10 @@ static bool run_step(Runner *runner, guint index, GError **error)
     sc_recorder_restart_quiet_time(runner->tab->recorder);
     if (done || (runner->tab->gone && is_last))
         return true;
+    runner->gave_up = runner->run->patience_ms && step->action == SC_STEP_WAIT &&
+                      sc_error_code(failure) == SC_ERROR_DRIFT;
+    if (runner->gave_up)
+        return true;
     g_prefix_error(&failure, "step %u (%s): ", index + 1, sc_step_action_name(step->action));
     if (sc_error_code(failure) == SC_ERROR_DRIFT)
         explain_step_failure(runner, &failure);
@@ -187,7 +192,7 @@ static bool run_steps(Runner *runner, GError **error)
 {
     const GPtrArray *steps = runner->trigger->steps;
 
-    for (guint i = 0; i < steps->len; i++) {
+    for (guint i = 0; i < steps->len && !runner->gave_up; i++) {
         /* The guard closes at the first action, so the page must have finished its own loading. */
         if (((const ScStep *)steps->pdata[i])->action != SC_STEP_WAIT && !settle(runner, error))
             return false;
@@ -244,22 +249,6 @@ static bool wait_for_end(Runner *runner, GError **error)
     return runner->run->match ? wait_for_target(runner, error) : wait_until_quiet(runner, error);
 }
 
-static bool take_snapshot(ScTab *tab, GError **error)
-{
-    g_autoptr(ScJson) question = sc_json_new_object();
-
-    sc_json_set_integer(question, "limit", SC_MAX_PAGE_BYTES);
-
-    g_autoptr(ScJson) html = sc_tab_call(tab, sc_script_snapshot, question, error);
-    g_autofree char *origin = tab->url ? sc_url_origin(tab->url) : NULL;
-    size_t length;
-    const char *text = sc_json_string_with_length(html, &length);
-
-    if (text && origin)
-        tab->capture->rendered_html = g_bytes_new(text, length);
-    return html != NULL;
-}
-
 static ScAsksFor field_showing(ScTab *tab)
 {
     if (sc_step_sees(
@@ -306,7 +295,7 @@ static ScRunResult *collect(Runner *runner, GError **error)
         result->asks_for = field_showing(tab);
     if (runner->run->credentials)
         sc_credentials_merge(capture->credentials, runner->run->credentials);
-    if (!take_snapshot(tab, error) || !sc_state_read_all(tab, capture->credentials, error) ||
+    if (!sc_see(tab, error) || !sc_state_read_all(tab, capture->credentials, error) ||
         !sc_recorder_finish(tab->recorder, error) || !check_page_whole(runner, error))
         return NULL;
     sc_intercept_review(tab);
@@ -330,6 +319,7 @@ static bool open_tab(Runner *runner, ScBrowser *browser, GError **error)
         .veto = run->veto,
         .user_agent = run->user_agent,
         .timeout_ms = run->timeout_ms,
+        .patience_ms = run->patience_ms,
         .refuses_sockets = sc_run_guards_writes(run),
         .judge = sc_judge_request,
         .accepts_confirm = sc_judge_confirm,

@@ -57,6 +57,9 @@ typedef struct {
     ScVeto veto;
     const char *user_agent; /* in place of the browser's own */
     gint64 timeout_ms;      /* for each page load, step and wait; 0 for the default */
+    /* If not 0, the longest that a step waits for its element. A `wait` that runs out then ends the
+     * steps, and is no failure. */
+    gint64 patience_ms;
 } ScRun;
 
 typedef enum {

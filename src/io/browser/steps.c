@@ -90,7 +90,8 @@ static void fail_search(const Search *search, const ScJson *answer, GError **err
  * must be the same twice running, or the click would miss an element that is still moving. */
 static ScJson *find_ready(ScTab *tab, const Search *search, GError **error)
 {
-    ScDeadline deadline = sc_tab_deadline(tab);
+    gint64 patience_ms = MIN(tab->options.patience_ms, tab->options.timeout_ms);
+    ScDeadline deadline = patience_ms ? sc_deadline_after(patience_ms) : sc_tab_deadline(tab);
     bool is_wait = sc_text_equal(search->purpose, "wait");
     g_autoptr(ScJson) earlier = NULL;
 

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "browser/download.h"
 #include "browser/events.h"
 #include "browser/intercept.h"
 #include "browser/proxy.h"
@@ -41,8 +42,7 @@ static bool create_page(ScTab *tab, GError **error)
 {
     ScDeadline deadline = sc_tab_deadline(tab);
 
-    sc_devtools_post(tab->devtools, NULL, "Browser.setDownloadBehavior",
-                     "{'behavior':'deny','browserContextId':%s}", tab->context_id);
+    sc_downloads_enable(tab);
     sc_devtools_post(tab->devtools, NULL, "Target.setAutoAttach",
                      "{'autoAttach':true,'waitForDebuggerOnStart':true,'flatten':true}");
 
@@ -72,6 +72,8 @@ ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *
     tab->step = -1;
     tab->sealed = true;
     tab->members = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    tab->frame_sessions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    tab->downloads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tab->held = sc_intercept_list_new();
     tab->declined = sc_jar_new();
     tab->block_socket = -1;
@@ -115,6 +117,8 @@ void sc_tab_free(ScTab *tab)
         close(tab->block_socket);
     sc_recorder_free(tab->recorder);
     g_hash_table_unref(tab->members);
+    g_hash_table_unref(tab->frame_sessions);
+    g_hash_table_unref(tab->downloads);
     g_ptr_array_unref(tab->held);
     g_ptr_array_unref(tab->declined);
     g_free(tab->context_id);

@@ -19,6 +19,7 @@ typedef struct {
     ScVeto veto;
     const char *user_agent;
     gint64 timeout_ms;
+    gint64 patience_ms;   /* for the element of a step; 0 for `timeout_ms` */
     bool refuses_sockets; /* WebSocket, WebTransport and WebRTC, whose data nobody can judge */
     bool has_user;        /* a person answers its dialogs */
     ScRuling (*judge)(ScExchange *exchange, void *user_data);
@@ -45,10 +46,12 @@ typedef struct {
     bool gone;              /* the page was closed, by its user or by itself */
     bool sealed;            /* nothing leaves, and the page's documents are answered as blank */
 
-    GHashTable *members; /* the ids of its frames and workers */
-    ScJar *declined;     /* the session's cookies that the browser would not take */
-    GPtrArray *held;     /* private to intercept.c */
-    int block_socket;    /* a socket that refuses connections, or -1 */
+    GHashTable *members;        /* the ids of its frames and workers */
+    GHashTable *frame_sessions; /* frame id -> session, for frames in another process */
+    GHashTable *downloads;      /* name -> the ScExchange that it answers */
+    ScJar *declined;            /* the session's cookies that the browser would not take */
+    GPtrArray *held;            /* private to intercept.c */
+    int block_socket;           /* a socket that refuses connections, or -1 */
 } ScTab;
 
 /* Opens an empty page, which is sealed until the caller says otherwise. `url` becomes the

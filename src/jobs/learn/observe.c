@@ -25,6 +25,7 @@ static ScCapture *load_page(ScClient *client, const ScWatch *watch, GError **err
         .arguments = watch->examples,
         .operation = watch->operation,
         .match = watch->match,
+        .patience_ms = watch->patience_ms,
     };
     g_autoptr(ScRunResult) result = sc_page_run(client, &run, error);
 

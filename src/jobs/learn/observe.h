@@ -10,6 +10,9 @@ typedef struct {
     const ScOperation *operation; /* the trigger's operation, if it has one yet */
     const ScMatch *match;         /* a request that may leave although it is unsafe */
     bool write;                   /* nothing that the steps send leaves */
+    /* If not 0, the longest that a step waits for its element. A `wait` that runs out then ends the
+     * steps, and is no failure. */
+    gint64 patience_ms;
 } ScWatch;
 
 /* Runs the trigger in a browser and returns the capture. Where the runtime allows no browser and
