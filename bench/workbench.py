@@ -32,7 +32,8 @@ class Workbench:
         return site
 
     def sitecall(self, *words: str, home: str = "home", lines: Optional[int] = None) -> Command:
-        variables = {"SITECALL_HOME": str(self.folder / home), "SITECALL_BROWSER": browser()}
+        variables = {"SITECALL_HOME": str(self.folder / home), "SITECALL_BROWSER": browser(),
+                     "XDG_CONFIG_HOME": str(self.folder / "config")}
         return Command([str(BUILD / "sitecall"), *words], variables, lines)
 
     def node(self, script: str, *words: str, lines: Optional[int] = None) -> Command:

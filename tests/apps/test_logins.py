@@ -22,7 +22,7 @@ def test_gitea_after_a_sign_out_is_auth_until_the_password_is_at_hand(sitecall, 
     assert forge.rows("private", "q=badger") == [{"title": "Secret badger nest"}]
     assert forge.rows("repos", "q=badger") == ["alice/badger-setts"]
 
-    cookies = dict(sitecall.sql("SELECT name, value FROM cookies"))
+    cookies = dict(sitecall.sql("SELECT name, unseal(domain, value) FROM cookies"))
     urllib.request.urlopen(urllib.request.Request(gitea + "/user/logout", b"", {
         "Cookie": "; ".join(f"{name}={value}" for name, value in cookies.items()),
         "X-Csrf-Token": cookies["_csrf"]})).close()
@@ -51,7 +51,8 @@ def test_verdaccio_with_a_dead_token_is_auth_until_the_password_is_at_hand(sitec
     assert sorted(found) == ["@secret/badger-nests", "badger-setts"]
 
     # Verdaccio cannot end a session, so the test spoils the token.
-    sitecall.sql("UPDATE secrets SET value = value || 'x' WHERE name = 'token'")
+    sitecall.sql("UPDATE secrets SET value = unseal(origin, value) || 'x' "
+                 "WHERE unseal(origin, name) = 'token'")
 
     for call in calls:
         assert npm.failure_class(*call) == "auth"

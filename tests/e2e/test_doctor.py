@@ -4,7 +4,7 @@
 def test_doctor_passes_on_a_sound_machine(sitecall):
     checks = sitecall.ok("doctor")["checks"]
 
-    assert [check["check"] for check in checks] == ["home", "specs", "browser", "tls"]
+    assert [check["check"] for check in checks] == ["home", "specs", "browser", "tls", "key"]
     assert checks[0]["detail"] == str(sitecall.home)
 
 
@@ -14,7 +14,7 @@ def test_doctor_says_how_to_mend_each_fault(sitecall, tmp_path):
 
     checks = {check["check"]: check for check in sitecall.fails("doctor", env=broken)["checks"]}
 
-    assert [name for name, check in checks.items() if check["ok"]] == ["home"]
+    assert [name for name, check in checks.items() if check["ok"]] == ["home", "key"]
     assert "shop.json" in checks["specs"]["detail"] and "absent.pem" in checks["tls"]["detail"]
     assert "SITECALL_BROWSER" in checks["browser"]["next"]
     home = sitecall("doctor", "--data-dir", sitecall.spec_path("shop"), "-o", "table")

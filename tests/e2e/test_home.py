@@ -140,9 +140,13 @@ def test_a_damaged_state_file_is_reported_with_the_way_out(sitecall, site):
     assert cookies(sitecall) == set()
 
 
-def test_a_home_of_format_version_1_opens_whole(sitecall, site):
-    """The home's site is http://shop.test, which the fixture site stands in for as a proxy."""
-    shutil.copytree(ROOT / "tests/data/home-v1", sitecall.home)
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_home_of_each_format_opens_whole(sitecall, site, version):
+    """The home's site is http://shop.test, which the fixture site stands in for as a proxy.
+
+    From version 2 on, its key is the harness's TEST_KEY.
+    """
+    shutil.copytree(ROOT / f"tests/data/home-v{version}", sitecall.home)
     sitecall.env["http_proxy"] = site.url
     site.route("http://shop.test/api", lambda request: {"moved": [
         {"title": request.query["q"], "price": 1, "cookies": request.cookies}]})
@@ -157,14 +161,16 @@ def test_a_home_of_format_version_1_opens_whole(sitecall, site):
     sitecall.ok("revert", "shop", "search")
     assert "recipe (reverted)" in sitecall("status", "-o", "table").stdout
     assert sitecall.operation("shop", "search")["response"]["extract"] == "items"
+    assert b"made-up-" not in sitecall.stored_bytes()
 
 
-def test_a_home_of_format_version_1_keeps_its_token_and_its_writes(sitecall, site):
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_home_of_each_format_keeps_its_token_and_its_writes(sitecall, site, version):
     """The ledger holds the write of a lamp. A record lasts a day, so the test moves it to now."""
     def buy(item, *flags):
         return sitecall("call", "shop", "buy", f"item={item}", "--allow-writes", *flags).json
 
-    shutil.copytree(ROOT / "tests/data/home-v1", sitecall.home)
+    shutil.copytree(ROOT / f"tests/data/home-v{version}", sitecall.home)
     assert len(sitecall.sql("UPDATE writes SET at = ? RETURNING at", int(time.time() * 1000))) == 1
     sitecall.env["http_proxy"] = site.url
     site.route("POST http://shop.test/buy", {"bought": True})

@@ -316,13 +316,14 @@ def test_a_lookup_that_fails_for_a_guest_is_a_lost_login_and_not_drift(sitecall,
 def test_logout_leaves_no_secret_in_any_file(sitecall, accounts):
     sign_in_by_file(sitecall, accounts)
     learn(sitecall, accounts)
-    token = accounts.live.copy().pop().encode()
-    assert token in sitecall.stored_bytes()
+    (token, sealed), = sitecall.sql("SELECT unseal(domain, value), value FROM cookies")
+    assert token in accounts.live and sealed in sitecall.stored_bytes()
+    assert token.encode() not in sitecall.stored_bytes()
 
     assert sitecall.ok("logout", accounts.url)["cleared"] is True
     accounts.site.requests.clear()
 
-    assert token not in sitecall.stored_bytes()
+    assert sealed not in sitecall.stored_bytes() and not any(sitecall.home.glob("captures/*"))
     assert sitecall.fails(*CALL)["class"] == "auth"
     assert accounts.site.requests == []
 

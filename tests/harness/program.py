@@ -1,4 +1,4 @@
-"""The sitecall program, run with a home of its own."""
+"""The sitecall program, run with a home and a configuration folder of its own."""
 
 import json
 import os
@@ -16,6 +16,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
+
+from .sealed import TEST_KEY, unseal
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("SITECALL", ROOT / "build/debug/sitecall")).resolve()
@@ -81,7 +83,8 @@ class Sitecall:
         self.user_home.mkdir(parents=True)
         self.env = {name: value for name, value in os.environ.items()
                     if not FOREIGN_VARIABLE.fullmatch(name)}
-        self.env.update(SITECALL_HOME=str(self.home), HOME=str(self.user_home))
+        self.env.update(SITECALL_HOME=str(self.home), HOME=str(self.user_home),
+                        SITECALL_KEY=TEST_KEY)
         if shutil.which(QUICKEST_BROWSER):
             self.env.setdefault("SITECALL_BROWSER", QUICKEST_BROWSER)
         self._started = []
@@ -175,8 +178,12 @@ class Sitecall:
         return next(op for op in self.spec(site)["operations"] if op["name"] == name)
 
     def sql(self, statement, *values):
-        """Runs one statement on the home's state file, and returns its rows."""
+        """Runs one statement on the home's state file, and returns its rows.
+
+        It may call unseal(label, value).
+        """
         with closing(sqlite3.connect(self.home / "state.db")) as state, state:
+            state.create_function("unseal", 2, unseal)
             return state.execute(statement, values).fetchall()
 
     def stored_bytes(self):

@@ -62,6 +62,7 @@ const char *test_folder(void)
 {
     if (!folder) {
         folder = g_dir_make_tmp("sitecall-test-XXXXXX", NULL);
+        g_setenv("SITECALL_KEY", "a-key-for-tests-only-0123456789", TRUE);
         g_test_queue_destroy(remove_folder, NULL);
     }
     return folder;

@@ -26,5 +26,6 @@ char *test_shared_path(const char *relative_path);
 /* The bytes of a file that must exist. */
 GBytes *test_read_file(const char *path);
 
-/* An empty folder of the running test's own, the same on each call, and removed after it. */
+/* An empty folder of the running test's own, the same on each call, and removed after it. It
+ * comes with a key, so that a home in it leaves the user's own key alone. */
 const char *test_folder(void);

@@ -83,5 +83,6 @@ ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *
 
     if (checked && action->logged)
         log_run(action, runtime, checked, ms, result);
+    sc_store_rest(runtime->store);
     return result;
 }

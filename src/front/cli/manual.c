@@ -12,6 +12,8 @@ typedef struct {
 static const Definition environment[] = {
     {"SITECALL_HOME", "The home folder, which holds your sites, sign-ins and other state. By "
                       "default $XDG_DATA_HOME/sitecall, or ~/.local/share/sitecall."},
+    {"SITECALL_KEY", "The key that encrypts the home's secrets. By default, the text of "
+                     "$XDG_CONFIG_HOME/sitecall/key, or ~/.config/sitecall/key."},
     {"SITECALL_OUTPUT", "The output form when -o is not given."},
     {"SITECALL_BROWSER", "The Chrome, Chromium, Brave or Edge program to use."},
     {"SITECALL_REGISTRY", "The registry that search, pull and publish use. None by default."},

@@ -92,6 +92,11 @@ static ScJson *print_config(ScRuntime *runtime, const ScJson *arguments, GError 
     ScJson *result = sc_json_new_object();
 
     sc_json_set(result, "clients", clients);
+    if (g_getenv("SITECALL_KEY") || g_getenv("XDG_CONFIG_HOME"))
+        sc_json_append_printf(sc_json_set_array(result, "warnings"),
+                              "the server needs this shell's %s to find the home's key: set it in "
+                              "the client's configuration",
+                              g_getenv("SITECALL_KEY") ? "SITECALL_KEY" : "XDG_CONFIG_HOME");
     return result;
 }
 

@@ -124,6 +124,10 @@ static bool spawn(ScBrowser *browser, const char *program, bool visible, GError 
     g_autoptr(GPtrArray) words = command_line(program, profile, visible);
     g_auto(GStrv) environment =
         g_environ_setenv(g_get_environ(), "BREAKPAD_DUMP_LOCATION", profile, TRUE);
+
+    /* A browser runs what strangers write, and has no use for the key to the home. */
+    environment = g_environ_unsetenv(environment, "SITECALL_KEY");
+
     g_autofree char *log_path = g_build_filename(profile, LOG_NAME, NULL);
     g_autoptr(GError) cause = NULL;
     int log = open(log_path, O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);

@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <string.h>
+#include <utime.h>
 
 #include "base/bytes.h"
 #include "base/limits.h"
@@ -9,6 +10,7 @@
 #include "base/spelling.h"
 #include "base/text.h"
 #include "store/private.h"
+#include "store/seal.h"
 #include "store/sessions.h"
 
 #define FOLDER "captures"
@@ -44,25 +46,63 @@ void sc_captures_prune(ScStore *store)
     }
 }
 
+static bool write_sealed(ScStore *store, const char *path, GBytes *plain, GError **error)
+{
+    g_autoptr(GBytes) sealed = sc_seal(store, FOLDER, plain, error);
+    size_t length = 0;
+    const char *data = sc_bytes_data(sealed, &length);
+
+    return sealed && sc_file_replace(path, data, length, error);
+}
+
 char *sc_captures_save(ScStore *store, const ScCapture *capture, GError **error)
 {
     g_autofree char *folder = sc_store_folder(store, FOLDER, error);
     g_autofree char *id = sc_store_new_id('c');
     g_autofree char *path = capture_path(store, id);
     g_autoptr(GBytes) bytes = sc_capture_serialize(capture);
-    size_t length = 0;
-    const char *data = sc_bytes_data(bytes, &length);
 
-    if (!folder || !sc_file_replace(path, data, length, error))
+    if (!folder || !write_sealed(store, path, bytes, error))
         return NULL;
     sc_captures_prune(store);
     return g_steal_pointer(&id);
 }
 
-static ScCapture *read_capture(const char *path, GError **error)
+/* The file keeps its time, by which it expires. */
+static bool seal_in_place(ScStore *store, const char *path, GError **error)
 {
-    g_autoptr(GBytes) bytes = sc_file_read(path, MAX_FILE_BYTES, error);
+    g_autoptr(GBytes) bytes = sc_file_read(path, MAX_FILE_BYTES, NULL);
+    GStatBuf status;
 
+    if (!bytes || g_stat(path, &status) != 0)
+        return sc_file_remove(path, error);
+    if (sc_bytes_are_sealed(bytes))
+        return true;
+    if (!write_sealed(store, path, bytes, error))
+        return false;
+    g_utime(path, &(struct utimbuf){status.st_atime, status.st_mtime});
+    return true;
+}
+
+bool sc_captures_seal_all(ScStore *store, GError **error)
+{
+    g_autoptr(GPtrArray) ids = kept_ids(store, error);
+
+    for (guint i = 0; ids && i < ids->len; i++) {
+        g_autofree char *path = capture_path(store, ids->pdata[i]);
+
+        if (!seal_in_place(store, path, error))
+            return false;
+    }
+    return ids;
+}
+
+static ScCapture *read_capture(ScStore *store, const char *path, GError **error)
+{
+    g_autoptr(GBytes) sealed = sc_file_read(path, MAX_FILE_BYTES, error);
+    g_autoptr(GBytes) bytes = sealed ? sc_unseal(store, FOLDER, sealed, error) : NULL;
+
+    g_clear_pointer(&sealed, g_bytes_unref);
     return bytes ? sc_capture_deserialize(bytes, error) : NULL;
 }
 
@@ -77,7 +117,7 @@ ScCapture *sc_captures_load(ScStore *store, const char *id, GError **error)
     if (sc_names_contain(ids, id)) {
         g_autofree char *path = capture_path(store, id);
 
-        return read_capture(path, error);
+        return read_capture(store, path, error);
     }
     g_ptr_array_add(ids, NULL);
 
@@ -107,7 +147,7 @@ bool sc_captures_forget(ScStore *store, const char *const *scopes, const ScRedac
 
     for (guint i = 0; ids && i < ids->len; i++) {
         g_autofree char *path = capture_path(store, ids->pdata[i]);
-        g_autoptr(ScCapture) capture = read_capture(path, NULL);
+        g_autoptr(ScCapture) capture = read_capture(store, path, NULL);
 
         if ((!capture || may_hold_secrets(capture, scopes, secrets)) &&
             !sc_file_remove(path, error))

@@ -1,5 +1,5 @@
-/* Captures kept for `inspect` and `add --from`. They hold whole answers and live cookies, so only
- * the newest few are kept, and not for long. */
+/* Captures kept for `inspect` and `add --from`. They hold whole answers and live cookies, so they
+ * are sealed, and only the newest few are kept, and not for long. */
 #pragma once
 
 #include "base/clock.h"

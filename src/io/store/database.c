@@ -7,11 +7,10 @@
 #include "base/shell.h"
 #include "store/private.h"
 
-#define BRIEF_WAIT_MS 1000
 #define MAX_PAUSE_MS 25
 
-/* A checkpoint on every close would cost each call four syncs. A short log is left for the next
- * process instead, which has to read it, so it may not grow long. */
+/* A checkpoint on every close would cost each call four syncs. A log that holds only history and
+ * pace is left for the next process instead, which has to read it, so it may not grow long. */
 #define MAX_LEFT_LOG_BYTES (256 * SC_KIB)
 
 static char *state_path(const ScStore *store, const char *suffix)
@@ -34,6 +33,10 @@ bool sc_database_fail(ScStore *store, int status, GError **error)
     g_autofree char *path = state_path(store, "");
     const char *cause = store->database ? sqlite3_errmsg(store->database) : sqlite3_errstr(status);
 
+    if (store->unseal_fault) {
+        g_propagate_error(error, g_steal_pointer(&store->unseal_fault));
+        return false;
+    }
     if (status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR)
         return sc_database_fail_damaged(store, cause, error);
     if (status == SQLITE_BUSY) {
@@ -85,8 +88,9 @@ static bool create(ScStore *store, const char *path, GError **error)
     return status == SQLITE_OK || sc_database_fail(store, status, error);
 }
 
-static bool check_version(ScStore *store, const char *path, GError **error)
+bool sc_database_read_version(ScStore *store, GError **error)
 {
+    g_autofree char *path = state_path(store, "");
     gint64 version = 0;
 
     if (!sc_sql_integer(store, "PRAGMA user_version", NULL, &version, error))
@@ -99,6 +103,7 @@ static bool check_version(ScStore *store, const char *path, GError **error)
                 path, version, store->layout->version);
         return sc_advise(error, "upgrade sitecall, or use another data folder");
     }
+    store->version = version;
     return true;
 }
 
@@ -114,7 +119,7 @@ static int wait_while_busy(void *user_data, int tries)
     if (tries == 0)
         store->busy_since = now;
     if ((now - store->busy_since) / G_TIME_SPAN_MILLISECOND >=
-        (is_brief ? BRIEF_WAIT_MS : SC_HOLD_WAIT_MS)) {
+        (is_brief ? SC_BRIEF_WAIT_MS : SC_HOLD_WAIT_MS)) {
         store->waited_in_vain = true;
         return false;
     }
@@ -135,7 +140,9 @@ static bool connect_to(ScStore *store, const char *path, GError **error)
                               "PRAGMA synchronous = NORMAL",
                               NULL, NULL, NULL);
     }
-    return status == SQLITE_OK ? check_version(store, path, error)
+    if (status == SQLITE_OK)
+        status = sc_seal_define_functions(store);
+    return status == SQLITE_OK ? sc_database_read_version(store, error)
                                : sc_database_fail(store, status, error);
 }
 
@@ -166,10 +173,46 @@ bool sc_database_open(ScStore *store, GError **error)
     } else if (status.st_size == 0) {
         return sc_database_fail_damaged(store, "it is empty", error);
     }
-    if (connect_to(store, path, error))
-        return true;
-    disconnect(store);
-    return false;
+    if (!connect_to(store, path, error)) {
+        disconnect(store);
+        return false;
+    }
+    if (store->layout->upgrade)
+        store->layout->upgrade(store, NULL);
+    return true;
+}
+
+static int try_to_empty_log(ScStore *store)
+{
+    /* The busy handler is set aside, because its wait would keep every other writer out. */
+    sqlite3_busy_handler(store->database, NULL, NULL);
+
+    int status =
+        sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+
+    sqlite3_busy_handler(store->database, wait_while_busy, store);
+    store->log_matters &= status != SQLITE_OK;
+    return status;
+}
+
+bool sc_database_empty_log(ScStore *store, gint64 wait_ms, GError **error)
+{
+    ScDeadline deadline = sc_deadline_after(wait_ms);
+
+    for (int tries = 1;; tries++) {
+        int status = try_to_empty_log(store);
+
+        if (status != SQLITE_BUSY || sc_deadline_passed(deadline))
+            return status == SQLITE_OK || sc_database_fail(store, status, error);
+        if (!sc_context_sleep(&store->context, MIN(tries, MAX_PAUSE_MS), error))
+            return false;
+    }
+}
+
+void sc_store_rest(ScStore *store)
+{
+    if (store && store->database && store->log_matters)
+        sc_database_empty_log(store, SC_BRIEF_WAIT_MS, NULL);
 }
 
 void sc_database_close(ScStore *store)
@@ -180,25 +223,8 @@ void sc_database_close(ScStore *store)
     g_autofree char *log = state_path(store, "-wal");
     GStatBuf status;
 
-    if (g_stat(log, &status) == 0 && (size_t)status.st_size > MAX_LEFT_LOG_BYTES) {
-        sqlite3_busy_timeout(store->database, 0);
-        sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    }
+    sc_store_rest(store);
+    if (g_stat(log, &status) == 0 && (size_t)status.st_size > MAX_LEFT_LOG_BYTES)
+        try_to_empty_log(store);
     disconnect(store);
-}
-
-bool sc_database_scrub(ScStore *store, GError **error)
-{
-    ScDeadline deadline = sc_deadline_after(SC_HOLD_WAIT_MS);
-
-    for (;;) {
-        int status = sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE,
-                                               NULL, NULL);
-
-        /* SQLite does not call the busy handler while another process makes a checkpoint. */
-        if (status != SQLITE_BUSY || sc_deadline_passed(deadline))
-            return status == SQLITE_OK || sc_database_fail(store, status, error);
-        if (!sc_context_sleep(&store->context, MAX_PAUSE_MS, error))
-            return false;
-    }
 }

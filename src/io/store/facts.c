@@ -1,7 +1,8 @@
 #include "store/facts.h"
 
 #include "base/clock.h"
-#include "store/sql.h"
+#include "store/private.h"
+#include "store/seal.h"
 
 /* These names are stored in the state file, so they must not change. */
 static const char *const kind_names[] = {
@@ -20,9 +21,11 @@ static const char *const kind_names[] = {
 ScJson *sc_facts_get(ScStore *store, ScFactKind kind, const char *site, const char *subject,
                      GError **error)
 {
-    g_auto(ScQuery) query = sc_query(
-        store, "SELECT value FROM facts WHERE site = ? AND subject = ? AND kind = ? AND until > ?",
-        SQL_VALUES(FACT_KEY(kind, site, subject), SQL_INTEGER(sc_clock_now())));
+    g_auto(ScQuery) query =
+        sc_query(store,
+                 "SELECT unseal(subject, value) FROM facts"
+                 " WHERE site = ? AND subject = ? AND kind = ? AND until > ?",
+                 SQL_VALUES(FACT_KEY(kind, site, subject), SQL_INTEGER(sc_clock_now())));
     g_autoptr(ScJson) value = sc_query_next(&query) ? sc_query_json(&query, 0) : sc_json_new_null();
 
     return sc_query_finish(&query, error) ? g_steal_pointer(&value) : NULL;
@@ -32,10 +35,16 @@ bool sc_facts_set(ScStore *store, ScFactKind kind, const char *site, const char 
                   const ScJson *value, gint64 until, GError **error)
 {
     g_autofree char *text = sc_json_to_string(value);
+    bool is_secret = kind == SC_FACT_HANDSHAKE;
 
+    if (is_secret && !sc_seal_prepare(store, error))
+        return false;
+    store->log_matters |= until == SC_FACT_FOREVER;
     return sc_sql_run(store, "DELETE FROM facts WHERE site = ? AND until <= ?",
                       SQL_VALUES(SQL_TEXT(site ? site : ""), SQL_INTEGER(sc_clock_now())), error) &&
-           sc_sql_run(store, "REPLACE INTO facts VALUES(?, ?, ?, ?, ?)",
+           sc_sql_run(store,
+                      is_secret ? "REPLACE INTO facts VALUES(?, ?, ?, ?, seal(?2, ?5))"
+                                : "REPLACE INTO facts VALUES(?, ?, ?, ?, ?)",
                       SQL_VALUES(FACT_KEY(kind, site, subject), SQL_INTEGER(until), SQL_TEXT(text)),
                       error);
 }

@@ -19,7 +19,7 @@ typedef enum {
 
     /* About a site. */
     SC_FACT_COOL_DOWN, /* no subject; {class, until, reason} */
-    SC_FACT_HANDSHAKE, /* the subject is an origin and a header; deleted at logout */
+    SC_FACT_HANDSHAKE, /* the subject is an origin and a header; sealed; deleted at logout */
     SC_FACT_NOTES,     /* no subject; the digest of the notes that came with its spec */
 
     /* About no site. */

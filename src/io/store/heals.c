@@ -1,6 +1,6 @@
 #include "store/heals.h"
 
-#include "store/sql.h"
+#include "store/private.h"
 
 #define MAX_KEPT_HEALS 1000
 
@@ -31,6 +31,7 @@ bool sc_heals_add(ScStore *store, const ScHealRecord *record, GError **error)
                    SQL_TEXT(record->strategy), SQL_TEXT(changes), SQL_TEXT(before),
                    SQL_TEXT(profile), SQL_TEXT(record->hash_after));
 
+    store->log_matters = true;
     return sc_sql_run(store, "INSERT INTO heals VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0)", row,
                       error) &&
            sc_sql_run(store, "DELETE FROM heals WHERE id <= (SELECT max(id) FROM heals) - ?",
@@ -74,6 +75,7 @@ GPtrArray *sc_heals_list(ScStore *store, const char *site, const char *operation
 
 bool sc_heals_mark_reverted(ScStore *store, gint64 id, GError **error)
 {
+    store->log_matters = true;
     return sc_sql_run(store, "UPDATE heals SET reverted = 1 WHERE id = ?",
                       SQL_VALUES(SQL_INTEGER(id)), error);
 }

@@ -1,11 +1,12 @@
-/* The tables of a home's state file. A change to them needs a new version. */
+/* The tables of a home's state file. A change to them needs a new version, and a step in upgrade.c,
+ * which also lists the columns that are sealed. */
 #include "store/private.h"
 
 #define SITE "site TEXT NOT NULL COLLATE NOCASE"
 
 static const char tables[] =
-    "CREATE TABLE home(digest_key TEXT NOT NULL);"
-    "INSERT INTO home VALUES(hex(randomblob(32)));"
+    "CREATE TABLE home(digest_key TEXT NOT NULL, has_plain_copies INTEGER NOT NULL);"
+    "INSERT INTO home VALUES(hex(randomblob(32)), 0);"
     "CREATE TABLE generations(" SITE " PRIMARY KEY, generation INTEGER) WITHOUT ROWID;"
     "CREATE TABLE logins(" SITE ", scope TEXT, sign_in TEXT, PRIMARY KEY(site, scope));"
     "CREATE TABLE cookies(" SITE ", scope TEXT, name TEXT, value TEXT, domain TEXT, path TEXT,"
@@ -30,7 +31,8 @@ static const char tables[] =
 
 const ScStateLayout sc_home_layout = {
     .file = "state.db",
-    .version = 1,
+    .version = 2,
     .tables = tables,
     .loss = "your specs stay, but logins, history and the record of recent writes start afresh",
+    .upgrade = sc_home_upgrade,
 };

@@ -114,11 +114,16 @@ bool sc_ledger_begin(ScStore *store, const ScWriteIntent *intent, gint64 now, Sc
     if (!sc_sql_run(store, "INSERT INTO writes VALUES(NULL, ?, ?, ?, ?, ?, ?)", row, error))
         return false;
     entry->id = sqlite3_last_insert_rowid(store->database);
-    return sc_transaction_commit(transaction, error);
+    if (!sc_transaction_commit(transaction, error))
+        return false;
+    /* The process may be killed while it waits for the site. */
+    sc_store_rest(store);
+    return true;
 }
 
 bool sc_ledger_settle(ScStore *store, gint64 id, ScWriteOutcome outcome, GError **error)
 {
+    store->log_matters = true;
     return sc_sql_run(store, "UPDATE writes SET outcome = ? WHERE id = ?",
                       SQL_VALUES(SQL_INTEGER(outcome), SQL_INTEGER(id)), error);
 }

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "base/clock.h"
+#include "store/cipher.h"
 #include "store/lock.h"
 #include "store/sql.h"
 
 #define SC_PRIVATE_FILE 0600
+#define SC_PRIVATE_FOLDER 0700
+#define SC_BRIEF_WAIT_MS SC_SECOND_MS
 /* How long to wait for another process to release a spec or the state file. */
 #define SC_HOLD_WAIT_MS (30 * SC_SECOND_MS)
 
@@ -18,6 +21,10 @@ struct ScStore {
     GHashTable *held_sites; /* ScHeldSite by name */
     gint64 busy_since;      /* when the present wait for the state file began, in monotonic time */
     bool waited_in_vain;    /* a wait has run out, and no transaction has begun since */
+    gint64 version;         /* of the open state file */
+    bool log_matters;       /* the write-ahead log holds what a copy of the home must not lack */
+    ScCipher *cipher;       /* NULL until the key is first needed */
+    GError *unseal_fault;   /* why the running statement could not open a value */
 };
 
 extern const ScStateLayout sc_home_layout;
@@ -29,8 +36,27 @@ char *sc_store_new_id(char prefix);
 bool sc_database_is_absent(const ScStore *store);
 void sc_database_close(ScStore *store);
 
-/* Empties the write-ahead log, where deleted rows would otherwise linger. */
-bool sc_database_scrub(ScStore *store, GError **error);
+/* Sets the store's `version`. Fails for one that this program does not know. */
+bool sc_database_read_version(ScStore *store, GError **error);
+
+/* Moves all of the write-ahead log into the state file, and empties it. Deleted rows would
+ * otherwise linger there, and new ones would be missing from a copy of the file. */
+bool sc_database_empty_log(ScStore *store, gint64 wait_ms, GError **error);
+
+/* Brings an open home of an earlier version to this one, or finishes doing so. */
+bool sc_home_upgrade(ScStore *store, GError **error);
+
+/* Seals the captures that are plain. */
+bool sc_captures_seal_all(ScStore *store, GError **error);
+
+/* Gives the open state file seal(label, text), seal_alike(label, text) and unseal(label, value).
+ * A sealed value is a blob, and unseal() returns any other as it is. Returns SQLite's status. */
+int sc_seal_define_functions(ScStore *store);
+
+/* Reads the key if there is one, and fails if the home belongs to another. The second function also
+ * makes a key if there is none. */
+bool sc_seal_check_key(ScStore *store, GError **error);
+bool sc_seal_take_key(ScStore *store, GError **error);
 
 /* Each fails with what went wrong with the state file, and says what to do about it. */
 bool sc_database_fail(ScStore *store, int status, GError **error);

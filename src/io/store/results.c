@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "store/private.h"
+#include "store/seal.h"
 
 bool sc_results_prune(ScStore *store, gint64 now, GError **error)
 {
@@ -37,6 +38,8 @@ char *sc_results_keep(ScStore *store, const char *site, const ScJson *data, gint
                 SC_MAX_KEPT_RESULT_BYTES / SC_MIB);
         return NULL;
     }
+    if (!sc_seal_prepare(store, error))
+        return NULL;
 
     g_autoptr(ScTransaction) transaction = sc_transaction_begin(store, SC_SURVIVES_KILL, error);
     g_autofree char *id = sc_store_new_id('r');
@@ -45,7 +48,7 @@ char *sc_results_keep(ScStore *store, const char *site, const ScJson *data, gint
                    SQL_INTEGER(size), SQL_TEXT(text));
 
     if (!transaction || !sc_results_prune(store, now, error) || !make_room(store, size, error) ||
-        !sc_sql_run(store, "INSERT INTO results VALUES(?, ?, ?, ?, ?)", row, error) ||
+        !sc_sql_run(store, "INSERT INTO results VALUES(?, ?, ?, ?, seal(?1, ?5))", row, error) ||
         !sc_transaction_commit(transaction, error))
         return NULL;
     return g_steal_pointer(&id);
@@ -56,8 +59,8 @@ ScJson *sc_results_get(ScStore *store, const char *id, gint64 now, GError **erro
     if (!sc_results_prune(store, now, error))
         return NULL;
 
-    g_auto(ScQuery) query =
-        sc_query(store, "SELECT data FROM results WHERE id = ?", SQL_VALUES(SQL_TEXT(id)));
+    g_auto(ScQuery) query = sc_query(store, "SELECT unseal(id, data) FROM results WHERE id = ?",
+                                     SQL_VALUES(SQL_TEXT(id)));
     ScJson *data = sc_query_next(&query) ? sc_query_json(&query, 0) : NULL;
 
     if (sc_query_finish(&query, error) && !data) {

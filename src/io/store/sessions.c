@@ -8,13 +8,18 @@
 #include "store/captures.h"
 #include "store/facts.h"
 #include "store/private.h"
+#include "store/seal.h"
 #include "store/sites.h"
 
 #define HTTP_PORT 80
 #define HTTPS_PORT 443
 
-#define COOKIE_COLUMNS "name, value, domain, path, expires, secure, http_only, same_site"
-#define SECRET_COLUMNS "kind, origin, name, value"
+/* A value is sealed under the place that it may be sent to, so it cannot be moved to another. A
+ * cookie's path and a storage item's name are sealed too, because sites put tokens in them. */
+#define COOKIE_COLUMNS                                                                        \
+    "name, unseal(domain, value), domain, unseal(domain, path), expires, secure, http_only, " \
+    "same_site"
+#define SECRET_COLUMNS "kind, origin, unseal(origin, name), unseal(origin, value)"
 
 void sc_stored_session_free(ScStoredSession *session)
 {
@@ -106,8 +111,8 @@ static bool read_session(ScStore *store, ScStoredSession *session, GError **erro
         return false;
 
     /* While this statement is open, the other two read the same snapshot. */
-    g_auto(ScQuery) login =
-        sc_query(store, "SELECT sign_in FROM logins WHERE site = ? AND scope = ?", key);
+    g_auto(ScQuery) login = sc_query(
+        store, "SELECT unseal(scope, sign_in) FROM logins WHERE site = ? AND scope = ?", key);
 
     if (sc_query_next(&login))
         session->sign_in = sc_query_json(&login, 0);
@@ -143,11 +148,12 @@ static bool write_cookies(ScStore *store, const ScStoredSession *session, const 
                           GError **error)
 {
     static const char put[] =
-        "INSERT INTO cookies(site, scope, " COOKIE_COLUMNS ") VALUES(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        "INSERT INTO cookies"
+        " VALUES(?1, ?2, ?3, seal(?5, ?4), ?5, seal_alike(?5, ?6), ?7, ?8, ?9, ?10)"
         " ON CONFLICT(site, scope, domain, path, name) DO UPDATE"
-        " SET value = ?4, expires = ?7, secure = ?8, http_only = ?9, same_site = ?10";
+        " SET value = excluded.value, expires = ?7, secure = ?8, http_only = ?9, same_site = ?10";
     static const char drop[] = "DELETE FROM cookies WHERE site = ?1 AND scope = ?2 AND name = ?3"
-                               " AND domain = ?5 AND path = ?6";
+                               " AND domain = ?5 AND path = seal_alike(?5, ?6)";
     gint64 now = sc_clock_now();
 
     for (guint i = 0; i < cookies->len; i++) {
@@ -165,11 +171,12 @@ static bool write_cookies(ScStore *store, const ScStoredSession *session, const 
 }
 
 static const char put_secret[] =
-    "REPLACE INTO secrets(site, scope, " SECRET_COLUMNS ") VALUES(?, ?, ?, ?, ?, ?)";
+    "REPLACE INTO secrets VALUES(?1, ?2, ?3, ?4, seal_alike(?4, ?5), seal(?4, ?6))";
 
 /* The value is compared, so that a newer one which another process has stored stays. */
-static const char drop_secret[] = "DELETE FROM secrets WHERE site = ? AND scope = ? AND kind = ?"
-                                  " AND origin = ? AND name = ? AND value = ?";
+static const char drop_secret[] =
+    "DELETE FROM secrets WHERE site = ?1 AND scope = ?2 AND kind = ?3 AND origin = ?4"
+    " AND name = seal_alike(?4, ?5) AND unseal(?4, value) = ?6";
 
 static bool run_for_secrets(ScStore *store, const char *sql, const ScStoredSession *session,
                             const GPtrArray *secrets, GError **error)
@@ -221,6 +228,8 @@ bool sc_sessions_save(ScStore *store, ScStoredSession *session, GError **error)
 
     if (cookies->len + added->len + removed->len == 0)
         return true;
+    if (!sc_seal_prepare(store, error))
+        return false;
 
     g_autoptr(ScTransaction) transaction = sc_transaction_begin(store, SC_SURVIVES_KILL, error);
 
@@ -228,6 +237,7 @@ bool sc_sessions_save(ScStore *store, ScStoredSession *session, GError **error)
         return false;
     if (generation != session->generation)
         return true;
+    store->log_matters = true;
     return write_cookies(store, session, cookies, error) &&
            run_for_secrets(store, drop_secret, session, removed, error) &&
            run_for_secrets(store, put_secret, session, added, error) &&
@@ -255,6 +265,9 @@ static bool end_session(ScStore *store, const char *site, const char *scope, GEr
 bool sc_sessions_sign_in(ScStore *store, ScStoredSession *session, const ScJson *sign_in,
                          bool renewal, GError **error)
 {
+    if (!sc_seal_prepare(store, error))
+        return false;
+
     g_autoptr(ScTransaction) transaction =
         sc_transaction_begin(store, SC_SURVIVES_POWER_LOSS, error);
     g_autoptr(ScJson) record = sc_json_copy(sign_in);
@@ -270,7 +283,7 @@ bool sc_sessions_sign_in(ScStore *store, ScStoredSession *session, const ScJson 
     if (!end_session(store, session->site, session->scope, error) ||
         !write_cookies(store, session, session->credentials->cookies, error) ||
         !run_for_secrets(store, put_secret, session, session->credentials->secrets, error) ||
-        !sc_sql_run(store, "INSERT INTO logins VALUES(?, ?, ?)", login, error) ||
+        !sc_sql_run(store, "INSERT INTO logins VALUES(?1, ?2, seal(?2, ?3))", login, error) ||
         !commit_as_saved(transaction, session, error))
         return false;
     session->generation = generation + 1;
@@ -362,13 +375,17 @@ static bool delete_rows(ScStore *store, const char *site, GError **error)
 
 bool sc_sessions_log_out(ScStore *store, const char *site, bool *held, GError **error)
 {
-    g_autoptr(ScCredentials) credentials = read_every_scope(store, site, error);
+    /* This is also the way out when the key is lost, so it goes on if the session cannot be read.
+     */
+    g_autoptr(ScCredentials) credentials = read_every_scope(store, site, NULL);
+    gint64 has_rows = 0;
 
-    if (!credentials)
+    if (!sc_sql_integer(store, "SELECT 1 FROM " SESSION_ROWS " WHERE site = ? AND NOT login",
+                        SQL_VALUES(SQL_TEXT(site)), &has_rows, error))
         return false;
     if (held)
-        *held = credentials->cookies->len + credentials->secrets->len > 0;
+        *held = has_rows;
     /* The captures go first, because the session's rows are needed to recognise them. */
     return forget_captures(store, site, credentials, error) && delete_rows(store, site, error) &&
-           sc_database_scrub(store, error);
+           sc_database_empty_log(store, SC_HOLD_WAIT_MS, error);
 }

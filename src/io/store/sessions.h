@@ -1,5 +1,5 @@
 /* Stored cookies and secrets. They belong to a site's name together with the scope of its base
- * URL, so another spec that takes the name gets none of them. */
+ * URL, so another spec that takes the name gets none of them. They are sealed: see seal.h. */
 #pragma once
 
 #include "store/store.h"

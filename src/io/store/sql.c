@@ -149,6 +149,7 @@ ScTransaction *sc_transaction_begin(ScStore *store, ScDurability durability, GEr
 
 bool sc_transaction_commit(ScTransaction *transaction, GError **error)
 {
+    transaction->store->log_matters |= transaction->durability == SC_SURVIVES_POWER_LOSS;
     return sc_sql_run(transaction->store, "COMMIT", NULL, error);
 }
 

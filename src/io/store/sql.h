@@ -12,6 +12,8 @@ typedef struct {
     int version;
     const char *tables; /* the SQL that makes them */
     const char *loss;   /* what it costs to start again without the file */
+    /* Runs when the file has been opened, or is NULL. If it fails, the file is used as it is. */
+    bool (*upgrade)(ScStore *store, GError **error);
 } ScStateLayout;
 
 /* Opens a store whose state file has another layout than a home's. */
@@ -68,7 +70,7 @@ bool sc_sql_integer(ScStore *store, const char *sql, const ScSqlValue *values, g
 
 typedef enum {
     SC_SURVIVES_KILL,
-    SC_SURVIVES_POWER_LOSS, /* costs a sync */
+    SC_SURVIVES_POWER_LOSS, /* costs a sync, and sc_store_rest() makes more */
 } ScDurability;
 
 /* A transaction holds the write lock from its start, and is rolled back unless it is committed. */

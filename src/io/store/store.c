@@ -2,12 +2,13 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "store/captures.h"
+#include "store/key.h"
 #include "store/private.h"
 #include "store/sites.h"
 
-#define PRIVATE_FOLDER 0700
 #define PROBE_NAME "write-test"
 #define PROBE_BYTES 65536
 #define ID_TIME_DIGITS 9
@@ -60,6 +61,7 @@ void sc_store_free(ScStore *store)
     if (!store)
         return;
     sc_database_close(store);
+    sc_cipher_free(store->cipher);
     g_hash_table_unref(store->statements);
     g_hash_table_unref(store->held_sites);
     g_free(store->home);
@@ -81,7 +83,7 @@ char *sc_store_folder(ScStore *store, const char *name, GError **error)
 {
     g_autofree char *path = g_build_filename(store->home, name, NULL);
 
-    if (g_mkdir_with_parents(path, PRIVATE_FOLDER) == 0)
+    if (g_mkdir_with_parents(path, SC_PRIVATE_FOLDER) == 0)
         return g_steal_pointer(&path);
     sc_file_fail("make the folder", path, errno, error);
     return NULL;
@@ -108,6 +110,35 @@ bool sc_store_check(ScStore *store, GError **error)
     if (sc_query_next(&query) && !sc_text_equal(sc_query_text(&query, 0), "ok"))
         return sc_database_fail_damaged(store, sc_query_text(&query, 0), error);
     return sc_query_finish(&query, error);
+}
+
+static bool check_key_file(const ScStore *store, const char *path, GError **error)
+{
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *home = g_strconcat(store->home, G_DIR_SEPARATOR_S, NULL);
+    g_autofree char *word = sc_shell_word(path);
+    GStatBuf status;
+
+    if (g_str_has_prefix(whole, home)) {
+        sc_fail(error, SC_ERROR_AUTH, "the key %s lies in the home, so a copy carries both", path);
+        return sc_advise(error,
+                         "move the key's text to " SC_KEY_VARIABLE ", or the home elsewhere");
+    }
+    if (g_stat(path, &status) == 0 && (status.st_mode & (S_IRWXG | S_IRWXO))) {
+        sc_fail(error, SC_ERROR_AUTH, "other users have access to the key %s", path);
+        return sc_advise(error, "run `chmod 600 %s`", word);
+    }
+    return true;
+}
+
+char *sc_store_check_key(ScStore *store, GError **error)
+{
+    g_autofree char *path = sc_key_path();
+
+    if (!sc_database_open(store, error) || !sc_home_upgrade(store, error) ||
+        !sc_seal_take_key(store, error) || (path && !check_key_file(store, path, error)))
+        return NULL;
+    return g_strdup(path ? path : SC_KEY_VARIABLE);
 }
 
 char *sc_store_digest(ScStore *store, const char *text, GError **error)

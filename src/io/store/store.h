@@ -28,6 +28,15 @@ char *sc_store_folder(ScStore *store, const char *name, GError **error);
 /* Fails unless the home can be written and its state file is undamaged. */
 bool sc_store_check(ScStore *store, GError **error);
 
+/* Returns where the key is, making one if the home needs none yet. Fails unless the key fits the
+ * home and is kept apart from it, and every secret in the home is encrypted. */
+char *sc_store_check_key(ScStore *store, GError **error);
+
+/* Ends a piece of work. If that changed a session, the ledger or another lasting record, all is
+ * moved from SQLite's log into the state file, so that a copy of that file is whole. `store` may be
+ * NULL. */
+void sc_store_rest(ScStore *store);
+
 /* Returns the hex HMAC-SHA-256 of the text under this home's own random key. */
 char *sc_store_digest(ScStore *store, const char *text, GError **error);
 

@@ -162,6 +162,24 @@ bool sc_export_check_secrets(ScStore *store, const ScJson *json, GError **error)
     return everything && sc_redactor_check(secrets, json, error);
 }
 
+/* Specs stay within reach when the home's key is lost. Learning has made this search once, and the
+ * rules still refuse whatever looks like a token. */
+static bool check_secrets_if_readable(ScStore *store, const ScJson *json, ScJson *warnings,
+                                      GError **error)
+{
+    g_autoptr(GError) fault = NULL;
+
+    if (sc_export_check_secrets(store, json, &fault))
+        return true;
+    if (sc_error_code(fault) != SC_ERROR_AUTH) {
+        g_propagate_error(error, g_steal_pointer(&fault));
+        return false;
+    }
+    sc_json_append_printf(warnings, "the spec was not searched for your stored secrets: %s",
+                          fault->message);
+    return true;
+}
+
 static bool prepare_operation(ScOperation *operation, bool keep_examples, ScJson *concerns,
                               GError **error)
 {
@@ -211,7 +229,7 @@ ScJson *sc_export(ScStore *store, const ScExport *export, ScJson *warnings, GErr
 
     g_autoptr(ScJson) spec = sc_site_to_json(site);
 
-    if (!sc_export_check_secrets(store, spec, error))
+    if (!check_secrets_if_readable(store, spec, warnings, error))
         return NULL;
     if (sc_rules_conclude(reasons, "the spec cannot be exported", error))
         return g_steal_pointer(&spec);

@@ -35,10 +35,6 @@ static void log_outcome(ScJson *entry, const ScJson *result)
 void sc_command_log_record(ScStore *store, const ScCommandRun *run, ScJson *result)
 {
     g_autoptr(ScCredentials) secrets = sc_sessions_everything(store, NULL);
-
-    if (!secrets)
-        return;
-
     g_autoptr(ScRedactor) redactor = sc_redactor_new(secrets);
     g_autoptr(ScJson) entry = sc_json_new_object();
     g_autofree char *id = g_uuid_string_random();
@@ -50,8 +46,11 @@ void sc_command_log_record(ScStore *store, const ScCommandRun *run, ScJson *resu
     sc_json_set_string(entry, "task", run->task);
     sc_json_set_integer(entry, "ms", run->ms);
     log_outcome(entry, result);
-    sc_json_set_string(entry, "url", url);
-    log_inputs(entry, run->inputs, redactor);
+    /* Without the key, nothing shows whether these hold a secret. */
+    if (secrets) {
+        sc_json_set_string(entry, "url", url);
+        log_inputs(entry, run->inputs, redactor);
+    }
     if (sc_command_log_add(store, sc_clock_now(), entry, NULL))
         sc_json_set_string(result, "runId", id);
 }

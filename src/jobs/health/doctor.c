@@ -15,6 +15,13 @@ static char *check_home(ScRuntime *runtime, GError **error)
     return store && sc_store_check(store, error) ? g_strdup(sc_store_home(store)) : NULL;
 }
 
+static char *check_key(ScRuntime *runtime, GError **error)
+{
+    ScStore *store = sc_runtime_store(runtime, error);
+
+    return store ? sc_store_check_key(store, error) : NULL;
+}
+
 static char *check_specs(ScRuntime *runtime, GError **error)
 {
     ScStore *store = sc_runtime_store(runtime, error);
@@ -54,10 +61,8 @@ static const struct {
     const char *name;
     Check run;
 } checks[] = {
-    {"home", check_home},
-    {"specs", check_specs},
-    {"browser", check_browser},
-    {"tls", check_tls},
+    {"home", check_home}, {"specs", check_specs}, {"browser", check_browser},
+    {"tls", check_tls},   {"key", check_key},
 };
 
 ScJson *sc_doctor(ScRuntime *runtime)

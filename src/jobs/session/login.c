@@ -8,6 +8,7 @@
 #include "session/evidence.h"
 #include "session/sign_in.h"
 #include "store/facts.h"
+#include "store/seal.h"
 #include "view/failure.h"
 
 #define NO_LOGIN_WARNING                                                                         \
@@ -225,7 +226,8 @@ ScJson *sc_login(ScRuntime *runtime, const ScSite *site, const ScLogin *login, G
     g_autoptr(ScStoredSession) session =
         store ? sc_sessions_load(store, site->name, site->base_url, error) : NULL;
 
-    if (!session)
+    /* Nobody should go through a sign-in that cannot be kept. */
+    if (!session || !sc_seal_prepare(store, error))
         return NULL;
 
     g_autoptr(ScCredentials) earlier = sc_credentials_copy(session->credentials);

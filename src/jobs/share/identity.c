@@ -5,13 +5,9 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/clock.h"
-#include "base/limits.h"
 #include "store/lock.h"
-#include "json/json.h"
+#include "store/signing_key.h"
 
-#define KEY_FILE "key.json"
-#define MAX_KEY_FILE_BYTES (16 * SC_KIB)
 #define PUBLIC_KEY_BYTES 32
 #define SIGNATURE_BYTES 64
 #define LOCK_WAIT_MS 10000
@@ -51,7 +47,7 @@ static char *public_key_of(const EVP_PKEY *key)
     return base64url(raw, length);
 }
 
-static bool create_key_file(const char *path, GError **error)
+static bool create_key_file(ScStore *store, GError **error)
 {
     g_autoptr(EVP_PKEY) key = EVP_PKEY_Q_keygen(NULL, NULL, "ED25519");
     g_autoptr(BIO) memory = BIO_new(BIO_s_mem());
@@ -61,29 +57,20 @@ static bool create_key_file(const char *path, GError **error)
         return sc_fail(error, SC_ERROR_FAILED, "OpenSSL could not make an Ed25519 key");
 
     long length = BIO_get_mem_data(memory, &pem);
-    g_autoptr(ScJson) file = sc_json_new_object();
+    g_autofree char *private_key = g_strndup(pem, (size_t)length);
     g_autofree char *public_key = public_key_of(key);
-    g_autofree char *now = sc_clock_to_iso(sc_clock_now());
 
-    sc_json_set_string(file, "publicKey", public_key);
-    sc_json_set_printf(file, "privateKey", "%.*s", (int)length, pem);
-    sc_json_set_string(file, "createdAt", now);
-
-    g_autofree char *text = sc_json_to_pretty(file);
-
-    return sc_file_replace(path, text, strlen(text), error);
+    return sc_signing_key_save(store, public_key, private_key, error);
 }
 
-static ScIdentity *read_key_file(const char *path, GError **error)
+static ScIdentity *read_key_file(ScStore *store, const char *path, GError **error)
 {
-    g_autoptr(GBytes) bytes = sc_file_read(path, MAX_KEY_FILE_BYTES, error);
+    g_autofree char *pem = sc_signing_key_load(store, error);
 
-    if (!bytes)
+    if (!pem)
         return NULL;
 
-    g_autoptr(ScJson) file = sc_json_parse_bytes(bytes, NULL);
-    const char *pem = sc_json_get_string(file, "privateKey");
-    g_autoptr(BIO) memory = BIO_new_mem_buf(pem ? pem : "", -1);
+    g_autoptr(BIO) memory = BIO_new_mem_buf(pem, -1);
     g_autoptr(ScIdentity) identity = g_new0(ScIdentity, 1);
 
     /* The empty passphrase keeps OpenSSL from asking for one on the terminal. */
@@ -97,12 +84,12 @@ static ScIdentity *read_key_file(const char *path, GError **error)
 
 ScIdentity *sc_identity_load(ScStore *store, GError **error)
 {
-    g_autofree char *path = g_build_filename(sc_store_home(store), KEY_FILE, NULL);
+    g_autofree char *path = sc_signing_key_path(store);
     g_autoptr(ScLock) lock = sc_lock_take(store, "create", "key", LOCK_WAIT_MS, NULL, error);
 
-    if (!lock || (!g_file_test(path, G_FILE_TEST_EXISTS) && !create_key_file(path, error)))
+    if (!lock || (!g_file_test(path, G_FILE_TEST_EXISTS) && !create_key_file(store, error)))
         return NULL;
-    return read_key_file(path, error);
+    return read_key_file(store, path, error);
 }
 
 void sc_identity_free(ScIdentity *identity)

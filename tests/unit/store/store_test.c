@@ -262,8 +262,8 @@ static void test_bad_state_is_never_replaced(void)
     g_autoptr(ScStore) store = open_store();
     g_autofree char *path = g_build_filename(sc_store_home(store), sc_home_layout.file, NULL);
 
-    g_assert_true(sc_sql_run(store, "PRAGMA user_version = 2", NULL, NULL));
-    g_assert_true(sc_database_scrub(store, NULL));
+    g_assert_true(sc_sql_run(store, "PRAGMA user_version = 3", NULL, NULL));
+    g_assert_true(sc_database_empty_log(store, 0, NULL));
     g_clear_pointer(&store, sc_store_free);
     assert_refused("newer", "upgrade");
     g_assert_true(g_file_set_contents(path, "This is a shopping list, not a database.", -1, NULL));

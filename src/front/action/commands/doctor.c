@@ -27,7 +27,7 @@ static char *describe_checks(const ScJson *result)
 
 const ScAction sc_action_doctor = {
     .name = "doctor",
-    .summary = "Check the home folder, the browser and TLS",
+    .summary = "Check the home folder, the browser, TLS and the key",
     .description = "It says how to mend what is wrong. It starts the browser once, and sends "
                    "nothing to any site.",
     .examples = SC_TEXTS("sitecall doctor"),
