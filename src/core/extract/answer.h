@@ -1,6 +1,7 @@
 /* A response, decoded and parsed at most once, and only when somebody asks. */
 #pragma once
 
+#include "spec/spec.h"
 #include "traffic/message.h"
 #include "json/json.h"
 
@@ -29,12 +30,24 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScAnswer, sc_answer_free)
 const ScResponse *sc_answer_response(const ScAnswer *answer);
 ScAnswerKind sc_answer_kind(ScAnswer *answer);
 
+/* Names the encoding of a body that declares none, and drops whatever was decoded otherwise: what
+ * was borrowed from the answer before must be asked for again. NULL changes nothing. */
+void sc_answer_assume_charset(ScAnswer *answer, const char *label);
+
 /* The body as valid UTF-8. */
 GBytes *sc_answer_text(ScAnswer *answer);
 
 /* The body as JSON. Chunks and events become an array. JSON that is cut short is
  * SC_ERROR_SERVER, and JSON nested too deep SC_ERROR_LIMIT. Anything else is SC_ERROR_DRIFT. */
 const ScJson *sc_answer_json(ScAnswer *answer, GError **error);
+
+/* The body as data, if it is JSON, or is XML or CSV by its Content-Type, its name as a download or
+ * an XML declaration; else NULL. Sets *format, unless `format` is NULL. */
+const ScJson *sc_answer_data(ScAnswer *answer, ScFormat *format);
+
+/* The body read as JSON, XML or CSV (see extract/xml.h and extract/csv.h). Fails as
+ * sc_answer_json() does. */
+const ScJson *sc_answer_data_as(ScAnswer *answer, ScFormat format, GError **error);
 
 /* Names a prefix, other than the well-known guards such as `for (;;);`, that may stand before the
  * JSON. NULL changes nothing. */
@@ -46,6 +59,14 @@ bool sc_answer_was_expanded(const ScAnswer *answer);
 
 /* The body as HTML, whatever its kind. Fails only past a limit. */
 const ScDocument *sc_answer_document(ScAnswer *answer, GError **error);
+
+/* The HTML in the string, or the list of strings, at a path of the JSON body. If there is no such
+ * thing, that is SC_ERROR_DRIFT. */
+const ScDocument *sc_answer_document_within(ScAnswer *answer, const char *path, GError **error);
+
+/* The page that an HTML recipe reads: the body or what is `within` it, without what is `hidden`.
+ * `recipe` may be NULL. */
+const ScDocument *sc_answer_page(ScAnswer *answer, const ScHtmlRecipe *recipe, GError **error);
 
 /* The data in the page's scripts, as an object with a member for each format that is there (see
  * extract/embedded.h). A recipe's `embedded.source` names one of the members. Never NULL. */

@@ -28,12 +28,18 @@ ScDocument *sc_document_parse(GBytes *bytes, const char *content_type, const cha
 /* Parses a C string in the same way, as UTF-8 whatever its <meta> says. */
 ScDocument *sc_document_parse_text(const char *html, const char *url, GError **error);
 
+/* Returns a document whose visible tree also lacks what the selector finds in that of `document`.
+ * It shares the parsed markup, so it must not outlive `document`. A bad selector is
+ * SC_ERROR_INPUT. */
+ScDocument *sc_document_without(const ScDocument *document, const char *selector, GError **error);
+
 void sc_document_free(ScDocument *document);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScDocument, sc_document_free)
 
 /* Returns the root of the tree that a person sees, which recipes read. It lacks script, style,
  * noscript and template elements, and those hidden by `hidden` or an inline style, with all they
- * hold. It keeps <head> with its <meta> and <link>, and <input type=hidden>. */
+ * hold. It keeps <head> with its <meta> and <link>, and <input type=hidden>. A declarative shadow
+ * root stands in place of its host's children, with its slots filled. */
 const ScNode *sc_document_visible(const ScDocument *document);
 
 /* Returns the root of a second tree that lacks nothing but comments. Tokens and embedded data are

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "json/functions.h"
 
 /* Characters that a bare key cannot hold, or that mean something where paths are written. */
 #define NEEDS_QUOTING ".[]~=,\"\\"
@@ -12,12 +13,15 @@ typedef enum {
     STEP_KEY,
     STEP_INDEX,
     STEP_EACH,
+    STEP_FUNCTION, /* its `key` is its spelling */
 } StepKind;
 
 typedef struct {
     StepKind kind;
     char *key;
     size_t index;
+    ScPathFunction function;
+    char *argument;
 } Step;
 
 struct ScPath {
@@ -27,6 +31,7 @@ struct ScPath {
 static void step_clear(void *step)
 {
     g_free(((Step *)step)->key);
+    g_free(((Step *)step)->argument);
 }
 
 /* Each reader moves the cursor on and returns what is wrong there, or NULL. */
@@ -67,6 +72,39 @@ static const char *read_bracket(const char **cursor, Step *step)
     return NULL;
 }
 
+/* Returns the length of the function at `text`, or 0. Fills `step` if there is one. */
+static size_t read_function(const char *text, Step *step)
+{
+    size_t name_length = strspn(text, G_CSET_a_2_z);
+    ScPathFunction function =
+        text[name_length] == '(' ? sc_path_function_named(text, name_length) : SC_PATH_NO_FUNCTION;
+
+    if (function == SC_PATH_NO_FUNCTION)
+        return 0;
+
+    const char *end = text + name_length + 1;
+    Step quoted = {0};
+
+    if (function == SC_PATH_JOIN && *end == '"' && read_quoted_key(&end, &quoted))
+        return 0;
+
+    g_autofree char *argument = quoted.key;
+
+    if (*end++ != ')')
+        return 0;
+    if (step)
+        *step = (Step){.kind = STEP_FUNCTION,
+                       .key = g_strndup(text, end - text),
+                       .function = function,
+                       .argument = g_steal_pointer(&argument)};
+    return end - text;
+}
+
+size_t sc_path_function_length(const char *text)
+{
+    return read_function(text, NULL);
+}
+
 static const char *read_step(const char **cursor, Step *step)
 {
     if (**cursor == '.')
@@ -74,8 +112,13 @@ static const char *read_step(const char **cursor, Step *step)
     if (**cursor == '[')
         return read_bracket(cursor, step);
 
-    size_t length = strcspn(*cursor, ".[]");
+    size_t length = sc_path_function_length(*cursor);
 
+    if (length && strchr(".[", (*cursor)[length])) {
+        *cursor += read_function(*cursor, step);
+        return NULL;
+    }
+    length = strcspn(*cursor, ".[]");
     if (length == 0)
         return **cursor == ']' ? "\"]\" without \"[\"" : "expected a key";
     *step = (Step){.kind = STEP_KEY, .key = g_strndup(*cursor, length)};
@@ -163,15 +206,22 @@ static const ScJson *child_at(const ScJson *container, const Step *step)
     return member ? member : member_like(container, step->key);
 }
 
-static ScJson *follow(const ScPath *path, guint next, const ScJson *value);
+/* A run of steps, which ends at the path's end or at a join(). */
+typedef struct {
+    const Step *steps;
+    guint end;
+    ScMarkupReader read_markup;
+} Walk;
 
-static ScJson *collect(const ScPath *path, guint next, const ScJson *array)
+static ScJson *follow(const Walk *walk, guint next, const ScJson *value);
+
+static ScJson *collect(const Walk *walk, guint next, const ScJson *array)
 {
     g_autoptr(ScJson) collected = sc_json_new_array();
     bool any = sc_json_length(array) == 0;
 
     for (size_t i = 0; i < sc_json_length(array); i++) {
-        g_autoptr(ScJson) found = follow(path, next, sc_json_at(array, i));
+        g_autoptr(ScJson) found = follow(walk, next, sc_json_at(array, i));
 
         any = any || found;
         if (!sc_json_is(found, SC_JSON_ARRAY)) {
@@ -184,24 +234,73 @@ static ScJson *collect(const ScPath *path, guint next, const ScJson *array)
     return any ? g_steal_pointer(&collected) : NULL;
 }
 
-static ScJson *follow(const ScPath *path, guint next, const ScJson *value)
+static ScJson *call(const Walk *walk, const Step *step, const ScJson *value)
 {
-    if (next == path->steps->len || !value)
+    bool reads_text = step->function == SC_PATH_TEXT || step->function == SC_PATH_JOIN ||
+                      step->function == SC_PATH_LIST;
+    g_autoptr(ScJson) container = open_container(value);
+    const ScJson *member = sc_json_get(container, step->key);
+
+    if (member || !value)
+        return sc_json_ref(member);
+    return sc_path_function_apply(step->function, step->argument, reads_text ? value : container,
+                                  walk->read_markup);
+}
+
+/* An element with no children and no attributes is "" in XML, so that too lacks the key. */
+static bool lacks_list(const Walk *walk, guint next, const ScJson *parent)
+{
+    return next < walk->end && walk->steps[next].function == SC_PATH_LIST &&
+           (sc_json_is(parent, SC_JSON_OBJECT) || sc_text_equal(sc_json_string(parent), ""));
+}
+
+static ScJson *follow(const Walk *walk, guint next, const ScJson *value)
+{
+    if (next == walk->end || !value)
         return sc_json_ref(value);
 
-    const Step *step = &g_array_index(path->steps, Step, next);
+    const Step *step = &walk->steps[next];
+
+    if (step->kind == STEP_FUNCTION) {
+        g_autoptr(ScJson) result = call(walk, step, value);
+
+        return follow(walk, next + 1, result);
+    }
+
     g_autoptr(ScJson) container = open_container(value);
 
     if (container && sc_text_equal(step->key, "*") && !sc_json_get(container, "*"))
-        return collect(path, next + 1, container);
-    if (step->kind != STEP_EACH)
-        return follow(path, next + 1, child_at(container, step));
-    return sc_json_is(container, SC_JSON_ARRAY) ? collect(path, next + 1, container) : NULL;
+        return collect(walk, next + 1, container);
+    if (step->kind == STEP_EACH)
+        return sc_json_is(container, SC_JSON_ARRAY) ? collect(walk, next + 1, container) : NULL;
+
+    const ScJson *child = child_at(container, step);
+    bool is_empty =
+        !child && step->key && lacks_list(walk, next + 1, container ? container : value);
+    g_autoptr(ScJson) empty = is_empty ? sc_json_new_array() : NULL;
+
+    return follow(walk, next + 1, is_empty ? empty : child);
+}
+
+ScJson *sc_path_get_reading(const ScPath *path, const ScJson *root, ScMarkupReader read_markup)
+{
+    Walk walk = {.steps = (const Step *)(void *)path->steps->data, .read_markup = read_markup};
+    ScJson *value = sc_json_ref(root);
+
+    for (guint start = 0; start < path->steps->len; start = walk.end) {
+        g_autoptr(ScJson) before = value;
+
+        walk.end = start + 1;
+        while (walk.end < path->steps->len && walk.steps[walk.end].function != SC_PATH_JOIN)
+            walk.end++;
+        value = follow(&walk, start, before);
+    }
+    return value;
 }
 
 ScJson *sc_path_get(const ScPath *path, const ScJson *root)
 {
-    return follow(path, 0, root);
+    return sc_path_get_reading(path, root, NULL);
 }
 
 ScJson *sc_path_lookup(const char *text, const ScJson *root)
@@ -213,7 +312,8 @@ ScJson *sc_path_lookup(const char *text, const ScJson *root)
 
 void sc_path_append_key(GString *path, const char *key)
 {
-    if (*key && !strpbrk(key, NEEDS_QUOTING)) {
+    if (*key && !strpbrk(key, NEEDS_QUOTING) && !strstr(key, " || ") &&
+        !g_str_has_prefix(key, "link:") && !sc_path_function_length(key)) {
         g_string_append_printf(path, "%s%s", path->len > 0 ? "." : "", key);
         return;
     }

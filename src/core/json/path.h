@@ -1,6 +1,18 @@
 /* Paths into JSON: `key`, `[3]`, `["quoted.key"]` and `[*]`, with dots between keys. Two keys are
  * wildcards, unless the object really has them: `*` takes each of its values, as `[*]` does for an
- * array, and `name*` takes the first member whose key starts with `name`. */
+ * array, and `name*` takes the first member whose key starts with `name`.
+ *
+ * A step may be a function, unless the object really has a key of that spelling:
+ *
+ *   entries()  an object as [{key, value}]
+ *   zip()      equally long columns as rows: objects from an object, arrays from an array
+ *   named()    arrays, of which the first holds the names, as objects
+ *   list()     an array as it is; null or a missing last key as []; anything else as a list of one
+ *   text()     HTML as its visible text
+ *   join()     a list of scalars as one text, with the separator that is given: join(", ")
+ *
+ * All but join() apply to each item after a `[*]`; join() takes what the steps before it collect.
+ */
 #pragma once
 
 #include "json/json.h"
@@ -16,6 +28,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPath, sc_path_free)
  * container parses it. `[*]` applies the rest to each item, skips misses and flattens one level;
  * an empty array gives [], and one with only misses is missing. */
 ScJson *sc_path_get(const ScPath *path, const ScJson *root);
+
+/* This folder cannot read HTML, so text() finds nothing unless the caller brings a function for it,
+ * which returns an owned text or NULL. Recipes are read through extract/paths.h, which does. */
+typedef char *(*ScMarkupReader)(const char *html);
+ScJson *sc_path_get_reading(const ScPath *path, const ScJson *root, ScMarkupReader read_markup);
+
+/* The length of the function that `text` starts with, such as join(", "), or 0. */
+size_t sc_path_function_length(const char *text);
+
+/* The keys that named() gives to the columns under an array of headings: each trimmed, and with its
+ * position added where it is empty or repeated, as in column_3 and price_4. */
+char **sc_path_column_names(const ScJson *headings);
 
 /* Parses and gets in one go; a bad path finds nothing. */
 ScJson *sc_path_lookup(const char *text, const ScJson *root);

@@ -144,9 +144,13 @@ static const ScKey unproven_keys[] = {
     {0},
 };
 
+static const char *const proofs[] = {"browser", "markup", NULL};
+
 #define MEMBER(name) offsetof(ScOperation, name)
 
 static const ScKey operation_keys[] = {
+    /* An operation travels to and from a registry without its site. */
+    {"formatVersion", SC_KEY_VERSION, .fallback = 1},
     {"name", SC_KEY_TEXT, MEMBER(name), .required = true},
     {"description", SC_KEY_TEXT, MEMBER(description)},
     {"readOnly", SC_KEY_BOOLEAN, MEMBER(read_only), .always = true, .fallback = true},
@@ -163,6 +167,7 @@ static const ScKey operation_keys[] = {
      .maximum = SC_MAX_TIER},
     {"learnedLoggedIn", SC_KEY_BOOLEAN, MEMBER(learned_logged_in), .always = true},
     {"learnedAt", SC_KEY_TEXT, MEMBER(learned_at)},
+    {"proof", SC_KEY_TEXT, MEMBER(proof), .choices = proofs},
     {"public", SC_KEY_TEXTS, MEMBER(public_names)},
     {"unproven", SC_KEY_GROUP, .keys = unproven_keys},
     {"checks", SC_KEY_LIST, MEMBER(checks), .schema = &sc_check_schema},
@@ -238,7 +243,7 @@ static const ScKey pace_keys[] = {
 };
 
 static const ScKey site_keys[] = {
-    {"formatVersion", SC_KEY_VERSION},
+    {"formatVersion", SC_KEY_VERSION, .always = true},
     {"name", SC_KEY_TEXT, offsetof(ScSite, name), .required = true},
     {"baseUrl", SC_KEY_TEXT, offsetof(ScSite, base_url), .required = true},
     {"basePaths", SC_KEY_TEXTS, offsetof(ScSite, base_paths)},

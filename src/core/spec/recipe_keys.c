@@ -4,8 +4,11 @@
 
 static const ScKey html_keys[] = {
     {"items", SC_KEY_TEXT, offsetof(ScHtmlRecipe, items), .required = true},
-    {"fields", SC_KEY_FIELDS, offsetof(ScHtmlRecipe, fields), .required = true},
+    {"fields", SC_KEY_FIELDS, offsetof(ScHtmlRecipe, fields), .required = true,
+     .is_newer = sc_expression_is_newer},
     {"empty", SC_KEY_TEXT, offsetof(ScHtmlRecipe, empty)},
+    {"hidden", SC_KEY_TEXT, offsetof(ScHtmlRecipe, hidden), .since = 2},
+    {"within", SC_KEY_TEXT, offsetof(ScHtmlRecipe, within), .since = 2},
     {0},
 };
 
@@ -48,10 +51,8 @@ SC_DEFINE_SPEC_TYPE(ScEmbeddedRecipe, sc_embedded_recipe, .keys = embedded_keys,
                     .finish = finish_embedded)
 
 static const char *const formats[] = {
-    [SC_FORMAT_JSON] = "json",
-    [SC_FORMAT_HTML] = "html",
-    [SC_FORMAT_EMBEDDED] = "embedded",
-    NULL,
+    [SC_FORMAT_JSON] = "json", [SC_FORMAT_HTML] = "html", [SC_FORMAT_EMBEDDED] = "embedded",
+    [SC_FORMAT_XML] = "xml",   [SC_FORMAT_CSV] = "csv",   NULL,
 };
 
 const char *sc_format_name(ScFormat format)
@@ -70,19 +71,23 @@ static bool finish_recipe(const ScReader *reader, const ScJson *json, void *valu
 }
 
 static const ScKey recipe_keys[] = {
-    {"format", SC_KEY_CHOICE, offsetof(ScRecipe, format), .always = true, .choices = formats},
+    {"format", SC_KEY_CHOICE, offsetof(ScRecipe, format), .always = true, .choices = formats,
+     .newer_choice = SC_FORMAT_XML},
     {"contentType", SC_KEY_TEXT, offsetof(ScRecipe, content_type)},
     {"xssiPrefix", SC_KEY_TEXT, offsetof(ScRecipe, xssi_prefix)},
+    {"charset", SC_KEY_TEXT, offsetof(ScRecipe, charset), .since = 2},
+    {"followsRefresh", SC_KEY_BOOLEAN, offsetof(ScRecipe, follows_refresh), .since = 2},
+    {"until", SC_KEY_TEXT, offsetof(ScRecipe, until), .since = 2},
     {"html", SC_KEY_OBJECT, offsetof(ScRecipe, html), .schema = &sc_html_recipe_schema},
     {"embedded", SC_KEY_OBJECT, offsetof(ScRecipe, embedded), .schema = &sc_embedded_recipe_schema},
-    {"extract", SC_KEY_TEXT, offsetof(ScRecipe, extract)},
-    {"where", SC_KEY_TEXTS, offsetof(ScRecipe, where)},
-    {"pick", SC_KEY_TEXTS, offsetof(ScRecipe, pick)},
+    {"extract", SC_KEY_TEXT, offsetof(ScRecipe, extract), .is_newer = sc_path_is_newer},
+    {"where", SC_KEY_TEXTS, offsetof(ScRecipe, where), .is_newer = sc_filter_is_newer},
+    {"pick", SC_KEY_TEXTS, offsetof(ScRecipe, pick), .is_newer = sc_pick_is_newer},
     {"required", SC_KEY_TEXTS, offsetof(ScRecipe, required)},
     {"rendered", SC_KEY_BOOLEAN, offsetof(ScRecipe, rendered)},
     {"noResults", SC_KEY_JSON, offsetof(ScRecipe, no_results)},
     {"shape", SC_KEY_JSON, offsetof(ScRecipe, shape), .type = SC_JSON_OBJECT},
-    {"key", SC_KEY_TEXT, offsetof(ScRecipe, key)},
+    {"key", SC_KEY_TEXT, offsetof(ScRecipe, key), .is_newer = sc_path_is_newer},
     {0},
 };
 
@@ -131,7 +136,7 @@ static const ScKey paging_keys[] = {
     {"nextLink", SC_KEY_HOOKED, .type = SC_JSON_STRING},
     {"nextHeader", SC_KEY_HOOKED, .type = SC_JSON_BOOLEAN},
     {"offset", SC_KEY_HOOKED, .type = SC_JSON_BOOLEAN},
-    {NULL, SC_KEY_TEXT, offsetof(ScPaging, next)},
+    {NULL, SC_KEY_TEXT, offsetof(ScPaging, next), .is_newer = sc_expression_is_newer},
     {0},
 };
 

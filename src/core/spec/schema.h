@@ -1,6 +1,10 @@
 /* Each spec struct has a schema: a table that maps its JSON keys to its members. The same table
  * serves to make, copy, free, read and write the struct, so a new key needs only a member and a
- * row. Private to this folder. */
+ * row. Private to this folder.
+ *
+ * A spec is written as format version 1 unless it uses something that a reader of version 1 would
+ * get wrong. So a new key that changes what a call does needs `.since = 2` in its row, at any
+ * depth: a spec in which it has other than its default value is then version 2. */
 #pragma once
 
 #include "spec/spec.h"
@@ -39,6 +43,9 @@ struct ScKey {
     ScJsonType type;            /* the JSON type that is required; SC_JSON_NULL takes any */
     const ScSchema *schema;
     const ScKey *keys;
+    int since;        /* the format version that a spec needs once it has this key */
+    int newer_choice; /* the first of the `choices` that needs version 2; 0 if none does */
+    bool (*is_newer)(const char *text); /* whether the text's syntax needs version 2 */
 };
 
 /* Where in the JSON a value is being read. The readers of the values around it form a chain on the
@@ -70,6 +77,15 @@ void *sc_schema_copy(const ScSchema *schema, const void *value);
 void sc_schema_free(const ScSchema *schema, void *value);
 ScJson *sc_schema_write(const ScSchema *schema, const void *value);
 void *sc_schema_read(const ScSchema *schema, const ScJson *json, GError **error);
+
+/* Returns the lowest format version that can hold the struct with these keys. */
+int sc_schema_version(const ScKey *keys, const void *value);
+
+/* These are for `is_newer`. The last is for a text that may be a path or an HTML field. */
+bool sc_path_is_newer(const char *text);
+bool sc_pick_is_newer(const char *text);
+bool sc_filter_is_newer(const char *text);
+bool sc_expression_is_newer(const char *text);
 
 /* Each reads or writes a list of such structs. `name` stands for the list in messages, and a NULL
  * `json` gives an empty list. */

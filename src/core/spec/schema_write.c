@@ -68,13 +68,13 @@ static ScJson *write_pointer(const ScKey *key, void *pointer)
 }
 
 /* Returns the key's value, or NULL if the key is to be left out. */
-static ScJson *write_key(const ScKey *key, const void *value)
+static ScJson *write_key(const ScKey *keys, const ScKey *key, const void *value)
 {
     switch (key->kind) {
     case SC_KEY_HOOKED:
         return NULL;
     case SC_KEY_VERSION:
-        return sc_json_new_integer(SC_FORMAT_VERSION);
+        return write_number(key, sc_schema_version(keys, value));
     case SC_KEY_GROUP:
         return write_group(key, value);
     case SC_KEY_BOOLEAN:
@@ -92,7 +92,7 @@ static ScJson *write_key(const ScKey *key, const void *value)
 static void write_keys(ScJson *json, const ScKey *keys, const void *value)
 {
     for (const ScKey *key = keys; key->kind != SC_KEY_END; key++) {
-        g_autoptr(ScJson) written = key->name ? write_key(key, value) : NULL;
+        g_autoptr(ScJson) written = key->name ? write_key(keys, key, value) : NULL;
 
         if (written)
             sc_json_set(json, key->name, written);

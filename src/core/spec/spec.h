@@ -8,7 +8,7 @@
 #include "traffic/message.h"
 #include "json/json.h"
 
-#define SC_FORMAT_VERSION 1
+#define SC_FORMAT_VERSION 2 /* the newest; a spec is written with the lowest that can hold it */
 #define SC_MAX_TIER 3
 
 typedef struct {
@@ -162,17 +162,21 @@ typedef enum {
     SC_FORMAT_JSON,
     SC_FORMAT_HTML,
     SC_FORMAT_EMBEDDED,
+    SC_FORMAT_XML,
+    SC_FORMAT_CSV,
 } ScFormat;
 
 typedef struct {
     char *name;
-    char *spec; /* [all:][css][@attribute] */
+    char *spec; /* see html/field.h */
 } ScField;
 
 typedef struct {
     char *items;       /* required */
     GPtrArray *fields; /* a list of ScField */
     char *empty;
+    char *hidden; /* selects what the page does not show, which is left out before `items` */
+    char *within; /* the path of the HTML inside an answer that is JSON */
     ScJson *unknown;
 } ScHtmlRecipe;
 
@@ -188,11 +192,14 @@ typedef struct {
     ScFormat format;
     char *content_type;
     char *xssi_prefix;
+    char *charset;        /* the encoding of an answer that declares none */
+    char *until;          /* a filter on the whole answer; a read is sent again until it passes */
+    bool follows_refresh; /* an answer with no rows may lead to them by a refresh */
     char *extract;
     char **pick;
     ScHtmlRecipe *html;
     ScEmbeddedRecipe *embedded;
-    char **where;       /* filters, each field~{param} or field={param} */
+    char **where;       /* filters, see extract/where.h */
     char **required;    /* fields that every row had at learning */
     bool rendered;      /* the rows exist only in the page as a browser draws it */
     ScJson *no_results; /* how the site said "nothing found" at learning */
@@ -260,6 +267,7 @@ struct ScOperation {
     int min_tier;
     bool learned_logged_in;
     char *learned_at;
+    char *proof; /* what its rows were compared with: "browser" or "markup" */
     char **public_names;
     char **unproven_params;
     char *unproven_reason;

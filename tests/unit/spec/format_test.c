@@ -90,7 +90,7 @@ static void test_faults_name_their_place(void)
 {
     static const char *const cases[][2] = {
         {"[]", "expected an object, found a list"},
-        {"{'formatVersion':2}", "formatVersion: version 2 is newer"},
+        {"{'formatVersion':3}", "formatVersion: version 3 is newer"},
         {"{'name':'a','basUrl':'x'}", "unknown key \"basUrl\"; did you mean \"baseUrl\"?"},
         {"{'name':'../a','baseUrl':'https://a.test'}", "name: \"../a\" cannot be a site's name"},
         {"{'name':'a','baseUrl':'file:///etc'}", "baseUrl: "},
