@@ -38,7 +38,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION web)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS ca-certificates)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libexpat1 (>= 2.4), libcsv3")
 # Learning needs a browser, and importing a login needs secret-tool; calling needs neither.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "chromium-headless-shell | chromium | google-chrome-stable, chromium-sandbox | google-chrome-stable, \

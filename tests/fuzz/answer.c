@@ -1,5 +1,5 @@
 /* Input: a content type, then an answer's body: guarded or chunked JSON, JSONP, an event stream,
- * or a page with data embedded in its scripts. */
+ * XML, CSV, or a page with data embedded in its scripts. */
 #include "extract/answer.h"
 
 #include "extract/outline.h"
@@ -22,6 +22,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autofree char *written = sc_json_to_string(json ? json : sc_answer_embedded(answer));
 
     g_assert_true(g_utf8_validate(written, -1, NULL));
+    for (ScFormat format = SC_FORMAT_XML; format <= SC_FORMAT_CSV; format++) {
+        g_autofree char *data = sc_json_to_string(sc_answer_data_as(answer, format, NULL));
+        g_autoptr(ScJson) again = sc_json_parse(data, -1, NULL);
+
+        g_assert_nonnull(again);
+    }
+    sc_answer_data(answer, NULL);
     if (json)
         sc_json_unref(sc_outline_json(json));
     g_free(sc_answer_quote(answer));

@@ -62,7 +62,7 @@ static char *notice_of(const ScJudging *judging)
         return g_strdup(message_of(judging->answer));
 
     const ScDocument *document =
-        html && html->empty ? sc_answer_document(judging->answer, NULL) : NULL;
+        html && html->empty ? sc_answer_page(judging->answer, html, NULL) : NULL;
     const ScNode *marker =
         document ? sc_select_first(sc_document_visible(document), html->empty) : NULL;
 
@@ -209,6 +209,13 @@ static void judge_read(ScJudging *judging)
         sc_judge_status(judging);
 }
 
+static bool is_data_due(const ScRecipe *recipe)
+{
+    if (recipe->format == SC_FORMAT_HTML)
+        return recipe->html && recipe->html->within;
+    return recipe->format != SC_FORMAT_EMBEDDED;
+}
+
 ScVerdict *sc_classify(const ScOperation *op, ScAnswer *answer, const ScJson *arguments, gint64 now)
 {
     return sc_classify_after(NULL, op, answer, arguments, now);
@@ -225,15 +232,18 @@ ScVerdict *sc_classify_after(const GPtrArray *earlier, const ScOperation *op, Sc
         .requested_url = op->request->url,
         .now = now,
         .status = sc_answer_response(answer)->status,
-        .json_due = op->recipe->format == SC_FORMAT_JSON,
+        .json_due = is_data_due(op->recipe),
         .verdict = g_new0(ScVerdict, 1),
     };
 
     sc_answer_expect_prefix(answer, op->recipe->xssi_prefix);
+    sc_answer_assume_charset(answer, op->recipe->charset);
+    sc_answer_expect_format(answer, op->recipe->format);
     if (op->read_only)
         judge_read(&judging);
     else
         sc_judge_write(&judging);
+    sc_answer_expect_format(answer, SC_FORMAT_JSON);
     return judging.verdict;
 }
 

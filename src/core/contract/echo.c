@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "extract/extract.h"
 #include "spec/params.h"
 #include "spec/site.h"
 #include "template/role.h"
@@ -139,7 +140,9 @@ void sc_echo_record(ScJson *profile, const ScOperation *op, const ScJson *rows)
     ScJson *echoed = sc_json_set_array(profile, ECHOED);
 
     sc_echo_record_page(profile, op, rows);
-    for (guint i = 0; i < op->params->len && !op->unproven_params && !op->recipe->where; i++) {
+    for (guint i = 0;
+         i < op->params->len && !op->unproven_params && !sc_recipe_filters_by_argument(op->recipe);
+         i++) {
         const ScParam *param = op->params->pdata[i];
         const char *example = sc_json_scalar_text(param->example);
 
@@ -186,8 +189,8 @@ void sc_echo_record_contrast(ScJson *profile, const ScOperation *op, const ScJso
     if (!param || is_paging_param(op, param) || is_echoed(profile, param) ||
         sc_param_role(op, param) == SC_ROLE_SEARCH)
         return;
-    if (op->recipe->where || !sc_json_is(rows, SC_JSON_ARRAY) || sc_rows_count(rows) == 0 ||
-        sc_rows_count(second_rows) == 0)
+    if (sc_recipe_filters_by_argument(op->recipe) || !sc_json_is(rows, SC_JSON_ARRAY) ||
+        sc_rows_count(rows) == 0 || sc_rows_count(second_rows) == 0)
         return;
 
     g_autoptr(ScJson) second =

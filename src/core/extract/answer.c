@@ -5,20 +5,31 @@
 #include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
+#include "base/regex.h"
 #include "base/text.h"
+#include "extract/csv.h"
 #include "extract/decode.h"
 #include "extract/embedded.h"
 #include "extract/flight.h"
 #include "extract/graph.h"
+#include "extract/xml.h"
 #include "html/document.h"
+#include "json/path.h"
 
 /* Enough for a quote, however much of it is white space. */
 #define QUOTE_SOURCE_BYTES 4096
+
+typedef struct {
+    ScJson *value;
+    GError *error;
+} Parsed;
 
 struct ScAnswer {
     ScResponse *response;
     char *media_type;
     char *prefix;
+    char *assumed_charset;
+    ScFormat due;
     GBytes *text;
     ScJson *json;
     bool was_expanded;
@@ -26,6 +37,10 @@ struct ScAnswer {
     ScDocument *document;
     GError *document_error;
     ScJson *embedded;
+    Parsed xml, csv;
+    GHashTable *inner_pages; /* each ScDocument by the path that it is within */
+    GHashTable *shown_pages; /* each by the document that it is a part of, and what is hidden */
+    ScAnswer *earlier;       /* what was decoded with another charset, and may still be borrowed */
 };
 
 static const char *const sequence_types[] = {
@@ -73,6 +88,14 @@ void sc_answer_free(ScAnswer *answer)
     sc_document_free(answer->document);
     g_clear_error(&answer->document_error);
     sc_json_unref(answer->embedded);
+    sc_json_unref(answer->xml.value);
+    g_clear_error(&answer->xml.error);
+    sc_json_unref(answer->csv.value);
+    g_clear_error(&answer->csv.error);
+    g_clear_pointer(&answer->shown_pages, g_hash_table_unref);
+    g_clear_pointer(&answer->inner_pages, g_hash_table_unref);
+    g_free(answer->assumed_charset);
+    sc_answer_free(answer->earlier);
     g_free(answer);
 }
 
@@ -87,17 +110,44 @@ static bool is_labelled_markup(const ScAnswer *answer)
            g_str_has_suffix(answer->media_type, "xml");
 }
 
+static char *declared_charset(const ScAnswer *answer)
+{
+    if (is_labelled_markup(answer) || !*answer->media_type)
+        return sc_html_charset(answer->response->body, content_type(answer));
+    return sc_header_parameter(content_type(answer), "charset");
+}
+
+/* JSON is UTF-8 by its own standard, whatever the page around it was in. */
+void sc_answer_assume_charset(ScAnswer *answer, const char *label)
+{
+    if (!label || sc_text_equal(label, answer->assumed_charset) ||
+        strstr(answer->media_type, "json"))
+        return;
+
+    g_autofree char *declared = declared_charset(answer);
+
+    if (declared)
+        return;
+
+    ScAnswer *earlier = g_memdup2(answer, sizeof *answer);
+
+    *answer = (ScAnswer){.response = g_steal_pointer(&earlier->response),
+                         .media_type = g_steal_pointer(&earlier->media_type),
+                         .prefix = g_steal_pointer(&earlier->prefix),
+                         .assumed_charset = g_strdup(label),
+                         .due = earlier->due,
+                         .earlier = earlier};
+}
+
 GBytes *sc_answer_text(ScAnswer *answer)
 {
     if (answer->text)
         return answer->text;
 
-    g_autofree char *charset = sc_header_parameter(content_type(answer), "charset");
+    g_autofree char *declared = declared_charset(answer);
 
-    if (is_labelled_markup(answer) || !*answer->media_type)
-        answer->text = sc_html_decode(answer->response->body, content_type(answer));
-    else
-        answer->text = sc_charset_decode(answer->response->body, charset);
+    answer->text =
+        sc_charset_decode(answer->response->body, declared ? declared : answer->assumed_charset);
     return answer->text;
 }
 
@@ -169,13 +219,101 @@ static void read_json(ScAnswer *answer)
     answer->json = route_data ? route_data : g_steal_pointer(&json);
 }
 
-const ScJson *sc_answer_json(ScAnswer *answer, GError **error)
+static const ScJson *body_as_json(ScAnswer *answer, GError **error)
 {
     if (!answer->json && !answer->json_error)
         read_json(answer);
     if (!answer->json)
         explain_not_json(answer, error);
     return answer->json;
+}
+
+static ScJson *read_xml(ScAnswer *answer, GError **error)
+{
+    g_autofree char *in_header = sc_header_parameter(content_type(answer), "charset");
+    g_autofree char *declared = in_header ? NULL : sc_xml_charset(answer->response->body);
+    g_autoptr(GBytes) text = declared ? sc_charset_decode(answer->response->body, declared)
+                                      : g_bytes_ref(sc_answer_text(answer));
+
+    return sc_xml_read(text, error);
+}
+
+/* Any text would pass for CSV with one column, so the other formats are ruled out first. */
+static ScJson *read_csv(ScAnswer *answer, GError **error)
+{
+    if (first_character(answer) == '<')
+        sc_fail(error, SC_ERROR_DRIFT, "the answer is a page where CSV was due");
+    else if (sc_json_is_container(body_as_json(answer, NULL)))
+        sc_fail(error, SC_ERROR_DRIFT, "the answer is JSON where CSV was due");
+    else
+        return sc_csv_read(sc_answer_text(answer), error);
+    return NULL;
+}
+
+const ScJson *sc_answer_data_as(ScAnswer *answer, ScFormat format, GError **error)
+{
+    if (format != SC_FORMAT_XML && format != SC_FORMAT_CSV)
+        return body_as_json(answer, error);
+
+    Parsed *parsed = format == SC_FORMAT_XML ? &answer->xml : &answer->csv;
+
+    if (!parsed->value && !parsed->error)
+        parsed->value = (format == SC_FORMAT_XML ? read_xml : read_csv)(answer, &parsed->error);
+    if (!parsed->value)
+        g_propagate_error(error, g_error_copy(parsed->error));
+    return parsed->value;
+}
+
+void sc_answer_expect_format(ScAnswer *answer, ScFormat format)
+{
+    answer->due = format;
+}
+
+const ScJson *sc_answer_json(ScAnswer *answer, GError **error)
+{
+    const ScJson *data = sc_answer_data_as(answer, answer->due, NULL);
+
+    return data ? data : body_as_json(answer, error);
+}
+
+/* Whether the answer is named as such a file: in Content-Disposition, or else by its address. */
+static bool is_file(const ScAnswer *answer, const char *named, const char *addressed)
+{
+    const char *disposition = sc_headers_get(answer->response->headers, "content-disposition");
+    const char *url = answer->response->url;
+
+    if (disposition && strchr(disposition, '='))
+        return sc_regex_occurs(named, disposition, -1);
+    return url && !g_str_has_suffix(answer->media_type, "html") &&
+           sc_regex_occurs(addressed, url, (gssize)strcspn(url, "?#"));
+}
+
+#define IS_FILE(answer, endings) \
+    is_file(answer, "(?i)\\.(" endings ")\"?\\s*(;|$)", "(?i)\\.(" endings ")$")
+
+static ScFormat labelled_format(ScAnswer *answer)
+{
+    const char *type = answer->media_type;
+
+    if (sc_regex_occurs("[/+]xml$", type, -1) || sc_xml_is_declared(sc_answer_text(answer)) ||
+        IS_FILE(answer, "xml|rss|atom"))
+        return SC_FORMAT_XML;
+    if (sc_regex_occurs("[/-](csv|tsv|(comma|tab)-separated-values)$", type, -1) ||
+        IS_FILE(answer, "csv|tsv"))
+        return SC_FORMAT_CSV;
+    return SC_FORMAT_JSON;
+}
+
+const ScJson *sc_answer_data(ScAnswer *answer, ScFormat *format)
+{
+    bool is_json = sc_answer_kind(answer) == SC_ANSWER_JSON && body_as_json(answer, NULL);
+    ScFormat found = is_json ? SC_FORMAT_JSON : labelled_format(answer);
+    const ScJson *data =
+        is_json || found != SC_FORMAT_JSON ? sc_answer_data_as(answer, found, NULL) : NULL;
+
+    if (data && format)
+        *format = found;
+    return data;
 }
 
 bool sc_answer_was_expanded(const ScAnswer *answer)
@@ -200,6 +338,67 @@ const ScDocument *sc_answer_document(ScAnswer *answer, GError **error)
     if (!answer->document)
         g_propagate_error(error, g_error_copy(answer->document_error));
     return answer->document;
+}
+
+static const ScDocument *recall(GHashTable *pages, const char *key)
+{
+    return pages ? g_hash_table_lookup(pages, key) : NULL;
+}
+
+/* Takes the document, which may be NULL, and returns it borrowed. */
+static const ScDocument *remember(GHashTable **pages, const char *key, ScDocument *document)
+{
+    if (!*pages)
+        *pages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                       (GDestroyNotify)sc_document_free);
+    g_hash_table_insert(*pages, g_strdup(key), document);
+    return document;
+}
+
+char *sc_answer_markup_within(ScAnswer *answer, const char *path, GError **error)
+{
+    g_autoptr(ScPath) parsed = sc_path_parse(path, error);
+    const ScJson *root = parsed ? body_as_json(answer, error) : NULL;
+
+    if (!root)
+        return NULL;
+
+    g_autoptr(ScJson) value = sc_path_get(parsed, root);
+    bool are_strings = sc_json_is(value, SC_JSON_ARRAY);
+
+    for (size_t i = 0; are_strings && i < sc_json_length(value); i++)
+        are_strings = sc_json_is(sc_json_at(value, i), SC_JSON_STRING);
+    if (are_strings || sc_json_string(value))
+        return are_strings ? sc_json_join(value, "\n") : g_strdup(sc_json_string(value));
+    sc_fail(error, SC_ERROR_DRIFT, "the path \"%s\" finds no HTML", path);
+    return NULL;
+}
+
+const ScDocument *sc_answer_document_within(ScAnswer *answer, const char *path, GError **error)
+{
+    const ScDocument *known = recall(answer->inner_pages, path);
+    g_autofree char *html = known ? NULL : sc_answer_markup_within(answer, path, error);
+
+    return html ? remember(&answer->inner_pages, path,
+                           sc_document_parse_text(html, answer->response->url, error))
+                : known;
+}
+
+const ScDocument *sc_answer_page(ScAnswer *answer, const ScHtmlRecipe *recipe, GError **error)
+{
+    const ScDocument *whole = recipe && recipe->within
+                                  ? sc_answer_document_within(answer, recipe->within, error)
+                                  : sc_answer_document(answer, error);
+
+    if (!whole || !recipe || !recipe->hidden)
+        return whole;
+
+    g_autofree char *key = g_strdup_printf("%p %s", (const void *)whole, recipe->hidden);
+    const ScDocument *known = recall(answer->shown_pages, key);
+
+    return known ? known
+                 : remember(&answer->shown_pages, key,
+                            sc_document_without(whole, recipe->hidden, error));
 }
 
 const ScJson *sc_answer_embedded(ScAnswer *answer)

@@ -30,8 +30,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScAnswer, sc_answer_free)
 const ScResponse *sc_answer_response(const ScAnswer *answer);
 ScAnswerKind sc_answer_kind(ScAnswer *answer);
 
-/* Names the encoding of a body that declares none, and drops whatever was decoded otherwise: what
- * was borrowed from the answer before must be asked for again. NULL changes nothing. */
+/* Names the encoding of a body that declares none, and drops whatever was decoded otherwise, though
+ * what was borrowed stays valid. NULL changes nothing. */
 void sc_answer_assume_charset(ScAnswer *answer, const char *label);
 
 /* The body as valid UTF-8. */
@@ -49,6 +49,10 @@ const ScJson *sc_answer_data(ScAnswer *answer, ScFormat *format);
  * sc_answer_json() does. */
 const ScJson *sc_answer_data_as(ScAnswer *answer, ScFormat format, GError **error);
 
+/* While XML or CSV is expected, a body that reads as such counts as JSON in sc_answer_kind() and
+ * sc_answer_json(), so that one set of rules judges all data. SC_FORMAT_JSON ends that. */
+void sc_answer_expect_format(ScAnswer *answer, ScFormat format);
+
 /* Names a prefix, other than the well-known guards such as `for (;;);`, that may stand before the
  * JSON. NULL changes nothing. */
 void sc_answer_expect_prefix(ScAnswer *answer, const char *prefix);
@@ -63,6 +67,8 @@ const ScDocument *sc_answer_document(ScAnswer *answer, GError **error);
 /* The HTML in the string, or the list of strings, at a path of the JSON body. If there is no such
  * thing, that is SC_ERROR_DRIFT. */
 const ScDocument *sc_answer_document_within(ScAnswer *answer, const char *path, GError **error);
+
+char *sc_answer_markup_within(ScAnswer *answer, const char *path, GError **error);
 
 /* The page that an HTML recipe reads: the body or what is `within` it, without what is `hidden`.
  * `recipe` may be NULL. */

@@ -4,9 +4,8 @@
 
 #include "base/text.h"
 #include "extract/graph.h"
+#include "extract/paths.h"
 #include "extract/pick.h"
-#include "template/holes.h"
-#include "json/path.h"
 #include "json/rows.h"
 
 static bool holds_cut(const ScJson *value)
@@ -24,7 +23,7 @@ static bool leads_to_cut(const char *path, const ScJson *start)
             continue;
 
         g_autofree char *part = g_strndup(path, end);
-        g_autoptr(ScJson) value = sc_path_lookup(part, start);
+        g_autoptr(ScJson) value = sc_recipe_path_lookup(part, start);
 
         for (size_t i = 0; i < sc_rows_count(value); i++) {
             if (sc_text_equal(sc_json_string(sc_rows_at(value, i)), SC_GRAPH_CUT))
@@ -37,7 +36,7 @@ static bool leads_to_cut(const char *path, const ScJson *start)
 static bool field_is_cut(const char *path, const ScJson *rows)
 {
     for (size_t i = 0; i < sc_rows_count(rows); i++) {
-        g_autoptr(ScJson) value = sc_path_lookup(path, sc_rows_at(rows, i));
+        g_autoptr(ScJson) value = sc_recipe_path_lookup(path, sc_rows_at(rows, i));
 
         if (holds_cut(value) || leads_to_cut(path, sc_rows_at(rows, i)))
             return true;
@@ -47,15 +46,10 @@ static bool field_is_cut(const char *path, const ScJson *rows)
 
 static bool pick_is_cut(const char *entry, const ScJson *rows)
 {
-    g_autofree char *path = sc_pick_entry_path(entry);
+    g_auto(GStrv) paths = sc_pick_entry_paths(entry);
 
-    if (!g_str_has_prefix(path, SC_PICK_LINK))
-        return field_is_cut(path, rows);
-
-    g_auto(GStrv) holes = sc_holes_names(path);
-
-    for (char **hole = holes; *hole; hole++) {
-        if (field_is_cut(*hole, rows))
+    for (char **path = paths; *path; path++) {
+        if (field_is_cut(*path, rows))
             return true;
     }
     return false;
@@ -70,7 +64,7 @@ static bool rows_are_cut(const ScRecipe *recipe, const ScJson *rows)
             return true;
     }
     for (char **filter = recipe->where; filter && *filter; filter++) {
-        g_autofree char *path = g_strndup(*filter, sc_pick_path_length(*filter, "~="));
+        g_autofree char *path = g_strndup(*filter, sc_pick_path_length(*filter, "~=!"));
 
         if (field_is_cut(g_strstrip(path), rows))
             return true;
@@ -88,7 +82,7 @@ bool sc_cut_check(const ScRecipe *recipe, const ScAnswer *answer, const ScJson *
         return true;
 
     const char *path = recipe->extract ? recipe->extract : "";
-    g_autoptr(ScJson) rows = sc_path_lookup(path, root);
+    g_autoptr(ScJson) rows = sc_recipe_path_lookup(path, root);
 
     if (!leads_to_cut(path, root) && !rows_are_cut(recipe, rows))
         return true;

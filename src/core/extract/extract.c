@@ -11,10 +11,10 @@
 #include "extract/literal.h"
 #include "extract/no_results.h"
 #include "extract/page_rows.h"
+#include "extract/paths.h"
 #include "extract/pick.h"
 #include "extract/shape.h"
 #include "extract/where.h"
-#include "json/path.h"
 #include "json/rows.h"
 
 #define MAX_KEYS_NAMED 8
@@ -98,11 +98,12 @@ ScJson *sc_extract_root(const ScRecipe *recipe, ScAnswer *answer, GError **error
 {
     const ScEmbeddedRecipe *embedded = recipe->embedded;
 
+    sc_answer_assume_charset(answer, recipe->charset);
     if (recipe->format == SC_FORMAT_EMBEDDED && embedded)
         return embedded->regex ? read_embedded_regex(embedded->regex, answer, error)
                                : read_embedded_source(embedded->source, answer, error);
     sc_answer_expect_prefix(answer, recipe->xssi_prefix);
-    return sc_json_ref(sc_answer_json(answer, error));
+    return sc_json_ref(sc_answer_data_as(answer, recipe->format, error));
 }
 
 /* A recipe without selectors gives the whole body. Then only a change of Content-Type can show that
@@ -122,6 +123,26 @@ static void read_raw_body(const ScRecipe *recipe, ScAnswer *answer, ScExtraction
         extraction->data = sc_json_new_string_with_length(text, length);
 }
 
+static bool read_within(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction,
+                        GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *html = sc_answer_markup_within(answer, recipe->html->within, &cause);
+    bool is_json = sc_answer_kind(answer) == SC_ANSWER_JSON;
+
+    if (!html)
+        return absorb_drift(extraction, is_json ? SC_FOUND_NOTHING : SC_FOUND_WRONG_FORMAT, cause,
+                            error);
+    if (!*g_strchug(html)) {
+        find_no_rows(extraction, SC_FOUND_NO_RESULTS, NULL);
+        return true;
+    }
+
+    const ScDocument *document = sc_answer_page(answer, recipe->html, error);
+
+    return document && sc_page_rows_read(recipe->html, document, extraction, error);
+}
+
 static bool decode(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction,
                    GError **error)
 {
@@ -129,7 +150,7 @@ static bool decode(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extra
 
     if (recipe->format != SC_FORMAT_HTML) {
         ScFinding if_absent =
-            recipe->format == SC_FORMAT_JSON ? SC_FOUND_WRONG_FORMAT : SC_FOUND_NOTHING;
+            recipe->format == SC_FORMAT_EMBEDDED ? SC_FOUND_NOTHING : SC_FOUND_WRONG_FORMAT;
 
         extraction->data = sc_extract_root(recipe, answer, &cause);
         return extraction->data || absorb_drift(extraction, if_absent, cause, error);
@@ -138,13 +159,15 @@ static bool decode(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extra
         read_raw_body(recipe, answer, extraction);
         return true;
     }
+    if (recipe->html->within)
+        return read_within(recipe, answer, extraction, error);
     if (sc_answer_kind(answer) == SC_ANSWER_JSON) {
         find_no_rows(extraction, SC_FOUND_WRONG_FORMAT,
                      g_strdup("the answer is JSON where a page was due"));
         return true;
     }
 
-    const ScDocument *document = sc_answer_document(answer, error);
+    const ScDocument *document = sc_answer_page(answer, recipe->html, error);
 
     return document && sc_page_rows_read(recipe->html, document, extraction, error);
 }
@@ -172,7 +195,7 @@ static char *explain_missing_path(const char *path, const ScJson *root)
     for (size_t end = strlen(part); !nearest && end-- > 0;) {
         if (end == 0 || part[end] == '.' || part[end] == '[') {
             part[end] = '\0';
-            nearest = sc_path_lookup(part, root);
+            nearest = sc_recipe_path_lookup(part, root);
         }
     }
 
@@ -192,7 +215,36 @@ static bool has_only_nulls(const ScJson *list)
     return true;
 }
 
-static bool follow_path(const ScRecipe *recipe, const ScAnswer *answer, ScExtraction *extraction,
+/* Returns why an empty list may only stand for an answer that is not the data, or NULL: list()
+ * makes one of a key that was renamed too, and any line of text is a CSV header. */
+static char *doubt_empty_list(const ScRecipe *recipe, ScAnswer *answer, const ScJson *root)
+{
+    const char *list = recipe->extract ? g_strrstr(recipe->extract, ".list()") : NULL;
+    g_autofree char *path = list ? g_strndup(recipe->extract, list - recipe->extract) : NULL;
+    g_autoptr(ScJson) value = path ? sc_recipe_path_lookup(path, root) : NULL;
+
+    if (path && !value)
+        return explain_missing_path(path, root);
+    if (recipe->format != SC_FORMAT_CSV)
+        return NULL;
+
+    size_t length;
+    const char *text = sc_bytes_data(sc_answer_text(answer), &length);
+    g_auto(GStrv) names = sc_shape_row_keys(recipe);
+
+    for (char **name = names; *name; name++) {
+        if (sc_text_find(text, (gssize)length, *name))
+            return NULL;
+    }
+    return g_strdup("the answer is one line, which has none of the columns that were learned");
+}
+
+static void find_empty_list(ScExtraction *extraction, char *doubt)
+{
+    find_no_rows(extraction, doubt ? SC_FOUND_EMPTY_CONTAINER : SC_FOUND_NO_RESULTS, doubt);
+}
+
+static bool follow_path(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction,
                         GError **error)
 {
     const char *text = recipe->extract ? recipe->extract : "";
@@ -202,14 +254,14 @@ static bool follow_path(const ScRecipe *recipe, const ScAnswer *answer, ScExtrac
         return false;
 
     g_autoptr(ScJson) root = g_steal_pointer(&extraction->data);
-    const ScJson *value = extraction->data = sc_path_get(path, root);
+    const ScJson *value = extraction->data = sc_recipe_path_get(path, root);
     bool is_list = sc_json_is(value, SC_JSON_ARRAY);
     char *mismatch;
 
     if (!value)
         find_no_rows(extraction, SC_FOUND_NOTHING, explain_missing_path(text, root));
     else if (is_list && sc_json_length(value) == 0)
-        find_no_rows(extraction, SC_FOUND_NO_RESULTS, NULL);
+        find_empty_list(extraction, doubt_empty_list(recipe, answer, root));
     else if (sc_json_is(value, SC_JSON_NULL) || (is_list && has_only_nulls(value)))
         find_no_rows(extraction, SC_FOUND_NOTHING,
                      g_strdup_printf("the path \"%s\" finds only null", *text ? text : "."));
@@ -321,7 +373,8 @@ static bool shape_rows(const ScRecipe *recipe, ScAnswer *answer, const ScJson *a
 {
     g_autoptr(ScJson) raw = sc_json_ref(extraction->data);
     g_autoptr(ScPick) pick = NULL;
-    bool filters = arguments && recipe->where && recipe->where[0];
+    bool filters = arguments ? recipe->where && recipe->where[0]
+                             : sc_where_has_constant((const char *const *)recipe->where);
 
     if (recipe->pick && recipe->pick[0]) {
         if (!(pick = sc_pick_new((const char *const *)recipe->pick, error)))
@@ -367,6 +420,8 @@ ScExtraction *sc_extract(const ScRecipe *recipe, ScAnswer *answer, const ScJson 
 {
     g_autoptr(ScExtraction) extraction = g_new0(ScExtraction, 1);
 
+    sc_answer_assume_charset(answer, recipe->charset);
+    sc_answer_expect_prefix(answer, recipe->xssi_prefix);
     if (!decode(recipe, answer, extraction, error))
         return NULL;
     if (sc_no_results_notice_shown(recipe, answer))
@@ -406,4 +461,19 @@ char **sc_recipe_field_names(const ScRecipe *recipe)
 bool sc_recipe_is_selective(const ScRecipe *recipe)
 {
     return recipe->html || recipe->embedded || recipe->extract || recipe->pick;
+}
+
+bool sc_recipe_filters_by_argument(const ScRecipe *recipe)
+{
+    g_auto(GStrv) params = sc_where_params((const char *const *)recipe->where);
+
+    return *params != NULL;
+}
+
+void sc_recipe_adopt_format(ScRecipe *recipe, ScAnswer *answer)
+{
+    if (recipe->format != SC_FORMAT_JSON)
+        return;
+    sc_answer_assume_charset(answer, recipe->charset);
+    sc_answer_data(answer, &recipe->format);
 }

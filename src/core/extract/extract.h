@@ -28,7 +28,8 @@ typedef struct {
 } ScExtraction;
 
 /* Decodes, extracts, picks and filters. `arguments` fill the holes of `where`; without them
- * (NULL) nothing is filtered. Fails only for a bad recipe (SC_ERROR_INPUT) or past a limit. */
+ * (NULL) only the filters with no hole apply. Fails only for a bad recipe (SC_ERROR_INPUT) or past
+ * a limit. */
 ScExtraction *sc_extract(const ScRecipe *recipe, ScAnswer *answer, const ScJson *arguments,
                          GError **error);
 void sc_extraction_free(ScExtraction *extraction);
@@ -39,8 +40,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScExtraction, sc_extraction_free)
 ScJson *sc_extract_data(const ScRecipe *recipe, ScAnswer *answer, const ScJson *arguments,
                         GError **error);
 
-/* The whole JSON that a json or embedded recipe's paths start from. If the answer has none, that
- * is SC_ERROR_DRIFT. */
+/* The whole JSON that a recipe's paths start from, unless it reads a page. If the answer has none,
+ * that is SC_ERROR_DRIFT. */
 ScJson *sc_extract_root(const ScRecipe *recipe, ScAnswer *answer, GError **error);
 
 /* The names of the fields that the recipe gives each row; empty if it names none. */
@@ -48,3 +49,10 @@ char **sc_recipe_field_names(const ScRecipe *recipe);
 
 /* Whether the recipe selects a part of the answer. Any other finds "data" in every answer. */
 bool sc_recipe_is_selective(const ScRecipe *recipe);
+
+/* Whether a filter has a hole. One without only says which of the answer's items are rows. */
+bool sc_recipe_filters_by_argument(const ScRecipe *recipe);
+
+/* For a recipe that a person has just written: if it names no format, and the answer is XML or CSV,
+ * makes that its format. */
+void sc_recipe_adopt_format(ScRecipe *recipe, ScAnswer *answer);

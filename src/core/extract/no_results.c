@@ -136,7 +136,7 @@ ScJson *sc_no_results_notice_new(const char *selector)
 bool sc_no_results_notice_shown(const ScRecipe *recipe, ScAnswer *answer)
 {
     const char *css = sc_json_get_string(recipe->no_results, "notice");
-    const ScDocument *document = css ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *document = css ? sc_answer_page(answer, recipe->html, NULL) : NULL;
 
     return document && sc_select_first(sc_document_visible(document), css);
 }

@@ -6,6 +6,7 @@
 #include "base/regex.h"
 #include "html/document.h"
 #include "html/field.h"
+#include "json/path.h"
 
 /* Rows that lie inside one another, or share their fields, cost the square of the page's size. */
 #define MAX_NODES_IN_ROWS 50000000
@@ -56,7 +57,17 @@ bool sc_html_recipe_validate(const ScHtmlRecipe *recipe, GError **error)
 {
     g_auto(Compiled) compiled = {0};
 
-    return compile(recipe, &compiled, error);
+    if (!compile(recipe, &compiled, error))
+        return false;
+
+    g_autoptr(ScPath) within = sc_path_parse(recipe->within, error);
+    g_autoptr(ScSelector) hidden =
+        within && recipe->hidden ? sc_selector_parse(recipe->hidden, error) : NULL;
+
+    if (within && (hidden || !recipe->hidden))
+        return true;
+    g_prefix_error(error, "%s: ", within ? "hidden" : "within");
+    return false;
 }
 
 /* Counts the text toward the limit on values. Returns whether it is not empty. */
@@ -138,6 +149,10 @@ static bool read_rows(const ScHtmlRecipe *recipe, Compiled *compiled, const GPtr
             return fail_overlapping(recipe, error);
         if (sc_json_length(row))
             sc_json_append(rows, row);
+    }
+    for (guint i = 0; i < compiled->fields->len; i++) {
+        if (!sc_html_field_check(compiled->fields->pdata[i], error))
+            return false;
     }
     *data = has_content ? g_steal_pointer(&rows) : NULL;
     return true;

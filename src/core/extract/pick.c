@@ -6,17 +6,20 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "extract/big_integers.h"
+#include "extract/number_format.h"
+#include "extract/paths.h"
 #include "template/holes.h"
-#include "json/path.h"
 
 #define NAME_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$-"
+#define ALTERNATIVE_SIGN " || "
 
 typedef struct {
     char *name;
     char *written_key; /* "name": */
-    ScPath *path;
+    GPtrArray *paths;  /* the alternatives, or the holes of a template */
     ScRegex *regex;
-    char *link; /* a template, in place of the two above */
+    char *link;  /* a template */
+    char **text; /* the parts of one, as sc_holes_split() gives them */
     bool reads_item;
     size_t filled; /* how many items have given it a value */
 } Entry;
@@ -83,15 +86,78 @@ size_t sc_pick_path_length(const char *text, const char *ends)
         if (quoted && *at == '\\' && at[1])
             at++;
         else if (*at == '"')
-            quoted = !quoted && at > text && at[-1] == '[';
+            quoted = !quoted && at > text && strchr("[(", at[-1]);
     }
     return at - text;
 }
 
+/* With no hole it is a key, as names in XML have colons. */
+static bool is_text_template(const char *path)
+{
+    return g_str_has_prefix(path, SC_PICK_TEXT) && strchr(path, '{');
+}
+
+static bool is_template(const char *path)
+{
+    return g_str_has_prefix(path, SC_PICK_LINK) || is_text_template(path);
+}
+
 static const char *end_of_path(const char *path)
 {
-    return path +
-           (g_str_has_prefix(path, SC_PICK_LINK) ? strlen(path) : sc_pick_path_length(path, "~"));
+    return path + (is_template(path) ? strlen(path) : sc_pick_path_length(path, "~"));
+}
+
+/* Returns the sample of a hole such as price:1,234.00, or NULL. */
+static char *sample_in(char *hole)
+{
+    char *colon = strrchr(hole, ':');
+
+    return colon && sc_number_format_is_sample(colon + 1) ? colon + 1 : NULL;
+}
+
+static char **split_alternatives(const char *path)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    const char *start = path;
+
+    for (const char *at = path;; at++) {
+        at += sc_pick_path_length(at, " ");
+        if (*at && !g_str_has_prefix(at, ALTERNATIVE_SIGN))
+            continue;
+
+        g_autofree char *one = g_strndup(start, at - start);
+
+        g_strv_builder_add(paths, *at || start > path ? g_strstrip(one) : one);
+        if (!*at)
+            return g_strv_builder_end(paths);
+        start = at + strlen(ALTERNATIVE_SIGN);
+        at = start - 1;
+    }
+}
+
+char **sc_pick_entry_paths(const char *entry)
+{
+    g_autofree char *path = sc_pick_entry_path(entry);
+
+    if (!is_template(path))
+        return split_alternatives(path);
+
+    char **holes = sc_holes_names(path);
+
+    for (char **hole = holes; *hole && is_text_template(path); hole++) {
+        char *sample = sample_in(*hole);
+
+        if (sample)
+            sample[-1] = '\0';
+    }
+    return holes;
+}
+
+bool sc_pick_entry_has_one_path(const char *entry)
+{
+    g_auto(GStrv) paths = sc_pick_entry_paths(entry);
+
+    return !is_template(after_name(entry)) && !paths[1];
 }
 
 char *sc_pick_entry_path(const char *entry)
@@ -121,24 +187,30 @@ static void entry_free(void *pointer)
 
     g_free(entry->name);
     g_free(entry->written_key);
-    sc_path_free(entry->path);
+    g_ptr_array_unref(entry->paths);
+    g_strfreev(entry->text);
     sc_regex_free(entry->regex);
     g_free(entry->link);
     g_free(entry);
 }
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Entry, entry_free)
 
-static bool check_link(const char *template, GError **error)
+static bool parse_paths(Entry *entry, const char *text, GError **error)
 {
-    g_auto(GStrv) holes = sc_holes_names(template);
+    g_auto(GStrv) paths = sc_pick_entry_paths(text);
 
-    for (char **hole = holes; *hole; hole++) {
-        g_autoptr(ScPath) path = sc_path_parse(*hole, error);
+    entry->paths = g_ptr_array_new_with_free_func((GDestroyNotify)sc_path_free);
+    for (char **path = paths; *path; path++) {
+        ScPath *parsed = sc_path_parse(*path, error);
 
-        if (!path)
+        if (!parsed)
             return false;
+        g_ptr_array_add(entry->paths, parsed);
+        entry->reads_item |= !entry->link && (!**path || sc_text_equal(*path, ".") ||
+                                              sc_path_function_length(*path + (**path == '.')));
     }
-    return *holes || sc_fail(error, SC_ERROR_INPUT, "the link has no {path} to fill from the row");
+    return *paths || sc_fail(error, SC_ERROR_INPUT, "the %s has no {path} to fill from the row",
+                             entry->link ? "link" : "text");
 }
 
 static Entry *entry_new(const char *text, GError **error)
@@ -148,15 +220,14 @@ static Entry *entry_new(const char *text, GError **error)
     const char *regex = sc_pick_entry_regex(text);
     GString *key = g_string_new("\"");
 
-    entry->reads_item = !*path || sc_text_equal(path, ".");
     entry->name = sc_pick_entry_name(text);
     sc_json_write_escaped(key, entry->name, -1);
     entry->written_key = g_string_free(g_string_append(key, "\":"), FALSE);
-    if (g_str_has_prefix(path, SC_PICK_LINK)) {
+    if (g_str_has_prefix(path, SC_PICK_LINK))
         entry->link = g_strdup(path + strlen(SC_PICK_LINK));
-        return check_link(entry->link, error) ? g_steal_pointer(&entry) : NULL;
-    }
-    if (!(entry->path = sc_path_parse(path, error)))
+    else if (is_text_template(path))
+        entry->text = sc_holes_split(path + strlen(SC_PICK_TEXT), SC_HOLES_TEMPLATE);
+    if (!parse_paths(entry, text, error))
         return NULL;
     if (regex && !(entry->regex = sc_regex_new(regex, error)))
         return NULL;
@@ -211,7 +282,7 @@ static ScJson *make_link(const char *template, const ScJson *item, const char *b
     bool holds_address = sc_regex_occurs("^(https?://[^/{]+)?\\{[^}]*\\}$", template, -1);
 
     for (char **hole = holes; *hole; hole++) {
-        g_autoptr(ScJson) value = sc_path_lookup(*hole, item);
+        g_autoptr(ScJson) value = sc_recipe_path_lookup(*hole, item);
         const char *text = sc_json_scalar_text(value);
 
         if (!text || !*text || (holds_address && *template != '{' && *text != '/'))
@@ -226,6 +297,37 @@ static ScJson *make_link(const char *template, const ScJson *item, const char *b
     g_autofree char *absolute = base ? sc_url_resolve(base, link) : NULL;
 
     return sc_json_new_string(absolute ? absolute : link);
+}
+
+/* Fills a text: template from the item, or returns NULL if a value is missing. */
+static ScJson *make_text(const Entry *entry, const ScJson *item)
+{
+    g_autoptr(GString) text = g_string_new(entry->text[0]);
+
+    for (guint i = 0; i < entry->paths->len; i++) {
+        g_autoptr(ScJson) value = sc_recipe_path_get(entry->paths->pdata[i], item);
+        const char *written = sc_json_scalar_text(value);
+        const char *sample = sample_in(entry->text[2 * i + 1]);
+        g_autofree char *part =
+            written && sample ? sc_number_format(written, sample) : g_strdup(written);
+
+        if (!part)
+            return NULL;
+        g_string_append(g_string_append(text, part), entry->text[2 * i + 2]);
+    }
+    return sc_json_new_string(text->str);
+}
+
+/* Returns the first value that is not missing, null or "", or else the last. */
+static ScJson *first_filled(const GPtrArray *paths, const ScJson *item)
+{
+    for (guint i = 0;; i++) {
+        g_autoptr(ScJson) value = sc_recipe_path_get(paths->pdata[i], item);
+
+        if (i + 1 == paths->len ||
+            (sc_json_type(value) != SC_JSON_NULL && !sc_text_equal(sc_json_string(value), "")))
+            return g_steal_pointer(&value);
+    }
 }
 
 /* Sets *part to what the regex finds in a string or a number, or to NULL. */
@@ -249,7 +351,8 @@ static bool match_value(const ScRegex *regex, const ScJson *value, ScJson **part
 
 static bool read_entry(const Entry *entry, const ScJson *item, ScJson **value, GError **error)
 {
-    g_autoptr(ScJson) found = sc_path_get(entry->path, item);
+    g_autoptr(ScJson) found =
+        entry->text ? make_text(entry, item) : first_filled(entry->paths, item);
 
     if (entry->regex)
         return match_value(entry->regex, found, value, error);

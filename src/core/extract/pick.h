@@ -1,10 +1,13 @@
 /* Pick entries, [name=]path[~regex]: which fields of a value to keep, and under what names.
- * An entry name=link:/items/{path} makes an absolute address from the item's values. */
+ * The path may be alternatives, `a.b || c`, of which the first with a value counts.
+ * An entry name=link:/items/{path} makes an absolute address from the item's values, and
+ * name=text:${price:1,234.00} a text, in which a hole may have a number format. */
 #pragma once
 
 #include "json/json.h"
 
 #define SC_PICK_LINK "link:"
+#define SC_PICK_TEXT "text:"
 
 typedef struct ScPick ScPick;
 
@@ -18,6 +21,12 @@ char *sc_pick_entry_name(const char *entry);
 
 /* An entry's path as written, without name or regex. */
 char *sc_pick_entry_path(const char *entry);
+
+/* Each path that an entry reads: its alternatives, or those in the holes of its template. */
+char **sc_pick_entry_paths(const char *entry);
+
+/* Whether the entry has neither alternatives nor a template. */
+bool sc_pick_entry_has_one_path(const char *entry);
 
 /* An entry's regex, borrowed from it, or NULL. */
 const char *sc_pick_entry_regex(const char *entry);

@@ -6,13 +6,13 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "extract/literal.h"
+#include "extract/paths.h"
 #include "extract/where.h"
 #include "html/control.h"
 #include "html/document.h"
 #include "html/field.h"
 #include "html/selector.h"
 #include "template/holes.h"
-#include "json/path.h"
 
 /* Each reader returns NULL without an error when the value is simply not there. */
 
@@ -42,12 +42,12 @@ static ScJson *read_json(const ScRead *read, ScAnswer *answer, const ScJson *arg
                          GError **error)
 {
     const ScJson *start = sc_answer_json(answer, error);
-    g_autoptr(ScJson) rows = start && read->rows ? sc_path_lookup(read->rows, start) : NULL;
+    g_autoptr(ScJson) rows = start && read->rows ? sc_recipe_path_lookup(read->rows, start) : NULL;
 
     if (read->rows)
         start =
             sc_json_is(rows, SC_JSON_ARRAY) ? find_only_row(read, rows, arguments, error) : NULL;
-    return start ? sc_path_lookup(read->expression, start) : NULL;
+    return start ? sc_recipe_path_lookup(read->expression, start) : NULL;
 }
 
 static ScJson *read_css(const ScRead *read, ScAnswer *answer, GError **error)
@@ -210,7 +210,7 @@ static bool items_differ(const char *path, ScAnswer *answer)
 {
     g_autofree char *of_each = sc_text_replace(path, "[0]", "[*]");
     const ScJson *json = sc_answer_json(answer, NULL);
-    g_autoptr(ScJson) values = json ? sc_path_lookup(of_each, json) : NULL;
+    g_autoptr(ScJson) values = json ? sc_recipe_path_lookup(of_each, json) : NULL;
 
     for (size_t i = 1; sc_json_is(values, SC_JSON_ARRAY) && i < sc_json_length(values); i++) {
         if (!sc_json_equal(sc_json_at(values, 0), sc_json_at(values, i)))

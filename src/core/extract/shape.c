@@ -5,8 +5,8 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "extract/extract.h"
+#include "extract/paths.h"
 #include "extract/pick.h"
-#include "json/path.h"
 #include "json/rows.h"
 
 #define MAX_SHAPE_DEPTH 6
@@ -140,9 +140,12 @@ static void record_below(ScJson *shape, Place *start)
     }
 }
 
+/* Whether the path gives a list of what [*] collects, which a later join() makes one text. */
 static bool has_wildcard(const char *path)
 {
-    return path && strstr(path, "[*]");
+    const char *wildcard = path ? g_strrstr(path, "[*]") : NULL;
+
+    return wildcard && !strstr(wildcard, ".join(");
 }
 
 static char *path_to_key(const char *path)
@@ -168,10 +171,10 @@ static void record_entry(ScJson *shape, const ScRecipe *recipe, const char *entr
     g_autofree char *path = sc_pick_entry_path(entry);
     g_autoptr(Place) place = place_new(entry_key(recipe, entry, in_list), 0);
 
-    if (g_str_has_prefix(path, SC_PICK_LINK))
+    if (!sc_pick_entry_has_one_path(entry))
         return;
     for (size_t i = 0; i < MIN(sc_rows_count(value), MAX_SAMPLES); i++) {
-        g_autoptr(ScJson) found = sc_path_lookup(path, sc_rows_at(value, i));
+        g_autoptr(ScJson) found = sc_recipe_path_lookup(path, sc_rows_at(value, i));
 
         if (found && has_wildcard(path))
             place_add_children(place, found);
@@ -185,7 +188,7 @@ static void record_entry(ScJson *shape, const ScRecipe *recipe, const char *entr
 static bool rows_are_items(const char *path, const ScJson *root)
 {
     g_autofree char *first = sc_text_replace(path, "[*]", "[0]");
-    g_autoptr(ScJson) value = sc_path_lookup(first, root);
+    g_autoptr(ScJson) value = sc_recipe_path_lookup(first, root);
 
     return sc_json_is(value, SC_JSON_ARRAY);
 }
@@ -195,7 +198,7 @@ ScJson *sc_shape_learn(const ScRecipe *recipe, ScAnswer *answer)
     const char *path = recipe->extract ? recipe->extract : "";
     g_autoptr(ScJson) root =
         recipe->format == SC_FORMAT_HTML ? NULL : sc_extract_root(recipe, answer, NULL);
-    g_autoptr(ScJson) value = root ? sc_path_lookup(path, root) : NULL;
+    g_autoptr(ScJson) value = root ? sc_recipe_path_lookup(path, root) : NULL;
 
     if (!value)
         return NULL;
@@ -302,7 +305,7 @@ static bool can_judge(const char *path, const ScJson *root)
 {
     const char *last_item = g_strrstr(path, "[0]");
     g_autofree char *item = last_item ? g_strndup(path, last_item - path + strlen("[0]")) : NULL;
-    g_autoptr(ScJson) found = item ? sc_path_lookup(item, root) : NULL;
+    g_autoptr(ScJson) found = item ? sc_recipe_path_lookup(item, root) : NULL;
 
     return !strchr(path, '*') && (!item || found);
 }
@@ -320,7 +323,7 @@ static char *explain_lost_paths(const ScRecipe *recipe, const ScJson *root)
         if (!g_str_has_prefix(key, base) || sc_text_equal(type, OPTIONAL) || !can_judge(path, root))
             continue;
 
-        g_autoptr(ScJson) value = sc_path_lookup(path, root);
+        g_autoptr(ScJson) value = sc_recipe_path_lookup(path, root);
 
         judged++;
         remaining += value != NULL;
@@ -355,7 +358,7 @@ static bool are_hollow(const ScJson *shape, const char *row_key, const ScJson *r
                 continue;
 
             g_autofree char *path = sc_text_replace(key, "[]", "[0]");
-            g_autoptr(ScJson) value = sc_path_lookup(path, sc_rows_at(rows, row));
+            g_autoptr(ScJson) value = sc_recipe_path_lookup(path, sc_rows_at(rows, row));
 
             if (sc_json_type(value) != SC_JSON_NULL)
                 return false;
@@ -379,7 +382,7 @@ static bool has_hollow_rows(const ScRecipe *recipe, const ScJson *value)
             continue;
 
         g_autofree char *path = g_strndup(rest, items - rest);
-        g_autoptr(ScJson) list = sc_path_lookup(path, value);
+        g_autoptr(ScJson) list = sc_recipe_path_lookup(path, value);
 
         if (sc_json_is(list, SC_JSON_ARRAY) && are_hollow(recipe->shape, key, list))
             return true;
@@ -413,7 +416,7 @@ static char *explain_lost_entry(const char *entry, const char *type, const ScJso
     ScJsonType seen = SC_JSON_NULL;
 
     for (size_t i = 0; i < sc_rows_count(value); i++) {
-        g_autoptr(ScJson) found = sc_path_get(path, sc_rows_at(value, i));
+        g_autoptr(ScJson) found = sc_recipe_path_get(path, sc_rows_at(value, i));
 
         if (has_type(found, type))
             return NULL;

@@ -1,5 +1,6 @@
 #include "extract/validate.h"
 
+#include "base/charset.h"
 #include "base/regex.h"
 #include "extract/embedded.h"
 #include "extract/page_rows.h"
@@ -59,6 +60,23 @@ static bool is_embedded(const ScEmbeddedRecipe *embedded, GError **error)
                          (!embedded->source || sc_embedded_check_source(embedded->source, error)));
 }
 
+static bool is_charset(const char *label, GError **error)
+{
+    return !label || sc_charset_known(label) ||
+           sc_fail(error, SC_ERROR_INPUT, "\"%.40s\" is not an encoding, such as windows-1252",
+                   label);
+}
+
+static bool is_until(const ScRecipe *recipe, GError **error)
+{
+    char *const filters[] = {recipe->until, NULL};
+
+    if (recipe->until && recipe->format == SC_FORMAT_HTML &&
+        !(recipe->html && recipe->html->within))
+        return sc_fail(error, SC_ERROR_INPUT, "it tests data, and this recipe reads a page");
+    return are_filters(filters, error);
+}
+
 /* Passes `valid` on, and puts the key in front of the error if there is one. */
 static bool under(const char *key, bool valid, GError **error)
 {
@@ -74,6 +92,8 @@ bool sc_recipe_validate(const ScRecipe *recipe, GError **error)
            under("extract", is_path(recipe->extract, error), error) &&
            under("pick", are_picks(recipe->pick, error), error) &&
            under("where", are_filters(recipe->where, error), error) &&
+           under("until", is_until(recipe, error), error) &&
+           under("charset", is_charset(recipe->charset, error), error) &&
            under("key", is_path(recipe->key, error), error);
 }
 

@@ -4,14 +4,15 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "extract/paths.h"
 #include "extract/pick.h"
 #include "template/holes.h"
-#include "json/path.h"
 
 typedef struct {
     char *field;
     ScPath *path;
     bool contains;
+    bool is_negated;
     char *wanted; /* folded when `contains` */
 } Filter;
 
@@ -53,9 +54,11 @@ static bool add_filter(ScWhere *where, const char *text, const ScJson *arguments
 
     if (!*sign) {
         sc_fail(error, SC_ERROR_INPUT, "it has neither ~ nor =");
-        return sc_advise(error, "write field~{param} for contains, or field={param} for equals");
+        return sc_advise(
+            error, "write field~{param} for contains, field={param} for equals, or field!=text");
     }
-    filter->field = g_strstrip(g_strndup(text, sign - text));
+    filter->is_negated = *sign == '=' && sign > text && sign[-1] == '!';
+    filter->field = g_strstrip(g_strndup(text, sign - filter->is_negated - text));
     filter->contains = *sign == '~';
     if (!(filter->path = sc_path_parse(filter->field, error)))
         return false;
@@ -98,7 +101,7 @@ static ScJson *read_field(const Filter *filter, const ScJson *rows, size_t index
 
     if (member)
         return sc_json_ref(member);
-    return row ? sc_path_get(filter->path, row) : NULL;
+    return row ? sc_recipe_path_get(filter->path, row) : NULL;
 }
 
 static bool scalar_passes(const Filter *filter, const ScJson *value)
@@ -144,9 +147,9 @@ static bool mark_failing(const Filter *filter, const ScJson *rows, const ScJson 
         if (!value)
             value = read_field(filter, raw_rows, i);
         seen |= value && !sc_json_is(value, SC_JSON_OBJECT);
-        failing[i] |= !value_passes(filter, value);
+        failing[i] |= value_passes(filter, value) == filter->is_negated;
     }
-    return seen;
+    return seen || filter->is_negated;
 }
 
 GArray *sc_where_select(const ScWhere *where, const ScJson *rows, const ScJson *raw_rows,
@@ -172,6 +175,26 @@ GArray *sc_where_select(const ScWhere *where, const ScJson *rows, const ScJson *
             g_array_append_val(selected, i);
     }
     return selected;
+}
+
+bool sc_where_passes(const ScWhere *where, const ScJson *value)
+{
+    g_autoptr(ScJson) rows = sc_json_new_array();
+
+    sc_json_append(rows, value);
+
+    g_autoptr(GArray) selected = sc_where_select(where, rows, NULL, NULL);
+
+    return selected && selected->len == 1;
+}
+
+bool sc_where_has_constant(const char *const *filters)
+{
+    for (; filters && *filters; filters++) {
+        if (holes_are_filled(find_operator(*filters), NULL))
+            return true;
+    }
+    return false;
 }
 
 char **sc_where_params(const char *const *filters)

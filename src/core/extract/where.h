@@ -1,5 +1,6 @@
-/* Filters on rows: field~text (contains, ignoring case) and field=text (equals). The field is a
- * row's key, else a path, and the text may hold {param} holes. */
+/* Filters on rows: field~text (contains, ignoring case), field=text (equals) and field!=text, which
+ * a row that lacks the field passes. The field is a row's key, else a path, and the text may hold
+ * {param} holes. */
 #pragma once
 
 #include "json/json.h"
@@ -17,6 +18,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScWhere, sc_where_free)
  * and none has a filter's field, that is SC_ERROR_DRIFT. */
 GArray *sc_where_select(const ScWhere *where, const ScJson *rows, const ScJson *raw_rows,
                         GError **error);
+
+/* Whether one value passes every filter. */
+bool sc_where_passes(const ScWhere *where, const ScJson *value);
+
+/* Whether one of the filters, which may be NULL, has no hole. */
+bool sc_where_has_constant(const char *const *filters);
 
 /* The names in the holes of the filters, which may be NULL. */
 char **sc_where_params(const char *const *filters);

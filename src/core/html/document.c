@@ -4,10 +4,12 @@
 
 #include "base/bytes.h"
 #include "base/limits.h"
+#include "html/selector.h"
 #include "html/tree.h"
 
 struct ScDocument {
-    ScMarkup *markup;
+    ScMarkup *markup;           /* NULL if there is an original */
+    const ScDocument *original; /* of one that sc_document_without() made */
     char *url;
     /* Each tree is built when it is first asked for, because most callers read only one. */
     ScTree *visible;
@@ -47,6 +49,23 @@ ScDocument *sc_document_parse_text(const char *html, const char *url, GError **e
     return sc_document_parse(bytes, "text/html; charset=utf-8", url, error);
 }
 
+ScDocument *sc_document_without(const ScDocument *document, const char *selector, GError **error)
+{
+    g_autoptr(ScSelector) parsed = sc_selector_parse(selector, error);
+
+    if (!parsed)
+        return NULL;
+
+    const ScNode *root = sc_document_visible(document);
+    g_autoptr(GPtrArray) hidden = sc_selector_all(parsed, root);
+    ScDocument *rest = g_new0(ScDocument, 1);
+
+    rest->original = document->original ? document->original : document;
+    rest->url = g_strdup(document->url);
+    rest->visible = sc_tree_without(sc_node_tree(root), hidden);
+    return rest;
+}
+
 void sc_document_free(ScDocument *document)
 {
     if (!document)
@@ -67,6 +86,8 @@ const ScNode *sc_document_visible(const ScDocument *document)
 
 const ScNode *sc_document_source(const ScDocument *document)
 {
+    if (document->original)
+        return sc_document_source(document->original);
     if (!document->source)
         ((ScDocument *)document)->source = sc_tree_new(document->markup, document->url, true);
     return document->source->nodes;

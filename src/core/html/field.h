@@ -1,4 +1,11 @@
-/* An HTML field spec, `[all:][css][@attribute]`: how one value is read from a row's element. */
+/* An HTML field spec: how one value is read from a row's element. docs/recipes.md explains it.
+ *
+ *     field        [all:]ALTERNATIVE[ || ALTERNATIVE]...
+ *     ALTERNATIVE  [START ][css][@attribute][PART][::match("regex")]
+ *     START        column("heading"...), column(N) or above(css)
+ *     PART         ::own, ::without(css), ::line(N) or ::link
+ *
+ * The first alternative with a value that is not empty wins, and failing that the last. */
 #pragma once
 
 #include "html/selector.h"
@@ -15,13 +22,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScHtmlField, sc_html_field_free)
  * sc_html_field_read_all(). */
 bool sc_html_field_is_list(const ScHtmlField *field);
 
-/* Returns the attribute's name in lower case, or NULL for a field that reads text. */
+/* Returns the first alternative's attribute in lower case, or NULL for a field that reads text. */
 const char *sc_html_field_attribute(const ScHtmlField *field);
 
 /* Returns the element that sc_html_field_read() reads, or NULL if nothing matches. */
 const ScNode *sc_html_field_find(const ScHtmlField *field, const ScNode *item);
 
-/* Returns every element that matches, in page order. */
+/* Returns every element that the winning alternative matches, in page order. */
 GPtrArray *sc_html_field_find_all(const ScHtmlField *field, const ScNode *item);
 
 /* Returns the first match's text or attribute, with href and src made absolute. Returns NULL if
@@ -32,3 +39,6 @@ char *sc_html_field_read(const ScHtmlField *field, const ScNode *item);
 /* Returns the non-empty values of all matches, as a vector that is never NULL. It stops once they
  * pass SC_MAX_ANSWER_BYTES, which the texts of nested matches can do. */
 char **sc_html_field_read_all(const ScHtmlField *field, const ScNode *item);
+
+/* Fails with SC_ERROR_LIMIT if a ::match() has run out of time, after which it gives no values. */
+bool sc_html_field_check(const ScHtmlField *field, GError **error);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "base/url.h"
+#include "html/shadow.h"
 
 typedef enum {
     BLOCK = 1 << 0,
@@ -218,8 +219,6 @@ static void add_nodes(Builder *builder, const ScMarkup *markup)
         if (is_kept)
             open_node(builder, &node);
     }
-    while (builder->open)
-        close_node(builder);
 }
 
 static char *find_base_url(const ScMarkup *markup, const char *url)
@@ -239,25 +238,68 @@ static char *find_base_url(const ScMarkup *markup, const char *url)
     return g_strdup(url);
 }
 
-ScTree *sc_tree_new(const ScMarkup *markup, const char *url, bool is_source)
+static Builder builder_begin(size_t nodes, bool is_source)
 {
     static gint trees_made;
-    g_autoptr(GHashTable) display_by_name = g_hash_table_new(NULL, NULL);
-    ScTree *tree = g_malloc(sizeof(ScTree) + (markup->nodes->len + 1) * sizeof(ScNode));
-    Builder builder = {.tree = tree, .text = g_string_new(""), .display_by_name = display_by_name};
+    ScTree *tree = g_malloc(sizeof(ScTree) + nodes * sizeof(ScNode));
 
     tree->serial = (guint)g_atomic_int_add(&trees_made, 1) + 1;
     tree->is_source = is_source;
-    tree->base_url = find_base_url(markup, url);
-    add_nodes(&builder, markup);
-    tree->text = g_string_free(builder.text, FALSE);
-    return tree;
+    tree->grids = NULL;
+    return (Builder){
+        .tree = tree, .text = g_string_new(""), .display_by_name = g_hash_table_new(NULL, NULL)};
+}
+
+static ScTree *builder_end(Builder *builder)
+{
+    while (builder->open)
+        close_node(builder);
+    builder->tree->text = g_string_free(builder->text, FALSE);
+    g_hash_table_unref(builder->display_by_name);
+    return builder->tree;
+}
+
+ScTree *sc_tree_new(const ScMarkup *markup, const char *url, bool is_source)
+{
+    g_autoptr(GArray) nodes = is_source ? g_array_ref(markup->nodes) : sc_shadow_flatten(markup);
+    Builder builder = builder_begin(nodes->len + 1, is_source);
+
+    builder.tree->base_url = find_base_url(markup, url);
+    add_nodes(&builder, &(ScMarkup){.nodes = nodes, .attributes = markup->attributes});
+    return builder_end(&builder);
+}
+
+ScTree *sc_tree_without(const ScTree *whole, const GPtrArray *elements)
+{
+    const ScNode *root = whole->nodes;
+    Builder builder = builder_begin(root->size, false);
+    guint next = 0;
+
+    builder.tree->base_url = g_strdup(whole->base_url);
+    for (const ScNode *at = root; at < sc_node_end(root);) {
+        while (next < elements->len && (const ScNode *)elements->pdata[next] < at)
+            next++;
+        if (next < elements->len && elements->pdata[next] == at &&
+            !(display_of(&builder, at->name) & ALWAYS_SEEN)) {
+            at = sc_node_end(at);
+            continue;
+        }
+        while (builder.open && builder.open->depth >= at->depth)
+            close_node(&builder);
+
+        ScNode node = *at++;
+
+        node.child_count = 0;
+        open_node(&builder, &node);
+    }
+    return builder_end(&builder);
 }
 
 void sc_tree_free(ScTree *tree)
 {
     if (!tree)
         return;
+    g_clear_pointer(&tree->grids, g_hash_table_unref);
     g_free(tree->base_url);
     g_free(tree->text);
     g_free(tree);

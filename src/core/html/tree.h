@@ -8,12 +8,16 @@ typedef struct {
     bool is_source;
     char *base_url;
     char *text;
+    GHashTable *grids; /* by table; NULL until grid.c is asked for one */
     ScNode nodes[];
 } ScTree;
 
 /* Builds a tree that borrows the markup's strings and attributes. Unless `is_source`, what a person
  * does not see is left out. */
 ScTree *sc_tree_new(const ScMarkup *markup, const char *url, bool is_source);
+
+/* Builds a copy of a visible tree without these elements of it, which are in page order. */
+ScTree *sc_tree_without(const ScTree *whole, const GPtrArray *elements);
 void sc_tree_free(ScTree *tree);
 
 static inline const ScTree *sc_node_tree(const ScNode *node)

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "extract/extract.h"
 #include "spec/params.h"
 #include "spec/site.h"
 #include "template/fill.h"
@@ -265,6 +266,8 @@ static ScRecipe *make_recipe(ScStudy *study, const ScDraft *draft)
     if (!recipe->content_type)
         recipe->content_type =
             sc_media_type(sc_headers_get(sc_answer_response(answer)->headers, "content-type"));
+    if (given)
+        sc_recipe_adopt_format(recipe, answer);
     if (!given && sc_answer_kind(answer) > SC_ANSWER_JSON)
         recipe->format = SC_FORMAT_HTML;
     return recipe;

@@ -62,7 +62,7 @@ ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
         }
     }
     if (recipe->format == SC_FORMAT_HTML)
-        sc_page_profile(profile, recipe->html, sc_answer_document(answer, NULL));
+        sc_page_profile(profile, recipe->html, sc_answer_page(answer, recipe->html, NULL));
     else
         sc_data_profile(profile, recipe, answer);
     return profile;
@@ -128,8 +128,11 @@ bool sc_profile_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer *a
                            "the field \"%s\" now reads another kind of value than was learned",
                            name);
     }
-    return recipe->format != SC_FORMAT_HTML ||
-           sc_page_profile_fits(profile, recipe->html, sc_answer_document(answer, NULL), error);
+
+    const ScDocument *page =
+        recipe->format == SC_FORMAT_HTML ? sc_answer_page(answer, recipe->html, NULL) : NULL;
+
+    return !page || sc_page_profile_fits(profile, recipe->html, page, error);
 }
 
 void sc_repair_free(ScRepair *repair)
@@ -209,8 +212,9 @@ static void search(ScRepair *repair, const ScJson *profile, const ScRecipe *reci
         return;
     }
 
-    bool is_page = sc_answer_kind(answer) == SC_ANSWER_HTML;
-    const ScDocument *document = is_page ? sc_answer_document(answer, NULL) : NULL;
+    bool is_page =
+        sc_answer_kind(answer) == SC_ANSWER_HTML || (recipe->html && recipe->html->within);
+    const ScDocument *document = is_page ? sc_answer_page(answer, recipe->html, NULL) : NULL;
     g_autoptr(ScLayout) layout = document ? sc_layout_new(document) : NULL;
 
     if (layout && sc_json_get_boolean(sc_json_get(profile, "page"), "isRecord"))
@@ -250,6 +254,12 @@ char *sc_recipe_to_flags(const ScRecipe *recipe)
     sc_shell_append(flags, "--pick", pick);
     for (char **filter = recipe->where; filter && *filter; filter++)
         sc_shell_append(flags, "--where", *filter);
+    if (recipe->format == SC_FORMAT_XML || recipe->format == SC_FORMAT_CSV)
+        sc_shell_append(flags, "--read-as", sc_format_name(recipe->format));
+    sc_shell_append(flags, "--charset", recipe->charset);
+    sc_shell_append(flags, "--until", recipe->until);
+    if (recipe->follows_refresh)
+        g_string_append(flags, " --follows-refresh");
     if (recipe->rendered)
         g_string_append(flags, " --rendered");
     return g_string_free(flags, FALSE);

@@ -12,11 +12,19 @@ const ScArgument sc_recipe_arguments[] = {
      "the fields to keep, separated by commas; each is [NAME=]PATH[~REGEX]"},
     {"html", SC_ARGUMENT_JSON, "JSON",
      "the CSS selectors of an HTML page, as {\"items\": ROW, \"fields\": {NAME: CSS[@ATTRIBUTE]}, "
-     "\"empty\": NO_RESULTS_MESSAGE}"},
+     "\"empty\": NO_RESULTS_MESSAGE, \"hidden\": CSS_TO_LEAVE_OUT, \"within\": PATH_IN_JSON}"},
     {"embedded", SC_ARGUMENT_TEXT, "SOURCE|REGEX",
      "read JSON that is inside the page: a source that `capture --outline` lists, or a regex whose "
      "group 1 begins where the JSON does"},
     {"rendered", SC_ARGUMENT_FLAG, NULL, "read the page as a browser draws it, on every call"},
+    {"readAs", SC_ARGUMENT_TEXT, "FORMAT",
+     "read the answer as this kind of data, whatever it is labelled",
+     .choices = SC_TEXTS("xml", "csv")},
+    {"charset", SC_ARGUMENT_TEXT, "ENCODING", "the encoding of an answer that declares none"},
+    {"until", SC_ARGUMENT_TEXT, "FILTER",
+     "send the request again until the whole answer passes this filter, such as status=complete"},
+    {"followsRefresh", SC_ARGUMENT_FLAG, NULL,
+     "wait for the refresh of a page that has no rows yet, and follow it"},
     {0},
 };
 
@@ -43,7 +51,7 @@ const ScArgument sc_row_arguments[] = {
      "a field to return, with the text that it has in one row of the first example's page"},
     {"where", SC_ARGUMENT_LIST, "FILTER",
      "filter the rows by an input: FIELD~{NAME} keeps those that contain it, FIELD={NAME} those "
-     "that equal it"},
+     "that equal it, FIELD!=TEXT those that differ"},
     {"paging", SC_ARGUMENT_TEXT, "RULE",
      "how to ask for the next page: PARAM (a page number), PARAM:offset (a count of rows), "
      "PARAM:link (from the Link header), PARAM=PATH (a cursor in the JSON) or PARAM=CSS@href (a "
@@ -76,20 +84,31 @@ bool sc_flags_read_recipe(const ScJson *arguments, ScRecipe **recipe, GError **e
     const char *extract = sc_json_get_string(arguments, "extract");
     const char *pick = sc_json_get_string(arguments, "pick");
     const char *embedded = sc_json_get_string(arguments, "embedded");
+    const char *format = sc_json_get_string(arguments, "readAs");
     const ScJson *html = sc_json_get(arguments, "html");
     g_autoptr(ScRecipe) read = sc_recipe_new();
 
     read->rendered = sc_json_get_boolean(arguments, "rendered");
+    read->follows_refresh = sc_json_get_boolean(arguments, "followsRefresh");
+    read->charset = g_strdup(sc_json_get_string(arguments, "charset"));
+    read->until = g_strdup(sc_json_get_string(arguments, "until"));
     if (html && embedded)
         return sc_fail(error, SC_ERROR_INPUT,
                        "--html and --embedded are two ways to read a page; give one");
     if (read->rendered && !html && !embedded)
         return sc_fail(error, SC_ERROR_INPUT, "--rendered needs --html or --embedded");
-    if (!extract && !pick && !embedded && !html)
-        return true;
+    if (format && (html || embedded))
+        return sc_fail(error, SC_ERROR_INPUT, "--read-as is for an answer that is not a page");
+    if (!extract && !pick && !embedded && !html && !format)
+        return !(read->charset || read->until || read->follows_refresh) ||
+               sc_fail(error, SC_ERROR_INPUT,
+                       "--charset, --until and --follows-refresh need --extract, --pick, --html or "
+                       "--embedded");
 
     read->extract = g_strdup(extract);
     read->pick = pick ? sc_pick_split(pick) : NULL;
+    if (format)
+        read->format = sc_text_equal(format, "xml") ? SC_FORMAT_XML : SC_FORMAT_CSV;
     if (embedded) {
         read->format = SC_FORMAT_EMBEDDED;
         read->embedded = read_embedded(embedded);

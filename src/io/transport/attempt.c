@@ -1,5 +1,6 @@
 #include "transport/attempt.h"
 
+#include "extract/pending.h"
 #include "transport/page.h"
 #include "transport/replay.h"
 
@@ -21,6 +22,20 @@ static bool pass_wall(ScClient *client, const ScOperation *op, const ScAttempt *
     return result;
 }
 
+/* Passes the response on, unless it has only a part of the rows. */
+static ScResponse *refuse_unfinished(ScResponse *response, const ScOperation *op,
+                                     const ScAttempt *attempt, GError **error)
+{
+    if (!response || !op->read_only ||
+        !sc_pending_is_unfinished(op->recipe, response, attempt->arguments))
+        return response;
+    sc_response_free(response);
+    sc_fail(error, SC_ERROR_TIMEOUT, "the site had not finished (%s) when the time ran out",
+            op->recipe->until);
+    sc_advise(error, "try again, with a longer --timeout");
+    return NULL;
+}
+
 ScResponse *sc_attempt_run(ScClient *client, const ScOperation *op, ScAttempt *attempt,
                            GError **error)
 {
@@ -32,8 +47,8 @@ ScResponse *sc_attempt_run(ScClient *client, const ScOperation *op, ScAttempt *a
     if (client->site && !sc_access_check_tier(client->site, op, attempt->tier, error))
         return NULL;
     if (attempt->tier == SC_TIER_TRIGGER)
-        return sc_replay_trigger(client, op, attempt, error);
+        return refuse_unfinished(sc_replay_trigger(client, op, attempt, error), op, attempt, error);
     if (attempt->tier == SC_TIER_FETCH && !pass_wall(client, op, attempt, error))
         return NULL;
-    return sc_replay_template(client, op, attempt, error);
+    return refuse_unfinished(sc_replay_template(client, op, attempt, error), op, attempt, error);
 }

@@ -4,6 +4,7 @@
 #include "transport/replay.h"
 
 #include "base/clock.h"
+#include "extract/pending.h"
 #include "extract/read.h"
 #include "store/facts.h"
 #include "template/fill.h"
@@ -13,6 +14,8 @@
 #include "transport/send.h"
 
 #define HANDSHAKE_LIFETIME_MS SC_DAY_MS
+#define FIRST_POLL_PAUSE_MS 250
+#define MAX_POLL_PAUSE_MS (2 * SC_SECOND_MS)
 
 typedef struct {
     ScClient *client;
@@ -124,6 +127,7 @@ static ScResponse *send_once(Replay *replay, const Template *template, const ScF
                    .through_browser = replay->attempt->tier == SC_TIER_FETCH,
                    .plain = replay->attempt->plain,
                    .on_behalf_of = is_own ? NULL : replay->op->request->url,
+                   .awaited = is_own && replay->op->read_only ? replay->op->recipe : NULL,
                    .write = is_own && !replay->op->read_only ? replay->op : NULL};
     ScResponse *response = sc_send(replay->client, filled->request, &send, error);
 
@@ -323,6 +327,26 @@ static void replay_init(Replay *replay, ScClient *client, const ScOperation *op,
     };
 }
 
+/* Sends a read again while its answer is unfinished, and returns the last. It takes `response`. The
+ * lookups are not made again, since one of them may be what started the search. */
+static ScResponse *poll_until_finished(Replay *replay, const Template *template,
+                                       ScResponse *response, gint64 deadline, GError **error)
+{
+    const ScContext *context = replay->client->runtime->context;
+    gint64 pause = FIRST_POLL_PAUSE_MS;
+
+    while (response && sc_clock_now() + pause < deadline &&
+           sc_pending_is_unfinished(replay->op->recipe, response, replay->values.arguments)) {
+        g_autoptr(ScFilled) filled =
+            sc_context_sleep(context, pause, error) ? fill(replay, template, error) : NULL;
+
+        sc_response_free(response);
+        response = filled ? send_with_handshake(replay, template, filled, error) : NULL;
+        pause = MIN(2 * pause, MAX_POLL_PAUSE_MS);
+    }
+    return response;
+}
+
 ScResponse *sc_replay_template(ScClient *client, const ScOperation *op, ScAttempt *attempt,
                                GError **error)
 {
@@ -332,8 +356,11 @@ ScResponse *sc_replay_template(ScClient *client, const ScOperation *op, ScAttemp
     replay_init(&replay, client, op, attempt);
 
     g_autoptr(ScFilled) filled = fill_operation(&replay, &template, error);
+    gint64 deadline = sc_clock_now() + client->runtime->timeout_ms;
+    ScResponse *response = filled ? send_with_handshake(&replay, &template, filled, error) : NULL;
 
-    return filled ? send_with_handshake(&replay, &template, filled, error) : NULL;
+    return op->read_only ? poll_until_finished(&replay, &template, response, deadline, error)
+                         : response;
 }
 
 bool sc_attempt_rehearse(ScClient *client, const ScOperation *op, ScAttempt *attempt)

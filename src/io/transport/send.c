@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "classify/success.h"
+#include "extract/pending.h"
 #include "http/http.h"
 #include "http/redirect.h"
 #include "policy/names.h"
@@ -13,6 +14,7 @@
 #include "transport/veto.h"
 
 #define MAX_REDIRECTS 20
+#define MAX_REFRESH_WAIT_MS (5 * SC_SECOND_MS)
 
 ScBrowser *sc_send_browser(ScClient *client, GError **error)
 {
@@ -228,9 +230,33 @@ static bool find_next_hop(ScClient *client, const ScRequest *request, const ScRe
     return *next || send->write;
 }
 
+/* If the response is a page that asks to wait, waits, and sets *next as for a 303 to where its
+ * refresh leads. */
+static bool follow_refresh(ScClient *client, const ScRequest *request, const ScResponse *response,
+                           const ScSend *send, gint64 deadline, ScRequest **next, GError **error)
+{
+    gint64 delay_ms = 0;
+    g_autofree char *target = sc_pending_refresh(send->awaited, response, &delay_ms);
+
+    if (!target)
+        return true;
+    delay_ms = MIN(delay_ms, MAX_REFRESH_WAIT_MS);
+    if (sc_clock_now() + delay_ms > deadline) {
+        sc_fail(error, SC_ERROR_TIMEOUT, "the site still asked to wait when the time ran out");
+        return sc_advise(error, "try again, with a longer --timeout");
+    }
+
+    g_autoptr(ScResponse) redirect = sc_response_new(303, response->url);
+
+    sc_headers_add(redirect->headers, "location", target);
+    return sc_context_sleep(client->runtime->context, delay_ms, error) &&
+           find_next_hop(client, request, redirect, send, next, error);
+}
+
 ScResponse *sc_send(ScClient *client, const ScRequest *request, ScSend *send, GError **error)
 {
     g_autoptr(ScRequest) current = sc_request_copy(request);
+    gint64 deadline = sc_clock_now() + client->runtime->timeout_ms;
 
     for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
         ScCredentials *carried = credentials_for(client, send, request->url, current->url);
@@ -250,6 +276,8 @@ ScResponse *sc_send(ScClient *client, const ScRequest *request, ScSend *send, GE
          * passes on is the site's to give away. */
         bool may_go_on = find_next_hop(client, current, response, send, &next, error);
 
+        if (may_go_on && !next && send->awaited)
+            may_go_on = follow_refresh(client, current, response, send, deadline, &next, error);
         take_cookies(client, carried, response);
         if (!next)
             return may_go_on ? g_steal_pointer(&response) : NULL;

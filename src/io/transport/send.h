@@ -12,6 +12,7 @@ typedef struct {
     bool plain;               /* without the headers that claim to be a browser */
     const ScOperation *write; /* the write that this request makes, which must leave only once */
     const char *on_behalf_of; /* for a lookup: the address of the request that needs it */
+    const ScRecipe *awaited;  /* of a read: it may say that a refresh is followed as a redirect */
     ScCapture *record;        /* if not NULL, each hop is added to it */
 
     bool sent; /* set once the request may have reached the server */

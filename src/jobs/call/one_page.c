@@ -22,8 +22,12 @@ bool sc_page_is_first(const ScOperation *op, const ScJson *arguments)
 /* It is taken from the rows before any filter, after which many pages are empty and look alike. */
 gint64 sc_page_fingerprint(const ScRecipe *recipe, const ScReply *reply)
 {
+    ScRecipe whole = *recipe;
+
+    whole.where = NULL;
+
     g_autoptr(ScJson) unfiltered =
-        recipe->where ? sc_extract_data(recipe, reply->answer, NULL, NULL) : NULL;
+        recipe->where ? sc_extract_data(&whole, reply->answer, NULL, NULL) : NULL;
     g_autofree char *text = sc_json_to_string(unfiltered ? unfiltered : sc_reply_data(reply));
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1);
 
@@ -179,7 +183,7 @@ void sc_one_page_describe(ScCall *call, const ScJson *arguments, ScReply *reply,
 {
     const ScOperation *op = call->op;
     ScMore more = op->paging ? describe_cursor(call, arguments, reply, result) : SC_MORE_UNKNOWN;
-    bool is_filtered = op->recipe->where && op->recipe->where[0];
+    bool is_filtered = sc_recipe_filters_by_argument(op->recipe);
 
     if (!is_filtered || reply->verdict->error || more == SC_MORE_NO)
         return;

@@ -238,7 +238,11 @@ static bool try_recipe(ScJson *result, const ScCapture *capture, const ScExchang
         return sc_fail(error, SC_ERROR_INPUT, "the capture does not hold the answer to request %d",
                        exchange->id);
 
-    g_autoptr(ScExtraction) extraction = sc_extract(recipe, answer, capture->examples, error);
+    ScRecipe fitted = *recipe;
+
+    sc_recipe_adopt_format(&fitted, answer);
+
+    g_autoptr(ScExtraction) extraction = sc_extract(&fitted, answer, capture->examples, error);
 
     if (!extraction)
         return false;
