@@ -1,5 +1,6 @@
 """Answers that are XML, CSV or HTML inside JSON, and those that are not finished yet."""
 
+import json
 import shlex
 
 import pytest
@@ -96,3 +97,24 @@ def test_a_constant_filter_leaves_a_page_complete(sitecall, site):
 
     found = sitecall.ok("call", "shop", "find", "q=rug", *NO_BROWSER)
     assert (titles(found), "complete" in found) == (["b"], False)
+
+
+def test_columns_follow_their_headings_and_rows_their_group(sitecall, site):
+    def page(request):
+        word = request.query["q"]
+        columns = ["Name", "Size", "Price"] if word == "rug" else ["Name", "Price"]
+        head = "".join(f"<th>{column}" for column in columns)
+        rows = [{"Name": name, "Size": "XL", "Price": f"${len(word)}.{index}0"}
+                for index, name in enumerate(names(word))]
+        body = "".join("<tr class=row>" + "".join(f"<td>{row[column]}" for column in columns)
+                       for row in rows)
+        return f"<main><h2>Shop {len(word)}</h2><table><tr>{head}{body}</table></main>"
+
+    site.route("/find", page)
+    fields = {"title": 'column("Name")', "price": 'column("Price")', "shop": "above(h2)"}
+    sitecall.ok("add", "shop", "find", "--trigger", site.url + "/find?q={q}", "--example", "q=lamp",
+                "--example2", "q=desk", "--html", json.dumps({"items": "tr.row", "fields": fields}),
+                *NO_BROWSER)
+
+    found = sitecall.ok("call", "shop", "find", "q=rug", *NO_BROWSER)
+    assert found["data"][2] == {"title": "rug 3", "price": "$3.20", "shop": "Shop 3"}

@@ -10,6 +10,10 @@
 /* The start of a pick or a filter, up to any place outside a quoted key and before its regex. */
 #define IN_PATH "^(?:[^\"~]|" QUOTED ")*?"
 
+/* The same for an HTML field, in which either kind of quote counts. */
+#define IN_FIELD "^(?:[^\"'\\\\]|\\\\.|'[^']*'|" QUOTED ")*?"
+#define FIELD_START "^\\s*(?:all:)?\\s*"
+
 bool sc_path_is_newer(const char *text)
 {
     for (const char *at = strchr(text, '(') ? text : ""; *at; at++) {
@@ -19,24 +23,29 @@ bool sc_path_is_newer(const char *text)
     return false;
 }
 
+/* Every call hashes its operation, so a regex is compiled only for a text that has the sign. */
+static bool has_syntax(const char *text, const char *sign, const char *pattern)
+{
+    return strstr(text, sign) && sc_regex_occurs(pattern, text, -1);
+}
+
 bool sc_pick_is_newer(const char *text)
 {
-    return sc_path_is_newer(text) ||
-           sc_regex_occurs("^(?:[\\w$-]+=)?text:.*\\{|" IN_PATH " \\|\\| ", text, -1);
+    return sc_path_is_newer(text) || has_syntax(text, "text:", "^(?:[\\w$-]+=)?text:.*\\{") ||
+           has_syntax(text, "||", IN_PATH " \\|\\| ");
 }
 
 bool sc_filter_is_newer(const char *text)
 {
-    return sc_path_is_newer(text) || sc_regex_occurs("^(?:[^\"~=]|" QUOTED ")*!=", text, -1);
+    return sc_path_is_newer(text) || has_syntax(text, "!=", "^(?:[^\"~=]|" QUOTED ")*!=");
 }
 
 bool sc_expression_is_newer(const char *text)
 {
-    return sc_path_is_newer(text) ||
-           sc_regex_occurs(
-               "^\\s*(?:all:)?\\s*(?:column|above)\\(|^(?:[^\"'\\\\]|\\\\.|'[^']*'|" QUOTED
-               ")*?(?:\\|\\||::(?:own|without|line|link|match)\\b)",
-               text, -1);
+    return sc_path_is_newer(text) || has_syntax(text, "column(", FIELD_START "column\\(") ||
+           has_syntax(text, "above(", FIELD_START "above\\(") ||
+           has_syntax(text, "||", IN_FIELD "\\|\\|") ||
+           has_syntax(text, "::", IN_FIELD "::(?:own|without|line|link|match)\\b");
 }
 
 static bool is_set(const ScKey *key, const void *value)
