@@ -37,8 +37,8 @@ static void test_round_trip(void)
         "{'format':'csv','extract':'.','charset':'gbk'}",
         "{'pick':['a=text:{x}, {y:1,234.00}','b=c[*].join(\\', \\')','f']}",
         "{'pick':['a=text:({x})','b=text:[{y}]']}",
-        "{'followsRefresh':true,'html':{'items':'tr','fields':{'a':'column(\\'A b\\')::own'},"
-        "'hidden':'del, .x','within':'h'}}",
+        "{'followsRefresh':true,'html':{'items':'tr','fields':{'a':'column(\\'A b\\')::own'}}}",
+        "{'html':{'items':'tr','fields':{},'hidden':'del, .x','within':'h'}}",
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(recipes); i++) {
