@@ -1,4 +1,4 @@
-"""No command reveals the secrets that a site put in cookies, storage, headers and a URL."""
+"""No command and no file of the home reveals a secret, wherever the site put it."""
 
 import base64
 import html
@@ -20,19 +20,25 @@ CORES = {"cookie": "Kq7CanaryCookie4Zx9Lm2", "storage": "Vb3CanaryStorage8Hn5Tw"
          "header": "Jd6CanaryHeader1Ys4Pq", "url": "Wf2CanaryAddress7Gc8Ru",
          "password": "Xe5CanaryPassword3Nk6B"}
 SECRETS = {place: f"a+{core}/=" for place, core in CORES.items()}
+# Only their look and their origin mark these: one is a path's segment, the other a field called z.
+UNNAMED = {"path": "Pt4k9Zq2Xw7Lm3Vb8Nc5Rd", "field": "Fz8y1Hq6Jw3Gm9Tb2Kc7Ds"}
+CORES |= UNNAMED
 
 PAGE = """<meta name=csrf-token content="HEADER"><ul id=rows></ul>
-<input id=note><button onclick="send('/api/notes', {method: 'POST', body: 'note=' + note.value})">
+<input id=note data-feed=FEED data-z=ZED>
+<button onclick="send('/api/notes', {method: 'POST', body: 'note=' + note.value})">
 Save</button><script>
 const send = (path, options) => fetch(path, {...options, headers: {
   'content-type': 'application/x-www-form-urlencoded',
   authorization: 'Bearer ' + JSON.parse(localStorage.auth).token,
   'x-csrf-token': document.querySelector('meta').content}});
-send('/api/find' + (location.search || '?q=all') + '&access_token=' +
-     encodeURIComponent(localStorage.ticket))
+send(`/api/${note.dataset.feed}/find${location.search || '?q=all'}&z=${note.dataset.z}` +
+     '&access_token=' + encodeURIComponent(localStorage.ticket))
   .then((answer) => answer.json())
   .then((found) => rows.innerHTML = found.rows.map((row) => `<li>${row.name}</li>`).join(''));
 </script>""".replace("HEADER", SECRETS["header"])
+PAGE = PAGE.replace("FEED", UNNAMED["path"]).replace("ZED", UNNAMED["field"])
+FIND = f"/api/{UNNAMED['path']}/find"
 FORM = "<form method=post><input name=password type=password></form>"
 WELCOME = f"""<a href=/logout>Leave</a><script>
 localStorage.auth = JSON.stringify({{token: '{SECRETS["storage"]}'}});
@@ -80,6 +86,7 @@ def mount(site, other):
 
     site.route("/", PAGE)
     site.route("/api/find", find)
+    site.route(FIND, find)
     site.route("POST /api/notes", lambda request: fixture.text(str(request.headers), 500))
     site.route("GET /login", FORM)
     site.route("POST /login", lambda request: fixture.html(
@@ -167,12 +174,11 @@ def add_lookup_to_other_origin(sitecall, site, other):
 
 
 def records(sitecall):
-    """Returns all that the home holds, except the session itself and the captures."""
+    """Returns the text of every file in the home, and the kept results as `result` gives them."""
     texts = {str(path): path.read_text(errors="replace") for path in sitecall.home.rglob("*")
-             if path.is_file() and path.parent.name != "captures" and "state.db" not in path.name}
-    for table, in sitecall.sql("SELECT name FROM sqlite_master WHERE type = 'table'"):
-        if table not in ("cookies", "secrets"):
-            texts[table] = repr(sitecall.sql(f"SELECT * FROM {table}"))
+             if path.is_file()}
+    assert any("captures" in path for path in texts) and any("state.db" in path for path in texts)
+    texts["kept results"] = repr(sitecall.sql("SELECT unseal(id, data) FROM results"))
     return texts
 
 

@@ -5,8 +5,10 @@
 #include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
+#include "infer/origins.h"
 #include "infer/steps.h"
 #include "policy/names.h"
+#include "policy/tokens.h"
 #include "template/holes.h"
 #include "template/place.h"
 #include "template/session.h"
@@ -17,6 +19,8 @@
 #define MIN_EMBEDDED_SECRET 16
 #define MAX_STORAGE_DEPTH 8
 #define BASIC_SCHEME "Basic "
+#define PERSISTED_QUERY_NAME \
+    "(?i)^(sha256hash|hash|query_?(id|hash)|doc(ument)?_?id|operation_?id)$"
 /* A name and a long value, as in "key":"...", key=... or <key>... */
 #define NAMED_VALUE "(?<![\\w-])[\\w-]++[\"']?\\s*(?:[:=]\\s*[\"']?|>)([\\w.~+/=%-]{16,})"
 
@@ -297,14 +301,6 @@ void sc_claim_session_value(const ScStudy *study, ScDraft *draft, ScCell *cell)
     }
 }
 
-static bool is_public_script(const ScExchange *exchange)
-{
-    const char *caching = sc_headers_get(exchange->response->headers, "cache-control");
-
-    return exchange->kind == SC_RESOURCE_SCRIPT &&
-           !(caching && sc_regex_occurs("(?i)private|no-store", caching, -1));
-}
-
 bool sc_claim_token(const ScStudy *study, ScDraft *draft, ScCell *cell)
 {
     const char *text = cell->texts[0];
@@ -318,7 +314,7 @@ bool sc_claim_token(const ScStudy *study, ScDraft *draft, ScCell *cell)
 
     const ScExchange *supplier = by_name_alone ? NULL : sc_study_find_supplier(study, draft, text);
 
-    if (supplier && is_public_script(supplier) && !sc_cell_differs(cell)) {
+    if (supplier && sc_is_public_script(study->captures[0], supplier) && !sc_cell_differs(cell)) {
         sc_names_add(draft->public_names, cell->name);
         sc_draft_close(draft, cell);
         return true;
@@ -341,7 +337,7 @@ static void claim_if_token(const ScStudy *study, ScDraft *draft, ScCell *cell,
 
     const ScExchange *supplier = sc_study_find_supplier(study, draft, value);
 
-    if (supplier && is_public_script(supplier))
+    if (supplier && sc_is_public_script(study->captures[0], supplier))
         return;
     piece.other = other_text(cell, &piece);
     claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION, .key = key});
@@ -361,6 +357,101 @@ void sc_claim_tokens_in_text(const ScStudy *study, ScDraft *draft, ScCell *cell)
 
     while (sc_regex_search(regex, text, length, match.end, &match, NULL) && match.found)
         claim_if_token(study, draft, cell, &match);
+}
+
+/* A persisted query's id is a digest of the site's own code, wherever in a script it comes from. */
+static ScOrigin origin_of(const ScStudy *study, const ScDraft *draft, const ScCell *cell,
+                          const char *token)
+{
+    g_autofree char *examples = sc_json_to_string(study->arguments[0]);
+
+    if (cell->in_trigger || sc_study_trigger_holds(study, token) || strstr(examples, token))
+        return SC_ORIGIN_USER;
+
+    ScOrigin origin = sc_token_origin(study->captures[0], draft->exchanges[0], token);
+    bool is_scripts = origin == SC_ORIGIN_PRIVATE_SCRIPT || origin == SC_ORIGIN_UNKNOWN;
+
+    return is_scripts && sc_regex_occurs(PERSISTED_QUERY_NAME, cell->name, -1) ? SC_ORIGIN_PUBLIC
+                                                                               : origin;
+}
+
+bool sc_cell_is_handed_out(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
+{
+    const char *text = cell->texts[0];
+    bool may_name_a_release =
+        sc_place_in_path(cell->at) || sc_regex_occurs(PERSISTED_QUERY_NAME, cell->name, -1);
+    ScTokenSpan span = {0};
+
+    if (cell->pieces->len || cell->in_trigger)
+        return false;
+    if (!may_name_a_release && sc_secret_is_token(cell->at, text))
+        return true;
+    if (cell->inner_count || !sc_could_be_token(text) || !sc_token_next(text, &span))
+        return false;
+
+    g_autofree char *token = g_strndup(text + span.start, span.end - span.start);
+
+    if (!may_name_a_release)
+        return !sc_study_trigger_holds(study, token);
+    /* The id of a release rarely changes, and healing finds the next. */
+    return origin_of(study, draft, cell, token) == SC_ORIGIN_PRIVATE_ANSWER;
+}
+
+/* The operation's own request is listed by place, which still holds when healing changes the id. */
+static void list_as_public(ScDraft *draft, const ScCell *cell, const char *token)
+{
+    sc_names_add(draft->public_names, draft->depth || cell->echoes ? token : cell->place);
+}
+
+void sc_note_public(ScDraft *draft, const ScCell *cell)
+{
+    const char *text = cell->texts[0];
+
+    if (sc_secret_is_token(cell->at, text)) {
+        sc_names_add(draft->public_names, cell->name);
+        return;
+    }
+    for (ScTokenSpan span = {0}; sc_token_next(text, &span);) {
+        g_autofree char *token = g_strndup(text + span.start, span.end - span.start);
+
+        list_as_public(draft, cell, token);
+    }
+}
+
+/* Returns whether the token has been claimed, or may stay with no word from the user. */
+static bool settle_token(const ScStudy *study, ScDraft *draft, ScCell *cell, ScPiece piece)
+{
+    g_autofree char *token = sc_cell_piece_text(cell, &piece);
+    g_autofree char *other = other_text(cell, &piece);
+    ScOrigin origin = origin_of(study, draft, cell, token);
+    bool is_steady = !cell->texts[1] || strstr(cell->texts[1], token);
+
+    /* One that a script makes anew for each request opens nothing. */
+    if (origin == SC_ORIGIN_PRIVATE_ANSWER || (origin == SC_ORIGIN_PRIVATE_SCRIPT && is_steady)) {
+        piece.other = g_steal_pointer(&other);
+        claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION});
+        return true;
+    }
+    if (origin == SC_ORIGIN_PUBLIC && (draft->depth || cell->echoes))
+        list_as_public(draft, cell, token);
+    return origin == SC_ORIGIN_PUBLIC;
+}
+
+void sc_settle_tokens_by_origin(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    bool are_harmless = true, one_stays = false;
+
+    if (cell->closed || cell->fixed || cell->inner_count || cell->type != SC_JSON_STRING ||
+        sc_place_is_browser_made(cell->at))
+        return;
+    for (ScTokenSpan span = {0}; sc_token_next(cell->texts[0], &span);) {
+        if (!sc_cell_is_free(cell, span.start, span.end))
+            continue;
+        are_harmless &= settle_token(study, draft, cell, (ScPiece){span.start, span.end});
+        one_stays |= sc_cell_is_free(cell, span.start, span.end);
+    }
+    if (one_stays && are_harmless && !draft->depth && !cell->echoes)
+        list_as_public(draft, cell, NULL);
 }
 
 void sc_take_basic_auth(ScDraft *draft)

@@ -16,24 +16,6 @@
 
 #define UUID "(?i)^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"
 #define ONE_USE_NAME "(?i)idempoten|nonce|request|correlation|trace|mutation|client|transaction"
-#define PERSISTED_QUERY_NAME \
-    "(?i)^(sha256hash|hash|query_?(id|hash)|doc(ument)?_?id|operation_?id)$"
-#define IDENTIFIER_NAME "(?i)(^|[^a-z])([ug]?u?ids?|pk)$"
-#define CAMEL_CASE_IDENTIFIER_NAME "[a-z](Ids?|IDs?|Uuid)$"
-#define REVISION_NAME                                                                         \
-    "(?i)^_?(rev|sha|etag|if-match|if-unmodified-since|last-modified|seq)$|revision|rev_?id|" \
-    "^(lock_?|row_?|base_?|expected_?|_)?version$|^(updated|modified)_?(at|on)?$"
-
-bool sc_name_is_identifier(const char *name)
-{
-    return sc_regex_occurs(IDENTIFIER_NAME, name, -1) ||
-           sc_regex_occurs(CAMEL_CASE_IDENTIFIER_NAME, name, -1);
-}
-
-bool sc_name_is_revision(const char *name)
-{
-    return sc_regex_occurs(REVISION_NAME, name, -1);
-}
 
 static bool claim_uuid(const ScStudy *study, ScDraft *draft, ScCell *cell)
 {
@@ -49,30 +31,6 @@ static bool claim_uuid(const ScStudy *study, ScDraft *draft, ScCell *cell)
     sc_draft_guess(draft, cell, "is a new UUID on each call");
     sc_draft_claim_whole(draft, cell, SC_SLOT_UUID, NULL);
     return true;
-}
-
-/* Returns whether the text is a random token. A long name such as UserByScreenName also passes
- * sc_looks_random(), so a part of it has to be hash-like too. */
-static bool is_opaque(const char *text)
-{
-    g_auto(GStrv) runs = sc_looks_random(text) ? g_strsplit_set(text, ".:|,;%~", -1) : NULL;
-
-    for (size_t i = 0; runs && runs[i]; i++) {
-        if (sc_text_is_hash_like(runs[i]))
-            return true;
-    }
-    return false;
-}
-
-/* Returns whether the cell looks like a token from the site. The ids of a build or of a
- * persisted query do not count: they are no secrets, and rarely change. */
-static bool is_handed_out_token(const ScCell *cell)
-{
-    if (cell->pieces->len || cell->in_trigger || sc_place_in_path(cell->at) ||
-        sc_regex_occurs(PERSISTED_QUERY_NAME, cell->name, -1))
-        return false;
-    return sc_secret_is_token(cell->at, cell->texts[0]) ||
-           (!cell->inner_count && is_opaque(cell->texts[0]));
 }
 
 /* A revision or a form field that a write quotes from its page goes stale, so it is looked up
@@ -99,12 +57,13 @@ static bool claim_fresh_value(ScStudy *study, ScDraft *draft, ScCell *cell, int 
     if (sc_cell_differs(cell))
         return sc_claim_lookup(study, draft, cell, SC_SEEK_CHANGED, NULL);
     return claim_page_state(study, draft, cell) ||
-           (is_handed_out_token(cell) && sc_claim_lookup(study, draft, cell, SC_SEEK_TOKEN, NULL));
+           (sc_cell_is_handed_out(study, draft, cell) &&
+            sc_claim_lookup(study, draft, cell, SC_SEEK_TOKEN, NULL));
 }
 
 static bool claim_steady_token(ScStudy *study, ScDraft *draft, ScCell *cell, int *searches)
 {
-    if (cell->echoes || !is_handed_out_token(cell) || sc_cell_differs(cell) ||
+    if (cell->echoes || !sc_cell_is_handed_out(study, draft, cell) || sc_cell_differs(cell) ||
         ++*searches > MAX_SEARCHES)
         return false;
     return sc_claim_lookup(study, draft, cell, SC_SEEK_TOKEN, NULL);
@@ -114,7 +73,7 @@ static bool claim_steady_token(ScStudy *study, ScDraft *draft, ScCell *cell, int
  * is kept in the session and not in the spec. */
 static bool claim_private_value(const ScStudy *study, ScDraft *draft, ScCell *cell)
 {
-    const ScExchange *supplier = !cell->echoes && is_handed_out_token(cell)
+    const ScExchange *supplier = !cell->echoes && sc_cell_is_handed_out(study, draft, cell)
                                      ? sc_study_find_supplier(study, draft, cell->texts[0])
                                      : NULL;
 
@@ -153,6 +112,7 @@ static void settle_the_rest(const ScStudy *study, ScDraft *draft)
             continue;
         sc_claim_stored_secret(study, draft, cell);
         sc_claim_tokens_in_text(study, draft, cell);
+        sc_settle_tokens_by_origin(study, draft, cell);
         if (!cell->pieces->len && !cell->in_trigger && !sc_cell_differs(cell))
             sc_note_volatile(study, draft, cell);
     }

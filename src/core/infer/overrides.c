@@ -151,8 +151,7 @@ static bool apply_source(ScStudy *study, ScDraft *draft, ScCell *cell, const Ove
         sc_claim_session_value(study, draft, cell);
     } else {
         /* A token that the user calls a constant is one that may be stored. */
-        if (sc_secret_is_token(cell->at, cell->texts[0]))
-            sc_names_add(draft->public_names, cell->name);
+        sc_note_public(draft, cell);
         sc_draft_close(draft, cell);
     }
     return true;

@@ -8,6 +8,7 @@
 #include "html/document.h"
 #include "html/selector.h"
 #include "infer/occurrences.h"
+#include "policy/tokens.h"
 #include "template/holes.h"
 #include "template/transform.h"
 #include "json/path.h"
@@ -266,6 +267,9 @@ static void propose_contexts(Search *search, const char *text, const char *start
         g_autofree char *quoted = sc_regex_quote(context);
         g_autofree char *pattern = g_strconcat("(?<![\\w-])", quoted, group, NULL);
 
+        /* The word before a token may be another one. */
+        if (sc_text_has_token(context))
+            return;
         if (!key)
             key = g_strndup(from, (size_t)(word_end - from));
         propose(search, SC_WAY_TEXT, SC_READ_REGEX, pattern, key);

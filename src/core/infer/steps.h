@@ -5,16 +5,13 @@
 #pragma once
 
 #include "infer/study.h"
+#include "policy/names.h"
 
 /* explain.c */
 
 /* Runs all the steps in their order, and finishes the draft. Fails with SC_ERROR_INPUT for a
  * request that cannot be stored. */
 bool sc_explain(ScStudy *study, ScDraft *draft, GError **error);
-
-/* These return whether a key is named like an id, or like a revision that a write must quote. */
-bool sc_name_is_identifier(const char *name);
-bool sc_name_is_revision(const char *name);
 
 /* overrides.c */
 
@@ -73,6 +70,17 @@ bool sc_claim_token(const ScStudy *study, ScDraft *draft, ScCell *cell);
 
 /* Claims the tokens that are named inside a text which has no layers of its own, such as XML. */
 void sc_claim_tokens_in_text(const ScStudy *study, ScDraft *draft, ScCell *cell);
+
+/* Returns whether the cell looks like a token that the site handed out, and so should be looked up
+ * or kept in the session. */
+bool sc_cell_is_handed_out(const ScStudy *study, const ScDraft *draft, const ScCell *cell);
+
+/* Settles what could be a token in the rest of the cell, whatever its name or place. One that only
+ * the signed-in page knew becomes a reference, and one that anybody gets is listed as public. */
+void sc_settle_tokens_by_origin(const ScStudy *study, ScDraft *draft, ScCell *cell);
+
+/* Lists the cell's tokens as public. */
+void sc_note_public(ScDraft *draft, const ScCell *cell);
 
 /* Makes the cell a `session:` reference to a value of its own. */
 void sc_claim_session_value(const ScStudy *study, ScDraft *draft, ScCell *cell);

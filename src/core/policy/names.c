@@ -10,6 +10,12 @@
 #define MIN_RANDOM_BITS 3.0
 #define MIN_CREDENTIAL_LENGTH 8
 
+#define IDENTIFIER_NAME "(?i)(^|[^a-z])([ug]?u?ids?|pk)$"
+#define CAMEL_CASE_IDENTIFIER_NAME "[a-z](Ids?|IDs?|Uuid)$"
+#define REVISION_NAME                                                                         \
+    "(?i)^_?(rev|sha|etag|if-match|if-unmodified-since|last-modified|seq)$|revision|rev_?id|" \
+    "^(lock_?|row_?|base_?|expected_?|_)?version$|^(updated|modified)_?(at|on)?$"
+
 /* Names are matched against these patterns without regard to case. */
 
 static const char *const credential_headers[] = {
@@ -131,6 +137,23 @@ bool sc_name_suggests_secret(const char *name)
         at += MAX(length, 1);
     }
     return false;
+}
+
+bool sc_field_holds_token(const char *name, const char *value)
+{
+    return sc_is_credential_field(name, value) ||
+           (sc_name_suggests_secret(name) && sc_looks_random(value));
+}
+
+bool sc_name_is_identifier(const char *name)
+{
+    return sc_regex_occurs(IDENTIFIER_NAME, name, -1) ||
+           sc_regex_occurs(CAMEL_CASE_IDENTIFIER_NAME, name, -1);
+}
+
+bool sc_name_is_revision(const char *name)
+{
+    return sc_regex_occurs(REVISION_NAME, name, -1);
 }
 
 bool sc_is_login_cookie(const char *name, const char *value)

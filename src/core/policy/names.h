@@ -20,6 +20,13 @@ bool sc_is_credential_field(const char *name, const char *value);
  * a name, a value that looks random is a credential. */
 bool sc_name_suggests_secret(const char *name);
 
+/* Whether a field's name and value together mark it as a credential. */
+bool sc_field_holds_token(const char *name, const char *value);
+
+/* Whether a key is named like an id, or like a revision that a write must quote. */
+bool sc_name_is_identifier(const char *name);
+bool sc_name_is_revision(const char *name);
+
 /* Whether a cookie is named and valued like one that a sign-in leaves. */
 bool sc_is_login_cookie(const char *name, const char *value);
 

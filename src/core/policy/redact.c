@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "policy/names.h"
 #include "policy/needles.h"
+#include "policy/tokens.h"
 #include "json/path.h"
 
 /* How long a stored value must be to count as a secret. */
@@ -262,7 +263,7 @@ static void append_pair(GString *output, const char *pair, size_t length)
         g_string_append_len(output, pair, (gssize)length);
 }
 
-char *sc_redact_url(const ScRedactor *redactor, const char *url)
+char *sc_redact_url_by_names(const char *url)
 {
     if (!url)
         return NULL;
@@ -279,7 +280,15 @@ char *sc_redact_url(const ScRedactor *redactor, const char *url)
         length = 1 + strcspn(at + 1, "&#");
         append_pair(output, at, length);
     }
-    return sc_redact(redactor, output->str);
+    return g_string_free(g_steal_pointer(&output), FALSE);
+}
+
+char *sc_redact_url(const ScRedactor *redactor, const char *url)
+{
+    g_autofree char *unnamed = sc_redact_url_by_names(url);
+    g_autofree char *redacted = sc_redact(redactor, unnamed);
+
+    return redacted ? sc_redact_tokens(redacted) : NULL;
 }
 
 const char *sc_redactor_find(const ScRedactor *redactor, const char *text, gssize length)

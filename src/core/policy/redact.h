@@ -36,8 +36,11 @@ ScJson *sc_redact_json_to_labels(const ScRedactor *redactor, const ScJson *json)
 /* Redacts the message and the advice of the error in *error, if there is one. */
 void sc_redact_error(const ScRedactor *redactor, GError **error);
 
-/* Returns a URL that is fit for a log: redacted, without its user and password, and without the
- * values of query keys that are named like credentials. A NULL URL gives NULL. */
+/* Returns the URL without its user and password, and without the values of query keys that are
+ * named like credentials. A NULL URL gives NULL. */
+char *sc_redact_url_by_names(const char *url);
+
+/* Returns a URL that is fit for a log: also redacted, and without whatever could be a token. */
 char *sc_redact_url(const ScRedactor *redactor, const char *url);
 
 /* Returns the borrowed label of a secret that the text holds in full, or NULL if it holds none. A

@@ -5,6 +5,7 @@
 #include "base/charset.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "policy/tokens.h"
 #include "spec/site.h"
 #include "template/clock.h"
 #include "template/holes.h"
@@ -123,7 +124,7 @@ static char *found_text(Filling *filling)
 
     char *transformed = sc_transform_apply(text, slot->transform);
 
-    if (sc_secret_is_token(slot->at, transformed))
+    if (sc_secret_is_token(slot->at, transformed) || sc_could_be_token(transformed))
         note_secret(filling, transformed);
     return transformed;
 }

@@ -1,6 +1,7 @@
 /* Recognises an operation's request in traffic. */
 #pragma once
 
+#include "policy/tokens.h"
 #include "spec/spec.h"
 #include "traffic/capture.h"
 
@@ -17,7 +18,3 @@ ScMatch *sc_match_from_request(const ScRequest *request, const GPtrArray *slots)
  * places for them. Headers that only repeat the page's address do not count. */
 bool sc_request_carries(const ScRequest *request, const ScOperation *operation,
                         const ScJson *arguments);
-
-/* Returns whether the text looks like a generated id: sixteen or more characters of an id's
- * alphabet that do not read as words. */
-bool sc_text_is_hash_like(const char *text);

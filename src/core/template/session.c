@@ -117,12 +117,6 @@ bool sc_session_refresh(const ScOperation *operation, const ScCapture *capture,
     return refresh.changed;
 }
 
-bool sc_field_holds_token(const char *name, const char *value)
-{
-    return sc_is_credential_field(name, value) ||
-           (sc_name_suggests_secret(name) && sc_looks_random(value));
-}
-
 bool sc_secret_is_token(char *const *at, const char *value)
 {
     g_autofree char *name = sc_place_name(at);

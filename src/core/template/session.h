@@ -20,7 +20,5 @@ char *sc_session_value(const ScCredentials *credentials, const char *name, const
 bool sc_session_refresh(const ScOperation *operation, const ScCapture *capture,
                         ScCredentials *credentials);
 
-/* These return whether a value is a token and not an id, going by the name of its field or place.
- */
-bool sc_field_holds_token(const char *name, const char *value);
+/* Returns whether a value is a token and not an id, going by the name of its place. */
 bool sc_secret_is_token(char *const *at, const char *value);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "classify/classify.h"
 #include "policy/names.h"
 #include "policy/robots.h"
+#include "policy/tokens.h"
 #include "template/trigger.h"
 
 static bool may_use_session(const ScRuntime *runtime, const ScSite *site, const ScOperation *op)
@@ -179,7 +179,8 @@ static bool is_credential(const ScCookie *cookie)
            (sc_looks_random(value->str) && !strchr(value->str, '@'));
 }
 
-ScRedactor *sc_client_write_redactor(const ScClient *client)
+/* Leaves out settings, and cookies that the answer itself set, which may name the new record. */
+static ScRedactor *write_redactor(const ScClient *client)
 {
     g_autoptr(ScCredentials) sent =
         client->at_write ? sc_credentials_copy(client->at_write) : sc_credentials_new();
@@ -198,6 +199,31 @@ ScRedactor *sc_client_write_redactor(const ScClient *client)
 
     add_secrets_sent(redactor, client);
     return redactor;
+}
+
+static ScJson *without_tokens(const ScClient *client, const ScJson *arguments, const ScJson *answer)
+{
+    g_autoptr(ScRedactor) redactor = write_redactor(client);
+    g_autoptr(ScJson) redacted = sc_redact_json(redactor, answer);
+    g_autofree char *known = sc_json_to_string(arguments);
+
+    return sc_redact_issued(redacted, known);
+}
+
+void sc_client_redact_write(const ScClient *client, const ScJson *arguments, ScVerdict *verdict)
+{
+    if (verdict->extraction && verdict->extraction->data) {
+        g_autoptr(ScJson) data = verdict->extraction->data;
+
+        verdict->extraction->data = without_tokens(client, arguments, data);
+    }
+    if (verdict->error) {
+        g_autofree char *message = verdict->error->message;
+        g_autoptr(ScJson) reason = sc_json_new_string(message);
+        g_autoptr(ScJson) redacted = without_tokens(client, arguments, reason);
+
+        verdict->error->message = g_strdup(sc_json_string(redacted));
+    }
 }
 
 void sc_client_redact_error(const ScClient *client, GError **error)

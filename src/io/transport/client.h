@@ -2,6 +2,7 @@
  * rules that they keep. Everything that talks to a site does so through one. */
 #pragma once
 
+#include "classify/classify.h"
 #include "extract/answer.h"
 #include "policy/access.h"
 #include "policy/redact.h"
@@ -80,9 +81,9 @@ bool sc_client_check_answer(ScClient *client, ScAnswer *answer, const char *url,
  * sent. */
 ScRedactor *sc_client_redactor(const ScClient *client);
 
-/* Returns a narrower set, for the data that answers a write: only the credentials that were sent.
- * It leaves out settings, and cookies that the answer itself set, which may name the new record. */
-ScRedactor *sc_client_write_redactor(const ScClient *client);
+/* Rids a write's data and reason of the credentials that were sent, and of the tokens that its
+ * answer may have issued. Many sites answer with a page or a form, which holds the next one. */
+void sc_client_redact_write(const ScClient *client, const ScJson *arguments, ScVerdict *verdict);
 
 /* Redacts the message and the advice of the error in *error, if there is one. */
 void sc_client_redact_error(const ScClient *client, GError **error);

@@ -225,6 +225,7 @@ ScJson *sc_export(ScStore *store, const ScExport *export, ScJson *warnings, GErr
         if (!prepare_operation(site->operations->pdata[i], export->keep_examples, warnings, error))
             return NULL;
         sc_rules_check_credentials(site->operations->pdata[i], reasons);
+        sc_rules_check_literals(site->operations->pdata[i], reasons);
     }
 
     g_autoptr(ScJson) spec = sc_site_to_json(site);

@@ -71,6 +71,7 @@ static ScJson *to_upload(Plan *plan, const ScOperation *operation, GError **erro
     stripped->made_by_agent = false;
     sc_export_find_concerns(stripped, examples, plan->concerns);
     sc_rules_check_content(stripped, plan->refusals);
+    sc_rules_check_literals(stripped, plan->refusals);
     return sc_operation_to_json(stripped);
 }
 

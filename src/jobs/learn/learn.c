@@ -238,6 +238,8 @@ static ScRedactor *teaching_redactor(const ScTeaching *teaching)
     for (guint i = 0; i < SC_MAX_RUNS; i++)
         sc_json_append(examples, teaching->plan->runs[i].examples);
     sc_json_append(examples, teaching->plan->test_arguments);
+    if (teaching->op)
+        sc_json_append_string(examples, teaching->op->trigger->url);
 
     if (teaching->client)
         sc_secrets_add(redactor, teaching->client->credentials, examples);
@@ -356,6 +358,8 @@ ScJson *sc_teach(ScRuntime *runtime, ScPlan *plan, GError **error)
     bool taught = teach(&teaching, error);
     g_autoptr(ScRedactor) redactor = teaching_redactor(&teaching);
 
+    for (guint i = 0; i < SC_MAX_RUNS && teaching.captures[i]; i++)
+        sc_secrets_add_tokens(redactor, teaching.captures[i], plan->runs[i].examples);
     if (!taught) {
         advise_sign_in(&teaching, error);
         sc_redact_error(redactor, error);

@@ -23,6 +23,7 @@ static ScRedactor *capture_redactor(const ScCapture *capture, const ScJson *exam
 
     sc_secrets_add_capture(redactor, capture, examples);
     sc_secrets_add_fields(redactor, capture, examples);
+    sc_secrets_add_tokens(redactor, capture, examples);
     return redactor;
 }
 

@@ -2,11 +2,15 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "infer/origins.h"
 #include "policy/names.h"
+#include "policy/tokens.h"
 #include "template/layers.h"
 #include "json/rows.h"
 
 #define MIN_EXAMPLE_LENGTH 3 /* a shorter one occurs in any token by chance */
+/* Tracing a token reads every earlier answer. Those past this many count as secrets untraced. */
+#define MAX_TOKENS_TRACED 200
 
 static bool remembers_example(const char *name, const char *value, const ScJson *examples)
 {
@@ -26,6 +30,15 @@ static bool remembers_example(const char *name, const char *value, const ScJson 
     return false;
 }
 
+/* A value that was kept for its look alone may be an id, which the user has now typed. */
+static bool is_typed_id(const ScSecret *secret, const ScJson *examples)
+{
+    g_autofree char *typed = sc_json_to_string(examples);
+
+    return secret->kind == SC_SECRET_VALUE && !sc_name_suggests_secret(secret->name) &&
+           strstr(typed, secret->value);
+}
+
 void sc_secrets_add(ScRedactor *redactor, const ScCredentials *credentials, const ScJson *examples)
 {
     g_autoptr(ScCredentials) kept = sc_credentials_copy(credentials);
@@ -41,7 +54,8 @@ void sc_secrets_add(ScRedactor *redactor, const ScCredentials *credentials, cons
         bool is_storage =
             secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE;
 
-        if (is_storage && remembers_example(secret->name, secret->value, examples))
+        if ((is_storage && remembers_example(secret->name, secret->value, examples)) ||
+            is_typed_id(secret, examples))
             g_ptr_array_remove_index(kept->secrets, i);
     }
     sc_redactor_add_credentials(redactor, kept);
@@ -86,6 +100,63 @@ static void add_credential_fields(ScRedactor *redactor, const ScRequest *request
             !sc_redactor_find(redactor, leaf->text, -1) &&
             !sc_names_contain(example_texts, leaf->text))
             sc_redactor_add(redactor, label, leaf->text);
+    }
+}
+
+typedef struct {
+    ScRedactor *redactor;
+    const ScCapture *capture;
+    const char *examples;
+    GHashTable *seen; /* a set of char * */
+} Tracing;
+
+/* A token that the user typed is hidden in a query, where keys go, and shown in a path. */
+static bool is_secret(const Tracing *tracing, const ScExchange *exchange, const ScLeaf *leaf,
+                      const char *token)
+{
+    if (g_hash_table_size(tracing->seen) > MAX_TOKENS_TRACED)
+        return true;
+
+    ScOrigin origin = sc_token_origin(tracing->capture, exchange, token);
+
+    if (origin == SC_ORIGIN_USER)
+        return sc_place_starts_in(leaf->at, SC_LAYER_QUERY);
+    return origin != SC_ORIGIN_PUBLIC;
+}
+
+static void add_tokens(const Tracing *tracing, const ScExchange *exchange)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(exchange->request);
+
+    for (guint i = 0; i < leaves->len; i++) {
+        const ScLeaf *leaf = leaves->pdata[i];
+
+        if (leaf->type != SC_JSON_STRING || leaf->encloses || sc_place_is_echo(leaf->at) ||
+            sc_place_is_browser_made(leaf->at))
+            continue;
+        for (ScTokenSpan span = {0}; sc_token_next(leaf->text, &span);) {
+            g_autofree char *token = g_strndup(leaf->text + span.start, span.end - span.start);
+
+            if (g_hash_table_add(tracing->seen, g_strdup(token)) &&
+                !strstr(tracing->examples, token) &&
+                !sc_redactor_find(tracing->redactor, token, -1) &&
+                is_secret(tracing, exchange, leaf, token))
+                sc_redactor_add(tracing->redactor, "token", token);
+        }
+    }
+}
+
+void sc_secrets_add_tokens(ScRedactor *redactor, const ScCapture *capture, const ScJson *examples)
+{
+    g_autofree char *typed = sc_json_to_string(examples);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const Tracing tracing = {redactor, capture, typed, seen};
+
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *exchange = capture->exchanges->pdata[i];
+
+        if (exchange->kind != SC_RESOURCE_ASSET && exchange->kind != SC_RESOURCE_SCRIPT)
+            add_tokens(&tracing, exchange);
     }
 }
 

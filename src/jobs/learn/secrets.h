@@ -17,3 +17,7 @@ void sc_secrets_add_capture(ScRedactor *redactor, const ScCapture *capture, cons
 /* Adds what the requests' queries and bodies hold under a credential's name. This is needed before
  * requests are shown, because in an imported file nothing else marks such a value as secret. */
 void sc_secrets_add_fields(ScRedactor *redactor, const ScCapture *capture, const ScJson *examples);
+
+/* Adds whatever in the requests could be a token and is not shown to be public, under any name and
+ * in paths too. Some of these are ids, so the set is for hiding and not for refusing a spec. */
+void sc_secrets_add_tokens(ScRedactor *redactor, const ScCapture *capture, const ScJson *examples);

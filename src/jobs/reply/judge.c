@@ -14,18 +14,6 @@ static ScWriteOutcome outcome_of(const ScReply *reply)
                                                         : SC_WRITE_MAY_HAVE_APPLIED;
 }
 
-/* Many sites answer a write with a page or a form, which holds the session's token. */
-static void hide_credentials(const ScClient *client, ScExtraction *extraction)
-{
-    if (!extraction || !extraction->data)
-        return;
-
-    g_autoptr(ScRedactor) redactor = sc_client_write_redactor(client);
-    g_autoptr(ScJson) data = extraction->data;
-
-    extraction->data = sc_redact_json(redactor, data);
-}
-
 ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route)
 {
     g_autoptr(GPtrArray) earlier = g_ptr_array_new_with_free_func((GDestroyNotify)sc_answer_free);
@@ -49,7 +37,7 @@ ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *argumen
         call->tier = route.tier;
     if (!op->read_only) {
         call->write = MAX(call->write, outcome_of(reply));
-        hide_credentials(call->client, reply->verdict->extraction);
+        sc_client_redact_write(call->client, arguments, reply->verdict);
     }
     return reply;
 }

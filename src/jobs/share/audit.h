@@ -16,5 +16,9 @@ void sc_audit_object(const ScAudit *audit, const char *format, ...) G_GNUC_PRINT
 /* Objects to a read that could write, a request that could be rerouted, and a costly regex. */
 void sc_audit_conduct(ScAudit *audit);
 
+/* Returns the param that fills the slot, or NULL. The paging param does not count: a cursor is
+ * often called a token, and is no secret. */
+const ScParam *sc_audit_slot_param(const ScOperation *operation, const ScSlot *slot);
+
 /* Objects to each step that types into a password or one-time-code field. */
 void sc_audit_steps(const ScAudit *audit);

@@ -29,7 +29,7 @@ char *sc_remote_url(void)
 {
     g_autofree char *url = configured_url();
 
-    return sc_redact_url(NULL, url);
+    return sc_redact_url_by_names(url);
 }
 
 bool sc_remote_check(GError **error)

@@ -25,6 +25,10 @@ void sc_rules_check_site(const ScSite *site, const char *notes, const char *cons
  * sc_rules_check_content() also applies to an export. */
 void sc_rules_check_credentials(const ScOperation *operation, ScJson *reasons);
 
+/* Checks that `public` lists each literal that could be a token, whatever its name. This is for a
+ * spec that leaves this machine. */
+void sc_rules_check_literals(const ScOperation *operation, ScJson *reasons);
+
 /* Checks only for credentials in the site's own keys and its notes, which may be NULL. */
 void sc_rules_check_site_credentials(const ScSite *site, const char *notes, ScJson *reasons);
 

@@ -64,9 +64,7 @@ static void check_sent_text(const ScAudit *audit, char *const *at, const char *t
         check_address(audit, place, text);
 }
 
-/* Returns the param that fills the slot, or NULL. The paging param does not count: a cursor is
- * often called a token, and is no secret. */
-static const ScParam *param_of(const ScOperation *operation, const ScSlot *slot)
+const ScParam *sc_audit_slot_param(const ScOperation *operation, const ScSlot *slot)
 {
     bool pages = operation->paging && sc_text_equal(operation->paging->param, slot->name);
 
@@ -83,7 +81,7 @@ static bool is_literal(const ScOperation *operation, const GPtrArray *slots, con
     if (!slot)
         return !sc_slots_fill_place(slots, leaf->at);
 
-    const ScParam *param = param_of(operation, slot);
+    const ScParam *param = sc_audit_slot_param(operation, slot);
     bool may_be_left_out = param && !param->required && !param->default_value;
     bool is_in_template = slot->template && strstr(slot->template, leaf->text);
     const char *space = strrchr(leaf->text, ' ');
@@ -111,7 +109,7 @@ static bool check_request(ScRequest *request, GPtrArray *slots, void *user_data)
     }
     for (guint i = 0; i < slots->len; i++) {
         const ScSlot *slot = slots->pdata[i];
-        const ScParam *param = param_of(audit->operation, slot);
+        const ScParam *param = sc_audit_slot_param(audit->operation, slot);
 
         if (param && sc_json_string(param->default_value))
             check_sent_text(audit, slot->at, sc_json_string(param->default_value));

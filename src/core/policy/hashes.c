@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/regex.h"
-#include "template/match.h"
+#include "policy/tokens.h"
 
 #define MIN_HASH_LENGTH 16
 #define ID_ALPHABET "^[\\w+/-]+={0,2}$"

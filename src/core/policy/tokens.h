@@ -1,0 +1,29 @@
+/* Telling what could be a token by its shape alone. Ids and digests have that shape too, so only a
+ * value's origin can show that it is harmless. */
+#pragma once
+
+#include "json/json.h"
+
+/* Returns whether the text looks like a generated id: sixteen or more characters of an id's
+ * alphabet that do not read as words. */
+bool sc_text_is_hash_like(const char *text);
+
+typedef struct {
+    size_t start, end;
+} ScTokenSpan;
+
+/* Moves `span`, which starts as zeros, to the text's next token. Returns false if there is none.
+ * Numbers, versions and slugs are no tokens. */
+bool sc_token_next(const char *text, ScTokenSpan *span);
+
+bool sc_text_has_token(const char *text);
+
+/* Returns whether the text is one word that holds a token, as a JWT does, and is no address. */
+bool sc_could_be_token(const char *text);
+
+/* Returns the text with SC_REDACTED in place of each token. */
+char *sc_redact_tokens(const char *text);
+
+/* Returns a copy of a write's answer without the tokens that it may have issued. Those stay that
+ * occur in the text `known`, or that the answer gives as a record's id or revision. */
+ScJson *sc_redact_issued(const ScJson *answer, const char *known);
