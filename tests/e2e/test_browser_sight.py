@@ -10,7 +10,8 @@ from harness.captures import capture
 PICTURE = base64.b64decode("R0lGODlhAgACAIAAAAAAAP///yH5BAAAAAAALAAAAAACAAIAAAIChFEAOw==")
 
 PAGE = """<!doctype html><meta charset=windows-1252><style>
-  .gone { display: none } .forced { display: block !important } .old { text-decoration: line-through }
+  .gone { display: none } .forced { display: block !important }
+  .old { text-decoration: line-through }
   .reveal { opacity: 0; transition: opacity 1s } .hover { opacity: 0; transition: opacity 1s }
 </style><body style="margin: 0">
 <div id=placed style="width: 200px; height: 40px" sitecall-unseen>a</div>
@@ -19,7 +20,8 @@ PAGE = """<!doctype html><meta charset=windows-1252><style>
   <p id=through style="visibility: visible">d</p></div>
 <div id=no-content style="content-visibility: hidden">e</div>
 <p id=no-opacity style="opacity: 0">f</p><p id=no-hover class=hover>f</p>
-<div id=sizeless style="font-size: 0"><i id=no-size>g</i><i id=sized style="font-size: 9px">h</i></div>
+<div id=sizeless style="font-size: 0"><i id=no-size>g</i>
+  <i id=sized style="font-size: 9px">h</i></div>
 <p id=no-speck style="position: absolute; width: 1px; height: 1px; overflow: hidden">i</p>
 <p id=no-clip style="position: absolute; clip: rect(0 0 0 0)">j</p>
 <p id=no-place style="position: absolute; left: -9999px">k</p>
@@ -55,7 +57,8 @@ def test_the_drawn_page_tells_what_is_seen(sitecall, site, other_host):
             {name for name in element if name.startswith("no-")})
     assert [name for name, marks in element.items() if "sitecall-struck" in marks] == ["old"]
     assert [name for name, marks in element.items() if "sitecall-modal" in marks] == ["dialog"]
-    assert element["placed"]["sitecall-box"] == "0 0 200 40" and "sitecall-box" not in element["old"]
+    assert element["placed"]["sitecall-box"] == "0 0 200 40"
+    assert "sitecall-box" not in element["old"]
     assert "hidden" not in element["forced"] and "hidden" not in element["veil"]["style"]
     assert 'sitecall-unseen="">loose<' in seen.drawn
     assert element["typed"]["value"] == 'a "b"' and "checked" in element["box"]
@@ -75,7 +78,7 @@ def test_the_drawn_page_tells_what_is_seen(sitecall, site, other_host):
     ("application/rss+xml", {}, b"<rss><channel><title>Otters</title></channel></rss>"),
     ("application/xml", {}, b"<?xml version='1.0' encoding='latin1'?><a><b>Ren\xe9</b></a>"),
 ])
-def test_an_answer_that_is_no_page_is_kept_and_not_drawn(sitecall, site, content_type, headers, body):
+def test_other_answers_are_kept_and_not_drawn(sitecall, site, content_type, headers, body):
     site.route("/", fixture.redirect("/file"))
     site.route("/file", fixture.Response(body, content_type=content_type, headers=headers))
 

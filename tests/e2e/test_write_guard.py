@@ -106,7 +106,7 @@ def test_a_read_whose_steps_send_a_post_does_not_send_it(sitecall, site):
 
     sitecall("capture", site.url, "--steps", [click("button")])
 
-    assert len(site.received("/visit", "POST")) == 1
+    assert len(site.received("/visit", "POST")) == len(site.received("/"))
     assert site.received("/order") == []
 
 

@@ -3,10 +3,13 @@
 import json
 from html.parser import HTMLParser
 
+from .sealed import unseal_bytes
+
 
 class Capture:
     def __init__(self, sitecall, name):
-        line, newline, rest = (sitecall.home / "captures" / name).read_bytes().partition(b"\n")
+        stored = unseal_bytes("captures", (sitecall.home / "captures" / name).read_bytes())
+        line, newline, rest = stored.partition(b"\n")
         self.index = json.loads(line)
         self.bodies = newline + rest
 

@@ -16,6 +16,10 @@ def unseal(label, sealed):
     """Returns the text of a value that was sealed under TEST_KEY. Any other text stays as it is."""
     if not isinstance(sealed, bytes):
         return sealed
+    return unseal_bytes(label, sealed).decode(errors="replace")
+
+
+def unseal_bytes(label, sealed):
     assert sealed[:12] == b"\0sc2" + derive(b"id")[:8]
     nonce, text, tag = sealed[12:24], sealed[24:-16], sealed[-16:]
     crypto = ctypes.CDLL(ctypes.util.find_library("crypto"))
@@ -29,4 +33,4 @@ def unseal(label, sealed):
     is_authentic = crypto.EVP_DecryptFinal_ex(gcm, plain, count)
     crypto.EVP_CIPHER_CTX_free(gcm)
     assert is_authentic
-    return plain.raw[:-1].decode(errors="replace")
+    return plain.raw[:-1]

@@ -11,12 +11,10 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "browser/wire.h"
-#include "template/rpc.h"
 #include "traffic/event_stream.h"
 #include "traffic/framing.h"
 
-#define LONG_REQUEST_MS 3000 /* a request that is open for longer is taken for a long poll */
-#define POLLING_HITS 3       /* from this request on, an endpoint is taken to be polled */
+#define DEFAULT_PATIENCE_MS 3000
 #define DOWNLOAD_START_MS 2000
 #define LAST_BODIES_MS 5000
 
@@ -32,6 +30,8 @@ typedef struct {
     ScDeadline patience; /* until when it keeps the page from being quiet */
     ScStreamTimer timer;
     bool is_multiplexed;
+    gint64 answered_at;
+    bool is_aside;
     bool is_download;
     bool whole_request;
     bool complete;
@@ -43,7 +43,6 @@ struct ScRecorder {
     GHashTable *transfers;   /* id -> Transfer */
     GHashTable *by_exchange; /* ScExchange -> Transfer */
     GHashTable *open;        /* the Transfers that are not complete */
-    GHashTable *hits;        /* endpoint -> count */
     gint64 active_at;        /* monotonic */
     size_t kept_bytes;
     int bodies_due;
@@ -70,7 +69,6 @@ ScRecorder *sc_recorder_new(ScDevtools *devtools, ScCapture *capture)
     recorder->transfers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, transfer_free);
     recorder->by_exchange = g_hash_table_new(NULL, NULL);
     recorder->open = g_hash_table_new(NULL, NULL);
-    recorder->hits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     recorder->active_at = g_get_monotonic_time();
     return recorder;
 }
@@ -82,7 +80,6 @@ void sc_recorder_free(ScRecorder *recorder)
     g_hash_table_unref(recorder->transfers);
     g_hash_table_unref(recorder->by_exchange);
     g_hash_table_unref(recorder->open);
-    g_hash_table_unref(recorder->hits);
     g_free(recorder);
 }
 
@@ -97,7 +94,7 @@ static Transfer *open_transfer(ScRecorder *recorder, const char *id)
     transfer->id = g_strdup(id);
     transfer->hops = g_ptr_array_new();
     transfer->raw_answers = g_ptr_array_new_with_free_func((GDestroyNotify)sc_json_unref);
-    transfer->patience = sc_deadline_after(LONG_REQUEST_MS);
+    transfer->patience = sc_deadline_after(DEFAULT_PATIENCE_MS);
     g_hash_table_insert(recorder->transfers, transfer->id, transfer);
     g_hash_table_add(recorder->open, transfer);
     return transfer;
@@ -154,15 +151,15 @@ static void complete_stream(Transfer *transfer)
     complete(transfer, body);
 }
 
-static bool is_polling(ScRecorder *recorder, const ScRequest *request)
+/* Pictures, fonts and beacons change no text. A stylesheet decides what is seen. */
+static void note_type(Transfer *transfer, const char *type)
 {
-    g_autofree char *operation = sc_request_operation_name(request);
-    char *endpoint = g_strdup_printf("%s %.*s %s", request->method, (int)strcspn(request->url, "?"),
-                                     request->url, operation ? operation : "");
-    int hits = GPOINTER_TO_INT(g_hash_table_lookup(recorder->hits, endpoint)) + 1;
+    ScResourceKind kind = sc_resource_kind_from_chromium(type, SC_RESOURCE_OTHER);
 
-    g_hash_table_insert(recorder->hits, endpoint, GINT_TO_POINTER(hits));
-    return hits >= POLLING_HITS;
+    transfer->is_aside = kind == SC_RESOURCE_BEACON ||
+                         (kind == SC_RESOURCE_ASSET && !sc_text_equal(type, "Stylesheet"));
+    if (transfer->is_aside)
+        transfer->patience = (ScDeadline){0};
 }
 
 static ScExchange *add_hop(Transfer *transfer, ScResourceKind kind, const ScRequest *request)
@@ -187,6 +184,7 @@ ScExchange *sc_recorder_add(ScRecorder *recorder, const ScJson *paused, int step
     ScExchange *exchange = add_hop(transfer, kind, request);
 
     exchange->step = step;
+    note_type(transfer, sc_json_get_string(paused, "resourceType"));
     if (!transfer->whole_request)
         sc_json_append_printf(recorder->capture->warnings,
                               "request %d uploads a file or a stream, which is not recorded",
@@ -194,8 +192,6 @@ ScExchange *sc_recorder_add(ScRecorder *recorder, const ScJson *paused, int step
     /* No event will ever speak of a request that has no network id. */
     if (!network_id)
         complete(transfer, NULL);
-    else if (kind != SC_RESOURCE_SCRIPT && is_polling(recorder, request))
-        transfer->patience = (ScDeadline){0};
     return exchange;
 }
 
@@ -234,6 +230,7 @@ static ScResponse *answer_hop(Transfer *transfer, const ScJson *source)
 
 static void on_request(Transfer *transfer, const ScEvent *event)
 {
+    note_type(transfer, sc_json_get_string(event->params, "type"));
     answer_hop(transfer, sc_json_get(event->params, "redirectResponse"));
 }
 
@@ -281,6 +278,7 @@ static void on_response(Transfer *transfer, const ScEvent *event)
     const char *protocol = sc_json_get_string(source, "protocol");
     const ScResponse *response = answer_hop(transfer, source);
 
+    transfer->answered_at = sc_clock_now();
     transfer->is_multiplexed = !protocol || !g_str_has_prefix(protocol, "http/1");
     if (!sc_response_is_event_stream(response))
         return;
@@ -436,7 +434,8 @@ void sc_recorder_await(ScRecorder *recorder, const ScExchange *exchange, gint64 
 {
     Transfer *transfer = g_hash_table_lookup(recorder->by_exchange, exchange);
 
-    transfer->patience = sc_deadline_after(patience_ms);
+    if (!transfer->stream && !transfer->is_download)
+        transfer->patience = patience_ms ? sc_deadline_after(patience_ms) : (ScDeadline){0};
 }
 
 void sc_recorder_abandon(ScRecorder *recorder, const ScExchange *exchange)
@@ -479,7 +478,6 @@ void sc_recorder_leave_page(ScRecorder *recorder, const char *loader_id)
 void sc_recorder_restart_quiet_time(ScRecorder *recorder)
 {
     recorder->active_at = g_get_monotonic_time();
-    g_hash_table_remove_all(recorder->hits);
 }
 
 static gboolean is_awaited(void *key, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *user_data)
@@ -499,6 +497,39 @@ gint64 sc_recorder_quiet_ms(const ScRecorder *recorder)
 bool sc_recorder_is_idle(const ScRecorder *recorder)
 {
     return g_hash_table_size(recorder->open) == 0;
+}
+
+static gboolean is_stream(void *key, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *user_data)
+{
+    return ((const Transfer *)key)->stream != NULL;
+}
+
+bool sc_recorder_has_stream(const ScRecorder *recorder)
+{
+    return g_hash_table_find(recorder->open, is_stream, NULL) != NULL;
+}
+
+bool sc_recorder_is_open(const ScRecorder *recorder, const ScExchange *exchange)
+{
+    return g_hash_table_contains(recorder->open,
+                                 g_hash_table_lookup(recorder->by_exchange, exchange));
+}
+
+bool sc_recorder_is_aside(const ScRecorder *recorder, const ScExchange *exchange)
+{
+    const Transfer *transfer = g_hash_table_lookup(recorder->by_exchange, exchange);
+
+    return transfer->is_aside;
+}
+
+gint64 sc_recorder_answer_ms(const ScRecorder *recorder, const ScExchange *exchange)
+{
+    const Transfer *transfer = g_hash_table_lookup(recorder->by_exchange, exchange);
+    const ScResponse *response = last_hop(transfer)->response;
+
+    return response && response->status / 100 == 2
+               ? MAX(transfer->answered_at - exchange->sent_at, 0)
+               : -1;
 }
 
 bool sc_recorder_is_complete(const ScRecorder *recorder, const ScExchange *exchange)

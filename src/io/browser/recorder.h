@@ -36,15 +36,26 @@ void sc_recorder_end_download(ScRecorder *recorder, const ScExchange *exchange, 
 /* Stops waiting for the requests of the page that `loader_id`'s document has replaced. */
 void sc_recorder_leave_page(ScRecorder *recorder, const char *loader_id);
 
-/* Restarts the quiet time, and forgets which endpoints were being polled. */
+/* Restarts the quiet time. */
 void sc_recorder_restart_quiet_time(ScRecorder *recorder);
 
-/* Returns how long no request has been open, which is 0 while one is. Streams, polling and
- * requests that have been open for long do not count. */
+/* Returns how long no awaited request has been open, which is 0 while one is. */
 gint64 sc_recorder_quiet_ms(const ScRecorder *recorder);
 
 /* Whether nothing at all is open, streams and sockets included. */
 bool sc_recorder_is_idle(const ScRecorder *recorder);
+
+/* Whether an event stream or a WebSocket is open. */
+bool sc_recorder_has_stream(const ScRecorder *recorder);
+
+/* Whether the exchange is still on its way, for the page that is showing. */
+bool sc_recorder_is_open(const ScRecorder *recorder, const ScExchange *exchange);
+
+/* Whether the exchange is for a picture, a font, a beacon or the like, which is never awaited. */
+bool sc_recorder_is_aside(const ScRecorder *recorder, const ScExchange *exchange);
+
+/* Returns how long a successful answer took to begin, or -1 if there is none. */
+gint64 sc_recorder_answer_ms(const ScRecorder *recorder, const ScExchange *exchange);
 
 /* Whether the exchange has ended, and its body is in the capture if it ever will be. */
 bool sc_recorder_is_complete(const ScRecorder *recorder, const ScExchange *exchange);

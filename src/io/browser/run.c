@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "browser/background.h"
 #include "browser/ending.h"
 #include "browser/guard.h"
 #include "browser/intercept.h"
@@ -20,10 +21,13 @@
 #include "template/rpc.h"
 #include "template/trigger.h"
 
-/* A QUIET time is how long the page must make no request, and a LONGEST time ends the wait anyway.
- */
+/* A QUIET time is how far ahead the page's timers are waited for, and a LONGEST time ends the wait
+ * anyway. A RESTLESS time ends it for a page whose text keeps changing. */
 #define STEP_QUIET_MS 500
 #define STEP_LONGEST_MS 5000
+#define STEP_RESTLESS_MS 1000
+#define END_RESTLESS_MS 7000
+#define KNOWN_RESTLESS_MS 1000
 #define END_QUIET_MS 800
 #define END_LONGEST_MS 15000
 #define TARGET_QUIET_MS 3000
@@ -37,6 +41,7 @@ typedef struct {
     ScTrigger *trigger; /* the run's, with its holes filled */
     ScJudge *judge;
     ScTab *tab;
+    ScBackground *background;
     bool time_ran_out; /* in the latest wait */
     bool gave_up;      /* a `wait` step outlasted the run's patience */
 } Runner;
@@ -46,6 +51,7 @@ static void runner_clear(Runner *runner)
     sc_tab_free(runner->tab);
     sc_judge_free(runner->judge);
     sc_trigger_free(runner->trigger);
+    sc_background_free(runner->background);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Runner, runner_clear)
 
@@ -73,27 +79,31 @@ static bool is_past_wall(void *user_data)
     return is_page_known(runner) && runner->tab->parsed && !shows_wall(runner);
 }
 
-static bool wait_for(Runner *runner, gint64 quiet_ms, gint64 longest_ms, bool (*is_done)(void *),
-                     GError **error)
+static bool wait_for(Runner *runner, ScWait wait, GError **error)
 {
-    ScWait wait = {quiet_ms, longest_ms, is_done, runner};
+    wait.user_data = runner;
+
     ScWaitEnd end = sc_wait(runner->tab, &wait, error);
 
-    runner->time_ran_out = end == SC_WAIT_TIME_UP;
+    runner->time_ran_out = end == SC_WAIT_TIME_UP || end == SC_WAIT_RESTLESS;
     return end != SC_WAIT_FAILED;
 }
 
 static bool wait_out_challenge(Runner *runner, GError **error)
 {
-    if (!wait_for(runner, STEP_QUIET_MS, STEP_LONGEST_MS, is_page_known, error))
-        return false;
-    return !shows_wall(runner) || wait_for(runner, CHALLENGE_MS, CHALLENGE_MS, is_past_wall, error);
+    ScWait known = {STEP_QUIET_MS, STEP_LONGEST_MS, is_page_known, .expects = true};
+    ScWait solved = {CHALLENGE_MS, CHALLENGE_MS, is_past_wall, .expects = true};
+
+    return wait_for(runner, known, error) &&
+           (!shows_wall(runner) || wait_for(runner, solved, error));
 }
 
 static bool settle(Runner *runner, GError **error)
 {
-    return wait_for(runner, STEP_QUIET_MS, STEP_LONGEST_MS, NULL, error) &&
-           wait_out_challenge(runner, error);
+    ScWait wait = {STEP_QUIET_MS, STEP_LONGEST_MS, .restless_ms = STEP_RESTLESS_MS,
+                   .before_step = true};
+
+    return wait_for(runner, wait, error) && wait_out_challenge(runner, error);
 }
 
 static bool open_page(Runner *runner, GError **error)
@@ -167,6 +177,7 @@ static bool run_step(Runner *runner, guint index, GError **error)
 
     sc_context_progress(runner->tab->browser->context, "step %u of %u: %s", index + 1, steps->len,
                         sc_step_action_name(step->action));
+    sc_background_begin_step(runner->background, step);
     runner->tab->step = (int)index;
     sc_judge_begin_step(runner->judge, step, is_last);
     sc_recorder_restart_quiet_time(runner->tab->recorder);
@@ -215,35 +226,62 @@ static bool has_sent_argument(void *user_data)
 /* A search box may wait a second after the last key, while other requests come and go. */
 static bool wait_for_typed_value(Runner *runner, GError **error)
 {
-    bool may_come = runner->run->mode == SC_RUN_LEARN_READ && runner->judge->acting &&
-                    sc_json_length(runner->run->arguments) > 0;
+    const ScRun *run = runner->run;
+    bool may_come = (run->mode == SC_RUN_LEARN_READ || (run->mode == SC_RUN_READ && !run->match)) &&
+                    runner->judge->acting && sc_json_length(run->arguments) > 0;
+    ScWait wait = {FIRST_REQUEST_MS, STEP_LONGEST_MS, has_sent_argument,
+                   .restless_ms = FIRST_REQUEST_MS};
 
-    return !may_come ||
-           wait_for(runner, FIRST_REQUEST_MS, STEP_LONGEST_MS, has_sent_argument, error);
+    return !may_come || wait_for(runner, wait, error);
+}
+
+/* The last wait of a run, after which the page is taken as it stands. */
+static bool wait_to_settle(Runner *runner, ScWait wait, GError **error)
+{
+    ScTab *tab = runner->tab;
+    ScHabits *habits = tab->options.habits;
+
+    wait.restless_ms = habits->restless ? KNOWN_RESTLESS_MS : END_RESTLESS_MS;
+    wait.follows_up = sc_run_reads(runner->run);
+    if (!wait_for(runner, wait, error))
+        return false;
+    tab->capture->unsettled = runner->time_ran_out && sc_wait_saw_change(tab);
+    habits->restless |= tab->capture->unsettled;
+    return true;
 }
 
 static bool wait_until_quiet(Runner *runner, GError **error)
 {
-    if (!wait_for(runner, END_QUIET_MS + FIRST_REQUEST_MS, END_LONGEST_MS, has_asked_for_data,
-                  error))
+    ScWait first = {END_QUIET_MS + FIRST_REQUEST_MS, END_LONGEST_MS, has_asked_for_data};
+
+    if (!wait_to_settle(runner, first, error))
         return false;
-    if (has_asked_for_data(runner) && !wait_for(runner, END_QUIET_MS, END_LONGEST_MS, NULL, error))
+    if (has_asked_for_data(runner) &&
+        !wait_to_settle(runner, (ScWait){END_QUIET_MS, END_LONGEST_MS}, error))
         return false;
     return runner->time_ran_out || wait_out_challenge(runner, error);
 }
 
-/* A tier 3 read ends with its answer. The other runs also record the requests that follow it. */
+/* What follows the target is recorded too: a write's companions, or the rest of a polled search. */
 static bool wait_for_target(Runner *runner, GError **error)
 {
-    if (!wait_for(runner, TARGET_QUIET_MS, G_MAXINT, has_target, error))
+    if (!wait_for(runner, (ScWait){TARGET_QUIET_MS, G_MAXINT, has_target, .expects = true}, error))
         return false;
-    if (!has_target(runner) || runner->run->mode == SC_RUN_READ)
+    if (!has_target(runner))
         return true;
-    return wait_for(runner, AFTER_TARGET_QUIET_MS, AFTER_TARGET_LONGEST_MS, NULL, error);
+    if (runner->run->mode == SC_RUN_LEARN_READ)
+        return wait_to_settle(runner, (ScWait){END_QUIET_MS, END_LONGEST_MS}, error);
+    if (runner->run->mode != SC_RUN_READ)
+        return wait_for(runner, (ScWait){AFTER_TARGET_QUIET_MS, AFTER_TARGET_LONGEST_MS}, error);
+    return sc_judge_best_target(runner->judge)->kind != SC_RESOURCE_FETCH ||
+           wait_to_settle(
+               runner, (ScWait){AFTER_TARGET_QUIET_MS, END_LONGEST_MS, .has_answer = true}, error);
 }
 
 static bool wait_for_end(Runner *runner, GError **error)
 {
+    if (runner->run->watch_ms)
+        return sc_wait_fixed(runner->tab, runner->run->watch_ms, error);
     if (!wait_for_typed_value(runner, error))
         return false;
     return runner->run->match ? wait_for_target(runner, error) : wait_until_quiet(runner, error);
@@ -262,11 +300,10 @@ static ScAsksFor field_showing(ScTab *tab)
 static bool check_page_whole(Runner *runner, GError **error)
 {
     const ScExchange *page = sc_judge_shown_page(runner->judge);
-    bool is_read = runner->run->mode == SC_RUN_READ || runner->run->mode == SC_RUN_LEARN_READ;
     bool broke_off = page && page->response && page->response->status == 200 && page->failure &&
                      !strstr(page->failure, "ERR_ABORTED");
 
-    if (is_read && broke_off && !has_target(runner))
+    if (sc_run_reads(runner->run) && broke_off && !has_target(runner))
         return sc_fail(error, SC_ERROR_SERVER, "the page did not arrive whole (%s)", page->failure);
     return true;
 }
@@ -281,12 +318,37 @@ static bool check_write_whole(const Runner *runner, const ScExchange *target, GE
                    "the page's request uploads a file, which cannot be sent for it");
 }
 
+static bool is_same_request(const ScRequest *one, const ScRequest *other)
+{
+    return sc_text_equal(one->method, other->method) && sc_text_equal(one->url, other->url) &&
+           (one->body && other->body ? g_bytes_equal(one->body, other->body)
+                                     : one->body == other->body);
+}
+
+/* A search that fills up is whole only in the last answer to the same request. */
+static const ScExchange *latest_poll(const Runner *runner, const ScExchange *target)
+{
+    const GPtrArray *exchanges = runner->tab->capture->exchanges;
+
+    if (!target || runner->run->mode != SC_RUN_READ)
+        return target;
+    for (guint i = exchanges->len; i-- > (guint)target->id;) {
+        const ScExchange *later = exchanges->pdata[i];
+
+        if (later->response && later->response->status == 200 && !later->body_missing &&
+            is_same_request(later->request, target->request))
+            return later;
+    }
+    return target;
+}
+
 static ScRunResult *collect(Runner *runner, GError **error)
 {
     ScTab *tab = runner->tab;
     ScCapture *capture = tab->capture;
     g_autoptr(ScRunResult) result = g_new0(ScRunResult, 1);
 
+    sc_patience_conclude(tab->patience);
     result->ending = sc_ending_describe(tab, runner->time_ran_out);
     result->confirms = g_ptr_array_ref(runner->judge->confirms);
     if (runner->time_ran_out)
@@ -303,7 +365,7 @@ static ScRunResult *collect(Runner *runner, GError **error)
     sc_json_merge(capture->examples, runner->run->arguments);
     capture->trigger = sc_trigger_to_json(runner->run->trigger);
     capture->duration_ms = sc_clock_now() - capture->started_at;
-    result->target = sc_judge_best_target(runner->judge);
+    result->target = latest_poll(runner, sc_judge_best_target(runner->judge));
     result->page = sc_judge_shown_page(runner->judge);
     if (!check_write_whole(runner, result->target, error))
         return NULL;
@@ -321,9 +383,12 @@ static bool open_tab(Runner *runner, ScBrowser *browser, GError **error)
         .timeout_ms = run->timeout_ms,
         .patience_ms = run->patience_ms,
         .refuses_sockets = sc_run_guards_writes(run),
-        .judge = sc_judge_request,
-        .accepts_confirm = sc_judge_confirm,
-        .user_data = runner->judge,
+        .skips_hung_scripts = sc_run_reads(run),
+        .arguments = run->arguments,
+        .habits = run->habits,
+        .judge = sc_background_request,
+        .accepts_confirm = sc_background_confirm,
+        .user_data = runner->background,
     };
 
     runner->tab = runner->judge->tab = sc_tab_open(browser, &options, runner->trigger->url, error);
@@ -340,6 +405,7 @@ ScRunResult *sc_browser_run(ScBrowser *browser, const ScRun *run, GError **error
 
     if (!runner.trigger || !sc_steps_check(runner.trigger->steps, error))
         return NULL;
+    runner.background = sc_background_new(runner.judge, runner.trigger);
     sc_context_progress(browser->context, "loading the page");
     if (!open_tab(&runner, browser, error) || !open_page(&runner, error))
         return NULL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "browser/browser.h"
+#include "browser/habits.h"
 #include "spec/spec.h"
 #include "traffic/capture.h"
 
@@ -54,12 +55,14 @@ typedef struct {
      * arguments. */
     bool (*is_target)(const ScRequest *request, void *user_data);
     void *user_data;
+    ScHabits *habits; /* of earlier loads of the same pages; this one adds to them */
     ScVeto veto;
     const char *user_agent; /* in place of the browser's own */
     gint64 timeout_ms;      /* for each page load, step and wait; 0 for the default */
     /* If not 0, the longest that a step waits for its element. A `wait` that runs out then ends the
      * steps, and is no failure. */
     gint64 patience_ms;
+    gint64 watch_ms; /* if not 0, the loaded page is watched for this long, settled or not */
 } ScRun;
 
 typedef enum {

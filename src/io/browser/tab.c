@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/limits.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "browser/download.h"
 #include "browser/events.h"
@@ -13,6 +14,7 @@
 #include "browser/wire.h"
 
 #define CLOSE_MS 5000
+#define HUNG_SCRIPT_MS 4000
 
 ScDeadline sc_tab_deadline(const ScTab *tab)
 {
@@ -69,6 +71,9 @@ ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *
         tab->options.timeout_ms = SC_DEFAULT_TIMEOUT_MS;
     tab->capture = sc_capture_new(SC_CAPTURE_BROWSER, url, sc_clock_now());
     tab->recorder = sc_recorder_new(tab->devtools, tab->capture);
+    if (!options->habits)
+        tab->options.habits = tab->own_habits = sc_habits_new();
+    tab->patience = sc_patience_new(tab->recorder, tab->options.habits, tab->capture->url);
     tab->step = -1;
     tab->sealed = true;
     tab->members = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -101,6 +106,7 @@ ScCapture *sc_tab_close(ScTab *tab)
 {
     tab->sealed = true;
     sc_devtools_listen(tab->devtools, sc_events_handle, tab);
+    sc_intercept_review(tab);
     if (tab->context_id)
         dispose_context(tab);
     sc_devtools_listen(tab->devtools, NULL, NULL);
@@ -115,6 +121,8 @@ void sc_tab_free(ScTab *tab)
         sc_capture_free(sc_tab_close(tab));
     if (tab->block_socket >= 0)
         close(tab->block_socket);
+    sc_patience_free(tab->patience);
+    sc_habits_free(tab->own_habits);
     sc_recorder_free(tab->recorder);
     g_hash_table_unref(tab->members);
     g_hash_table_unref(tab->frame_sessions);
@@ -150,6 +158,48 @@ static bool was_answered(const char *net_error)
            strstr(net_error, "AUTH_CREDENTIALS");
 }
 
+static void block_hung_scripts(ScTab *tab)
+{
+    const GPtrArray *scripts = tab->options.habits->hung_scripts;
+    g_autoptr(ScJson) urls = sc_json_new_array();
+
+    if (!tab->options.skips_hung_scripts || scripts->len == 0)
+        return;
+    for (guint i = 0; i < scripts->len; i++)
+        sc_json_append_printf(urls, "%s*", (const char *)scripts->pdata[i]);
+    sc_devtools_post(tab->devtools, tab->session, "Network.setBlockedURLs", "{'urls':%p}",
+                     (void *)urls);
+}
+
+/* A script that never comes keeps the rest of its page from being parsed, and a request that has
+ * left cannot be failed. So the page is loaded again without it. */
+static bool reload_without_hung_scripts(ScTab *tab)
+{
+    GPtrArray *hung = tab->options.habits->hung_scripts;
+    guint known = hung->len;
+
+    if (!tab->options.skips_hung_scripts || tab->step >= 0 || !tab->page ||
+        !sc_method_is_safe(tab->page->request->method))
+        return false;
+    for (guint i = (guint)tab->page->id; i < tab->capture->exchanges->len; i++) {
+        const ScExchange *exchange = tab->capture->exchanges->pdata[i];
+        g_autofree char *url = NULL;
+
+        if (exchange->kind != SC_RESOURCE_SCRIPT || exchange->response ||
+            sc_clock_now() - exchange->sent_at < HUNG_SCRIPT_MS ||
+            !sc_recorder_is_open(tab->recorder, exchange) ||
+            sc_url_same_site(exchange->request->url, tab->page->request->url))
+            continue;
+        url = g_strndup(exchange->request->url, strcspn(exchange->request->url, "?"));
+        sc_names_add(hung, url);
+    }
+    if (hung->len == known)
+        return false;
+    block_hung_scripts(tab);
+    sc_devtools_post(tab->devtools, tab->session, "Page.reload", "{}");
+    return true;
+}
+
 bool sc_tab_load(ScTab *tab, const char *url, GError **error)
 {
     g_autoptr(ScUrl) address = sc_url_parse(url, error);
@@ -159,6 +209,7 @@ bool sc_tab_load(ScTab *tab, const char *url, GError **error)
 
     if (!address)
         return false;
+    block_hung_scripts(tab);
 
     g_autoptr(ScJson) result = sc_devtools_call(tab->devtools, tab->session, deadline, &failure,
                                                 "Page.navigate", "{'url':%s}", url);
@@ -179,6 +230,8 @@ bool sc_tab_load(ScTab *tab, const char *url, GError **error)
            (tab->documents == earlier_documents || !tab->parsed)) {
         if (sc_deadline_passed(deadline))
             return fail_slow_load(address, tab, error);
+        if (reload_without_hung_scripts(tab))
+            earlier_documents = tab->documents;
         if (!sc_tab_pump(tab, error))
             return false;
     }

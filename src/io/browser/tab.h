@@ -2,6 +2,7 @@
  * their requests is recorded, and leaves only if the veto and the judge allow it. */
 #pragma once
 
+#include "browser/patience.h"
 #include "browser/process.h"
 #include "browser/recorder.h"
 #include "browser/run.h"
@@ -16,12 +17,15 @@ typedef enum {
 /* Everything is borrowed, and any pointer may be NULL. */
 typedef struct {
     const ScCredentials *credentials;
+    const ScJson *arguments;
+    ScHabits *habits;
     ScVeto veto;
     const char *user_agent;
     gint64 timeout_ms;
-    gint64 patience_ms;   /* for the element of a step; 0 for `timeout_ms` */
-    bool refuses_sockets; /* WebSocket, WebTransport and WebRTC, whose data nobody can judge */
-    bool has_user;        /* a person answers its dialogs */
+    gint64 patience_ms;      /* for the element of a step; 0 for `timeout_ms` */
+    bool refuses_sockets;    /* WebSocket, WebTransport and WebRTC, whose data nobody can judge */
+    bool skips_hung_scripts; /* a page that another site's script holds up is loaded without it */
+    bool has_user;           /* a person answers its dialogs */
     ScRuling (*judge)(ScExchange *exchange, void *user_data);
     bool (*accepts_confirm)(const char *question, const char *url, void *user_data);
     void *user_data;
@@ -33,6 +37,8 @@ typedef struct {
     ScTabOptions options;
     ScCapture *capture;
     ScRecorder *recorder;
+    ScPatience *patience;
+    ScHabits *own_habits; /* if the options gave none */
     char *context_id;
     char *frame_id; /* the main frame */
     char *session;  /* the DevTools session of the page */
@@ -42,6 +48,8 @@ typedef struct {
     char *url;              /* the address showing */
     int documents;          /* how many the page has shown */
     bool parsed;            /* DOMContentLoaded has fired in the one showing */
+    gint64 changes;         /* how often its text has changed */
+    gint64 changed_at;      /* monotonic */
     bool has_other_targets; /* frames, workers or popups, whose timers cannot be seen */
     bool gone;              /* the page was closed, by its user or by itself */
     bool sealed;            /* nothing leaves, and the page's documents are answered as blank */

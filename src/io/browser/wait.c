@@ -1,62 +1,175 @@
 #include "browser/wait.h"
 
+#include <string.h>
+
 #include "browser/scripts.h"
 
 /* The least quiet time. It lets work that no timer shows, such as IndexedDB, get going. */
 #define STILL_MS 120
+#define DRAWN_MS 50        /* the same, after the text has changed */
+#define QUESTION_MS 60     /* between two questions to the page */
+#define RESTLESS_CHANGES 4 /* a slow page may take this many to draw itself */
+#define CHANGING_MS 2500
+#define RECENT_MARGIN_MS 50
+#define HIDDEN_WORK_MS 800 /* for frames and workers, whose timers cannot be seen */
+#define STREAM_MS 300      /* for an open stream, and for a `load` event that a picture holds up */
 
-/* Asks whether the page has nothing scheduled. Getting any answer also shows that the page's
- * thread has caught up, and was not just too busy to send a request. */
-static bool ask_if_idle(ScTab *tab, gint64 horizon_ms, bool *still, GError **error)
+/* What timers.js said of the page. */
+typedef struct {
+    bool answered; /* false if the document went away meanwhile */
+    bool due;
+    bool leaving;
+    bool loaded;
+    ScLook look;
+} Report;
+
+typedef struct {
+    int count;
+    gint64 since; /* monotonic */
+} Streak;
+
+static gint64 age_ms(gint64 monotonic)
 {
-    g_autoptr(ScJson) question = sc_json_new_object();
+    return (g_get_monotonic_time() - monotonic) / G_TIME_SPAN_MILLISECOND;
+}
 
-    sc_json_set_integer(question, "horizon", horizon_ms);
+/* Returns how long neither a request nor the text has stirred. */
+static gint64 calm_ms(const ScTab *tab)
+{
+    return MIN(sc_recorder_quiet_ms(tab->recorder), age_ms(tab->changed_at));
+}
 
+static ScJson *question_for(const ScTab *tab, const ScWait *wait)
+{
+    ScJson *question = sc_json_new_object();
+    const ScResponse *page = tab->page ? tab->page->response : NULL;
+    gint64 quiet_ms = sc_recorder_quiet_ms(tab->recorder);
+    gint64 recent_ms = wait->follows_up ? sc_patience_argument_age(tab->patience) : 0;
+    ScJson *values = sc_json_set_array(question, "values");
+
+    sc_json_set_integer(question, "quiet", quiet_ms);
+    sc_json_set_integer(question, "horizon", wait->quiet_ms);
+    sc_json_set_integer(question, "recent", recent_ms ? recent_ms + RECENT_MARGIN_MS : -1);
+    sc_json_set_boolean(question, "strict", wait->expects);
+    sc_json_set_boolean(question, "waits", quiet_ms >= STILL_MS);
+    sc_json_set_string(question, "refresh", page ? sc_headers_get(page->headers, "refresh") : NULL);
+    for (size_t i = 0; i < sc_json_length(tab->options.arguments); i++) {
+        const char *value = sc_json_scalar_text(sc_json_at(tab->options.arguments, i));
+
+        /* A number is found on any page. */
+        if (value && value[strspn(value, "0123456789.")] && !wait->before_step)
+            sc_json_append_string(values, value);
+    }
+    return question;
+}
+
+static void note_changes(ScTab *tab, const ScJson *answer)
+{
+    gint64 changes = sc_json_get_integer(answer, "changes", tab->changes);
+
+    if (changes == tab->changes)
+        return;
+    tab->changes = changes;
+    tab->changed_at = g_get_monotonic_time() -
+                      sc_json_get_integer(answer, "changedAgo", 0) * G_TIME_SPAN_MILLISECOND;
+    sc_patience_note_change(tab->patience);
+}
+
+/* Getting any answer also shows that the page's thread has caught up, and was not just too busy to
+ * send a request. */
+static bool ask_page(ScTab *tab, const ScWait *wait, Report *report, GError **error)
+{
+    g_autoptr(ScJson) question = question_for(tab, wait);
     g_autoptr(ScJson) answer = sc_tab_call(tab, sc_script_still, question, error);
 
-    *still = sc_json_is_true(answer);
+    *report = (Report){
+        .answered = sc_json_type(answer) == SC_JSON_OBJECT,
+        .due = sc_json_get_boolean(answer, "due"),
+        .leaving = sc_json_get_boolean(answer, "leaving"),
+        .loaded = sc_json_get_boolean(answer, "loaded"),
+        .look = {.sparse = sc_json_get_boolean(answer, "sparse"),
+                 .busy = sc_json_get_boolean(answer, "busy"),
+                 .echoes = sc_json_get_boolean(answer, "echoes"),
+                 .has_answer = wait->has_answer,
+                 .before_step = wait->before_step},
+    };
+    note_changes(tab, answer);
+    sc_patience_review(tab->patience, &report->look);
     return answer != NULL;
 }
 
-/* Whether timers.js sees all that could still send a request. */
-static bool is_transparent(const ScTab *tab)
+/* Returns how long the page must be calm for the sake of what timers.js cannot see. */
+static gint64 blind_ms(const ScTab *tab, const ScWait *wait, const Report *report)
 {
-    return !tab->has_other_targets && sc_recorder_is_idle(tab->recorder);
+    bool has_stream = sc_recorder_has_stream(tab->recorder);
+    bool is_needed = wait->expects || (report->look.sparse && !report->look.echoes);
+
+    if (wait->has_answer)
+        return 0;
+    if (!report->answered)
+        return wait->quiet_ms;
+    if (!tab->has_other_targets && !has_stream && report->loaded)
+        return wait->expects && !sc_recorder_is_idle(tab->recorder) ? wait->quiet_ms : 0;
+    if (is_needed || (tab->has_other_targets && tab->step >= 0))
+        return wait->quiet_ms;
+    return MIN(wait->quiet_ms, tab->has_other_targets || (has_stream && tab->step >= 0)
+                                   ? HIDDEN_WORK_MS
+                                   : STREAM_MS);
+}
+
+static bool has_settled(const ScTab *tab, const ScWait *wait, const Report *report)
+{
+    return !report->due && (!report->leaving || wait->has_answer) &&
+           !sc_patience_expects_repeat(tab->patience) &&
+           calm_ms(tab) >= MAX(blind_ms(tab, wait, report), DRAWN_MS);
+}
+
+/* Counts one more change, and returns whether the page has been changing for too long. */
+static bool is_restless(Streak *streak, const ScWait *wait)
+{
+    if (streak->count++ == 0)
+        streak->since = g_get_monotonic_time();
+    return wait->restless_ms && streak->count > RESTLESS_CHANGES &&
+           age_ms(streak->since) >= wait->restless_ms;
 }
 
 ScWaitEnd sc_wait(ScTab *tab, const ScWait *wait, GError **error)
 {
     ScDeadline deadline = sc_deadline_after(MIN(wait->longest_ms, tab->options.timeout_ms));
-    ScDeadline next_question = {0};
+    ScDeadline next_question = sc_deadline_after(STILL_MS);
+    Streak streak = {0};
+    gint64 asked_at_quiet_ms = 0;
 
     while (!wait->is_done || !wait->is_done(wait->user_data)) {
         gint64 quiet_ms = sc_recorder_quiet_ms(tab->recorder);
-        bool long_enough = quiet_ms >= wait->quiet_ms;
-        bool still = false;
+        gint64 changed_at = tab->changed_at;
+        Report report;
 
         if (sc_deadline_passed(deadline))
             return SC_WAIT_TIME_UP;
         if (tab->gone)
             return SC_WAIT_QUIET;
-
-        bool may_be_still =
-            quiet_ms >= STILL_MS && is_transparent(tab) && sc_deadline_passed(next_question);
-
-        if (long_enough || may_be_still) {
-            if (!ask_if_idle(tab, wait->quiet_ms - quiet_ms, &still, error))
+        if (sc_deadline_passed(next_question) ||
+            (quiet_ms >= STILL_MS && asked_at_quiet_ms < STILL_MS)) {
+            if (!ask_page(tab, wait, &report, error))
                 return SC_WAIT_FAILED;
-
-            bool stayed_quiet = sc_recorder_quiet_ms(tab->recorder) >= quiet_ms;
-
-            if (stayed_quiet && (long_enough || (still && is_transparent(tab))))
+            if (quiet_ms >= STILL_MS && sc_recorder_quiet_ms(tab->recorder) >= quiet_ms &&
+                has_settled(tab, wait, &report))
                 return SC_WAIT_QUIET;
-            next_question = sc_deadline_after(STILL_MS);
+            if (tab->changed_at != changed_at && is_restless(&streak, wait))
+                return SC_WAIT_RESTLESS;
+            asked_at_quiet_ms = quiet_ms;
+            next_question = sc_deadline_after(quiet_ms >= STILL_MS ? QUESTION_MS : STILL_MS);
         }
         if (!sc_tab_pump(tab, error))
             return SC_WAIT_FAILED;
     }
     return SC_WAIT_DONE;
+}
+
+bool sc_wait_saw_change(const ScTab *tab)
+{
+    return age_ms(tab->changed_at) < CHANGING_MS;
 }
 
 bool sc_wait_fixed(ScTab *tab, gint64 milliseconds, GError **error)

@@ -2,6 +2,7 @@
  * rules that they keep. Everything that talks to a site does so through one. */
 #pragma once
 
+#include "browser/habits.h"
 #include "classify/classify.h"
 #include "extract/answer.h"
 #include "policy/access.h"
@@ -30,6 +31,7 @@ typedef struct {
     bool names_itself;          /* sends our own user agent in place of a browser's */
     bool basic_refused;         /* the last request with the session's Basic password got a 401 */
     ScCost cost;
+    ScHabits *habits; /* of the pages that it has loaded; NULL before the first */
 
     /* These describe the last SC_ERROR_RATE that came as an error, and not as an answer. */
     gint64 retry_after_ms;

@@ -84,6 +84,9 @@ ScRunResult *sc_page_run(ScClient *client, const ScRun *run, GError **error)
     ScRun ruled = *run;
     ScBrowser *browser = wait_to_load(client, run, error) ? sc_send_browser(client, error) : NULL;
 
+    if (!client->habits)
+        client->habits = sc_habits_new();
+    ruled.habits = client->habits;
     ruled.credentials = client->credentials;
     ruled.veto = sc_client_veto(client);
     ruled.user_agent = client->names_itself ? SC_USER_AGENT : NULL;

@@ -104,8 +104,8 @@ const ScExchange *sc_capture_stopped_action(const ScCapture *capture)
     for (guint i = 0; i < choices->len; i++) {
         const ScExchange *exchange = ((const ScChoice *)choices->pdata[i])->exchange;
 
-        if (exchange->stopped && exchange->step >= 0 && exchange->kind != SC_RESOURCE_BEACON &&
-            !is_optional_step(capture, exchange->step) &&
+        if (exchange->stopped && exchange->step >= 0 && !exchange->background &&
+            exchange->kind != SC_RESOURCE_BEACON && !is_optional_step(capture, exchange->step) &&
             sc_url_same_site(exchange->request->url, capture->url))
             return exchange;
     }

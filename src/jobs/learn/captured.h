@@ -25,7 +25,7 @@ bool sc_capture_check_answered(const ScCapture *capture, const ScExchange *excha
                                GError **error);
 
 /* Returns the likeliest action among the requests to the page's own site that the steps sent and
- * the guard stopped, or NULL if there is none. */
+ * the guard stopped, or NULL if there is none. A background request is never one. */
 const ScExchange *sc_capture_stopped_action(const ScCapture *capture);
 
 /* Returns "GET https://host/path", without the query. */

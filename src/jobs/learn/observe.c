@@ -1,9 +1,15 @@
 #include "learn/observe.h"
 
+#include "learn/captured.h"
+#include "learn/leftovers.h"
 #include "store/sessions.h"
 #include "store/sites.h"
+#include "template/rpc.h"
 #include "template/trigger.h"
 #include "transport/attempt.h"
+
+#define WATCH_MARGIN_MS 300
+#define LONGEST_WATCH_MS 6000
 
 static ScCapture *fetch_page(ScClient *client, const ScWatch *watch, const char *url,
                              GError **error)
@@ -17,7 +23,72 @@ static ScCapture *fetch_page(ScClient *client, const ScWatch *watch, const char 
     return capture;
 }
 
-static ScCapture *load_page(ScClient *client, const ScWatch *watch, GError **error)
+static ScRunResult *run_page(ScClient *client, const ScRun *run, GError **error)
+{
+    g_autoptr(ScCredentials) before = sc_credentials_copy(client->credentials);
+    ScRunResult *result = sc_page_run(client, run, error);
+
+    if (result && sc_json_length(run->arguments))
+        sc_leftovers_undo(client->credentials, before, run->arguments);
+    return result;
+}
+
+static bool is_unexplained(const ScExchange *exchange)
+{
+    return exchange->stopped && exchange->step >= 0 && !exchange->background &&
+           exchange->kind == SC_RESOURCE_FETCH;
+}
+
+/* Returns the last stopped request that may be the page's own and yet would be taken for a step's
+ * doing, or NULL. A write's only stopped request is no riddle. */
+static const ScExchange *doubtful_request(const ScWatch *watch, const ScCapture *capture)
+{
+    const ScExchange *last = NULL;
+    int count = 0;
+
+    if (watch->match || (!watch->write && !sc_capture_stopped_action(capture)))
+        return NULL;
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *exchange = capture->exchanges->pdata[i];
+
+        if (is_unexplained(exchange) && !sc_request_is_read(exchange->request)) {
+            last = exchange;
+            count++;
+        }
+    }
+    return count > (watch->write ? 1 : 0) ? last : NULL;
+}
+
+/* Watches the page without its steps for as long as it took to send the doubtful request, and marks
+ * in the capture what it sends by itself. Returns whether that explained anything. */
+static bool explain_by_stepless_load(ScClient *client, const ScRun *stepped, ScCapture *capture,
+                                     const ScExchange *doubtful)
+{
+    g_autoptr(GPtrArray) no_steps = g_ptr_array_new();
+    ScTrigger trigger = *stepped->trigger;
+    ScRun run = *stepped;
+    bool explained = false;
+
+    trigger.steps = no_steps;
+    run.trigger = &trigger;
+    run.watch_ms = MIN(doubtful->sent_at - sc_capture_find(capture, 1)->sent_at + WATCH_MARGIN_MS,
+                       LONGEST_WATCH_MS);
+
+    g_autoptr(ScRunResult) stepless = run_page(client, &run, NULL);
+
+    if (!stepless)
+        return false;
+    sc_habits_compare(client->habits, stepless->capture, capture);
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        ScExchange *exchange = capture->exchanges->pdata[i];
+
+        if (is_unexplained(exchange) && sc_habits_explain(client->habits, exchange->request))
+            exchange->background = explained = true;
+    }
+    return explained;
+}
+
+static ScRunResult *run_and_explain(ScClient *client, const ScWatch *watch, GError **error)
 {
     ScRun run = {
         .mode = watch->write ? SC_RUN_LEARN_WRITE : SC_RUN_LEARN_READ,
@@ -27,7 +98,20 @@ static ScCapture *load_page(ScClient *client, const ScWatch *watch, GError **err
         .match = watch->match,
         .patience_ms = watch->patience_ms,
     };
-    g_autoptr(ScRunResult) result = sc_page_run(client, &run, error);
+    g_autoptr(ScRunResult) result = run_page(client, &run, error);
+    const ScExchange *doubtful =
+        result && !client->habits->seen_stepless ? doubtful_request(watch, result->capture) : NULL;
+
+    /* A read's page may have given up when its own request failed. Now that one will be parked. */
+    if (doubtful && explain_by_stepless_load(client, &run, result->capture, doubtful) &&
+        !watch->write && !sc_capture_stopped_action(result->capture))
+        return run_page(client, &run, error);
+    return g_steal_pointer(&result);
+}
+
+static ScCapture *load_page(ScClient *client, const ScWatch *watch, GError **error)
+{
+    g_autoptr(ScRunResult) result = run_and_explain(client, watch, error);
 
     if (!result)
         return NULL;

@@ -17,8 +17,9 @@ typedef struct {
 
 /* Runs the trigger in a browser and returns the capture. Where the runtime allows no browser and
  * the trigger is a plain address, it fetches that page alone. The cookies earned go to the client's
- * stored session, and the capture's trigger lists the `confirms` that a write accepted. A write
- * with no steps, whose address may itself act, is refused with SC_ERROR_INPUT. */
+ * stored session, without what the page kept of the examples, and the capture's trigger lists the
+ * `confirms` that a write accepted. A write with no steps, whose address may itself act, is refused
+ * with SC_ERROR_INPUT. */
 ScCapture *sc_observe(ScClient *client, const ScWatch *watch, GError **error);
 
 /* Returns a client for work on an address that is not yet an operation's. It carries the session of

@@ -1,2 +1,2 @@
-// Whether the page has nothing scheduled for the next `horizon` milliseconds. See timers.js.
-({ horizon }) => window[Symbol.for('isStill')]?.(horizon) ?? false
+// Asks timers.js how the page stands. A document that lacks it has no scripts of a site.
+(/** @type {object} */ question) => window[Symbol.for('report')]?.(question) ?? { loaded: true }
