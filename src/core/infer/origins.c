@@ -91,7 +91,9 @@ static bool is_public(const ScCapture *capture, const ScExchange *exchange)
 {
     if (exchange->kind == SC_RESOURCE_SCRIPT)
         return sc_is_public_script(capture, exchange);
-    return !has_credentials(capture, exchange->request) && !carries_a_token(exchange->request);
+    /* A POST with no cookie may be the sign-in itself. */
+    return sc_method_is_safe(exchange->request->method) &&
+           !has_credentials(capture, exchange->request) && !carries_a_token(exchange->request);
 }
 
 /* A build's id also shows in the addresses of its scripts. */
