@@ -66,6 +66,16 @@ def test_a_search_is_whole_once_its_polling_ends(sitecall, site):
     assert "otter three" in capture(sitecall, site.url, "--example", "q=otter").drawn
 
 
+def test_a_steps_slow_answer_is_waited_for_although_rows_are_showing(sitecall, shop):
+    shop.route("/more", lambda request: shop.closing.wait(1.5) or rows("later"))
+    shop.route("/", SEARCH + """<script>find('otter').then(show)</script>
+        <button onclick="fetch('/more').then((it) => it.json()).then(show)">More</button>""")
+
+    seen = capture(sitecall, shop.url, "--example", "q=otter", "--steps", [click("button")])
+
+    assert "later three" in seen.drawn
+
+
 def test_a_page_that_keeps_changing_is_unsettled(sitecall, site):
     site.route("/", """<body><script>setInterval(() =>
         document.body.append(document.createElement('p'), 'news'), 50)</script>""")

@@ -38,7 +38,7 @@ void sc_background_begin_step(ScBackground *background, const ScStep *step)
         sc_habits_watch(tab->options.habits, tab->capture);
     background->has_acted = true;
     background->has_fetched = false;
-    sc_patience_forget(tab->patience);
+    sc_patience_forget(tab->patience, true);
 }
 
 /* Rows that a page reports back hold the argument too, but only inside longer values. */

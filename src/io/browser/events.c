@@ -146,7 +146,7 @@ static bool on_navigated(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError 
     tab->documents++;
     tab->parsed = false;
     tab->changes = 0;
-    sc_patience_forget(tab->patience);
+    sc_patience_forget(tab->patience, false);
     show_address(tab, url);
     sc_recorder_leave_page(tab->recorder, sc_json_get_string(frame, "loaderId"));
     return true;

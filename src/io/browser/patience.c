@@ -36,6 +36,7 @@ struct ScPatience {
     GPtrArray *open;       /* of Open */
     ScLook look;
     gint64 argument_sent_at;
+    bool owes_answer; /* no request with an argument has been answered since the latest step */
     bool argument_repeated;
     bool argument_shown; /* the page has changed since an argument was sent */
 };
@@ -98,19 +99,21 @@ static gint64 first_answer_ms(const ScPatience *patience, const Open *open)
     const ScLook *look = &patience->look;
     bool is_foreign = !sc_url_same_site(exchange->request->url, patience->url);
     bool is_data = exchange->kind == SC_RESOURCE_FETCH;
+    /* Until a step has its answer, the rows showing may be those from before it. */
+    bool has_rows = look->echoes && !(patience->owes_answer && exchange->step >= 0);
 
     if (look->has_answer)
         return 0;
     if (waits_at_cursor(patience, open))
         return ASIDE_MS;
     /* Trackers are told the search words too. */
-    if (open->carries_argument && is_data && !(is_foreign && look->echoes))
+    if (open->carries_argument && is_data && !(is_foreign && has_rows))
         return SLOW_ANSWER_MS;
     if (exchange->background || g_hash_table_contains(patience->habits->unanswered, open->key))
         return 0;
     if (is_waiting(look))
         return FIRST_ANSWER_MS + (is_foreign ? 0 : BEFORE_STEP_MS);
-    if ((is_data && look->echoes) || (is_foreign && !is_data && !open->carries_argument))
+    if ((is_data && has_rows) || (is_foreign && !is_data && !open->carries_argument))
         return ASIDE_MS;
     return look->before_step ? BEFORE_STEP_MS : FIRST_ANSWER_MS;
 }
@@ -134,6 +137,8 @@ static void drop_ended(ScPatience *patience)
         /* The page may ask again before the body of an answer has reached us. */
         if (endpoint && took_ms >= 0) {
             patience->argument_repeated |= open->is_repeat && open->carries_argument;
+            patience->owes_answer &= exchange->kind != SC_RESOURCE_FETCH || exchange->background ||
+                                     !open->carries_argument;
             endpoint->took_ms = took_ms;
             endpoint->parameters = count_parameters(exchange);
         }
@@ -231,8 +236,10 @@ void sc_patience_note_change(ScPatience *patience)
     patience->argument_shown = patience->argument_sent_at != 0;
 }
 
-void sc_patience_forget(ScPatience *patience)
+void sc_patience_forget(ScPatience *patience, bool for_step)
 {
+    drop_ended(patience);
+    patience->owes_answer = for_step;
     g_hash_table_remove_all(patience->endpoints);
     patience->argument_repeated = false;
 }

@@ -32,7 +32,7 @@ void sc_patience_review(ScPatience *patience, const ScLook *look);
 void sc_patience_note_change(ScPatience *patience);
 
 /* A step or a new page makes every request a first one again. */
-void sc_patience_forget(ScPatience *patience);
+void sc_patience_forget(ScPatience *patience, bool for_step);
 
 /* Whether a repeat is on its way that may yet be answered as fast as the one before. */
 bool sc_patience_expects_repeat(const ScPatience *patience);

@@ -25,6 +25,8 @@ static ScCapture *sample_capture(void)
     last->redirected_from = 1;
     last->failure = g_strdup("reset");
     capture->rendered_html = sc_bytes_from_text("<p>é</p>");
+    capture->charset = g_strdup("Shift_JIS");
+    capture->unsettled = last->background = true;
     sc_json_set_string(capture->examples, "q", "otter");
     sc_jar_put(capture->credentials->cookies, cookie);
     sc_credentials_put(capture->credentials, SC_SECRET_BASIC, "https://a.test", "alice", "pw");
@@ -52,6 +54,8 @@ static void test_survives_the_disk(void)
     g_assert_true(g_bytes_equal(bytes, again));
     g_assert_cmpmem(g_bytes_get_data(post->body, NULL), g_bytes_get_size(post->body), binary,
                     sizeof binary);
+    g_assert_cmpstr(read->charset, ==, "Shift_JIS");
+    g_assert_true(read->unsettled && sc_capture_find(read, 3)->background);
     g_assert_cmpuint(post->headers->len, ==, 2);
     g_assert_null(sc_capture_find(read, 3)->request->body);
     g_assert_null(sc_capture_find(read, 3)->response);
