@@ -5,6 +5,7 @@
   /**
    * @typedef {object} Timer Times are by performance.now().
    * @property {number} born
+   * @property {number} delay
    * @property {number} due
    * @property {boolean} repeats
    * @property {number[]} runs The last two runs of it, or of the timers that led to it.
@@ -13,7 +14,7 @@
    * @typedef {object} Question All are milliseconds but the last two.
    * @property {number} quiet How long nothing has happened.
    * @property {number} horizon How long after that a timer still matters.
-   * @property {number} recent Timers younger than this follow from a step or an argument.
+   * @property {number} recent Timers younger than this follow a request with an argument.
    * @property {boolean} strict Every timer matters, however often it has run in vain.
    * @property {string[]} values The arguments, if the page is to say whether it shows them.
    */
@@ -21,7 +22,10 @@
   const LONGEST_TURN_MS = 250;
   const TRIAL_MS = 300; // how long a repeating timer may run in vain before it is ignored
   const NEAR_MS = 800;
-  const FOLLOW_UP_MS = 2200; // a debounce, or the pause between two polls of a search
+  // The pause between two polls of a search. Caches set timers of two seconds after every answer, so
+  // those count only on a page that looks unfinished.
+  const POLL_MS = 1600;
+  const SLOW_POLL_MS = 3000;
   const WAITING_PAGE_MS = 6000;
   const LEAVING_MS = 10000;
   const RELOAD_MS = 3000;
@@ -49,7 +53,7 @@
         }
         const delay = kind === 'timer' ? Number(rest[0]) || 0 : 0;
         const goesOn = running && !repeats && String(running.callback) === String(callback);
-        const timer = { born: now(), due: now() + delay, repeats, runs: goesOn ? running.runs : [], callback };
+        const timer = { born: now(), delay, due: now() + delay, repeats, runs: goesOn ? running.runs : [], callback };
         const id = Reflect.apply(original, self, [function (...values) {
           if (repeats) timer.due = now() + delay;
           else timers.delete(key);
@@ -168,13 +172,14 @@
     changes++;
   }
 
-  /** @param {Timer} timer @param {Question} question @returns {boolean} */
-  function matters(timer, { quiet, horizon, recent, strict }) {
+  /** @param {Timer} timer @param {Question} question @param {boolean} isBusy @returns {boolean} */
+  function matters(timer, { quiet, horizon, recent, strict }, isBusy) {
     const since = now() - quiet;
     const wait = timer.due - since;
     if (strict) return wait <= horizon;
     if (quiet >= TRIAL_MS && timer.runs[timer.repeats ? 0 : 1] > since) return false;
-    if (timer.born >= now() - recent && wait <= FOLLOW_UP_MS) return true;
+    const mayPoll = timer.born >= now() - recent && timer.delay <= (isBusy || isSparse ? SLOW_POLL_MS : POLL_MS);
+    if (mayPoll && wait <= SLOW_POLL_MS) return true;
     if (timer.repeats || timer.runs.length) return wait <= (isSparse ? horizon : Math.min(horizon, NEAR_MS));
     if (horizon < NEAR_MS) return wait <= horizon;
     return wait <= (isSparse && horizon > NEAR_MS ? WAITING_PAGE_MS : horizon) ||
@@ -216,16 +221,17 @@
     const spins = (/** @type {Animation} */ animation) => !ends(animation) &&
       animation.effect.getKeyframes().some((frame) => /rotate/.test(frame.transform) || frame.rotate);
     const signs = [...document.querySelectorAll('[aria-busy=true], progress:indeterminate')];
+    const busy = moving.some(spins) || signs.some((element) => element.checkVisibility());
     const isWorking = isBehind || moving.some(ends);
     return {
       changes,
       changedAgo: Math.round(now() - changedAt),
       due: (isWorking && quiet < (question.strict ? question.horizon : Math.min(question.horizon, NEAR_MS))) ||
-        [...timers.values()].some((timer) => matters(timer, { ...question, quiet })),
+        [...timers.values()].some((timer) => matters(timer, { ...question, quiet }, busy)),
       leaving: isLeaving(question.refresh),
       loaded: document.readyState === 'complete',
       sparse: isSparse,
-      busy: moving.some(spins) || signs.some((element) => element.checkVisibility()),
+      busy,
       echoes: echoes(question.values),
     };
   }
