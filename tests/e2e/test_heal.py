@@ -377,7 +377,7 @@ def test_a_killed_heal_leaves_the_old_operation_or_the_new(sitecall, new_sitecal
         assert_rows(call(victim, "json"), shop)
 
 
-def test_a_write_is_healed_by_the_one_send_that_arrives(sitecall, site):
+def test_a_write_that_has_left_is_healed_for_the_next_call(sitecall, site):
     arrived = []
 
     def deploy(query_id):
@@ -398,9 +398,11 @@ def test_a_write_is_healed_by_the_one_send_that_arrives(sitecall, site):
                 [fill("#t", "{text}"), click("button")])
     deploy(SECOND_ID)
 
-    result = sitecall.ok("call", "notes", "add", "text=gate open", "--allow-writes")
+    refused = sitecall.fails("call", "notes", "add", "text=gate open", "--allow-writes")
 
-    assert (result["write"], result["healed"]) == ("accepted", True)
+    assert (refused["write"], refused["healed"]) == ("not_applied", True)
+    assert len(site.received(method="POST")) == 1
+    assert sitecall.ok("call", "notes", "add", "text=gate open", "--allow-writes")["tier"] == 1
     assert arrived == [{"text": "gate open"}]
     assert "is a write" in sitecall.fails("heal", "notes", "add")["reason"]
 
@@ -465,9 +467,11 @@ def test_a_write_that_lacks_a_new_token_is_healed_and_arrives_once(sitecall, sit
                 "--example", "text=fence down", "--steps", [fill("#t", "{text}"), click("button")])
     notes.given = notes.wanted = TOKEN
 
-    result = sitecall.ok("call", "notes", "add", "text=gate open", "--allow-writes")
+    refused = sitecall.fails("call", "notes", "add", "text=gate open", "--allow-writes")
+    assert (refused["write"], refused["healed"], notes.added) == ("not_applied", True, [])
 
-    assert (result["write"], result["healed"], notes.added) == ("accepted", True, ["gate open"])
+    sitecall.ok("call", "notes", "add", "text=gate open", "--allow-writes")
+    assert (notes.added, len(site.received(method="POST"))) == (["gate open"], 2)
 
 
 def test_a_refused_write_is_not_sent_again_for_a_value_that_always_changes(sitecall, site):

@@ -204,7 +204,7 @@ def test_an_edit_keeps_a_field_that_its_form_has_gained(sitecall, site, name):
 
     [request] = site.received(method="POST")
     assert sent_fields(request) == [(name, "Badger"), ("place", ""), ("remark", "Keep me")]
-    assert "lookup for form:remark, path: added /notes/{id}/edit" in result["heal"]["changes"]
+    assert result.get("healed", False) == (name != "title")
 
 
 def test_a_form_may_be_repeated_on_its_page_if_the_copies_agree(sitecall, site):

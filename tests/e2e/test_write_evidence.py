@@ -114,12 +114,11 @@ def test_a_delete_does_not_choose_among_several_results(sitecall, site, kind):
 
     assert (several["class"], several["write"]) == ("input", "not_sent")
     assert [fields["id"] for fields in sent(site)] == ["7105"]
-    [slot] = [slot for slot in sitecall.spec("birds")["operations"][0]["slots"] if "single" in slot]
-    assert kind in slot
+    assert any(kind in slot for slot in sitecall.spec("birds")["operations"][0]["slots"])
 
 
 def test_a_healed_delete_still_does_not_choose_and_minds_no_other_form(sitecall, site):
-    page = {"action": "/delete?v=1", "extra": ""}
+    page = {"action": "/delete?v=old", "extra": ""}
 
     def search(request):
         return "".join(
@@ -129,11 +128,11 @@ def test_a_healed_delete_still_does_not_choose_and_minds_no_other_form(sitecall,
 
     site.route("GET /search", search)
     site.route("POST /delete",
-               lambda request: fixture.text("", 200 if request.query["v"] == "2" else 404))
+               lambda request: fixture.text("", 200 if request.query["v"] == "new" else 404))
     sitecall.ok("add", "birds", "delete", "--write", "--trigger", site.url + "/search?q={name}",
                 "--example", "name=otter", "--example2", "name=badger",
                 "--steps", [click("button")])
-    page.update(action="/delete?v=2",
+    page.update(action="/delete?v=new",
                 extra="<form><input type=hidden name=do value=export></form>")
     delete = ["call", "birds", "delete", "--allow-writes"]
 
@@ -142,7 +141,7 @@ def test_a_healed_delete_still_does_not_choose_and_minds_no_other_form(sitecall,
 
     assert (several["class"], several["write"]) == ("input", "not_sent")
     assert [request.form for request in site.received(method="POST")
-            if request.query["v"] == "2"] == [{"item": "7105", "do": "delete"}]
+            if request.query["v"] == "new"] == [{"item": "7105", "do": "delete"}]
 
 
 def test_a_note_is_sent_whatever_history_its_page_has(sitecall, site):

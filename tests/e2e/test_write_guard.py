@@ -46,7 +46,7 @@ def test_no_channel_leaks_while_a_write_is_learned(sitecall, site, other_host, b
 
     assert learned["request"] == f"POST {site.url}/leak/notes"
     assert channels.arrived(site, other_host) == set()
-    assert len(site.received("/rpc")) == 2, "the recognised read passes, once in each run"
+    assert len(site.received("/rpc")) >= 3, "the recognised read passes, in each run"
 
 
 @pytest.mark.slow

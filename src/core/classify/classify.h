@@ -33,7 +33,9 @@ typedef struct {
     bool needs_person;        /* the site redirected to a page that the user must finish */
     bool consent;             /* that page asks for consent to cookies */
     ScEffect effect;
-    bool may_resend; /* a write that the server itself refused with 400, 401, 403 or 404 */
+    bool turned_away; /* a write's own answer was a 400, 401, 403 or 404 */
+    bool challenged;  /* that answer is a vendor's challenge, so the site never saw the write */
+    bool shows_write; /* an accepted write's answer would not be the same had it been dropped */
 } ScVerdict;
 
 /* Classifies the answer to a read or a write (by `op->read_only`) and extracts its data. `now` is

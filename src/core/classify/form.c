@@ -19,6 +19,9 @@
     "[class*=negative i], [role=alert])" NOT_A_MESSAGE
 #define FORM_ALERTS \
     ALERTS ":is(form *, [class*=form-err i], [class*=field i], [class*=validation i])"
+#define FLASHES                                                                               \
+    ALERTS ":is([role=alert], [class*=alert i], [class*=flash i], [class*=message i], "       \
+           "[class*=messages i] *, [class*=flash i] *, div.error, p.error):not(td *, tr, td)"
 #define NOTICES \
     ":is([class*=warn i], [class*=notice i], [class*=flash i], [class*=alert i])" NOT_A_MESSAGE
 #define ERROR_PAGE "body:is([id*=error i], [class*=error i])"
@@ -229,11 +232,13 @@ static char *find_error_element(const ScNode *root)
     return NULL;
 }
 
-char *sc_page_error(const ScNode *root, const ScJson *arguments)
+char *sc_page_error(const ScNode *root, const ScNode *before, const ScJson *arguments)
 {
     char *message =
         find_message(root, &(MessageRule){ALERTS ", " ERROR_PAGE, ERROR_WORDS, false}, arguments);
 
+    if (!message)
+        message = find_message(root, &(MessageRule){FLASHES, ERROR_WORDS, true, before}, arguments);
     if (!message)
         message = find_error_element(root);
     return message ? message : find_doubtful_notice(root, arguments);

@@ -8,8 +8,9 @@
 bool sc_form_is_shown(const ScNode *root, const ScOperation *op);
 
 /* Returns the text of the first alert or notice that reads like an error, or NULL. Words that only
- * repeat the `arguments` do not count. */
-char *sc_page_error(const ScNode *root, const ScJson *arguments);
+ * repeat the `arguments` do not count. A message that is styled as an error counts in any language,
+ * unless the page `before`, which may be NULL, had it too. */
+char *sc_page_error(const ScNode *root, const ScNode *before, const ScJson *arguments);
 
 /* Returns the text of a message which suggests that the submitted form was refused, or NULL. An
  * element that is named as an error, or a field that is marked as invalid, counts whatever it says.

@@ -170,6 +170,15 @@ const char *sc_wall_name_despite_data(ScAnswer *answer)
     return root && root->text_length < MAX_WALL_TEXT ? vendor_in_body(answer, true) : vendor;
 }
 
+bool sc_is_certain_challenge(ScAnswer *answer)
+{
+    const ScNode *root = sc_page_root(answer);
+    const char *mitigation = sc_headers_get(sc_answer_response(answer)->headers, "cf-mitigated");
+
+    return sc_text_equal_ascii_case(mitigation, "challenge") ||
+           (root && root->text_length < MAX_WALL_TEXT && vendor_in_body(answer, true));
+}
+
 static bool is_sign_in_field(const ScNode *password)
 {
     const ScNode *form = sc_node_closest(password, "form");

@@ -15,6 +15,10 @@ const char *sc_wall_name(ScAnswer *answer, bool json_due);
  * count. */
 const char *sc_wall_name_despite_data(ScAnswer *answer);
 
+/* Returns whether the answer has a vendor's own mark of a challenge. A CAPTCHA or a title, which
+ * ordinary pages have too, is not enough. */
+bool sc_is_certain_challenge(ScAnswer *answer);
+
 /* Returns whether the page has a password input with a user field, a hint or a login-like
  * action. */
 bool sc_has_sign_in_form(ScAnswer *answer);

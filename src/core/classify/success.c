@@ -128,3 +128,24 @@ bool sc_success_met(const char *condition, ScAnswer *answer, GError **error)
     g_prefix_error(error, "the success condition \"%s\" is not met: ", condition);
     return false;
 }
+
+char *sc_success_of_selector(const char *selector)
+{
+    if (!selector || sc_regex_occurs("\\{\\w+\\}|^text=/", selector, -1))
+        return NULL;
+
+    g_autoptr(GString) condition = g_string_new("css:");
+    const char *words = g_str_has_prefix(selector, "text=") ? selector + strlen("text=") : NULL;
+
+    if (!words) {
+        g_string_append(condition, selector);
+        g_string_replace(condition, ":visible", "", 0);
+    } else if (*words == '"') {
+        g_string_append_printf(condition, "body :text-is(%s)", words);
+    } else {
+        g_string_append(condition, "body:has-text(");
+        sc_selector_append_string(condition, words);
+        g_string_append_c(condition, ')');
+    }
+    return sc_success_validate(condition->str, NULL) ? g_strdup(condition->str) : NULL;
+}

@@ -15,3 +15,8 @@ bool sc_success_judges_first_hop(const char *condition);
  * answer contradicts it, and SC_ERROR_DRIFT if it only lacks the sign, as it also would if the site
  * had changed how it says yes. */
 bool sc_success_met(const char *condition, ScAnswer *answer, GError **error);
+
+/* Returns the condition that the page shows what a step's selector, which may be NULL, waits for.
+ * Returns NULL if only a browser can read the selector, or it has a hole: a refusal may repeat an
+ * argument too. */
+char *sc_success_of_selector(const char *selector);

@@ -7,6 +7,7 @@
 #include "classify/form.h"
 #include "classify/graphql.h"
 #include "classify/judge.h"
+#include "classify/receipt.h"
 #include "classify/signs.h"
 #include "classify/success.h"
 #include "template/layers.h"
@@ -138,7 +139,7 @@ static bool judge_page(ScJudging *judging, const ScNode *root)
         return leave_unclear(
             judging, "the form came back with an error that may be about something else", alert);
 
-    g_autofree char *message = sc_page_error(root, judging->arguments);
+    g_autofree char *message = sc_page_error(root, form_page_before(judging), judging->arguments);
 
     if (message)
         return leave_unclear(judging, "the page shows an error", message);
@@ -209,17 +210,53 @@ static void accept_write(ScJudging *judging)
     }
 }
 
+/* A site may do a write and then refuse to show the result, so a 403 proves nothing unless it says
+ * what was wrong with the request. */
 static void judge_refusal(ScJudging *judging)
 {
+    ScVerdict *verdict = judging->verdict;
     int status = judging->status;
     bool is_own = !was_redirected(judging) && status >= 400 && status < 500 && status != 408;
 
-    if (!judging->verdict->error)
+    if (!verdict->error)
         sc_judge_status(judging);
-    judging->verdict->doubt = SC_DOUBT_NONE;
-    judging->verdict->effect = is_own ? SC_EFFECT_NOT_APPLIED : SC_EFFECT_MAY_HAVE_APPLIED;
-    judging->verdict->may_resend =
+    verdict->doubt = SC_DOUBT_NONE;
+    verdict->turned_away =
         is_own && (status == 400 || status == 401 || status == 403 || status == 404);
+    verdict->challenged = is_own && sc_verdict_class(verdict) == SC_CLASS_BLOCKED &&
+                          !verdict->legally_blocked && sc_is_certain_challenge(judging->answer);
+
+    bool gives_cause = verdict->challenged || sc_verdict_class(verdict) == SC_CLASS_AUTH ||
+                       sc_verdict_class(verdict) == SC_CLASS_RATE;
+
+    verdict->effect = is_own && (status != 403 || gives_cause) ? SC_EFFECT_NOT_APPLIED
+                                                               : SC_EFFECT_MAY_HAVE_APPLIED;
+}
+
+/* An element such as `.alert` may hold the site's refusal as well as its thanks. */
+static bool judge_refusal_beside_success(ScJudging *judging)
+{
+    const ScNode *root =
+        g_str_has_prefix(judging->op->success, "css:") ? sc_page_root(judging->answer) : NULL;
+    g_autoptr(ScJson) sent = sent_fields(judging);
+    g_autofree char *refusal =
+        root && sc_form_is_shown(root, judging->op)
+            ? sc_form_refusal(root, form_page_before(judging), judging->arguments, sent)
+            : NULL;
+
+    return refusal &&
+           leave_unclear(judging, "the success condition is met, but the form shows an error",
+                         refusal);
+}
+
+/* A page's script may be what shows the element, so its absence alone is no refusal. */
+static void judge_unmet(ScJudging *judging, const GError *unmet)
+{
+    if (sc_error_code(unmet) == SC_ERROR_FAILED ||
+        (shows_form_again(judging) && !g_str_has_prefix(judging->op->success, "css:")))
+        take_as_refusal(judging, unmet->message, NULL);
+    else
+        leave_unclear(judging, unmet->message, NULL);
 }
 
 void sc_judge_write(ScJudging *judging)
@@ -235,12 +272,15 @@ void sc_judge_write(ScJudging *judging)
         judge_refusal(judging);
         return;
     }
-    if (!is_met && (judge_redirect(judging) || judge_body(judging) || judge_login(judging)))
+    if (is_met ? judge_refusal_beside_success(judging)
+               : judge_redirect(judging) || judge_body(judging) || judge_login(judging))
         return;
-    if (!unmet)
-        accept_write(judging);
-    else if (sc_error_code(unmet) == SC_ERROR_FAILED || shows_form_again(judging))
-        take_as_refusal(judging, unmet->message, NULL);
-    else
-        leave_unclear(judging, unmet->message, NULL);
+    if (unmet) {
+        judge_unmet(judging, unmet);
+        return;
+    }
+    accept_write(judging);
+    judging->verdict->shows_write =
+        is_met || sc_answer_shows_write(judging->answer, judging->earlier, judging->op,
+                                        judging->arguments);
 }

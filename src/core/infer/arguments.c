@@ -278,38 +278,6 @@ static void place_inside(const ScStudy *study, ScDraft *draft, ScCell *cell)
     claim_pieces(draft, cell, pieces, escape);
 }
 
-static bool encloses_credential(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
-{
-    for (guint i = 1; i <= cell->inner_count; i++) {
-        if (sc_cell_is_credential(study, draft, draft->cells->pdata[cell->index + i]))
-            return true;
-    }
-    return false;
-}
-
-/* An argument that is a key of a JSON object is in no leaf, so the JSON's whole text becomes the
- * template. Nothing inside it can then be a slot, and a credential there would be stored. */
-static void place_as_key(const ScStudy *study, ScDraft *draft, ScCell *cell)
-{
-    if (cell->closed || !cell->inner_count || cell->type != SC_JSON_STRING ||
-        sc_draft_claimed_inside(draft, cell, false))
-        return;
-
-    ScEscape escape;
-    g_autoptr(GArray) pieces =
-        sc_pieces_find(cell->texts[0], cell->texts[1], study->examples, &escape);
-
-    for (guint i = 0; i < pieces->len; i++) {
-        const ScPiece *piece = &g_array_index(pieces, ScPiece, i);
-
-        if (sc_names_contain(draft->placed, piece->hole) ||
-            !g_str_has_prefix(cell->texts[0] + piece->end, "\":"))
-            return;
-    }
-    if (!encloses_credential(study, draft, cell))
-        claim_pieces(draft, cell, pieces, SC_ESCAPE_JSON);
-}
-
 bool sc_place_arguments(const ScStudy *study, ScDraft *draft, GError **error)
 {
     g_auto(Guide) guide = {0};
@@ -325,8 +293,6 @@ bool sc_place_arguments(const ScStudy *study, ScDraft *draft, GError **error)
         if (!cell->closed)
             place_inside(study, draft, cell);
     }
-    for (guint i = 0; i < draft->cells->len; i++)
-        place_as_key(study, draft, draft->cells->pdata[i]);
     return true;
 }
 

@@ -84,6 +84,7 @@ static bool suits(const Search *search, const ScExchange *source, const ScFoundR
     case SC_SEEK_CHANGED:
     case SC_SEEK_ORDERED:
         return true;
+    case SC_SEEK_WHOLE:
     case SC_SEEK_TOKEN:
         return found->way != SC_WAY_POSITION && source->kind != SC_RESOURCE_SCRIPT;
     case SC_SEEK_FIELD:
@@ -201,13 +202,20 @@ static bool gives(const Search *search, int run, const ScExchange *first_hop,
 }
 
 /* No guard watched the requests of a HAR file, so of its POSTs only a GraphQL query is known to
- * be harmless. */
-bool sc_request_may_be_repeated(const ScStudy *study, const ScRequest *request)
+ * be harmless. The user vouches for what a step that `opens` sends. */
+bool sc_study_may_repeat(const ScStudy *study, const ScExchange *exchange)
 {
-    ScCaptureSource source = study->captures[0]->source;
+    const ScRequest *request = exchange->request;
+    const ScTrigger *trigger = study->triggers[0];
 
-    if (source == SC_CAPTURE_HAR && !sc_method_is_safe(request->method))
+    if (study->captures[0]->source == SC_CAPTURE_HAR && !sc_method_is_safe(request->method))
         return sc_request_intent(request) == SC_INTENT_QUERY;
+    for (int i = trigger ? MIN(exchange->step, (int)trigger->steps->len - 1) : -1; i >= 0; i--) {
+        const ScStep *step = trigger->steps->pdata[i];
+
+        if (step->action != SC_STEP_WAIT)
+            return step->opens || sc_request_is_read(request);
+    }
     return sc_request_is_read(request);
 }
 
@@ -267,7 +275,7 @@ static const ScDraft *try_option(const Search *search, ScDraft *draft, const Opt
                   : !sc_text_equal(search->values[0], search->values[1]))
             return NULL;
     }
-    if (!sc_request_may_be_repeated(study, option->first_hop->request) &&
+    if (!sc_study_may_repeat(study, option->first_hop) &&
         !is_pinned(search, option->first_hop)) {
         suggest_pinning(draft, search->cell, option->first_hop);
         return NULL;
@@ -275,18 +283,38 @@ static const ScDraft *try_option(const Search *search, ScDraft *draft, const Opt
     return source_draft(search, option->first_hop, other);
 }
 
-static ScSlot *lookup_slot(const ScDraft *source, const ScFoundRead *found)
+static ScSlot *lookup_slot(const ScDraft *source)
 {
     ScSlot *slot = sc_slot_new();
 
     slot->source = SC_SLOT_LOOKUP;
-    slot->transform = found->transform;
-    sc_read_copy(&slot->read, &found->read);
     slot->lookup = sc_lookup_new();
     slot->lookup->request = sc_request_copy(source->requests[0]);
     for (guint i = 0; i < source->slots->len; i++)
         g_ptr_array_add(slot->lookup->slots, sc_slot_copy(source->slots->pdata[i]));
     return slot;
+}
+
+ScSlot *sc_draft_add_lookup(ScStudy *study, ScDraft *draft, const ScExchange *source,
+                            const ScExchange *other)
+{
+    ScLookupOrder order = {0};
+
+    for (guint i = 0; draft->old_slots && i < draft->old_slots->len; i++) {
+        const ScSlot *old = draft->old_slots->pdata[i];
+
+        order.old = old->form || old->merges ? old->lookup : order.old;
+    }
+
+    const Search search = {study, draft, .order = &order};
+    bool may_repeat = draft->depth < SC_MAX_LOOKUP_DEPTH && sc_study_may_repeat(study, source);
+    const ScDraft *explained = may_repeat ? source_draft(&search, source, other) : NULL;
+
+    if (!explained)
+        return NULL;
+    sc_draft_absorb(draft, explained, false);
+    g_ptr_array_add(draft->slots, lookup_slot(explained));
+    return draft->slots->pdata[draft->slots->len - 1];
 }
 
 /* Returns whether the value may be what tells one record from another. A page may gain forms, each
@@ -345,8 +373,10 @@ static bool claim_piece(Search *search, ScDraft *draft, ScCell *cell, ScPiece *p
         g_autoptr(ScUrl) url = sc_url_parse(source->requests[0]->url, NULL);
         bool is_token = sc_secret_is_token(cell->at, search->values[0]) ||
                         sc_redactor_find(search->study->redactor, search->values[0], -1);
-        ScSlot *slot = lookup_slot(source, option->found);
+        ScSlot *slot = lookup_slot(source);
 
+        slot->transform = option->found->transform;
+        sc_read_copy(&slot->read, &option->found->read);
         slot->read.single = needs_single_value(search, option, is_token);
         sc_draft_absorb(draft, source, is_token || search->seek == SC_SEEK_FIELD);
         if (option->found->param)
@@ -367,7 +397,7 @@ bool sc_claim_lookup(ScStudy *study, ScDraft *draft, ScCell *cell, ScSeek seek,
                      const ScLookupOrder *order)
 {
     bool copies = order && order->read && order->read->copies;
-    bool may_be_cut = !copies && !cell->inner_count && cell->type == SC_JSON_STRING;
+    bool may_be_cut = !copies && seek != SC_SEEK_WHOLE && !cell->inner_count && cell->type == SC_JSON_STRING;
     size_t tried_length = G_MAXSIZE;
 
     if (cell->slot || draft->depth >= SC_MAX_LOOKUP_DEPTH)

@@ -15,6 +15,10 @@ static void describe_request(ScJson *parts, const char *prefix, const ScRequest 
 
 static char *describe_slot(const ScSlot *slot)
 {
+    g_autofree char *rules = slot->form ? sc_json_to_canonical(slot->form) : NULL;
+
+    if (rules)
+        return g_strdup_printf("{form:%s}", rules);
     if (slot->template)
         return g_strdup(slot->template);
 

@@ -23,7 +23,6 @@ ScDraft *sc_draft_new(const ScStudy *study, const ScExchange *base, const ScExch
     draft->exchanges[1] = other;
     draft->requests[0] = sc_request_storable(base->request);
     draft->requests[1] = other ? sc_request_storable(other->request) : NULL;
-    draft->cells = sc_cells_new(draft->requests[0], draft->requests[1], study->examples);
     draft->held = sc_held_values(study, base);
     draft->depth = depth;
     draft->slots = g_ptr_array_new_with_free_func((GDestroyNotify)sc_slot_free);
@@ -31,13 +30,20 @@ ScDraft *sc_draft_new(const ScStudy *study, const ScExchange *base, const ScExch
     draft->secrets = sc_credentials_new();
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         *lists[i] = g_ptr_array_new_with_free_func(g_free);
+    sc_draft_make_cells(study, draft);
+    return draft;
+}
+
+void sc_draft_make_cells(const ScStudy *study, ScDraft *draft)
+{
+    g_clear_pointer(&draft->cells, g_ptr_array_unref);
+    draft->cells = sc_cells_new(draft->requests[0], draft->requests[1], study->examples);
     for (guint i = 0; i < draft->cells->len; i++) {
         ScCell *cell = draft->cells->pdata[i];
 
         cell->echoes = !cell->inner_count &&
                        sc_value_echoes_page(study->captures[0], cell->at, cell->texts[0]);
     }
-    return draft;
 }
 
 void sc_draft_free(ScDraft *draft)
@@ -69,6 +75,18 @@ void sc_draft_close(ScDraft *draft, ScCell *cell)
     cell->closed = true;
     for (guint i = 0; i < cell->inner_count; i++)
         inner_cells(draft, cell)[i]->closed = true;
+
+    /* The cells of keys come last. The cell's own key is not inside it. */
+    for (guint i = draft->cells->len; cell->inner_count && i-- > 0;) {
+        ScCell *key = draft->cells->pdata[i];
+
+        if (!sc_place_is_key(key->at))
+            break;
+
+        g_autofree char *own_key = g_strconcat(cell->place, " > " SC_STEP_KEY, NULL);
+
+        key->closed |= sc_place_within(key->at, cell->at) && !sc_text_equal(key->place, own_key);
+    }
 }
 
 bool sc_draft_claimed_inside(const ScDraft *draft, const ScCell *cell, bool by_param)

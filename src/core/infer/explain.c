@@ -10,6 +10,7 @@
 #include "template/match.h"
 #include "template/place.h"
 #include "template/session.h"
+#include "template/submit.h"
 
 /* Each search reads every earlier answer, so a huge body gets only so many. */
 #define MAX_SEARCHES 200
@@ -40,7 +41,7 @@ static bool claim_page_state(ScStudy *study, ScDraft *draft, ScCell *cell)
     bool in_form =
         sc_place_starts_in(cell->at, SC_LAYER_FORM) || sc_place_starts_in(cell->at, SC_LAYER_PART);
 
-    if (cell->pieces->len || sc_study_step_enters(study, cell->texts[0]))
+    if (cell->pieces->len || sc_study_enters(study, 0, cell->texts[0]))
         return false;
     return (sc_name_is_revision(cell->name) &&
             sc_claim_lookup(study, draft, cell, SC_SEEK_NAMED, NULL)) ||
@@ -86,7 +87,7 @@ static bool claim_private_value(const ScStudy *study, ScDraft *draft, ScCell *ce
 /* Tries each source in turn. One that gives the value afresh comes before a stored copy of it. */
 static bool explain_cell(ScStudy *study, ScDraft *draft, ScCell *cell, int *searches)
 {
-    return sc_claim_handshake(study, draft, cell) ||
+    return sc_claim_field_name(study, draft, cell) || sc_claim_handshake(study, draft, cell) ||
            (!study->lesson->write && sc_claim_clock(study, draft, cell, true)) ||
            claim_fresh_value(study, draft, cell, searches) ||
            sc_claim_stored_secret(study, draft, cell) ||
@@ -118,6 +119,16 @@ static void settle_the_rest(const ScStudy *study, ScDraft *draft)
     }
 }
 
+/* A form's own address is read with the form. */
+static bool is_in_action(const ScDraft *draft, const ScCell *cell)
+{
+    const ScSlot *form = sc_slots_find_form(draft->slots);
+
+    return form && sc_json_get_boolean(form->form, "action") && cell->texts[1] &&
+           (sc_place_in_path(cell->at) || sc_place_starts_in(cell->at, SC_LAYER_QUERY)) &&
+           strpbrk(cell->texts[0], G_CSET_DIGITS) && strpbrk(cell->texts[1], G_CSET_DIGITS);
+}
+
 static void note_nonces(ScDraft *draft)
 {
     for (guint i = 0; draft->exchanges[1] && i < draft->cells->len; i++) {
@@ -125,7 +136,7 @@ static void note_nonces(ScDraft *draft)
         bool vanished =
             !cell->texts[1] && !cell->pieces->len && !sc_place_starts_in(cell->at, SC_LAYER_HEADER);
 
-        if (cell->closed || cell->echoes || cell->inner_count ||
+        if (cell->closed || cell->echoes || cell->inner_count || is_in_action(draft, cell) ||
             !(vanished || sc_cell_differs(cell)))
             continue;
 
@@ -176,19 +187,50 @@ static bool explain_open_cells(ScStudy *study, ScDraft *draft, GError **error)
     return true;
 }
 
+/* A text that holds the record's id and that the site itself gave, such as the record's address, is
+ * the record's. The next record's need not be made in the same way. */
+static void claim_supplied_texts(ScStudy *study, ScDraft *draft)
+{
+    for (guint i = 0; i < draft->cells->len; i++) {
+        ScCell *cell = draft->cells->pdata[i];
+        bool in_body = sc_place_starts_in(cell->at, SC_LAYER_BODY) || sc_place_is_form_field(cell->at);
+
+        for (guint j = 0; in_body && is_open(cell) && !cell->inner_count && j < study->examples->len;
+             j++) {
+            const ScExample *example = study->examples->pdata[j];
+
+            if (!cell->echoes && !sc_place_is_key(cell->at) && sc_study_page_takes(study, example) &&
+                sc_text_holds(cell->texts[0], example->texts[0]) &&
+                !sc_text_equal(cell->texts[0], example->texts[0]))
+                sc_claim_lookup(study, draft, cell, SC_SEEK_WHOLE, NULL);
+        }
+    }
+}
+
 bool sc_explain(ScStudy *study, ScDraft *draft, GError **error)
 {
+    bool is_write = study->lesson->write && draft->depth == 0;
+
+    if (!check_body(draft->requests[0], error))
+        return false;
+    if (study->lesson->write && !sc_method_is_safe(draft->requests[0]->method))
+        sc_claim_form(study, draft);
+
+    bool has_record = is_write && sc_claim_record(study, draft);
+
+    sc_add_key_cells(study, draft);
     sc_take_basic_auth(draft);
-    if (!check_body(draft->requests[0], error) || !sc_overrides_apply(study, draft, error))
+    if (!sc_overrides_apply(study, draft, error))
         return false;
     sc_keep_old_slots(study, draft);
+    if (is_write && !has_record) {
+        sc_claim_members(study, draft);
+        claim_supplied_texts(study, draft);
+    }
     if (!sc_place_arguments(study, draft, error))
         return false;
-    if (study->lesson->write && draft->depth == 0) {
-        if (!sc_check_no_server_state(study, draft, error))
-            return false;
-        sc_claim_untouched_fields(study, draft);
-    }
+    if (is_write)
+        sc_note_server_state(study, draft);
     sc_keep_old_copies(study, draft);
     if (!explain_open_cells(study, draft, error))
         return false;

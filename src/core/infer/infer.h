@@ -37,7 +37,8 @@ typedef struct {
     const ScExchange *requests[SC_MAX_RUNS]; /* what was learned from, borrowed from the runs */
     const ScExchange *answers[SC_MAX_RUNS];  /* the last hop of each */
     /* The places (char *) that changed between the runs with no explanation. They keep one run's
-     * text, so the operation needs tier 3 unless a replay works with the other run's arguments. */
+     * text, so the operation needs tier 3 unless a replay works with the other run's arguments. A
+     * write's also has those that repeat server state which no lookup reads again. */
     GPtrArray *nonces;
     guint replay_run;        /* the run whose arguments that replay should use */
     GPtrArray *guesses;      /* of char *: each guess, with the flag that sets it otherwise */

@@ -89,7 +89,8 @@ static void keep_slots(ScStudy *study, ScDraft *draft, bool copies)
 {
     for (guint i = 0; draft->old_slots && i < draft->old_slots->len; i++) {
         const ScSlot *old = draft->old_slots->pdata[i];
-        ScCell *cell = old->read.copies == copies ? cell_for(draft, old) : NULL;
+        bool has_cell = old->read.copies == copies && !old->form && !old->merges;
+        ScCell *cell = has_cell ? cell_for(draft, old) : NULL;
 
         if (old->source == SC_SLOT_PARAM && old->transform == SC_TRANSFORM_NONE &&
             sc_json_get(study->arguments[0], old->name))

@@ -190,6 +190,20 @@ bool sc_overrides_apply(ScStudy *study, ScDraft *draft, GError **error)
     return true;
 }
 
+bool sc_overrides_name_field(const ScStudy *study, const char *name)
+{
+    g_autofree char *written = sc_text_replace(name, " ", "");
+
+    for (guint i = 0; i < study->overrides->len; i++) {
+        const char *place = ((const Override *)study->overrides->pdata[i])->place;
+        bool has_step = g_str_has_prefix(place, "form:") || g_str_has_prefix(place, "part:");
+
+        if (sc_text_equal_ascii_case(has_step ? strchr(place, ':') + 1 : place, written))
+            return true;
+    }
+    return false;
+}
+
 bool sc_overrides_check_used(const ScStudy *study, const ScDraft *draft, GError **error)
 {
     for (guint i = 0; i < study->overrides->len; i++) {

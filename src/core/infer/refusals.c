@@ -80,9 +80,39 @@ static bool may_be_an_id(const ScCell *cell)
     return sc_name_is_identifier(cell->name);
 }
 
+/* A short id that stayed in a write as a constant would send every call to the example's record. */
+static bool check_no_example_stays(const ScStudy *study, const ScDraft *draft, GError **error)
+{
+    for (guint i = 0; i < draft->cells->len; i++) {
+        const ScCell *cell = draft->cells->pdata[i];
+        bool is_constant = !cell->closed && !cell->pieces->len && !cell->inner_count &&
+                           !cell->in_trigger && !cell->echoes && !cell->fixed &&
+                           !sc_place_starts_in(cell->at, SC_LAYER_HEADER);
+
+        for (guint j = 0; is_constant && j < study->examples->len; j++) {
+            const ScExample *example = study->examples->pdata[j];
+            bool holds = sc_place_is_key(cell->at) ? sc_text_holds(cell->texts[0], example->texts[0])
+                                                   : sc_text_equal(cell->texts[0], example->texts[0]);
+
+            if (!holds || !*example->texts[0] || (example->changed && draft->exchanges[1]))
+                continue;
+            sc_fail(error, SC_ERROR_INPUT,
+                    "%s holds the example of \"%s\", which is too short to show whether it follows "
+                    "that argument",
+                    cell->place, example->name);
+            return sc_advise(error, "add --example2 with another value, or --slot '%s=constant'",
+                             cell->place);
+        }
+    }
+    return true;
+}
+
 bool sc_check_no_hidden_lookup(ScStudy *study, const ScDraft *draft, GError **error)
 {
     int suspects = 0;
+
+    if (study->lesson->write && !study->lesson->heals && !check_no_example_stays(study, draft, error))
+        return false;
 
     for (guint i = 0; !draft->exchanges[1] && i < draft->cells->len; i++) {
         const ScCell *cell = draft->cells->pdata[i];

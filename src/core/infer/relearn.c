@@ -104,6 +104,19 @@ static void keep_escape(const ScSlot *old, ScOperation *fresh, const ScJson *giv
     }
 }
 
+/* Returns whether the looked-up field now comes with all of its form or its record. */
+static bool is_given_whole(const ScSlot *old, const ScOperation *fresh)
+{
+    for (guint i = 0; old->source == SC_SLOT_LOOKUP && i < fresh->slots->len; i++) {
+        const ScSlot *slot = fresh->slots->pdata[i];
+
+        if (slot->form ? sc_place_is_form_field(old->at)
+                       : slot->merges && sc_place_within(old->at, slot->at))
+            return true;
+    }
+    return false;
+}
+
 static bool keep_every_slot(const ScOperation *old, ScOperation *fresh, const ScJson *given,
                             GError **error)
 {
@@ -111,7 +124,7 @@ static bool keep_every_slot(const ScOperation *old, ScOperation *fresh, const Sc
 
     for (guint i = 0; i < old->slots->len; i++) {
         const ScSlot *slot = old->slots->pdata[i];
-        bool kept = sc_place_is_echo(slot->at);
+        bool kept = sc_place_is_echo(slot->at) || is_given_whole(slot, fresh);
 
         keep_escape(slot, fresh, given);
         for (guint j = 0; j < fresh->slots->len && !kept; j++)
@@ -185,6 +198,9 @@ static bool scrub_slot(const Scrub *scrub, ScRequest *request, const ScSlot *slo
 {
     g_autoptr(ScJson) sent = sc_layers_read(request, slot->at);
 
+    /* Other slots find their places by a key's stored spelling. */
+    if (slot->form || slot->merges || sc_place_is_key(slot->at))
+        return true;
     if (!sent || slot->source == SC_SLOT_UUID || (slot->source == SC_SLOT_CLOCK && !slot->template))
         return true;
 
@@ -265,6 +281,11 @@ static ScLearned *relearn_request(const ScLesson *lesson, GError **error)
 
     if (!learned || !keep_every_slot(old, learned->operation, lesson->runs[0].examples, error))
         return NULL;
+    if (lesson->write && learned->nonces->len && old->min_tier < SC_MAX_TIER) {
+        sc_fail(error, SC_ERROR_DRIFT, "only the page can now make %s",
+                (const char *)learned->nonces->pdata[0]);
+        return NULL;
+    }
 
     sc_session_refresh(learned->operation, lesson->runs[0].capture, learned->credentials);
     if (!sc_operation_each_request(learned->operation, scrub_request, &scrub))

@@ -1,11 +1,11 @@
-/* Refuses a write that sends back a document which the server gave it. Replayed next week, such
- * a body would undo everything that changed in between. */
+/* Notices a write that sends back a document of the server's in a way that no lookup covers.
+ * Replayed next week, such a body would undo everything that changed in between. */
 #include <string.h>
 
+#include "base/names.h"
 #include "base/text.h"
 #include "html/document.h"
 #include "html/selector.h"
-#include "infer/refusals.h"
 #include "infer/steps.h"
 #include "policy/names.h"
 #include "template/place.h"
@@ -144,7 +144,7 @@ static const ScExchange *find_original(ScStudy *study, const Comparison *compari
 
     for (guint i = 0; i < exchanges->len; i++) {
         const ScExchange *exchange = exchanges->pdata[i];
-        ScAnswer *answer = sc_study_earlier_answer(study, draft, exchange);
+        ScAnswer *answer = sc_study_answer_before(study, draft->exchanges[0], exchange);
 
         if (!answer)
             continue;
@@ -200,20 +200,18 @@ static ScJson *form_fields(const ScDraft *draft)
     return fields;
 }
 
-static bool refuse(const char *place, const ScExchange *original, GError **error)
+static bool has_copy_inside(const ScDraft *draft, const ScCell *cell)
 {
-    g_autofree char *label = sc_exchange_label(original);
+    for (guint i = 1; i <= cell->inner_count; i++) {
+        const ScSlot *slot = ((const ScCell *)draft->cells->pdata[cell->index + i])->slot;
 
-    sc_fail(error, SC_ERROR_INPUT,
-            "the write sends back a whole document of server state: %s is a copy of what %s "
-            "gave the page, so a replay would overwrite every later change",
-            place, label);
-    return sc_advise(error,
-                     "learn an action that sends only what it changes, or make each field of "
-                     "the document a param");
+        if (slot && slot->read.copies)
+            return true;
+    }
+    return false;
 }
 
-bool sc_check_no_server_state(ScStudy *study, const ScDraft *draft, GError **error)
+void sc_note_server_state(ScStudy *study, ScDraft *draft)
 {
     g_autoptr(GHashTable) sent_texts = g_hash_table_new(g_str_hash, g_str_equal);
     Comparison comparison = {study, sent_texts};
@@ -225,7 +223,8 @@ bool sc_check_no_server_state(ScStudy *study, const ScDraft *draft, GError **err
     for (guint i = 0; i < draft->cells->len; i++) {
         const ScCell *cell = draft->cells->pdata[i];
 
-        if (cell->closed || sc_place_starts_in(cell->at, SC_LAYER_HEADER))
+        if (cell->closed || sc_place_starts_in(cell->at, SC_LAYER_HEADER) ||
+            has_copy_inside(draft, cell))
             continue;
 
         g_autoptr(ScJson) sent = cell->inner_count && objects++ < MAX_OBJECTS_SENT
@@ -234,8 +233,10 @@ bool sc_check_no_server_state(ScStudy *study, const ScDraft *draft, GError **err
         const ScExchange *original = sent ? find_original(study, &comparison, draft, sent)
                                           : find_original_text(study, draft, cell);
 
-        if (original)
-            return refuse(cell->place, original, error);
+        if (original) {
+            sc_names_add(draft->nonces, cell->place);
+            return;
+        }
     }
 
     g_autoptr(ScJson) fields = form_fields(draft);
@@ -243,5 +244,6 @@ bool sc_check_no_server_state(ScStudy *study, const ScDraft *draft, GError **err
                                      ? find_original(study, &comparison, draft, fields)
                                      : NULL;
 
-    return !original || refuse("the form", original, error);
+    if (original && !draft->form_page)
+        sc_names_add(draft->nonces, "the form");
 }

@@ -21,6 +21,9 @@ GPtrArray *sc_overrides_parse(const char *const *flags, GError **error);
 /* Claims the cells that the flags name. Fails if a flag's source cannot give the value. */
 bool sc_overrides_apply(ScStudy *study, ScDraft *draft, GError **error);
 
+/* Returns whether a flag names the form's field, which is then the write's own. */
+bool sc_overrides_name_field(const ScStudy *study, const char *name);
+
 /* Fails for a flag that named no place of any draft. */
 bool sc_overrides_check_used(const ScStudy *study, const ScDraft *draft, GError **error);
 
@@ -31,7 +34,7 @@ bool sc_overrides_check_used(const ScStudy *study, const ScDraft *draft, GError 
 void sc_keep_old_slots(ScStudy *study, ScDraft *draft);
 
 /* Does the same for the fields that a write copies, which the function above passes over. Call it
- * after sc_claim_untouched_fields(), so that the form as it is now has the first say. */
+ * after sc_claim_members(), so that the record as it is now has the first say. */
 void sc_keep_old_copies(ScStudy *study, ScDraft *draft);
 
 /* arguments.c */
@@ -43,15 +46,29 @@ bool sc_place_arguments(const ScStudy *study, ScDraft *draft, GError **error);
  * that an answer supplied is better looked up than made. */
 void sc_place_respellings(const ScStudy *study, ScDraft *draft);
 
+/* form.c and record.c take values out of the requests, so they run before any cell is claimed. Where
+ * they see a form or a record that no template can send back, they add it to the nonces. */
+
+/* Learns the request as the submission of an earlier page's form, if it is one. */
+void sc_claim_form(ScStudy *study, ScDraft *draft);
+
+/* Learns the request as the edit of a record that an earlier answer gave, if it is one. The first
+ * does so where all of the record goes back, and the second, later, for single members. */
+bool sc_claim_record(ScStudy *study, ScDraft *draft);
+void sc_claim_members(ScStudy *study, ScDraft *draft);
+
+/* keys.c */
+
+/* Adds a cell for each key that varies, and lines up the values under it. */
+void sc_add_key_cells(const ScStudy *study, ScDraft *draft);
+
+/* Claims the name of a form's field that holds an id which only the form's page knows. */
+bool sc_claim_field_name(ScStudy *study, ScDraft *draft, ScCell *cell);
+
 /* state.c */
 
-/* Fails if a write's body is a copy of a document that the server holds. */
-bool sc_check_no_server_state(ScStudy *study, const ScDraft *draft, GError **error);
-
-/* untouched.c */
-
-/* Makes lookups of the fields that an edit sends back unchanged. */
-void sc_claim_untouched_fields(ScStudy *study, ScDraft *draft);
+/* Adds to the nonces any document of the server's that the write still repeats. */
+void sc_note_server_state(ScStudy *study, ScDraft *draft);
 
 /* credentials.c */
 
@@ -96,6 +113,7 @@ bool sc_cell_has_in_held_value(const ScDraft *draft, const ScCell *cell, size_t 
 /* Why a value is searched for in earlier answers, which decides how good a find has to be. */
 typedef enum {
     SC_SEEK_CHANGED, /* it differs between the runs, so any read that gives both values is proved */
+    SC_SEEK_WHOLE,   /* only a read that gives all of it, and not by its position, will do */
     SC_SEEK_TOKEN,   /* it is too random to be found by chance */
     SC_SEEK_FIELD,   /* only a form control of its name will do */
     SC_SEEK_NAMED,   /* only a value under a similar name will do */
@@ -116,8 +134,13 @@ bool sc_claim_lookup(ScStudy *study, ScDraft *draft, ScCell *cell, ScSeek seek,
 /* Claims a value that came in a header of an earlier refusal. */
 bool sc_claim_handshake(const ScStudy *study, ScDraft *draft, ScCell *cell);
 
-/* Returns whether the request only reads, and so may be sent before each call unasked. */
-bool sc_request_may_be_repeated(const ScStudy *study, const ScRequest *request);
+/* Adds to the draft a slot that repeats `source`, whose counterpart in the other run is `other`, and
+ * returns it borrowed, to be completed. Returns NULL if that request cannot be a lookup. */
+ScSlot *sc_draft_add_lookup(ScStudy *study, ScDraft *draft, const ScExchange *source,
+                            const ScExchange *other);
+
+/* Returns whether the base run's request only reads, and so may be sent before each call. */
+bool sc_study_may_repeat(const ScStudy *study, const ScExchange *exchange);
 
 /* For a single run, returns an earlier exchange through which an argument seems to lead to the
  * cell's value, or NULL. */

@@ -1,8 +1,20 @@
 #include "infer/study.h"
 
+#include <string.h>
+
 #include "base/bytes.h"
 #include "base/text.h"
 #include "infer/timestamps.h"
+#include "template/trigger.h"
+
+static ScTrigger *trigger_of_run(const ScLesson *lesson, const ScLessonRun *run)
+{
+    const ScJson *recorded = lesson->trigger ? NULL : run->capture->trigger;
+    g_autoptr(ScTrigger) ran = recorded ? sc_trigger_from_json(recorded, NULL) : NULL;
+    const ScTrigger *trigger = ran ? ran : lesson->trigger;
+
+    return trigger ? sc_template_fill_trigger(trigger, NULL, run->examples, NULL) : NULL;
+}
 
 ScStudy *sc_study_new(const ScLesson *lesson, int base, GPtrArray *overrides)
 {
@@ -18,6 +30,7 @@ ScStudy *sc_study_new(const ScLesson *lesson, int base, GPtrArray *overrides)
             continue;
         study->captures[i] = run->capture;
         study->arguments[i] = run->examples;
+        study->triggers[i] = trigger_of_run(lesson, run);
         sc_redactor_add_credentials(study->redactor, run->capture->credentials);
     }
     study->examples = sc_examples_new(study->arguments[0], study->arguments[1]);
@@ -30,6 +43,8 @@ void sc_study_free(ScStudy *study)
 {
     if (!study)
         return;
+    for (int i = 0; i < SC_MAX_RUNS; i++)
+        sc_trigger_free(study->triggers[i]);
     g_hash_table_unref(study->sources);
     g_hash_table_unref(study->answers);
     g_ptr_array_unref(study->examples);
@@ -48,9 +63,10 @@ ScAnswer *sc_study_answer(ScStudy *study, const ScExchange *exchange)
     return answer;
 }
 
-ScAnswer *sc_study_earlier_answer(ScStudy *study, const ScDraft *draft, const ScExchange *exchange)
+ScAnswer *sc_study_answer_before(ScStudy *study, const ScExchange *later,
+                                 const ScExchange *exchange)
 {
-    bool is_earlier = exchange->id < draft->exchanges[0]->id;
+    bool is_earlier = exchange->id < later->id;
 
     return is_earlier && exchange->kind <= SC_RESOURCE_FETCH ? sc_study_answer(study, exchange)
                                                              : NULL;
@@ -65,12 +81,50 @@ bool sc_study_trigger_holds(const ScStudy *study, const char *text)
     return sc_text_holds(written, text);
 }
 
-bool sc_study_step_enters(const ScStudy *study, const char *text)
+bool sc_study_page_takes(const ScStudy *study, const ScExample *example)
 {
-    const ScTrigger *trigger = study->lesson->trigger;
+    const ScTrigger *trigger = study->triggers[0];
+    const char *address = trigger ? trigger->url : study->captures[0]->url;
+    g_autofree char *origin = sc_url_origin(address);
+    bool takes = origin && g_str_has_prefix(address, origin) && *example->texts[0] &&
+                 sc_text_holds(address + strlen(origin), example->texts[0]);
 
-    for (guint i = 0; trigger && *text && i < trigger->steps->len; i++) {
-        if (sc_text_equal(((const ScStep *)trigger->steps->pdata[i])->value, text))
+    for (guint i = 0; trigger && *example->texts[0] && i < trigger->steps->len; i++) {
+        const ScStep *step = trigger->steps->pdata[i];
+
+        takes |= step->action == SC_STEP_GOTO && step->value &&
+                 sc_text_holds(step->value, example->texts[0]);
+    }
+    return takes;
+}
+
+bool sc_study_enters(const ScStudy *study, int run, const char *text)
+{
+    const ScTrigger *trigger = study->triggers[run];
+    bool has_steps = trigger && trigger->steps->len;
+
+    for (guint i = 0; has_steps && *text && i < trigger->steps->len; i++) {
+        const ScStep *step = trigger->steps->pdata[i];
+
+        if ((step->action == SC_STEP_FILL || step->action == SC_STEP_SELECT) && step->value &&
+            sc_text_is_value(text, step->value))
+            return true;
+    }
+    for (guint i = 0; !has_steps && *text && i < study->examples->len; i++) {
+        const ScExample *example = study->examples->pdata[i];
+
+        if (sc_text_is_value(text, example->texts[run]) && !sc_study_page_takes(study, example))
+            return true;
+    }
+    return false;
+}
+
+bool sc_study_holds_example(const ScStudy *study, const char *text)
+{
+    for (guint i = 0; i < study->examples->len; i++) {
+        const char *example = ((const ScExample *)study->examples->pdata[i])->texts[0];
+
+        if (*example && sc_text_holds(text, example))
             return true;
     }
     return false;

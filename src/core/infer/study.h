@@ -18,6 +18,7 @@ typedef struct {
     const ScLesson *lesson;
     const ScCapture *captures[SC_MAX_RUNS];
     const ScJson *arguments[SC_MAX_RUNS];
+    ScTrigger *triggers[SC_MAX_RUNS]; /* with each run's values in them; NULL for an import */
     GPtrArray *examples;  /* of ScExample */
     GPtrArray *overrides; /* the parsed --slot flags, borrowed */
     ScRedactor *redactor; /* knows the credentials of both runs */
@@ -35,7 +36,6 @@ typedef struct {
     guint index;       /* its position among the draft's cells */
     guint inner_count; /* how many of the cells after it lie inside its value */
     bool repeated;     /* its JSON key occurs twice */
-    bool unsent;       /* it is a form's control for which the request has no field */
     bool echoes;       /* it only repeats the page's address */
     bool closed;       /* it is explained as a whole, or may not become a slot */
     bool fixed;        /* it was a constant in the template that is being healed */
@@ -53,7 +53,8 @@ typedef struct {
     GArray *held;                     /* the cookies and storage that the browser had at the time */
     int depth;                        /* 0 for the operation's own request, 1 for its lookups... */
     int height;                       /* the length of the longest chain of lookups before it */
-    GPtrArray *slots;                 /* set by sc_draft_finish() */
+    const ScExchange *form_page;      /* the page whose form it submits, or NULL */
+    GPtrArray *slots;                 /* completed by sc_draft_finish() */
     GPtrArray *volatiles;
 
     /* In a heal, the template that this one replaces. */
@@ -81,14 +82,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStudy, sc_study_free)
 /* Returns the exchange's own answer, borrowed and parsed at most once, or NULL if it has none. */
 ScAnswer *sc_study_answer(ScStudy *study, const ScExchange *exchange);
 
-/* Returns the same for a page or a fetch that came before the draft's request, and else NULL. */
-ScAnswer *sc_study_earlier_answer(ScStudy *study, const ScDraft *draft, const ScExchange *exchange);
+/* Returns the same for a page or a fetch that came before `later`, and else NULL. */
+ScAnswer *sc_study_answer_before(ScStudy *study, const ScExchange *later,
+                                 const ScExchange *exchange);
 
 /* Returns whether the user wrote the text anywhere in the trigger. */
 bool sc_study_trigger_holds(const ScStudy *study, const char *text);
 
-/* Returns whether a step of the trigger types or chooses exactly that text. */
-bool sc_study_step_enters(const ScStudy *study, const char *text);
+/* Returns whether the user typed or chose exactly that text in the run. Where no steps are known,
+ * that goes for each example that is not in the page's address. */
+bool sc_study_enters(const ScStudy *study, int run, const char *text);
+
+/* Returns whether the example is in the address of the page, or of one that a step loads. */
+bool sc_study_page_takes(const ScStudy *study, const ScExample *example);
+
+/* Returns whether the text holds one of the base run's examples. */
+bool sc_study_holds_example(const ScStudy *study, const char *text);
 
 /* Returns whether an example is a date. The request's other dates are then most likely worked out
  * from that one, and not from the clock. */
@@ -104,6 +113,9 @@ ScDraft *sc_draft_new(const ScStudy *study, const ScExchange *base, const ScExch
                       int depth);
 void sc_draft_free(ScDraft *draft);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScDraft, sc_draft_free)
+
+/* Makes the cells anew, after a step has taken values out of the requests. */
+void sc_draft_make_cells(const ScStudy *study, ScDraft *draft);
 
 /* Claims a piece of the cell. Takes over the piece and `slot`, which is NULL for an argument. */
 void sc_draft_claim(ScDraft *draft, ScCell *cell, ScPiece piece, ScSlot *slot);
@@ -134,6 +146,9 @@ bool sc_draft_finish(ScDraft *draft, GError **error);
 
 /* Returns whether the runs differ in the cell by more than its pieces explain. */
 bool sc_cell_differs(const ScCell *cell);
+
+/* Returns whether the user entered the cell's text in each run. */
+bool sc_cell_is_entered(const ScStudy *study, const ScCell *cell);
 
 /* Returns whether no claim overlaps that range of the cell's text. */
 bool sc_cell_is_free(const ScCell *cell, size_t start, size_t end);

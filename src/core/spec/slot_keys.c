@@ -92,6 +92,10 @@ static bool finish_slot(const ScReader *reader, const ScJson *json, void *value)
     if (slot->charset && !sc_charset_known(slot->charset))
         return sc_reader_fail(reader, "charset", "unknown encoding \"%s\"", slot->charset);
     slot->source = sources[key];
+    if ((slot->form && !(slot->lookup && sc_json_get(json, "css"))) ||
+        (slot->merges && !(slot->lookup && slot->read.copies)))
+        return sc_reader_fail(reader, NULL,
+                              "\"form\" needs from and css, and \"merge\" needs from and copy");
     switch (slot->source) {
     case SC_SLOT_PARAM:
         return take_text(reader, json, "param", &slot->name);
@@ -134,6 +138,11 @@ static void begin_slot(ScJson *json, const void *value)
     }
 }
 
+static bool is_newer_step(const char *step)
+{
+    return sc_text_equal(step, "key");
+}
+
 static const char *const escapes[] = {"", "url", "json", NULL};
 static const char *const transforms[] = {"",      "strip-quotes", "url-decode", "lower",
                                          "upper", "underscores",  "slug",       NULL};
@@ -169,10 +178,12 @@ static const ScKey slot_keys[] = {
     {"copy", SC_KEY_BOOLEAN, offsetof(ScSlot, read.copies)},
     {"unless", SC_KEY_TEXT, offsetof(ScSlot, read.unless)},
     {"single", SC_KEY_BOOLEAN, offsetof(ScSlot, read.single)},
+    {"form", SC_KEY_JSON, offsetof(ScSlot, form), .type = SC_JSON_OBJECT, .since = 2},
+    {"merge", SC_KEY_BOOLEAN, offsetof(ScSlot, merges), .since = 2},
     {"from", SC_KEY_OBJECT, offsetof(ScSlot, lookup), .schema = &sc_lookup_schema},
     {"clock", SC_KEY_GROUP, .keys = clock_keys},
     {"handshake", SC_KEY_GROUP, .keys = handshake_keys},
-    {"at", SC_KEY_TEXTS, offsetof(ScSlot, at), .required = true},
+    {"at", SC_KEY_TEXTS, offsetof(ScSlot, at), .required = true, .is_newer = is_newer_step},
     {"template", SC_KEY_TEXT, offsetof(ScSlot, template)},
     {"charset", SC_KEY_TEXT, offsetof(ScSlot, charset)},
     {"escape", SC_KEY_CHOICE, offsetof(ScSlot, escape), .choices = escapes},

@@ -96,6 +96,8 @@ typedef struct {
     ScRead read;      /* for SC_SLOT_LOOKUP and SC_SLOT_HANDSHAKE */
     ScClock clock;    /* for SC_SLOT_CLOCK */
     int status;       /* for SC_SLOT_HANDSHAKE: the status of the refusal */
+    ScJson *form;     /* the lookup's page gives the rest of a form, by these rules; or NULL */
+    bool merges;      /* `merge`: the lookup gives a record, into which the stored object is set */
     char *template;
     ScEscape escape;
     ScTransform transform;

@@ -13,6 +13,7 @@
 #include "template/layers.h"
 #include "template/quotes.h"
 #include "template/session.h"
+#include "template/submit.h"
 #include "template/transform.h"
 
 #define MAX_SHIFT_MS (100 * 366 * SC_DAY_MS)
@@ -21,6 +22,7 @@ typedef struct {
     const ScRequest *stored;
     const ScValues *values;
     const ScOperation *operation; /* NULL in a lookup */
+    const GPtrArray *slots;
     ScUrl *url;
     ScFilled *filled;
     GPtrArray *unsent; /* of ScSlot: fields of the stored form that this record does not send */
@@ -353,6 +355,50 @@ static bool fill_copy(Filling *filling, const ScSlot *slot, const ScJson *value,
     return true;
 }
 
+static bool fill_form(Filling *filling, const ScSlot *slot, GError **error)
+{
+    GHashTable *pages = filling->values->pages;
+    const ScDocument *page = pages ? g_hash_table_lookup(pages, slot) : NULL;
+    g_autoptr(GPtrArray) hidden = sc_entries_new();
+
+    if (page && !sc_submit_form(filling->filled->request, slot, filling->slots, page, hidden, error))
+        return false;
+    for (guint i = 0; i < hidden->len; i++) {
+        const ScEntry *entry = hidden->pdata[i];
+        g_autofree char *step = g_strconcat("form:", entry->name, NULL);
+
+        if (sc_secret_is_token((char *[]){step, NULL}, entry->value->str))
+            note_secret(filling, entry->value->str);
+    }
+    return true;
+}
+
+static void set_members(ScJson *record, const ScJson *own)
+{
+    for (size_t i = 0; i < sc_json_length(own); i++) {
+        const char *key = sc_json_key_at(own, i);
+        const ScJson *value = sc_json_at(own, i);
+
+        if (sc_json_is(value, SC_JSON_OBJECT) && sc_json_is(sc_json_get(record, key), SC_JSON_OBJECT))
+            set_members(sc_json_get(record, key), value);
+        else
+            sc_json_set(record, key, value);
+    }
+}
+
+/* Sends the record back as the site has it now, with the members that the write sets. */
+static bool fill_record(Filling *filling, const ScSlot *slot, const ScJson *found, GError **error)
+{
+    ScRequest *request = filling->filled->request;
+    g_autoptr(ScJson) own = sc_layers_read(request, slot->at);
+    g_autoptr(ScJson) record = sc_json_copy(found);
+
+    if (!sc_json_is(record, SC_JSON_OBJECT))
+        return sc_fail(error, SC_ERROR_DRIFT, "the lookup gives no record");
+    set_members(record, own);
+    return sc_layers_replace(request, slot->at, record, error);
+}
+
 static bool fill_slot(Filling *filling, const ScSlot *slot, GError **error)
 {
     ScRequest *request = filling->filled->request;
@@ -362,6 +408,10 @@ static bool fill_slot(Filling *filling, const ScSlot *slot, GError **error)
     GHashTable *found = filling->values->found;
     const ScJson *copied = found && slot->read.copies ? g_hash_table_lookup(found, slot) : NULL;
 
+    if (slot->form)
+        return fill_form(filling, slot, error);
+    if (slot->merges)
+        return !copied || fill_record(filling, slot, copied, error);
     if (copied)
         return fill_copy(filling, slot, copied, error);
     filling->slot = slot;
@@ -384,19 +434,30 @@ static bool fill_slot(Filling *filling, const ScSlot *slot, GError **error)
     return true;
 }
 
-/* A span may change the number of segments, so spans are filled last, from the end of the path. */
-static guint filling_order(const ScSlot *slot)
+/* What moves other places comes after them. Keys are filled from the innermost, and spans from the
+ * end of the path. A record or a form then takes in what has been filled. */
+static gint64 filling_order(const ScSlot *slot)
 {
+    enum { VALUES, KEYS, SPANS, RECORDS, FORMS };
+    const gint64 stage = G_MAXINT32;
     ScLayer layer;
-    bool is_span = sc_layer_parse(slot->at[0], &layer, NULL) && layer.kind == SC_LAYER_SPAN;
 
-    return is_span ? G_MAXUINT - layer.index : 0;
+    if (slot->form || slot->merges)
+        return (slot->form ? FORMS : RECORDS) * stage;
+    if (sc_place_is_key(slot->at)) {
+        g_autofree char *place = sc_place_describe(slot->at);
+
+        return KEYS * stage - (gint64)strlen(place);
+    }
+    if (sc_layer_parse(slot->at[0], &layer, NULL) && layer.kind == SC_LAYER_SPAN)
+        return SPANS * stage - layer.index;
+    return VALUES;
 }
 
-static int compare_spans_last(const void *one, const void *other)
+static int compare_filling_order(const void *one, const void *other)
 {
-    guint first = filling_order(*(ScSlot *const *)one);
-    guint second = filling_order(*(ScSlot *const *)other);
+    gint64 first = filling_order(*(ScSlot *const *)one);
+    gint64 second = filling_order(*(ScSlot *const *)other);
 
     return (first > second) - (first < second);
 }
@@ -427,12 +488,13 @@ static ScFilled *fill(Filling *filling, const GPtrArray *slots, GError **error)
     g_autoptr(GPtrArray) ordered = g_ptr_array_new();
     g_autoptr(GPtrArray) unsent = g_ptr_array_new();
 
+    filling->slots = slots;
     filling->unsent = unsent;
     filling->url = url;
     filling->filled = filled;
     filling->labels = labels;
     g_ptr_array_extend(ordered, (GPtrArray *)slots, NULL, NULL);
-    g_ptr_array_sort(ordered, compare_spans_last);
+    g_ptr_array_sort(ordered, compare_filling_order);
     for (guint i = 0; i < ordered->len; i++) {
         const ScSlot *slot = ordered->pdata[i];
 

@@ -9,6 +9,7 @@ typedef struct {
     const ScJson *arguments; /* an object, already checked, with defaults applied */
     const ScCredentials *credentials;
     GHashTable *found; /* const ScSlot * -> ScJson *: the values of lookups and handshakes */
+    GHashTable *pages; /* const ScSlot * -> const ScDocument *: the page of each slot's form */
     gint64 now;
     const char *seed; /* any unguessable text: the same seed gives the same UUIDs */
     bool dry;         /* writes [cookie:NAME], [session:NAME] and [lookup:NAME] for those values */

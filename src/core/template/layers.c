@@ -98,11 +98,53 @@ static ScJson *step_into(const ScJson *value, const char *step)
     return decoded ? sc_json_new_string_with_length(decoded->str, decoded->len) : NULL;
 }
 
+/* Returns the place of the value whose key `at` names. */
+static char **value_place(char *const *at)
+{
+    char **place = g_strdupv((char **)at);
+
+    g_clear_pointer(&place[g_strv_length(place) - 1], g_free);
+    return place;
+}
+
+/* Turns the place of a member of a JSON object into that of the object, and returns the member's
+ * key. Returns NULL if the place is no such member. */
+static char *leave_member(const ScRequest *request, char **place)
+{
+    char *step = place[g_strv_length(place) - 1];
+    char *slash = g_str_has_prefix(step, "json:") ? strrchr(step, '/') : NULL;
+
+    if (!slash)
+        return NULL;
+    *slash = '\0';
+
+    g_autoptr(ScJson) object = sc_layers_read(request, place);
+    g_autofree char *slashed = sc_text_replace(slash + 1, "~1", "/");
+    g_autofree char *key = sc_text_replace(slashed, "~0", "~");
+
+    return sc_json_get(object, key) ? g_steal_pointer(&key) : NULL;
+}
+
+static ScJson *read_key(const ScRequest *request, char *const *at)
+{
+    g_auto(GStrv) place = value_place(at);
+    g_autofree char *key = place[1] ? leave_member(request, place) : NULL;
+    ScLayer layer;
+    ScRawField field;
+
+    if (!place[1] && parse_first_step(place, &layer, NULL) && find_field(request, &layer, &field) &&
+        field.whole.length)
+        key = g_strdup(layer.key);
+    return key ? sc_json_new_string(key) : NULL;
+}
+
 ScJson *sc_layers_read(const ScRequest *request, char *const *at)
 {
     ScLayer layer;
     ScRawField field;
 
+    if (sc_place_is_key(at))
+        return read_key(request, at);
     if (!parse_first_step(at, &layer, NULL) || !find_field(request, &layer, &field))
         return NULL;
 
@@ -287,12 +329,77 @@ static void write_pair(ScRequest *request, const ScLayer *layer, const ScRawFiel
     write_bytes(request, layer->kind, old, encoded);
 }
 
+static bool rename_member(ScRequest *request, char **place, const char *name, GError **error)
+{
+    g_autofree char *old = leave_member(request, place);
+    g_autoptr(ScJson) object = sc_layers_read(request, place);
+    g_autoptr(ScJson) renamed = sc_json_new_object();
+
+    if (sc_json_get(object, name) && !sc_text_equal(name, old))
+        return sc_fail(error, SC_ERROR_INPUT, "the value is a key that the request has already");
+    for (size_t i = 0; i < sc_json_length(object); i++) {
+        const char *key = sc_json_key_at(object, i);
+
+        sc_json_set(renamed, sc_text_equal(key, old) ? name : key, sc_json_at(object, i));
+    }
+    return sc_layers_replace(request, place, renamed, error);
+}
+
+static bool rename_field(ScRequest *request, char *const *place, const char *name, GError **error)
+{
+    ScLayer layer;
+    ScRawField field;
+
+    if (!parse_first_step(place, &layer, error) || !find_field(request, &layer, &field))
+        return false;
+
+    ScSlice old = {field.whole.data, (size_t)(field.value.data - field.whole.data) - !field.bare};
+    g_autoptr(GString) written = NULL;
+
+    if (layer.kind != SC_LAYER_PART) {
+        written = sc_encode_percent_like((ScSlice){name, strlen(name)}, old, old, SC_PERCENT_FORM);
+    } else if (!strpbrk(name, "\"\\\r\n")) {
+        g_autofree char *label = g_strdup_printf("name=\"%s\"", layer.key);
+
+        old = (ScSlice){sc_text_find(old.data, (gssize)old.length, label), strlen(label)};
+        written = g_string_new(NULL);
+        g_string_printf(written, "name=\"%s\"", name);
+    }
+    if (!written || !old.data)
+        return sc_fail(error, SC_ERROR_INPUT, "the value cannot be the name of a part");
+    write_bytes(request, layer.kind, old, written);
+    return true;
+}
+
+static bool fail_for_place(char *const *at, GError **error)
+{
+    g_autofree char *place = sc_place_describe(at);
+
+    return sc_fail(error, SC_ERROR_INPUT, "the stored request has no place \"%s\"", place);
+}
+
+static bool replace_key(ScRequest *request, char *const *at, const ScJson *value, GError **error)
+{
+    g_autoptr(ScJson) old = read_key(request, at);
+    g_auto(GStrv) place = value_place(at);
+    g_autoptr(GString) name = value_as_text(value);
+
+    if (!old)
+        return fail_for_place(at, error);
+    if (strlen(name->str) < name->len)
+        return sc_fail(error, SC_ERROR_INPUT, "a NUL character cannot go in a key");
+    return place[1] ? rename_member(request, place, name->str, error)
+                    : rename_field(request, place, name->str, error);
+}
+
 static bool replace(ScRequest *request, char *const *at, const ScJson *value, char *const *parts,
                     GError **error)
 {
     ScLayer layer;
     ScRawField field;
 
+    if (sc_place_is_key(at))
+        return replace_key(request, at, value, error);
     if (!parse_first_step(at, &layer, error))
         return false;
 
@@ -307,11 +414,8 @@ static bool replace(ScRequest *request, char *const *at, const ScJson *value, ch
     g_autoptr(GString) old = sc_field_decode(field.value, layer.kind);
     g_autoptr(GString) text = replace_inside(sc_slice_of(old), at + 1, value);
 
-    if (!text || !(present || is_pair || layer.kind == SC_LAYER_HEADER)) {
-        g_autofree char *place = sc_place_describe(at);
-
-        return sc_fail(error, SC_ERROR_INPUT, "the stored request has no place \"%s\"", place);
-    }
+    if (!text || !(present || is_pair || layer.kind == SC_LAYER_HEADER))
+        return fail_for_place(at, error);
 
     Text fresh = {sc_slice_of(text), at[1] ? NULL : parts};
 

@@ -7,6 +7,8 @@
 #include "template/holes.h"
 #include "template/layers.h"
 #include "template/rpc.h"
+#include "template/slots.h"
+#include "template/submit.h"
 
 #define ONE_SEGMENT "*"
 #define SOME_SEGMENTS "**"
@@ -192,6 +194,48 @@ static bool shows_argument(const ScOperation *operation, const ScSlot *slot,
             sc_text_equal(slot->name, sc_template_cursor(operation)));
 }
 
+static bool has_key_slot(const GPtrArray *slots)
+{
+    for (guint i = 0; i < slots->len; i++) {
+        if (sc_place_is_key(((ScSlot *)slots->pdata[i])->at))
+            return true;
+    }
+    return false;
+}
+
+/* A key that was filled has moved the places under it. So each value that the filling changed or
+ * moved is looked for at its new place. */
+static bool carries_under_keys(const ScRequest *request, const ScOperation *operation,
+                               const ScRequest *expected)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(expected);
+
+    for (guint i = 0; i < leaves->len; i++) {
+        const ScLeaf *leaf = leaves->pdata[i];
+        const ScSlot *slot = sc_slots_find_at(operation->slots, leaf->at);
+        g_autofree char *stored = sc_layers_read_text(operation->request, leaf->at);
+        g_autofree char *sent = sc_layers_read_text(request, leaf->at);
+        bool is_checked = slot ? slot->source == SC_SLOT_PARAM : !stored;
+
+        if (is_checked && !leaf->encloses && !sc_place_is_echo(leaf->at) &&
+            !(sent && same_text(sent, leaf->text)))
+            return false;
+    }
+    return true;
+}
+
+/* The form's other fields may stand between those of one name, and an option that an argument
+ * names by its label is sent by its value. */
+static bool form_carries(const ScSlot *form, const ScSlot *slot, const ScRequest *request,
+                         const ScRequest *expected)
+{
+    g_autoptr(GPtrArray) sent = sc_entries_read(request);
+    g_autofree char *name = sc_place_name(slot->at);
+    g_autofree char *value = sc_layers_read_text(expected, slot->at);
+
+    return sent && sc_entries_find(sent, name, sc_submit_lists(form, "labels", name) ? NULL : value);
+}
+
 bool sc_request_carries(const ScRequest *request, const ScOperation *operation,
                         const ScJson *arguments)
 {
@@ -208,10 +252,16 @@ bool sc_request_carries(const ScRequest *request, const ScOperation *operation,
 
     if (whole_path && !sc_text_equal(path, expected_path))
         return false;
+    if (has_key_slot(operation->slots))
+        return carries_under_keys(request, operation, filled->request);
+
+    const ScSlot *form = sc_slots_find_form(operation->slots);
 
     for (guint i = 0; i < operation->slots->len; i++) {
         const ScSlot *slot = operation->slots->pdata[i];
-        bool compared = whole_path && sc_place_in_path(slot->at);
+        bool compared = (whole_path && sc_place_in_path(slot->at)) ||
+                        (form && sc_place_is_form_field(slot->at) &&
+                         form_carries(form, slot, request, filled->request));
 
         if (!compared && shows_argument(operation, slot, arguments) &&
             !slot_carries(slot, request, filled->request, arguments))

@@ -98,6 +98,11 @@ bool sc_place_in_path(char *const *at)
     return sc_place_starts_in(at, SC_LAYER_PATH) || sc_place_starts_in(at, SC_LAYER_SPAN);
 }
 
+bool sc_place_is_key(char *const *at)
+{
+    return at[0] && at[1] && sc_text_equal(at[g_strv_length((char **)at) - 1], SC_STEP_KEY);
+}
+
 bool sc_place_is_echo(char *const *at)
 {
     static const char *const echoes[] = {"header:referer", "header:origin", "header:cookie", NULL};

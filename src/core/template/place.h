@@ -3,11 +3,13 @@
  * First step:  path:2   path:2-3 (a span of segments)   query:KEY   form:KEY   part:NAME
  *              query[1]:KEY and the like (a repeated key)   header:NAME   body
  * Later steps: json:POINTER   b64   b64:padded (though the stored text needed no padding)
- *              url (percent-encoded once more) */
+ *              url (percent-encoded once more)
+ * Last step:   key (the key or the name under which the value stands) */
 #pragma once
 
 #include "base/error.h"
 
+#define SC_STEP_KEY "key"
 #define SC_STEP_PERCENT "url"
 #define SC_STEP_BASE64 "b64"
 #define SC_STEP_PADDED_BASE64 "b64:padded"
@@ -41,6 +43,7 @@ bool sc_layer_parse(const char *step, ScLayer *layer, GError **error);
 bool sc_place_starts_in(char *const *at, ScLayerKind kind);
 
 bool sc_place_in_path(char *const *at);
+bool sc_place_is_key(char *const *at);
 
 /* Returns whether it is in a header, such as Referer, that only repeats what the page already had.
  */

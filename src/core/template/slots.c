@@ -26,7 +26,7 @@ static const ScSlot *find(const GPtrArray *slots, char *const *at, Relation hold
     for (guint i = 0; i < slots->len; i++) {
         const ScSlot *slot = slots->pdata[i];
 
-        if (holds(at, slot->at))
+        if (!slot->form && !slot->merges && holds(at, slot->at))
             return slot;
     }
     return NULL;

@@ -1,5 +1,6 @@
 /* Finds the slots of a request that have to do with a param or a place. `slots` is a list of
- * ScSlot, and results are borrowed from it. */
+ * ScSlot, and results are borrowed from it. A slot that gives a form or a record fills none of the
+ * stored request's places. */
 #pragma once
 
 #include "spec/spec.h"

@@ -14,6 +14,28 @@ static const char *const verb_names[] = {
 static const char *const verb_layers[][2] = {
     {NULL, "query:"}, {NULL, "form:"}, {NULL, "part:"}, {NULL, "header:"}, {"body", "json:/"}};
 
+bool sc_name_is_verb(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(verb_names); i++) {
+        if (g_str_equal(name, verb_names[i]))
+            return true;
+    }
+    return false;
+}
+
+/* What the write does not store there belongs to the form or the record that it sends back. */
+static bool is_completed_by_lookup(const ScOperation *write, char *const *place)
+{
+    for (guint i = 0; i < write->slots->len; i++) {
+        const ScSlot *slot = write->slots->pdata[i];
+
+        if (slot->form ? sc_place_is_form_field(place)
+                       : slot->merges && sc_place_within(place, slot->at))
+            return true;
+    }
+    return false;
+}
+
 static bool agrees_at(const ScRequest *request, const ScOperation *write, char **place)
 {
     if (sc_slots_find_at(write->slots, place))
@@ -22,6 +44,8 @@ static bool agrees_at(const ScRequest *request, const ScOperation *write, char *
     g_autoptr(ScJson) stored = sc_layers_read(write->request, place);
     g_autoptr(ScJson) sent = sc_layers_read(request, place);
 
+    if (!stored && is_completed_by_lookup(write, place))
+        return true;
     return g_strcmp0(sc_json_scalar_text(stored), sc_json_scalar_text(sent)) == 0;
 }
 

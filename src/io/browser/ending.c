@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "template/rpc.h"
 
 #define MAX_NAMED 3
 
@@ -23,6 +24,12 @@ static bool is_open(const ScTab *tab, const ScExchange *exchange)
 static bool is_stopped(G_GNUC_UNUSED const ScTab *tab, const ScExchange *exchange)
 {
     return exchange->stopped && exchange->kind != SC_RESOURCE_ASSET;
+}
+
+static bool has_left_unsafe(const ScTab *tab, const ScExchange *exchange)
+{
+    return tab->options.refuses_sockets && !exchange->stopped &&
+           !sc_request_is_read(exchange->request);
 }
 
 static bool has_failed(G_GNUC_UNUSED const ScTab *tab, const ScExchange *exchange)
@@ -70,6 +77,7 @@ char *sc_ending_describe(const ScTab *tab, bool time_ran_out)
     append_requests(text, tab, "; still open: ", is_open);
     append_requests(text, tab, "; failed: ", has_failed);
     append_requests(text, tab, "; stopped before sending: ", is_stopped);
+    append_requests(text, tab, "; really sent: ", has_left_unsafe);
     append_dialogs(text, tab->capture->dialogs);
     return g_string_free(text, FALSE);
 }

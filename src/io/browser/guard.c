@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/regex.h"
 #include "base/text.h"
+#include "template/layers.h"
 #include "template/match.h"
 #include "template/rpc.h"
 
@@ -12,6 +13,46 @@
 #define STATIC_FILE                                                   \
     "(?i)^[^?]*\\.(css|m?js|woff2?|ttf|otf|eot|mp3|mp4|ogg|wav|webm)" \
     "(\\?((v|ver|version|h|hash)=)?[\\w.~-]*)?$"
+
+#define MIN_TIME_DIGITS 9 /* of a clock, or of a random number that defeats caches */
+
+int sc_steps_last_action(const GPtrArray *steps)
+{
+    int index = (int)steps->len - 1;
+
+    while (index >= 0 && ((const ScStep *)steps->pdata[index])->action == SC_STEP_WAIT)
+        index--;
+    return index;
+}
+
+static char *without_times(const char *text, size_t length)
+{
+    GString *rest = g_string_new(NULL);
+
+    for (size_t at = 0, digits; at < length; at += MAX(digits, 1)) {
+        for (digits = 0; at + digits < length && g_ascii_isdigit(text[at + digits]);)
+            digits++;
+        if (digits < MIN_TIME_DIGITS)
+            g_string_append_len(rest, text + at, (gssize)MAX(digits, 1));
+    }
+    return g_string_free(rest, FALSE);
+}
+
+bool sc_request_repeats(const ScRequest *request, const ScRequest *earlier)
+{
+    size_t path_length = strcspn(request->url, "?");
+
+    if (!sc_text_equal(request->method, earlier->method) ||
+        strncmp(request->url, earlier->url, path_length + 1) != 0)
+        return false;
+
+    g_autofree char *url = without_times(request->url, strlen(request->url));
+    g_autofree char *earlier_url = without_times(earlier->url, strlen(earlier->url));
+
+    return sc_text_equal(url, earlier_url) &&
+           (request->body && earlier->body ? g_bytes_equal(request->body, earlier->body)
+                                           : request->body == earlier->body);
+}
 
 bool sc_run_guards_writes(const ScRun *run)
 {
@@ -70,6 +111,28 @@ bool sc_request_holds_argument(const ScRequest *request, const ScJson *arguments
     return false;
 }
 
+/* Does the same through every layer of encoding, and for arguments of every type. */
+static bool carries_argument(const ScRequest *request, const ScJson *arguments)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(request);
+
+    for (size_t i = 0; i < sc_json_length(arguments); i++) {
+        const ScJson *value = sc_json_at(arguments, i);
+        const char *text = sc_json_scalar_text(value);
+
+        for (guint j = 0; text && *text && j < leaves->len; j++) {
+            const ScLeaf *leaf = leaves->pdata[j];
+
+            if (!sc_place_starts_in(leaf->at, SC_LAYER_HEADER) &&
+                sc_text_contains_folded(leaf->text, text))
+                return true;
+        }
+        if (sc_json_is_container(value) && carries_argument(request, value))
+            return true;
+    }
+    return sc_request_holds_argument(request, arguments);
+}
+
 static bool is_lookup(const GPtrArray *slots, const ScRequest *request)
 {
     for (guint i = 0; i < slots->len; i++) {
@@ -120,29 +183,41 @@ static bool is_static_file(const ScRun *run, const ScRequest *request, ScResourc
            !sc_request_holds_argument(request, run->arguments);
 }
 
+/* With no action among the steps, the load itself is the write. */
+static bool allows_unasked(const ScRun *run, const ScRequest *request)
+{
+    bool load_is_the_write = sc_steps_last_action(run->trigger->steps) < 0;
+
+    if (!sc_request_is_read(request))
+        return !load_is_the_write && !fits_match(run, request) &&
+               !carries_argument(request, run->arguments);
+    return !load_is_the_write || sc_request_intent(request) != SC_INTENT_UNKNOWN ||
+           !carries_argument(request, run->arguments);
+}
+
 static bool allows_beside_write(const ScGuard *guard, const ScRequest *request, ScResourceKind kind)
 {
     const ScRun *run = guard->run;
 
     if (sc_run_targets(run, request, kind))
         return false;
-    if (is_companion(run, request))
+    if (is_companion(run, request) ||
+        (guard->opening && (!guard->writing || sc_request_is_read(request))) ||
+        (guard->challenged && !guard->acting && !fits_match(run, request)))
         return true;
-
     /* A 307 can carry the body of a read to an address that acts. */
-    bool is_forwarded_body = guard->redirected && !sc_method_is_safe(request->method);
-    bool is_challenge_proof = guard->challenged && !guard->acting && !fits_match(run, request);
-
-    if (!sc_request_is_read(request) || is_forwarded_body)
-        return is_challenge_proof;
-    if (!guard->acting || guard->going)
+    if (guard->redirected && !sc_method_is_safe(request->method))
+        return false;
+    if (guard->going && sc_request_is_read(request))
         return true;
+    if (!guard->acting || guard->unasked)
+        return allows_unasked(run, request);
 
-    /* Once the steps act, a plain GET may be the write, so only what is known to be harmless goes.
+    /* What a step sends may be the write even as a GET, so only what is known to be harmless goes.
      */
     bool is_recognised_read = !guard->redirected && sc_request_intent(request) != SC_INTENT_UNKNOWN;
 
-    return is_recognised_read || is_static_file(run, request, kind);
+    return sc_request_is_read(request) && (is_recognised_read || is_static_file(run, request, kind));
 }
 
 bool sc_guard_allows(const ScGuard *guard, const ScRequest *request, ScResourceKind kind)
@@ -155,6 +230,54 @@ bool sc_guard_allows(const ScGuard *guard, const ScRequest *request, ScResourceK
         return allows_beside_write(guard, request, kind);
     return !guard->acting || guard->challenged || sc_request_is_read(request) ||
            is_pinned_read(run, request);
+}
+
+/* Returns the index of the action that was the latest when the exchange began, or -1. */
+static int action_behind(const GPtrArray *steps, const ScExchange *exchange)
+{
+    int index = MIN(exchange->step, (int)steps->len - 1);
+
+    while (index >= 0 && ((const ScStep *)steps->pdata[index])->action == SC_STEP_WAIT)
+        index--;
+    return index;
+}
+
+void sc_advise_on_held(const ScCapture *capture, const GPtrArray *steps, int failed_step,
+                       GError **error)
+{
+    for (guint i = capture->exchanges->len; i-- > 0;) {
+        const ScExchange *held = capture->exchanges->pdata[i];
+        int action = action_behind(steps, held);
+        bool is_last = action == sc_steps_last_action(steps);
+        g_autofree char *line =
+            g_strdup_printf("%s %.*s", held->request->method,
+                            (int)strcspn(held->request->url, "?"), held->request->url);
+
+        if (!held->stopped || held->kind > SC_RESOURCE_SCRIPT || action >= failed_step)
+            continue;
+        if (is_last && !sc_request_is_read(held->request))
+            return;
+        if (action < 0 && is_last)
+            return;
+        if (action < 0)
+            sc_advise(error,
+                      "the page's own %s was held, since it carries an example; if the page needs "
+                      "it, give a harmless page as the trigger, and reach this one by a first step "
+                      "of `goto` with \"opens\":true",
+                      line);
+        else if (is_last)
+            sc_advise(error,
+                      "step %d's %s was held, since a GET can act; if it only comes before the "
+                      "write, add \"opens\":true to that step and name the write's method, as in "
+                      "--match method=POST",
+                      action + 1, line);
+        else
+            sc_advise(error,
+                      "step %d's %s was held, since it could be the write; if that step only opens "
+                      "the form or a preview, add \"opens\":true to it, which sends it for real",
+                      action + 1, line);
+        return;
+    }
 }
 
 /* Returns the length of the longest argument that stands at `at` as a whole word, or 0. */

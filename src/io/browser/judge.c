@@ -13,6 +13,8 @@ ScJudge *sc_judge_new(const ScRun *run)
     ScJudge *judge = g_new0(ScJudge, 1);
 
     judge->run = run;
+    judge->going = true;
+    judge->held_at = G_MININT;
     judge->confirms = g_ptr_array_new_with_free_func((GDestroyNotify)sc_confirm_free);
     judge->targets = g_ptr_array_new();
     judge->walls = g_hash_table_new(NULL, NULL);
@@ -85,6 +87,29 @@ static bool may_be_early_proof(const ScJudge *judge, ScGuard guard, const ScExch
            sc_clock_now() - exchange->sent_at < CHALLENGE_BODY_MS;
 }
 
+/* A page that only looks like a wall gets no leave to send what could be a write. */
+static bool is_challenge(ScJudge *judge, const ScExchange *page)
+{
+    if (!sc_judge_is_wall(judge, page))
+        return false;
+
+    g_autoptr(ScAnswer) answer = sc_answer_new(page->response);
+
+    return !sc_run_guards_writes(judge->run) || sc_is_certain_challenge(answer);
+}
+
+/* Returns whether the page sent the same before any action, as it does when it polls. */
+static bool is_unasked(const ScJudge *judge, const ScExchange *exchange)
+{
+    const GPtrArray *exchanges = judge->tab->capture->exchanges;
+
+    for (guint i = 0; exchange->kind != SC_RESOURCE_DOCUMENT && i < judge->loaded; i++) {
+        if (sc_request_repeats(exchange->request, ((const ScExchange *)exchanges->pdata[i])->request))
+            return true;
+    }
+    return false;
+}
+
 ScRuling sc_judge_request(ScExchange *exchange, void *user_data)
 {
     ScJudge *judge = user_data;
@@ -93,18 +118,29 @@ ScRuling sc_judge_request(ScExchange *exchange, void *user_data)
     const ScExchange *page = is_navigation ? judge->shown_page : sc_judge_shown_page(judge);
     /* An ordinary form with a CAPTCHA looks like a wall too, but a step acts on it. */
     bool may_be_challenge = page && page != judge->touched_page;
+
+    if (is_navigation && judge->going) {
+        judge->own_load = exchange->id;
+        judge->going = false;
+    }
+
     ScGuard guard = {
         .run = judge->run,
         .acting = judge->acting,
-        .going = judge->opening || (judge->going && is_navigation),
+        .going = sc_capture_first_hop(judge->tab->capture, exchange)->id == judge->own_load,
+        .opening = judge->opening,
+        .writing = judge->tab->step >= sc_steps_last_action(judge->run->trigger->steps),
+        .unasked = sc_run_guards_writes(judge->run) && is_unasked(judge, exchange),
         .redirected = exchange->redirected_from != 0,
-        .challenged = may_be_challenge && sc_judge_is_wall(judge, page),
+        .challenged = may_be_challenge && is_challenge(judge, page),
     };
     bool allowed = sc_guard_allows(&guard, exchange->request, exchange->kind);
 
     if (!allowed && may_be_challenge && may_be_early_proof(judge, guard, page, exchange))
         return SC_RULING_LATER;
     note_request(judge, exchange);
+    if (!allowed && !guard.unasked && exchange->kind <= SC_RESOURCE_FETCH)
+        judge->held_at = exchange->step;
     return allowed ? SC_RULING_SEND : SC_RULING_STOP;
 }
 
@@ -137,12 +173,28 @@ bool sc_judge_confirm(const char *question, const char *url, void *user_data)
     return accepted;
 }
 
-void sc_judge_begin_step(ScJudge *judge, const ScStep *step, bool is_last)
+bool sc_judge_awaits_answer(const ScJudge *judge, guint step)
 {
-    bool may_be_the_write = is_last && sc_run_guards_writes(judge->run);
+    const GPtrArray *steps = judge->run->trigger->steps;
+
+    return sc_run_guards_writes(judge->run) && (int)step > sc_steps_last_action(steps) &&
+           ((const ScStep *)steps->pdata[step])->selector;
+}
+
+bool sc_judge_holds_write(const ScJudge *judge)
+{
+    return judge->held_at >= sc_steps_last_action(judge->run->trigger->steps);
+}
+
+void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
+{
+    bool may_be_the_write = sc_run_guards_writes(judge->run) &&
+                            judge->tab->step == sc_steps_last_action(judge->run->trigger->steps);
 
     if (step->action == SC_STEP_WAIT)
         return;
+    if (!judge->acting)
+        judge->loaded = judge->tab->capture->exchanges->len;
     judge->going = step->action == SC_STEP_GOTO && !may_be_the_write;
     judge->acting |= !judge->going;
     judge->opening = step->opens;

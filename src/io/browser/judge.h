@@ -14,7 +14,10 @@ typedef struct {
     GPtrArray *confirms; /* an ScConfirm for each dialog that was accepted */
 
     /* Private to judge.c. */
-    bool going;         /* a `goto` step that only leads to the form is running */
+    bool going;         /* the next navigation loads the trigger, or a page before the form */
+    int own_load;       /* the id of the latest such navigation */
+    guint loaded;       /* how many requests came before the first action */
+    int held_at;        /* the step that was running when a possible write was last held */
     bool opening;       /* the latest action was a step marked `opens` */
     GPtrArray *targets; /* the exchanges that the run is about, borrowed */
     GHashTable *walls;  /* ScExchange -> whether its answer is a wall */
@@ -30,8 +33,14 @@ ScRuling sc_judge_request(ScExchange *exchange, void *user_data);
 bool sc_judge_confirm(const char *question, const char *url, void *user_data);
 
 /* Call these around each step, since what may leave depends on the step that is running. */
-void sc_judge_begin_step(ScJudge *judge, const ScStep *step, bool is_last);
+void sc_judge_begin_step(ScJudge *judge, const ScStep *step);
 void sc_judge_end_step(ScJudge *judge);
+
+/* Whether the step is a wait for what the site shows after a write, which is never sent from here. */
+bool sc_judge_awaits_answer(const ScJudge *judge, guint step);
+
+/* Whether something that could be the write has been held since the last action began. */
+bool sc_judge_holds_write(const ScJudge *judge);
 
 /* Whether the exchange, which may be NULL, has been answered in full with a bot wall. */
 bool sc_judge_is_wall(ScJudge *judge, const ScExchange *exchange);

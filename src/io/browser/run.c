@@ -18,7 +18,6 @@
 #include "browser/steps.h"
 #include "browser/wait.h"
 #include "classify/classify.h"
-#include "template/rpc.h"
 #include "template/trigger.h"
 
 /* A QUIET time is how far ahead the page's timers are waited for, and a LONGEST time ends the wait
@@ -117,18 +116,6 @@ static bool open_page(Runner *runner, GError **error)
     return !is_soft || (settle(runner, error) && sc_step_route(runner->tab, trigger->url, error));
 }
 
-static bool stopped_a_load(const ScCapture *capture)
-{
-    for (guint i = 0; i < capture->exchanges->len; i++) {
-        const ScExchange *exchange = capture->exchanges->pdata[i];
-
-        if (exchange->stopped && exchange->step >= 0 && exchange->kind != SC_RESOURCE_ASSET &&
-            sc_request_is_read(exchange->request))
-            return true;
-    }
-    return false;
-}
-
 /* An element is often missing because the page is a wall or a sign-in form. That cause then
  * replaces the step's error. Otherwise the error gains a description of the page. */
 static void explain_step_failure(Runner *runner, GError **error)
@@ -154,9 +141,8 @@ static void explain_step_failure(Runner *runner, GError **error)
     (*error)->message = g_strdup_printf("%s; %s", problem, ending);
     if (mode != SC_RUN_READ && mode != SC_RUN_BUILD_WRITE)
         (*error)->code = SC_ERROR_INPUT;
-    if (mode == SC_RUN_LEARN_WRITE && stopped_a_load(runner->tab->capture))
-        sc_advise(error, "a write's steps load nothing, since a link can act; if an earlier step "
-                         "only opens the form, add \"opens\":true to it, which sends its GETs");
+    if (mode == SC_RUN_LEARN_WRITE)
+        sc_advise_on_held(runner->tab->capture, runner->trigger->steps, runner->tab->step, error);
 }
 
 /* A sign-in's steps are stored too, so a password may be typed only if it came from an argument. */
@@ -168,6 +154,11 @@ static bool may_type_secret(const Runner *runner, guint index)
     return runner->run->mode == SC_RUN_SIGN_IN && !sc_text_equal(stored->value, filled->value);
 }
 
+static bool holds_write(void *user_data)
+{
+    return sc_judge_holds_write(((Runner *)user_data)->judge);
+}
+
 static bool run_step(Runner *runner, guint index, GError **error)
 {
     const GPtrArray *steps = runner->trigger->steps;
@@ -175,11 +166,13 @@ static bool run_step(Runner *runner, guint index, GError **error)
     bool is_last = index + 1 == steps->len;
     g_autoptr(GError) failure = NULL;
 
+    if (sc_judge_awaits_answer(runner->judge, index))
+        return wait_for(runner, STEP_LONGEST_MS, END_LONGEST_MS, holds_write, error);
     sc_context_progress(runner->tab->browser->context, "step %u of %u: %s", index + 1, steps->len,
                         sc_step_action_name(step->action));
     sc_background_begin_step(runner->background, step);
     runner->tab->step = (int)index;
-    sc_judge_begin_step(runner->judge, step, is_last);
+    sc_judge_begin_step(runner->judge, step);
     sc_recorder_restart_quiet_time(runner->tab->recorder);
 
     bool done = sc_step_run(runner->tab, step, may_type_secret(runner, index), &failure);
@@ -403,7 +396,7 @@ ScRunResult *sc_browser_run(ScBrowser *browser, const ScRun *run, GError **error
         .judge = sc_judge_new(run),
     };
 
-    if (!runner.trigger || !sc_steps_check(runner.trigger->steps, error))
+    if (!runner.trigger || !sc_steps_check(runner.trigger->steps, run->match, error))
         return NULL;
     runner.background = sc_background_new(runner.judge, runner.trigger);
     sc_context_progress(browser->context, "loading the page");

@@ -1,6 +1,7 @@
 #include "browser/steps.h"
 
 #include "base/text.h"
+#include "browser/guard.h"
 #include "browser/keys.h"
 #include "browser/scripts.h"
 #include "browser/wait.h"
@@ -23,21 +24,19 @@ static const char *destination(const ScStep *step)
     return step->value ? step->value : step->selector;
 }
 
-static bool check_last_action(const GPtrArray *steps, GError **error)
+static bool check_last_action(const GPtrArray *steps, const ScMatch *match, GError **error)
 {
-    for (guint i = steps->len; i-- > 0;) {
-        const ScStep *step = steps->pdata[i];
+    int last = sc_steps_last_action(steps);
 
-        if (step->action != SC_STEP_WAIT)
-            return !step->opens || sc_fail(error, SC_ERROR_INPUT,
-                                           "step %u: the last action may be the write itself, so "
-                                           "it cannot have \"opens\"",
-                                           i + 1);
-    }
-    return true;
+    if (last < 0 || !((const ScStep *)steps->pdata[last])->opens ||
+        (match && match->method && !sc_method_is_safe(match->method)))
+        return true;
+    sc_fail(error, SC_ERROR_INPUT,
+            "step %d: the last action may be the write itself, so it cannot have \"opens\"", last + 1);
+    return sc_advise(error, "if the write is no GET, say so, as with --match method=POST");
 }
 
-bool sc_steps_check(const GPtrArray *steps, GError **error)
+bool sc_steps_check(const GPtrArray *steps, const ScMatch *match, GError **error)
 {
     for (guint i = 0; i < steps->len; i++) {
         const ScStep *step = steps->pdata[i];
@@ -53,7 +52,7 @@ bool sc_steps_check(const GPtrArray *steps, GError **error)
             return false;
         }
     }
-    return check_last_action(steps, error);
+    return check_last_action(steps, match, error);
 }
 
 static ScJson *ask(ScTab *tab, const Search *search, GError **error)

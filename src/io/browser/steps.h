@@ -4,8 +4,9 @@
 #include "browser/tab.h"
 
 /* Checks the steps before anything loads. An unknown key, an address that is not http or https,
- * and a last action marked `opens` are SC_ERROR_INPUT. */
-bool sc_steps_check(const GPtrArray *steps, GError **error);
+ * and a last action marked `opens` are SC_ERROR_INPUT; the last unless `match`, which may be NULL,
+ * says that the write is no GET. */
+bool sc_steps_check(const GPtrArray *steps, const ScMatch *match, GError **error);
 
 /* Runs one step, whose holes are filled. An element that is not there to be used is
  * SC_ERROR_DRIFT, and a step that could never work SC_ERROR_INPUT. */

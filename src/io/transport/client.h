@@ -30,6 +30,7 @@ typedef struct {
     bool obeys_robots;          /* robots.txt on every hop, with its Crawl-delay */
     bool names_itself;          /* sends our own user agent in place of a browser's */
     bool basic_refused;         /* the last request with the session's Basic password got a 401 */
+    bool login_checked;         /* the site has shown, before a write, that the login is alive */
     ScCost cost;
     ScHabits *habits; /* of the pages that it has loaded; NULL before the first */
 

@@ -37,6 +37,7 @@ typedef struct {
 static void replay_clear(Replay *replay)
 {
     g_hash_table_unref(replay->values.found);
+    g_hash_table_unref(replay->values.pages);
     g_hash_table_unref(replay->answers);
     g_free(replay->seed);
 }
@@ -242,12 +243,24 @@ static bool look_up(Replay *replay, const ScSlot *slot, GError **error)
     return value;
 }
 
+static bool fetch_form(Replay *replay, const ScSlot *slot, GError **error)
+{
+    ScAnswer *answer = answer_lookup(replay, slot->lookup, error);
+    const ScDocument *page = answer ? sc_answer_document(answer, error) : NULL;
+
+    if (page)
+        g_hash_table_insert(replay->values.pages, (void *)slot, (void *)page);
+    else
+        g_prefix_error(error, "the lookup of the form: ");
+    return page;
+}
+
 static bool find_values(Replay *replay, const Template *template, GError **error)
 {
     for (guint i = 0; i < template->slots->len; i++) {
         const ScSlot *slot = template->slots->pdata[i];
 
-        if (slot->source == SC_SLOT_LOOKUP && !look_up(replay, slot, error))
+        if (slot->source == SC_SLOT_LOOKUP && !(slot->form ? fetch_form : look_up)(replay, slot, error))
             return false;
     }
     /* Handshakes come after the lookups, one of which may have just been given a new value. */
@@ -323,6 +336,7 @@ static void replay_init(Replay *replay, ScClient *client, const ScOperation *op,
     replay->values = (ScValues){
         .arguments = attempt->arguments,
         .found = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)sc_json_unref),
+        .pages = g_hash_table_new(NULL, NULL),
         .seed = replay->seed,
     };
 }

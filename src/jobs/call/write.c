@@ -50,7 +50,8 @@ static ScReply *recall_earlier_write(ScCall *call, const ScLedgerEntry *earlier)
     return reply;
 }
 
-static void read_back(ScCall *call, const ScJson *arguments, const ScSnapshot *before,
+/* Returns whether the readback shows that the write is not there. */
+static bool read_back(ScCall *call, const ScJson *arguments, const ScSnapshot *before,
                       ScReply *reply)
 {
     g_autoptr(GError) error = NULL;
@@ -58,16 +59,29 @@ static void read_back(ScCall *call, const ScJson *arguments, const ScSnapshot *b
 
     if (!after) {
         sc_reply_explain(reply, "the readback failed: %s", error->message);
-    } else if (!sc_readback_shows_change(call->op->readback, before, after)) {
+        return false;
+    }
+    if (!sc_readback_shows_change(call->op->readback, before, after)) {
         sc_reply_explain(reply, after->matches ? "the readback shows only what was there before"
                                                : "the readback does not show it yet");
-    } else {
-        g_autoptr(GError) doubt = g_steal_pointer(&reply->verdict->error);
-
-        call->write = SC_WRITE_APPLIED;
-        if (doubt)
-            sc_reply_explain(reply, "%s; but the readback shows the write", doubt->message);
+        return true;
     }
+
+    g_autoptr(GError) doubt = g_steal_pointer(&reply->verdict->error);
+
+    call->write = SC_WRITE_APPLIED;
+    if (doubt)
+        sc_reply_explain(reply, "%s; but the readback shows the write", doubt->message);
+    return false;
+}
+
+/* The readback has a client of its own, and may have renewed the session. */
+static ScReply *reconnect_and_ask(ScCall *call, const ScJson *arguments)
+{
+    GError *error = NULL;
+
+    return sc_call_connect(call, call->op, &error) ? sc_call_ask(call, arguments)
+                                                   : sc_reply_new_failure(error);
 }
 
 /* The read runs first too, since an item that is there already proves nothing. */
@@ -75,14 +89,16 @@ static ScReply *send_and_read_back(ScCall *call, const ScJson *arguments)
 {
     g_autoptr(GError) blindness = NULL;
     g_autoptr(ScSnapshot) before = sc_readback_take_snapshot(call, arguments, &blindness);
-    GError *error = NULL;
+    ScReply *reply = reconnect_and_ask(call, arguments);
 
-    /* The read had a client of its own, and may have renewed the session. */
-    if (!sc_call_connect(call, call->op, &error))
-        return sc_reply_new_failure(error);
-
-    ScReply *reply = sc_call_ask(call, arguments);
-
+    /* The site turned it away, the cause is mended, and the write is not there. */
+    if (before && call->is_mended && call->op->readback) {
+        if (!read_back(call, arguments, before, reply))
+            return reply;
+        call->write_has_left = call->is_mended = false;
+        call->write = SC_WRITE_NOT_APPLIED;
+        sc_reply_replace(&reply, reconnect_and_ask(call, arguments));
+    }
     if (call->write < SC_WRITE_MAY_HAVE_APPLIED || !call->op->readback)
         return reply;
     if (before)

@@ -121,6 +121,13 @@ static void accept_fix(Search *search, const char *strategy, const ScOperation *
 static void try_candidate(Search *search, const char *strategy, const ScOperation *candidate,
                           const ScJson *recipe_changes)
 {
+    /* A write that has left cannot be proved by sending, so only the page's own request will do. */
+    if (search->call->write_has_left) {
+        if (search->is_recaptured)
+            accept_fix(search, strategy, candidate, NULL, &(ScProof){.reply = sc_reply_new_blank()});
+        return;
+    }
+
     g_autoptr(ScProof) proof = sc_proof_run(search->call, candidate, search->arguments);
     const ScVerdict *verdict = proof->reply->verdict;
     bool needs_second_look =

@@ -68,15 +68,27 @@ static void report_obstacle(const ScCall *call, ScFix *fix, ScReply **reply)
     sc_reply_replace(reply, g_steal_pointer(&fix->reply));
 }
 
+static void note_healed_for_next_call(ScCall *call, ScReply *reply)
+{
+    call->is_mended = true;
+    sc_reply_explain(reply, "the operation has been healed since");
+    if (reply->verdict->error)
+        sc_advise(&reply->verdict->error, "call again: a call sends its write only once");
+}
+
 /* Searches for a fix and updates *reply. If none works, it marks the operation stale and returns
  * the mark. Otherwise it returns NULL. */
 static ScJson *apply_fix(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
     sc_context_progress(call->runtime->context, "healing %s %s", call->site->name, call->op->name);
 
+    bool is_for_next_call = call->write_has_left;
     g_autoptr(ScFix) fix = sc_fix_find(call, arguments, *reply);
 
-    if (fix->op) {
+    if (fix->op && is_for_next_call) {
+        adopt_fix(call, fix);
+        note_healed_for_next_call(call, *reply);
+    } else if (fix->op) {
         adopt_fix(call, fix);
         sc_reply_replace(reply, g_steal_pointer(&fix->reply));
     } else if (fix->reply) {
@@ -133,6 +145,10 @@ static ScJson *heal_once(ScCall *call, const ScJson *arguments, ScReply **reply)
         sc_reply_fail(*reply, error);
         return NULL;
     }
+    if (changed && call->write_has_left) {
+        note_healed_for_next_call(call, *reply);
+        return NULL;
+    }
     if (changed) {
         g_clear_pointer(&lock, sc_lock_release);
         sc_reply_replace(reply, ask_from_own_tier(call, arguments));
@@ -163,7 +179,7 @@ static void fall_back_on_page(ScCall *call, const ScJson *arguments, ScReply **r
 
 void sc_heal_if_drifted(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
-    if (!shows_drift(*reply) || call->options->no_heal || !sc_reply_allows_resend(*reply, call->op))
+    if (!shows_drift(*reply) || call->options->no_heal || !sc_reply_invites_repair(*reply, call->op))
         return;
 
     g_autoptr(ScJson) mark = heal_once(call, arguments, reply);
@@ -196,7 +212,7 @@ static bool may_lack_a_token(const ScCall *call, const ScReply *reply)
     if (!reply->answer || sc_answer_response(reply->answer)->status < FIRST_REFUSAL ||
         call->client->basic_refused)
         return false;
-    return !call->op->learned_logged_in || call->recovery.signed_in_again ||
+    return !call->op->learned_logged_in || (call->recovery.signed_in_again && !call->is_mended) ||
            sc_regex_occurs(FORGERY_TOKEN, reply->verdict->error->message, -1);
 }
 
@@ -212,16 +228,17 @@ static bool example_gets_in(ScCall *call, const ScJson *arguments, ScReply *repl
 void sc_heal_refusal(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
     if (call->options->no_heal || call->runtime->max_tier == SC_TIER_HTTP ||
-        !may_lack_a_token(call, *reply) || !sc_reply_allows_resend(*reply, call->op) ||
+        !may_lack_a_token(call, *reply) || !sc_reply_invites_repair(*reply, call->op) ||
         example_gets_in(call, arguments, *reply))
         return;
 
+    bool is_for_next_call = call->write_has_left;
     g_autoptr(ScReply) healed = sc_reply_new_blank();
     g_autoptr(ScJson) mark = heal_once(call, arguments, &healed);
-    bool is_refused_again =
-        sc_reply_class(healed) == SC_CLASS_AUTH && sc_reply_allows_resend(healed, call->op);
 
-    if (!mark && healed->sent && !is_refused_again)
+    if (is_for_next_call && call->heal)
+        note_healed_for_next_call(call, *reply);
+    else if (!mark && healed->sent && (call->write_has_left || sc_reply_class(healed) != SC_CLASS_AUTH))
         sc_reply_replace(reply, g_steal_pointer(&healed));
 }
 

@@ -7,6 +7,7 @@
 #include "learn/address.h"
 #include "learn/observe.h"
 #include "learn/one_result.h"
+#include "learn/prove_write.h"
 #include "learn/secrets.h"
 #include "learn/teaching.h"
 #include "repair/repair.h"
@@ -27,6 +28,7 @@ static void teaching_clear(ScTeaching *teaching)
     sc_json_unref(teaching->alternatives);
     sc_json_unref(teaching->guesses);
     sc_json_unref(teaching->warnings);
+    sc_json_unref(teaching->sent);
     sc_json_unref(teaching->test);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScTeaching, teaching_clear)
@@ -321,6 +323,8 @@ static bool teach(ScTeaching *teaching, GError **error)
 
     if (!plan->write)
         sc_teaching_page(teaching);
+    else if (!sc_teaching_prove_write(teaching, error))
+        return false;
     take_credentials(teaching, runs_were_kept);
     complete_operation(teaching);
 
@@ -362,6 +366,8 @@ ScJson *sc_teach(ScRuntime *runtime, ScPlan *plan, GError **error)
         sc_secrets_add_tokens(redactor, teaching.captures[i], plan->runs[i].examples);
     if (!taught) {
         advise_sign_in(&teaching, error);
+        if (plan->write)
+            sc_teaching_explain_write_failure(&teaching, error);
         sc_redact_error(redactor, error);
         if (teaching.client)
             sc_client_redact_error(teaching.client, error);

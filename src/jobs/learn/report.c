@@ -132,6 +132,7 @@ ScJson *sc_teaching_report(const ScTeaching *teaching, const ScRedactor *redacto
     if (teaching->op->read_only)
         report_rows(report, teaching);
     report_choice(report, teaching);
+    sc_json_set(report, "sent", teaching->sent);
     sc_json_set(report, "warnings", teaching->warnings);
 
     ScJson *captures = sc_json_set_array(report, "captures");
@@ -191,7 +192,7 @@ static void describe_runners_up(GString *text, const ScJson *alternatives)
 
 char *sc_teach_describe(const ScJson *report)
 {
-    static const char *const shown[] = {"request", "extract", "embedded", "where", "success"};
+    static const char *const shown[] = {"request", "extract", "embedded", "where", "success", "sent"};
     const ScJson *preview = sc_json_get(report, "preview");
     const ScJson *guesses = sc_json_get(report, "guesses");
     g_autofree char *signature = sc_json_join(sc_json_get(report, "params"), ", ");

@@ -42,6 +42,7 @@ typedef struct {
     ScJson *alternatives;
     ScJson *guesses;
     ScJson *warnings;
+    ScJson *sent; /* the unsafe requests that left while a write was learned, or NULL */
     ScJson *test; /* {tier, data, nextPage, hasMore}, or NULL */
 } ScTeaching;
 

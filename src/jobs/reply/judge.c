@@ -14,6 +14,21 @@ static ScWriteOutcome outcome_of(const ScReply *reply)
                                                         : SC_WRITE_MAY_HAVE_APPLIED;
 }
 
+/* Many sites drop a guest's write, and answer just as they do to one that they took. */
+static void doubt_unchecked_login(const ScCall *call, const ScOperation *op, ScReply *reply)
+{
+    ScVerdict *verdict = reply->verdict;
+
+    if (verdict->effect != SC_EFFECT_ACCEPTED || verdict->shows_write || !op->learned_logged_in ||
+        call->client->login_checked)
+        return;
+    verdict->effect = SC_EFFECT_MAY_HAVE_APPLIED;
+    sc_reply_reject(reply, SC_ERROR_FAILED,
+                    "the answer does not show the write, and nothing shows that the login is alive");
+    sc_advise(&verdict->error, "look at the site; so that later calls can tell, give the write a "
+                               "readback, or learn it with --success");
+}
+
 ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route)
 {
     g_autoptr(GPtrArray) earlier = g_ptr_array_new_with_free_func((GDestroyNotify)sc_answer_free);
@@ -24,7 +39,10 @@ ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *argumen
                          .uuid_seed = op->read_only ? NULL : call->uuid_seed};
     int requests_before = call->client->cost.requests;
     GError *error = NULL;
-    g_autoptr(ScResponse) response = sc_attempt_run(call->client, op, &attempt, &error);
+    bool may_send = op->read_only || !call->write_has_left ||
+                    sc_fail(&error, SC_ERROR_FAILED, "the write has left once, and is not repeated");
+    g_autoptr(ScResponse) response =
+        may_send ? sc_attempt_run(call->client, op, &attempt, &error) : NULL;
     ScReply *reply = response ? g_new0(ScReply, 1) : sc_reply_new_failure(error);
 
     if (response) {
@@ -36,6 +54,8 @@ ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *argumen
     if (call->client->cost.requests > requests_before)
         call->tier = route.tier;
     if (!op->read_only) {
+        doubt_unchecked_login(call, op, reply);
+        call->write_has_left |= !sc_reply_allows_resend(reply, op);
         call->write = MAX(call->write, outcome_of(reply));
         sc_client_redact_write(call->client, arguments, reply->verdict);
     }

@@ -91,5 +91,11 @@ void sc_reply_replace(ScReply **reply, ScReply *replacement)
 bool sc_reply_allows_resend(const ScReply *reply, const ScOperation *op)
 {
     return op->read_only || !reply->sent ||
-           (reply->verdict->may_resend && reply->route.tier < SC_TIER_TRIGGER);
+           (reply->verdict->challenged && reply->route.tier < SC_TIER_TRIGGER);
+}
+
+bool sc_reply_invites_repair(const ScReply *reply, const ScOperation *op)
+{
+    return sc_reply_allows_resend(reply, op) ||
+           (reply->verdict->turned_away && reply->route.tier < SC_TIER_TRIGGER);
 }

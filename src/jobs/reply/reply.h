@@ -46,6 +46,9 @@ void sc_reply_explain(ScReply *reply, const char *format, ...) G_GNUC_PRINTF(2, 
 /* Frees *reply and puts `replacement` there. */
 void sc_reply_replace(ScReply **reply, ScReply *replacement);
 
-/* Returns whether the request may be sent again. That is false for a write that the site may have
- * acted on. */
+/* Returns whether the request may be sent again. For a write that has left, that takes a vendor's
+ * challenge. */
 bool sc_reply_allows_resend(const ScReply *reply, const ScOperation *op);
+
+/* Returns whether a new login, a higher tier or a heal may help, if only the next call. */
+bool sc_reply_invites_repair(const ScReply *reply, const ScOperation *op);

@@ -21,6 +21,8 @@ typedef struct {
     ScClient *client;
     char *uuid_seed;
     ScRecovery recovery;
+    bool write_has_left; /* nothing may send it again */
+    bool is_mended;      /* since then, something was done that may let the next try through */
 
     /* The rest is gathered for the result. */
     int tier; /* the tier of the last request that was sent; 0 if none was */

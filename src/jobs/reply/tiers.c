@@ -89,6 +89,36 @@ static bool recover_login(ScCall *call, const ScOperation *op, const ScJson *arg
     return true;
 }
 
+static void record_route(ScCall *call, gint64 since, ScRoute route, gint64 tried_at)
+{
+    g_autoptr(ScJson) fact = sc_json_new_object();
+
+    sc_json_set_integer(fact, "tier", route.tier);
+    sc_json_set_boolean(fact, "plain", route.plain);
+    sc_json_set_integer(fact, "since", since);
+    sc_json_set_integer(fact, "triedAt", tried_at);
+    sc_call_remember(call, SC_FACT_TIER, fact, SC_FACT_FOREVER);
+}
+
+/* A write that has left is not sent again, but what would have been tried is made ready. */
+static void prepare_next_call(ScCall *call, const ScOperation *op, const ScJson *arguments,
+                              int top_tier, ScReply *reply)
+{
+    ScRoute route = next_route(call, op, reply->route);
+    ScClass class = sc_reply_class(reply);
+
+    if (class == SC_CLASS_AUTH &&
+        sc_session_recover(call->client, op, arguments, &call->recovery, &reply->verdict->error)) {
+        call->is_mended = true;
+        sc_reply_explain(reply, "the login has been renewed since");
+        sc_advise(&reply->verdict->error, "call again: a call sends its write only once");
+    } else if (class == SC_CLASS_BLOCKED && !reply->verdict->legally_blocked &&
+               route.tier <= MIN(top_tier, call->runtime->max_tier)) {
+        call->is_mended = true;
+        record_route(call, sc_clock_now(), route, sc_clock_now());
+    }
+}
+
 ScReply *sc_tiers_climb(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route,
                         int top_tier)
 {
@@ -105,6 +135,8 @@ ScReply *sc_tiers_climb(ScCall *call, const ScOperation *op, const ScJson *argum
         else
             is_new = false;
     }
+    if (is_new && sc_reply_invites_repair(reply, op))
+        prepare_next_call(call, op, arguments, top_tier, reply);
     return reply;
 }
 
@@ -157,26 +189,17 @@ static bool has_earned_cookies(const ScClient *client)
     return earned->len > 0;
 }
 
-static void record_route(ScCall *call, const ScTierMemory *memory, ScRoute route)
-{
-    g_autoptr(ScJson) fact = sc_json_new_object();
-    /* The cookies that a browser has just earned may be all that tier 1 lacked. */
-    bool retry_at_once = !memory->escalated && !route.plain && has_earned_cookies(call->client);
-
-    sc_json_set_integer(fact, "tier", route.tier);
-    sc_json_set_boolean(fact, "plain", route.plain);
-    sc_json_set_integer(fact, "since", memory->since);
-    sc_json_set_integer(fact, "triedAt", retry_at_once ? 0 : sc_clock_now());
-    sc_call_remember(call, SC_FACT_TIER, fact, SC_FACT_FOREVER);
-}
-
 void sc_tiers_remember(ScCall *call, const ScTierMemory *memory, ScRoute route)
 {
     bool is_own = route.tier <= call->op->min_tier && !route.plain;
     bool has_moved = route.tier != memory->start.tier || route.plain != memory->start.plain;
 
-    if (is_own && memory->escalated)
+    if (is_own && memory->escalated) {
         sc_call_forget(call, SC_FACT_TIER);
-    else if (!is_own && has_moved)
-        record_route(call, memory, route);
+    } else if (!is_own && has_moved) {
+        /* The cookies that a browser has just earned may be all that tier 1 lacked. */
+        bool retry_at_once = !memory->escalated && !route.plain && has_earned_cookies(call->client);
+
+        record_route(call, memory->since, route, retry_at_once ? 0 : sc_clock_now());
+    }
 }

@@ -4,8 +4,8 @@
 #include "reply/state.h"
 
 /* Tries the operation by `route`. After a lost login it recovers and tries again, and after a wall
- * it climbs, up to `top_tier`. A write is sent again only after a refusal that shows that it did
- * not run. */
+ * it climbs, up to `top_tier`. A write that has left is sent again only after a vendor's challenge.
+ * After any other refusal, the login or the tier is only made ready for the next call. */
 ScReply *sc_tiers_climb(ScCall *call, const ScOperation *op, const ScJson *arguments, ScRoute route,
                         int top_tier);
 

@@ -15,6 +15,17 @@
     "(?i)\\b(invalid|incorrect|wrong|bad)\\b[^.]{0,30}\\b(password|credentials|login)|" \
     "\\b(password|credentials)\\b[^.]{0,30}\\b(invalid|incorrect|wrong)|(login|sign.in) failed"
 
+static bool sends_as_basic(const ScRequest *request, const ScRedactor *secrets)
+{
+    const char *header = sc_headers_get(request->headers, "authorization");
+    const char *space = header ? strchr(header, ' ') : NULL;
+    g_autoptr(GBytes) login = space ? sc_base64_decode(space + 1, -1) : NULL;
+    size_t length;
+    const char *text = sc_bytes_data(login, &length);
+
+    return sc_redactor_find(secrets, text, (gssize)length);
+}
+
 /* Returns the request that carried a secret. If none did, as when the page hashes the password
  * first, returns the last unsafe request of the steps, or NULL. */
 static const ScExchange *find_submission(const ScCapture *capture, const ScRedactor *secrets)
@@ -29,7 +40,7 @@ static const ScExchange *find_submission(const ScCapture *capture, const ScRedac
 
         if (exchange->step < 0 || exchange->kind == SC_RESOURCE_BEACON)
             continue;
-        if (sc_redactor_find(secrets, body, (gssize)length) ||
+        if (sc_redactor_find(secrets, body, (gssize)length) || sends_as_basic(request, secrets) ||
             (!exchange->redirected_from && sc_redactor_find(secrets, request->url, -1)))
             return exchange;
         if (!last_unsafe && !sc_method_is_safe(request->method))

@@ -2,6 +2,7 @@
  * stored in the operation's `signedIn`. If the answer alone does not settle it, the same is
  * asked as a guest: a login that makes no difference is dead. */
 #include "base/clock.h"
+#include "base/text.h"
 #include "session/contrast.h"
 #include "session/evidence.h"
 #include "session/session.h"
@@ -153,11 +154,14 @@ static bool check_before_write(ScClient *client, const ScOperation *write, GErro
 {
     const ScOperation *witness = write->signed_in ? write : find_witness(client->site, write);
 
-    if (!witness)
+    /* Where the write's own lookups fail for a guest, it cannot leave as one. */
+    client->login_checked = sc_text_equal(sc_json_get_string(write->signed_in, "by"), "lookup");
+    if (!witness || client->login_checked)
         return true;
 
     Login login = ask(client, witness, NULL, NULL, witness->min_tier, error);
 
+    client->login_checked = login == LOGIN_ALIVE;
     return (login == LOGIN_UNKNOWN && witness != write) || report(client, login, error);
 }
 

@@ -10,14 +10,15 @@
 #include "session/sign_in.h"
 #include "spec/site.h"
 #include "template/match.h"
+#include "transport/attempt.h"
 
 #define MAX_PATHS 6
 #define UNCHECKED_READ                                                                       \
     "the site answers the example alike with and without the login, so a lost login may go " \
     "unnoticed; learn with an example that only you can see"
-#define UNCHECKED_WRITE                                                                         \
-    "no page was found that shows whether the login is alive, so a lost one is noticed before " \
-    "sending only if a read of this site was learned signed in"
+#define UNCHECKED_WRITE                                                                       \
+    "no page was found that shows whether the login is alive, so a call is `accepted` only " \
+    "if its answer shows the write; give it a readback or --success"
 
 typedef struct {
     ScContrast contrast;
@@ -127,6 +128,32 @@ static ScJson *find_check(ScClient *client, const ScOperation *op, const ScCaptu
     return best.check;
 }
 
+/* Returns the check for a write whose lookups work only signed in, or else NULL. A write that sends
+ * a stored value cannot be made ready as a guest, whatever its lookups give. */
+static ScJson *check_by_lookup(ScClient *client, const ScOperation *write)
+{
+    g_autoptr(ScJson) examples = sc_operation_examples(write);
+    g_autoptr(ScClient) guest = sc_client_new(client->runtime, client->site, NULL, NULL);
+    ScAttempt attempt = {.tier = write->min_tier, .arguments = examples};
+
+    for (guint i = 0; i < write->slots->len; i++) {
+        ScSlotSource source = ((const ScSlot *)write->slots->pdata[i])->source;
+
+        if (source == SC_SLOT_SESSION || source == SC_SLOT_COOKIE)
+            return NULL;
+    }
+    if (!guest || write->min_tier == SC_TIER_TRIGGER)
+        return NULL;
+    sc_client_use_credentials(guest, NULL);
+    if (sc_attempt_rehearse(guest, write, &attempt) || !sc_attempt_rehearse(client, write, &attempt))
+        return NULL;
+
+    ScJson *check = sc_json_new_object();
+
+    sc_json_set_string(check, "by", "lookup");
+    return check;
+}
+
 bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *capture,
                             ScJson *warnings, GError **error)
 {
@@ -140,6 +167,8 @@ bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *
         return true;
 
     op->signed_in = find_check(client, op, capture, record != NULL);
+    if (!op->signed_in && !op->read_only && record)
+        op->signed_in = check_by_lookup(client, op);
     op->learned_logged_in =
         op->signed_in || has_login || (imported && !op->read_only && sc_session_has_login(client));
     if (op->learned_logged_in && !op->signed_in)

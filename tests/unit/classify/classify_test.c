@@ -259,7 +259,7 @@ static void test_writes(void)
         g_test_message("%d %s", writes[i].status, writes[i].body);
         g_assert_cmpint(verdict->effect, ==, writes[i].effect);
         g_assert_cmpstr(sc_class_name(sc_verdict_class(verdict)), ==, writes[i].class);
-        g_assert_cmpint(verdict->may_resend, ==, writes[i].status == 404 && !writes[i].extra);
+        g_assert_cmpint(verdict->turned_away, ==, writes[i].status == 404 && !writes[i].extra);
     }
 }
 

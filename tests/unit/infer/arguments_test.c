@@ -59,7 +59,7 @@ static const TestLesson lessons[] = {
      "[{'fetch':'POST /s','body':{'tags':{'$1':true}},'answer':[1]}]",
      {"heron", "otter"},
      Q,
-     "POST /s[body=q <{{`tags`:{{`{q}`:true}}}}> json]"},
+     "POST /s[body>json:/tags/heron>key=q]"},
     {"constant-like-example",
      "[{'fetch':'/search?q=$1','answer':[1]}]",
      {"search", "otter"},

@@ -82,7 +82,7 @@ static const TestLesson credentials[] = {
      STEADY, Q, "GET /s[query:q=q]"},
     {"token-beside-a-key-argument",
      "[{'fetch':'POST /s','body':{'tags':{'$1':true},'access_token':'$2'},'answer':[1]}]", STEADY,
-     Q, "error: does not carry"},
+     Q, "POST /s[body>json:/access_token=session:op.access_token, body>json:/tags/heron>key=q]"},
     {"token-inside-xml",
      "[{'fetch':'POST /s','body':'<f><q>$1</q><authToken>$2</authToken></f>','answer':[1]}]",
      STEADY, Q,
@@ -294,12 +294,12 @@ static const TestLesson writes[] = {
      "form:edited=GET /edit/heron[path:1=q] input[name=`edited`]@value] with /stash/*",
      .write = true},
     {"revision",
-     "[{'fetch':'/doc','answer':{'version':3,'title':'Old'}},"
+     "[{'fetch':'/doc','answer':{'version':3,'title':'Old','by':'Al'}},"
      " {'fetch':'PATCH /doc','body':{'title':'$1','version':3},'stopped':true}]",
      STEADY, Q, "PATCH /doc[body>json:/title=q, body>json:/version=GET /doc[] version]",
      .write = true},
     {"untouched-members",
-     "[{'fetch':'/doc','answer':{'doc':{'title':'Old','note':'','tags':[],'due':null}}},"
+     "[{'fetch':'/doc','answer':{'doc':{'title':'Old','note':'','tags':[],'due':null,'by':1}}},"
      " {'fetch':'PUT "
      "/doc','body':{'title':'$1','note':'','tags':[],'due':null,'notify':true},'stopped':true}]",
      STEADY, Q,
@@ -317,22 +317,22 @@ static const TestLesson writes[] = {
      "[{'fetch':'/me','answer':{'name':'Al','city':'Oslo','theme':'dark','mail':true}},"
      " {'fetch':'PUT "
      "/me','body':{'name':'$1','city':'Oslo','theme':'dark','mail':true},'stopped':true}]",
-     STEADY, Q, "error: whole document of server state", .write = true},
+     STEADY, Q, "PUT /me[body>json:=GET /me[] , body>json:/name=q]", .write = true},
     {"whole-list",
      "[{'fetch':'/todo','answer':{'items':[{'id':1,'t':'Milk'}]}},"
      " {'fetch':'PUT /todo','body':{'items':[{'id':1,'t':'Milk'},{'t':'$1'}]},'stopped':true}]",
-     STEADY, Q, "error: whole document of server state", .write = true},
+     STEADY, Q, "PUT /todo[body>json:/items/1/t=q] nonce body > json:/items", .write = true},
     {"whole-text",
      "[{'page':'/edit','answer':'<textarea>The herons were counted at dawn on the north "
      "bank.</textarea>'},"
      " {'fetch':'PUT /page','body':{'text':'The herons were counted at dawn on the north bank. "
      "$1'},'stopped':true}]",
-     STEADY, Q, "error: whole document of server state", .write = true},
+     STEADY, Q, "PUT /page[body>json:/text=q <The herons were counted at dawn on the north bank. {q}>] nonce body", .write = true},
     {"whole-form",
      "[{'page':'/me','answer':'<input name=n value=Al><input name=city value=Oslo><input name=tel "
      "value=555><textarea name=bio>Hi</textarea>'},"
      " {'page':'POST /me','body':'n=$1&city=Oslo&tel=555&bio=Hi','stopped':true}]",
-     STEADY, Q, "error: whole document of server state", .write = true},
+     STEADY, Q, "POST /me[form:n=q, form:city=GET /me[] input[name=`city`]@value] nonce the form", .write = true},
     {"id-kept-in-storage",
      "[{'storage':['open','$2']}, {'fetch':'POST "
      "/close','body':{'why':'$1','item':'$2'},'stopped':true}]",
