@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 import fixture
+from fixture.walls import WALL
 from harness import operation
 from harness.steps import click, fill
 
@@ -94,6 +95,8 @@ def test_an_idempotency_key_recalls_the_write_and_fixes_its_uuid(sitecall, site,
 
 @pytest.mark.parametrize("answer, write", [
     (fixture.text("down", 500), "may_have_applied"),
+    (fixture.json({"error": "You may not view this item"}, 403), "may_have_applied"),
+    (fixture.html("<div class=g-recaptcha></div>", 403), "may_have_applied"),
     (fixture.redirect("/items", 307), "may_have_applied"),
     (fixture.redirect("/new", 301), "may_have_applied"),
     (fixture.html("<!DOCTYPE html><title>Todo</title><div id=app></div>"), "may_have_applied"),
@@ -108,6 +111,43 @@ def test_a_failure_is_not_sent_again(sitecall, site, titles, answer, write):
     assert (result["ok"], result["write"]) == (False, write)
     assert (result["retry"] == "no") == (write == "may_have_applied")
     assert len(posts(site)) == 1
+
+
+def test_a_challenge_of_a_vendor_lets_it_be_sent_again(sitecall, site, titles):
+    answers = iter([fixture.html(WALL, 403), {"id": 1}])
+    site.route("POST /items", lambda request: next(answers))
+
+    assert (add(sitecall)["write"], len(posts(site))) == ("accepted", 2)
+
+
+@pytest.mark.parametrize("is_filed, sends", [(True, 1), (False, 2)])
+def test_a_refused_write_is_sent_again_if_the_readback_lacks_it(sitecall, site, titles, is_filed,
+                                                                sends):
+    def answer(request):
+        is_first = len(posts(site)) == 1
+        if is_filed or not is_first:
+            titles.append(request.json["title"])
+        return fixture.text("No", 403) if is_first else {"id": 1}
+
+    titles.append("vase")
+    site.route("POST /items", answer)
+    sitecall.ok("readback", "todo", "add", "list", "--find", "title={title}")
+
+    assert (add(sitecall)["write"], len(posts(site))) == ("applied", sends)
+    assert titles == ["vase", "lamp"]
+
+
+@pytest.mark.parametrize("is_kept, write", [(True, "accepted"), (False, "may_have_applied")])
+def test_an_unchecked_login_needs_an_answer_that_shows_the_write(sitecall, site, titles, tmp_path,
+                                                                 is_kept, write):
+    cookies = tmp_path / "cookies.txt"
+    cookies.write_text("Cookie: sid=9f8e7d6c5b4a39281706f5e4d3c2b1a0\n")
+    sitecall.install("todo", add_operation(site, learnedLoggedIn=True))
+    sitecall.ok("login", "todo", "--cookies", cookies)
+    site.route("POST /items", fixture.redirect("/all", 303))
+    site.route("/all", "<li>vase" + "<li>lamp" * is_kept)
+
+    assert (add(sitecall)["write"], len(posts(site))) == (write, 1)
 
 
 def test_an_unreachable_server_is_not_sent_and_may_be_repeated(sitecall, site, titles):

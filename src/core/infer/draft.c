@@ -247,7 +247,8 @@ static bool blank_secrets(ScRequest *request, const ScCell *cell, const ScSlot *
         if (piece->is_secret)
             g_string_erase(text, (gssize)piece->start, (gssize)(piece->end - piece->start));
     }
-    if (sc_text_equal(text->str, cell->texts[0]))
+    /* Slots find their places by a key's stored spelling. */
+    if (sc_text_equal(text->str, cell->texts[0]) || sc_place_is_key(cell->at))
         return true;
 
     bool empties_segment = !text->len && sc_place_in_path(cell->at);

@@ -367,7 +367,8 @@ static bool fill_form(Filling *filling, const ScSlot *slot, GError **error)
         const ScEntry *entry = hidden->pdata[i];
         g_autofree char *step = g_strconcat("form:", entry->name, NULL);
 
-        if (sc_secret_is_token((char *[]){step, NULL}, entry->value->str))
+        if (sc_secret_is_token((char *[]){step, NULL}, entry->value->str) ||
+            sc_could_be_token(entry->value->str))
             note_secret(filling, entry->value->str);
     }
     return true;

@@ -253,7 +253,7 @@ void sc_advise_on_held(const ScCapture *capture, const GPtrArray *steps, int fai
             g_strdup_printf("%s %.*s", held->request->method,
                             (int)strcspn(held->request->url, "?"), held->request->url);
 
-        if (!held->stopped || held->kind > SC_RESOURCE_SCRIPT || action >= failed_step)
+        if (!held->stopped || held->background || held->kind > SC_RESOURCE_SCRIPT || action >= failed_step)
             continue;
         if (is_last && !sc_request_is_read(held->request))
             return;

@@ -98,11 +98,13 @@ static bool is_challenge(ScJudge *judge, const ScExchange *page)
     return !sc_run_guards_writes(judge->run) || sc_is_certain_challenge(answer);
 }
 
-/* Returns whether the page sent the same before any action, as it does when it polls. */
+/* Returns whether the page is known to repeat the request, or sent the same before any action. */
 static bool is_unasked(const ScJudge *judge, const ScExchange *exchange)
 {
     const GPtrArray *exchanges = judge->tab->capture->exchanges;
 
+    if (exchange->background)
+        return true;
     for (guint i = 0; exchange->kind != SC_RESOURCE_DOCUMENT && i < judge->loaded; i++) {
         if (sc_request_repeats(exchange->request, ((const ScExchange *)exchanges->pdata[i])->request))
             return true;

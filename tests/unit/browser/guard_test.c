@@ -12,7 +12,11 @@ enum {
     ACTING = 1,
     GOING = 2,
     REDIRECTED = 4,
-    CHALLENGED = 8
+    CHALLENGED = 8,
+    UNASKED = 16,
+    OPENING = 32,
+    WRITING = 64,
+    NO_ACTION = 128 /* the steps only wait */
 };
 
 typedef struct {
@@ -42,7 +46,18 @@ static const Case cases[] = {
      "{'path':'/form'}"},
     {false, SC_RUN_LEARN_WRITE, LOADING, "GET", "/vote", SC_RESOURCE_DOCUMENT, NULL,
      "{'method':'GET','path':'/vote'}"},
-    {false, SC_RUN_LEARN_WRITE, LOADING, "POST", "/visit", SC_RESOURCE_FETCH},
+    {true, SC_RUN_LEARN_WRITE, LOADING, "POST", "/visit", SC_RESOURCE_FETCH},
+    {false, SC_RUN_LEARN_WRITE, LOADING, "POST", "/visit", SC_RESOURCE_FETCH, "[\"l\\u0061mp\"]"},
+    {false, SC_RUN_LEARN_WRITE, NO_ACTION, "POST", "/visit", SC_RESOURCE_FETCH},
+    {true, SC_RUN_LEARN_WRITE, LOADING, "GET", "/item/lamp", SC_RESOURCE_FETCH},
+    {false, SC_RUN_LEARN_WRITE, NO_ACTION, "GET", "/item/lamp", SC_RESOURCE_FETCH},
+    {true, SC_RUN_LEARN_WRITE, NO_ACTION | GOING, "GET", "/item/lamp", SC_RESOURCE_DOCUMENT},
+    {true, SC_RUN_LEARN_WRITE, ACTING | UNASKED, "GET", "/item/lamp", SC_RESOURCE_FETCH},
+    {true, SC_RUN_LEARN_WRITE, ACTING | UNASKED, "POST", "/ping", SC_RESOURCE_FETCH},
+    {false, SC_RUN_LEARN_WRITE, ACTING | UNASKED, "POST", "/ping/lamp", SC_RESOURCE_FETCH},
+    {true, SC_RUN_LEARN_WRITE, ACTING | OPENING, "POST", "/preview/lamp", SC_RESOURCE_FETCH},
+    {true, SC_RUN_LEARN_WRITE, ACTING | OPENING | WRITING, "GET", "/token", SC_RESOURCE_FETCH},
+    {false, SC_RUN_LEARN_WRITE, ACTING | OPENING | WRITING, "PUT", "/item", SC_RESOURCE_FETCH},
     {true, SC_RUN_LEARN_WRITE, CHALLENGED, "POST", "/proof", SC_RESOURCE_FETCH},
     {false, SC_RUN_LEARN_WRITE, CHALLENGED | ACTING, "POST", "/proof", SC_RESOURCE_FETCH},
     {false, SC_RUN_LEARN_WRITE, ACTING, "GET", "/vote?id=7", SC_RESOURCE_DOCUMENT},
@@ -73,7 +88,8 @@ static bool is_allowed(const Case *given)
 {
     g_autoptr(ScJson) arguments = test_json("{'item':'lamp'}");
     g_autoptr(ScJson) trigger_json =
-        test_json("{'url':'" SITE "','companions':[{'method':'POST','path':'/draft'}]}");
+        test_json("{'url':'" SITE "','steps':[{'action':'click','selector':'a'}],"
+                  "'companions':[{'method':'POST','path':'/draft'}]}");
     g_autoptr(ScTrigger) trigger = sc_trigger_from_json(trigger_json, NULL);
     g_autoptr(ScJson) match_json = given->match ? test_json(given->match) : NULL;
     g_autoptr(ScMatch) match = match_json ? sc_match_from_json(match_json, NULL) : NULL;
@@ -84,10 +100,15 @@ static bool is_allowed(const Case *given)
         .run = &run,
         .acting = given->state & ACTING,
         .going = given->state & GOING,
+        .unasked = given->state & UNASKED,
+        .opening = given->state & OPENING,
+        .writing = given->state & WRITING,
         .redirected = given->state & REDIRECTED,
         .challenged = given->state & CHALLENGED,
     };
 
+    if (given->state & NO_ACTION)
+        ((ScStep *)trigger->steps->pdata[0])->action = SC_STEP_WAIT;
     if (given->body) {
         request->body = sc_bytes_from_text(given->body);
         sc_headers_add(request->headers, "content-type", "application/json");
