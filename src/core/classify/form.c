@@ -19,8 +19,8 @@
     "[class*=negative i], [role=alert])" NOT_A_MESSAGE
 #define FORM_ALERTS \
     ALERTS ":is(form *, [class*=form-err i], [class*=field i], [class*=validation i])"
-#define FLASHES                                                                               \
-    ALERTS ":is([role=alert], [class*=alert i], [class*=flash i], [class*=message i], "       \
+#define FLASHES                                                                         \
+    ALERTS ":is([role=alert], [class*=alert i], [class*=flash i], [class*=message i], " \
            "[class*=messages i] *, [class*=flash i] *, div.error, p.error):not(td *, tr, td)"
 #define NOTICES \
     ":is([class*=warn i], [class*=notice i], [class*=flash i], [class*=alert i])" NOT_A_MESSAGE

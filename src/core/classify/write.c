@@ -281,6 +281,6 @@ void sc_judge_write(ScJudging *judging)
     }
     accept_write(judging);
     judging->verdict->shows_write =
-        is_met || sc_answer_shows_write(judging->answer, judging->earlier, judging->op,
-                                        judging->arguments);
+        is_met ||
+        sc_answer_shows_write(judging->answer, judging->earlier, judging->op, judging->arguments);
 }

@@ -178,8 +178,8 @@ GPtrArray *sc_form_controls(const ScNode *form)
 char *sc_form_action(const ScDocument *document, const ScNode *form)
 {
     const char *written = sc_node_attribute(form, "action");
-    g_autofree char *url = written && *written ? sc_node_link(form, "action")
-                                               : g_strdup(sc_document_url(document));
+    g_autofree char *url =
+        written && *written ? sc_node_link(form, "action") : g_strdup(sc_document_url(document));
 
     if (!url)
         return NULL;

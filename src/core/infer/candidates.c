@@ -209,7 +209,8 @@ static void score_as_write(const Ranking *ranking, ScChoice *choice)
     const ScExchange *exchange = choice->exchange;
     bool reads = sc_request_is_read(exchange->request);
 
-    if ((exchange->stopped && !exchange->background) || (!reads && ranking->capture->source != SC_CAPTURE_BROWSER))
+    if ((exchange->stopped && !exchange->background) ||
+        (!reads && ranking->capture->source != SC_CAPTURE_BROWSER))
         choice->score += IS_WRITE + EACH_LATER_STEP * exchange->step;
     if (!reads)
         choice->score += UNSAFE_METHOD;

@@ -275,8 +275,7 @@ static const ScDraft *try_option(const Search *search, ScDraft *draft, const Opt
                   : !sc_text_equal(search->values[0], search->values[1]))
             return NULL;
     }
-    if (!sc_study_may_repeat(study, option->first_hop) &&
-        !is_pinned(search, option->first_hop)) {
+    if (!sc_study_may_repeat(study, option->first_hop) && !is_pinned(search, option->first_hop)) {
         suggest_pinning(draft, search->cell, option->first_hop);
         return NULL;
     }
@@ -397,7 +396,8 @@ bool sc_claim_lookup(ScStudy *study, ScDraft *draft, ScCell *cell, ScSeek seek,
                      const ScLookupOrder *order)
 {
     bool copies = order && order->read && order->read->copies;
-    bool may_be_cut = !copies && seek != SC_SEEK_WHOLE && !cell->inner_count && cell->type == SC_JSON_STRING;
+    bool may_be_cut =
+        !copies && seek != SC_SEEK_WHOLE && !cell->inner_count && cell->type == SC_JSON_STRING;
     size_t tried_length = G_MAXSIZE;
 
     if (cell->slot || draft->depth >= SC_MAX_LOOKUP_DEPTH)

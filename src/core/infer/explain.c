@@ -193,13 +193,15 @@ static void claim_supplied_texts(ScStudy *study, ScDraft *draft)
 {
     for (guint i = 0; i < draft->cells->len; i++) {
         ScCell *cell = draft->cells->pdata[i];
-        bool in_body = sc_place_starts_in(cell->at, SC_LAYER_BODY) || sc_place_is_form_field(cell->at);
+        bool in_body =
+            sc_place_starts_in(cell->at, SC_LAYER_BODY) || sc_place_is_form_field(cell->at);
 
-        for (guint j = 0; in_body && is_open(cell) && !cell->inner_count && j < study->examples->len;
-             j++) {
+        for (guint j = 0;
+             in_body && is_open(cell) && !cell->inner_count && j < study->examples->len; j++) {
             const ScExample *example = study->examples->pdata[j];
 
-            if (!cell->echoes && !sc_place_is_key(cell->at) && sc_study_page_takes(study, example) &&
+            if (!cell->echoes && !sc_place_is_key(cell->at) &&
+                sc_study_page_takes(study, example) &&
                 sc_text_holds(cell->texts[0], example->texts[0]) &&
                 !sc_text_equal(cell->texts[0], example->texts[0]))
                 sc_claim_lookup(study, draft, cell, SC_SEEK_WHOLE, NULL);

@@ -84,8 +84,9 @@ static char *charset_of(ScAnswer *answer, const ScNode *form, const ScExchange *
     const ScResponse *response = sc_answer_response(answer);
     const char *accepted = sc_node_attribute(form, "accept-charset");
     g_autofree char *label =
-        accepted ? g_strndup(accepted, strcspn(accepted, " ,"))
-                 : sc_html_charset(response->body, sc_headers_get(response->headers, "content-type"));
+        accepted
+            ? g_strndup(accepted, strcspn(accepted, " ,"))
+            : sc_html_charset(response->body, sc_headers_get(response->headers, "content-type"));
 
     return submission->kind == SC_RESOURCE_DOCUMENT && sc_charset_is_legacy(label)
                ? g_steal_pointer(&label)
@@ -120,7 +121,8 @@ static guint fit_of(const Sending *sending)
         named += find_control(sending, entry->name, G_MAXUINT) != NULL;
         equal += is_as_served(sending, entry);
     }
-    if (named * 2 <= sending->sent->len && !(sending->uses_action && (named || !sending->sent->len)))
+    if (named * 2 <= sending->sent->len &&
+        !(sending->uses_action && (named || !sending->sent->len)))
         return 0;
     return named + equal + sending->uses_action;
 }
@@ -243,9 +245,8 @@ static bool was_entered_again(const Submission *submission, int run, const ScEnt
         const ScEntry *other = sending->sent->pdata[i];
         g_autofree char *other_text = entered_text(submission, run, other);
 
-        if (sc_text_equal(text, other_text) &&
-            (was_changed(sending, other->name) ||
-             is_target_of_a_step(submission, run, other->name)))
+        if (sc_text_equal(text, other_text) && (was_changed(sending, other->name) ||
+                                                is_target_of_a_step(submission, run, other->name)))
             return false;
     }
     return true;
@@ -260,7 +261,8 @@ static bool is_set(const Submission *submission, int run, const ScEntry *entry)
 
     for (int each = 0; each < submission->run_count; each++) {
         const Sending *sending = &submission->runs[each];
-        const ScEntry *same = each == run ? entry : sc_entries_find(sending->sent, entry->name, NULL);
+        const ScEntry *same =
+            each == run ? entry : sc_entries_find(sending->sent, entry->name, NULL);
 
         if (was_changed(sending, entry->name))
             return true;
@@ -448,9 +450,8 @@ static bool reproduces(const Submission *submission, int run)
 {
     const Sending *sending = &submission->runs[run];
     char any_form[] = "form";
-    const ScSlot slot = {.read = {SC_READ_CSS, any_form},
-                         .form = submission->rules,
-                         .charset = sending->charset};
+    const ScSlot slot = {
+        .read = {SC_READ_CSS, any_form}, .form = submission->rules, .charset = sending->charset};
     g_autoptr(ScRequest) request = sc_request_copy(sending->request);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
 

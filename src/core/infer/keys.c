@@ -81,7 +81,7 @@ static char *align_key(const ScStudy *study, ScDraft *draft, char *const *at, co
         g_autofree char *other_parent = place ? parent_of(leaf->at) : NULL;
         g_autofree char *other = place ? sc_layers_read_text(draft->requests[1], place) : NULL;
 
-        if (sc_text_equal(parent, other_parent) &&
+        if (other && sc_text_equal(parent, other_parent) &&
             (follows_examples(key, other, study->examples) ||
              (study->lesson->write && differ_by_an_id(key, other))) &&
             sc_layers_replace_text(draft->requests[1], place, key, NULL))
@@ -130,7 +130,8 @@ static GPtrArray *align_keys(const ScStudy *study, ScDraft *draft)
 
         g_auto(GStrv) place = key_place(draft->requests[0], leaf->at);
         g_autofree char *key = place ? sc_layers_read_text(draft->requests[0], place) : NULL;
-        char *other = key && is_missing ? align_key(study, draft, leaf->at, key, base_places) : NULL;
+        char *other =
+            key && is_missing ? align_key(study, draft, leaf->at, key, base_places) : NULL;
 
         tried += key && is_missing;
         if (other) {

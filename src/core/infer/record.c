@@ -5,10 +5,10 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "extract/read.h"
 #include "infer/counterpart.h"
 #include "infer/reads.h"
 #include "infer/steps.h"
-#include "extract/read.h"
 #include "template/layers.h"
 #include "json/path.h"
 
@@ -65,8 +65,8 @@ static size_t count_kept(const Search *search, const ScJson *held)
     for (size_t i = 0; i < sc_json_length(search->sent); i++) {
         const ScJson *value = sc_json_at(search->sent, i);
         const ScJson *old = sc_json_get(held, sc_json_key_at(search->sent, i));
-        bool is_kept = old && is_same(value, old, !search->here.at[1]) &&
-                       !is_entered(search->study, 0, value);
+        bool is_kept =
+            old && is_same(value, old, !search->here.at[1]) && !is_entered(search->study, 0, value);
 
         kept += is_kept;
         edited += old && !is_kept;
@@ -152,11 +152,12 @@ static void search_answers(Search *search, const ScDraft *draft, const ScJson *s
         bool is_json = answer && sc_answer_kind(answer) == SC_ANSWER_JSON;
         g_autoptr(GString) path = g_string_new(NULL);
 
-        search->here = (Record){sc_capture_first_hop(capture, source), .is_embedded = !is_json,
-                                .at = at};
+        search->here =
+            (Record){sc_capture_first_hop(capture, source), .is_embedded = !is_json, .at = at};
         if (answer)
-            search_answer(search, is_json ? sc_answer_json(answer, NULL) : sc_answer_embedded(answer),
-                          path, 0);
+            search_answer(search,
+                          is_json ? sc_answer_json(answer, NULL) : sc_answer_embedded(answer), path,
+                          0);
     }
 }
 
@@ -204,7 +205,8 @@ static Record find_record(ScStudy *study, const ScDraft *draft)
 static bool has_every_member(const ScJson *sent, const ScJson *held)
 {
     for (size_t i = 0; i < sc_json_length(held); i++) {
-        const ScJson *old = sc_json_at(held, i), *value = sc_json_get(sent, sc_json_key_at(held, i));
+        const ScJson *old = sc_json_at(held, i),
+                     *value = sc_json_get(sent, sc_json_key_at(held, i));
 
         if (!value || (sc_json_is(old, SC_JSON_OBJECT) && sc_json_is(value, SC_JSON_OBJECT) &&
                        !has_every_member(value, old)))
@@ -314,8 +316,8 @@ static void claim_members(ScStudy *study, ScDraft *draft, const Record *record, 
         ScCell *cell = draft->cells->pdata[i];
         const ScJson *old = sc_json_get(held, cell->name);
 
-        if (!old || cell->closed || !is_member(cell, parent, cell->name) ||
-            cell->fixed || sc_cell_is_entered(study, cell) || sc_cell_is_credential(study, draft, cell))
+        if (!old || cell->closed || !is_member(cell, parent, cell->name) || cell->fixed ||
+            sc_cell_is_entered(study, cell) || sc_cell_is_credential(study, draft, cell))
             continue;
         sc_path_append_key(path, cell->name);
 
@@ -348,10 +350,12 @@ bool sc_claim_record(ScStudy *study, ScDraft *draft)
         return false;
 
     const ScCapture *second = draft->exchanges[1] ? study->captures[1] : NULL;
-    const ScExchange *source = second ? sc_counterpart(second, record.source, study->examples) : NULL;
+    const ScExchange *source =
+        second ? sc_counterpart(second, record.source, study->examples) : NULL;
     ScAnswer *answer = source ? sc_study_answer(study, sc_capture_last_hop(second, source)) : NULL;
     ScRead read = read_of(&record, record.path);
-    g_autoptr(ScJson) held = answer ? sc_read_value(&read, answer, study->arguments[1], NULL) : NULL;
+    g_autoptr(ScJson) held =
+        answer ? sc_read_value(&read, answer, study->arguments[1], NULL) : NULL;
     g_autoptr(ScJson) sent = sc_layers_read(draft->requests[0], record.at);
     g_autoptr(ScJson) other = second ? sc_layers_read(draft->requests[1], record.at) : NULL;
     const Edit edits[SC_MAX_RUNS] = {{sent, record.held}, {other, held}};

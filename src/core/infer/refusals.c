@@ -91,8 +91,9 @@ static bool check_no_example_stays(const ScStudy *study, const ScDraft *draft, G
 
         for (guint j = 0; is_constant && j < study->examples->len; j++) {
             const ScExample *example = study->examples->pdata[j];
-            bool holds = sc_place_is_key(cell->at) ? sc_text_holds(cell->texts[0], example->texts[0])
-                                                   : sc_text_equal(cell->texts[0], example->texts[0]);
+            bool holds = sc_place_is_key(cell->at)
+                             ? sc_text_holds(cell->texts[0], example->texts[0])
+                             : sc_text_equal(cell->texts[0], example->texts[0]);
 
             if (!holds || !*example->texts[0] || (example->changed && draft->exchanges[1]))
                 continue;
@@ -111,7 +112,8 @@ bool sc_check_no_hidden_lookup(ScStudy *study, const ScDraft *draft, GError **er
 {
     int suspects = 0;
 
-    if (study->lesson->write && !study->lesson->heals && !check_no_example_stays(study, draft, error))
+    if (study->lesson->write && !study->lesson->heals &&
+        !check_no_example_stays(study, draft, error))
         return false;
 
     for (guint i = 0; !draft->exchanges[1] && i < draft->cells->len; i++) {

@@ -126,8 +126,8 @@ static bool find_values(Rehearsal *rehearsal, const GPtrArray *slots, guint befo
     for (guint i = 0; i < slots->len; i++) {
         const ScSlot *slot = slots->pdata[i];
         bool is_looked_up = slot->source == SC_SLOT_LOOKUP && slot->read.kind != SC_READ_COOKIE;
-        bool has_reference = slot->template && sc_regex_occurs("\\{(cookie|session):",
-                                                               slot->template, -1);
+        bool has_reference =
+            slot->template && sc_regex_occurs("\\{(cookie|session):", slot->template, -1);
 
         if (has_reference || (!is_looked_up && slot->source != SC_SLOT_PARAM))
             g_ptr_array_add(rehearsal->unknown, (void *)slot);

@@ -46,8 +46,8 @@ bool sc_place_arguments(const ScStudy *study, ScDraft *draft, GError **error);
  * that an answer supplied is better looked up than made. */
 void sc_place_respellings(const ScStudy *study, ScDraft *draft);
 
-/* form.c and record.c take values out of the requests, so they run before any cell is claimed. Where
- * they see a form or a record that no template can send back, they add it to the nonces. */
+/* form.c and record.c take values out of the requests, so they run before any cell is claimed.
+ * Where they see a form or a record that no template can send back, they add it to the nonces. */
 
 /* Learns the request as the submission of an earlier page's form, if it is one. */
 void sc_claim_form(ScStudy *study, ScDraft *draft);
@@ -134,8 +134,8 @@ bool sc_claim_lookup(ScStudy *study, ScDraft *draft, ScCell *cell, ScSeek seek,
 /* Claims a value that came in a header of an earlier refusal. */
 bool sc_claim_handshake(const ScStudy *study, ScDraft *draft, ScCell *cell);
 
-/* Adds to the draft a slot that repeats `source`, whose counterpart in the other run is `other`, and
- * returns it borrowed, to be completed. Returns NULL if that request cannot be a lookup. */
+/* Adds to the draft a slot that repeats `source`, whose counterpart in the other run is `other`,
+ * and returns it borrowed, to be completed. Returns NULL if that request cannot be a lookup. */
 ScSlot *sc_draft_add_lookup(ScStudy *study, ScDraft *draft, const ScExchange *source,
                             const ScExchange *other);
 

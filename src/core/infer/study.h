@@ -19,10 +19,10 @@ typedef struct {
     const ScCapture *captures[SC_MAX_RUNS];
     const ScJson *arguments[SC_MAX_RUNS];
     ScTrigger *triggers[SC_MAX_RUNS]; /* with each run's values in them; NULL for an import */
-    GPtrArray *examples;  /* of ScExample */
-    GPtrArray *overrides; /* the parsed --slot flags, borrowed */
-    ScRedactor *redactor; /* knows the credentials of both runs */
-    GHashTable *answers;  /* ScExchange * -> ScAnswer *: the answers parsed so far */
+    GPtrArray *examples;              /* of ScExample */
+    GPtrArray *overrides;             /* the parsed --slot flags, borrowed */
+    ScRedactor *redactor;             /* knows the credentials of both runs */
+    GHashTable *answers;              /* ScExchange * -> ScAnswer *: the answers parsed so far */
     GHashTable
         *sources; /* ScExchange * -> its ScDraft * as a lookup, or NULL if it cannot be one */
 } ScStudy;

@@ -29,9 +29,9 @@ static void add(GPtrArray *entries, ScEntry entry)
 
 void sc_entries_add_copy(GPtrArray *entries, const ScEntry *entry)
 {
-    add(entries, (ScEntry){g_strdup(entry->name),
-                           g_string_new_len(entry->value->str, (gssize)entry->value->len),
-                           entry->is_file});
+    add(entries,
+        (ScEntry){g_strdup(entry->name),
+                  g_string_new_len(entry->value->str, (gssize)entry->value->len), entry->is_file});
 }
 
 char *sc_entries_encode(const char *text, const char *charset)
@@ -98,9 +98,9 @@ GPtrArray *sc_entries_read(const ScRequest *request)
         const ScRawField *field = &g_array_index(fields, ScRawField, i);
         gssize head_length = field->value.data - field->whole.data;
 
-        add(entries, (ScEntry){g_strdup(field->key), sc_field_decode(field->value, kind),
-                               !is_pairs && sc_text_find(field->whole.data, head_length,
-                                                         "; filename=")});
+        add(entries,
+            (ScEntry){g_strdup(field->key), sc_field_decode(field->value, kind),
+                      !is_pairs && sc_text_find(field->whole.data, head_length, "; filename=")});
     }
     return entries;
 }

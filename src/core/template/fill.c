@@ -361,7 +361,8 @@ static bool fill_form(Filling *filling, const ScSlot *slot, GError **error)
     const ScDocument *page = pages ? g_hash_table_lookup(pages, slot) : NULL;
     g_autoptr(GPtrArray) hidden = sc_entries_new();
 
-    if (page && !sc_submit_form(filling->filled->request, slot, filling->slots, page, hidden, error))
+    if (page &&
+        !sc_submit_form(filling->filled->request, slot, filling->slots, page, hidden, error))
         return false;
     for (guint i = 0; i < hidden->len; i++) {
         const ScEntry *entry = hidden->pdata[i];
@@ -380,7 +381,8 @@ static void set_members(ScJson *record, const ScJson *own)
         const char *key = sc_json_key_at(own, i);
         const ScJson *value = sc_json_at(own, i);
 
-        if (sc_json_is(value, SC_JSON_OBJECT) && sc_json_is(sc_json_get(record, key), SC_JSON_OBJECT))
+        if (sc_json_is(value, SC_JSON_OBJECT) &&
+            sc_json_is(sc_json_get(record, key), SC_JSON_OBJECT))
             set_members(sc_json_get(record, key), value);
         else
             sc_json_set(record, key, value);
@@ -439,7 +441,13 @@ static bool fill_slot(Filling *filling, const ScSlot *slot, GError **error)
  * end of the path. A record or a form then takes in what has been filled. */
 static gint64 filling_order(const ScSlot *slot)
 {
-    enum { VALUES, KEYS, SPANS, RECORDS, FORMS };
+    enum {
+        VALUES,
+        KEYS,
+        SPANS,
+        RECORDS,
+        FORMS
+    };
     const gint64 stage = G_MAXINT32;
     ScLayer layer;
 

@@ -233,7 +233,8 @@ static bool form_carries(const ScSlot *form, const ScSlot *slot, const ScRequest
     g_autofree char *name = sc_place_name(slot->at);
     g_autofree char *value = sc_layers_read_text(expected, slot->at);
 
-    return sent && sc_entries_find(sent, name, sc_submit_lists(form, "labels", name) ? NULL : value);
+    return sent &&
+           sc_entries_find(sent, name, sc_submit_lists(form, "labels", name) ? NULL : value);
 }
 
 bool sc_request_carries(const ScRequest *request, const ScOperation *operation,

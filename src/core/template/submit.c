@@ -153,8 +153,8 @@ static bool has_action(const Form *form, const char *url, const GPtrArray *slots
     drop_inner_leaves(offered);
     drop_inner_leaves(expected);
 
-    bool fits = form->action && sc_url_same_origin(form->action, url) &&
-                offered->len == expected->len;
+    bool fits =
+        form->action && sc_url_same_origin(form->action, url) && offered->len == expected->len;
 
     for (guint i = 0; fits && i < offered->len; i++)
         fits = may_stand_for(offered->pdata[i], expected->pdata[i], slots);

@@ -217,7 +217,8 @@ static bool allows_beside_write(const ScGuard *guard, const ScRequest *request, 
      */
     bool is_recognised_read = !guard->redirected && sc_request_intent(request) != SC_INTENT_UNKNOWN;
 
-    return sc_request_is_read(request) && (is_recognised_read || is_static_file(run, request, kind));
+    return sc_request_is_read(request) &&
+           (is_recognised_read || is_static_file(run, request, kind));
 }
 
 bool sc_guard_allows(const ScGuard *guard, const ScRequest *request, ScResourceKind kind)
@@ -250,10 +251,11 @@ void sc_advise_on_held(const ScCapture *capture, const GPtrArray *steps, int fai
         int action = action_behind(steps, held);
         bool is_last = action == sc_steps_last_action(steps);
         g_autofree char *line =
-            g_strdup_printf("%s %.*s", held->request->method,
-                            (int)strcspn(held->request->url, "?"), held->request->url);
+            g_strdup_printf("%s %.*s", held->request->method, (int)strcspn(held->request->url, "?"),
+                            held->request->url);
 
-        if (!held->stopped || held->background || held->kind > SC_RESOURCE_SCRIPT || action >= failed_step)
+        if (!held->stopped || held->background || held->kind > SC_RESOURCE_SCRIPT ||
+            action >= failed_step)
             continue;
         if (is_last && !sc_request_is_read(held->request))
             return;

@@ -106,7 +106,8 @@ static bool is_unasked(const ScJudge *judge, const ScExchange *exchange)
     if (exchange->background)
         return true;
     for (guint i = 0; exchange->kind != SC_RESOURCE_DOCUMENT && i < judge->loaded; i++) {
-        if (sc_request_repeats(exchange->request, ((const ScExchange *)exchanges->pdata[i])->request))
+        if (sc_request_repeats(exchange->request,
+                               ((const ScExchange *)exchanges->pdata[i])->request))
             return true;
     }
     return false;

@@ -36,7 +36,8 @@ bool sc_judge_confirm(const char *question, const char *url, void *user_data);
 void sc_judge_begin_step(ScJudge *judge, const ScStep *step);
 void sc_judge_end_step(ScJudge *judge);
 
-/* Whether the step is a wait for what the site shows after a write, which is never sent from here. */
+/* Whether the step is a wait for what the site shows after a write, which is never sent from here.
+ */
 bool sc_judge_awaits_answer(const ScJudge *judge, guint step);
 
 /* Whether something that could be the write has been held since the last action began. */

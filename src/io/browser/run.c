@@ -167,7 +167,8 @@ static bool run_step(Runner *runner, guint index, GError **error)
     g_autoptr(GError) failure = NULL;
 
     if (sc_judge_awaits_answer(runner->judge, index))
-        return wait_for(runner, (ScWait){STEP_LONGEST_MS, END_LONGEST_MS, holds_write, .expects = true}, error);
+        return wait_for(
+            runner, (ScWait){STEP_LONGEST_MS, END_LONGEST_MS, holds_write, .expects = true}, error);
     sc_context_progress(runner->tab->browser->context, "step %u of %u: %s", index + 1, steps->len,
                         sc_step_action_name(step->action));
     sc_background_begin_step(runner->background, step);

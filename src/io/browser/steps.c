@@ -32,7 +32,8 @@ static bool check_last_action(const GPtrArray *steps, const ScMatch *match, GErr
         (match && match->method && !sc_method_is_safe(match->method)))
         return true;
     sc_fail(error, SC_ERROR_INPUT,
-            "step %d: the last action may be the write itself, so it cannot have \"opens\"", last + 1);
+            "step %d: the last action may be the write itself, so it cannot have \"opens\"",
+            last + 1);
     return sc_advise(error, "if the write is no GET, say so, as with --match method=POST");
 }
 

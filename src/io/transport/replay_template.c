@@ -260,7 +260,8 @@ static bool find_values(Replay *replay, const Template *template, GError **error
     for (guint i = 0; i < template->slots->len; i++) {
         const ScSlot *slot = template->slots->pdata[i];
 
-        if (slot->source == SC_SLOT_LOOKUP && !(slot->form ? fetch_form : look_up)(replay, slot, error))
+        if (slot->source == SC_SLOT_LOOKUP &&
+            !(slot->form ? fetch_form : look_up)(replay, slot, error))
             return false;
     }
     /* Handshakes come after the lookups, one of which may have just been given a new value. */

@@ -124,7 +124,8 @@ static void try_candidate(Search *search, const char *strategy, const ScOperatio
     /* A write that has left cannot be proved by sending, so only the page's own request will do. */
     if (search->call->write_has_left) {
         if (search->is_recaptured)
-            accept_fix(search, strategy, candidate, NULL, &(ScProof){.reply = sc_reply_new_blank()});
+            accept_fix(search, strategy, candidate, NULL,
+                       &(ScProof){.reply = sc_reply_new_blank()});
         return;
     }
 

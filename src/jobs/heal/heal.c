@@ -179,7 +179,8 @@ static void fall_back_on_page(ScCall *call, const ScJson *arguments, ScReply **r
 
 void sc_heal_if_drifted(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
-    if (!shows_drift(*reply) || call->options->no_heal || !sc_reply_invites_repair(*reply, call->op))
+    if (!shows_drift(*reply) || call->options->no_heal ||
+        !sc_reply_invites_repair(*reply, call->op))
         return;
 
     g_autoptr(ScJson) mark = heal_once(call, arguments, reply);
@@ -238,7 +239,8 @@ void sc_heal_refusal(ScCall *call, const ScJson *arguments, ScReply **reply)
 
     if (is_for_next_call && call->heal)
         note_healed_for_next_call(call, *reply);
-    else if (!mark && healed->sent && (call->write_has_left || sc_reply_class(healed) != SC_CLASS_AUTH))
+    else if (!mark && healed->sent &&
+             (call->write_has_left || sc_reply_class(healed) != SC_CLASS_AUTH))
         sc_reply_replace(reply, g_steal_pointer(&healed));
 }
 

@@ -28,8 +28,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HeldOut, held_out_clear)
 
 static void note_unsafe_requests(ScTeaching *teaching, const ScCapture *capture)
 {
-    for (guint i = 0; capture && capture->source == SC_CAPTURE_BROWSER && i < capture->exchanges->len;
-         i++) {
+    for (guint i = 0;
+         capture && capture->source == SC_CAPTURE_BROWSER && i < capture->exchanges->len; i++) {
         const ScExchange *exchange = capture->exchanges->pdata[i];
 
         if (exchange->stopped || sc_request_is_read(exchange->request))
@@ -73,13 +73,14 @@ static bool leave_to_the_page(ScTeaching *teaching, const char *doubt, GError **
     if (teaching->captures[0]->source != SC_CAPTURE_BROWSER ||
         teaching->runtime->max_tier < SC_TIER_TRIGGER) {
         sc_fail(error, SC_ERROR_INPUT, "nothing was saved, because %s", doubt);
-        return sc_advise(error, "learn it with --trigger and --steps and no --max-tier, so that the "
-                                "page builds each request; or make that value a param, or fix it "
-                                "with --slot PLACE=constant");
+        return sc_advise(error,
+                         "learn it with --trigger and --steps and no --max-tier, so that the "
+                         "page builds each request; or make that value a param, or fix it "
+                         "with --slot PLACE=constant");
     }
     teaching->op->min_tier = SC_TIER_TRIGGER;
-    sc_json_append_printf(teaching->warnings, "each call has the page build the request, because %s",
-                          doubt);
+    sc_json_append_printf(teaching->warnings,
+                          "each call has the page build the request, because %s", doubt);
     return true;
 }
 
@@ -90,8 +91,8 @@ static bool made_the_write(const ScTeaching *teaching, const ScCapture *capture)
     for (guint i = 0; i < capture->exchanges->len; i++) {
         const ScExchange *exchange = capture->exchanges->pdata[i];
 
-        if (exchange->stopped && exchange->step >= learned->step && exchange->kind == learned->kind &&
-            !exchange->background &&
+        if (exchange->stopped && exchange->step >= learned->step &&
+            exchange->kind == learned->kind && !exchange->background &&
             sc_text_equal(exchange->request->method, learned->request->method) &&
             sc_url_same_origin(exchange->request->url, learned->request->url))
             return true;
@@ -173,8 +174,9 @@ static bool prove_on_held_out(ScTeaching *teaching, GError **error)
     }
     sc_fail(error, SC_ERROR_INPUT, "nothing was saved: with the values %s, %s", values,
             mismatch->message);
-    return sc_advise(error, "the page rewrites what is typed in a way that a template cannot; learn "
-                            "the write from a page that sends the text as it is");
+    return sc_advise(error,
+                     "the page rewrites what is typed in a way that a template cannot; learn "
+                     "the write from a page that sends the text as it is");
 }
 
 /* A wait after the write names what the site shows on success. Only a form's answer is that page,

@@ -192,7 +192,8 @@ static void describe_runners_up(GString *text, const ScJson *alternatives)
 
 char *sc_teach_describe(const ScJson *report)
 {
-    static const char *const shown[] = {"request", "extract", "embedded", "where", "success", "sent"};
+    static const char *const shown[] = {"request", "extract", "embedded",
+                                        "where",   "success", "sent"};
     const ScJson *preview = sc_json_get(report, "preview");
     const ScJson *guesses = sc_json_get(report, "guesses");
     g_autofree char *signature = sc_json_join(sc_json_get(report, "params"), ", ");

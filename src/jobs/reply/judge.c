@@ -23,8 +23,9 @@ static void doubt_unchecked_login(const ScCall *call, const ScOperation *op, ScR
         call->client->login_checked)
         return;
     verdict->effect = SC_EFFECT_MAY_HAVE_APPLIED;
-    sc_reply_reject(reply, SC_ERROR_FAILED,
-                    "the answer does not show the write, and nothing shows that the login is alive");
+    sc_reply_reject(
+        reply, SC_ERROR_FAILED,
+        "the answer does not show the write, and nothing shows that the login is alive");
     sc_advise(&verdict->error, "look at the site; so that later calls can tell, give the write a "
                                "readback, or learn it with --success");
 }
@@ -39,8 +40,9 @@ ScReply *sc_call_send(ScCall *call, const ScOperation *op, const ScJson *argumen
                          .uuid_seed = op->read_only ? NULL : call->uuid_seed};
     int requests_before = call->client->cost.requests;
     GError *error = NULL;
-    bool may_send = op->read_only || !call->write_has_left ||
-                    sc_fail(&error, SC_ERROR_FAILED, "the write has left once, and is not repeated");
+    bool may_send =
+        op->read_only || !call->write_has_left ||
+        sc_fail(&error, SC_ERROR_FAILED, "the write has left once, and is not repeated");
     g_autoptr(ScResponse) response =
         may_send ? sc_attempt_run(call->client, op, &attempt, &error) : NULL;
     ScReply *reply = response ? g_new0(ScReply, 1) : sc_reply_new_failure(error);

@@ -16,7 +16,7 @@
 #define UNCHECKED_READ                                                                       \
     "the site answers the example alike with and without the login, so a lost login may go " \
     "unnoticed; learn with an example that only you can see"
-#define UNCHECKED_WRITE                                                                       \
+#define UNCHECKED_WRITE                                                                      \
     "no page was found that shows whether the login is alive, so a call is `accepted` only " \
     "if its answer shows the write; give it a readback or --success"
 
@@ -145,7 +145,8 @@ static ScJson *check_by_lookup(ScClient *client, const ScOperation *write)
     if (!guest || write->min_tier == SC_TIER_TRIGGER)
         return NULL;
     sc_client_use_credentials(guest, NULL);
-    if (sc_attempt_rehearse(guest, write, &attempt) || !sc_attempt_rehearse(client, write, &attempt))
+    if (sc_attempt_rehearse(guest, write, &attempt) ||
+        !sc_attempt_rehearse(client, write, &attempt))
         return NULL;
 
     ScJson *check = sc_json_new_object();

@@ -125,8 +125,11 @@ static void add_choices(Visit *visit, Kind kind, const char *name)
         const char value[] = {(char)('x' + i), '\0'};
 
         if (is_list)
-            g_string_append_printf(visit->page, "<option %s>%s", is_on && i ? "selected" : 
-                                   is_on && kind == MULTIPLE ? "selected" : "", value);
+            g_string_append_printf(visit->page, "<option %s>%s",
+                                   is_on && i                  ? "selected"
+                                   : is_on && kind == MULTIPLE ? "selected"
+                                                               : "",
+                                   value);
         else
             g_string_append_printf(visit->page, "<input type=%s name='%s' value=%s %s>",
                                    kind == RADIOS ? "radio" : "checkbox", name, value,
@@ -151,7 +154,9 @@ static void add_control(Visit *visit, int field)
         send_field(visit, name, lines);
     } else if (kind == TEXT || kind == HIDDEN || kind == DISABLED) {
         g_string_append_printf(visit->page, "<input name='%s' value='%s' %s>", name, written,
-                               kind == TEXT ? "" : kind == HIDDEN ? "type=hidden" : "disabled");
+                               kind == TEXT     ? ""
+                               : kind == HIDDEN ? "type=hidden"
+                                                : "disabled");
         if (kind != DISABLED)
             send_field(visit, name, value);
     } else {
@@ -163,8 +168,10 @@ static void visit_form(Visit *visit, const char *action, const char *title)
 {
     g_autofree char *title_name = make_name(visit, "title", 0);
 
-    g_string_printf(visit->page, "<form action=/search><input name=q></form>"
-                                 "<form method=post action='%s'>", action);
+    g_string_printf(visit->page,
+                    "<form action=/search><input name=q></form>"
+                    "<form method=post action='%s'>",
+                    action);
     for (int i = 0; i < visit->site->field_count; i++) {
         if (i == visit->site->title_at) {
             g_string_append_printf(visit->page, "<input id=title name='%s' value='Recipe %d'>",
@@ -228,7 +235,8 @@ static void visit_record(Visit *visit, const char *title)
     write_wrapped(visit->body, site->is_multipart ? "recipe" : NULL, record);
 }
 
-static ScCapture *run_page(const Site *site, GRand *random, const ScJson *arguments, bool is_example)
+static ScCapture *run_page(const Site *site, GRand *random, const ScJson *arguments,
+                           bool is_example)
 {
     g_autoptr(GString) page = g_string_new(NULL);
     g_autoptr(GString) body = g_string_new(NULL);
@@ -276,8 +284,9 @@ static void check_site(const Site *site, GRand *random, int number)
     g_autoptr(GError) error = NULL;
     g_autoptr(ScLearned) learned = sc_learn(&lesson, &error);
 
-    if (!learned || learned->nonces->len)
-        g_error("site %d: %s", number, error ? error->message : (char *)learned->nonces->pdata[0]);
+    g_assert_no_error(error);
+    g_assert_nonnull(learned);
+    g_assert_cmpuint(learned->nonces->len, ==, 0);
     for (int i = 0; i < UNSEEN_RECORDS; i++) {
         g_autoptr(ScJson) unseen = sc_held_out_arguments(trigger, first, i % 2);
 

@@ -327,12 +327,18 @@ static const TestLesson writes[] = {
      "bank.</textarea>'},"
      " {'fetch':'PUT /page','body':{'text':'The herons were counted at dawn on the north bank. "
      "$1'},'stopped':true}]",
-     STEADY, Q, "PUT /page[body>json:/text=q <The herons were counted at dawn on the north bank. {q}>] nonce body > json:/text", .write = true},
+     STEADY, Q,
+     "PUT /page[body>json:/text=q <The herons were counted at dawn on the north bank. {q}>] nonce "
+     "body > json:/text",
+     .write = true},
     {"whole-form",
      "[{'page':'/me','answer':'<input name=n value=Al><input name=city value=Oslo><input name=tel "
      "value=555><textarea name=bio>Hi</textarea>'},"
      " {'page':'POST /me','body':'n=$1&city=Oslo&tel=555&bio=Hi','stopped':true}]",
-     STEADY, Q, "POST /me[form:n=q, form:city=GET /me[] input[name=`city`]@value, form:tel=GET /me[] input[name=`tel`]@value, form:bio=GET /me[] textarea[name=`bio`]] nonce the form", .write = true},
+     STEADY, Q,
+     "POST /me[form:n=q, form:city=GET /me[] input[name=`city`]@value, form:tel=GET /me[] "
+     "input[name=`tel`]@value, form:bio=GET /me[] textarea[name=`bio`]] nonce the form",
+     .write = true},
     {"id-kept-in-storage",
      "[{'storage':['open','$2']}, {'fetch':'POST "
      "/close','body':{'why':'$1','item':'$2'},'stopped':true}]",
