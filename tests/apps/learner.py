@@ -51,6 +51,6 @@ class Learner:
     def write_once(self, name, arguments):
         """Sends a write that must be proved applied, and whose repeat must be refused."""
         result = self.send(name, arguments)
-        assert (result["ok"], result["write"], result["tier"]) == (True, "applied", 1), result
+        assert (result["ok"], result["write"], result.get("tier")) == (True, "applied", 1), result
         assert self.send(name, arguments)["class"] == "duplicate"
         return result

@@ -52,7 +52,8 @@ def test_mediawiki_edit(wiki):
 
     spec = wiki.sitecall.spec("wiki")
     edit = spec["operations"][0]
-    edit["slots"] = [slot for slot in edit["slots"] if slot["at"] != ["part:wpEditToken"]]
+    [form] = [slot["form"] for slot in edit["slots"] if "form" in slot]
+    form["omit"] = [*form.get("omit", []), "wpEditToken"]
     wiki.sitecall.write_spec(spec)
     stale = wiki.send("edit", {"title": "Badger_survey_03", "text": "Never saved"})
     assert (stale["class"], stale["write"]) == ("auth", "not_applied"), stale

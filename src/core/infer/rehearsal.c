@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "extract/read.h"
@@ -13,7 +14,9 @@
 #include "template/slots.h"
 #include "template/trigger.h"
 
-#define AWKWARD_TEXT "Zë &+k<\"5%/ü'Q"
+#define MARKS_TEXT "Zë &+k<\"5%/ü'Q"
+#define LETTERS_TEXT "Zë Kü Qßé Øa"
+#define BARE_MARKS "(ë |%C3%AB%20)&"
 #define WORDS "(*UTF)^\\p{L}+$|\\p{L}.* |^\\S+ .*\\p{L}"
 
 typedef struct {
@@ -211,8 +214,9 @@ static bool is_only_typed(const ScTrigger *trigger, const char *param)
     return is_typed && !strstr(trigger->url, hole);
 }
 
-ScJson *sc_held_out_arguments(const ScTrigger *trigger, const ScJson *examples, bool awkward)
+ScJson *sc_held_out_arguments(const ScTrigger *trigger, const ScJson *examples, ScHeldOutText kind)
 {
+    const char *words = kind == SC_HELD_OUT_MARKS ? MARKS_TEXT : LETTERS_TEXT;
     ScJson *arguments = sc_json_copy(examples);
 
     for (size_t i = 0, made = 0; i < sc_json_length(examples); i++) {
@@ -222,10 +226,10 @@ ScJson *sc_held_out_arguments(const ScTrigger *trigger, const ScJson *examples, 
 
         if (!text || !is_only_typed(trigger, name))
             continue;
-        if (awkward && sc_regex_occurs(WORDS, text, -1)) {
-            glong length = MIN(g_utf8_strlen(text, -1), g_utf8_strlen(AWKWARD_TEXT, -1));
+        if (kind != SC_HELD_OUT_ALIKE && sc_regex_occurs(WORDS, text, -1)) {
+            glong length = MIN(g_utf8_strlen(text, -1), g_utf8_strlen(words, -1));
 
-            value = g_strchomp(g_utf8_substring(AWKWARD_TEXT, 0, length));
+            value = g_strchomp(g_utf8_substring(words, 0, length));
             *value = (char)('Z' - made++ % ('Z' - 'A'));
         } else {
             value = nudged(text);
@@ -233,4 +237,19 @@ ScJson *sc_held_out_arguments(const ScTrigger *trigger, const ScJson *examples, 
         sc_json_set_string(arguments, name, value);
     }
     return arguments;
+}
+
+bool sc_page_left_marks_bare(const ScCapture *capture)
+{
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *exchange = capture->exchanges->pdata[i];
+        size_t length;
+        const char *body = sc_bytes_data(exchange->request->body, &length);
+        bool is_pairs = length && !strchr("{[<-", *body) && memchr(body, '=', length);
+
+        if (exchange->stopped && (sc_regex_occurs(BARE_MARKS, exchange->request->url, -1) ||
+                                  (is_pairs && sc_regex_occurs(BARE_MARKS, body, (gssize)length))))
+            return true;
+    }
+    return false;
 }

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "browser/guard.h"
 #include "classify/signs.h"
+#include "template/rpc.h"
 
 #define CHALLENGE_BODY_MS 2000 /* how long a request is held until its page has been read */
 #define SLOW_ANSWER_MS 12000   /* how long a request that carries an argument is waited for */
@@ -144,6 +145,8 @@ ScRuling sc_judge_request(ScExchange *exchange, void *user_data)
     note_request(judge, exchange);
     if (!allowed && !guard.unasked && exchange->kind <= SC_RESOURCE_FETCH)
         judge->held_at = exchange->step;
+    judge->holds_unsafe |= !allowed && judge->acting && !sc_request_is_read(exchange->request) &&
+                           sc_request_holds_argument(exchange->request, judge->run->arguments);
     return allowed ? SC_RULING_SEND : SC_RULING_STOP;
 }
 
@@ -189,6 +192,17 @@ bool sc_judge_holds_write(const ScJudge *judge)
     return judge->held_at >= sc_steps_last_action(judge->run->trigger->steps);
 }
 
+/* A `goto` that holds no example, and that the steps go on from, only shows what an earlier action
+ * has written. */
+static bool follows_the_write(const ScJudge *judge, const ScStep *step)
+{
+    const GPtrArray *steps = judge->run->trigger->steps;
+    const ScStep *stored = steps->pdata[judge->tab->step];
+
+    return judge->holds_unsafe && (guint)judge->tab->step + 1 < steps->len &&
+           sc_text_equal(stored->value, step->value) && sc_text_equal(stored->selector, step->selector);
+}
+
 void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
 {
     bool may_be_the_write = sc_run_guards_writes(judge->run) &&
@@ -198,7 +212,7 @@ void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
         return;
     if (!judge->acting)
         judge->loaded = judge->tab->capture->exchanges->len;
-    judge->going = step->action == SC_STEP_GOTO && !may_be_the_write;
+    judge->going = step->action == SC_STEP_GOTO && (!may_be_the_write || follows_the_write(judge, step));
     judge->acting |= !judge->going;
     judge->opening = step->opens;
     judge->asked_for_data = false;

@@ -102,11 +102,11 @@ static bool made_the_write(const ScTeaching *teaching, const ScCapture *capture)
 
 /* Leaves `run` without a capture if the page or the template turns the values down, since a call
  * with such values would send nothing either. */
-static bool try_values(ScTeaching *teaching, bool awkward, HeldOut *run, GError **error)
+static bool try_values(ScTeaching *teaching, ScHeldOutText kind, HeldOut *run, GError **error)
 {
     const ScPlan *plan = teaching->plan;
     const ScJson *examples = plan->runs[teaching->run_count - 1].examples;
-    g_autoptr(ScJson) arguments = sc_held_out_arguments(plan->trigger, examples, awkward);
+    g_autoptr(ScJson) arguments = sc_held_out_arguments(plan->trigger, examples, kind);
     g_autoptr(ScFilled) filled = sc_template_fill(teaching->op, &(ScValues){arguments}, NULL);
     g_autoptr(GError) failure = NULL;
 
@@ -153,8 +153,10 @@ static bool prove_on_held_out(ScTeaching *teaching, GError **error)
     g_auto(HeldOut) run = {0};
     g_autoptr(GError) mismatch = NULL;
 
-    if (!try_values(teaching, true, &run, error) ||
-        (!run.capture && !try_values(teaching, false, &run, error)))
+    if (!try_values(teaching, SC_HELD_OUT_MARKS, &run, error) ||
+        (run.capture && sc_page_left_marks_bare(run.capture) &&
+         !try_values(teaching, SC_HELD_OUT_LETTERS, &run, error)) ||
+        (!run.capture && !try_values(teaching, SC_HELD_OUT_ALIKE, &run, error)))
         return false;
     if (run.arguments && !run.capture)
         sc_json_append_string(teaching->warnings, "the page took no made-up values, so only the "

@@ -288,7 +288,7 @@ static void check_site(const Site *site, GRand *random, int number)
     g_assert_nonnull(learned);
     g_assert_cmpuint(learned->nonces->len, ==, 0);
     for (int i = 0; i < UNSEEN_RECORDS; i++) {
-        g_autoptr(ScJson) unseen = sc_held_out_arguments(trigger, first, i % 2);
+        g_autoptr(ScJson) unseen = sc_held_out_arguments(trigger, first, i % 3);
 
         sc_json_set_printf(unseen, "id", "%d", g_rand_int_range(random, 1, 1000));
 
@@ -323,7 +323,7 @@ static void test_held_out_values_keep_their_form(void)
     g_autoptr(ScTrigger) trigger = sc_trigger_from_json(trigger_json, NULL);
     g_autoptr(ScJson) examples = test_json(
         "{'id':'7','text':'Red kite','day':'2026-05-09','mail':'bob@site.test','kind':'owl'}");
-    g_autoptr(ScJson) held_out = sc_held_out_arguments(trigger, examples, true);
+    g_autoptr(ScJson) held_out = sc_held_out_arguments(trigger, examples, SC_HELD_OUT_MARKS);
     g_autofree char *text = sc_json_to_string(held_out);
 
     g_assert_cmpstr(text, ==,
