@@ -7,6 +7,8 @@
 #include "base/url.h"
 #include "classify/judge.h"
 #include "classify/signs.h"
+#include "classify/waits.h"
+#include "classify/walls.h"
 
 #define CONSENT_PLACE "(?i)(^|[./_-])(consent|cookie-?(wall|settings|consent)|gdpr)([./_-]|$)"
 #define VERIFICATION_PLACE                                                                 \
@@ -37,7 +39,7 @@ static bool judge_limit(ScJudging *judging)
     if (judging->status < 400)
         return false;
     return (judging->status == 429 ||
-            sc_retry_after_ms(sc_answer_response(judging->answer), judging->now) > 0 ||
+            sc_response_is_limited(sc_answer_response(judging->answer), judging->now) ||
             answer_wording(judging) == SC_WORDING_LIMIT) &&
            sc_judging_fail_as(judging, SC_WORDING_LIMIT);
 }

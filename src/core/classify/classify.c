@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "classify/judge.h"
 #include "classify/signs.h"
+#include "classify/waits.h"
 #include "extract/no_results.h"
 #include "html/document.h"
 #include "html/selector.h"
@@ -201,6 +202,8 @@ static void judge_read(ScJudging *judging)
     if (sc_judge_access(judging) ||
         (succeeded && verdict->extraction->rows_answered == 0 && judge_outage(judging)))
         return;
+    if (succeeded && recipe->format == SC_FORMAT_JSON)
+        verdict->retry_after_ms = sc_backoff_ms(judging->answer);
     if (succeeded)
         judge_findings(judging);
     else if (is_marked_empty(judging))

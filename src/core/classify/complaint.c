@@ -39,11 +39,13 @@ static const struct {
     {SC_WORDING_SIGN_IN, "UNAUTHENTICATED"},
     {SC_WORDING_SERVER, "INTERNAL_SERVER_ERROR|SERVICE_UNAVAILABLE"},
     {SC_WORDING_LIMIT, "(?i)rate[ _-]?limit|too many (requests|attempts)|throttl(ed|ing)|slow down|"
+                       "throttle[ _]violation|"
                        "(quota|request limit) (has been |was )?(exceeded|reached)|exceeded "
                        "(your|the) [\\w ]{0,20}quota"},
     {SC_WORDING_SIGN_IN, ASKS_TO_SIGN_IN},
     {SC_WORDING_SIGN_IN,
-     "(?i)authentication[ _](is )?failed|requires? (a )?(login|authentication)|unauthenticated|"
+     "(?i)authentication[ _](is )?failed|unauthenticated|"
+     "requires? (an? )?(login|authentication|authenticated user)|"
      "unauthori[sz]ed|token[ _](has |is )?(expired|invalid)|credentials were not provided|"
      "(lost|loss of) (your |the )?session|"
      "(invalid|bad|expired|missing|incorrect)[ _]?(api[ _-]?key|(access |auth )?token|credentials|"
@@ -51,6 +53,8 @@ static const struct {
     {SC_WORDING_SIGN_IN,
      "(?i)(invalid|bad|missing|incorrect|expired|verify)[ _]?(csrf|xsrf|authenticity)|"
      "(csrf|xsrf)[\\w -]{0,24}?(invalid|mismatch|missing|fail|expired|incorrect|not match)"},
+    {SC_WORDING_SERVER,
+     "(?i)under (extreme|heavy|high) load|(server|service|site) (is )?overloaded"},
     {SC_WORDING_STALE_REQUEST,
      "(?i)persisted[ _]?query|cannot query field|query[ _]?(id )?not[ _]found|"
      "(unknown|unrecogni[sz]ed|unexpected) (field|argument|operation|query|param|method)"},

@@ -1,6 +1,6 @@
 #include "classify/judge.h"
 
-#include "classify/signs.h"
+#include "classify/waits.h"
 
 /* What each ScWording means. One with no finding does not decide an answer's class by itself. */
 static const struct {

@@ -1,4 +1,4 @@
-/* Recognises a bot wall, a sign-in page, an outage and a request to wait. */
+/* Recognises a sign-in page and an outage. */
 #pragma once
 
 #include "extract/answer.h"
@@ -6,18 +6,6 @@
 
 /* Returns the visible tree of an answer that is a page, or NULL for any other answer. */
 const ScNode *sc_page_root(ScAnswer *answer);
-
-/* Returns the vendor or kind of the bot wall that the answer is, or NULL. With `json_due`, a page
- * of any size is suspect, and otherwise only a small or failing one. */
-const char *sc_wall_name(ScAnswer *answer, bool json_due);
-
-/* Does the same for an answer in which a recipe has found data, where only the plainest signs
- * count. */
-const char *sc_wall_name_despite_data(ScAnswer *answer);
-
-/* Returns whether the answer has a vendor's own mark of a challenge. A CAPTCHA or a title, which
- * ordinary pages have too, is not enough. */
-bool sc_is_certain_challenge(ScAnswer *answer);
 
 /* Returns whether the page has a password input with a user field, a hint or a login-like
  * action. */
@@ -39,7 +27,3 @@ bool sc_addresses_a_guest(ScAnswer *answer, const ScJson *arguments);
 /* Returns the address that the response redirects to or, if redirects were followed, the one that
  * they led to. Returns NULL if there was no redirect. */
 char *sc_redirect_destination(const ScResponse *response);
-
-/* Returns the wait that Retry-After asks for, as seconds or as a date, up to a day. Returns 0 if
- * there is none. */
-gint64 sc_retry_after_ms(const ScResponse *response, gint64 now);

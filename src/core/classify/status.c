@@ -57,6 +57,10 @@ void sc_judge_status(ScJudging *judging)
     if (status == 403) {
         judging->verdict->doubt = SC_DOUBT_FORBIDDEN;
         sc_judging_fail_quoting(judging, SC_ERROR_BLOCKED, "access is forbidden");
+    } else if (status == 406 && judging->op->read_only) {
+        /* What the request accepts has not changed, so this is a firewall's or a throttle's no. */
+        judging->verdict->doubt = SC_DOUBT_FORBIDDEN;
+        sc_judging_fail_quoting(judging, SC_ERROR_BLOCKED, "the request was not accepted");
     } else if (status == 407) {
         sc_judging_fail_quoting(judging, SC_ERROR_NETWORK, "the proxy wants a sign-in");
         sc_advise(&judging->verdict->error,

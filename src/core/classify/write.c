@@ -10,6 +10,7 @@
 #include "classify/receipt.h"
 #include "classify/signs.h"
 #include "classify/success.h"
+#include "classify/walls.h"
 #include "template/layers.h"
 
 #define ERROR_ADDRESS \

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "browser/guard.h"
-#include "classify/signs.h"
+#include "classify/walls.h"
 #include "template/rpc.h"
 
 #define CHALLENGE_BODY_MS 2000 /* how long a request is held until its page has been read */
@@ -200,7 +200,8 @@ static bool follows_the_write(const ScJudge *judge, const ScStep *step)
     const ScStep *stored = steps->pdata[judge->tab->step];
 
     return judge->holds_unsafe && (guint)judge->tab->step + 1 < steps->len &&
-           sc_text_equal(stored->value, step->value) && sc_text_equal(stored->selector, step->selector);
+           sc_text_equal(stored->value, step->value) &&
+           sc_text_equal(stored->selector, step->selector);
 }
 
 void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
@@ -212,7 +213,8 @@ void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
         return;
     if (!judge->acting)
         judge->loaded = judge->tab->capture->exchanges->len;
-    judge->going = step->action == SC_STEP_GOTO && (!may_be_the_write || follows_the_write(judge, step));
+    judge->going =
+        step->action == SC_STEP_GOTO && (!may_be_the_write || follows_the_write(judge, step));
     judge->acting |= !judge->going;
     judge->opening = step->opens;
     judge->asked_for_data = false;

@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "base/shell.h"
 #include "base/text.h"
-#include "classify/signs.h"
+#include "classify/walls.h"
 #include "extract/extract.h"
 #include "extract/outline.h"
 #include "learn/captured.h"

@@ -4,10 +4,11 @@
 #include "base/text.h"
 #include "reply/tiers.h"
 #include "store/facts.h"
+#include "store/pace.h"
 
 #define AFTER_LIMIT_MS (3 * SC_MINUTE_MS) /* when the site names no wait */
 #define AFTER_BLOCK_MS (10 * SC_MINUTE_MS)
-#define MAX_COOL_DOWN_MS (30 * SC_MINUTE_MS)
+#define MAX_COOL_DOWN_MS SC_HOUR_MS
 
 bool sc_cool_down_check(ScCall *call, GError **error)
 {
@@ -65,11 +66,24 @@ static bool begin(ScCall *call, const GError *cause, gint64 until, GError **erro
     return sc_facts_set(call->store, SC_FACT_COOL_DOWN, call->site->name, NULL, fact, until, error);
 }
 
+/* A site may answer and yet ask for a pause. It is taken as a turn, so the next request waits. */
+static void keep_pause(ScCall *call, gint64 pause_ms)
+{
+    GError *error = NULL;
+    ScTurn turn;
+
+    sc_pace_take_turn(call->store, call->site->name, MIN(pause_ms, MAX_COOL_DOWN_MS), 0,
+                      MAX_COOL_DOWN_MS, sc_clock_now(), &turn, &error);
+    sc_call_warn(call, &error);
+}
+
 void sc_cool_down_update(ScCall *call, const ScReply *reply)
 {
     gint64 wait_ms = wait_after(call, reply);
     GError *error = NULL;
 
+    if (sc_reply_class(reply) == SC_CLASS_OK && reply->verdict->retry_after_ms > 0)
+        keep_pause(call, reply->verdict->retry_after_ms);
     if (wait_ms > 0)
         begin(call, reply->verdict->error, sc_clock_now() + wait_ms, &error);
     else if (call->options->force && sc_reply_class(reply) == SC_CLASS_OK)

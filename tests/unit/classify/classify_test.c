@@ -3,6 +3,7 @@
 #include "answers.h"
 #include "classify/signs.h"
 #include "classify/success.h"
+#include "classify/waits.h"
 
 #define JSON "{'response':{'extract':'data.hits'}}"
 #define HTML \
@@ -66,6 +67,13 @@ static const struct {
     {"blocked", 0, JSON, 429, "", "cf-mitigated: challenge"},
     {"blocked", 0, HTML, 200, "<div class=g-recaptcha></div>"},
     {"blocked", 0, JSON, 451, ""},
+    {"blocked", 0, JSON, 999, ""},
+    {"blocked", 0, JSON, 429, "", "x-vercel-mitigated: challenge"},
+    {"blocked", 0, JSON, 202, "", "x-amzn-waf-action: challenge"},
+    {"blocked", SC_DOUBT_FORBIDDEN, JSON, 406, ""},
+    {"rate", 0, JSON, 400, "{'error_name':'throttle_violation','error_message':'q: backoff'}"},
+    {"auth", 0, JSON, 422, "{'error':'This method requires an authenticated user'}"},
+    {"error", 0, JSON, 200, "{'data':{'hits':[]},'result':{'error':'Site is under extreme load'}}"},
     {"blocked", SC_DOUBT_FORBIDDEN, JSON, 403, "<a href=/login>Sign in</a> Forbidden"},
     {"rate", 0, JSON, 429, ""},
     {"rate", 0, JSON, 503, "", "retry-after: 5"},
