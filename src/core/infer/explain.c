@@ -217,15 +217,14 @@ bool sc_explain(ScStudy *study, ScDraft *draft, GError **error)
         return false;
     if (study->lesson->write && !sc_method_is_safe(draft->requests[0]->method))
         sc_claim_form(study, draft);
-
-    bool has_record = is_write && sc_claim_record(study, draft);
-
+    if (is_write)
+        sc_claim_record(study, draft);
     sc_add_key_cells(study, draft);
     sc_take_basic_auth(draft);
     if (!sc_overrides_apply(study, draft, error))
         return false;
     sc_keep_old_slots(study, draft);
-    if (is_write && !has_record) {
+    if (is_write) {
         sc_claim_members(study, draft);
         claim_supplied_texts(study, draft);
     }
@@ -241,5 +240,7 @@ bool sc_explain(ScStudy *study, ScDraft *draft, GError **error)
     settle_the_rest(study, draft);
     sc_note_legacy_charsets(study, draft);
     note_nonces(draft);
+    if (is_write)
+        sc_note_unexplained_blanks(study, draft);
     return sc_draft_finish(draft, error);
 }

@@ -273,6 +273,7 @@ static bool claim_whole(ScStudy *study, ScDraft *draft, const Record *record, co
 
     for (int run = 0; run < SC_MAX_RUNS && draft->requests[run]; run++) {
         if (!record->at[1] || !sc_json_is(edits[run].held, SC_JSON_OBJECT) ||
+            !sc_json_is(edits[run].sent, SC_JSON_OBJECT) ||
             !has_every_member(edits[run].sent, edits[run].held))
             return false;
     }
@@ -295,6 +296,35 @@ static bool claim_whole(ScStudy *study, ScDraft *draft, const Record *record, co
 
 /* Some of its members go back. */
 
+/* One of them may be an object that goes back whole but for the edit, such as a map of settings. */
+static void claim_whole_members(ScStudy *study, ScDraft *draft, const Record *record,
+                                const Edit edits[], const ScExchange *other_source)
+{
+    for (size_t i = 0; record->at[1] && i < sc_json_length(edits[0].sent); i++) {
+        const char *key = sc_json_key_at(edits[0].sent, i);
+        const Edit members[SC_MAX_RUNS] = {member_of(edits[0], key), member_of(edits[1], key)};
+
+        if (!sc_json_is(members[0].sent, SC_JSON_OBJECT) ||
+            !sc_json_is(members[0].held, SC_JSON_OBJECT) ||
+            is_same(members[0].sent, members[0].held, false))
+            continue;
+
+        guint last = g_strv_length(record->at) - 1;
+        g_autoptr(GString) path = g_string_new(record->path);
+        g_autoptr(GString) step = g_string_new(record->at[last]);
+        g_autofree char **at = g_memdup2(record->at, (last + 2) * sizeof *at);
+        Record member = *record;
+
+        sc_path_append_key(path, key);
+        sc_pointer_append_key(step, key);
+        at[last] = step->str;
+        member.at = at;
+        member.path = path->str;
+        if (!claim_whole(study, draft, &member, members, other_source))
+            claim_whole_members(study, draft, &member, members, other_source);
+    }
+}
+
 static bool is_member(const ScCell *cell, const char *parent, const char *key)
 {
     g_autoptr(GString) place = g_string_new(parent);
@@ -303,6 +333,17 @@ static bool is_member(const ScCell *cell, const char *parent, const char *key)
         return sc_place_is_form_field(cell->at) && sc_text_equal(cell->name, key);
     sc_pointer_append_key(place, key);
     return sc_text_equal(cell->place, place->str);
+}
+
+static bool is_merged(const ScDraft *draft, const ScCell *cell)
+{
+    for (guint i = 0; i < draft->slots->len; i++) {
+        const ScSlot *slot = draft->slots->pdata[i];
+
+        if (slot->merges && sc_place_within(cell->at, slot->at))
+            return true;
+    }
+    return false;
 }
 
 /* `parent` is the place of the object that repeats `held`, or NULL for the fields of a form. */
@@ -316,7 +357,7 @@ static void claim_members(ScStudy *study, ScDraft *draft, const Record *record, 
         ScCell *cell = draft->cells->pdata[i];
         const ScJson *old = sc_json_get(held, cell->name);
 
-        if (!old || cell->closed || !is_member(cell, parent, cell->name) || cell->fixed ||
+        if (!old || cell->closed || is_merged(draft, cell) || !is_member(cell, parent, cell->name) || cell->fixed ||
             sc_cell_is_entered(study, cell) || sc_cell_is_credential(study, draft, cell))
             continue;
         sc_path_append_key(path, cell->name);
@@ -342,12 +383,12 @@ static bool extends_a_list(const ScJson *sent, const ScJson *held)
     return false;
 }
 
-bool sc_claim_record(ScStudy *study, ScDraft *draft)
+void sc_claim_record(ScStudy *study, ScDraft *draft)
 {
     g_auto(Record) record = find_record(study, draft);
 
     if (!record.kept)
-        return false;
+        return;
 
     const ScCapture *second = draft->exchanges[1] ? study->captures[1] : NULL;
     const ScExchange *source =
@@ -366,7 +407,8 @@ bool sc_claim_record(ScStudy *study, ScDraft *draft)
     if (is_out_of_reach ||
         (extends_a_list(sent, record.held) && (!held || extends_a_list(other, held))))
         sc_names_add(draft->nonces, place);
-    return is_out_of_reach || claim_whole(study, draft, &record, edits, source);
+    if (!is_out_of_reach && !claim_whole(study, draft, &record, edits, source))
+        claim_whole_members(study, draft, &record, edits, source);
 }
 
 void sc_claim_members(ScStudy *study, ScDraft *draft)
@@ -375,6 +417,6 @@ void sc_claim_members(ScStudy *study, ScDraft *draft)
     g_autofree char *place = record.kept && record.at[1] ? sc_place_describe(record.at) : NULL;
     g_autoptr(GString) path = g_string_new(record.path);
 
-    if (record.kept)
+    if (record.kept && !record.is_embedded && sc_study_may_repeat(study, record.source))
         claim_members(study, draft, &record, record.held, place, path);
 }

@@ -3,18 +3,21 @@
 #include <string.h>
 
 #include "base/names.h"
+#include "base/regex.h"
 #include "base/text.h"
 #include "html/document.h"
 #include "html/selector.h"
 #include "infer/steps.h"
 #include "policy/names.h"
 #include "template/place.h"
+#include "template/submit.h"
 
 #define MIN_COPIED_FIELDS 3
 #define MIN_COPIED_TEXT 40
 #define MAX_DEPTH 8
 #define MAX_ITEMS_COMPARED 200
 #define MAX_OBJECTS_SENT 64
+#define CLICK_COORDINATE "(^|\\.)[xy]$" /* of an image button */
 #define TEXT_BOXES                                                                         \
     "textarea[name], input[name]:is(:not([type]), [type=text], [type=email], [type=url], " \
     "[type=tel], [type=number], [type=date])"
@@ -246,4 +249,41 @@ void sc_note_server_state(ScStudy *study, ScDraft *draft)
 
     if (original && !draft->form_page)
         sc_names_add(draft->nonces, "the form");
+}
+
+static bool is_about_a_record(const ScStudy *study)
+{
+    for (guint i = 0; i < study->examples->len; i++) {
+        if (sc_study_page_takes(study, study->examples->pdata[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool may_be_the_records(const ScDraft *draft, const ScCell *cell)
+{
+    static const char *const blanks[] = {"", "null", "[]", "{}", NULL};
+    static const char *const replacing[] = {"PUT", "PATCH", NULL};
+    const ScSlot *form = sc_slots_find_form(draft->slots);
+    bool is_blank = sc_text_listed(cell->texts[0], blanks);
+
+    if (sc_place_is_form_field(cell->at) && form)
+        return sc_submit_lists(form, "adds", cell->name) &&
+               (is_blank || (sc_text_equal(cell->texts[0], "0") &&
+                             !sc_regex_occurs(CLICK_COORDINATE, cell->name, -1)));
+    return is_blank && sc_text_listed(draft->requests[0]->method, replacing) &&
+           (sc_place_is_form_field(cell->at) ||
+            (sc_place_starts_in(cell->at, SC_LAYER_BODY) && cell->at[1]));
+}
+
+void sc_note_unexplained_blanks(const ScStudy *study, ScDraft *draft)
+{
+    if (study->captures[0]->source != SC_CAPTURE_BROWSER || !is_about_a_record(study))
+        return;
+    for (guint i = 0; i < draft->cells->len; i++) {
+        const ScCell *cell = draft->cells->pdata[i];
+
+        if (!cell->closed && !cell->fixed && !cell->pieces->len && may_be_the_records(draft, cell))
+            sc_names_add(draft->nonces, cell->place);
+    }
 }

@@ -54,7 +54,7 @@ void sc_claim_form(ScStudy *study, ScDraft *draft);
 
 /* Learns the request as the edit of a record that an earlier answer gave, if it is one. The first
  * does so where all of the record goes back, and the second, later, for single members. */
-bool sc_claim_record(ScStudy *study, ScDraft *draft);
+void sc_claim_record(ScStudy *study, ScDraft *draft);
 void sc_claim_members(ScStudy *study, ScDraft *draft);
 
 /* keys.c */
@@ -69,6 +69,10 @@ bool sc_claim_field_name(ScStudy *study, ScDraft *draft, ScCell *cell);
 
 /* Adds to the nonces any document of the server's that the write still repeats. */
 void sc_note_server_state(ScStudy *study, ScDraft *draft);
+
+/* Adds to them any blank that a script put in an edit, and that nothing has explained. It may stand
+ * for a field that both examples' records had empty. */
+void sc_note_unexplained_blanks(const ScStudy *study, ScDraft *draft);
 
 /* credentials.c */
 

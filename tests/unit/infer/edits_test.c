@@ -40,6 +40,7 @@ typedef struct {
     Naming naming;
     bool is_json, is_multipart, posts_to_key;
     bool sends_whole_record, is_nested;
+    bool edits_a_map; /* the title is one of a map of settings, which differ by record */
 } Site;
 
 /* One record's page, and what a browser sends from it. */
@@ -68,6 +69,7 @@ static Site make_site(GRand *random, bool is_json)
     site.posts_to_key = toss(random);
     site.sends_whole_record = toss(random);
     site.is_nested = toss(random);
+    site.edits_a_map = toss(random);
     return site;
 }
 
@@ -223,13 +225,17 @@ static void visit_record(Visit *visit, const char *title)
     g_autoptr(ScJson) record = sc_json_new_object();
 
     sc_json_set_integer(record, "id", visit->id);
-    sc_json_set_printf(record, "title", "Recipe %d", visit->id);
+
+    ScJson *titled = site->edits_a_map ? sc_json_set_object(record, "settings") : record;
+
+    sc_json_set_printf(titled, "title", "Recipe %d", visit->id);
+    sc_json_set_string(titled, site->edits_a_map && is_chosen(visit) ? "pool" : "host", "db");
     for (int i = 0; i < site->field_count; i++)
         add_member(visit, record, i);
     if (!site->sends_whole_record || is_chosen(visit))
         sc_json_set_string(record, "extra", "only here");
     write_wrapped(visit->page, site->is_nested ? "data" : NULL, record);
-    sc_json_set_string(record, "title", title);
+    sc_json_set_string(titled, "title", title);
     if (!site->sends_whole_record)
         sc_json_remove(record, "extra");
     write_wrapped(visit->body, site->is_multipart ? "recipe" : NULL, record);

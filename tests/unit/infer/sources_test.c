@@ -318,6 +318,16 @@ static const TestLesson writes[] = {
      " {'fetch':'PUT "
      "/me','body':{'name':'$1','city':'Oslo','theme':'dark','mail':true},'stopped':true}]",
      STEADY, Q, "PUT /me[body>json:=GET /me[] , body>json:/name=q]", .write = true},
+    {"blank-that-a-script-adds",
+     "[{'page':'/edit/$1','answer':'<form method=post><input name=a value=b></form>'},"
+     " {'page':'POST /edit/$1','body':'a=b&due=','stopped':true,"
+     "  'headers':{'content-type':'application/x-www-form-urlencoded'}}]",
+     STEADY, Q, "POST /edit/heron[body=GET /edit/heron[path:1=q] form, path:1=q] nonce form:due",
+     .write = true},
+    {"blank-under-another-name",
+     "[{'fetch':'/doc/$1','answer':{'remark':''}},"
+     " {'fetch':'PUT /doc/$1','body':{'done':true,'note':''},'stopped':true}]",
+     STEADY, Q, "PUT /doc/heron[path:1=q] nonce body > json:/note", .write = true},
     {"whole-list",
      "[{'fetch':'/todo','answer':{'items':[{'id':1,'t':'Milk'}]}},"
      " {'fetch':'PUT /todo','body':{'items':[{'id':1,'t':'Milk'},{'t':'$1'}]},'stopped':true}]",
