@@ -78,6 +78,15 @@ def test_what_an_editor_sends_by_itself_passes_and_is_listed(sitecall, site):
     assert {request.path for request in site.received(method="POST")} == {"/session"}
 
 
+def test_a_page_may_go_on_loading_until_its_first_element_is_there(sitecall, site):
+    site.route("/", """<script>setTimeout(async () => {
+        document.body.innerHTML = await (await fetch('/editor')).text() }, 1500)</script><p>Wait""")
+    site.route("/editor", "<form method=post action=/save><input id=text name=t><button id=send>")
+
+    assert add(sitecall, site, "/", STEPS, *TEXTS[:2])["request"] == f"POST {site.url}/save"
+    assert site.received("/save") == []
+
+
 def test_a_preview_is_named_and_then_let_out(sitecall, site):
     site.route("GET /", "<form method=post action=/preview><input id=text name=t><button id=send>")
     site.route("POST /preview", lambda request: f"""<form method=post action=/save>

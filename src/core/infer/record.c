@@ -357,7 +357,8 @@ static void claim_members(ScStudy *study, ScDraft *draft, const Record *record, 
         ScCell *cell = draft->cells->pdata[i];
         const ScJson *old = sc_json_get(held, cell->name);
 
-        if (!old || cell->closed || is_merged(draft, cell) || !is_member(cell, parent, cell->name) || cell->fixed ||
+        if (!old || cell->closed || is_merged(draft, cell) ||
+            !is_member(cell, parent, cell->name) || cell->fixed ||
             sc_cell_is_entered(study, cell) || sc_cell_is_credential(study, draft, cell))
             continue;
         sc_path_append_key(path, cell->name);

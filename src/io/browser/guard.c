@@ -54,6 +54,39 @@ bool sc_request_repeats(const ScRequest *request, const ScRequest *earlier)
                                            : request->body == earlier->body);
 }
 
+static bool has_like_pair(char *const *pairs, const char *pair)
+{
+    size_t key_length = strcspn(pair, "=") + 1;
+
+    for (; *pairs; pairs++) {
+        if (sc_text_equal(*pairs, pair) || (sc_text_is_digits(*pairs) && sc_text_is_digits(pair)) ||
+            (strchr(pair, '=') && strncmp(*pairs, pair, key_length) == 0 &&
+             sc_text_equal(pair + key_length, "0") && sc_text_is_digits(*pairs + key_length)))
+            return true;
+    }
+    return false;
+}
+
+bool sc_request_reads_again(const ScRequest *request, const ScRequest *earlier)
+{
+    g_autoptr(ScUrl) url = sc_url_parse(request->url, NULL);
+    g_autoptr(ScUrl) known = sc_url_parse(earlier->url, NULL);
+
+    if (!url || !known || !sc_text_equal(request->method, "GET") ||
+        !sc_text_equal(earlier->method, "GET") || !sc_text_equal(url->origin, known->origin) ||
+        !sc_text_equal(url->path, known->path))
+        return false;
+
+    g_auto(GStrv) pairs = g_strsplit(url->query ? url->query : "", "&", -1);
+    g_auto(GStrv) known_pairs = g_strsplit(known->query ? known->query : "", "&", -1);
+
+    for (char **pair = pairs; *pair; pair++) {
+        if (!has_like_pair(known_pairs, *pair))
+            return false;
+    }
+    return true;
+}
+
 bool sc_run_guards_writes(const ScRun *run)
 {
     return run->mode == SC_RUN_LEARN_WRITE || run->mode == SC_RUN_BUILD_WRITE ||

@@ -27,6 +27,10 @@ bool sc_request_holds_argument(const ScRequest *request, const ScJson *arguments
 /* Whether the two are the same request but for the time, as polling sends them. */
 bool sc_request_repeats(const ScRequest *request, const ScRequest *earlier);
 
+/* Whether both are GETs of one path, and the later query asks for nothing new. An
+ * editor asks so whether its file has changed, before it saves. */
+bool sc_request_reads_again(const ScRequest *request, const ScRequest *earlier);
+
 /* Returns the index of the last step that is no wait, or -1. */
 int sc_steps_last_action(const GPtrArray *steps);
 

@@ -107,8 +107,12 @@ static bool is_unasked(const ScJudge *judge, const ScExchange *exchange)
     if (exchange->background)
         return true;
     for (guint i = 0; exchange->kind != SC_RESOURCE_DOCUMENT && i < judge->loaded; i++) {
-        if (sc_request_repeats(exchange->request,
-                               ((const ScExchange *)exchanges->pdata[i])->request))
+        const ScExchange *earlier = exchanges->pdata[i];
+        bool are_fetches =
+            exchange->kind == SC_RESOURCE_FETCH && earlier->kind == SC_RESOURCE_FETCH;
+
+        if (sc_request_repeats(exchange->request, earlier->request) ||
+            (are_fetches && sc_request_reads_again(exchange->request, earlier->request)))
             return true;
     }
     return false;
@@ -185,6 +189,11 @@ bool sc_judge_awaits_answer(const ScJudge *judge, guint step)
 
     return sc_run_guards_writes(judge->run) && (int)step > sc_steps_last_action(steps) &&
            ((const ScStep *)steps->pdata[step])->selector;
+}
+
+bool sc_judge_is_about_to_close(const ScJudge *judge)
+{
+    return sc_run_guards_writes(judge->run) && (!judge->acting || judge->opening);
 }
 
 bool sc_judge_holds_write(const ScJudge *judge)

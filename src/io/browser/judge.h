@@ -41,6 +41,9 @@ void sc_judge_end_step(ScJudge *judge);
  */
 bool sc_judge_awaits_answer(const ScJudge *judge, guint step);
 
+/* Whether the run is a write's, and the page is free to load only until the next action. */
+bool sc_judge_is_about_to_close(const ScJudge *judge);
+
 /* Whether something that could be the write has been held since the last action began. */
 bool sc_judge_holds_write(const ScJudge *judge);
 

@@ -171,12 +171,18 @@ static bool run_step(Runner *runner, guint index, GError **error)
             runner, (ScWait){STEP_LONGEST_MS, END_LONGEST_MS, holds_write, .expects = true}, error);
     sc_context_progress(runner->tab->browser->context, "step %u of %u: %s", index + 1, steps->len,
                         sc_step_action_name(step->action));
+
+    /* A write's guard closes as the step begins, and the page may still be loading its element. */
+    bool is_there = !sc_judge_is_about_to_close(runner->judge) ||
+                    sc_step_await_element(runner->tab, step, &failure);
+
     sc_background_begin_step(runner->background, step);
     runner->tab->step = (int)index;
     sc_judge_begin_step(runner->judge, step);
     sc_recorder_restart_quiet_time(runner->tab->recorder);
 
-    bool done = sc_step_run(runner->tab, step, may_type_secret(runner, index), &failure);
+    bool done =
+        is_there && sc_step_run(runner->tab, step, may_type_secret(runner, index), &failure);
 
     sc_judge_end_step(runner->judge);
     sc_recorder_restart_quiet_time(runner->tab->recorder);

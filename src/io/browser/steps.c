@@ -17,6 +17,7 @@ typedef struct {
     const char *purpose; /* see element.js */
     const char *value;
     bool allows_secrets;
+    bool is_for_action; /* a wait that gives up as an action does */
 } Search;
 
 static const char *destination(const ScStep *step)
@@ -92,7 +93,7 @@ static ScJson *find_ready(ScTab *tab, const Search *search, GError **error)
 {
     gint64 patience_ms = MIN(tab->options.patience_ms, tab->options.timeout_ms);
     ScDeadline deadline = patience_ms ? sc_deadline_after(patience_ms) : sc_tab_deadline(tab);
-    bool is_wait = sc_text_equal(search->purpose, "wait");
+    bool is_wait = sc_text_equal(search->purpose, "wait") && !search->is_for_action;
     g_autoptr(ScJson) earlier = NULL;
 
     for (;;) {
@@ -188,6 +189,20 @@ bool sc_step_run(ScTab *tab, const ScStep *step, bool allows_secrets, GError **e
         return click(tab, step, ready, error);
     return !sc_json_get_boolean(ready, "type") ||
            sc_keys_type(tab, step->value ? step->value : "", error);
+}
+
+bool sc_step_await_element(ScTab *tab, const ScStep *step, GError **error)
+{
+    /* A list may be hidden behind a widget, and an optional element may never come. */
+    if (!step->selector || step->optional || step->action == SC_STEP_SELECT ||
+        step->action == SC_STEP_WAIT || step->action == SC_STEP_GOTO)
+        return true;
+
+    Search search = {step->selector, step->action == SC_STEP_CLICK ? "click" : "wait",
+                     .is_for_action = true};
+    g_autoptr(ScJson) ready = find_ready(tab, &search, error);
+
+    return ready;
 }
 
 bool sc_step_sees(ScTab *tab, const char *selector)

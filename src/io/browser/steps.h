@@ -12,6 +12,9 @@ bool sc_steps_check(const GPtrArray *steps, const ScMatch *match, GError **error
  * SC_ERROR_DRIFT, and a step that could never work SC_ERROR_INPUT. */
 bool sc_step_run(ScTab *tab, const ScStep *step, bool allows_secrets, GError **error);
 
+/* Waits, as sc_step_run() would, for the element that the step acts on, but does not act. */
+bool sc_step_await_element(ScTab *tab, const ScStep *step, GError **error);
+
 /* Whether the page shows an element that the selector matches. */
 bool sc_step_sees(ScTab *tab, const char *selector);
 

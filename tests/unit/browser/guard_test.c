@@ -124,6 +124,25 @@ static void test_rules(void)
     }
 }
 
+static bool reads_again(const char *address)
+{
+    g_autofree char *url = g_strconcat(SITE, address, NULL);
+    g_autoptr(ScRequest) request = sc_request_new("GET", url);
+    g_autoptr(ScRequest) earlier = sc_request_new("GET", SITE "/file?do=show&full=1&rm=0&179000");
+
+    return sc_request_reads_again(request, earlier);
+}
+
+static void test_reading_again(void)
+{
+    g_assert_true(reads_again("/file"));
+    g_assert_true(reads_again("/file?full=0&179555"));
+    g_assert_false(reads_again("/file?do=drop"));
+    g_assert_false(reads_again("/file?do=show&rm=1"));
+    g_assert_false(reads_again("/file?lock"));
+    g_assert_false(reads_again("/file/drop"));
+}
+
 static char *digest(const char *url, int step, const char *question, const char *arguments)
 {
     g_autoptr(ScJson) json = test_json(arguments);
@@ -149,6 +168,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/guard/rules", test_rules);
+    g_test_add_func("/guard/reading-again", test_reading_again);
     g_test_add_func("/guard/confirm-digest", test_confirm_digest);
     return g_test_run();
 }
