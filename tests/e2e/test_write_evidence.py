@@ -165,3 +165,41 @@ def test_a_note_is_sent_whatever_history_its_page_has(sitecall, site):
 
     assert [(fields["issue_id"], fields["last_journal_id"], fields["csrf_token"])
             for fields in sent(site)] == [("73", "", TOKEN), ("74", "14", TOKEN)]
+
+
+def test_a_form_that_guests_do_not_get_shows_that_the_login_is_alive(sitecall, site, tmp_path):
+    cookies = tmp_path / "cookies.txt"
+    cookies.write_text(f"Cookie: sid={SESSION}\n")
+    live = {SESSION}
+    site.route("GET /", "<p>Notes")
+    site.route("GET /note", lambda request: FORM % ("", "") if any(
+        value in request.headers.get("cookie", "") for value in live) else "<p>Nichts")
+    site.route("POST /note", fixture.redirect("/", 303))
+    sitecall.ok("login", "notes", "--url", site.url, "--cookies", cookies)
+    sitecall.ok("add", "notes", "save", "--write", "--trigger", site.url + "/note?new",
+                "--example", "text=Otter",
+                "--steps", [fill("[name=text]", "{text}"), click("button")])
+
+    assert save(sitecall)["write"] == "accepted"
+    live.clear()
+    lost = sitecall.fails("call", "notes", "save", "text=Kite", "--allow-writes", *NO_BROWSER)
+
+    assert (lost["class"], lost["write"], len(sent(site))) == ("auth", "not_sent", 1)
+
+
+def test_a_stored_copy_of_single_controls_still_reads_them_afresh(sitecall, site):
+    page = {"request": {"method": "GET", "url": site.url + "/note"}}
+    copy = {"from": page, "css": "[name=pin]", "copy": True, "at": ["form:pin"],
+            "unless": "input:not([name=pin], [name=text], [name=token])"}
+    install_save(sitecall, site)
+    write = sitecall.operation("notes", "save")
+    sitecall.install("notes", {**write, "slots": [*write["slots"], copy]})
+    site.route("POST /note", "Saved")
+
+    site.route("GET /note", FORM % ("<input name=pin><input name=more value=1>", ""))
+    refused = sitecall.fails("call", "notes", "save", "text=Kite", "--allow-writes", *NO_BROWSER)
+    site.route("GET /note", FORM % ("<input type=checkbox name=pin checked>", ""))
+    save(sitecall)
+
+    assert refused["write"] == "not_sent"
+    assert sent(site) == [{"token": TOKEN, "text": "Heron", "pin": "on"}]

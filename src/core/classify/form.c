@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "classify/complaint.h"
 #include "html/control.h"
 #include "html/selector.h"
 #include "template/layers.h"
+#include "template/submit.h"
 
 #define MAX_MESSAGE_BYTES 1000
 
@@ -85,9 +87,13 @@ static bool has_control(const ScNode *form, const char *name)
 /* Scripts add fields of their own, so a form that has most of the fields counts. */
 bool sc_form_is_shown(const ScNode *root, const ScOperation *op)
 {
+    const ScSlot *slot = sc_slots_find_form(op->slots);
+    g_auto(GStrv) needed = sc_json_to_strv(slot ? sc_json_get(slot->form, "needs") : NULL);
     g_auto(GStrv) fields = submitted_fields(op->request);
     g_autoptr(GPtrArray) forms = sc_select_all(root, "form");
 
+    for (char **name = needed; *name; name++)
+        sc_strv_add(&fields, *name);
     for (guint i = 0; i < forms->len; i++) {
         guint present = 0;
 

@@ -140,7 +140,7 @@ char *sc_success_of_selector(const char *selector)
     if (!words) {
         g_string_append(condition, selector);
         g_string_replace(condition, ":visible", "", 0);
-    } else if (*words == '"') {
+    } else if (*words == '"' || *words == '\'') {
         g_string_append_printf(condition, "body :text-is(%s)", words);
     } else {
         g_string_append(condition, "body:has-text(");

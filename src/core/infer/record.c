@@ -106,21 +106,17 @@ static char *filter_for(const ScStudy *study, const ScJson *item)
 
 static void search_answer(Search *search, const ScJson *json, GString *path, int depth);
 
-static void search_item(Search *search, const ScJson *list, size_t index, GString *path, int depth)
+static void search_item(Search *search, const ScJson *item, const GString *list_path, int depth)
 {
-    const ScJson *item = sc_json_at(list, index);
     g_autofree char *where = search->here.rows ? NULL : filter_for(search->study, item);
-    g_autoptr(GString) inner = g_string_new(NULL);
+    g_autoptr(GString) path = g_string_new(NULL);
 
-    if (sc_json_length(list) == 1 && !where && sc_json_is(item, SC_JSON_ARRAY)) {
-        g_string_append(path, "[0]");
-        search_answer(search, item, path, depth);
-    } else if (where) {
-        search->here.rows = path->str;
-        search->here.where = where;
-        search_answer(search, item, inner, depth);
-        search->here.rows = search->here.where = NULL;
-    }
+    if (!where)
+        return;
+    search->here.rows = list_path->str;
+    search->here.where = where;
+    search_answer(search, item, path, depth);
+    search->here.rows = search->here.where = NULL;
 }
 
 static void search_answer(Search *search, const ScJson *json, GString *path, int depth)
@@ -132,7 +128,7 @@ static void search_answer(Search *search, const ScJson *json, GString *path, int
     for (size_t i = 0;
          depth < MAX_RECORD_DEPTH && i < MIN(sc_json_length(json), MAX_MEMBERS_SEARCHED); i++) {
         if (sc_json_is(json, SC_JSON_ARRAY)) {
-            search_item(search, json, i, path, depth + 1);
+            search_item(search, sc_json_at(json, i), path, depth + 1);
         } else {
             sc_path_append_key(path, sc_json_key_at(json, i));
             search_answer(search, sc_json_at(json, i), path, depth + 1);

@@ -134,6 +134,10 @@ static ScReply *judge_write(ScCall *call, const ScOperation *op, const ScJson *a
         sc_attempt_rehearse(call->client, op, &attempt)) {
         reply->verdict->error->code = SC_ERROR_INPUT;
         sc_reply_explain(reply, "that is not so for the example's arguments");
+    } else if (sc_session_is_shown_by_lookups(op) && !call->recovery.tried_sign_in) {
+        reply->verdict->error->code = SC_ERROR_AUTH;
+        sc_reply_explain(reply, "a signed-out visitor gets no form either; if the login is alive, "
+                                "the site has changed, so learn the write again");
     }
     return reply;
 }

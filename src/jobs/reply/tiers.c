@@ -116,6 +116,7 @@ static void prepare_next_call(ScCall *call, const ScOperation *op, const ScJson 
                route.tier <= MIN(top_tier, call->runtime->max_tier)) {
         call->is_mended = true;
         record_route(call, sc_clock_now(), route, sc_clock_now());
+        sc_reply_explain(reply, "in case that is a wall, the next call goes another way");
     }
 }
 

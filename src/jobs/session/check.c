@@ -150,12 +150,16 @@ static const ScOperation *find_witness(const ScSite *site, const ScOperation *wr
     return NULL;
 }
 
+bool sc_session_is_shown_by_lookups(const ScOperation *write)
+{
+    return sc_text_equal(sc_json_get_string(write->signed_in, "by"), "lookup");
+}
+
 static bool check_before_write(ScClient *client, const ScOperation *write, GError **error)
 {
     const ScOperation *witness = write->signed_in ? write : find_witness(client->site, write);
 
-    /* Where the write's own lookups fail for a guest, it cannot leave as one. */
-    client->login_checked = sc_text_equal(sc_json_get_string(write->signed_in, "by"), "lookup");
+    client->login_checked = sc_session_is_shown_by_lookups(write);
     if (!witness || client->login_checked)
         return true;
 

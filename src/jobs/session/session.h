@@ -24,6 +24,9 @@ bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *
  * check was learned. */
 bool sc_session_require(ScClient *client, const ScOperation *op, GError **error);
 
+/* Whether the write's own lookups fail for a guest, so that it cannot leave as one. */
+bool sc_session_is_shown_by_lookups(const ScOperation *write);
+
 /* Call this after a read was answered at `tier`, before the answer is classed as ok, input,
  * drift or a bare 403. Fails with SC_ERROR_AUTH if the login is dead, and with another error if
  * the site could not be asked. It sends nothing for an operation with no `signed_in`, or when
