@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "table/page.h"
+#include "proof/propose.h"
 
 #define ROUNDS 7
 #define CANDIDATES 10 /* as many as `inspect` shows */
@@ -23,14 +23,15 @@ static double median(double *times)
 static bool measure(GBytes *page, double *parsing, double *ranking, GError **error)
 {
     g_autoptr(GTimer) timer = g_timer_new();
-    g_autoptr(ScDocument) document = sc_document_parse(page, NULL, "https://site.test/", error);
+    g_autoptr(ScAnswer) answer = sc_answer_new_page(page, "https://site.test/");
+    const ScDocument *document = sc_answer_document(answer, error);
 
     if (!document)
         return false;
     sc_document_visible(document);
     *parsing = g_timer_elapsed(timer, NULL) * 1000;
     g_timer_start(timer);
-    g_ptr_array_unref(sc_suggest_page_rows(document, NULL, CANDIDATES));
+    g_ptr_array_unref(sc_propose_lists(answer, CANDIDATES));
     *ranking = g_timer_elapsed(timer, NULL) * 1000;
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "extract/outline.h"
 #include "fuzz.h"
-#include "table/data.h"
+#include "proof/propose.h"
 
 #define CANDIDATES 3
 
@@ -32,7 +32,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (json)
         sc_json_unref(sc_outline_json(json));
     g_free(sc_answer_quote(answer));
-    g_ptr_array_unref(sc_suggest_data_rows(answer, NULL, CANDIDATES));
-    sc_candidate_free(sc_suggest_data_record(answer, NULL));
+
+    g_auto(ScLoneVisit) lone = sc_lone_visit(answer, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) tables = sc_propose_data(&lone.evidence, CANDIDATES, &error);
+
+    fuzz_succeeded(tables, error);
     return 0;
 }

@@ -2,21 +2,24 @@
 
 typedef struct {
     char *advice;
+    char *choices;
 } ScErrorPrivate;
 
 static void sc_error_private_init(ScErrorPrivate *details)
 {
-    details->advice = NULL;
+    *details = (ScErrorPrivate){0};
 }
 
 static void sc_error_private_copy(const ScErrorPrivate *source, ScErrorPrivate *copy)
 {
     copy->advice = g_strdup(source->advice);
+    copy->choices = g_strdup(source->choices);
 }
 
 static void sc_error_private_clear(ScErrorPrivate *details)
 {
     g_free(details->advice);
+    g_free(details->choices);
 }
 
 G_DEFINE_EXTENDED_ERROR(ScError, sc_error)
@@ -52,6 +55,19 @@ bool sc_advise(GError **error, const char *format, ...)
 const char *sc_error_advice(const GError *error)
 {
     return error->domain == SC_ERROR ? sc_error_get_private(error)->advice : NULL;
+}
+
+void sc_error_offer_choices(GError **error, const char *choices)
+{
+    if (!error || !*error || (*error)->domain != SC_ERROR)
+        return;
+    g_free(sc_error_get_private(*error)->choices);
+    sc_error_get_private(*error)->choices = g_strdup(choices);
+}
+
+const char *sc_error_choices(const GError *error)
+{
+    return error->domain == SC_ERROR ? sc_error_get_private(error)->choices : NULL;
 }
 
 ScErrorCode sc_error_code(const GError *error)

@@ -57,6 +57,11 @@ bool sc_advise(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The advice given with sc_advise(), or NULL. */
 const char *sc_error_advice(const GError *error);
 
+/* These set and get the `choices` of a failure that is a question: a JSON array as text, or NULL.
+ */
+void sc_error_offer_choices(GError **error, const char *choices);
+const char *sc_error_choices(const GError *error);
+
 /* Errors of other domains count as SC_ERROR_FAILED. */
 ScErrorCode sc_error_code(const GError *error);
 ScClass sc_error_class(const GError *error);

@@ -321,7 +321,7 @@ const char *sc_echo_stood_in(const ScJson *profile, const ScOperation *op, const
         const ScParam *param = op->params->pdata[i];
         const char *text = sc_json_get_string(arguments, param->name);
 
-        if (text && sc_param_role(op, param) == SC_ROLE_SEARCH)
+        if (text && is_echoed(profile, param))
             return shows_each_word(rows, text) ? NULL : param->name;
     }
     return NULL;

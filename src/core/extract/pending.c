@@ -40,7 +40,7 @@ static char *read_refresh(const char *at, const char *page, const char *base, gi
     return *address ? sc_url_resolve(base, address) : g_strdup(page);
 }
 
-static char *find_refresh(ScAnswer *answer, gint64 *delay_ms)
+char *sc_answer_refresh(ScAnswer *answer, gint64 *delay_ms)
 {
     const ScResponse *response = sc_answer_response(answer);
     const char *header = sc_headers_get(response->headers, "refresh");
@@ -73,7 +73,7 @@ char *sc_pending_refresh(const ScRecipe *recipe, const ScResponse *response, gin
 
     sc_answer_assume_charset(answer, recipe->charset);
 
-    g_autofree char *target = find_refresh(answer, delay_ms);
+    g_autofree char *target = sc_answer_refresh(answer, delay_ms);
     g_autoptr(ScExtraction) extraction = target ? sc_extract(recipe, answer, NULL, NULL) : NULL;
     bool is_waiting =
         extraction && (!extraction->data || extraction->finding == SC_FOUND_EMPTY_CONTAINER);

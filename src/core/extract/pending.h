@@ -4,6 +4,9 @@
 
 #include "extract/answer.h"
 
+/* Returns the address to which a meta refresh or a Refresh header soon leads, or NULL. */
+char *sc_answer_refresh(ScAnswer *answer, gint64 *delay_ms);
+
 /* If the recipe follows refreshes, and the answer has a refresh and neither rows nor a sign that
  * there are none, returns the address that it leads to and sets its delay. Otherwise NULL. */
 char *sc_pending_refresh(const ScRecipe *recipe, const ScResponse *response, gint64 *delay_ms);

@@ -138,3 +138,11 @@ const ScExchange *sc_counterpart(const ScCapture *capture, const ScExchange *exc
     }
     return best;
 }
+
+const ScExchange *sc_counterpart_for(const ScCapture *capture, const ScExchange *exchange,
+                                     const ScJson *own_arguments, const ScJson *arguments)
+{
+    g_autoptr(GPtrArray) examples = sc_examples_new(own_arguments, arguments);
+
+    return sc_counterpart(capture, exchange, examples);
+}

@@ -1,4 +1,4 @@
-/* Finds, in one run, the request that stands for a request of the other. Private to this folder. */
+/* Finds, in one run, the request that stands for a request of the other. */
 #pragma once
 
 #include "traffic/capture.h"
@@ -7,3 +7,7 @@
  * `examples` is a list of ScExample whose first texts are those of the exchange's run. */
 const ScExchange *sc_counterpart(const ScCapture *capture, const ScExchange *exchange,
                                  const GPtrArray *examples);
+
+/* Does the same, given the arguments of the exchange's run and those of the capture's. */
+const ScExchange *sc_counterpart_for(const ScCapture *capture, const ScExchange *exchange,
+                                     const ScJson *own_arguments, const ScJson *arguments);

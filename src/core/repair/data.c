@@ -12,7 +12,7 @@
 #include "extract/shape.h"
 #include "repair/traits.h"
 #include "table/data_keys.h"
-#include "table/data_rank.h"
+#include "table/data_tree.h"
 
 #define MAX_RECORDED_PATHS 200
 #define MAX_LEAVES_TRIED 200
@@ -313,7 +313,7 @@ static bool is_another_list(const Search *search, const ScBranch *rows)
 {
     g_autofree char *path = full_path(rows);
 
-    return g_strv_contains(search->old_lists, path) || sc_branch_is_aside(rows);
+    return g_strv_contains(search->old_lists, path);
 }
 
 static Attempt try_rows(const Search *search, const ScBranch *rows)

@@ -7,11 +7,11 @@
 
 #include "base/text.h"
 #include "html/field.h"
+#include "proof/account.h"
 #include "repair/bag.h"
 #include "repair/page_search.h"
 #include "repair/traits.h"
-#include "table/intruders.h"
-#include "table/rank.h"
+#include "table/stretch.h"
 
 #define MAX_ROWS_CHECKED 8
 #define MIN_ROWS_TO_JUDGE 3
@@ -74,16 +74,16 @@ static double prominence_of(const GPtrArray *rows, const ScLayout *layout)
                sc_facts(layout, sc_last_node(rows))->prominence);
 }
 
-/* Whether all the rows are offers, or those under the last one's parent. */
+/* Whether the last rows stand in a list of their own, under a heading. */
 static bool ends_in_offers(const GPtrArray *rows)
 {
     guint start = rows->len - 1;
 
     while (start && sc_node_at(rows, start - 1)->parent == sc_last_node(rows)->parent)
         start--;
-    return sc_follows_offer(rows->pdata[0], sc_node_root(rows->pdata[0])) ||
-           (start && start + 1 < rows->len &&
-            sc_follows_offer(rows->pdata[start], sc_node_end(rows->pdata[start - 1]) - 1));
+    return start + 1 < rows->len &&
+           sc_heading_above(rows->pdata[start], start ? sc_node_end(rows->pdata[start - 1]) - 1
+                                                      : sc_node_root(rows->pdata[0]));
 }
 
 /* Returns a digest that stays equal while the list starts and ends in the same containers, under
@@ -325,7 +325,7 @@ static bool swallows_rows(const ScJson *page, const GPtrArray *rows)
 static bool is_outranked(const ScJson *page, const GPtrArray *rows, const ScLayout *layout)
 {
     g_autoptr(GPtrArray) ranked =
-        sc_json_get_boolean(page, "isMain") ? sc_groups_rank(layout, NULL) : NULL;
+        sc_json_get_boolean(page, "isMain") ? sc_account_lists(layout, NULL) : NULL;
     const ScGroup *main = ranked && ranked->len ? ranked->pdata[0] : NULL;
     g_autoptr(ScGroup) own = sc_group_new((GPtrArray *)rows);
 

@@ -12,9 +12,10 @@
 #include "repair/bag.h"
 #include "repair/page.h"
 #include "repair/traits.h"
+#include "selector/column.h"
 #include "selector/sort.h"
-#include "table/column.h"
 
+#define SAMPLE_ROWS 12
 #define MAX_ROWS_READ 60
 #define MAX_ROWS_EXPLORED 3
 #define MAX_OPTIONS 48
@@ -96,14 +97,14 @@ static bool same_values(const GPtrArray *one, const GPtrArray *other)
 /* Adds the spec as an option, unless it reads nothing or the same values as an earlier one. */
 static void add_option(GPtrArray *options, const char *spec, const ScRowSample *sample)
 {
-    g_autoptr(GPtrArray) values = sc_page_values(spec, sample->group->rows, MAX_ROWS_READ);
+    g_autoptr(GPtrArray) values = sc_page_values(spec, sample->all, MAX_ROWS_READ);
 
     for (guint i = 0; i < options->len; i++) {
         if (same_values(((Option *)options->pdata[i])->values, values))
             return;
     }
 
-    ScJson *column = sc_page_column_profile(spec, sample->group->rows, sample->layout);
+    ScJson *column = sc_page_column_profile(spec, sample->all, sample->layout);
 
     if (!column)
         return;
@@ -119,8 +120,8 @@ static void add_options_of_row(GPtrArray *options, const ScField *field, const S
 {
     g_autoptr(ScHtmlField) old = sc_html_field_parse(field->spec, NULL);
     const char *attribute = sc_html_field_attribute(old);
-    const ScNode *top = sc_sample_row(sample, row);
-    const ScNode *end = MIN(sc_sample_row_end(sample, row), top + MAX_NODES_EXPLORED);
+    const ScNode *top = sample->rows[row];
+    const ScNode *end = MIN(sample->ends[row], top + MAX_NODES_EXPLORED);
 
     for (const ScNode *node = top; node < end && options->len < MAX_OPTIONS; node++) {
         bool is_wrapped =
@@ -276,7 +277,10 @@ ScFieldMatch sc_page_match_fields(const ScJson *profile, const ScHtmlRecipe *rec
 {
     const ScJson *columns = sc_json_get(sc_json_get(profile, "page"), "columns");
     RowPart part = part_of_row(sc_json_get(profile, "page"), recipe, group);
-    ScRowSample sample = sc_sample_rows(layout, group, 0);
+    ScRowSample sample = {.layout = layout, .all = group->rows};
+
+    sc_group_sample(group, 0, SAMPLE_ROWS, &sample);
+
     ScFieldMatch match = {.specs = g_ptr_array_new_with_free_func(g_free)};
 
     for (guint i = 0; i < recipe->fields->len; i++) {

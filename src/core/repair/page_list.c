@@ -170,8 +170,7 @@ static const char *find_doubt(const ScListSearch *search, const GPtrArray *lists
         return "the example had one row, which is too little to know its list by";
     if (best->fields.doubt)
         return best->fields.doubt;
-    if ((best->recall < 1 && leaves_out_a_row(search, best->group)) ||
-        (best->recall < SC_SAME_ROWS && best->group->is_partial))
+    if (best->recall < 1 && leaves_out_a_row(search, best->group))
         return "the nearest rows are only a part of the list";
     if (best->recall < SC_SAME_ROWS && best->is_foreign)
         return "the nearest rows are those of another list";

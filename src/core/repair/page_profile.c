@@ -3,10 +3,10 @@
 
 #include "base/text.h"
 #include "html/field.h"
+#include "proof/account.h"
 #include "repair/bag.h"
 #include "repair/page.h"
 #include "repair/traits.h"
-#include "table/rank.h"
 
 #define MAX_ROWS_RECORDED 60
 #define MAX_OTHER_LISTS 12
@@ -112,10 +112,11 @@ gint64 sc_page_text_digest(const ScNode *node)
 char *sc_page_label(const ScNode *node, const ScNode *row)
 {
     const ScNode *cell = sc_node_closest(node, "td");
-    const ScNode *label = cell && sc_node_contains(row, cell) ? sc_header_of(cell) : NULL;
+    g_auto(GStrv) headings = cell && sc_node_contains(row, cell) ? sc_headings_of(cell) : NULL;
+    const ScNode *label = node != row ? sc_label_of(sc_text_wrapper(node, row)) : NULL;
 
-    if (!label && node != row)
-        label = sc_label_of(sc_text_wrapper(node, row));
+    if (headings)
+        return g_strdup(headings[g_strv_length(headings) - 1]);
     return label && label->text_length && label->text_length <= MAX_LABEL_BYTES
                ? sc_node_text(label)
                : NULL;
@@ -178,7 +179,7 @@ static void remove_words(ScJson *bag, const ScJson *words)
  * that a repair can tell it from ours. */
 static void record_other_lists(ScJson *page, GPtrArray *rows, const ScLayout *layout)
 {
-    g_autoptr(GPtrArray) groups = sc_groups_rank(layout, NULL);
+    g_autoptr(GPtrArray) groups = sc_account_lists(layout, NULL);
     g_autoptr(ScGroup) own = sc_group_new(rows);
     g_autoptr(ScJson) own_headings = sc_page_row_headings(rows);
     ScJson *others = sc_json_set_array(page, "others");

@@ -11,11 +11,10 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "proof/account.h"
 #include "repair/bag.h"
 #include "repair/traits.h"
 #include "selector/sort.h"
-#include "table/intruders.h"
-#include "table/rank.h"
 #include "table/stretch.h"
 
 #define MAX_ROWS_COMPARED 80
@@ -238,7 +237,7 @@ static void add_list(GPtrArray *lists, GHashTable *seen, GPtrArray *rows, bool i
 
     g_autoptr(ScGroup) group = sc_group_new(rows);
 
-    sc_group_drop_intruders(group, layout);
+    sc_account_drop_explained(group, layout, NULL);
     if (!g_hash_table_add(seen, GUINT_TO_POINTER(sc_group_hash(group))))
         return;
 
@@ -304,7 +303,7 @@ ScListSearch *sc_list_search_new(const ScJson *profile, const ScHtmlRecipe *reci
         .elsewhere = g_hash_table_new(NULL, NULL),
     };
     if (sc_json_get_boolean(page, "isMain")) {
-        g_autoptr(GPtrArray) ranked = sc_groups_rank(layout, NULL);
+        g_autoptr(GPtrArray) ranked = sc_account_lists(layout, NULL);
 
         search->main = ranked->len ? g_ptr_array_steal_index(ranked, 0) : NULL;
     }

@@ -320,18 +320,37 @@ void sc_clues_add_positions(GPtrArray *clues, const ScLayout *layout, const ScNo
         add_step(add_path(clues, node, ancestor, ABSOLUTE_COST, true), TEST_PARENT, "body");
 }
 
-/* Another page may have no total, and `:not(:last-child)` would then lose a real row. */
-static void add_against_total(GPtrArray *clues, const ScNode *wrong)
+/* A table's heading or total is told by its first words, since another page may have no total, and
+ * `:not(:last-child)` would then lose a real row. */
+static void add_against_label(GPtrArray *clues, const ScNode *wrong)
 {
-    const ScNode *label = sc_total_label(wrong);
+    const ScNode *label = sc_node_is(wrong, "tr") ? sc_node_first_child(wrong) : NULL;
 
-    if (!label)
+    while (label && !label->text_length)
+        label = sc_node_next_sibling(label);
+    if (!label || label->text_length > MAX_HEADING_BYTES)
         return;
 
     g_autofree char *text = sc_css_text_is(label);
     g_autofree char *css = g_strdup_printf("> :nth-child(%u)%s", label->position, text);
 
-    add_step(add_clue(clues, SC_CLUE_OWN, NEGATION_COST + HAS_COST, false), TEST_NOT_INSIDE, css);
+    add_step(add_clue(clues, SC_CLUE_OWN, POSITION_COST - 1, false), TEST_NOT_INSIDE, css);
+}
+
+void sc_clues_add_against_text(GPtrArray *clues, const ScNode *fixed)
+{
+    g_autofree char *start =
+        g_strndup(sc_node_text_data(fixed), MIN(fixed->text_length, MAX_PAIRED_BYTES));
+    const char *end;
+
+    g_utf8_validate(start, -1, &end);
+
+    g_autofree char *test = fixed->text_length > MAX_PAIRED_BYTES
+                                ? sc_css_text_test(":contains", start, (size_t)(end - start))
+                                : sc_css_text_is(fixed);
+    g_autofree char *css = g_strdup_printf(":not(%s)", test);
+
+    add_step(add_clue(clues, SC_CLUE_OWN, NEGATION_COST + HAS_COST + 1, false), TEST_SELF, css);
 }
 
 void sc_clues_add_against(GPtrArray *clues, const ScLayout *layout, const ScNode *wrong)
@@ -345,13 +364,6 @@ void sc_clues_add_against(GPtrArray *clues, const ScLayout *layout, const ScNode
 
         add_step(add_clue(clues, SC_CLUE_OWN, cost, false), TEST_SELF, css);
     }
-    for (const ScNode *inner = wrong + 1;
-         sc_facts(layout, wrong)->is_advert && inner < sc_node_end(wrong); inner++) {
-        g_autofree char *css = sc_is_advert_label(inner) ? sc_css_text_is(inner) : NULL;
-
-        if (css)
-            add_step(add_clue(clues, SC_CLUE_OWN, ADVERT_COST + 1, false), TEST_NOT_INSIDE, css);
-    }
-    add_against_total(clues, wrong);
+    add_against_label(clues, wrong);
     add_contents(clues, layout, wrong, TEST_NOT_INSIDE);
 }

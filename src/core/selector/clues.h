@@ -36,6 +36,9 @@ void sc_clues_add_positions(GPtrArray *clues, const ScLayout *layout, const ScNo
 /* Adds clues that are false of `wrong`, an element of the layout that must not be selected. */
 void sc_clues_add_against(GPtrArray *clues, const ScLayout *layout, const ScNode *wrong);
 
+/* Adds a clue that is false of an element whose text is the same on every page. */
+void sc_clues_add_against_text(GPtrArray *clues, const ScNode *fixed);
+
 /* Adds a telling test of the element itself, such as :text-is("Next"). */
 void sc_clues_add_own(GPtrArray *clues, const char *css, int cost);
 

@@ -2,12 +2,10 @@
 
 #include <string.h>
 
-#include "base/regex.h"
+#include "html/grid.h"
 #include "selector/words.h"
 
 #define MAX_LABEL_BYTES 48
-#define MAX_COLUMNS 200
-#define TOTAL_WORDING "(?i)^(grand |sub-?)?(totals?|sum|summe|gesamt|totaal|totale)\\b ?:?$"
 
 bool sc_tag_in(const ScNode *node, const char *vocabulary)
 {
@@ -85,45 +83,20 @@ bool sc_heads_row(const ScNode *node, const ScNode *row)
     return node->parent == row && (sc_node_is(node, "th") || is_linked_term);
 }
 
-static guint width_of(const ScNode *cell)
+char **sc_headings_of(const ScNode *cell)
 {
-    const char *span = sc_node_attribute(cell, "colspan");
+    int column = sc_grid_column_of(cell);
 
-    return span ? (guint)CLAMP(g_ascii_strtoll(span, NULL, 10), 1, G_MAXUINT16) : 1;
+    return column < 0 || sc_grid_is_header(cell->parent)
+               ? NULL
+               : sc_grid_headings(cell->parent, (guint)column);
 }
 
-/* Returns the last row of <thead>, or else the table's first row if it has no <td>, or NULL. */
-static const ScNode *header_row(const ScNode *table)
+bool sc_has_heading(const ScNode *cell)
 {
-    const ScNode *section = sc_node_first_child(table);
+    g_auto(GStrv) headings = sc_headings_of(cell);
 
-    while (section && !sc_tag_in(section, "thead tbody"))
-        section = sc_node_next_sibling(section);
-
-    const ScNode *row = section ? sc_node_first_child(section) : NULL;
-
-    while (row && sc_node_is(section, "thead") && sc_node_next_sibling(row))
-        row = sc_node_next_sibling(row);
-    return row && (sc_node_is(section, "thead") || !sc_node_find(row, "td")) ? row : NULL;
-}
-
-const ScNode *sc_header_of(const ScNode *cell)
-{
-    const ScNode *table = sc_tag_in(cell, "td th") ? sc_node_closest(cell, "table") : NULL;
-    const ScNode *row = table ? header_row(table) : NULL;
-    guint start = 0, end = 0;
-
-    if (!row || row == cell->parent || cell->position > MAX_COLUMNS)
-        return NULL;
-    for (const ScNode *at = sc_node_first_child(cell->parent); at != cell;
-         at = sc_node_next_sibling(at))
-        start += width_of(at);
-    for (const ScNode *at = sc_node_first_child(row); at; at = sc_node_next_sibling(at)) {
-        end += width_of(at);
-        if (end > start)
-            return at;
-    }
-    return NULL;
+    return headings != NULL;
 }
 
 const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other)
@@ -145,15 +118,4 @@ bool sc_nodes_equal(const GPtrArray *one, const GPtrArray *other)
 {
     return one->len == other->len &&
            memcmp(one->pdata, other->pdata, one->len * sizeof *one->pdata) == 0;
-}
-
-const ScNode *sc_total_label(const ScNode *row)
-{
-    const ScNode *cell = sc_node_is(row, "tr") ? sc_node_first_child(row) : NULL;
-
-    while (cell && !cell->text_length)
-        cell = sc_node_next_sibling(cell);
-    if (!cell || sc_node_find(cell, "a"))
-        return NULL;
-    return sc_regex_occurs(TOTAL_WORDING, sc_node_text_data(cell), cell->text_length) ? cell : NULL;
 }

@@ -29,11 +29,9 @@ bool sc_is_label(const ScNode *node);
  * though it looks like a label. */
 bool sc_heads_row(const ScNode *node, const ScNode *row);
 
-/* Returns the cell at the head of a table cell's column, or NULL. */
-const ScNode *sc_header_of(const ScNode *cell);
-
-/* Returns the cell in which a table's row calls itself a total, or NULL. */
-const ScNode *sc_total_label(const ScNode *row);
+/* Returns the headings over a table cell's column, from the top down, or NULL. */
+char **sc_headings_of(const ScNode *cell);
+bool sc_has_heading(const ScNode *cell);
 
 /* Returns the smallest element that contains both nodes. */
 const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other);

@@ -155,13 +155,15 @@ static const ScNode *wrapper_of(const ScNode *at, const ScNode *node, const ScNo
 
 /* Returns the node's column header or label, or NULL. A row's own <th>, or the <dt> that starts its
  * record, is a value and no label. */
-static const ScNode *caption_of(const ScNode *node, const ScNode *row)
+static char *caption_of(const ScNode *node, const ScNode *row)
 {
-    const ScNode *header = sc_header_of(node), *label = header ? NULL : sc_label_of(node);
+    g_auto(GStrv) headings = sc_headings_of(node);
+    const ScNode *label = sc_label_of(node);
 
-    if (label && (label->depth <= row->depth || sc_heads_row(label, row)))
-        return NULL;
-    return label ? label : header;
+    if (headings)
+        return g_strjoinv(" ", headings);
+    return label && label->depth > row->depth && !sc_heads_row(label, row) ? sc_node_text(label)
+                                                                           : NULL;
 }
 
 static bool follows_by(const ScNode *node)
@@ -175,9 +177,8 @@ static bool follows_by(const ScNode *node)
 char *sc_name_from_markup(const ScLayout *layout, const ScNode *node, const ScNode *limit)
 {
     for (const ScNode *at = node; at; at = wrapper_of(at, node, limit)) {
-        const ScNode *caption = caption_of(at, limit);
-        char *name =
-            caption ? sc_name_from_text(sc_node_text_data(caption), caption->text_length) : NULL;
+        g_autofree char *caption = caption_of(at, limit);
+        char *name = caption ? sc_name_from_text(caption, strlen(caption)) : NULL;
 
         if (name)
             return name;

@@ -2,18 +2,19 @@
  * name, or that stands beside <main>, multiplies it by a factor for all that it holds. */
 #include "selector/layout.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "html/drawn.h"
 #include "selector/marks.h"
 
 #define LINK_TEXT_WEIGHT 0.6
+#define FRAME_TEXT_WEIGHT 0.1
+#define SIDE_COLUMN_PROMINENCE 0.25F
 #define MIN_PROMINENCE 0.02F
 #define OUTSIDE_MAIN_PROMINENCE 0.4F
 /* A wrapper of most of the page may be named for what stands beside it, as in "with-sidebar". */
 #define MAX_MARGIN_SHARE 0.6
-
-#define MAX_ADVERT_BYTES 400 /* a longer text that holds the label has an advert inside it */
-#define MAX_ADVERT_HEIGHT 4
 
 /* The factors for the page's margins, by tag and by the words of a class, an id or a role. */
 static const struct {
@@ -24,7 +25,7 @@ static const struct {
     {0.1F, "nav footer",
      "breadcrumb breadcrumbs consent contentinfo cookie cookies dropdown footer megamenu menubar "
      "nav navbar navigation pagenav pager pagination paging submenu subnav"},
-    {0.25F, "aside header dialog",
+    {0.25F, "aside header dialog label",
      "ads advert advertisement aside complementary dialog drawer facet facets masthead menu modal "
      "newsletter offcanvas popup recommendations recommended related share sharing sidebar similar "
      "social sponsored tabs toc toolbar"},
@@ -87,27 +88,6 @@ static bool marks_an_advert(const GPtrArray *marks)
     return false;
 }
 
-static bool has_text(const ScNode *node, const char *text)
-{
-    return node->text_length == strlen(text) &&
-           memcmp(sc_node_text_data(node), text, strlen(text)) == 0;
-}
-
-bool sc_is_advert_label(const ScNode *node)
-{
-    /* As a cell or a link, the word is data. */
-    return (has_text(node, "Sponsored") || has_text(node, "Ad")) && sc_node_is_element(node) &&
-           !sc_tag_in(sc_text_wrapper(node, NULL), "a dd li option td th");
-}
-
-static void mark_advert_around(ScLayout *layout, const ScNode *label)
-{
-    for (const ScNode *node = label->parent; node && node->text_length <= MAX_ADVERT_BYTES &&
-                                             label->depth - node->depth <= MAX_ADVERT_HEIGHT;
-         node = node->parent)
-        layout->facts[node->index].is_advert = true;
-}
-
 static const Marked *marked_as(ScLayout *layout, const ScNode *node, GString *key)
 {
     sc_marks_key(node, key);
@@ -134,6 +114,41 @@ static bool wraps_page(const ScLayout *layout, const ScNode *node)
              node->text_start > layout->body->text_start && !sc_node_find(node, "h1"));
 }
 
+typedef struct {
+    long x, y, width, height;
+} Box;
+
+static Box box_of(const ScNode *node)
+{
+    char *at = (char *)sc_node_attribute(node, SC_DRAWN_BOX);
+    long numbers[4] = {0};
+
+    for (size_t i = 0; at && i < G_N_ELEMENTS(numbers); i++)
+        numbers[i] = CLAMP(strtol(at, &at, 10), -G_MAXINT32, G_MAXINT32);
+    return (Box){numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+/* Whether the browser drew the element as a narrow, upright column beside a wide one. */
+static bool is_side_column(const ScLayout *layout, const ScNode *node)
+{
+    Box own = box_of(node);
+
+    if (!own.width || own.height < own.width)
+        return false;
+
+    long page_width = box_of(sc_node_first_child(layout->root)).width;
+    const ScNode *neighbours[] = {sc_node_previous_sibling(node), sc_node_next_sibling(node)};
+
+    for (size_t i = 0; 3 * own.width < page_width && i < G_N_ELEMENTS(neighbours); i++) {
+        Box other = box_of(neighbours[i]);
+
+        if (other.width >= 2 * own.width && other.y < own.y + own.height &&
+            own.y < other.y + other.height && !sc_tag_in(node, "td th"))
+            return true;
+    }
+    return false;
+}
+
 static float own_prominence(const ScLayout *layout, const ScNode *node, const Marked *marked)
 {
     float prominence = wraps_page(layout, node) ? 1 : marked->prominence;
@@ -142,7 +157,7 @@ static float own_prominence(const ScLayout *layout, const ScNode *node, const Ma
         if (sc_tag_in(node, margins[i].tags))
             prominence = MIN(prominence, margins[i].prominence);
     }
-    return prominence;
+    return is_side_column(layout, node) ? MIN(prominence, SIDE_COLUMN_PROMINENCE) : prominence;
 }
 
 static const ScNode *find_main(const ScNode *body)
@@ -180,8 +195,6 @@ static void describe_elements(ScLayout *layout)
         facts->kind = sc_hash_mix(g_str_hash(node->name), marked->role);
         facts->lineage = sc_hash_mix(above->lineage, facts->kind);
         facts->prominence = MAX(prominence, MIN_PROMINENCE);
-        if (sc_is_advert_label(node))
-            mark_advert_around(layout, node);
     }
 }
 
@@ -198,6 +211,7 @@ static void count_contents(ScLayout *layout)
         facts[1].weight_before = facts->weight_before;
         if (is_text)
             facts[1].weight_before += (node < link_end ? LINK_TEXT_WEIGHT : 1) * node->text_length *
+                                      (facts->is_frame ? FRAME_TEXT_WEIGHT : 1) *
                                       sc_facts(layout, node->parent)->prominence;
         facts[1].texts_before = facts->texts_before + is_text;
         facts[1].images_before = facts->images_before + sc_node_is(node, "img");
@@ -214,6 +228,7 @@ ScLayout *sc_layout_new(const ScDocument *document)
 
     layout->document = document;
     layout->root = root;
+    layout->next = layout;
     layout->body = body ? body : root;
     layout->facts = g_new0(ScFacts, root->size + 1);
     layout->marks_by_attributes =
@@ -221,6 +236,47 @@ ScLayout *sc_layout_new(const ScDocument *document)
     describe_elements(layout);
     count_contents(layout);
     return layout;
+}
+
+static void *hash_of_text(const ScNode *node)
+{
+    g_autofree char *text = sc_node_text(node);
+
+    return GUINT_TO_POINTER(g_str_hash(text));
+}
+
+/* Adds 1 to the count of each text of the page that all of the `earlier` pages had. */
+static void count_page(GHashTable *counts, const ScLayout *layout, guint earlier)
+{
+    for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
+        void *hash = node->kind == SC_NODE_TEXT && node->text_length ? hash_of_text(node) : NULL;
+
+        if (hash && GPOINTER_TO_UINT(g_hash_table_lookup(counts, hash)) == earlier)
+            g_hash_table_insert(counts, hash, GUINT_TO_POINTER(earlier + 1));
+    }
+}
+
+void sc_layouts_contrast(const GPtrArray *layouts)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; layouts->len > 1 && i < layouts->len; i++)
+        count_page(counts, layouts->pdata[i], i);
+    for (guint i = 0; layouts->len > 1 && i < layouts->len; i++) {
+        ScLayout *layout = layouts->pdata[i];
+
+        for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++)
+            layout->facts[node->index].is_frame =
+                node->kind == SC_NODE_TEXT && node->text_length &&
+                GPOINTER_TO_UINT(g_hash_table_lookup(counts, hash_of_text(node))) == layouts->len;
+        count_contents(layout);
+    }
+}
+
+void sc_layouts_join(const GPtrArray *layouts)
+{
+    for (guint i = 0; i < layouts->len; i++)
+        ((ScLayout *)layouts->pdata[i])->next = layouts->pdata[(i + 1) % layouts->len];
 }
 
 void sc_layout_free(ScLayout *layout)
@@ -234,26 +290,22 @@ void sc_layout_free(ScLayout *layout)
 
 guint sc_layout_texts(const ScLayout *layout, const ScNode *start, const ScNode *end)
 {
-    return layout->facts[end - layout->root].texts_before -
-           layout->facts[start - layout->root].texts_before;
+    return sc_facts(layout, end)->texts_before - sc_facts(layout, start)->texts_before;
 }
 
 guint sc_layout_link_bytes(const ScLayout *layout, const ScNode *start, const ScNode *end)
 {
-    return layout->facts[end - layout->root].link_bytes_before -
-           layout->facts[start - layout->root].link_bytes_before;
+    return sc_facts(layout, end)->link_bytes_before - sc_facts(layout, start)->link_bytes_before;
 }
 
 guint sc_layout_images(const ScLayout *layout, const ScNode *start, const ScNode *end)
 {
-    return layout->facts[end - layout->root].images_before -
-           layout->facts[start - layout->root].images_before;
+    return sc_facts(layout, end)->images_before - sc_facts(layout, start)->images_before;
 }
 
 double sc_layout_weight(const ScLayout *layout, const ScNode *start, const ScNode *end)
 {
-    return layout->facts[end - layout->root].weight_before -
-           layout->facts[start - layout->root].weight_before;
+    return sc_facts(layout, end)->weight_before - sc_facts(layout, start)->weight_before;
 }
 
 bool sc_layout_is_named(const ScLayout *layout, const ScNode *node)

@@ -12,28 +12,48 @@ typedef struct {
     guint kind;             /* equal for elements with the same tag and the same best name */
     guint lineage;          /* equal for elements whose ancestors are of the same kinds too */
     float prominence;       /* 1 in the page's content; less in its menus, sidebars and footers */
-    bool is_advert;
+    bool is_advert;         /* its markup declares it one */
+    bool is_frame;          /* a text that every contrasted page shows */
     /* These are sums over all earlier nodes, so that the sum for a range is one subtraction. */
     guint32 texts_before, link_bytes_before, images_before;
     double weight_before;
 } ScFacts;
 
-typedef struct {
+typedef struct ScLayout ScLayout;
+
+struct ScLayout {
     const ScDocument *document;
     const ScNode *root;
     const ScNode *body;              /* the root if there is none */
     ScFacts *facts;                  /* indexed by node, with one more at the end */
     GHashTable *marks_by_attributes; /* owns the marks, which elements with like attributes share */
-} ScLayout;
+    const ScLayout *next;            /* the ring of the pages that are read together */
+};
 
 /* The layout borrows the document. */
 ScLayout *sc_layout_new(const ScDocument *document);
 void sc_layout_free(ScLayout *layout);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScLayout, sc_layout_free)
 
+/* Marks as the site's frame each text that all of the layouts have. It then weighs little. */
+void sc_layouts_contrast(const GPtrArray *layouts);
+
+/* Joins pages of one site, so that each layout answers for the nodes of all. */
+void sc_layouts_join(const GPtrArray *layouts);
+
+/* Returns the layout of the page that the node, or the end of a subtree, is in. */
+static inline const ScLayout *sc_layout_of(const ScLayout *layout, const ScNode *node)
+{
+    while ((guintptr)node - (guintptr)layout->root > layout->root->size * sizeof *node)
+        layout = layout->next;
+    return layout;
+}
+
 static inline const ScFacts *sc_facts(const ScLayout *layout, const ScNode *node)
 {
-    return &layout->facts[node->index];
+    const ScLayout *own = sc_layout_of(layout, node);
+
+    return &own->facts[node - own->root];
 }
 
 /* These return the number of separate texts, the bytes of link text and the number of images, in
@@ -54,6 +74,3 @@ bool sc_layout_is_called(const ScLayout *layout, const ScNode *node, const char 
 /* Whether the last word of one of its marks is in the vocabulary: a "result-list" is a list, and a
  * "list-item" is not. */
 bool sc_layout_is_a(const ScLayout *layout, const ScNode *node, const char *vocabulary);
-
-/* Whether the element is the word by which a page declares an advert, such as "Sponsored". */
-bool sc_is_advert_label(const ScNode *node);

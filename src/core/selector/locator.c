@@ -50,6 +50,28 @@ static void keep_true_clues(GPtrArray *clues, guint start, const ScNode *node)
     }
 }
 
+static bool holds_somewhere(const ScClue *clue, const ScLayout *page, const char *tag)
+{
+    for (const ScNode *node = page->body; node < sc_node_end(page->body); node++) {
+        if (sc_node_is(node, tag) && sc_clue_holds(clue, node))
+            return true;
+    }
+    return false;
+}
+
+/* Drops the clues that rest on what only this page has, such as its record's id or its heading. */
+static void keep_shared_clues(Search *search)
+{
+    const char *tag = sc_node_at(search->target->nodes, 0)->name;
+
+    for (const ScLayout *page = search->layout->next; page != search->layout; page = page->next) {
+        for (guint i = search->clues->len; i-- > 0;) {
+            if (!holds_somewhere(search->clues->pdata[i], page, tag))
+                g_ptr_array_remove_index(search->clues, i);
+        }
+    }
+}
+
 static void mark_exclusion(ScClue *clue, const GPtrArray *wrong, guint index)
 {
     if (!sc_clue_holds(clue, sc_node_at(wrong, index)))
@@ -85,12 +107,15 @@ static void add_wrong(Search *search, const ScNode *node)
     const ScNode *first = sc_node_at(search->target->nodes, 0);
 
     /* Ruling an element out by what it is suits an intruder among the rows, and nothing else. */
-    if (sc_node_root(node) == search->layout->root &&
-        sc_facts(search->layout, node->parent)->kind ==
-            sc_facts(search->layout, first->parent)->kind) {
-        sc_clues_add_against(search->clues, search->layout, node);
-        admit_clues(search, count);
-    }
+    if (sc_node_root(node) == search->target->other_page ||
+        sc_facts(search->layout, node->parent)->kind !=
+            sc_facts(search->layout, first->parent)->kind)
+        return;
+
+    sc_clues_add_against(search->clues, search->layout, node);
+    if (search->target->frame && g_ptr_array_find((GPtrArray *)search->target->frame, node, NULL))
+        sc_clues_add_against_text(search->clues, node);
+    admit_clues(search, count);
 }
 
 /* Whether the clue can be written in one selector with those chosen so far. */
@@ -201,9 +226,15 @@ static char *write_choice(Choice choice, const char *tag)
 static const ScNode *try_selector(const Search *search, const char *css, GPtrArray *wrong)
 {
     const ScTarget *target = search->target;
-    g_autoptr(GPtrArray) found = sc_select_all(search->layout->root, css);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
     guint next = 0;
 
+    for (guint i = 0; i < target->nodes->len; i++) {
+        const ScNode *root = sc_node_root(sc_node_at(target->nodes, i));
+
+        if (!i || root != sc_node_root(sc_node_at(target->nodes, i - 1)))
+            g_ptr_array_extend_and_steal(found, sc_select_all(root, css));
+    }
     for (guint i = 0; i < found->len; i++) {
         const ScNode *node = sc_node_at(found, i);
 
@@ -253,6 +284,9 @@ static void allow_for_more_rows(GPtrArray *clues, const ScLayout *layout, const 
 char *sc_locate(const ScLayout *layout, const ScTarget *target, int *cost)
 {
     const ScNode *first = sc_node_at(target->nodes, 0);
+
+    layout = sc_layout_of(layout, first);
+
     g_autoptr(GPtrArray) clues = sc_clues_for(layout, first);
     g_autoptr(GPtrArray) wrong = g_ptr_array_new();
     g_autoptr(GPtrArray) useful = g_ptr_array_new();
@@ -265,6 +299,8 @@ char *sc_locate(const ScLayout *layout, const ScTarget *target, int *cost)
     for (int i = 0; target->own_tests && target->own_tests[i]; i++)
         sc_clues_add_own(clues, target->own_tests[i], target->own_test_cost + i);
     admit_clues(&search, 0);
+    if (target->is_on_every_page)
+        keep_shared_clues(&search);
 
     char *css = run_search(&search);
 

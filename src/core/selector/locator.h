@@ -4,13 +4,15 @@
 #include "selector/layout.h"
 
 typedef struct {
-    const GPtrArray *nodes; /* the elements to find: of the layout, in order, with one tag */
+    const GPtrArray *nodes; /* to find: with one tag, page by page, each page in order */
     /* The rest is optional. */
     bool first_is_enough;         /* later matches do no harm, as for a field */
     bool without_positions;       /* the elements stand elsewhere on other pages */
     bool is_lone_row;             /* other pages have more like it, which it must find too */
     const char *const *own_tests; /* further tests that they pass; ends with NULL */
     int own_test_cost;            /* of the first; each next one costs 1 more */
+    bool is_on_every_page;        /* it must find something on each page joined to the layout */
+    const GPtrArray *frame;       /* wrong elements that may be told by their fixed text */
     const ScNode *other_page;     /* the root of a tree in which it must find nothing */
     /* Whether finding this other element too does no harm. */
     bool (*is_harmless)(const ScNode *node, const void *data);

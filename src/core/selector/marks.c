@@ -37,6 +37,7 @@ static const struct {
     {"data-label", 2},
     {"data-field", 2},
     {"data-component", 2},
+    {"name", 1},
     {"rel", 5},
     {"role", 4},
 };
@@ -133,6 +134,7 @@ static void add_name(GPtrArray *marks, const char *attribute, const char *name, 
     /* The letters of a generated name may spell anything. */
     mark->is_advert = !strpbrk(words, G_CSET_DIGITS) && sc_vocabulary_meets(ADVERT_WORDS, words);
     mark->is_naming = kind <= SC_NAME_STEMMED && !g_str_equal(attribute, "rel");
+    mark->is_generated = kind == SC_NAME_GENERATED;
     mark->is_constant = kind != SC_NAME_VARYING && (is_stem || !g_str_equal(attribute, "id"));
 }
 

@@ -108,11 +108,15 @@ GArray *sc_text_index_find(const ScTextIndex *index, const char *text, bool only
 
 static bool has_value(const ScNode *node, const ScAttribute *attribute, const char *value)
 {
+    if (g_str_has_prefix(attribute->name, "sitecall-"))
+        return false;
     if (g_str_equal(attribute->value, value))
         return g_str_has_prefix(attribute->name, "data-") ||
                sc_vocabulary_has(value_attributes, attribute->name);
-    if (!strchr(value, '/') || !sc_vocabulary_has("href src", attribute->name) ||
-        !sc_node_base_url(node))
+    bool is_address = sc_vocabulary_has("href src", attribute->name) ||
+                      (sc_node_is(node, "img") && g_str_has_prefix(attribute->name, "data-"));
+
+    if (!strchr(value, '/') || !is_address || !sc_node_base_url(node))
         return false;
 
     g_autofree char *link = sc_node_link(node, attribute->name);

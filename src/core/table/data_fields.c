@@ -5,18 +5,21 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "extract/pick.h"
 #include "selector/sort.h"
 #include "table/data_keys.h"
 
-#define MAX_SAMPLE_CHARACTERS 90
 #define MAX_FIELDS 16
 #define MAX_LEAVES_WEIGHED 300
 #define WRAPPER_MAJORITY 4 /* times as many leaves inside as outside */
 #define WORTH_DISTINCT 2.0
 #define WORTH_SERIES 2.0
+#define WORTH_READABLE 2.0
+#define WORTH_SHOWN 10.0
+#define HEADLINE_BYTES 24
 #define WORTH_PER_LEVEL (-1.25)
 
 #define NOISE_KEY "(?i)^(__|_[a-z]+Result$|@context$|@type$|cursor$|highlight)|token|csrf|secret"
@@ -39,27 +42,21 @@ typedef struct {
     double worth;
 } Choice;
 
-ScCandidate *sc_branch_candidate(const ScBranch *rows)
+ScTable *sc_branch_table(const ScBranch *rows, const char *path)
 {
-    g_autofree char *path = sc_branch_path(rows, NULL);
-    g_autofree char *first = sc_json_to_text(rows->values->pdata[0]);
-    ScCandidate *candidate =
-        sc_candidate_new(rows->source ? SC_FORMAT_EMBEDDED : SC_FORMAT_JSON, path);
+    g_autofree char *own = path ? g_strdup(path) : sc_branch_path(rows, NULL);
+    /* In XML, a list of one looks like no list. */
+    g_autofree char *items = g_strconcat(
+        own, rows->format == SC_FORMAT_XML && sc_text_equal(rows->step, "[*]") ? ".list()" : NULL,
+        NULL);
+    ScTable *table = sc_table_new(rows->format, items);
 
-    candidate->source = g_strdup(rows->source);
-    candidate->count = rows->values->len;
-    candidate->sample = sc_text_shorten(first, -1, MAX_SAMPLE_CHARACTERS);
-    candidate->is_record = !sc_branch_rows(rows);
-    return candidate;
-}
-
-ScCandidateField *sc_branch_add_field(ScCandidate *candidate, const char *name,
-                                      const ScBranch *leaf, const ScBranch *rows)
-{
-    g_autofree char *path = sc_branch_path(leaf, rows);
-    g_autoptr(GPtrArray) texts = sc_branch_texts(leaf, rows);
-
-    return sc_candidate_add_field(candidate, name, path, texts);
+    if (rows->source) {
+        table->recipe->embedded = sc_embedded_recipe_new();
+        table->recipe->embedded->source = g_strdup(rows->source);
+    }
+    table->is_record = !sc_branch_rows(rows);
+    return table;
 }
 
 /* Whether a level adds no meaning: it has a well-known key, or holds nearly all of its row. */
@@ -90,10 +87,12 @@ static char *field_name(const ScBranch *leaf, const ScBranch *rows)
             level->key ? g_strdup(level->key + strspn(level->key, "@_$"))
                        : g_strndup(level->step + 1, strlen(level->step) - strlen("[]"));
 
-        g_strcanon(part, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-", '_');
+        for (char *at = part; *at; at++)
+            *at = g_ascii_isalnum(*at) || *at == '-' || *at & 0x80 ? *at : '_';
         g_string_prepend(g_string_prepend(name, name->len ? "_" : ""), part);
     }
-    return g_strconcat(g_ascii_isalpha(*name->str) ? "" : "field", name->str, NULL);
+    return g_strconcat(g_unichar_isalpha(g_utf8_get_char(name->str)) ? "" : "field", name->str,
+                       NULL);
 }
 
 /* Returns -INFINITY for a field that is always empty, or is plumbing such as a token. */
@@ -103,6 +102,7 @@ static double field_worth(const ScBranch *leaf, const ScBranch *rows)
 
     if (worth == 0)
         return -INFINITY;
+    worth += WORTH_READABLE * MIN(1, leaf->weight / rows->values->len / HEADLINE_BYTES);
     for (const ScBranch *level = leaf; level != rows; level = level->parent) {
         if (level->key && sc_regex_occurs(NOISE_KEY, level->key, -1))
             return -INFINITY;
@@ -117,14 +117,14 @@ static double field_worth(const ScBranch *leaf, const ScBranch *rows)
 }
 
 /* Only embedded data is treated so: an API may be on another host than the paths that it gives. */
-static void make_link_absolute(ScCandidateField *field, const ScBranch *leaf)
+static char *spec_of(const ScBranch *leaf, const ScBranch *rows, const char *name)
 {
-    if (!leaf->source || field->sample[0] != '/' || !sc_keys_agree("url", field->name, true))
-        return;
+    g_autofree char *path = sc_branch_path(leaf, rows);
+    const char *first = sc_json_string(leaf->values->pdata[0]);
 
-    g_autofree char *path = field->spec;
-
-    field->spec = g_strconcat(SC_PICK_LINK "{", path, "}", NULL);
+    if (leaf->source && first && *first == '/' && sc_keys_agree("url", name, true))
+        return g_strconcat(SC_PICK_LINK "{", path, "}", NULL);
+    return g_steal_pointer(&path);
 }
 
 /* Adds each list of tuples in the row. One such as a time series is usually what the row is for. */
@@ -139,14 +139,17 @@ static void add_series(GArray *choices, const ScBranch *rows)
     }
 }
 
-void sc_branch_add_best_fields(ScCandidate *candidate, const ScBranch *rows)
+void sc_branch_add_best_columns(ScTable *table, const ScBranch *rows, const GPtrArray *shown)
 {
     g_autoptr(GPtrArray) leaves = sc_branch_leaves(rows);
     g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
 
     for (guint i = 0; i < MIN(leaves->len, MAX_LEAVES_WEIGHED); i++) {
         Choice choice = {leaves->pdata[i], field_worth(leaves->pdata[i], rows)};
+        g_autofree char *path = shown ? sc_branch_path(choice.leaf, rows) : NULL;
 
+        if (path && sc_names_contain(shown, path))
+            choice.worth = WORTH_SHOWN + MAX(choice.worth, 0);
         if (isfinite(choice.worth))
             g_array_append_val(choices, choice);
     }
@@ -155,7 +158,8 @@ void sc_branch_add_best_fields(ScCandidate *candidate, const ScBranch *rows)
     for (guint i = 0; i < MIN(choices->len, MAX_FIELDS); i++) {
         const ScBranch *leaf = g_array_index(choices, Choice, i).leaf;
         g_autofree char *name = field_name(leaf, rows);
+        g_autofree char *spec = spec_of(leaf, rows, name);
 
-        make_link_absolute(sc_branch_add_field(candidate, name, leaf, rows), leaf);
+        sc_table_add_column(table, name, spec);
     }
 }

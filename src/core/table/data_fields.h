@@ -1,15 +1,13 @@
-/* Turns a branch of JSON into a candidate, with its leaves as fields. */
+/* Turns a branch of data into a table, with its leaves as columns. */
 #pragma once
 
-#include "table/candidate.h"
 #include "table/data_tree.h"
+#include "table/table.h"
 
-/* Returns a candidate for these rows or this record, without fields or a score. */
-ScCandidate *sc_branch_candidate(const ScBranch *rows);
+/* Returns a table for these rows or this record, without columns or a score. `path` leads to them,
+ * and is the branch's own if NULL. */
+ScTable *sc_branch_table(const ScBranch *rows, const char *path);
 
-/* Adds the field that reads `leaf` in each of the rows, and returns it borrowed. */
-ScCandidateField *sc_branch_add_field(ScCandidate *candidate, const char *name,
-                                      const ScBranch *leaf, const ScBranch *rows);
-
-/* Adds and names the fields that a person is likeliest to want, the most useful first. */
-void sc_branch_add_best_fields(ScCandidate *candidate, const ScBranch *rows);
+/* Adds and names the columns that a person is likeliest to want, the most useful first. Those with
+ * the `shown` paths, which may be NULL, come before all others. */
+void sc_branch_add_best_columns(ScTable *table, const ScBranch *rows, const GPtrArray *shown);

@@ -6,6 +6,7 @@
 #include "extract/embedded.h"
 #include "extract/shape.h"
 #include "json/path.h"
+#include "json/rows.h"
 
 #define MAX_BRANCHES 50000
 #define MAX_DEPTH 32
@@ -15,6 +16,9 @@
 #define MAX_ROWS_SAMPLED 50
 #define MAX_FIELD_DEPTH 5
 #define MIN_KEY_PREFIX 2
+#define MIN_MAP_MEMBERS 3
+#define MAX_READ_BYTES 160 /* of one text */
+#define MAX_WORD_BYTES 24
 
 typedef struct {
     GPtrArray *branches;
@@ -45,6 +49,7 @@ static ScBranch *add_branch(Reading *reading, ScBranch *parent, char *step)
     branch->children = g_ptr_array_new();
     if (parent) {
         branch->source = parent->source;
+        branch->format = parent->format;
         branch->depth = parent->depth + 1;
         g_ptr_array_add(parent->children, branch);
     }
@@ -132,6 +137,23 @@ static void add_items(Reading *reading, ScBranch *branch, ScJsonType type)
 
         for (size_t i = 0; sc_json_is(list, type) && i < sc_json_length(list); i++)
             add_value(items, sc_json_at(list, i), owner);
+    }
+}
+
+/* Adds the list that a function of paths makes of the branch's values. */
+static void add_derived(Reading *reading, ScBranch *branch, const char *function)
+{
+    ScBranch *derived = add_branch(reading, branch, g_strdup(function));
+
+    for (guint owner = 0; owner < branch->values->len; owner++) {
+        g_autoptr(ScJson) list = sc_path_lookup(function, branch->values->pdata[owner]);
+
+        if (list)
+            add_value(derived, list, owner);
+    }
+    if (!derived->values->len) {
+        g_ptr_array_remove(branch->children, derived);
+        g_ptr_array_remove_index(reading->branches, reading->branches->len - 1);
     }
 }
 
@@ -223,6 +245,83 @@ static bool is_map_of_records(const ScJson *object)
     return !is_typed || sc_json_length(object) > 1;
 }
 
+/* Whether an object's values are all built alike, so that its keys may be data: records with the
+ * same keys, or numbers. */
+static bool is_map_by_shape(const ScJson *object)
+{
+    const ScJson *first = sc_json_at(object, 0);
+
+    for (size_t i = 0; i < MIN(sc_json_length(object), MAX_ROWS_SAMPLED); i++) {
+        const ScJson *value = sc_json_at(object, i);
+        size_t shared = 0;
+
+        for (size_t key = 0; sc_json_key_at(first, key); key++)
+            shared += sc_json_get(value, sc_json_key_at(first, key)) != NULL;
+        if (sc_json_is(first, SC_JSON_NUMBER)
+                ? !sc_json_is(value, SC_JSON_NUMBER)
+                : !shared || 4 * shared < 3 * MAX(sc_json_length(first), sc_json_length(value)))
+            return false;
+    }
+    return sc_json_length(object) >= MIN_MAP_MEMBERS;
+}
+
+static bool repeats_keys_in_values(const ScJson *map)
+{
+    g_autoptr(GPtrArray) texts = sc_rows_texts(sc_json_at(map, 0));
+
+    for (guint i = 0; i < texts->len; i++) {
+        if (g_str_has_suffix(sc_json_key_at(map, 0), texts->pdata[i]) && *(char *)texts->pdata[i])
+            return true;
+    }
+    return false;
+}
+
+/* Whether an object's arrays are the columns of one table. */
+static bool holds_columns(const ScJson *object)
+{
+    size_t length = sc_json_length(sc_json_at(object, 0));
+
+    for (size_t i = 0; i < sc_json_length(object); i++) {
+        const ScJson *column = sc_json_at(object, i);
+
+        if (!sc_json_is(column, SC_JSON_ARRAY) || sc_json_length(column) != length ||
+            sc_json_is_container(sc_json_at(column, 0)))
+            return false;
+    }
+    return sc_json_length(object) > 1 && length > 0;
+}
+
+/* Whether an array's first tuple is all names, over a column that is not text. */
+static bool starts_with_names(const ScJson *list)
+{
+    const ScJson *first = sc_json_at(list, 0), *second = sc_json_at(list, 1);
+    bool has_numbers = false;
+
+    for (size_t i = 0; i < sc_json_length(first); i++) {
+        if (!sc_json_string(sc_json_at(first, i)))
+            return false;
+        has_numbers |= sc_json_is(sc_json_at(second, i), SC_JSON_NUMBER);
+    }
+    return has_numbers && sc_json_is(first, SC_JSON_ARRAY) && sc_json_is(second, SC_JSON_ARRAY) &&
+           sc_json_length(first) == sc_json_length(second);
+}
+
+static void grow_object(Reading *reading, ScBranch *branch, const ScJson *first)
+{
+    bool has_ids = is_map_of_records(first);
+
+    if (has_ids || (branch->values->len == 1 && is_map_by_shape(first))) {
+        if (repeats_keys_in_values(first) && sc_json_is_container(sc_json_at(first, 0)))
+            add_items(reading, branch, SC_JSON_OBJECT);
+        else
+            add_derived(reading, branch, "entries()");
+    } else if (holds_columns(first)) {
+        add_derived(reading, branch, "zip()");
+    }
+    if (!has_ids)
+        add_members(reading, branch);
+}
+
 /* Adds the branch's children, going by the form of its first value that is not empty. */
 static void grow(Reading *reading, ScBranch *branch)
 {
@@ -233,40 +332,79 @@ static void grow(Reading *reading, ScBranch *branch)
     if (!first || branch->depth >= MAX_DEPTH)
         return;
 
-    bool is_array = sc_json_is(first, SC_JSON_ARRAY);
-
-    if (is_array && holds_tuples(branch, first))
+    if (!sc_json_is(first, SC_JSON_ARRAY))
+        grow_object(reading, branch, first);
+    else if (starts_with_names(first))
+        add_derived(reading, branch, "named()");
+    else if (holds_tuples(branch, first))
         add_positions(reading, branch);
-    else if (is_array || is_map_of_records(first))
-        add_items(reading, branch, sc_json_type(first));
     else
-        add_members(reading, branch);
+        add_items(reading, branch, SC_JSON_ARRAY);
 }
 
-static void add_root(Reading *reading, const char *source, const ScJson *value)
+double sc_readable_length(const char *text)
+{
+    size_t length = text ? strlen(text) : 0;
+
+    if (!length || strchr(text, ' ') || !g_str_is_ascii(text))
+        return (double)MIN(length, MAX_READ_BYTES);
+    /* One word of ASCII is a name or a number if it is short, and otherwise an id or an address. */
+    return length <= MAX_WORD_BYTES && !strchr(text, '/') ? (double)MIN(length, 8) / 2 + 1 : 1;
+}
+
+/* Children come after their parents, so one pass backward sums the weights. */
+static void weigh(const GPtrArray *branches)
+{
+    for (guint i = branches->len; i-- > 0;) {
+        ScBranch *branch = branches->pdata[i];
+        const ScBranch *first = branch->children->len ? branch->children->pdata[0] : NULL;
+        guint sampled = MIN(branch->values->len, MAX_ROWS_SAMPLED);
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+        for (guint k = 0; k < sampled; k++) {
+            const char *text = sc_json_scalar_text(branch->values->pdata[k]);
+
+            if (text)
+                branch->weight +=
+                    (g_hash_table_add(seen, (void *)text) ? sc_readable_length(text) : 1) *
+                    branch->values->len / sampled;
+        }
+        /* An object that may be a list has its members too, which are the same values again. */
+        bool is_twofold = first && !first->key && *first->step != '[';
+
+        for (guint k = 0; k < (is_twofold ? 1 : branch->children->len); k++)
+            branch->weight += ((const ScBranch *)branch->children->pdata[k])->weight;
+    }
+}
+
+static void add_root(Reading *reading, ScFormat format, const char *source, const ScJson *value)
 {
     ScBranch *root = add_branch(reading, NULL, g_strdup(""));
 
     root->source = source;
+    root->format = format;
     add_value(root, value, 0);
 }
 
 GPtrArray *sc_branches_read(ScAnswer *answer, const char *const *terms)
 {
     Reading reading = {g_ptr_array_new_with_free_func(branch_free), terms};
-    const ScJson *embedded = sc_answer_embedded(answer);
+    ScFormat format;
+    const ScJson *data = sc_answer_data(answer, &format);
+    const ScJson *embedded = data ? NULL : sc_answer_embedded(answer);
 
-    if (sc_answer_kind(answer) == SC_ANSWER_JSON)
-        add_root(&reading, NULL, sc_answer_json(answer, NULL));
+    if (data)
+        add_root(&reading, format, NULL, data);
     for (size_t i = 0; i < sc_json_length(embedded); i++) {
         const char *source = sc_json_key_at(embedded, i);
 
         if (!sc_text_equal(source, SC_EMBEDDED_PRE) ||
             sc_embedded_is_whole_page(sc_answer_document(answer, NULL)))
-            add_root(&reading, source, sc_json_at(embedded, i));
+            add_root(&reading, SC_FORMAT_EMBEDDED, source, sc_json_at(embedded, i));
     }
     for (guint i = 0; i < reading.branches->len && reading.branches->len < MAX_BRANCHES; i++)
         grow(&reading, reading.branches->pdata[i]);
+    weigh(reading.branches);
     return reading.branches;
 }
 
@@ -289,6 +427,31 @@ char *sc_branch_path(const ScBranch *branch, const ScBranch *from)
     if (path->len == 0)
         g_string_append_c(path, '.');
     return g_string_free(path, FALSE);
+}
+
+char *sc_branch_placed_path(const ScBranch *branch, guint index)
+{
+    const ScBranch *rows = sc_branch_rows(branch);
+    g_autoptr(GPtrArray) steps = g_ptr_array_new_with_free_func(g_free);
+    GString *path = g_string_new(NULL);
+
+    for (const ScBranch *at = branch; at->parent; at = at->parent) {
+        guint owner = g_array_index(at->owners, guint, index), position = 0;
+
+        while (position < index && g_array_index(at->owners, guint, index - position - 1) == owner)
+            position++;
+        if (at != rows && sc_text_equal(at->step, "[*]"))
+            g_ptr_array_add(steps, g_strdup_printf("[%u]", position));
+        else if (at != branch || !sc_text_equal(at->step, "[*]") || at->parent->is_in_text)
+            g_ptr_array_add(steps, g_strdup(at->step));
+        index = owner;
+    }
+    for (guint i = steps->len; i-- > 0;) {
+        const char *step = steps->pdata[i];
+
+        g_string_append_printf(path, "%s%s", path->len && *step != '[' ? "." : "", step);
+    }
+    return g_string_free(path->len ? path : g_string_append_c(path, '.'), FALSE);
 }
 
 const char *sc_branch_name(const ScBranch *branch)
@@ -342,7 +505,7 @@ static void collect_leaves(GPtrArray *leaves, const ScBranch *branch, int depth)
 
         if (sc_branch_is_leaf(child))
             g_ptr_array_add(leaves, child);
-        if (depth > 1 && !child->is_item)
+        if (depth > 1 && !child->is_item && !g_str_has_suffix(child->step, "()"))
             collect_leaves(leaves, child, depth - 1);
     }
 }

@@ -11,7 +11,6 @@
 
 #define MAX_FIELDS 12
 #define MAX_COLUMNS_TRIED 32
-#define MAX_SAMPLE_CHARACTERS 90
 #define MAX_COLUMN_COST 45
 #define LONG_TEXT_BYTES 60
 #define MAX_LINKED_TEXT_BYTES 240 /* the links in a longer text are its writer's */
@@ -19,11 +18,8 @@
 
 /* A link that carries a token against forgery does something, such as deleting its row. */
 #define NO_ADDRESS "(?i)^(#|javascript:|$)|[?&][\\w-]*(nonce|csrf|xsrf|sesskey)[\\w-]*="
-#define HIDING_CLASS "(^|\\s)(d-none|hidden|screen-reader-text|sr-only|visually-?hidden)(\\s|$)"
-#define SHOWN_ON_WIDE_SCREENS "(^|\\s)(\\w+:|d-(sm|md|lg|xl)-)"
 
 static const char control_tags[] = "button input option select svg textarea";
-static const char *const image_attributes[] = {"data-src", "data-lazy-src", "data-original", "src"};
 
 typedef struct {
     ScRowSample sample;
@@ -41,33 +37,6 @@ static void find_free(void *pointer)
     g_free(find);
 }
 
-ScCandidate *sc_candidate_for_rows(const ScGroup *group, const char *items)
-{
-    ScCandidate *candidate = sc_candidate_new(SC_FORMAT_HTML, items);
-
-    candidate->count = group->rows->len;
-    candidate->score = group->score;
-    candidate->sample = sc_text_shorten(sc_node_text_data(sc_node_at(group->rows, 0)),
-                                        sc_group_row_bytes(group, 0), MAX_SAMPLE_CHARACTERS);
-    return candidate;
-}
-
-ScCandidateField *sc_candidate_read_field(ScCandidate *candidate, const ScGroup *group,
-                                          const char *name, const char *spec)
-{
-    g_autoptr(ScHtmlField) field = sc_html_field_parse(spec, NULL);
-    g_autoptr(GPtrArray) values = g_ptr_array_new_full(group->rows->len, g_free);
-
-    for (guint i = 0; field && i < group->rows->len; i++) {
-        const ScNode *row = sc_node_at(group->rows, i);
-        g_auto(GStrv) list =
-            sc_html_field_is_list(field) ? sc_html_field_read_all(field, row) : NULL;
-
-        g_ptr_array_add(values, list ? g_strjoinv(", ", list) : sc_html_field_read(field, row));
-    }
-    return sc_candidate_add_field(candidate, name, spec, values);
-}
-
 static bool has_words(const ScNode *node)
 {
     const char *text = sc_node_text_data(node);
@@ -79,8 +48,12 @@ static bool has_words(const ScNode *node)
     return false;
 }
 
-static void measure_values(ScFind *find, guint count)
+static void measure_values(ScFind *find, const ScRowSample *sample)
 {
+    g_autofree char *spec =
+        find->kind == SC_FIND_IMAGE ? sc_column_picture_spec(sample, find->column) : NULL;
+    g_autoptr(ScHtmlField) picture = spec ? sc_html_field_parse(spec, NULL) : NULL;
+    guint count = sample->count;
     g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (guint i = 0; i < count; i++) {
@@ -89,8 +62,9 @@ static void measure_values(ScFind *find, guint count)
         if (!node)
             continue;
 
-        char *value = find->attribute ? g_strdup(sc_node_attribute(node, find->attribute))
-                                      : sc_node_text(node);
+        char *value = find->kind == SC_FIND_IMAGE ? sc_html_field_read(picture, sample->rows[i])
+                      : find->attribute ? g_strdup(sc_node_attribute(node, find->attribute))
+                                        : sc_node_text(node);
 
         if (value) {
             find->bytes += (double)strlen(value) / find->column->found;
@@ -120,7 +94,7 @@ static void take_nodes(Discovery *discovery, const ScFind *find)
     GHashTable *taken = discovery->taken[find->kind == SC_FIND_LIST ? SC_FIND_TEXT : find->kind];
 
     for (guint i = 0; i < sample->count; i++) {
-        const ScNode *row = sc_sample_row(sample, i);
+        const ScNode *row = sample->rows[i];
         const ScNode *node = find->column->nodes[i];
 
         if (node && !find->attribute)
@@ -133,7 +107,9 @@ static void take_nodes(Discovery *discovery, const ScFind *find)
 
 static bool is_list(const Discovery *discovery, const ScColumn *column, const ScNode *row)
 {
-    for (guint i = 0; !strchr(column->css, ':') && i < discovery->sample.count; i++) {
+    for (guint i = 0; !strstr(column->css, ":nth") && !strstr(column->css, ":last") &&
+                      i < discovery->sample.count;
+         i++) {
         const ScNode *node = column->nodes[i];
 
         node = node ? sc_text_wrapper(node, NULL) : NULL;
@@ -156,7 +132,7 @@ static void consider(Discovery *discovery, guint row, const ScNode *node, ScFind
     ScFind *find = g_new0(ScFind, 1);
 
     *find = (ScFind){.kind = kind, .attribute = attribute};
-    find->row = sc_sample_row(sample, row);
+    find->row = sample->rows[row];
     find->column = (attribute ? sc_column_of : sc_column_of_text)(sample, row, node);
     if (!find->column || find->column->cost > MAX_COLUMN_COST) {
         find_free(find);
@@ -165,7 +141,7 @@ static void consider(Discovery *discovery, guint row, const ScNode *node, ScFind
     find->node = find->column->nodes[row];
     if (kind == SC_FIND_TEXT && is_list(discovery, find->column, find->row))
         find->kind = SC_FIND_LIST;
-    measure_values(find, sample->count);
+    measure_values(find, sample);
     take_nodes(discovery, find);
     g_ptr_array_add(discovery->finds, find);
 }
@@ -178,14 +154,8 @@ static void consider_attributes(Discovery *discovery, guint row, const ScNode *n
         consider(discovery, row, node, SC_FIND_LINK, "href");
     if (sc_node_attribute(node, "datetime"))
         consider(discovery, row, node, SC_FIND_MOMENT, "datetime");
-    for (size_t i = 0; sc_node_is(node, "img") && i < G_N_ELEMENTS(image_attributes); i++) {
-        const char *source = sc_node_attribute(node, image_attributes[i]);
-
-        if (source && *source && !g_str_has_prefix(source, "data:")) {
-            consider(discovery, row, node, SC_FIND_IMAGE, image_attributes[i]);
-            break;
-        }
-    }
+    if (sc_node_is(node, "img"))
+        consider(discovery, row, node, SC_FIND_IMAGE, "src");
 }
 
 /* Whether the element is a body of text that a person wrote, to be taken whole. */
@@ -237,7 +207,7 @@ static bool mostly_have_own_text(const ScRowSample *sample)
     guint count = 0;
 
     for (guint i = 0; i < sample->count; i++)
-        count += sc_has_own_text(sc_sample_row(sample, i));
+        count += sc_has_own_text(sample->rows[i]);
     return 2 * count >= sample->count;
 }
 
@@ -245,7 +215,7 @@ static bool mostly_have_own_text(const ScRowSample *sample)
 static bool consider_text(Discovery *discovery, guint row, const ScNode *node)
 {
     const ScRowSample *sample = &discovery->sample;
-    const ScNode *top = sc_sample_row(sample, row);
+    const ScNode *top = sample->rows[row];
     bool heads_row = node == top || sc_heads_row(node, top);
     bool is_label = !heads_row && sc_is_label(node);
 
@@ -263,27 +233,17 @@ static bool consider_text(Discovery *discovery, guint row, const ScNode *node)
     return true;
 }
 
-/* Whether a customary class hides the element. Such text need not be true of the row: it may be a
- * notice that a script keeps ready, or a code that stands for a shown value. */
-static bool is_hidden_by_class(const ScNode *node)
-{
-    const char *classes = sc_node_attribute(node, "class");
-
-    return classes && sc_regex_occurs(HIDING_CLASS, classes, -1) &&
-           !sc_regex_occurs(SHOWN_ON_WIDE_SCREENS, classes, -1);
-}
-
 static void search_row(Discovery *discovery, guint row)
 {
     const ScRowSample *sample = &discovery->sample;
-    const ScNode *top = sc_sample_row(sample, row);
-    const ScNode *end = sc_sample_row_end(sample, row);
+    const ScNode *top = sample->rows[row];
+    const ScNode *end = sample->ends[row];
     const ScNode *read_until = top;
 
     for (const ScNode *node = top; node < end && discovery->tried < MAX_COLUMNS_TRIED; node++) {
         if (!sc_node_is_element(node))
             continue;
-        if (node != top && (sc_tag_in(node, control_tags) || is_hidden_by_class(node))) {
+        if (node != top && sc_tag_in(node, control_tags)) {
             node = sc_node_end(node) - 1;
             continue;
         }
@@ -296,22 +256,23 @@ static void search_row(Discovery *discovery, guint row)
     }
 }
 
-static void add_find(ScCandidate *candidate, const ScGroup *group, const ScFind *find)
+static void add_find(ScTable *table, const ScRowSample *sample, const ScFind *find)
 {
     bool is_list = find->kind == SC_FIND_LIST;
-    g_autofree char *spec = g_strconcat(is_list ? "all:" : "", find->column->css,
-                                        find->attribute ? "@" : NULL, find->attribute, NULL);
+    g_autofree char *spec = find->kind == SC_FIND_IMAGE
+                                ? sc_column_picture_spec(sample, find->column)
+                                : g_strconcat(is_list ? "all:" : "", find->column->css,
+                                              find->attribute ? "@" : NULL, find->attribute, NULL);
     g_autofree char *name =
         g_strconcat(find->name, is_list && !g_str_has_suffix(find->name, "s") ? "s" : NULL, NULL);
 
-    sc_candidate_read_field(candidate, group, name, spec);
+    sc_table_add_column(table, name, spec);
 }
 
-void sc_candidate_discover_fields(ScCandidate *candidate, const ScGroup *group,
-                                  const ScLayout *layout)
+void sc_table_discover_columns(ScTable *table, const ScRowSample *sample)
 {
     g_autoptr(GPtrArray) finds = g_ptr_array_new_with_free_func(find_free);
-    Discovery discovery = {sc_sample_rows(layout, group, 0), finds};
+    Discovery discovery = {*sample, finds};
 
     for (size_t i = 0; i < G_N_ELEMENTS(discovery.taken); i++)
         discovery.taken[i] = g_hash_table_new(NULL, NULL);
@@ -323,8 +284,8 @@ void sc_candidate_discover_fields(ScCandidate *candidate, const ScGroup *group,
     sc_finds_judge(finds, &discovery.sample);
     for (guint i = 0; i < MIN(finds->len, MAX_FIELDS); i++) {
         if (((const ScFind *)finds->pdata[i])->worth > 0)
-            add_find(candidate, group, finds->pdata[i]);
+            add_find(table, sample, finds->pdata[i]);
     }
-    if (!candidate->fields->len)
-        sc_candidate_read_field(candidate, group, "text", "");
+    if (!table->columns->len)
+        sc_table_add_column(table, "text", "");
 }

@@ -1,16 +1,9 @@
-/* Turns a group's rows into a candidate with fields. */
+/* Chooses and names the values that rows offer. */
 #pragma once
 
-#include "table/candidate.h"
 #include "table/groups.h"
+#include "table/table.h"
 
-/* Returns a candidate for the group's rows, which `items` selects, with no fields yet. */
-ScCandidate *sc_candidate_for_rows(const ScGroup *group, const char *items);
-
-/* Adds a field, measured by reading it in every row, and returns it borrowed. */
-ScCandidateField *sc_candidate_read_field(ScCandidate *candidate, const ScGroup *group,
-                                          const char *name, const char *spec);
-
-/* Finds the values that the rows hold, and adds the most useful as fields: at least one. */
-void sc_candidate_discover_fields(ScCandidate *candidate, const ScGroup *group,
-                                  const ScLayout *layout);
+/* Finds the values that the sample's rows hold, and adds the most useful as columns: at least one.
+ */
+void sc_table_discover_columns(ScTable *table, const ScRowSample *sample);

@@ -139,7 +139,7 @@ static char *name_of_link(const GPtrArray *finds, const ScFind *link)
 
 static bool is_cell(const ScFind *find)
 {
-    return !find->attribute && sc_header_of(sc_text_wrapper(find->node, find->row));
+    return !find->attribute && sc_has_heading(sc_text_wrapper(find->node, find->row));
 }
 
 static double worth_of(const ScRowSample *sample, const ScFind *find)

@@ -1,7 +1,7 @@
 /* The values found in a group's rows, before they become fields. */
 #pragma once
 
-#include "table/column.h"
+#include "selector/column.h"
 
 typedef enum {
     SC_FIND_TEXT,

@@ -102,25 +102,9 @@ static void close_sets(Search *search, Sets *sets)
     g_ptr_array_set_size(sets->list, 0);
 }
 
-static bool is_header_row(const ScNode *node)
-{
-    const ScNode *first = sc_node_first_child(node);
-
-    if (first && sc_node_has_word(first, "role", "columnheader"))
-        return true;
-    if (!sc_node_is(node, "tr"))
-        return false;
-    for (const ScNode *cell = first; cell; cell = sc_node_next_sibling(cell)) {
-        if (sc_node_is(cell, "td") && cell->text_length)
-            return sc_node_is(node->parent, "thead");
-    }
-    return sc_node_find(node, "th");
-}
-
 static bool may_be_row(const ScLayout *layout, const ScNode *node)
 {
-    return (node->text_length || sc_layout_images(layout, node + 1, sc_node_end(node))) &&
-           !is_header_row(node);
+    return node->text_length || sc_layout_images(layout, node + 1, sc_node_end(node));
 }
 
 static void join_far_sets(Search *search, const ScNode *node)
@@ -130,11 +114,15 @@ static void join_far_sets(Search *search, const ScNode *node)
     for (guint i = 0; i < facts->marks->len; i++) {
         const ScMark *mark = facts->marks->pdata[i];
 
-        if (mark->is_constant && mark->is_naming)
+        if (mark->is_constant && (mark->is_naming || (mark->is_generated && node->child_count)))
             join(&search->namesakes, node, g_str_hash(node->name), mark->hash, true);
     }
-    join(&search->cousins, node, sc_facts(search->layout, node->parent)->lineage, facts->kind,
-         false);
+
+    guint lineage = sc_facts(search->layout, node->parent)->lineage;
+
+    join(&search->cousins, node, lineage, facts->kind, false);
+    if (sc_tag_in(node, "li tr"))
+        join(&search->cousins, node, lineage, g_str_hash(node->name), false);
 }
 
 static void group_children(Search *search, const ScNode *parent)

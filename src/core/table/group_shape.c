@@ -6,10 +6,8 @@
 
 #include "selector/sort.h"
 #include "table/groups.h"
-#include "table/intruders.h"
 
 #define SKETCH_WORDS 8
-#define TOP_DEPTH 512 /* no real depth, so that the top's kind sets one more bit */
 #define SKETCH_DEPTH 5
 #define SKETCH_NODES 120
 #define SAMPLE_ROWS 16
@@ -22,7 +20,6 @@
 #define STRANGER_LIKENESS 0.55
 #define MIN_INSIDER_SHARE 0.65
 #define MAX_SPLITS 2
-#define MIN_TELLING_NODES 6
 
 /* A set of hashed (depth, kind) pairs from the first levels of a subtree. */
 typedef struct {
@@ -40,7 +37,6 @@ static Sketch sketch_of(const ScLayout *layout, const ScNode *top)
     guint visited = 0;
 
     add_trait(&sketch, g_str_hash(top->name), 0);
-    add_trait(&sketch, sc_facts(layout, top)->kind, TOP_DEPTH);
     for (const ScNode *node = top; node < sc_node_end(top) && visited < SKETCH_NODES;) {
         guint depth = node->depth - top->depth;
 
@@ -49,8 +45,11 @@ static Sketch sketch_of(const ScLayout *layout, const ScNode *top)
             bool is_in_prose = node != top && !node->is_block && node[-1].kind == SC_NODE_TEXT &&
                                node[-1].parent == node->parent && node[-1].text_length;
 
-            if (!is_in_prose && !sc_node_is(node, "br"))
+            /* The top's own class may mark a state or a stripe. */
+            if (node != top && !is_in_prose && !sc_node_is(node, "br")) {
                 add_trait(&sketch, sc_facts(layout, node)->kind, depth);
+                add_trait(&sketch, ~g_str_hash(node->name), depth);
+            }
             visited++;
         }
         node = depth < SKETCH_DEPTH ? node + 1 : sc_node_end(node);
@@ -63,7 +62,15 @@ static double likeness_of(const Sketch *one, const Sketch *other)
     return sc_bits_likeness(one->words, other->words, SKETCH_WORDS);
 }
 
+double sc_build_likeness(const ScLayout *layout, const ScNode *one, const ScNode *other)
+{
+    Sketch first = sketch_of(layout, one), second = sketch_of(layout, other);
+
+    return likeness_of(&first, &second);
+}
+
 typedef struct {
+    const ScNode *typical;
     Sketch model;  /* the sketch of the row that is most like the others */
     double usual;  /* the median likeness to it among the closer half of the rows */
     double spread; /* the mean likeness of any two rows */
@@ -73,14 +80,16 @@ static Pattern pattern_of(const ScLayout *layout, const GPtrArray *rows)
 {
     guint count = MIN(rows->len, SAMPLE_ROWS);
     Sketch sketches[SAMPLE_ROWS];
-    Pattern pattern = {0};
+    const ScNode *sampled[SAMPLE_ROWS];
+    Pattern pattern = {sc_node_at(rows, 0)};
     double best = 0;
 
     /* Rows are sampled in neighbouring pairs, so that rows which alternate are both seen. */
     for (guint i = 0; i < count; i++) {
         guint index = rows->len == count ? i : sc_spread(i / 2, count / 2, rows->len - 1) + i % 2;
 
-        sketches[i] = sketch_of(layout, sc_node_at(rows, index));
+        sampled[i] = sc_node_at(rows, index);
+        sketches[i] = sketch_of(layout, sampled[i]);
     }
     for (guint i = 0; i < count; i++) {
         double likenesses[SAMPLE_ROWS], total = 0;
@@ -90,11 +99,17 @@ static Pattern pattern_of(const ScLayout *layout, const GPtrArray *rows)
         pattern.spread += count > 1 ? (total - 1) / (count - 1) / count : 1;
         if (total > best) {
             best = total;
+            pattern.typical = sampled[i];
             pattern.model = sketches[i];
             pattern.usual = sc_nth_highest(likenesses, count, (count + 2) / 4);
         }
     }
     return pattern;
+}
+
+const ScNode *sc_group_typical_row(const ScGroup *group, const ScLayout *layout)
+{
+    return pattern_of(layout, group->rows).typical;
 }
 
 /* Returns the number of siblings between a row and the next one; 0 if their parents differ. */
@@ -113,6 +128,8 @@ static guint find_span(const ScGroup *group, const ScLayout *layout)
     const ScNode *model = sc_node_next_sibling(sc_node_at(rows, 0));
     guint neighbours = rows->len - group->parents, agreeing = 0, span = 0;
 
+    if (!neighbours)
+        return 0;
     /* Anything may stand between two elements, so there the second must have a part too. */
     if (model && rows->len == 2 &&
         !sc_node_is(sc_node_next_sibling(sc_last_node(rows)), model->name))
@@ -172,36 +189,12 @@ static bool are_columns(const ScGroup *group, const ScLayout *layout)
             aligned == rows->len);
 }
 
-/* Whether a sibling before or after the rows is built as they are, as a featured row is. */
-static bool stops_short(const ScGroup *group, const Pattern *pattern, const ScLayout *layout)
-{
-    const ScNode *first = sc_node_at(group->rows, 0);
-    const ScNode *last = sc_last_node(group->rows);
-    const ScNode *neighbours[] = {sc_node_previous_sibling(first), sc_node_next_sibling(last)};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(neighbours); i++) {
-        const ScNode *node = neighbours[i];
-
-        /* What stands over and under a table's rows is its heading and its total. */
-        if (!sc_node_is(node, first->name) || sc_node_is(node, "tr") ||
-            node->size < MIN_TELLING_NODES || sc_facts(layout, node)->is_advert)
-            continue;
-
-        Sketch sketch = sketch_of(layout, node);
-
-        if (likeness_of(&sketch, &pattern->model) >= MIN_PART_LIKENESS)
-            return true;
-    }
-    return false;
-}
-
 void sc_group_measure(ScGroup *group, const ScLayout *layout)
 {
     guint span = find_span(group, layout);
     Pattern pattern = pattern_of(layout, group->rows);
 
     group->likeness = pattern.spread;
-    group->is_partial |= !span && !group->is_named && stops_short(group, &pattern, layout);
     group->is_columns = are_columns(group, layout);
     group->is_tail = span && follows_head(group, layout);
     group->span = group->is_tail ? 0 : span;
@@ -226,26 +219,6 @@ static GPtrArray *take_alike(const ScLayout *layout, GPtrArray *rows)
     return alike;
 }
 
-static double mean_bytes(const GPtrArray *rows)
-{
-    double total = 0;
-
-    for (guint i = 0; i < rows->len; i++)
-        total += sc_node_at(rows, i)->text_length;
-    return total / rows->len;
-}
-
-/* Whether the rows left out are few, of the kept rows' kind, and have as much text. They are then
- * more likely odd rows than intruders. */
-static bool leaves_out_peers(const GPtrArray *kept, const GPtrArray *left_out,
-                             const ScLayout *layout)
-{
-    return left_out->len && 2 * left_out->len < kept->len &&
-           sc_facts(layout, sc_node_at(kept, 0))->kind ==
-               sc_facts(layout, sc_node_at(left_out, 0))->kind &&
-           2 * mean_bytes(left_out) > mean_bytes(kept);
-}
-
 /* Appends a group for each of the largest sets of alike rows in `whole` that is not yet `seen`. */
 static void add_alike_sets(GPtrArray *groups, const ScGroup *whole, const ScLayout *layout,
                            GHashTable *seen)
@@ -259,8 +232,6 @@ static void add_alike_sets(GPtrArray *groups, const ScGroup *whole, const ScLayo
         if (alike->len < 2 || !g_hash_table_add(seen, GUINT_TO_POINTER(sc_group_hash(part))))
             continue;
         part->is_named = whole->is_named;
-        part->is_partial = whole->is_named || leaves_out_peers(alike, rest, layout);
-        sc_group_measure(part, layout);
         g_ptr_array_add(groups, g_steal_pointer(&part));
     }
 }
@@ -279,9 +250,9 @@ static guint commonest_lineage(const GPtrArray *rows, const ScLayout *layout)
     return lineage;
 }
 
-/* Drops the rows outside the container of the majority: a list's class may be used elsewhere
- * too. */
-static void drop_outsiders(ScGroup *group, const ScLayout *layout)
+/* Appends a group of the rows in the container of the majority: a list's class may be used
+ * elsewhere too. */
+static void add_insiders(GPtrArray *groups, const ScGroup *group, const ScLayout *layout)
 {
     guint lineage = commonest_lineage(group->rows, layout), agreeing = 0;
     const ScNode *container = NULL;
@@ -303,18 +274,65 @@ static void drop_outsiders(ScGroup *group, const ScLayout *layout)
         if (sc_node_contains(container, sc_node_at(group->rows, i)))
             g_ptr_array_add(inside, group->rows->pdata[i]);
     }
-    sc_group_set_rows(group, inside);
+
+    ScGroup *insiders = sc_group_new(inside);
+
+    insiders->is_named = group->is_named;
+    g_ptr_array_add(groups, insiders);
 }
 
-/* Replaces the nameless cells of a grid by the cards in them, whose class gives a better
- * selector. */
-static void unwrap(ScGroup *group, const ScLayout *layout)
+/* Whether some rows stand beside others that hold their replies, as in a thread. */
+static bool is_thread(const GPtrArray *rows)
+{
+    for (guint i = 1; i < rows->len; i++) {
+        const ScNode *row = sc_node_at(rows, i - 1), *next = sc_node_at(rows, i);
+
+        if (row->is_block && row->child_count && next->depth > row->depth &&
+            sc_node_contains(row->parent, next) && sc_node_is(next->parent, row->parent->name))
+            return true;
+    }
+    return false;
+}
+
+static const ScNode *wrapper_of(const GPtrArray *rows, guint index)
+{
+    const ScNode *wrapper = sc_node_at(rows, index);
+
+    while (
+        !(index && sc_node_contains(wrapper->parent, sc_node_at(rows, index - 1))) &&
+        !(index + 1 < rows->len && sc_node_contains(wrapper->parent, sc_node_at(rows, index + 1))))
+        wrapper = wrapper->parent;
+    return wrapper;
+}
+
+void sc_group_wrap(ScGroup *group, guint model)
+{
+    const GPtrArray *rows = group->rows;
+
+    if (rows->len < 2 || group->parents < rows->len || is_thread(rows))
+        return;
+
+    g_autoptr(GPtrArray) wrappers = g_ptr_array_new();
+    const ScNode *own = wrapper_of(rows, model);
+
+    for (guint i = 0; i < rows->len; i++) {
+        const ScNode *wrapper = wrapper_of(rows, i);
+
+        if (sc_node_is(wrapper, own->name) && wrapper->depth == own->depth)
+            g_ptr_array_add(wrappers, (void *)wrapper);
+    }
+    sc_group_set_rows(group, wrappers);
+    group->is_named = false;
+}
+
+void sc_group_unwrap(ScGroup *group, const ScLayout *layout)
 {
     g_autoptr(GPtrArray) cards = g_ptr_array_new();
     const ScNode *first = sc_node_first_child(sc_node_at(group->rows, 0));
 
-    if (group->is_named || group->span || !sc_node_is(sc_node_at(group->rows, 0), "div") ||
-        !first || !sc_layout_is_named(layout, first))
+    if (sc_layout_is_named(layout, sc_node_at(group->rows, 0)) || group->span ||
+        !sc_node_is(sc_node_at(group->rows, 0), "div") || !first ||
+        !sc_layout_is_named(layout, first))
         return;
     for (guint i = 0; i < group->rows->len; i++) {
         const ScNode *cell = sc_node_at(group->rows, i), *card = sc_node_first_child(cell);
@@ -329,20 +347,16 @@ static void unwrap(ScGroup *group, const ScLayout *layout)
     group->is_named = true;
 }
 
-void sc_groups_refine(GPtrArray *groups, const ScLayout *layout)
+void sc_groups_split(GPtrArray *groups, const ScLayout *layout)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     guint count = groups->len;
 
-    for (guint i = 0; i < count; i++) {
-        drop_outsiders(groups->pdata[i], layout);
-        sc_group_drop_intruders(groups->pdata[i], layout);
+    for (guint i = 0; i < count; i++)
+        add_insiders(groups, groups->pdata[i], layout);
+    count = groups->len;
+    for (guint i = 0; i < count; i++)
         g_hash_table_add(seen, GUINT_TO_POINTER(sc_group_hash(groups->pdata[i])));
-    }
-    for (guint i = 0; i < count; i++) {
-        sc_group_measure(groups->pdata[i], layout);
+    for (guint i = 0; i < count; i++)
         add_alike_sets(groups, groups->pdata[i], layout, seen);
-    }
-    for (guint i = 0; i < groups->len; i++)
-        unwrap(groups->pdata[i], layout);
 }

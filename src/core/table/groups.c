@@ -1,6 +1,10 @@
 #include "table/groups.h"
 
 #define MAX_ROWS_COMPARED 80
+#define MAX_LENGTH_RATIO 2
+#define SLACK_BYTES 20 /* short rows differ in length more freely */
+#define MIN_SAMPLE_ROWS 3
+#define SAMPLE_NODES_PER_ROW 200
 
 void sc_group_set_rows(ScGroup *group, GPtrArray *rows)
 {
@@ -138,4 +142,55 @@ static bool has_row_in(const ScGroup *inner, const ScGroup *outer)
 bool sc_groups_overlap(const ScGroup *one, const ScGroup *other)
 {
     return has_row_in(one, other) || has_row_in(other, one);
+}
+
+static double bytes_of(const ScGroup *group)
+{
+    double bytes = 0;
+
+    for (guint i = 0; i < group->rows->len; i++)
+        bytes += SLACK_BYTES + sc_group_row_bytes(group, i);
+    return bytes;
+}
+
+bool sc_group_includes(const ScGroup *whole, const ScGroup *part)
+{
+    for (guint i = 0; i < part->rows->len; i++) {
+        const ScNode *row = sc_node_at(part->rows, i);
+        int index = sc_group_find_row(whole, row);
+
+        if (index < 0 || sc_node_at(whole->rows, (guint)index)->text_length != row->text_length ||
+            whole->span != part->span)
+            return false;
+    }
+    return whole->rows->len > part->rows->len;
+}
+
+bool sc_group_adds_longer_rows(const ScGroup *whole, const ScGroup *part)
+{
+    double added = (bytes_of(whole) - bytes_of(part)) / (whole->rows->len - part->rows->len);
+
+    return whole->parents > part->parents && part->rows->len > MIN_SAMPLE_ROWS &&
+           added > MAX_LENGTH_RATIO * bytes_of(part) / part->rows->len;
+}
+
+void sc_group_sample(const ScGroup *group, guint first, guint most, ScRowSample *sample)
+{
+    guint total = group->rows->len;
+    guint64 nodes = 1;
+
+    for (guint i = 0; i < total; i++)
+        nodes += (guint64)(sc_group_row_end(group, i) - sc_node_at(group->rows, i));
+
+    guint64 affordable = MAX((guint64)SAMPLE_NODES_PER_ROW * most * total / nodes, MIN_SAMPLE_ROWS);
+    guint count = (guint)MIN(MIN(total, most), affordable);
+
+    for (guint i = 0; i <= count && sample->count < SC_MAX_SAMPLE_ROWS; i++) {
+        guint index = i ? sc_spread(i - 1, count, total) : first;
+
+        if (i && index == first)
+            continue;
+        sample->rows[sample->count] = sc_node_at(group->rows, index);
+        sample->ends[sample->count++] = sc_group_row_end(group, index);
+    }
 }

@@ -1,7 +1,7 @@
 /* A page's repeated structures: sets of elements that may be the rows of one list. */
 #pragma once
 
-#include "selector/layout.h"
+#include "selector/column.h"
 
 typedef struct {
     GPtrArray *rows; /* ScNode in page order; none holds another, and all have one tag */
@@ -12,10 +12,12 @@ typedef struct {
     guint span;      /* how many siblings after a row belong to its record */
     bool is_tail;    /* the rows are a later part of records that start before them */
     bool is_columns; /* the rows are the cells of records */
-    bool is_partial; /* it leaves out elements that may well be rows too */
     double likeness; /* of the rows' inner structures, from 0 to 1 */
 
-    double score; /* from 0 to 1 once ranked */
+    /* Set by sc_groups_order(). */
+    double score;
+    double echo;  /* the share of rows that show an argument */
+    bool is_part; /* it shows the same part of the page as a better group */
 } ScGroup;
 
 /* A group shares its array of rows, which may not be empty, with the caller. */
@@ -53,9 +55,30 @@ int sc_group_find_row(const ScGroup *group, const ScNode *node);
 /* Whether one of the first rows of either group stands in a row of the other. */
 bool sc_groups_overlap(const ScGroup *one, const ScGroup *other);
 
+/* Whether each of the part's rows is a row of the whole, which has more. */
+bool sc_group_includes(const ScGroup *whole, const ScGroup *part);
+
+/* Whether those further rows stand elsewhere and are much longer, and so are another list. */
+bool sc_group_adds_longer_rows(const ScGroup *whole, const ScGroup *part);
+
+/* Adds up to `most` rows, spread over the group, to a sample. The one at `first` comes first. */
+void sc_group_sample(const ScGroup *group, guint first, guint most, ScRowSample *sample);
+
 /* Sets the group's span, likeness and flags. This costs more than finding the group did. */
 void sc_group_measure(ScGroup *group, const ScLayout *layout);
 
-/* Cleans and measures each group. Where a group's rows fall into unlike sets, the largest sets are
- * appended as groups of their own. Rows that are mere wrappers give way to what they wrap. */
-void sc_groups_refine(GPtrArray *groups, const ScLayout *layout);
+/* Returns the row that is most like the others. */
+const ScNode *sc_group_typical_row(const ScGroup *group, const ScLayout *layout);
+
+/* Returns, from 0 to 1, how alike two elements are built inside, whatever they are called. */
+double sc_build_likeness(const ScLayout *layout, const ScNode *one, const ScNode *other);
+
+/* Where a group's rows fall into unlike sets, appends the largest sets as groups of their own. */
+void sc_groups_split(GPtrArray *groups, const ScLayout *layout);
+
+/* Replaces rows that each stand alone in a wrapper by those wrappers, which can be accounted for as
+ * siblings. Only those that stand as the row at `model` does are kept. */
+void sc_group_wrap(ScGroup *group, guint model);
+
+/* Replaces nameless wrappers by the cards in them, which give a better selector. */
+void sc_group_unwrap(ScGroup *group, const ScLayout *layout);

@@ -1,23 +1,12 @@
-/* A group's score is a product of five factors, each from 0 to 1. Being a product, it lets one
- * plain sign of a menu or of mere layout outweigh any amount of text.
- *
- * - Size: the group's share of the page's text, in which links and margins count for less.
- * - Regularity: how many rows it has, how alike they are built, and whether they are whole records.
- * - Richness: whether a row holds several values and a link, or is a paragraph or a menu entry.
- * - Variety: the share of rows whose text is their own.
- * - Relevance: the share of rows that show the search's words, if those are known.
- *
- * Size and number of rows are cheap to find, so they choose a shortlist, and only that is scored in
- * full. Then the groups are compared. One whose rows are only sections of a finer list drops below
- * that list, and one that shows the same part of the page as a better one is lowered or dropped.
- *
- * The constants were tuned on saved pages; tests/e2e/test_page_scores.py measures the result. */
+/* Measures a page's groups for the scorer. Size and number of rows are cheap to find, so they
+ * choose a shortlist, and only that is measured in full. Then the groups are compared: one whose
+ * rows are only sections of a finer list drops below that list, and one that shows the same part of
+ * the page as a better one is marked as a part of it. */
 #include "table/rank.h"
-
-#include <math.h>
 
 #include "base/text.h"
 #include "selector/sort.h"
+#include "table/score.h"
 
 #define SHORTLIST 48       /* the groups that are measured and scored in full */
 #define SAMPLE_ROWS 32     /* of a group, whose text is read */
@@ -28,40 +17,19 @@
 #define IMAGE_BYTES 30 /* what a row's picture is worth in text */
 #define MAX_ROW_TO_MEDIAN 5
 
-/* Regularity. */
-#define HALF_SURE_COUNT 1.5 /* the rows after the first at which their number halves the score */
-#define LIKENESS_EXPONENT 1.5
-#define INLINE_FACTOR 0.9
-#define SCATTERED_FACTOR 0.75 /* rows without a sibling are usually parts of the real ones */
-#define COLUMNS_FACTOR 0.15
-#define TAIL_FACTOR 0.7
-#define PARTIAL_FACTOR 0.8
-#define UNNAMED_FACTOR 0.95
-
-/* The richness of a row that is not a record with several values and a link. */
-#define RUNNING_TEXT_FACTOR 0.12 /* a plain paragraph */
-#define PROSE_FACTOR 0.35        /* any other paragraph, or a phrase in one */
-#define MENU_FACTOR 0.4          /* one short link */
-#define PLAIN_FACTOR 0.75        /* any other single value */
-#define UNLINKED_FACTOR 0.8      /* several values and no link */
+/* The richness of rows that are not records with several values and a link. */
+#define PLAIN_RICHNESS 0.75 /* one value, or several with no link */
+#define PROSE_RICHNESS 0.35 /* a paragraph, a phrase in one, or one short link */
+#define SLICE_RICHNESS 0.12 /* running text, or the cells of records */
 #define SHORT_LINK_BYTES 28
 
-/* A search's words. */
-#define UNMENTIONED_FACTOR 0.35   /* no row shows them */
-#define ANSWERING_RICHNESS 0.75   /* the least richness when all rows do */
-#define ANSWERING_SIZE_RELIEF 0.5 /* how much less the size then matters */
-
 /* Rows are mere sections if they hold finer rows that meet these bounds. */
-#define MIN_FINER_COUNT 1.5 /* for each section */
-#define MIN_FINER_SHARE 0.7 /* of the sections' text */
-#define MIN_FINER_LIKENESS 0.65
-#define MIN_FINER_SCORE 0.65 /* as a share of the sections' score */
-#define MIN_HEADED_SCORE 0.3 /* the same, where each section has a heading and prose of its own */
-#define SECTIONS_FACTOR 0.5  /* of the finer rows' score, which the sections are left with */
+#define MIN_FINER_COUNT 1.5  /* for each section */
+#define MIN_FINER_SHARE 0.65 /* of the sections' text, likeness and score */
+#define MIN_HEADED_SCORE 0.3 /* where each section has a heading and prose of its own */
 
-/* Groups that show the same part of the page. */
 #define MIN_SAME_ROWS_SHARE 0.85
-#define OVERLAP_FACTOR 0.6
+#define PART_FACTOR 0.6
 
 /* Returns the weight of a row's text, and something for a picture if it has any. */
 static double row_weight(const ScGroup *group, guint index, const ScLayout *layout)
@@ -101,32 +69,6 @@ static double mean_prominence(const ScGroup *group, const ScLayout *layout)
     return total / count;
 }
 
-/* Rises toward 1 with the number of rows: 0.4 for two rows, and 0.86 for ten. */
-static double count_factor(const ScGroup *group)
-{
-    double repeats = group->rows->len - 1;
-
-    return repeats / (repeats + HALF_SURE_COUNT);
-}
-
-double sc_group_regularity(const ScGroup *group)
-{
-    const ScNode *row = sc_node_at(group->rows, 0);
-    double regularity = count_factor(group) * pow(group->likeness, LIKENESS_EXPONENT);
-
-    if (!row->is_block && !sc_node_is(row, "a"))
-        regularity *= INLINE_FACTOR;
-    if (group->parents == group->rows->len)
-        regularity *= SCATTERED_FACTOR;
-    if (group->is_columns)
-        regularity *= COLUMNS_FACTOR;
-    if (group->is_tail)
-        regularity *= TAIL_FACTOR;
-    if (group->is_partial)
-        regularity *= PARTIAL_FACTOR;
-    return group->is_named ? regularity : regularity * UNNAMED_FACTOR;
-}
-
 /* Returns 1 for a record, which has several values and a link, and less for anything else. */
 static double row_richness(const ScGroup *group, guint index, const ScLayout *layout)
 {
@@ -136,13 +78,14 @@ static double row_richness(const ScGroup *group, guint index, const ScLayout *la
     guint values = sc_layout_texts(layout, row, end) + !!sc_layout_images(layout, row, end);
     bool is_prose = sc_node_is(row, "p") || sc_tag_in(row, SC_EMPHASIS_TAGS " code span");
 
-    if (sc_node_is(row, "p") && !group->span && !group->is_named && !link_bytes)
-        return RUNNING_TEXT_FACTOR;
+    if (group->is_columns ||
+        (sc_node_is(row, "p") && !group->span && !group->is_named && !link_bytes))
+        return SLICE_RICHNESS;
     if (is_prose && !group->span && !(group->is_named && row->child_count > 1))
-        return PROSE_FACTOR;
+        return PROSE_RICHNESS;
     if (values < 2)
-        return link_bytes && bytes < SHORT_LINK_BYTES ? MENU_FACTOR : PLAIN_FACTOR;
-    return link_bytes || sc_node_is(row, "tr") ? 1 : UNLINKED_FACTOR;
+        return link_bytes && bytes < SHORT_LINK_BYTES ? PROSE_RICHNESS : PLAIN_RICHNESS;
+    return link_bytes || sc_node_is(row, "tr") ? 1 : PLAIN_RICHNESS;
 }
 
 static bool mentions(const char *text, const char *const *terms)
@@ -154,51 +97,35 @@ static bool mentions(const char *text, const char *const *terms)
     return false;
 }
 
-/* What a sample of the rows holds, each from 0 to 1. */
-typedef struct {
-    double richness;
-    double variety;
-    double mentions; /* the share of rows that show a term */
-} Contents;
+static double size_of(const ScGroup *group, const ScLayout *layout)
+{
+    double page_weight = sc_layout_weight(layout, layout->body, sc_node_end(layout->body));
 
-static Contents contents_of(const ScGroup *group, const ScLayout *layout, const char *const *terms)
+    return weight_of(group, layout) / (page_weight + IMAGE_BYTES * group->rows->len) *
+           mean_prominence(group, layout);
+}
+
+ScMeasures sc_group_measures(const ScGroup *group, const ScLayout *layout, const char *const *terms)
 {
     guint count = MIN(group->rows->len, SAMPLE_ROWS);
     g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Contents contents = {0};
+    ScMeasures measures = {group->rows->len, size_of(group, layout), group->likeness};
 
     for (guint i = 0; i < count; i++) {
         guint index = sc_spread(i, count, group->rows->len);
         char *text = g_utf8_make_valid(sc_node_text_data(sc_node_at(group->rows, index)),
                                        MIN(sc_group_row_bytes(group, index), COMPARED_BYTES));
 
-        contents.richness += row_richness(group, index, layout) / count;
-        contents.mentions += (double)(terms && mentions(text, terms)) / count;
-        contents.variety += (double)g_hash_table_add(texts, text) / count;
+        measures.richness += row_richness(group, index, layout) / count;
+        measures.echo += (double)(terms && mentions(text, terms)) / count;
+        measures.variety += (double)g_hash_table_add(texts, text) / count;
     }
-    return contents;
-}
-
-static double size_factor(const ScGroup *group, const ScLayout *layout)
-{
-    double weight = weight_of(group, layout);
-    double page_weight = sc_layout_weight(layout, layout->body, sc_node_end(layout->body));
-
-    return sqrt(weight / (page_weight + IMAGE_BYTES * group->rows->len) *
-                mean_prominence(group, layout));
-}
-
-static double score_of(const ScGroup *group, const ScLayout *layout, const char *const *terms)
-{
-    Contents contents = contents_of(group, layout, terms);
-    double unmentioned = terms && *terms ? 1 - contents.mentions : 0;
-    /* Rows in the content that show the search's words are its results, however few and plain. */
-    double answering = contents.mentions * contents.mentions * mean_prominence(group, layout);
-    double size = pow(size_factor(group, layout), 1 - ANSWERING_SIZE_RELIEF * answering);
-    double richness = MAX(contents.richness, ANSWERING_RICHNESS * answering);
-    double relevance = 1 - (1 - UNMENTIONED_FACTOR) * unmentioned;
-
-    return size * sc_group_regularity(group) * richness * sqrt(contents.variety) * relevance;
+    measures.echo *= group->is_columns ? 0 : mean_prominence(group, layout);
+    /* The later parts of records, and rows without a sibling, are usually pieces of the real ones.
+     */
+    if (group->is_tail || (group->parents == group->rows->len && !group->is_named))
+        measures.richness *= PLAIN_RICHNESS;
+    return measures;
 }
 
 typedef struct {
@@ -258,12 +185,12 @@ static void demote_sections(GPtrArray *groups, const ScLayout *layout)
             const ScGroup *inner = groups->pdata[k];
 
             if (inner->rows->len < MIN_FINER_COUNT * outer->rows->len ||
-                inner->likeness < MIN_FINER_LIKENESS)
+                inner->likeness < MIN_FINER_SHARE)
                 continue;
-            if ((inner->score >= MIN_FINER_SCORE * outer->score &&
+            if ((inner->score >= MIN_FINER_SHARE * outer->score &&
                  overlap_of(inner, outer).text >= MIN_FINER_SHARE) ||
                 introduces(outer, inner, layout)) {
-                outer->score = MIN(outer->score, SECTIONS_FACTOR * inner->score);
+                outer->score = MIN(outer->score, PART_FACTOR * inner->score);
                 break;
             }
         }
@@ -280,13 +207,11 @@ static double novelty(const ScGroup *group, const ScGroup *better)
     /* A later part of a record may be all that someone wants of it. */
     if (better->span && same_count &&
         sc_node_at(group->rows, 0) >= sc_node_end(sc_node_at(better->rows, 0)))
-        return group->is_tail ? 1 : OVERLAP_FACTOR;
+        return PART_FACTOR;
     if (same_count && (inside.rows == 1 || (around.rows == 1 && around.text > MIN_SAME_ROWS_SHARE)))
         return 0;
 
-    if (inside.rows > MIN_SAME_ROWS_SHARE && around.rows > MIN_SAME_ROWS_SHARE)
-        return OVERLAP_FACTOR * OVERLAP_FACTOR;
-    return MAX(inside.rows, around.rows) > MIN_SAME_ROWS_SHARE ? OVERLAP_FACTOR : 1;
+    return MAX(inside.rows, around.rows) > MIN_SAME_ROWS_SHARE ? PART_FACTOR : 1;
 }
 
 static void demote_repeats(GPtrArray *groups)
@@ -301,31 +226,38 @@ static void demote_repeats(GPtrArray *groups)
             factor = MIN(factor, against_one);
         }
         group->score *= factor;
+        group->is_part = factor < 1;
         if (factor == 0)
             g_ptr_array_remove_index(groups, i--);
     }
 }
 
-GPtrArray *sc_groups_rank(const ScLayout *layout, const char *const *terms)
+GPtrArray *sc_groups_shortlist(const ScLayout *layout)
 {
     GPtrArray *groups = sc_groups_find(layout);
 
     for (guint i = 0; i < groups->len; i++) {
         ScGroup *group = groups->pdata[i];
 
-        group->score = size_factor(group, layout) * count_factor(group);
+        group->score = sc_score(&(ScMeasures){group->rows->len, size_of(group, layout), 1, 1, 1});
     }
     sc_groups_keep_best(groups, SHORTLIST);
-    sc_groups_refine(groups, layout);
+    sc_groups_split(groups, layout);
+    return groups;
+}
+
+void sc_groups_order(GPtrArray *groups, const ScLayout *layout, const char *const *terms)
+{
     for (guint i = 0; i < groups->len; i++) {
         ScGroup *group = groups->pdata[i];
+        ScMeasures measures = sc_group_measures(group, layout, terms);
 
-        group->score = score_of(group, layout, terms);
+        group->score = sc_score(&measures);
+        group->echo = measures.echo;
     }
     sc_groups_sort(groups);
     demote_sections(groups, layout);
     sc_groups_sort(groups);
     demote_repeats(groups);
     sc_groups_sort(groups);
-    return groups;
 }

@@ -1,12 +1,16 @@
-/* Decides which of a page's groups is its main content. */
+/* Puts a page's groups in order, by how much each looks like its main content. */
 #pragma once
 
 #include "table/groups.h"
+#include "table/score.h"
 
-/* Returns the likelier groups, measured and scored from 0 to 1, the best first. Groups that only
- * repeat a better one's rows are left out. `terms` are a search's words, or NULL. */
-GPtrArray *sc_groups_rank(const ScLayout *layout, const char *const *terms);
+/* Returns the page's larger groups, in no order and not yet measured. */
+GPtrArray *sc_groups_shortlist(const ScLayout *layout);
 
-/* Returns, from 0 to 1, how much a measured group looks like the rows of a list, whatever its size
- * and place in the page. */
-double sc_group_regularity(const ScGroup *group);
+/* `terms` are the values that the page was asked for, or NULL. The group must be measured. */
+ScMeasures sc_group_measures(const ScGroup *group, const ScLayout *layout,
+                             const char *const *terms);
+
+/* Scores measured groups and sorts them, the best first. Those that only repeat a better one's rows
+ * are removed. */
+void sc_groups_order(GPtrArray *groups, const ScLayout *layout, const char *const *terms);

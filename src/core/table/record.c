@@ -4,39 +4,28 @@
 
 #include "article/main_text.h"
 #include "base/text.h"
-#include "html/selector.h"
+#include "html/field.h"
 #include "selector/css.h"
 #include "selector/field_name.h"
 #include "selector/locator.h"
-#include "table/fields.h"
-#include "table/page.h"
 
-#define MAX_FIELDS 12
-#define MAX_VALUES_TRIED 24
+#define MAX_FIELDS 24
+#define MAX_VALUES_TRIED 48
 #define MAX_NODES_SEARCHED 8000
 #define MAX_VALUE_BYTES 300
+#define MAX_DIFFERENCE_BYTES 4000
+#define MIN_TITLE_BYTES 3
 #define MAX_WRAPPERS 4
 #define MAX_UNASKED_COST 16
 #define MAX_NAMED_COST 6 /* of a selector that rests on a few meaningful names */
 #define MIN_PROMINENCE 0.5
 #define EMPHASIS_COST 6
 #define AMBIGUITY_COST 1
-#define RECORD_SCORE 0.2
 #define MIN_FILLED_BOXES 3 /* fewer may be a quantity to buy, or the visitor's name and address */
 #define FILLED_BOXES                                   \
     "form[method=post i] :is(textarea:not(:empty), "   \
     "input[value]:not([value=\"\"]):is(:not([type]), " \
     "[type=text], [type=email], [type=url], [type=tel], [type=number], [type=date]))[name]"
-
-ScCandidate *sc_record_new(const ScLayout *layout)
-{
-    g_autoptr(ScGroup) group = sc_group_of_one(layout->body);
-    ScCandidate *record = sc_candidate_for_rows(group, "body");
-
-    record->is_record = true;
-    record->score = RECORD_SCORE;
-    return record;
-}
 
 static bool is_outside(const ScNode *node, const void *body)
 {
@@ -48,9 +37,22 @@ static bool is_outside(const ScNode *node, const void *body)
  * value must be the only match, since it may come second on the next page. */
 static char *locate_value(const ScLayout *layout, const ScNode *node, bool is_labelled, int *cost)
 {
-    ScTarget options = {.is_harmless = is_outside, .data = layout->body};
+    ScTarget options = {.is_harmless = is_outside, .data = layout->body, .is_on_every_page = true};
     g_autofree char *only = sc_locate_one(layout, node, options, cost);
 
+    /* Another example's record may lack this value. */
+    if ((!only || *cost > MAX_UNASKED_COST) && layout->next != layout) {
+        int shared_cost = only ? *cost : G_MAXINT;
+
+        options.is_on_every_page = false;
+
+        g_autofree char *own = sc_locate_one(layout, node, options, cost);
+
+        if (own && (is_labelled || !only) && *cost < shared_cost)
+            return g_steal_pointer(&own);
+        options.is_on_every_page = true;
+        *cost = shared_cost;
+    }
     if (is_labelled)
         return g_steal_pointer(&only);
 
@@ -68,6 +70,15 @@ static char *locate_value(const ScLayout *layout, const ScNode *node, bool is_la
 
 char *sc_record_spec(const ScLayout *layout, const ScNode *node, const char *attribute, int *cost)
 {
+    const ScNode *list = sc_node_is(node, "option") ? sc_node_closest(node, "select") : NULL;
+
+    if (list && sc_node_attribute(node, "selected")) {
+        int own_cost;
+        g_autofree char *css = locate_value(layout, list, false, cost ? cost : &own_cost);
+
+        return css ? g_strconcat(css, " :checked", attribute ? "@" : NULL, attribute, NULL) : NULL;
+    }
+
     const ScNode *wrapper = sc_text_wrapper(node, layout->body);
     bool is_labelled = sc_label_of(wrapper);
 
@@ -100,27 +111,19 @@ char *sc_record_spec(const ScLayout *layout, const ScNode *node, const char *att
     return best ? sc_css_field_spec(best, attribute) : NULL;
 }
 
-void sc_record_add_field(ScCandidate *record, const ScLayout *layout, const char *name,
-                         const char *spec)
-{
-    g_autoptr(ScGroup) group = sc_group_of_one(layout->body);
-
-    sc_candidate_read_field(record, group, name, spec);
-}
-
 /* Adds a field for the node, if a durable selector finds it. */
-static void offer(ScCandidate *record, const ScLayout *layout, const char *name, const ScNode *node)
+static void offer(ScTable *record, const ScLayout *layout, const char *name, const ScNode *node)
 {
     int cost;
     g_autofree char *spec = sc_record_spec(layout, node, NULL, &cost);
 
     if (spec && cost <= MAX_UNASKED_COST)
-        sc_record_add_field(record, layout, name, spec);
+        sc_table_add_column(record, name, spec);
 }
 
 static bool is_only_cell(const ScNode *node)
 {
-    return sc_header_of(node) && node->parent->parent->child_count == 1;
+    return sc_has_heading(node) && node->parent->parent->child_count == 1;
 }
 
 static const ScNode *search_end(const ScLayout *layout, const ScNode *start)
@@ -164,16 +167,16 @@ static GHashTable *find_labelled(const ScLayout *layout, const ScNode *start)
 }
 
 /* Offers the short values that a label, a column's header or a well-known class names. */
-static void offer_named_values(ScCandidate *record, const ScLayout *layout, const ScNode *start,
+static void offer_named_values(ScTable *record, const ScLayout *layout, const ScNode *start,
                                GHashTable *labelled)
 {
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     g_hash_table_add(names, g_strdup("text"));
-    if (record->fields->len && !g_hash_table_contains(labelled, "title"))
+    if (record->columns->len && !g_hash_table_contains(labelled, "title"))
         g_hash_table_add(names, g_strdup("title"));
     for (const ScNode *node = start; node < search_end(layout, start); node++) {
-        if (record->fields->len >= MAX_FIELDS - 1 || g_hash_table_size(names) > MAX_VALUES_TRIED)
+        if (record->columns->len >= MAX_FIELDS - 1 || g_hash_table_size(names) > MAX_VALUES_TRIED)
             return;
 
         g_autofree char *name =
@@ -196,9 +199,9 @@ static const ScNode *label_of_box(const ScNode *box)
 }
 
 /* Offers the boxes of a form that edits the record, each by its label or else by its name. */
-static void offer_boxes(ScCandidate *record, const ScLayout *layout, const GPtrArray *boxes)
+static void offer_boxes(ScTable *record, const GPtrArray *boxes)
 {
-    for (guint i = 0; i < boxes->len && record->fields->len < MAX_FIELDS; i++) {
+    for (guint i = 0; i < boxes->len && record->columns->len < MAX_FIELDS; i++) {
         const ScNode *box = sc_node_at(boxes, i), *label = label_of_box(box);
         const char *key = sc_node_attribute(box, "name");
         g_autofree char *name =
@@ -209,52 +212,46 @@ static void offer_boxes(ScCandidate *record, const ScLayout *layout, const GPtrA
             g_strconcat(box->name, test, sc_node_is(box, "input") ? "@value" : NULL, NULL);
 
         if (name)
-            sc_record_add_field(record, layout, name, spec);
+            sc_table_add_column(record, name, spec);
     }
 }
 
-/* Returns the first block of paragraphs whose class calls it the content, or NULL. This finds a
- * text that is too short to outweigh the rest of the page. */
-static const ScNode *find_called_text(const ScLayout *layout, const ScNode *start)
-{
-    for (const ScNode *node = start; node < sc_node_end(layout->body); node++) {
-        if (sc_node_is(node, "p") && node->position == 1 && node->text_length &&
-            sc_facts(layout, node)->prominence >= MIN_PROMINENCE &&
-            sc_layout_is_called(layout, node->parent, "body content markdown markup text"))
-            return node->parent;
-    }
-    return NULL;
-}
-
-/* Some sites keep the <h1> for their banner. The record's heading is then a lesser one in the
- * content, which the page's <title> names before the banner's words. Returns the longest, or NULL.
- */
-static const ScNode *find_heading_under_banner(const ScLayout *layout, const ScNode *banner)
+/* Returns the text of the content that the page's <title> starts with, or else the longest heading
+ * that it names, or NULL. The <h1> may be the site's banner, or a section's heading. */
+static const ScNode *find_titled(const ScLayout *layout)
 {
     const ScNode *title_element = sc_node_find(layout->root, "title"), *best = NULL;
-    g_autofree char *title = title_element ? sc_node_text(title_element) : g_strdup("");
-    g_autofree char *banner_text = sc_node_text(banner);
-    char *banner_in_title = g_strrstr(title, banner_text);
+    g_autofree char *title =
+        title_element ? sc_text_squash(sc_node_text_data(title_element), title_element->text_length)
+                      : NULL;
+    double best_fit = 0;
 
-    if (!banner_in_title || sc_node_closest(banner, "article") || sc_node_closest(banner, "main"))
-        return NULL;
-    *banner_in_title = '\0';
-    for (const ScNode *node = sc_node_end(banner); node < search_end(layout, banner); node++) {
-        if (!sc_tag_in(node, "h2 h3") || node->text_length <= (best ? best->text_length : 0) ||
-            sc_facts(layout, node)->prominence <= sc_facts(layout, banner)->prominence)
+    for (const ScNode *node = layout->body; title && node < search_end(layout, layout->body);
+         node++) {
+        if (!node->is_block || node->text_length < MIN_TITLE_BYTES ||
+            node->text_length > title_element->text_length + MIN_TITLE_BYTES ||
+            !(sc_tag_in(node, "h1 h2 h3") || sc_has_own_text(node)))
             continue;
 
-        g_autofree char *text = sc_node_text(node);
+        g_autofree char *text = sc_text_squash(sc_node_text_data(node), node->text_length);
+        const char *found = *text ? strstr(title, text) : NULL;
+        double fit = found ? (double)strlen(text) * sc_facts(layout, node)->prominence *
+                                 (sc_node_is(node, "h1") + 1) * (sc_tag_in(node, "h1 h2 h3") + 1) *
+                                 ((found == title) + 1) /
+                                 (1 + 3 * sc_facts(layout, sc_node_end(node) - 1)->is_frame)
+                           : 0;
 
-        if (strstr(title, text))
+        if (fit > best_fit && 4 * strlen(text) >= strlen(title) / 2) {
             best = node;
+            best_fit = fit;
+        }
     }
     return best;
 }
 
 static const ScNode *find_heading(const ScLayout *layout)
 {
-    const ScNode *best = NULL;
+    const ScNode *best = NULL, *titled = find_titled(layout);
 
     for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
         if (sc_node_is(node, "h1") && node->text_length &&
@@ -262,21 +259,52 @@ static const ScNode *find_heading(const ScLayout *layout)
             best = node;
     }
 
-    const ScNode *lesser = best ? find_heading_under_banner(layout, best) : NULL;
+    bool heads_content =
+        best && (sc_node_closest(best, "article") || sc_node_closest(best, "main"));
 
-    return lesser ? lesser : best;
+    return titled && (!heads_content || sc_node_is(titled, "h1")) ? titled : best;
 }
 
-ScCandidate *sc_suggest_page_record(const ScDocument *document)
+static bool is_read(const ScTable *record, const ScLayout *layout, const ScNode *node)
 {
-    g_autoptr(ScLayout) layout = sc_layout_new(document);
-    g_autoptr(ScCandidate) record = sc_record_new(layout);
+    for (guint i = 0; i < record->columns->len; i++) {
+        g_autoptr(ScHtmlField) field = sc_html_field_parse(sc_table_column(record, i)->spec, NULL);
+        const ScNode *read = field ? sc_html_field_find(field, layout->body) : NULL;
+
+        if (read && sc_node_contains(read, node))
+            return true;
+    }
+    return false;
+}
+
+/* Offers each text in the content that the other pages do not show, and that no column has yet. */
+static void offer_differences(ScTable *record, const ScLayout *layout)
+{
+    guint tried = 0;
+
+    for (const ScNode *text = layout->body; text < search_end(layout, layout->body); text++) {
+        const ScNode *node = text->parent;
+
+        if (record->columns->len >= MAX_FIELDS || tried > MAX_VALUES_TRIED)
+            return;
+        if (text->kind != SC_NODE_TEXT || !text->text_length || sc_facts(layout, text)->is_frame ||
+            sc_facts(layout, node)->prominence < MIN_PROMINENCE || sc_node_is(node, "option") ||
+            node->text_length > MAX_DIFFERENCE_BYTES || is_read(record, layout, node))
+            continue;
+
+        g_autofree char *name = sc_name_from_markup(layout, node, layout->body);
+
+        if (!name)
+            name = sc_name_from_any_class(layout, node, layout->body);
+        offer(record, layout, name ? name : "text", node);
+        tried++;
+    }
+}
+
+void sc_record_discover_columns(ScTable *record, const ScLayout *layout, bool is_contrasted)
+{
     const ScNode *heading = find_heading(layout);
     const ScNode *prose = sc_find_prose(layout);
-
-    if (heading && !prose)
-        prose = find_called_text(layout, sc_node_end(heading));
-
     const ScNode *start = heading ? sc_node_end(heading) : layout->body;
     g_autoptr(GHashTable) labelled = find_labelled(layout, start);
     g_autoptr(GPtrArray) boxes = sc_select_all(layout->body, FILLED_BOXES);
@@ -286,10 +314,11 @@ ScCandidate *sc_suggest_page_record(const ScDocument *document)
     if (heading)
         offer(record, layout, has_other_title ? "heading" : "title", heading);
     if (is_form)
-        offer_boxes(record, layout, boxes);
+        offer_boxes(record, boxes);
     else
         offer_named_values(record, layout, start, labelled);
     if (prose)
         offer(record, layout, "text", prose);
-    return record->fields->len ? g_steal_pointer(&record) : NULL;
+    if (is_contrasted)
+        offer_differences(record, layout);
 }

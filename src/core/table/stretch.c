@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "table/intruders.h"
+#include "base/text.h"
 
 #define COMPARED_ROWS 32
 #define COMPARED_BYTES 400
@@ -17,7 +17,6 @@
 #define MAX_UNLIKENESS 2.6
 #define MIN_TEXTURED_ROWS 3
 #define MIN_LINKED_SHARE 0.9
-#define MAX_SECTION_HEIGHT 3
 
 /* Rows `start` up to `end` of the group. */
 typedef struct {
@@ -121,6 +120,30 @@ typedef struct {
     bool are_records; /* rows with so much structure are known by it, wherever they stand */
 } Model;
 
+const ScNode *sc_heading_above(const ScNode *row, const ScNode *limit)
+{
+    for (const ScNode *node = row - 1; node > limit; node--) {
+        if (node->text_length && node->text_start + MAX_SUBHEADING_BYTES < row->text_start)
+            break;
+        if (sc_tag_in(node, "h2 h3 h4 h5 h6") && !sc_node_contains(node, row))
+            return node;
+    }
+    return NULL;
+}
+
+/* Whether a heading sets the run apart from linked rows that had none. The sections of one list
+ * each have a heading, so this is another list in the same markup. */
+static bool starts_other_list(const Model *model, guint index)
+{
+    const GPtrArray *rows = model->group->rows;
+    const ScNode *first = sc_node_at(rows, 0);
+
+    return model->texture.linked >= MIN_LINKED_SHARE &&
+           sc_heading_above(sc_node_at(rows, index),
+                            sc_node_end(sc_node_at(rows, index - 1)) - 1) &&
+           !sc_heading_above(first, sc_node_root(first));
+}
+
 /* Whether the run that starts at `index` carries on from the one before it. */
 static bool carries_on(const Model *model, guint index)
 {
@@ -129,6 +152,8 @@ static bool carries_on(const Model *model, guint index)
     bool is_placed_alike =
         sc_facts(model->layout, row)->lineage == sc_facts(model->layout, model->row)->lineage;
 
+    if (starts_other_list(model, index))
+        return false;
     return model->are_records || (are_told_by_place && is_placed_alike) ||
            !is_far_after(model->group, index);
 }
@@ -152,10 +177,26 @@ static Range find_stretch(const Model *model, guint index)
     return (Range){start, rows->len};
 }
 
+static bool share_a_class(const ScNode *one, const ScNode *other)
+{
+    const char *classes = sc_node_attribute(one, "class");
+    g_auto(GStrv) names = g_strsplit(classes ? classes : "", " ", -1);
+
+    for (char **name = names; *name; name++) {
+        if (**name && sc_node_has_word(other, "class", *name))
+            return true;
+    }
+    return !classes || !sc_node_attribute(other, "class") ||
+           sc_text_equal(sc_node_attribute(one->parent, "class"),
+                         sc_node_attribute(other->parent, "class"));
+}
+
 static bool is_like_model(const Model *model, Range run)
 {
     const ScNode *parent = sc_node_at(model->group->rows, run.start)->parent;
 
+    if (!share_a_class(sc_node_at(model->group->rows, run.start), model->row))
+        return false;
     if (model->are_records)
         return true;
     if (sc_facts(model->layout, parent)->kind != sc_facts(model->layout, model->row->parent)->kind)
@@ -186,51 +227,4 @@ GPtrArray *sc_group_stretch(const ScGroup *group, guint index, const ScLayout *l
             g_ptr_array_add(kept, rows->pdata[i]);
     }
     return kept;
-}
-
-/* Returns the outermost near ancestor whose name is the plural of a word in the list's name. */
-static const ScNode *section_named_for(const ScLayout *layout, const ScNode *list)
-{
-    const ScNode *section = NULL;
-
-    for (const ScNode *node = list->parent;
-         node > layout->body && list->depth - node->depth <= MAX_SECTION_HEIGHT;
-         node = node->parent) {
-        const GPtrArray *marks = sc_facts(layout, node)->marks;
-
-        for (guint i = 0; i < marks->len; i++) {
-            const ScMark *mark = marks->pdata[i];
-            bool is_plural = mark->is_naming && g_str_has_suffix(mark->words, "s");
-            g_autofree char *noun =
-                is_plural ? g_strndup(mark->words, strlen(mark->words) - 1) : NULL;
-
-            if (noun && sc_layout_is_called(layout, list, noun))
-                section = node;
-        }
-    }
-    return section;
-}
-
-const ScNode *sc_group_find_sequel(const ScGroup *group, const ScLayout *layout)
-{
-    const ScNode *last = sc_last_node(group->rows);
-    const ScNode *section =
-        sc_layout_is_named(layout, last) ? section_named_for(layout, last->parent) : NULL;
-    const ScFacts *own = sc_facts(layout, last);
-
-    for (const ScNode *node = sc_node_end(last->parent); section && node < sc_node_end(section);
-         node++) {
-        if (!sc_node_is_element(node) || sc_facts(layout, node)->kind != own->kind)
-            continue;
-
-        /* A list in the same kind of container would have been joined, unless it is a copy. */
-        bool is_copy = sc_facts(layout, node->parent)->kind == sc_facts(layout, last->parent)->kind;
-        bool is_beside = sc_facts(layout, node)->prominence < own->prominence ||
-                         sc_follows_offer(node, sc_node_end(last) - 1);
-
-        if (!is_copy && !is_beside)
-            return node;
-        node = sc_node_end(node->parent) - 1;
-    }
-    return NULL;
 }

@@ -8,7 +8,5 @@
 /* Returns those of the group's rows (ScNode) that form one list with the row at `index`. */
 GPtrArray *sc_group_stretch(const ScGroup *group, guint index, const ScLayout *layout);
 
-/* Returns the first row of another list that may well continue the group's, or NULL. Its rows have
- * the same class, and both lists are in a section that is named for what ours holds, as #tools is
- * for a .tool-list. Whether they are one list depends on what the reader wants. */
-const ScNode *sc_group_find_sequel(const ScGroup *group, const ScLayout *layout);
+/* Returns the subheading that stands shortly before the row and after `limit`, or NULL. */
+const ScNode *sc_heading_above(const ScNode *row, const ScNode *limit);

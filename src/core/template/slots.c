@@ -51,3 +51,14 @@ bool sc_slots_fill_place(const GPtrArray *slots, char *const *at)
 {
     return find(slots, at, overlaps);
 }
+
+bool sc_operation_sends(const ScOperation *operation, const char *param)
+{
+    for (guint i = 0; i < operation->slots->len; i++) {
+        const ScSlot *slot = operation->slots->pdata[i];
+
+        if (sc_slot_sends_param(slot, param) && !sc_place_is_echo(slot->at))
+            return true;
+    }
+    return false;
+}

@@ -19,3 +19,6 @@ const ScSlot *sc_slots_find_around(const GPtrArray *slots, char *const *at);
 
 /* Returns whether a slot is at the place, around it or inside it. */
 bool sc_slots_fill_place(const GPtrArray *slots, char *const *at);
+
+/* Returns whether a slot sends the param, other than in a copy of the page's address. */
+bool sc_operation_sends(const ScOperation *operation, const char *param);

@@ -124,6 +124,8 @@ void sc_failure_fill(ScJson *result, const GError *error, const ScFailure *detai
     ScErrorCode code = sc_error_code(error);
     const Remedy *remedy = choose_remedy(code, details);
     g_autofree char *next = phrase_next(remedy, error, details);
+    g_autoptr(ScJson) choices =
+        sc_error_choices(error) ? sc_json_parse(sc_error_choices(error), -1, NULL) : NULL;
 
     sc_json_set_boolean(result, "ok", false);
     sc_json_set_string(result, "class", sc_class_name(sc_error_class(error)));
@@ -136,6 +138,7 @@ void sc_failure_fill(ScJson *result, const GError *error, const ScFailure *detai
         sc_json_set_boolean(result, "server", true);
     if (details->cooling)
         sc_json_set_boolean(result, "cooling", true);
+    sc_json_set(result, "choices", choices);
     sc_json_set_string(result, "next", next);
     set_next_call(result, remedy, details);
 }

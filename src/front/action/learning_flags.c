@@ -4,6 +4,7 @@
 #include "extract/pick.h"
 #include "extract/validate.h"
 #include "paging/pager.h"
+#include "proof/lead.h"
 
 const ScArgument sc_recipe_arguments[] = {
     {"extract", SC_ARGUMENT_TEXT, "PATH",
@@ -49,6 +50,9 @@ const ScArgument sc_guard_arguments[] = {
 const ScArgument sc_row_arguments[] = {
     {"want", SC_ARGUMENT_PAIRS, "NAME=VALUE",
      "a field to return, with the text that it has in one row of the first example's page"},
+    {"choose", SC_ARGUMENT_INTEGER, "N",
+     "take that one of the choices with which the same command failed", .minimum = 1,
+     .maximum = SC_MAX_CHOICES},
     {"where", SC_ARGUMENT_LIST, "FILTER",
      "filter the rows by an input: FIELD~{NAME} keeps those that contain it, FIELD={NAME} those "
      "that equal it, FIELD!=TEXT those that differ"},
@@ -197,6 +201,7 @@ ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **er
                 "--steps and --soft-from need --trigger; a capture has its own");
         return NULL;
     }
+    plan->choice = (int)sc_json_get_integer(arguments, "choose", 0);
     plan->site = g_strdup(sc_json_get_string(arguments, "site"));
     plan->name = g_strdup(sc_json_get_string(arguments, "op"));
     plan->description = g_strdup(sc_json_get_string(arguments, "description"));

@@ -3,7 +3,7 @@
 #include "extract/extract.h"
 #include "extract/pick.h"
 #include "extract/shape.h"
-#include "table/data.h"
+#include "proof/propose.h"
 #include "template/match.h"
 #include "template/trigger.h"
 
@@ -27,19 +27,16 @@ static bool page_takes_every_param(const ScOperation *op, const ScJson *argument
 /* Returns a recipe that finds the values of `row` in the answer, under the same names, or NULL. */
 static ScRecipe *recipe_reading(const ScJson *row, ScAnswer *answer)
 {
-    size_t count = sc_json_length(row);
-    g_autofree ScWant *wants = g_new(ScWant, count);
-
-    for (size_t i = 0; i < count; i++) {
-        wants[i] = (ScWant){sc_json_key_at(row, i), sc_json_string(sc_json_at(row, i))};
-        if (!wants[i].value || !*wants[i].value)
+    for (size_t i = 0; i < sc_json_length(row); i++) {
+        if (!sc_json_string(sc_json_at(row, i)) || !*sc_json_string(sc_json_at(row, i)))
             return NULL;
     }
 
-    g_autoptr(ScCandidate) candidate =
-        count ? sc_suggest_data_wanted(answer, wants, count, SC_WANT_ANY, NULL) : NULL;
+    g_auto(ScLoneVisit) lone = sc_lone_visit(answer, row);
+    g_autoptr(GPtrArray) tables =
+        sc_json_length(row) ? sc_propose_data(&lone.evidence, 1, NULL) : NULL;
 
-    return candidate ? sc_candidate_to_recipe(candidate) : NULL;
+    return tables ? sc_table_recipe(tables->pdata[0]) : NULL;
 }
 
 /* The fields read from a page were all text, and the operation's users rely on that. */

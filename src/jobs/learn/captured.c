@@ -1,8 +1,12 @@
 #include "learn/captured.h"
 
+#include "base/bytes.h"
 #include "base/clock.h"
+#include "base/text.h"
 #include "base/url.h"
 #include "classify/classify.h"
+#include "extract/pending.h"
+#include "html/document.h"
 #include "infer/candidates.h"
 
 static bool is_page_address(const ScCapture *capture, const char *url)
@@ -37,6 +41,44 @@ ScAnswer *sc_capture_answer(const ScCapture *capture, const ScExchange *exchange
     const ScExchange *last = exchange ? sc_capture_last_hop(capture, exchange) : NULL;
 
     return last && last->response && !last->body_missing ? sc_answer_new(last->response) : NULL;
+}
+
+const ScExchange *sc_capture_refreshing_page(const ScCapture *capture)
+{
+    const ScExchange *page = sc_capture_page(capture), *first = NULL;
+
+    for (int id = page ? page->id - 1 : 0; id > 0; id--) {
+        const ScExchange *exchange = sc_capture_find(capture, id);
+
+        if (exchange->kind != SC_RESOURCE_DOCUMENT || exchange->redirected_from)
+            continue;
+
+        g_autoptr(ScAnswer) answer = sc_capture_answer(capture, exchange);
+        gint64 delay_ms;
+        g_autofree char *address = answer ? sc_answer_refresh(answer, &delay_ms) : NULL;
+
+        if (!sc_text_equal(address, (first ? first : page)->request->url))
+            break;
+        first = exchange;
+    }
+    return first;
+}
+
+const char *sc_capture_guessed_charset(const ScCapture *capture, const ScAnswer *page)
+{
+    const ScResponse *response = sc_answer_response(page);
+    size_t length;
+    const char *body = sc_bytes_data(response->body, &length);
+
+    /* A browser guesses a legacy encoding for plain ASCII too, whose next page may well be UTF-8.
+     */
+    if (!capture->charset || g_utf8_validate_len(body, length, NULL))
+        return NULL;
+
+    g_autofree char *declared =
+        sc_html_charset(response->body, sc_headers_get(response->headers, "content-type"));
+
+    return declared ? NULL : capture->charset;
 }
 
 ScAnswer *sc_capture_drawn_page(const ScCapture *capture)

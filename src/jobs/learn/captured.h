@@ -12,6 +12,14 @@ const ScExchange *sc_capture_page(const ScCapture *capture);
  * not kept. `exchange` may be NULL. */
 ScAnswer *sc_capture_answer(const ScCapture *capture, const ScExchange *exchange);
 
+/* Returns the request for a page whose refresh led to the one that was showing at the end, or NULL.
+ */
+const ScExchange *sc_capture_refreshing_page(const ScCapture *capture);
+
+/* Returns the encoding in which the browser read `page`, its answer, if that declares none and is
+ * not UTF-8. Otherwise returns NULL. */
+const char *sc_capture_guessed_charset(const ScCapture *capture, const ScAnswer *page);
+
 /* Returns the page as the browser drew it, or NULL if no browser ran. */
 ScAnswer *sc_capture_drawn_page(const ScCapture *capture);
 

@@ -1,16 +1,14 @@
-/* Chooses the request that an operation sends, when the user wrote its recipe or it is a write. */
+/* Chooses the request that an operation sends, when the user wrote its recipe or it is a write. The
+ * recipe is theirs to keep, and they are told where it disagrees with the page. */
 #include "base/text.h"
+#include "learn/adopt.h"
 #include "learn/captured.h"
-#include "learn/teaching.h"
-#include "table/page.h"
+#include "learn/tables.h"
+#include "proof/compare.h"
+#include "proof/propose.h"
 #include "json/rows.h"
 
 #define MAX_REQUESTS_TRIED 12
-/* Rows in the server's HTML that are less like the drawn rows than this are placeholders, which a
- * script fills. */
-#define MIN_LIKENESS_TO_DRAWN 0.25
-/* Scripts rewrite some values, such as dates, in rows that are otherwise the same. */
-#define MAX_SHARE_KEPT_BY_A_CHANGE 0.5
 
 bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int request,
                               GError **error)
@@ -68,182 +66,156 @@ static bool adopt_written_recipe(ScTeaching *teaching, GError **error)
     return false;
 }
 
-/* Returns the share of the values in `rows` that the row in the same place of `others` has too. */
-static double share_in_place(const ScJson *rows, const ScJson *others)
+static ScTable *table_of(const ScRecipe *recipe, const ScEvidence *page)
 {
-    size_t values = 0, equal = 0;
+    ScTable *table = sc_table_new(SC_FORMAT_JSON, NULL);
 
-    for (size_t i = 0; i < sc_rows_count(rows); i++) {
-        const ScJson *row = sc_rows_at(rows, i), *other = sc_rows_at(others, i);
+    sc_recipe_free(table->recipe);
+    table->recipe = sc_recipe_copy(recipe);
+    g_ptr_array_set_size(table->recipe->html->fields, 0);
+    for (guint i = 0; i < recipe->html->fields->len; i++) {
+        const ScField *field = recipe->html->fields->pdata[i];
 
-        for (size_t j = 0; j < sc_json_length(row); j++, values++) {
-            g_autofree char *text = sc_json_to_text(sc_json_at(row, j));
-            g_autofree char *other_text =
-                sc_json_to_text(sc_json_get(other, sc_json_key_at(row, j)));
-
-            equal += sc_text_equal(text, other_text);
-        }
+        sc_table_add_column(table, field->name, field->spec);
     }
-    return values ? (double)equal / (double)values : 1;
+    sc_evidence_read(page, table);
+    return table;
 }
 
-static bool rows_agree(const ScJson *rows, const ScJson *others)
+static bool reads_its_own_rows(const ScTeaching *teaching, const ScTable *drawn)
 {
-    return sc_json_is(others, SC_JSON_ARRAY) && sc_json_length(rows) == sc_json_length(others) &&
-           share_in_place(rows, others) >= 1;
+    for (guint i = 0; i < teaching->run_count; i++) {
+        if (!sc_rows_stand_for(teaching->reading->data[i], sc_table_rows(drawn, i),
+                               teaching->plan->paging != NULL))
+            return false;
+    }
+    return true;
 }
 
-bool sc_teaching_steps_changed_rows(const ScTeaching *teaching, const ScRecipe *recipe)
+/* Selectors that fit only the drawn page need a browser for every call. A source that has exactly
+ * the same rows, as text, serves in their place. */
+static bool adopt_data_behind(ScTeaching *teaching, const ScTable *drawn)
 {
-    const ScCapture *capture = teaching->captures[0];
-    const ScExchange *page = sc_capture_page(capture);
-    /* A fragment, which the server never sees, can choose a tab as a click does. */
-    bool was_handled =
-        sc_json_length(sc_json_get(capture->trigger, "steps")) || strchr(capture->url, '#');
-
-    if (!was_handled || !page || page->step >= 0)
-        return false;
-
-    g_autoptr(ScAnswer) sent = sc_capture_answer(capture, page);
-    g_autoptr(ScAnswer) drawn = sc_capture_drawn_page(capture);
-
-    if (!sent || !drawn)
-        return false;
-
-    g_autoptr(ScJson) sent_rows = sc_extract_data(recipe, sent, NULL, NULL);
-    g_autoptr(ScJson) drawn_rows = sc_extract_data(recipe, drawn, NULL, NULL);
-
-    return sc_rows_count(drawn_rows) < sc_rows_count(sent_rows) ||
-           share_in_place(sent_rows, drawn_rows) <= MAX_SHARE_KEPT_BY_A_CHANGE;
-}
-
-/* Selectors that fit only the drawn page need a browser for every call. This looks for an answer
- * that holds exactly the same rows, and adopts it instead. */
-static bool adopt_data_behind(ScTeaching *teaching, const ScJson *drawn_rows)
-{
-    const ScJson *row = sc_json_at(drawn_rows, 0);
+    const ScJson *row = sc_rows_at(sc_table_rows(drawn, 0), 0);
 
     for (size_t i = 0; i < sc_json_length(row); i++) {
         if (!sc_json_string(sc_json_at(row, i)))
             return false;
     }
-    if (sc_json_length(row) != teaching->plan->recipe->html->fields->len)
+
+    g_autoptr(ScLoads) loads = sc_teaching_loads(teaching, row);
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+    g_autoptr(ScTable) shown = table_of(teaching->plan->recipe, &page->evidence);
+
+    if (sc_json_length(row) != drawn->columns->len || teaching->plan->recipe->pick ||
+        !sc_teaching_adopt_source(teaching, loads, shown, NULL))
         return false;
-
-    g_autoptr(ScSources) sources = sc_teaching_sources(teaching);
-    g_autoptr(GPtrArray) proposals = sc_propose_wanted(sources, row, false, NULL);
-
-    for (guint i = 0; proposals && i < proposals->len; i++) {
-        const ScProposal *proposal = proposals->pdata[i];
-        g_autoptr(ScReading) reading = proposal->source->kind != SC_SOURCE_DRAWN
-                                           ? sc_reading_of_proposal(teaching, proposal, NULL)
-                                           : NULL;
-
-        if (reading && rows_agree(drawn_rows, reading->data[0])) {
-            sc_teaching_adopt(teaching, g_steal_pointer(&reading));
-            sc_json_append_string(teaching->guesses,
-                                  "the page draws these rows from another answer, so the "
-                                  "operation reads that; --rendered keeps the selectors");
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Returns whether the adopted reading, of what the server sent, gives all that the browser drew. */
-static bool sent_rows_suffice(const ScTeaching *teaching, const ScJson *drawn_rows)
-{
-    const ScRecipe *recipe = teaching->plan->recipe;
-    const ScJson *rows = teaching->reading->data[0];
-
-    if (sc_reading_reads_sent_page(teaching->reading) &&
-        sc_teaching_steps_changed_rows(teaching, recipe))
-        return false;
-    /* Steps that load more pages leave more rows in the drawn page than any one answer has. */
-    if (teaching->plan->paging)
-        return true;
-
-    for (guint i = 0; i < recipe->html->fields->len; i++) {
-        const ScField *field = recipe->html->fields->pdata[i];
-
-        if (!sc_rows_having(rows, field->name) && sc_rows_having(drawn_rows, field->name))
-            return false;
-    }
-    return sc_rows_count(rows) > sc_rows_count(drawn_rows) ||
-           (sc_rows_count(rows) == sc_rows_count(drawn_rows) &&
-            sc_rows_likeness(rows, drawn_rows) >= MIN_LIKENESS_TO_DRAWN);
+    sc_json_append_string(teaching->guesses,
+                          "the page draws these rows from another answer, so the "
+                          "operation reads that; --rendered keeps the selectors");
+    return true;
 }
 
 /* The user wrote the selectors for the page as it looks. They are applied to what the server sends
  * if that gives the same rows, and otherwise to the drawn page. */
-static bool adopt_selectors(ScTeaching *teaching, GError **error)
+static bool adopt_selectors(ScTeaching *teaching, const ScLoads *loads, GError **error)
 {
     const ScRecipe *recipe = teaching->plan->recipe;
-    g_autoptr(ScAnswer) drawn = sc_capture_drawn_page(teaching->captures[0]);
-    g_autoptr(ScJson) drawn_rows = drawn ? sc_extract_data(recipe, drawn, NULL, NULL) : NULL;
-    const ScExchange *page = sc_capture_page(teaching->captures[0]);
+    g_autoptr(ScSource) page = sc_loads_were_drawn(loads) ? sc_loads_page(loads) : NULL;
+    g_autoptr(ScTable) drawn = page ? table_of(recipe, &page->evidence) : NULL;
 
-    if (!page || !sc_rows_count(drawn_rows))
+    if (!drawn || !sc_rows_count(sc_table_rows(drawn, 0)))
         return sc_teaching_adopt_recipe(teaching, recipe, 0, error);
-
-    if (sc_teaching_adopt_recipe(teaching, recipe, 0, NULL) &&
-        sent_rows_suffice(teaching, drawn_rows))
-        return true;
-    if (adopt_data_behind(teaching, drawn_rows))
+    if ((sc_teaching_adopt_recipe(teaching, recipe, 0, NULL) &&
+         reads_its_own_rows(teaching, drawn)) ||
+        adopt_data_behind(teaching, drawn))
         return true;
 
     g_autoptr(ScRecipe) rendered = sc_recipe_copy(recipe);
 
     rendered->rendered = true;
-    return sc_teaching_adopt_recipe(teaching, rendered, page->id, error);
+    return sc_teaching_adopt_recipe(teaching, rendered, page->exchange->id, error);
 }
 
 /* Fills in the fields of a recipe for which the user gave only the rows' selector. */
-static void suggest_fields(ScTeaching *teaching)
+static void suggest_fields(ScHtmlRecipe *recipe, const ScLoads *loads)
 {
-    ScHtmlRecipe *recipe = teaching->plan->recipe->html;
-    g_autoptr(ScSources) sources = sc_teaching_sources(teaching);
-    const ScDocument *page = sources->page ? sc_answer_document(sources->page, NULL) : NULL;
-    g_autoptr(ScCandidate) candidate =
-        page ? sc_suggest_page_fields(page, recipe->items, NULL) : NULL;
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+    g_autoptr(ScPages) pages =
+        page ? sc_pages_new(&page->evidence, recipe->hidden, NULL, NULL) : NULL;
+    g_autoptr(ScTable) table = pages ? sc_propose_columns(pages, recipe->items, NULL) : NULL;
 
-    for (guint i = 0; candidate && i < candidate->fields->len; i++) {
-        const ScCandidateField *field = candidate->fields->pdata[i];
-
-        sc_html_recipe_set_field(recipe, field->name, field->spec);
-    }
+    for (guint i = 0; table && i < table->columns->len; i++)
+        sc_html_recipe_set_field(recipe, sc_table_column(table, i)->name,
+                                 sc_table_column(table, i)->spec);
     if (!recipe->fields->len)
         sc_html_recipe_set_field(recipe, "text", "");
 }
 
-/* The user asked for this list and not for the drawn page, so its filter stays. */
-static void warn_of_refuted_filter(ScTeaching *teaching)
+static void compare_with_page(ScTeaching *teaching, const ScLoads *loads)
 {
-    g_autofree char *refutation = sc_teaching_refute_filter(teaching);
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+    g_autoptr(ScPages) pages = page ? sc_loads_pages(loads, page, NULL) : NULL;
+    bool is_drawn = sc_loads_were_drawn(loads);
+    g_autofree char *difference =
+        pages && (is_drawn || teaching->op->recipe->html)
+            ? sc_compare_with_page(pages, teaching->reading->data[0], teaching->op->recipe)
+            : NULL;
 
-    if (refutation)
-        sc_json_append_printf(teaching->warnings,
-                              "%s; for the page's own results, learn it with no recipe",
-                              refutation);
+    teaching->proof = is_drawn ? "browser" : "markup";
+    if (difference)
+        sc_json_append_printf(teaching->warnings, "the recipe disagrees with the page: %s",
+                              difference);
+}
+
+static bool adopt_users_recipe(ScTeaching *teaching, GError **error)
+{
+    const ScPlan *plan = teaching->plan;
+    const ScRecipe *recipe = plan->recipe;
+    g_autoptr(ScLoads) loads = sc_teaching_loads(teaching, NULL);
+    bool is_pinned = plan->match || plan->runs[0].request;
+
+    if (recipe->html && !recipe->html->fields->len)
+        suggest_fields(recipe->html, loads);
+    if (!(recipe->html && !recipe->html->within && !recipe->rendered && !is_pinned
+              ? adopt_selectors(teaching, loads, error)
+              : adopt_written_recipe(teaching, error)))
+        return false;
+    compare_with_page(teaching, loads);
+    return true;
+}
+
+/* The same rows for both examples leave a param unproven only if the pages showed the same too. */
+static bool check_rows_follow_pages(const ScTeaching *teaching, GError **error)
+{
+    if (teaching->run_count == 1 ||
+        !sc_rows_same(teaching->reading->data[0], teaching->reading->data[1]))
+        return true;
+
+    g_autoptr(ScLoads) loads = sc_teaching_loads(teaching, NULL);
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+    g_autoptr(ScPages) pages = page ? sc_loads_pages(loads, page, NULL) : NULL;
+    g_autoptr(GPtrArray) tables = pages ? sc_propose_unaided(pages, 1) : NULL;
+    const ScTable *shown = tables && tables->len ? tables->pdata[0] : NULL;
+
+    /* A record's few values may well be equal for two things. */
+    if (!shown || sc_rows_same(sc_table_rows(shown, 0), sc_table_rows(shown, 1)) ||
+        (shown->is_record && sc_json_length(teaching->plan->wants) &&
+         sc_rows_count(teaching->reading->data[0]) == 1))
+        return true;
+    sc_fail(error, SC_ERROR_INPUT,
+            "nothing was saved: the two examples' pages show different rows, and the recipe gives "
+            "the same for both");
+    return sc_advise(
+        error,
+        "name a value of a row that only the first example's page shows, with --want NAME=VALUE");
 }
 
 bool sc_teaching_choose(ScTeaching *teaching, GError **error)
 {
-    const ScPlan *plan = teaching->plan;
-    const ScRecipe *recipe = plan->recipe;
-    bool is_pinned = plan->match || plan->runs[0].request;
-
-    if (plan->write)
+    if (teaching->plan->write)
         return adopt_written_recipe(teaching, error);
-    if (!recipe)
-        return sc_teaching_find_rows(teaching, error);
-    if (recipe->html && !recipe->html->fields->len)
-        suggest_fields(teaching);
-    if (recipe->html && !recipe->rendered && !is_pinned)
-        return adopt_selectors(teaching, error);
-    if (!adopt_written_recipe(teaching, error))
-        return false;
-
-    warn_of_refuted_filter(teaching);
-    return true;
+    return (teaching->plan->recipe ? adopt_users_recipe(teaching, error)
+                                   : sc_teaching_find_rows(teaching, error)) &&
+           check_rows_follow_pages(teaching, error);
 }

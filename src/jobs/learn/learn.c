@@ -5,6 +5,7 @@
 #include "contract/echo.h"
 #include "extract/shape.h"
 #include "learn/address.h"
+#include "learn/choices.h"
 #include "learn/observe.h"
 #include "learn/one_result.h"
 #include "learn/prove_write.h"
@@ -24,6 +25,10 @@ static void teaching_clear(ScTeaching *teaching)
         sc_capture_free(teaching->captures[i]);
     sc_client_free(teaching->client);
     sc_site_free(teaching->site);
+    g_free(teaching->why_drawn);
+    g_free(teaching->nonsense_capture);
+    sc_json_unref(teaching->choices);
+    sc_json_unref(teaching->held_out);
     sc_json_unref(teaching->first_page);
     sc_json_unref(teaching->alternatives);
     sc_json_unref(teaching->guesses);
@@ -156,6 +161,8 @@ static void complete_operation(ScTeaching *teaching)
         op->success = g_strdup(plan->success);
     }
     take_confirms(op->trigger, teaching->captures[0]);
+    g_free(op->proof);
+    op->proof = g_strdup(teaching->proof);
     op->made_by_agent = teaching->runtime->for_agent;
     op->obeys_robots =
         plan->page_recipe || (teaching->earlier_requests[0] && teaching->previous->obeys_robots);
@@ -228,8 +235,7 @@ static bool finish_read(ScTeaching *teaching, GError **error)
     require_fields(teaching);
     sc_json_unref(teaching->op->recipe->shape);
     teaching->op->recipe->shape = record_answers(teaching, sc_shape_learn, sc_shape_merge);
-    return (!plan->tests || sc_teaching_test(teaching, error)) &&
-           sc_teaching_check_single_results(teaching, error);
+    return !plan->tests || sc_teaching_test(teaching, error);
 }
 
 static ScRedactor *teaching_redactor(const ScTeaching *teaching)
@@ -281,7 +287,7 @@ static ScJson *make_profile(const ScTeaching *teaching)
                                 teaching->plan->runs[1].examples, reading->data[1]);
     if (teaching->has_stand_ins && !teaching->op->unproven_params)
         sc_echo_record_stand_ins(profile);
-    if (sc_teaching_saw_single_results(teaching))
+    if (teaching->saw_single_results)
         sc_one_result_record(profile, teaching->op->recipe,
                              reading->answers[sc_reading_fullest_run(reading)]);
     return profile;
@@ -315,6 +321,8 @@ static bool teach(ScTeaching *teaching, GError **error)
         sc_trigger_add_holes(plan->trigger, plan->runs[0].examples);
     teaching->ran_page = !runs_were_kept;
     teaching->store = sc_runtime_store(teaching->runtime, error);
+    if (teaching->store && plan->choice && !runs_were_kept)
+        runs_were_kept = sc_choices_recall(teaching->store, plan, &teaching->nonsense_capture);
     if (!teaching->store || !load_installed_site(teaching, error) ||
         !sc_teaching_recall(teaching, error) || !open_client(teaching, error) ||
         !sc_teaching_run(teaching, error) || !complete_import(teaching, error) ||
@@ -365,6 +373,11 @@ ScJson *sc_teach(ScRuntime *runtime, ScPlan *plan, GError **error)
     for (guint i = 0; i < SC_MAX_RUNS && teaching.captures[i]; i++)
         sc_secrets_add_tokens(redactor, teaching.captures[i], plan->runs[i].examples);
     if (!taught) {
+        g_autoptr(ScJson) choices =
+            teaching.choices ? sc_redact_json_to_labels(redactor, teaching.choices) : NULL;
+        g_autofree char *text = choices ? sc_json_to_string(choices) : NULL;
+
+        sc_error_offer_choices(error, text);
         advise_sign_in(&teaching, error);
         if (plan->write)
             sc_teaching_explain_write_failure(&teaching, error);

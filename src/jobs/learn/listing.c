@@ -7,9 +7,9 @@
 #include "extract/extract.h"
 #include "extract/outline.h"
 #include "learn/captured.h"
+#include "learn/outline.h"
 #include "learn/secrets.h"
 #include "paging/pages.h"
-#include "table/page.h"
 #include "json/rows.h"
 
 #define MAX_LISTED 15
@@ -58,7 +58,7 @@ static ScJson *outline_of(ScAnswer *answer)
     if (!document)
         return NULL;
 
-    ScJson *outline = sc_suggest_page_outline(document);
+    ScJson *outline = sc_outline_page(answer);
     const ScJson *embedded = sc_answer_embedded(answer);
 
     for (size_t i = 0; i < sc_json_length(embedded); i++) {

@@ -2,18 +2,17 @@
 #include "base/text.h"
 #include "extract/no_results.h"
 #include "learn/teaching.h"
-#include "spec/site.h"
-#include "table/page.h"
+#include "proof/nothing.h"
 #include "template/role.h"
 #include "json/rows.h"
 
 static void learn_empty_marker(ScHtmlRecipe *recipe, ScAnswer *with_rows, ScAnswer *without_rows)
 {
-    const ScDocument *full = sc_answer_document(with_rows, NULL);
-    const ScDocument *empty = sc_answer_document(without_rows, NULL);
+    const ScDocument *full = sc_answer_page(with_rows, recipe, NULL);
+    const ScDocument *empty = sc_answer_page(without_rows, recipe, NULL);
 
     if (full && empty && !recipe->empty && sc_answer_response(without_rows)->status < 300)
-        recipe->empty = sc_suggest_empty_marker(full, empty, recipe->items);
+        recipe->empty = sc_nothing_marker(full, empty, recipe->items, SC_NONSENSE);
 }
 
 /* Tells "no results" from "no such thing": a call for a missing user must fail, and not answer [].
@@ -27,8 +26,10 @@ static bool says_no_results(const ScTeaching *teaching, const ScProbe *probe, co
 
     if (class != SC_CLASS_OK && class != SC_CLASS_DRIFT && class != SC_CLASS_INPUT)
         return false;
-    return !complains || (sc_reading_is_search(teaching->reading) &&
-                          !sc_param_is_in_path(teaching->op, probe->param));
+    return !complains ||
+           (sc_reading_echoes(teaching->reading, probe->param) &&
+            sc_rows_count(teaching->reading->data[sc_reading_fullest_run(teaching->reading)]) > 1 &&
+            !sc_param_is_in_path(teaching->op, probe->param));
 }
 
 static void learn_no_results(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
@@ -54,10 +55,10 @@ static bool learn_notice(ScTeaching *teaching, const ScTrial *trial)
 {
     ScRecipe *recipe = teaching->op->recipe;
     ScAnswer *const *answers = teaching->reading->answers;
-    const ScDocument *full = recipe->html ? sc_answer_document(answers[0], NULL) : NULL;
-    const ScDocument *empty = full ? sc_answer_document(trial->answer, NULL) : NULL;
+    const ScDocument *full = recipe->html ? sc_answer_page(answers[0], recipe->html, NULL) : NULL;
+    const ScDocument *empty = full ? sc_answer_page(trial->answer, recipe->html, NULL) : NULL;
     g_autofree char *notice =
-        empty ? sc_suggest_empty_notice(full, empty, recipe->html->items) : NULL;
+        empty ? sc_nothing_marker(full, empty, recipe->html->items, SC_NONSENSE) : NULL;
 
     if (!notice)
         return false;
@@ -81,9 +82,7 @@ static bool lacks_rows(const ScReading *reading, const ScJson *data)
  * another param, such as a sort order, may well give the same rows as nonsense does. */
 static void note_stand_ins(ScTeaching *teaching, const ScProbe *probe, size_t rows)
 {
-    const ScParam *param = sc_operation_find_param(teaching->op, probe->param);
-
-    teaching->has_stand_ins = sc_param_role(teaching->op, param) == SC_ROLE_SEARCH;
+    teaching->has_stand_ins = sc_reading_echoes(teaching->reading, probe->param);
     sc_json_append_printf(
         teaching->warnings, "a nonsense \"%s\" gave %zu rows, so %s", probe->param, rows,
         teaching->has_stand_ins ? "a call whose rows lack its words is compared with nonsense, and "

@@ -2,7 +2,6 @@
 
 #include "html/document.h"
 #include "html/field.h"
-#include "learn/propose.h"
 
 #define SINGLE_FIELDS "singleFields"
 
@@ -46,7 +45,7 @@ void sc_one_result_record(ScJson *profile, const ScRecipe *recipe, ScAnswer *pag
 }
 
 bool sc_one_result_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer *page,
-                         const ScJson *arguments, GError **error)
+                         GError **error)
 {
     const ScJson *single = sc_json_get(profile, SINGLE_FIELDS);
     const ScNode *row = single ? only_row(recipe, page) : NULL;
@@ -58,7 +57,7 @@ bool sc_one_result_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer
         repeating += sc_json_get_boolean(single, field->name) && count_matches(field, row) > 1;
     }
     /* One field may repeat in a true record too, as the authors of a book do. */
-    if (!repeating || (repeating == 1 && sc_page_count_results(page, arguments) <= 1))
+    if (repeating < MIN(2, sc_json_length(single)) || !repeating)
         return true;
 
     sc_fail(error, SC_ERROR_INPUT,

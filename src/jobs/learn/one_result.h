@@ -11,7 +11,7 @@
 /* Adds to an operation's profile the fields of the HTML recipe that have one match in `page`. */
 void sc_one_result_record(ScJson *profile, const ScRecipe *recipe, ScAnswer *page);
 
-/* Fails with SC_ERROR_INPUT if the recipe reads one row where `page`, the answer for `arguments`,
+/* Fails with SC_ERROR_INPUT if the recipe reads one row where `page`
  * has several results. A profile without that record passes. */
 bool sc_one_result_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer *page,
-                         const ScJson *arguments, GError **error);
+                         GError **error);

@@ -1,8 +1,9 @@
-/* Sketches a page in a few lines, for someone about to write a recipe or steps for it. */
+#include "learn/outline.h"
+
 #include "base/text.h"
 #include "html/selector.h"
 #include "paging/next_link.h"
-#include "table/page.h"
+#include "proof/propose.h"
 
 #define MAX_LISTS 3
 #define MAX_HEADINGS 6
@@ -23,25 +24,23 @@ static void add_headings(ScJson *list, const ScNode *root)
     }
 }
 
-static void add_lists(ScJson *list, const ScDocument *document)
+static void add_lists(ScJson *list, ScAnswer *page)
 {
-    g_autoptr(GPtrArray) candidates = sc_suggest_page_rows(document, NULL, MAX_LISTS);
+    g_autoptr(GPtrArray) tables = sc_propose_lists(page, MAX_LISTS);
 
-    for (guint i = 0; i < candidates->len; i++) {
-        const ScCandidate *candidate = candidates->pdata[i];
+    for (guint i = 0; i < tables->len; i++) {
+        const ScTable *table = tables->pdata[i];
+        g_autoptr(ScJson) described = sc_table_to_json(table);
         ScJson *entry = sc_json_append_object(list);
 
-        sc_json_set_string(entry, "items", candidate->items);
-        sc_json_set_integer(entry, "count", candidate->count);
-        sc_json_set_string(entry, "sample", candidate->sample);
+        sc_json_merge_keys(entry, described,
+                           (const char *const[]){"items", "count", "sample", NULL});
 
         ScJson *fields = sc_json_set_object(entry, "fields");
 
-        for (guint k = 0; k < candidate->fields->len; k++) {
-            const ScCandidateField *field = candidate->fields->pdata[k];
-
-            sc_json_set_string(fields, field->name, field->spec);
-        }
+        for (guint k = 0; k < table->columns->len; k++)
+            sc_json_set_string(fields, sc_table_column(table, k)->name,
+                               sc_table_column(table, k)->spec);
     }
 }
 
@@ -65,8 +64,9 @@ static void add_forms(ScJson *list, const ScNode *root)
     }
 }
 
-ScJson *sc_suggest_page_outline(const ScDocument *document)
+ScJson *sc_outline_page(ScAnswer *page)
 {
+    const ScDocument *document = sc_answer_document(page, NULL);
     const ScNode *root = sc_document_visible(document);
     g_autofree char *title = sc_document_title(document);
     g_autoptr(ScNextLink) next = sc_suggest_next_link(document);
@@ -74,7 +74,7 @@ ScJson *sc_suggest_page_outline(const ScDocument *document)
 
     sc_json_set_string(outline, "title", title);
     add_headings(sc_json_set_array(outline, "headings"), root);
-    add_lists(sc_json_set_array(outline, "lists"), document);
+    add_lists(sc_json_set_array(outline, "lists"), page);
     add_forms(sc_json_set_array(outline, "forms"), root);
     sc_json_set_string(outline, "next", next ? next->url : NULL);
     return outline;

@@ -22,6 +22,7 @@ typedef struct {
     /* With neither a recipe nor wanted values, the best candidate is taken. */
     ScRecipe *recipe;
     ScJson *wants; /* an object: field name -> a value seen in one row */
+    int choice;    /* which of the choices to take, from 1; or 0 */
     char **where;
     ScPaging *paging;
     char *success;

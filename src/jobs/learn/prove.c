@@ -5,7 +5,7 @@
 #include "extract/where.h"
 #include "learn/captured.h"
 #include "learn/teaching.h"
-#include "template/place.h"
+#include "template/slots.h"
 #include "template/trigger.h"
 #include "json/rows.h"
 
@@ -111,19 +111,9 @@ static bool replay_run(ScTeaching *teaching, guint run, int tier, GError **error
     if (!data || !check_replay(reading, run, data, error))
         return false;
 
+    teaching->is_live = !sc_rows_same(reading->data[run], data);
     warn_of_difference(teaching, reading->data[run], data);
     return true;
-}
-
-static bool has_own_slot(const ScOperation *op, const char *param)
-{
-    for (guint i = 0; i < op->slots->len; i++) {
-        const ScSlot *slot = op->slots->pdata[i];
-
-        if (sc_text_equal(slot->name, param) && !sc_place_is_echo(slot->at))
-            return true;
-    }
-    return false;
 }
 
 static bool is_sent_in_cookie(const ScTeaching *teaching, const char *param)
@@ -148,7 +138,8 @@ static bool replay_at(ScTeaching *teaching, int tier, GError **error)
     for (guint i = 0; i < op->params->len && teaching->run_count > 1; i++) {
         const char *param = ((const ScParam *)op->params->pdata[i])->name;
 
-        needs_both = needs_both || !has_own_slot(op, param) || is_sent_in_cookie(teaching, param);
+        needs_both =
+            needs_both || !sc_operation_sends(op, param) || is_sent_in_cookie(teaching, param);
     }
     if (!replay_run(teaching, run, tier, error) ||
         (needs_both && !replay_run(teaching, 1 - run, tier, error)))
@@ -249,7 +240,10 @@ static bool find_tier(ScTeaching *teaching, GError **error)
     g_autoptr(GError) failure = NULL;
 
     if (teaching->op->recipe->rendered)
-        return needs_trigger(teaching, "the rows exist only in the page as it is drawn", error);
+        return needs_trigger(teaching,
+                             teaching->why_drawn ? teaching->why_drawn
+                                                 : "the rows exist only in the page as it is drawn",
+                             error);
     if (replay_at(teaching, SC_TIER_HTTP, &failure))
         return true;
     if (sc_trial_was_prevented(failure))
@@ -271,6 +265,32 @@ static bool find_tier(ScTeaching *teaching, GError **error)
     g_autofree char *why = explain_failed_replay(teaching->reading->learned, failure);
 
     return needs_trigger(teaching, why, error);
+}
+
+/* The page's requests for the held-out values were the template's. Its rows have to be the replay's
+ * too, unless they change from one moment to the next. */
+static bool check_held_out_rows(ScTeaching *teaching, GError **error)
+{
+    for (size_t i = 0; i < sc_json_length(teaching->held_out) && !teaching->is_live &&
+                       teaching->op->min_tier < SC_TIER_TRIGGER;
+         i++) {
+        const ScJson *arguments = sc_json_get(sc_json_at(teaching->held_out, i), "arguments");
+        const ScJson *rows = sc_json_get(sc_json_at(teaching->held_out, i), "rows");
+        g_autoptr(ScTrial) trial =
+            sc_rows_count(rows) ? sc_teaching_try(teaching, arguments, NULL) : NULL;
+        const ScJson *replayed = sc_trial_data(trial, NULL);
+
+        if (!trial || sc_verdict_is_obstacle(trial->verdict) ||
+            sc_rows_likeness(rows, replayed) >= MIN_REPLAY_LIKENESS)
+            continue;
+
+        g_autofree char *values = sc_json_to_string(arguments);
+        g_autofree char *why =
+            g_strdup_printf("for %s, the replay gave other rows than the page got", values);
+
+        return needs_trigger(teaching, why, error);
+    }
+    return true;
 }
 
 static bool gives_first_rows(const ScTeaching *teaching, const ScTrial *trial)
@@ -335,7 +355,7 @@ bool sc_teaching_prove(ScTeaching *teaching, GError **error)
     g_autoptr(GPtrArray) probes = sc_learn_probes(&reading->lesson, reading->learned);
 
     sc_context_progress(teaching->runtime->context, "replaying the request");
-    if (!find_tier(teaching, error))
+    if (!find_tier(teaching, error) || !check_held_out_rows(teaching, error))
         return false;
 
     if (teaching->run_count > 1)

@@ -1,14 +1,10 @@
 /* A reading pairs a learned request with a recipe, and holds what the recipe reads in each run. */
 #include "base/clock.h"
-#include "base/regex.h"
+#include "base/names.h"
 #include "learn/captured.h"
 #include "learn/teaching.h"
-#include "template/place.h"
+#include "proof/hold_out.h"
 #include "json/rows.h"
-
-/* This is narrower than the names of SC_ROLE_SEARCH. For a `name` or a `title`, a 404 means that
- * there is no such thing, and one record is a fitting answer. */
-#define SEARCH_NAME "(?i)^_?(q|s|k|kw)$|query|search|term|keyword"
 
 void sc_reading_free(ScReading *reading)
 {
@@ -36,27 +32,12 @@ void sc_teaching_adopt(ScTeaching *teaching, ScReading *reading)
     teaching->op = reading->learned->operation;
 }
 
-bool sc_reading_is_search(const ScReading *reading)
+bool sc_reading_echoes(const ScReading *reading, const char *param)
 {
-    const ScOperation *op = reading->learned->operation;
+    guint run = sc_reading_fullest_run(reading);
 
-    for (guint i = 0; i < op->slots->len; i++) {
-        const ScSlot *slot = op->slots->pdata[i];
-        g_autofree char *key = sc_place_name(slot->at);
-
-        if (slot->source == SC_SLOT_PARAM &&
-            (sc_regex_occurs(SEARCH_NAME, key, -1) || sc_regex_occurs(SEARCH_NAME, slot->name, -1)))
-            return true;
-    }
-    return false;
-}
-
-bool sc_reading_reads_sent_page(const ScReading *reading)
-{
-    const ScRecipe *recipe = reading->learned->operation->recipe;
-
-    return recipe->html && !recipe->rendered && !recipe->where &&
-           reading->learned->requests[0] == sc_capture_page(reading->lesson.runs[0].capture);
+    return sc_rows_echo(reading->data[run],
+                        sc_json_get_string(reading->lesson.runs[run].examples, param));
 }
 
 static ScLesson make_lesson(const ScTeaching *teaching, const ScRecipe *recipe,
@@ -111,8 +92,10 @@ static bool read_run(ScReading *reading, guint index, GError **error)
         !check_answer_kept(capture, request, error))
         return false;
 
-    ScAnswer *answer =
-        recipe->rendered ? sc_capture_drawn_page(capture) : sc_capture_answer(capture, request);
+    ScAnswer *answer = recipe->rendered ? sc_capture_drawn_page(capture)
+                                        : sc_capture_answer(capture, recipe->follows_refresh
+                                                                         ? sc_capture_page(capture)
+                                                                         : request);
 
     reading->answers[index] = answer;
     if (!answer)
@@ -152,8 +135,11 @@ ScReading *sc_reading_new(const ScTeaching *teaching, const ScRecipe *recipe,
     if (plan->where) {
         if (!reading->recipe)
             reading->recipe = sc_recipe_new();
-        g_strfreev(reading->recipe->where);
-        reading->recipe->where = g_strdupv(plan->where);
+        /* The user's filters take the place of one that was found by an argument. */
+        if (reading->recipe->where && strchr(*reading->recipe->where, '{'))
+            g_clear_pointer(&reading->recipe->where, g_strfreev);
+        for (char **filter = plan->where; *filter; filter++)
+            sc_strv_add(&reading->recipe->where, *filter);
     }
     reading->lesson = make_lesson(teaching, reading->recipe, requests);
     reading->learned = sc_learn(&reading->lesson, error);

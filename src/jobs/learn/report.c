@@ -5,38 +5,13 @@
 #include "learn/captured.h"
 #include "learn/learn.h"
 #include "learn/teaching.h"
+#include "proof/lead.h"
 #include "spec/site.h"
 #include "store/sites.h"
 #include "json/rows.h"
 
 #define SAMPLE_ROWS 3
 #define RUNNER_UP_CHARACTERS 80
-#define MAX_PREVIEW_CHARACTERS 300 /* of one text */
-#define MAX_PREVIEW_ITEMS 20       /* of one list or object */
-
-static ScJson *shortened(const ScJson *value)
-{
-    if (sc_json_string(value)) {
-        g_autofree char *text = sc_text_shorten(sc_json_string(value), -1, MAX_PREVIEW_CHARACTERS);
-
-        return sc_json_new_string(text);
-    }
-    if (!sc_json_is_container(value))
-        return sc_json_copy(value);
-
-    bool is_list = sc_json_is(value, SC_JSON_ARRAY);
-    ScJson *copy = is_list ? sc_json_new_array() : sc_json_new_object();
-
-    for (size_t i = 0; i < MIN(sc_json_length(value), MAX_PREVIEW_ITEMS); i++) {
-        g_autoptr(ScJson) item = shortened(sc_json_at(value, i));
-
-        if (is_list)
-            sc_json_append(copy, item);
-        else
-            sc_json_set(copy, sc_json_key_at(value, i), item);
-    }
-    return copy;
-}
 
 static void report_rows(ScJson *report, const ScTeaching *teaching)
 {
@@ -44,7 +19,7 @@ static void report_rows(ScJson *report, const ScTeaching *teaching)
     const ScJson *data = teaching->first_page ? teaching->first_page
                                               : reading->data[sc_reading_fullest_run(reading)];
     g_autoptr(ScJson) head = sc_rows_head(data, SAMPLE_ROWS);
-    g_autoptr(ScJson) sample = shortened(head);
+    g_autoptr(ScJson) sample = sc_preview_of(head);
     ScJson *preview = sc_json_set_object(report, "preview");
 
     sc_json_set_integer(preview, "count", (gint64)sc_rows_count(data));
@@ -62,10 +37,11 @@ static void report_rows(ScJson *report, const ScTeaching *teaching)
 
 static void report_operation(ScJson *report, const ScTeaching *teaching)
 {
-    static const char *const operation_keys[] = {"match",   "paging",          "unproven",
-                                                 "success", "learnedLoggedIn", NULL};
-    static const char *const recipe_keys[] = {"format",   "extract", "pick",     "html",
-                                              "embedded", "where",   "rendered", NULL};
+    static const char *const operation_keys[] = {"match",           "paging", "unproven", "success",
+                                                 "learnedLoggedIn", "proof",  NULL};
+    static const char *const recipe_keys[] = {"format",   "extract",        "pick",     "html",
+                                              "embedded", "where",          "rendered", "charset",
+                                              "until",    "followsRefresh", NULL};
     const ScOperation *op = teaching->op;
     g_autoptr(ScJson) stored = sc_operation_to_json(op);
     g_autofree char *line = sc_request_line(op->request);

@@ -127,7 +127,7 @@ bool sc_teaching_recall(ScTeaching *teaching, GError **error)
 {
     ScPlan *plan = teaching->plan;
 
-    if (plan->runs[0].capture && teaching->previous) {
+    if (plan->runs[0].capture && teaching->previous && !teaching->ran_page) {
         g_autoptr(ScJson) record =
             sc_facts_get(teaching->store, SC_FACT_LEARNING, plan->site, plan->name, error);
 

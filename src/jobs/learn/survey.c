@@ -6,14 +6,13 @@
 #include "learn/observe.h"
 #include "learn/plan.h"
 #include "paging/next_link.h"
-#include "table/page.h"
+#include "proof/propose.h"
 #include "view/readable.h"
 
 #define FIELD_SAMPLE_CHARACTERS 60
 
-static ScJson *survey_document(const ScDocument *document, const char *url, guint limit)
+static ScJson *survey_document(const ScDocument *document, const GPtrArray *ranked, const char *url)
 {
-    g_autoptr(GPtrArray) ranked = sc_suggest_page_rows(document, NULL, limit);
     g_autoptr(ScNextLink) next = sc_suggest_next_link(document);
     ScJson *survey = sc_json_new_object();
 
@@ -22,7 +21,7 @@ static ScJson *survey_document(const ScDocument *document, const char *url, guin
     ScJson *candidates = sc_json_set_array(survey, "candidates");
 
     for (guint i = 0; i < ranked->len; i++) {
-        g_autoptr(ScJson) candidate = sc_candidate_to_json(ranked->pdata[i]);
+        g_autoptr(ScJson) candidate = sc_table_to_json(ranked->pdata[i]);
 
         sc_json_append(candidates, candidate);
     }
@@ -47,7 +46,9 @@ static ScJson *survey_capture(const ScCapture *capture, guint limit, GError **er
 
     const ScDocument *document = sc_answer_document(page ? page : sent, error);
 
-    return document ? survey_document(document, capture->url, limit) : NULL;
+    g_autoptr(GPtrArray) lists = document ? sc_propose_lists(page ? page : sent, limit) : NULL;
+
+    return lists ? survey_document(document, lists, capture->url) : NULL;
 }
 
 ScJson *sc_survey_page(ScRuntime *runtime, const char *site_name, const char *url, guint limit,

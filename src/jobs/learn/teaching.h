@@ -3,7 +3,6 @@
 
 #include "infer/probes.h"
 #include "learn/plan.h"
-#include "learn/propose.h"
 #include "learn/trial.h"
 
 /* A request learned together with a way to read its answer. */
@@ -30,8 +29,15 @@ typedef struct {
     bool ran_page; /* the captures were made now, from the plan's trigger */
 
     ScReading *reading;
-    ScOperation *op;  /* borrowed from the reading */
-    bool rows_unsure; /* we chose a search's rows from a page that plainly lists none */
+    ScOperation *op;   /* borrowed from the reading */
+    const char *proof; /* "browser" or "markup"; NULL for a write */
+    char *why_drawn;   /* what kept the rows from being read in an answer; or NULL */
+    ScJson *choices;   /* if learning ended in a question; or NULL */
+    ScJson *held_out;  /* [{arguments, rows}]: what the page got for held-out values; or NULL */
+    const ScCapture *nonsense; /* while the rows are chosen; or NULL */
+    char *nonsense_capture;    /* its id, if it is kept */
+    bool saw_single_results;   /* we read a page as one record, where it may have had one result */
+    bool is_live;              /* a replay gave other rows than its run did */
     bool nonsense_found_nothing;
     bool has_stand_ins; /* the search answers nonsense with rows */
     bool found_paging;  /* it has paging that the user did not ask for */
@@ -80,10 +86,6 @@ bool sc_teaching_check_inputs(ScTeaching *teaching, GError **error);
 /* Calls the operation with the plan's test arguments, and sets `test`. Fails if the call does. */
 bool sc_teaching_test(ScTeaching *teaching, GError **error);
 
-/* If every example of a search had one result, searches for parts of the first. Fails if such a
- * page lists several results and the recipe reads one. */
-bool sc_teaching_check_single_results(ScTeaching *teaching, GError **error);
-
 /* Returns the value of SC_FACT_LEARNING, from which a later sc_teaching_recall() restores the
  * runs. */
 ScJson *sc_teaching_record(const ScTeaching *teaching);
@@ -93,19 +95,10 @@ ScJson *sc_teaching_report(const ScTeaching *teaching, const ScRedactor *redacto
 
 /* What the stages share. */
 
-/* Tests the filter that the adopted reading guessed, if any, against the page's own search. Returns
- * a sentence on how they differ, or NULL if they were not seen to. */
-char *sc_teaching_refute_filter(const ScTeaching *teaching);
-
-/* Returns the sources of the first run. */
-ScSources *sc_teaching_sources(const ScTeaching *teaching);
-
 /* Learns from the requests with those ids (0 to let the learner choose), and applies `recipe`,
  * which may be NULL, to the captured answers. Fails if either cannot be done. */
 ScReading *sc_reading_new(const ScTeaching *teaching, const ScRecipe *recipe,
                           const int requests[SC_MAX_RUNS], GError **error);
-ScReading *sc_reading_of_proposal(const ScTeaching *teaching, const ScProposal *proposal,
-                                  GError **error);
 void sc_reading_free(ScReading *reading);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScReading, sc_reading_free)
 
@@ -117,18 +110,8 @@ void sc_teaching_adopt(ScTeaching *teaching, ScReading *reading);
 bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int request,
                               GError **error);
 
-/* Returns whether a param, or the key that it is sent under, is named like a search's words. */
-bool sc_reading_is_search(const ScReading *reading);
-
-/* Returns whether the rows come, unfiltered, from the HTML that the server sent as the page. */
-bool sc_reading_reads_sent_page(const ScReading *reading);
-
-/* Returns whether we chose a search's rows ourselves, from pages that had one result at most. */
-bool sc_teaching_saw_single_results(const ScTeaching *teaching);
-
-/* Returns whether the steps changed the rows that an HTML recipe reads in the first run's page, as
- * a tab or a sort order does. The server's HTML then no longer stands for what the user saw. */
-bool sc_teaching_steps_changed_rows(const ScTeaching *teaching, const ScRecipe *recipe);
+/* Returns whether the rows show the param's examples, as a search's results do. */
+bool sc_reading_echoes(const ScReading *reading, const char *param);
 
 /* Returns the first run that has rows, or 0 if none has. */
 guint sc_reading_fullest_run(const ScReading *reading);

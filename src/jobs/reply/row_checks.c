@@ -36,8 +36,7 @@ static void check_all_results_read(const ScInquiry *inquiry)
 {
     GError *error = NULL;
 
-    if (!sc_one_result_check(inquiry->profile, inquiry->op->recipe, inquiry->reply->answer,
-                             inquiry->arguments, &error))
+    if (!sc_one_result_check(inquiry->profile, inquiry->op->recipe, inquiry->reply->answer, &error))
         sc_reply_fail(inquiry->reply, error);
 }
 

@@ -1,7 +1,7 @@
 #include "article/article.h"
 
+#include "proof/layouts.h"
 #include "support.h"
-#include "table/layouts.h"
 
 static void check(const char *html, bool as_markdown, const char *expected)
 {

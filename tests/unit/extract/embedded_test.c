@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "extract/extract.h"
 #include "extract/literal.h"
-#include "table/data.h"
+#include "proof/propose.h"
 #include "json/path.h"
 
 static void test_literals(void)
@@ -138,13 +138,17 @@ static void assert_title_is_read(const char *path, const char *title)
 {
     g_autoptr(GBytes) page = test_read_file(path);
     g_autoptr(ScAnswer) answer = sc_answer_new_page(page, "https://cook.test/");
-    const ScWant want = {"title", title};
-    g_autoptr(ScCandidate) found = sc_suggest_data_wanted(answer, &want, 1, SC_WANT_ANY, NULL);
-    g_autoptr(ScRecipe) recipe = sc_candidate_to_recipe(found);
+    g_autoptr(ScJson) wants = sc_json_new_object();
+
+    sc_json_set_string(wants, "title", title);
+
+    g_auto(ScLoneVisit) lone = sc_lone_visit(answer, wants);
+    g_autoptr(GPtrArray) tables = sc_propose_data(&lone.evidence, 1, NULL);
+    g_autoptr(ScRecipe) recipe = sc_table_recipe(tables->pdata[0]);
     g_autoptr(ScJson) data = sc_extract_data(recipe, answer, NULL, NULL);
     g_autofree char *read = g_strdup(sc_json_get_string(data, "title"));
 
-    g_test_message("%s %s", found->source, found->items);
+    g_test_message("%s %s", path, recipe->extract);
     g_assert_nonnull(read);
     g_assert_cmpstr(g_strstrip(read), ==, title);
 }

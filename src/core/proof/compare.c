@@ -1,0 +1,105 @@
+#include "proof/compare.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "proof/exact.h"
+#include "proof/places.h"
+#include "proof/propose.h"
+#include "json/rows.h"
+
+#define MAX_VALUES_SOUGHT 3
+#define MAX_ROWS_SOUGHT 3
+#define MIN_WINDOW_ROWS 5
+
+/* Returns those of the row's texts that the page shows as a whole, by their names. */
+static ScJson *shown_values(const ScLayout *layout, const ScTextIndex *index, const ScJson *row)
+{
+    ScJson *values = sc_json_new_object();
+
+    for (size_t i = 0; sc_json_key_at(row, i) && sc_json_length(values) < MAX_VALUES_SOUGHT; i++) {
+        const char *text = sc_json_string(sc_json_at(row, i));
+        g_autoptr(GArray) hits = text ? sc_text_index_find(index, text, true) : NULL;
+
+        if (hits && hits->len && sc_hit_at(hits, 0)->is_exact &&
+            sc_hit_at(hits, 0)->node > layout->body)
+            sc_json_set_string(values, sc_json_key_at(row, i), text);
+    }
+    return values;
+}
+
+static char *first_difference(const ScJson *rows, const ScJson *shown, const ScJson *names)
+{
+    if (sc_rows_count(rows) != sc_rows_count(shown))
+        return g_strdup_printf("it reads %zu rows, and the page shows %zu", sc_rows_count(rows),
+                               sc_rows_count(shown));
+
+    for (size_t i = 0; i < sc_rows_count(rows); i++) {
+        for (size_t k = 0; k < sc_json_length(names); k++) {
+            g_autofree char *read = sc_cell_text(sc_rows_at(rows, i), sc_json_key_at(names, k));
+            g_autofree char *seen = sc_cell_text(sc_rows_at(shown, i), sc_json_key_at(names, k));
+            g_autofree char *own = sc_text_shorten(read ? read : "", -1, SC_MAX_QUOTE_CHARACTERS);
+            g_autofree char *other = sc_text_shorten(seen ? seen : "", -1, SC_MAX_QUOTE_CHARACTERS);
+
+            if (!sc_reads_the_same(read, seen))
+                return g_strdup_printf(
+                    "in row %zu it reads %s as \"%s\", and the page shows \"%s\"", i + 1,
+                    sc_json_key_at(names, k), own, other);
+        }
+    }
+    return NULL;
+}
+
+char *sc_compare_with_page(const ScPages *pages, const ScJson *rows, const ScRecipe *recipe)
+{
+    const ScLayout *layout = sc_page_at(pages, 0);
+    g_autoptr(ScTextIndex) index = sc_text_index_new(layout->body);
+    bool has_text = false;
+
+    for (size_t i = 0; i < MIN(sc_rows_count(rows), MAX_ROWS_SOUGHT); i++) {
+        g_autoptr(ScJson) values = shown_values(layout, index, sc_rows_at(rows, i));
+        g_autoptr(GPtrArray) tables =
+            sc_json_length(values) ? sc_propose_wanted(pages, values, NULL) : NULL;
+        g_autofree char *difference = NULL;
+
+        for (guint k = 0; tables && k < tables->len; k++) {
+            g_autofree char *own =
+                first_difference(rows, sc_table_rows(tables->pdata[k], 0), values);
+
+            if (!own)
+                return NULL;
+            difference = difference ? difference : g_steal_pointer(&own);
+        }
+        if (difference)
+            return g_steal_pointer(&difference);
+        has_text |= sc_json_length(values) > 0;
+    }
+
+    g_autofree char *first = sc_cell_text(sc_json_at(sc_rows_at(rows, 0), 0), NULL);
+    g_autoptr(GArray) hits = first && recipe->html ? sc_hits_find(layout, index, first) : NULL;
+
+    return hits && !hits->len && !has_text
+               ? g_strdup("a person does not see the text that it reads")
+               : NULL;
+}
+
+bool sc_rows_stand_for(const ScJson *sent, const ScJson *drawn, bool may_go_on)
+{
+    size_t count = sc_rows_count(sent), shown = sc_rows_count(drawn), values = 0, equal = 0;
+
+    if (count < shown ? !may_go_on : count > shown && shown < MIN_WINDOW_ROWS)
+        return false;
+    for (size_t i = 0; i < MIN(count, shown); i++) {
+        const ScJson *row = sc_rows_at(drawn, i);
+
+        for (size_t k = 0; sc_json_key_at(row, k); k++, values++) {
+            g_autofree char *own = sc_cell_text(sc_rows_at(sent, i), sc_json_key_at(row, k));
+            g_autofree char *seen = sc_cell_text(row, sc_json_key_at(row, k));
+
+            if (seen && !sc_rows_having(sent, sc_json_key_at(row, k)))
+                return false;
+            equal += sc_text_equal(own, seen);
+        }
+    }
+    /* A step may have gone on to a later page. */
+    return may_go_on || 2 * equal >= values;
+}

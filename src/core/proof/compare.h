@@ -1,0 +1,13 @@
+/* Holds the rows of a recipe that the user wrote against the page. */
+#pragma once
+
+#include "proof/pages.h"
+
+/* Returns a phrase on how the `rows` that `recipe` read for the first visit differ from those that
+ * its page shows, or NULL if they were not seen to. */
+char *sc_compare_with_page(const ScPages *pages, const ScJson *rows, const ScRecipe *recipe);
+
+/* Whether the rows that a recipe reads in the server's HTML stand for those that it reads in the
+ * drawn page. They do if they are the same rows, of which scripts rewrote a few values. With
+ * `may_go_on`, the page may have added later ones. */
+bool sc_rows_stand_for(const ScJson *sent, const ScJson *drawn, bool may_go_on);

@@ -1,0 +1,36 @@
+/* Follows a list through the pages of every visit. What stays the same while the arguments change
+ * is the frame, however it is worded, and what varies is the result. */
+#pragma once
+
+#include "proof/pages.h"
+#include "table/groups.h"
+
+typedef struct {
+    GPtrArray *groups; /* for each visit its ScGroup, accounted for; NULL where it has no rows */
+    char *items;       /* finds just those rows on every page */
+    int cost;          /* of that selector: see sc_locate() */
+    bool is_steady;    /* every contrasted page has these very rows */
+} ScShownList;
+
+/* Starts from an accounted group on the page of `visit`. `anchor` is a node that stays in a row, or
+ * NULL. Returns NULL if no one selector finds the rows on all pages. */
+ScShownList *sc_list_follow(const ScPages *pages, guint visit, const ScGroup *group,
+                            const ScNode *anchor, bool joins_tables);
+void sc_shown_list_free(ScShownList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScShownList, sc_shown_list_free)
+
+static inline const ScGroup *sc_list_group(const ScShownList *list, guint visit)
+{
+    return list->groups->pdata[visit];
+}
+
+/* Returns the group with the most rows. */
+const ScGroup *sc_list_fullest(const ScShownList *list);
+
+/* Returns up to `most` rows from each page. The first is the one at `first` on that visit's page.
+ */
+ScRowSample sc_list_sample(const ScShownList *list, const ScPages *pages, guint visit, guint first,
+                           guint most);
+
+/* Returns the number of texts in the nodes from `start` up to `end` that have a letter or digit. */
+guint sc_count_worded_texts(const ScNode *start, const ScNode *end);

@@ -1,0 +1,282 @@
+/* Proposes a page's lists and its record, where the user has named no value. */
+#include "proof/propose.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "html/field.h"
+#include "proof/account.h"
+#include "proof/contrast.h"
+#include "selector/field_name.h"
+#include "table/fields.h"
+#include "table/rank.h"
+#include "table/record.h"
+#include "table/stretch.h"
+#include "json/rows.h"
+
+#define SPARE_LISTS 3 /* followed beyond the limit, since following changes the order */
+#define SAMPLE_ROWS 12
+#define MIN_SHARE_OF_BEST 0.01
+#define NATURAL_COST 14.0 /* the highest cost of a selector that leaves the score as it is */
+#define RECORD_RICHNESS 0.75
+#define MAX_SLICE_RICHNESS 0.2
+
+typedef struct {
+    const ScPages *pages;
+    GPtrArray *lists;  /* of ScShownList */
+    GPtrArray *tables; /* one for each of those, and then the record */
+} Proposing;
+
+/* Rows under group headings get those as a column. */
+static void add_group_column(ScTable *table, const ScRowSample *sample, const ScGroup *group)
+{
+    const ScNode *first = sample->rows[0], *before = sc_node_previous_sibling(first);
+    const ScNode *heading = sc_heading_above(first, sc_node_root(first));
+
+    if (sc_node_is(first, "tr") && before && before->child_count == 1 && first->child_count > 1)
+        heading = before;
+
+    g_autoptr(ScColumn) column = heading && heading->text_length && !group->span
+                                     ? sc_column_above(sample, 0, heading)
+                                     : NULL;
+    guint changes = 0, rows = 0;
+
+    for (guint i = 1; column && i < sample->count; i++) {
+        if (sc_node_root(sample->rows[i]) != sc_node_root(first))
+            break;
+        if (sc_group_find_row(group, column->nodes[i] ? column->nodes[i] : first) >= 0)
+            return;
+        changes += column->nodes[i] != column->nodes[i - 1];
+        rows++;
+    }
+    if (changes && changes < rows && column->found == sample->count)
+        sc_table_add_column(table, "group", column->css);
+}
+
+static bool is_followed(const Proposing *proposing, guint visit, const ScGroup *group)
+{
+    for (guint i = 0; i < proposing->lists->len; i++) {
+        const ScGroup *other = sc_list_group(proposing->lists->pdata[i], visit);
+
+        if (other && other->rows->len == group->rows->len &&
+            sc_group_find_row(group, sc_node_at(other->rows, 0)) == 0 &&
+            sc_group_find_row(group, sc_last_node(other->rows)) == (int)group->rows->len - 1)
+            return true;
+    }
+    return false;
+}
+
+static void propose_list(Proposing *proposing, guint visit, const ScGroup *group)
+{
+    const ScPages *pages = proposing->pages;
+    g_autoptr(ScShownList) list = sc_list_follow(pages, visit, group, NULL, false);
+
+    if (!list || !sc_list_group(list, visit))
+        return;
+
+    ScTable *table = sc_pages_table(pages, list->items);
+    ScRowSample sample = sc_list_sample(list, pages, visit, 0, SAMPLE_ROWS);
+
+    sc_table_discover_columns(table, &sample);
+    add_group_column(table, &sample, sc_list_group(list, visit));
+    sc_evidence_read(pages->evidence, table);
+    /* Rows that only a contrived selector finds are seldom a list that the page's author meant. */
+    table->score = group->score * NATURAL_COST / MAX(NATURAL_COST, (list->cost + NATURAL_COST) / 2);
+    table->is_part = group->is_part ||
+                     sc_group_measures(group, sample.layout, NULL).richness < MAX_SLICE_RICHNESS;
+    g_ptr_array_add(proposing->tables, table);
+    g_ptr_array_add(proposing->lists, g_steal_pointer(&list));
+}
+
+/* Whether the rows are a record's labels and values. */
+static bool is_record_block(const ScGroup *group)
+{
+    guint labelled = 0;
+
+    for (guint i = 0; i < group->rows->len; i++) {
+        const ScNode *row = sc_node_at(group->rows, i), *first = sc_node_first_child(row);
+
+        while (first && first->text_length == row->text_length && sc_node_first_child(first))
+            first = sc_node_first_child(first);
+        labelled +=
+            first && sc_is_label(first) && !sc_node_find(first, "a") && !sc_has_heading(first) &&
+            first->text_start == row->text_start &&
+            (!i || strncmp(sc_node_text_data(first), sc_node_text_data(sc_node_at(group->rows, 0)),
+                           first->text_length) != 0);
+    }
+    return 2 * labelled > group->rows->len;
+}
+
+/* One example may have a single result, so each page gets its turn to show what a row is. */
+static void propose_lists(Proposing *proposing, guint limit)
+{
+    const ScPages *pages = proposing->pages;
+
+    for (guint visit = 0; visit < pages->evidence->count; visit++) {
+        g_auto(GStrv) terms = sc_json_texts(pages->evidence->visits[visit].arguments);
+        g_autoptr(GPtrArray) groups =
+            sc_account_lists(sc_page_at(pages, visit), (const char *const *)terms);
+
+        for (guint i = 0; i < MIN(groups->len, limit + SPARE_LISTS); i++) {
+            const ScGroup *group = groups->pdata[i];
+
+            if (group->score > MIN_SHARE_OF_BEST * ((const ScGroup *)groups->pdata[0])->score &&
+                !is_followed(proposing, visit, group) && !is_record_block(group))
+                propose_list(proposing, visit, group);
+        }
+    }
+}
+
+static bool is_in_a_list(const Proposing *proposing, const ScNode *node)
+{
+    for (guint i = 0; i < proposing->lists->len; i++) {
+        const ScGroup *group = sc_list_group(proposing->lists->pdata[i], 0);
+
+        if (group && !((const ScTable *)proposing->tables->pdata[i])->is_part &&
+            sc_group_find_row(group, node) >= 0)
+            return true;
+    }
+    return false;
+}
+
+static double weight_outside_lists(const Proposing *proposing, const ScNode *node)
+{
+    const ScLayout *layout = sc_page_at(proposing->pages, 0);
+    double weight = 0;
+
+    for (const ScNode *text = node; text < sc_node_end(node); text++) {
+        if (text->kind == SC_NODE_TEXT && text->text_length && !is_in_a_list(proposing, text))
+            weight += sc_layout_weight(layout, text, text + 1);
+    }
+    return weight;
+}
+
+/* Whether a column says more than the arguments do, and differs between the examples. */
+static bool tells_something(const ScEvidence *evidence, const ScTable *record, const char *name)
+{
+    g_autofree char *text = sc_cell_text(sc_rows_at(sc_table_rows(record, 0), 0), name);
+    g_autofree char *other = sc_cell_text(sc_rows_at(sc_table_rows(record, 1), 0), name);
+
+    for (size_t i = 0; text && other && i < sc_json_length(evidence->visits[0].arguments); i++) {
+        const char *key = sc_json_key_at(evidence->visits[0].arguments, i);
+        const char *value = sc_json_scalar_text(sc_json_get(evidence->visits[0].arguments, key));
+        const char *other_value =
+            sc_json_scalar_text(sc_json_get(evidence->visits[1].arguments, key));
+        g_autofree char *echo =
+            value && other_value && *value ? sc_text_replace(text, value, other_value) : NULL;
+
+        if (sc_text_equal_ascii_case(echo, other))
+            return false;
+    }
+    return text && !sc_text_equal(text, other);
+}
+
+/* Scores the record by those of its values that no list holds. Returns how many there are. */
+static guint score_record(const Proposing *proposing, ScTable *record)
+{
+    const ScLayout *layout = sc_page_at(proposing->pages, 0);
+    ScMeasures measures = {1, 0, 1, RECORD_RICHNESS, 1};
+
+    for (guint i = 0; i < record->columns->len; i++) {
+        const ScTableColumn *column = sc_table_column(record, i);
+        g_autoptr(ScHtmlField) field = sc_html_field_parse(column->spec, NULL);
+        const ScNode *node = field ? sc_html_field_find(field, layout->body) : NULL;
+        const char *typed = sc_node_attribute(node, "value");
+
+        if (!node || is_in_a_list(proposing, node) ||
+            !tells_something(proposing->pages->evidence, record, column->name))
+            continue;
+
+        double weight = typed ? (double)strlen(typed) : weight_outside_lists(proposing, node);
+
+        measures.count += weight > 0 && (typed || !proposing->pages->is_contrasted ||
+                                         weight > node->text_length / 4.0);
+        measures.size += weight;
+    }
+    measures.size = MIN(
+        1, measures.size / (1 + sc_layout_weight(layout, layout->body, sc_node_end(layout->body))));
+    record->score = sc_score(&measures);
+    return measures.count - 1;
+}
+
+static ScTable *propose_record(const Proposing *proposing, guint *values)
+{
+    const ScPages *pages = proposing->pages;
+    g_autoptr(ScTable) record = sc_pages_table(pages, "body");
+
+    sc_record_discover_columns(record, sc_page_at(pages, 0), pages->is_contrasted);
+    if (!record->columns->len)
+        return NULL;
+    record->is_record = true;
+    sc_evidence_read(pages->evidence, record);
+    *values = score_record(proposing, record);
+    return g_steal_pointer(&record);
+}
+
+GPtrArray *sc_propose_unaided(const ScPages *pages, guint limit)
+{
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)sc_shown_list_free);
+    Proposing proposing = {pages, lists, sc_tables_new()};
+    GPtrArray *tables = proposing.tables;
+    guint values = 0;
+    bool varies = false;
+
+    if (!pages->evidence->one_record)
+        propose_lists(&proposing, limit);
+
+    g_autoptr(ScTable) record = propose_record(&proposing, &values);
+
+    for (guint i = 0; i < lists->len; i++)
+        varies |= !((const ScShownList *)lists->pdata[i])->is_steady;
+    for (guint i = lists->len; i-- > 0;) {
+        if (((const ScShownList *)lists->pdata[i])->is_steady && (varies || values > 1))
+            g_ptr_array_remove_index(tables, i);
+    }
+    sc_tables_sort(tables);
+    g_ptr_array_set_size(tables, (int)MIN(tables->len, limit));
+    /* A heading alone is no record: a wall or an empty shell has as much. */
+    if (record && (values > 1 || pages->evidence->one_record ||
+                   (values && pages->is_contrasted && !tables->len)))
+        g_ptr_array_add(tables, g_steal_pointer(&record));
+    sc_tables_sort(tables);
+    return tables;
+}
+
+GPtrArray *sc_propose_lists(ScAnswer *page, guint limit)
+{
+    g_auto(ScLoneVisit) lone = sc_lone_visit(page, NULL);
+    g_autoptr(ScPages) pages = sc_pages_new(&lone.evidence, NULL, NULL, NULL);
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)sc_shown_list_free);
+    Proposing proposing = {pages, lists, sc_tables_new()};
+
+    if (pages)
+        propose_lists(&proposing, limit);
+    sc_tables_sort(proposing.tables);
+    g_ptr_array_set_size(proposing.tables, (int)MIN(proposing.tables->len, limit));
+    return proposing.tables;
+}
+
+ScTable *sc_propose_columns(const ScPages *pages, const char *items, GError **error)
+{
+    const ScLayout *layout = sc_page_at(pages, 0);
+    g_autoptr(ScSelector) selector = sc_selector_parse(items, error);
+    g_autoptr(GPtrArray) rows = selector ? sc_selector_all(selector, layout->root) : NULL;
+
+    if (!rows)
+        return NULL;
+    if (!rows->len || !sc_node_at(rows, 0)->parent) {
+        sc_fail(error, SC_ERROR_INPUT, "the selector \"%s\" finds nothing on the page", items);
+        sc_advise(error, "run `sitecall inspect URL` to see the page's repeated structures");
+        return NULL;
+    }
+
+    g_autoptr(ScGroup) group = sc_group_new(rows);
+    ScTable *table = sc_pages_table(pages, items);
+    ScRowSample sample = {.layout = layout};
+
+    sc_group_measure(group, layout);
+    sc_group_sample(group, 0, SAMPLE_ROWS, &sample);
+    sc_table_discover_columns(table, &sample);
+    sc_evidence_read(pages->evidence, table);
+    return table;
+}

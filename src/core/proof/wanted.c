@@ -1,0 +1,578 @@
+/* Goes from values seen in one row to all the rows.
+ *
+ * Each place where the values stand close together can be read as a row of each list around it, or
+ * as a record. A list passes if it is accounted for on every page, if its other rows have like
+ * values, and if it is not a record's labels and values. In any reading, each value must come back
+ * exactly. */
+#include "proof/propose.h"
+
+#include <math.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "html/grid.h"
+#include "html/selector.h"
+#include "proof/account.h"
+#include "proof/contrast.h"
+#include "proof/exact.h"
+#include "proof/places.h"
+#include "selector/css.h"
+#include "selector/pattern.h"
+#include "table/rank.h"
+#include "table/record.h"
+#include "table/stretch.h"
+#include "json/rows.h"
+
+#define MAX_GROUPS_PER_PLACE 24
+#define MAX_HITS_IN_ROW 4
+#define MAX_ROW_HEIGHT 12
+#define SAMPLE_ROWS 60 /* of each page */
+#define MAX_DECORATION_BYTES 8
+
+/* A list scores from 0 to 1. These are the scores of the other readings, and they count as rows of
+ * nothing but their own. */
+#define LONE_ROW_SCORE 0.2
+#define RECORD_SCORE 0.15
+#define DOUBTFUL_FACTOR 0.5
+#define SIZE_EXPONENT 0.08 /* a slight preference for the longer list */
+
+typedef struct {
+    const ScPages *pages;
+    const ScLayout *layout; /* of the first page */
+    const ScJson *wants;
+    const ScPlace *place;
+    GPtrArray *tables;
+    GPtrArray *lists; /* the ScShownList of each of those tables that is a list */
+    bool straddles;   /* the place's values are in different rows and columns of one list */
+    GError *inexact;  /* the first value that stood in a row, but could not be cut out */
+} Wanting;
+
+static const ScHit *hit_of(const Wanting *wanting, guint want)
+{
+    return sc_hit_at(wanting->place->hits, want);
+}
+
+static const char *value_of(const Wanting *wanting, guint want)
+{
+    return sc_json_scalar_text(sc_json_at(wanting->wants, want));
+}
+
+/* A heading or a spanning cell comes before its rows, so the last value is surely in the row. */
+static const ScNode *anchor_of(const ScPlace *place)
+{
+    const ScNode *last = sc_hit_at(place->hits, 0)->node;
+
+    for (guint i = 1; i < place->hits->len; i++)
+        last = MAX(last, sc_hit_at(place->hits, i)->node);
+    return last;
+}
+
+static char *make_exact(Wanting *wanting, guint want, const ScRowSample *sample, const char *css)
+{
+    char *spec = sc_exact_spec(sample, css, value_of(wanting, want));
+
+    if (spec || wanting->inexact)
+        return spec;
+
+    const ScNode *node = hit_of(wanting, want)->node;
+    g_autofree char *text =
+        sc_text_shorten(sc_node_text_data(node), node->text_length, SC_MAX_QUOTE_CHARACTERS);
+
+    sc_fail(&wanting->inexact, SC_ERROR_INPUT,
+            "the value wanted for %s is only a part of the text \"%s\", and nothing bounds that "
+            "part in the other rows",
+            sc_json_key_at(wanting->wants, want), text);
+    sc_advise(&wanting->inexact, "give --want the whole text");
+    return NULL;
+}
+
+/* Returns the outermost wrapper that adds only a bullet or a check box to the node's text, since in
+ * other rows the value may have more parts. It stops at a named block, which is the value's own. */
+static const ScNode *value_around(const ScLayout *layout, const ScNode *node, const ScNode *row)
+{
+    while (node->depth > row->depth && sc_grid_column_of(node) < 0 &&
+           node->parent->text_length <= node->text_length + MAX_DECORATION_BYTES &&
+           !(node->is_block && sc_layout_is_named(layout, node))) {
+        g_autofree char *whole = sc_node_text(node->parent);
+        g_autofree char *part = sc_node_text(node);
+
+        if (!sc_reads_the_same(whole, part))
+            break;
+        node = node->parent;
+    }
+    return node;
+}
+
+static bool is_in_row(const ScRowSample *sample, const ScNode *node)
+{
+    const ScNode *row = sample->rows[0];
+
+    for (guint i = 0; i < sc_grid_width(row); i++) {
+        if (sc_grid_cell(row, i) && sc_node_contains(sc_grid_cell(row, i), node))
+            return true;
+    }
+    return node >= row && node < sample->ends[0];
+}
+
+static ScColumn *column_in_row(const ScRowSample *sample, const ScHit *hit)
+{
+    const ScNode *row = sample->rows[0];
+    const ScNode *outer = value_around(sample->layout, hit->node, row);
+
+    if (hit->attribute)
+        return sc_column_of(sample, 0, hit->node);
+    return outer == row && !sc_grid_width(row) && !sc_node_find(row, row->name)
+               ? sc_column_of(sample, 0, row)
+               : sc_column_of_text(sample, 0, outer);
+}
+
+/* A row may show a value twice. Of those, the one whose like is surest in the other rows is taken,
+ * and `*hit` is set to it. */
+static ScColumn *surest_column(const ScRowSample *sample, const GArray *hits, const ScHit **hit)
+{
+    ScColumn *best = column_in_row(sample, *hit);
+    const ScHit *nearest = *hit;
+
+    for (guint i = 0, tried = 0; i < hits->len && tried < MAX_HITS_IN_ROW; i++) {
+        const ScHit *other = sc_hit_at(hits, i);
+
+        if (other->node == nearest->node || other->is_exact < nearest->is_exact ||
+            !is_in_row(sample, other->node) || other->attribute != nearest->attribute)
+            continue;
+
+        g_autoptr(ScColumn) column = column_in_row(sample, other);
+
+        tried++;
+        if (column && (!best || column->found > best->found ||
+                       (column->found == best->found && column->cost < best->cost))) {
+            sc_column_free(best);
+            best = g_steal_pointer(&column);
+            *hit = other;
+        }
+    }
+    return best;
+}
+
+/* A heading is a column only if the first page's rows stand under more than one, and share some. */
+static ScColumn *column_above(const ScRowSample *sample, const ScHit *hit)
+{
+    g_autoptr(ScColumn) column = hit->attribute ? NULL : sc_column_above(sample, 0, hit->node);
+
+    g_autoptr(GHashTable) headings = g_hash_table_new(NULL, NULL);
+    guint rows = 0;
+
+    for (guint i = 0; column && column->found == sample->count && i < sample->count; i++) {
+        if (sc_node_root(sample->rows[i]) == sc_node_root(hit->node) && ++rows)
+            g_hash_table_add(headings, (void *)column->nodes[i]);
+    }
+    if (g_hash_table_size(headings) > 1 && g_hash_table_size(headings) < rows)
+        return g_steal_pointer(&column);
+    return NULL;
+}
+
+/* Whether the value is one of a run of its like inside the row, which is then the better list. */
+static bool is_one_of_many(const ScLayout *layout, const ScNode *node, const ScNode *row)
+{
+    for (; node->depth > row->depth; node = node->parent) {
+        const ScNode *neighbours[] = {sc_node_previous_sibling(node), sc_node_next_sibling(node)};
+        bool is_item = sc_tag_in(node, "li tr") || (node->is_block && !sc_node_is(node, "td") &&
+                                                    sc_layout_is_named(layout, node));
+
+        for (size_t i = 0; is_item && i < G_N_ELEMENTS(neighbours); i++) {
+            if (neighbours[i] &&
+                sc_facts(layout, neighbours[i])->kind == sc_facts(layout, node)->kind)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the rows are a record's labels and values, of which one value is wanted: each row has a
+ * label of its own, and the markup says so or the values are of several forms. */
+static bool are_labelled_values(const ScRowSample *sample, const ScColumn *column)
+{
+    const ScNode *row = sample->rows[0], *value = sc_text_wrapper(column->nodes[0], row);
+    const ScNode *label = sc_label_of(value);
+    bool is_marked = label && label >= row && !sc_node_find(label, "a");
+    guint forms = 0, same_labels = 0;
+
+    if (value < row || sc_has_heading(value) || !sc_count_worded_texts(row, value) ||
+        (!is_marked && (sc_count_worded_texts(row, value) > 1 ||
+                        sc_count_worded_texts(sc_node_end(value), sample->ends[0]))))
+        return false;
+
+    g_autofree char *own = g_strndup(sc_node_text_data(row), value->text_start - row->text_start);
+
+    for (guint i = 1; i < sample->count; i++) {
+        const ScNode *other = column->nodes[i];
+
+        same_labels += sc_node_root(sample->rows[i]) == sc_node_root(row) &&
+                       g_str_has_prefix(sc_node_text_data(sample->rows[i]), own);
+        forms += !other || sc_text_form(sc_node_text_data(other), other->text_length) !=
+                               sc_text_form(sc_node_text_data(value), value->text_length);
+    }
+    return !same_labels && (is_marked || 3 * forms >= sample->count);
+}
+
+/* Notes whether a value that is outside the anchor's row stands in another column of the list. */
+static void note_straddling(Wanting *wanting, const ScGroup *group, const ScRowSample *sample,
+                            const ScNode *outside)
+{
+    ScRowSample other = {.layout = sample->layout};
+
+    sc_group_sample(group, (guint)sc_group_find_row(group, outside), SAMPLE_ROWS, &other);
+
+    g_autoptr(ScColumn) one = sc_column_of(sample, 0, anchor_of(wanting->place));
+    g_autoptr(ScColumn) another = sc_column_of(&other, 0, outside);
+
+    wanting->straddles |= one && another && group->rows->len > 2 && !group->is_columns &&
+                          2 * one->found > sample->count && 2 * another->found > other.count &&
+                          !sc_text_equal(one->css, another->css) &&
+                          !are_labelled_values(sample, one) &&
+                          !are_labelled_values(&other, another);
+}
+
+static char *spec_of(Wanting *wanting, guint want, const ScHit *hit, const ScRowSample *sample,
+                     const ScColumn *column)
+{
+    g_autofree char *picture = hit->attribute && sc_node_is(hit->node, "img") &&
+                                       strchr(sc_node_attribute(hit->node, hit->attribute), '/')
+                                   ? sc_column_picture_spec(sample, column)
+                                   : NULL;
+
+    if (picture && strstr(picture, " || "))
+        return g_steal_pointer(&picture);
+    return hit->attribute ? sc_css_field_spec(column->css, hit->attribute)
+                          : make_exact(wanting, want, sample, column->css);
+}
+
+/* Adds a column for each wanted value, and returns the share of the other rows that have them, or 0
+ * if the list fails a check. */
+static double add_columns(Wanting *wanting, ScTable *table, const ScGroup *group,
+                          const ScRowSample *sample)
+{
+    guint count = wanting->place->hits->len;
+    double most = 0, cover = 0, doubt = 1;
+
+    for (guint i = 0; i < count; i++) {
+        const ScHit *hit = hit_of(wanting, i);
+        bool is_inside = is_in_row(sample, hit->node);
+
+        if (!is_inside && sc_group_find_row(group, hit->node) >= 0) {
+            note_straddling(wanting, group, sample, hit->node);
+            return 0;
+        }
+
+        g_autoptr(ScColumn) column =
+            is_inside ? surest_column(sample, wanting->place->all->pdata[i], &hit)
+                      : column_above(sample, hit);
+
+        if (!column || (count == 1 && are_labelled_values(sample, column)))
+            return 0;
+
+        g_autofree char *spec = spec_of(wanting, i, hit, sample, column);
+        double share = sample->count > 1 ? (column->found - 1.0) / (sample->count - 1) : 1;
+
+        if (!spec)
+            return 0;
+        sc_table_add_column(table, sc_json_key_at(wanting->wants, i), spec);
+        most = is_inside ? MAX(most, share) : most;
+        cover += share / count;
+        if (is_inside && is_one_of_many(sample->layout, hit->node, sample->rows[0]))
+            doubt = DOUBTFUL_FACTOR;
+    }
+    return 2 * most >= 1 ? cover * doubt : 0;
+}
+
+/* Returns the share of the first page's rows whose values are their own. */
+static double variety_of(const ScTable *table)
+{
+    const ScJson *rows = sc_table_rows(table, 0);
+    g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t count = MIN(sc_rows_count(rows), SAMPLE_ROWS);
+
+    for (size_t i = 0; i < count; i++)
+        g_hash_table_add(texts, sc_json_to_string(sc_rows_at(rows, i)));
+    return count ? (double)g_hash_table_size(texts) / (double)count : 0;
+}
+
+static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_tables,
+                         double lone_score)
+{
+    const ScNode *anchor = anchor_of(wanting->place);
+    g_autoptr(ScShownList) list = sc_list_follow(wanting->pages, 0, seed, anchor, joins_tables);
+    const ScGroup *group = list ? sc_list_group(list, 0) : NULL;
+    int row = group ? sc_group_find_row(group, anchor) : -1;
+
+    if (row < 0)
+        return;
+
+    const ScGroup *fullest = sc_list_fullest(list);
+    ScRowSample sample = sc_list_sample(list, wanting->pages, 0, (guint)row, SAMPLE_ROWS);
+    g_autoptr(ScTable) table = sc_pages_table(wanting->pages, list->items);
+    double cover = add_columns(wanting, table, group, &sample);
+
+    if (cover == 0 || fullest->is_columns || (fullest->rows->len == 1 && lone_score == 0))
+        return;
+    sc_evidence_read(wanting->pages->evidence, table);
+
+    ScMeasures measures = {fullest->rows->len, 1, sqrt(fullest->likeness), 1,
+                           sqrt(variety_of(table))};
+    double score = 2 * sc_score(&measures) * pow(fullest->rows->len, SIZE_EXPONENT);
+
+    table->score = (fullest->rows->len > 1 ? score : lone_score) * cover * wanting->place->quality *
+                   (fullest->is_tail ? DOUBTFUL_FACTOR : 1) *
+                   (list->is_steady ? DOUBTFUL_FACTOR : 1);
+    g_ptr_array_add(wanting->tables, g_steal_pointer(&table));
+    g_ptr_array_add(wanting->lists, g_steal_pointer(&list));
+}
+
+static bool reads_a_heading(const ScTable *table)
+{
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (g_str_has_prefix(sc_table_column(table, i)->spec, "above("))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the reading at `index` gives way to the `other`. A list that leaves out like rows which
+ * have the values too is not accounted for. Nor is a value a group's heading, if some list has it
+ * in the same row as the others. */
+static bool gives_way(const Wanting *wanting, guint index, guint other)
+{
+    const ScTable *table = wanting->tables->pdata[index], *rival = wanting->tables->pdata[other];
+    const ScGroup *own = sc_list_group(wanting->lists->pdata[index], 0);
+    const ScGroup *others = sc_list_group(wanting->lists->pdata[other], 0);
+    size_t count = sc_rows_count(sc_table_rows(rival, 0));
+
+    if (sc_group_includes(others, own))
+        return count > sc_rows_count(sc_table_rows(table, 0)) &&
+               !sc_group_adds_longer_rows(others, own);
+    if (sc_group_includes(own, others))
+        return sc_group_adds_longer_rows(own, others);
+    return reads_a_heading(table) && !reads_a_heading(rival) && count > 1 &&
+           rival->score > DOUBTFUL_FACTOR * DOUBTFUL_FACTOR * table->score;
+}
+
+static void drop_partial_lists(Wanting *wanting)
+{
+    for (guint i = wanting->lists->len; i-- > 0;) {
+        for (guint k = 0; k < wanting->lists->len; k++) {
+            ScTable *rival = wanting->tables->pdata[k];
+
+            if (gives_way(wanting, i, k)) {
+                rival->score =
+                    MAX(rival->score, ((const ScTable *)wanting->tables->pdata[i])->score);
+                g_ptr_array_remove_index(wanting->tables, i);
+                g_ptr_array_remove_index(wanting->lists, i);
+                break;
+            }
+        }
+    }
+}
+
+/* Whether the node may be in one of the group's records. Until a group is measured, any sibling of
+ * its rows may be a part of a record. */
+static bool may_hold(const ScGroup *group, const ScNode *node)
+{
+    const ScNode *first = sc_node_at(group->rows, 0), *last = sc_last_node(group->rows);
+
+    return sc_group_find_row(group, node) >= 0 ||
+           (group->parents == 1 && sc_node_contains(first->parent, node) && node > first &&
+            last->position - first->position >= 2 * (group->rows->len - 1));
+}
+
+/* Returns the groups around the anchor, the deepest if there are too many, and one for each element
+ * around it that stands alone. Another page may have more of those. */
+static GPtrArray *groups_around(const Wanting *wanting, const GPtrArray *all_groups)
+{
+    const ScNode *anchor = anchor_of(wanting->place), *top = wanting->place->top;
+    GPtrArray *groups = sc_groups_new();
+
+    for (guint i = 0; i < all_groups->len; i++) {
+        const ScGroup *group = all_groups->pdata[i];
+        ScGroup *copy = may_hold(group, anchor) ? sc_group_new(group->rows) : NULL;
+
+        if (copy) {
+            copy->is_named = group->is_named;
+            copy->score = sc_node_at(group->rows, 0)->depth;
+            g_ptr_array_add(groups, copy);
+        }
+    }
+    sc_groups_keep_best(groups, MAX_GROUPS_PER_PLACE);
+    sc_groups_split(groups, wanting->layout);
+    for (const ScNode *node = top;
+         node > wanting->layout->body && top->depth - node->depth < MAX_ROW_HEIGHT;
+         node = node->parent)
+        g_ptr_array_add(groups, sc_group_of_one(node));
+    return groups;
+}
+
+static bool repeats_elsewhere(const ScLayout *layout, const ScNode *row)
+{
+    for (const ScLayout *page = layout->next; page != layout; page = page->next) {
+        guint count = 0;
+
+        for (const ScNode *node = page->body; node < sc_node_end(page->body); node++)
+            count += sc_node_is(node, row->name) &&
+                     sc_facts(page, node)->lineage == sc_facts(layout, row)->lineage;
+        if (count > 1)
+            return true;
+    }
+    return false;
+}
+
+/* Returns the element that would be a row if the page had more results, or NULL: a list item, a
+ * table's row, or the block around a linked value, since a record does not link to itself. */
+static const ScNode *lone_row_around(const Wanting *wanting)
+{
+    const ScNode *top = wanting->place->top, *block = NULL;
+    bool is_linked = false;
+
+    for (guint i = 0; i < wanting->place->hits->len; i++) {
+        const ScNode *node = hit_of(wanting, i)->node;
+
+        if (sc_node_closest(node, "h1"))
+            return NULL;
+        is_linked |= i == 0 && sc_node_closest(node, "a");
+    }
+    for (const ScNode *node = top; node > wanting->layout->body && !sc_node_is(node, "main");
+         node = node->parent) {
+        if (sc_tag_in(node, "li tr"))
+            return node;
+        if (!block && is_linked && node->is_block && !sc_tag_in(node, SC_HEADING_TAGS " td p"))
+            block = node;
+    }
+    return block;
+}
+
+static void read_as_lists(Wanting *wanting, const GPtrArray *all_groups)
+{
+    g_autoptr(GPtrArray) groups = groups_around(wanting, all_groups);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const ScNode *anchor = anchor_of(wanting->place), *lone = lone_row_around(wanting);
+    /* Only a wanted heading makes several tables the groups of one list. */
+    bool joins_tables =
+        !sc_node_closest(wanting->place->top, "table") && sc_node_closest(anchor, "table");
+
+    for (guint i = 0; i < groups->len; i++) {
+        ScGroup *group = groups->pdata[i];
+
+        sc_account(group, wanting->layout, anchor, joins_tables);
+
+        const ScNode *row = sc_node_at(group->rows, 0);
+
+        if (sc_group_find_row(group, anchor) >= 0 &&
+            g_hash_table_add(seen, GUINT_TO_POINTER(sc_group_hash(group))) &&
+            (group->rows->len > 1 || row == lone || repeats_elsewhere(wanting->layout, row)))
+            read_as_list(wanting, group, joins_tables, row == lone ? LONE_ROW_SCORE : 0);
+    }
+}
+
+/* Whether the value is the page's heading, or has a label that the page has once. */
+static bool is_titled(const ScLayout *layout, const ScNode *node)
+{
+    const ScNode *label = sc_label_of(sc_text_wrapper(node, NULL));
+    g_autofree char *test = label ? sc_css_text_is(label) : NULL;
+    g_autofree char *css = label ? g_strconcat(label->name, test, NULL) : g_strdup("h1");
+    g_autoptr(GPtrArray) found = sc_select_all(layout->body, css);
+
+    /* A second <h1> is often the site's name. */
+    return label ? found->len == 1 && !sc_node_find(label, "a") &&
+                       !sc_has_heading(sc_text_wrapper(node, NULL))
+                 : sc_node_closest(node, "h1") && found->len <= 2;
+}
+
+static void read_as_record(Wanting *wanting)
+{
+    const ScPages *pages = wanting->pages;
+    g_autoptr(ScTable) table = sc_pages_table(pages, "body");
+    ScRowSample sample = {wanting->layout, pages->evidence->examples};
+    guint titled = 0, count = wanting->place->hits->len;
+
+    for (guint i = 0; i < sample.count; i++)
+        sample.rows[i] = sc_page_at(pages, i)->body;
+    for (guint i = 0; i < count; i++) {
+        const ScHit *hit = hit_of(wanting, i);
+        g_autofree char *css = sc_record_spec(wanting->layout, hit->node, hit->attribute, NULL);
+        g_autofree char *spec =
+            css && !hit->attribute ? make_exact(wanting, i, &sample, css) : g_strdup(css);
+
+        if (!spec)
+            return;
+        sc_table_add_column(table, sc_json_key_at(wanting->wants, i), spec);
+        titled += is_titled(wanting->layout, hit->node);
+    }
+    sc_evidence_read(pages->evidence, table);
+    table->is_record = true;
+    table->score = (titled ? 1 : RECORD_SCORE) * wanting->place->quality;
+    for (guint i = 1; i < pages->evidence->examples; i++) {
+        const ScJson *rows = sc_table_rows(table, i);
+
+        if (sc_json_length(sc_rows_at(rows, 0)) < count ||
+            sc_rows_same(rows, sc_table_rows(table, 0)))
+            table->score *= DOUBTFUL_FACTOR;
+    }
+    g_ptr_array_add(wanting->tables, g_steal_pointer(&table));
+}
+
+/* The readings of one place differ in how they cut the same part of the page, which the checks and
+ * the order settle. Only the best of them stands for the place. */
+static void read_place(Wanting *wanting, const GPtrArray *all_groups, GPtrArray *tables)
+{
+    g_autoptr(GPtrArray) readings = sc_tables_new();
+
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)sc_shown_list_free);
+
+    wanting->tables = readings;
+    wanting->lists = lists;
+    wanting->straddles = false;
+    if (all_groups)
+        read_as_lists(wanting, all_groups);
+    if (wanting->straddles)
+        return;
+    drop_partial_lists(wanting);
+    read_as_record(wanting);
+    sc_tables_sort(readings);
+    for (guint i = 1; i < readings->len; i++)
+        ((ScTable *)readings->pdata[i])->is_part = true;
+    g_ptr_array_extend_and_steal(tables, g_steal_pointer(&readings));
+}
+
+GPtrArray *sc_propose_wanted(const ScPages *pages, const ScJson *wants, GError **error)
+{
+    Wanting wanting = {pages, sc_page_at(pages, 0), wants};
+    g_autoptr(GArray) places = sc_places_find(wanting.layout, wants, error);
+
+    if (!places)
+        return NULL;
+
+    g_autoptr(GPtrArray) groups =
+        pages->evidence->one_record ? NULL : sc_groups_find(wanting.layout);
+    g_autoptr(GPtrArray) tables = sc_tables_new();
+
+    for (guint i = 0; i < places->len; i++) {
+        wanting.place = &g_array_index(places, ScPlace, i);
+        /* The places are in order, and one far below the first cannot lead or come near. */
+        if (!tables->len ||
+            wanting.place->quality >= g_array_index(places, ScPlace, 0).quality * RECORD_SCORE)
+            read_place(&wanting, groups, tables);
+    }
+    sc_tables_sort(tables);
+
+    g_autoptr(GError) inexact = wanting.inexact;
+
+    /* A value that its list cannot give exactly is not saved as a record of one row instead. */
+    if (tables->len && !(inexact && ((const ScTable *)tables->pdata[0])->score <= RECORD_SCORE &&
+                         !g_array_index(g_array_index(places, ScPlace, 0).hits, ScHit, 0).is_exact))
+        return g_steal_pointer(&tables);
+    if (inexact) {
+        g_propagate_error(error, g_steal_pointer(&inexact));
+        return NULL;
+    }
+    sc_fail(error, SC_ERROR_INPUT, "the wanted values are on the page, but not in one row");
+    sc_advise(error, "take every value from the same row, or give the selectors yourself; "
+                     "`sitecall inspect URL` suggests some");
+    return NULL;
+}

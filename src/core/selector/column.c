@@ -1,0 +1,387 @@
+/* Each way to reach a node from its row is tried on the sample, the cheapest first. Each row in
+ * which one finds nothing adds a little to its cost, and each in which it finds another kind of
+ * thing adds a lot. */
+#include "selector/column.h"
+
+#include <string.h>
+
+#include "base/regex.h"
+#include "base/text.h"
+#include "html/field.h"
+#include "html/grid.h"
+#include "selector/css.h"
+#include "selector/options.h"
+#include "selector/pattern.h"
+
+#define MAX_TRIES 32
+#define MAX_WRAPPERS 4
+
+/* What is added to an option's cost. */
+#define UNHEADED_COST 12  /* it passes over the heading of the node's table column */
+#define UNGUARDED_COST 16 /* it would take the next part in a row that lacks this one */
+#define EMPHASIS_COST 20
+#define MISSING_COST 12.0 /* if it finds nothing in any other row */
+#define STRAY_COST 90.0   /* if it finds something else in every other row */
+#define FAULT_COST 10.0   /* for being wrong at all, in however few rows */
+
+/* The node that a column is sought for. */
+typedef struct {
+    const ScRowSample *sample;
+    guint row;
+    const ScNode *node;
+    const ScNode *cell; /* the cell of the row's grid that holds it, or NULL */
+    ScColumn *best;
+} Search;
+
+static bool are_twins(const ScNode *one, const ScNode *other)
+{
+    return sc_node_is(one, other->name) &&
+           sc_text_equal(sc_node_attribute(one, "class"), sc_node_attribute(other, "class"));
+}
+
+static bool have_one_form(const ScNode *one, const ScNode *other)
+{
+    return sc_text_form(sc_node_text_data(one), one->text_length) ==
+           sc_text_form(sc_node_text_data(other), other->text_length);
+}
+
+/* Whether only its place tells the node from a neighbour. The first of several links or list items
+ * is let off, because those are values of one kind. */
+static bool is_told_by_place(const ScNode *node)
+{
+    const ScNode *before = sc_node_previous_sibling(node), *after = sc_node_next_sibling(node);
+
+    if (sc_tag_in(node, "a td th p") || sc_label_of(node) || sc_prompt_of(node) ||
+        (!before && (sc_node_is(node, "li") || sc_node_find(node, "a"))))
+        return false;
+    return (are_twins(before, node) && before->text_length && have_one_form(before, node)) ||
+           (are_twins(after, node) && after->text_length && have_one_form(after, node));
+}
+
+/* Whether `found` is another part than the node, in a row that has more or fewer parts. */
+static bool has_shifted(const ScNode *found, const ScNode *node)
+{
+    const ScNode *prompt = sc_prompt_of(node), *other = sc_prompt_of(found);
+
+    if (found->parent->child_count == node->parent->child_count)
+        return false;
+    if (!prompt && !other)
+        return are_twins(sc_node_previous_sibling(node), node) ||
+                       are_twins(sc_node_next_sibling(node), node)
+                   ? is_told_by_place(node) || !have_one_form(found, node)
+                   : false;
+
+    g_autofree char *label = prompt ? sc_node_text(prompt) : NULL;
+    g_autofree char *other_label = other ? sc_node_text(other) : NULL;
+
+    return !sc_text_equal(label, other_label);
+}
+
+/* Whether two elements play one part under their parents. A class that marks a state may be all
+ * that either has, so standing in the same place is enough. */
+static bool correspond(const ScLayout *layout, const ScNode *one, const ScNode *other)
+{
+    if (!sc_node_is(one, other->name))
+        return false;
+    if (sc_grid_column_of(one) >= 0)
+        return sc_grid_column_of(one) == sc_grid_column_of(other);
+    return sc_facts(layout, one)->kind == sc_facts(layout, other)->kind ||
+           (one->position == other->position &&
+            one->parent->child_count == other->parent->child_count);
+}
+
+static bool stand_alike(const ScLayout *layout, const ScNode *one, const ScNode *one_row,
+                        const ScNode *other, const ScNode *other_row)
+{
+    if (one->depth - one_row->depth != other->depth - other_row->depth)
+        return false;
+    for (guint height = 0; one->depth > one_row->depth; height++) {
+        bool is_near = height < 2 || sc_grid_column_of(one) >= 0;
+
+        if (is_near ? !correspond(layout, one, other) : !sc_node_is(one, other->name))
+            return false;
+        one = one->parent;
+        other = other->parent;
+    }
+    return true;
+}
+
+/* Whether `found` only shares a name with the node, and the node's true counterpart comes right
+ * after it. That is how a former price stands before the present one. */
+static bool stands_before_twin(const ScNode *found, const ScNode *node)
+{
+    return !are_twins(found, node) && are_twins(sc_node_next_sibling(found), node);
+}
+
+static bool plays_part(const Search *search, const ScOption *option, const char *start, guint row,
+                       const ScNode *found)
+{
+    const ScRowSample *sample = search->sample;
+    const ScNode *node = search->node;
+
+    if (found >= sample->ends[row] || stands_before_twin(found, node))
+        return false;
+    if (!*option->css || option->is_labelled)
+        return true;
+    if (g_str_has_prefix(start, "column(") ||
+        stand_alike(sample->layout, node, sample->rows[search->row], found, sample->rows[row]))
+        return !has_shifted(found, node);
+    return option->is_named && (have_one_form(found, node) || are_twins(found, node));
+}
+
+/* Returns the column, or NULL if the spec does not find the node from the node's own row. */
+static ScColumn *try_option(const Search *search, const ScOption *option, const char *start)
+{
+    const ScRowSample *sample = search->sample;
+    g_autoptr(ScColumn) column = g_new0(ScColumn, 1);
+    guint missing = 0;
+
+    column->css = g_strstrip(g_strconcat(start, option->css, NULL));
+
+    g_autoptr(ScHtmlField) field = sc_html_field_parse(column->css, NULL);
+
+    if (!field || sc_html_field_find(field, sample->rows[search->row]) != search->node)
+        return NULL;
+    for (guint i = 0; i < sample->count; i++) {
+        column->nodes[i] = sc_html_field_find(field, sample->rows[i]);
+        missing += !column->nodes[i];
+        column->found += column->nodes[i] && plays_part(search, option, start, i, column->nodes[i]);
+    }
+
+    /* Only the other rows can show that a plain neighbour is a label, and not a value. */
+    if (option->needs_witness && (column->found < 2 || 2 * column->found < sample->count))
+        return NULL;
+
+    guint strays = sample->count - missing - column->found;
+    bool is_guarded = strstr(option->css, ":nth-last-child") || !*option->css ||
+                      option->is_labelled ||
+                      !is_told_by_place(sc_text_wrapper(search->node, sample->rows[search->row]));
+
+    column->cost =
+        option->cost +
+        ((option->needs_witness ? STRAY_COST : MISSING_COST) * missing + STRAY_COST * strays) /
+            sample->count +
+        (strays || (missing && option->needs_witness) ? FAULT_COST : 0) +
+        (is_guarded ? 0 : UNGUARDED_COST);
+    return g_steal_pointer(&column);
+}
+
+static void keep_cheaper(ScColumn **best, ScColumn *column)
+{
+    if (column && (!*best || column->cost < (*best)->cost)) {
+        sc_column_free(*best);
+        *best = column;
+    } else {
+        sc_column_free(column);
+    }
+}
+
+/* Tries the ways from `top` to the node. `start` is the part of a spec that leads to `top`. */
+static void try_from(Search *search, const char *start, const ScNode *top, int start_cost)
+{
+    g_autoptr(GArray) options = sc_options_for(search->sample->layout, top, search->node);
+    guint tries = 0;
+
+    for (guint i = 0; i < options->len && tries < MAX_TRIES; i++) {
+        const ScOption *option = &g_array_index(options, ScOption, i);
+
+        if (search->best && option->cost + start_cost >= search->best->cost)
+            break;
+
+        ScColumn *column = try_option(search, option, start);
+
+        if (column) {
+            column->cost += start_cost;
+            tries++;
+        }
+        keep_cheaper(&search->best, column);
+    }
+}
+
+static const ScNode *cell_around(const ScNode *row, const ScNode *node)
+{
+    for (guint column = 0; column < sc_grid_width(row); column++) {
+        const ScNode *cell = sc_grid_cell(row, column);
+
+        if (cell && sc_node_contains(cell, node))
+            return cell;
+    }
+    return NULL;
+}
+
+/* Returns whether the cell's column has headings. */
+static bool try_from_cell(Search *search)
+{
+    g_auto(GStrv) headings = sc_headings_of(search->cell);
+    g_autoptr(GString) start = g_string_new("column(");
+    g_autofree char *numbered = g_strdup_printf("column(%d) ", sc_grid_column_of(search->cell) + 1);
+
+    for (char **heading = headings; heading && *heading; heading++) {
+        g_string_append(start, heading == headings ? "" : " ");
+        sc_selector_append_string(start, *heading);
+    }
+    if (headings)
+        try_from(search, g_string_append(start, ") ")->str, search->cell, 0);
+
+    bool is_headed = search->best != NULL;
+
+    /* Without spans, a cell's place among its siblings says the same more plainly. */
+    if (sc_select_first(search->cell->parent->parent, "> * > [rowspan]"))
+        try_from(search, numbered, search->cell, is_headed ? UNHEADED_COST : 0);
+    return is_headed;
+}
+
+/* Moves `part` from a row to the sibling that holds the node, and returns those steps, as
+ * "+ tr ". */
+static char *steps_to_part(const ScNode **part, const ScNode *node)
+{
+    GString *steps = g_string_new("");
+
+    while (!sc_node_contains(*part, node)) {
+        *part = sc_node_next_sibling(*part);
+        g_string_append(steps, "+ ");
+        sc_selector_append_name(steps, (*part)->name);
+        g_string_append_c(steps, ' ');
+    }
+    return g_string_free(steps, FALSE);
+}
+
+ScColumn *sc_column_of(const ScRowSample *sample, guint row, const ScNode *node)
+{
+    const ScNode *part = sample->rows[row];
+    Search search = {sample, row, node, cell_around(part, node)};
+    bool is_headed = search.cell && try_from_cell(&search);
+
+    if (node >= part) {
+        g_autofree char *steps = steps_to_part(&part, node);
+
+        try_from(&search, steps, part, is_headed ? UNHEADED_COST : 0);
+    }
+    return search.best;
+}
+
+/* Returns whether, in some row, the inner column has only a piece of the outer one's running text,
+ * and sets `*has_extras` if in some row the outer one holds further values. */
+static bool cuts_text(const ScRowSample *sample, const ScColumn *inner, const ScColumn *outer,
+                      bool *has_extras)
+{
+    for (guint i = 0; i < sample->count; i++) {
+        const ScNode *piece = inner->nodes[i], *whole = outer->nodes[i];
+
+        if (!whole || (piece && piece->text_length == whole->text_length))
+            continue;
+        if (sc_has_own_text(whole) && (!piece || sc_tag_in(piece, SC_EMPHASIS_TAGS " span code")))
+            return true;
+        *has_extras |= piece && sc_node_contains(whole, piece);
+    }
+    return false;
+}
+
+ScColumn *sc_column_of_text(const ScRowSample *sample, guint row, const ScNode *outer)
+{
+    ScColumn *best = NULL;
+    guint tried = 0;
+
+    for (const ScNode *node = outer; node; node = sc_text_holder(node)) {
+        if (tried++ >= MAX_WRAPPERS && sc_text_holder(node))
+            continue;
+
+        g_autoptr(ScColumn) column = sc_column_of(sample, row, node);
+        bool has_extras = false;
+
+        if (!column || (best && cuts_text(sample, column, best, &has_extras)))
+            continue;
+        /* Emphasis that covers all of this value may cover a word of the next. */
+        if (node != outer && sc_tag_in(node, SC_EMPHASIS_TAGS " p") && !has_extras)
+            column->cost += EMPHASIS_COST;
+        if (has_extras && column->found >= best->found)
+            g_clear_pointer(&best, sc_column_free);
+        /* Of equals the inner one, since in other rows a wrapper may hold a badge as well. */
+        if (!best || column->cost <= best->cost) {
+            sc_column_free(best);
+            best = g_steal_pointer(&column);
+        }
+    }
+    return best;
+}
+
+static ScColumn *try_above(const ScRowSample *sample, guint row, const ScNode *heading,
+                           const ScOption *option)
+{
+    g_autoptr(ScColumn) column = g_new0(ScColumn, 1);
+
+    column->css = g_strdup_printf("above(%s)", option->css);
+
+    g_autoptr(ScHtmlField) field = sc_html_field_parse(column->css, NULL);
+
+    if (!field || sc_html_field_find(field, sample->rows[row]) != heading)
+        return NULL;
+    for (guint i = 0; i < sample->count; i++) {
+        const ScNode *found = column->nodes[i] = sc_html_field_find(field, sample->rows[i]);
+
+        column->found += found && sc_facts(sample->layout, found)->lineage ==
+                                      sc_facts(sample->layout, heading)->lineage;
+    }
+    column->cost = option->cost + STRAY_COST * (sample->count - column->found);
+    return g_steal_pointer(&column);
+}
+
+ScColumn *sc_column_above(const ScRowSample *sample, guint row, const ScNode *heading)
+{
+    ScColumn *best = NULL;
+
+    for (const ScNode *node = sc_text_wrapper(heading, NULL); node; node = sc_text_holder(node)) {
+        g_autoptr(GArray) options = sc_compounds_of(sample->layout, node);
+        ScOption spanning = {(char *)"[colspan]:only-child", UNHEADED_COST};
+
+        for (guint i = 0; i < options->len; i++) {
+            const ScOption *option = &g_array_index(options, ScOption, i);
+
+            if (!strchr(option->css, ':'))
+                keep_cheaper(&best, try_above(sample, row, node, option));
+        }
+        keep_cheaper(&best, try_above(sample, row, node, &spanning));
+    }
+    return best;
+}
+
+/* Whether each picture that has the attribute shows that address, or a placeholder: nothing, inline
+ * data, or what another picture shows too. */
+static bool holds_lazy_address(const ScRowSample *sample, const ScColumn *column, const char *name)
+{
+    for (guint i = 0; i < sample->count; i++) {
+        const char *address = sc_node_attribute(column->nodes[i], name);
+        const char *source = sc_node_attribute(column->nodes[i], "src");
+        bool is_placeholder = !source || !*source || g_str_has_prefix(source, "data:");
+
+        for (guint k = 0; address && k < sample->count && !is_placeholder; k++)
+            is_placeholder = sc_text_equal(source, sc_node_attribute(column->nodes[k], "src")) &&
+                             !sc_text_equal(address, sc_node_attribute(column->nodes[k], name));
+        if (address && !is_placeholder && !g_str_has_suffix(source, address))
+            return false;
+    }
+    return true;
+}
+
+char *sc_column_picture_spec(const ScRowSample *sample, const ScColumn *column)
+{
+    for (guint i = 0; i < sample->count; i++) {
+        const ScNode *node = column->nodes[i];
+
+        for (const ScAttribute *at = node ? node->attributes : NULL; at && at->name; at++) {
+            if (g_str_has_prefix(at->name, "data-") &&
+                sc_regex_occurs("^(?!data:)[^\\s{]*(/|\\.\\w{3,4}$)\\S*$", at->value, -1) &&
+                holds_lazy_address(sample, column, at->name))
+                return g_strdup_printf("%s@%s::link || %s@src", column->css, at->name, column->css);
+        }
+    }
+    return sc_css_field_spec(column->css, "src");
+}
+
+void sc_column_free(ScColumn *column)
+{
+    if (!column)
+        return;
+    g_free(column->css);
+    g_free(column);
+}

@@ -1,0 +1,270 @@
+#include "learn/tables.h"
+
+#include <math.h>
+
+#include "proof/align.h"
+#include "proof/exact.h"
+#include "proof/hidden.h"
+#include "proof/places.h"
+#include "proof/propose.h"
+#include "table/data_tree.h"
+#include "json/rows.h"
+
+#define MAX_TABLES 5
+#define MAX_DATA_SOURCES 8
+/* A page that no browser drew is a shell if its rows have less than this share of the text that the
+ * rows of its data have. */
+#define MAX_SHELL_SHARE 0.2
+
+ScPages *sc_loads_pages(const ScLoads *loads, const ScSource *page, GError **error)
+{
+    g_autofree char *hidden = sc_loads_were_drawn(loads) ? sc_hidden_when_drawn(&page->evidence)
+                                                         : sc_hidden_by_markup(&page->evidence);
+
+    return sc_pages_new(&page->evidence, hidden, NULL, error);
+}
+
+bool sc_loads_show(const ScLoads *loads, const ScTable *table)
+{
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+
+    return page && table->recipe->html &&
+           table->answers->pdata[0] == sc_visit_answer(&page->evidence.visits[0]);
+}
+
+static ScTable *first_of(const GPtrArray *tables)
+{
+    return tables && tables->len ? tables->pdata[0] : NULL;
+}
+
+static double text_of(const ScTable *table)
+{
+    g_autoptr(GPtrArray) texts = sc_rows_texts(table ? sc_table_rows(table, 0) : NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    double length = 0;
+
+    for (guint i = 0; i < texts->len; i++)
+        length += g_hash_table_add(seen, texts->pdata[i]) ? sc_readable_length(texts->pdata[i]) : 0;
+    return length;
+}
+
+static bool is_steady(const ScLoads *loads, const ScTable *table)
+{
+    return loads->examples > 1 && sc_rows_same(sc_table_rows(table, 0), sc_table_rows(table, 1));
+}
+
+static GPtrArray *tables_in_markup(const ScEvidence *evidence, const char *within, GError **error)
+{
+    g_autoptr(ScPages) pages = sc_pages_new(evidence, NULL, within, error);
+
+    if (!pages)
+        return NULL;
+    return sc_evidence_has_wants(evidence) ? sc_propose_wanted(pages, evidence->wants, error)
+                                           : sc_propose_unaided(pages, MAX_TABLES);
+}
+
+/* Returns the tables in a source's own data, in the HTML inside that, or in a piece of HTML. */
+static GPtrArray *tables_in_source(const ScSource *source, bool is_page, GError **error)
+{
+    const ScEvidence *evidence = &source->evidence;
+    ScAnswer *answer = sc_visit_answer(&evidence->visits[0]);
+    g_autoptr(GPtrArray) paths = sc_markup_paths(answer);
+    bool is_markup =
+        !is_page && !sc_answer_data(answer, NULL) && sc_answer_kind(answer) == SC_ANSWER_HTML;
+    g_autoptr(GPtrArray) inner =
+        paths->len || is_markup
+            ? tables_in_markup(evidence, paths->len ? paths->pdata[0] : NULL, NULL)
+            : NULL;
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GPtrArray) own = sc_propose_data(evidence, MAX_TABLES, &failure);
+
+    /* A record that is looked up may hold HTML with a list. An envelope holds little else. */
+    if (first_of(inner) &&
+        (!first_of(own) || is_markup ||
+         (first_of(own)->is_record && !first_of(inner)->is_record &&
+          first_of(own)->columns->len <= MAX_TABLES && first_of(inner)->columns->len > 1)))
+        return g_steal_pointer(&inner);
+    if (!own)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return g_steal_pointer(&own);
+}
+
+/* Wanted values are taken from the first source that has them. Otherwise the tables of all sources
+ * compete, each by the text that its source's best has. */
+static GPtrArray *tables_in_data(const ScLoads *loads, ScPin pin, const ScExchange *page,
+                                 GError **error)
+{
+    g_autoptr(GPtrArray) sources = sc_loads_sources(loads, pin.match, pin.request);
+    g_autoptr(GPtrArray) all = sc_tables_new();
+    g_autoptr(GError) failure = NULL;
+    bool has_wants = sc_json_length(loads->wants) > 0, varies = false;
+
+    for (guint i = 0; i < sources->len && (has_wants || i < MAX_DATA_SOURCES); i++) {
+        const ScSource *source = sources->pdata[i];
+        GPtrArray *tables =
+            tables_in_source(source, source->exchange == page, failure ? NULL : &failure);
+        double weight = sqrt(text_of(first_of(tables))) * (source->carries ? 1 : MAX_SHELL_SHARE);
+
+        if (has_wants && tables)
+            return tables;
+        for (guint k = 0; tables && k < tables->len; k++) {
+            ((ScTable *)tables->pdata[k])->score *= weight;
+            varies |= !is_steady(loads, tables->pdata[k]);
+        }
+        if (tables)
+            g_ptr_array_extend_and_steal(all, tables);
+    }
+    for (guint i = all->len; varies && i-- > 0;) {
+        if (is_steady(loads, all->pdata[i]))
+            g_ptr_array_remove_index(all, i);
+    }
+    sc_tables_sort(all);
+    if (failure)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else if (has_wants)
+        sc_fail(error, SC_ERROR_INPUT, "the address gave neither a page nor data");
+    return has_wants ? NULL : g_steal_pointer(&all);
+}
+
+static ScJson *wants_on_page(const ScPages *pages, const ScJson *wants)
+{
+    const ScLayout *layout = sc_page_at(pages, 0);
+    g_autoptr(ScTextIndex) index = sc_text_index_new(layout->body);
+    ScJson *shown = sc_json_new_object();
+
+    for (size_t i = 0; i < sc_json_length(wants); i++) {
+        g_autoptr(GArray) hits =
+            sc_hits_find(layout, index, sc_json_scalar_text(sc_json_at(wants, i)));
+
+        if (hits->len)
+            sc_json_set(shown, sc_json_key_at(wants, i), sc_json_at(wants, i));
+    }
+    return shown;
+}
+
+/* Some values may be in the data alone, such as an id. The others then find the shown rows,
+ * provided that a source has both. */
+static GPtrArray *partly_shown_tables(const ScLoads *loads, ScPin pin, const ScPages *pages)
+{
+    g_autoptr(ScJson) shown = wants_on_page(pages, loads->wants);
+    bool is_part = sc_json_length(shown) && sc_json_length(shown) < sc_json_length(loads->wants);
+    g_autoptr(GPtrArray) tables = is_part ? sc_propose_wanted(pages, shown, NULL) : NULL;
+    g_autoptr(GPtrArray) aligned = tables ? sc_loads_align(loads, pin, tables->pdata[0]) : NULL;
+
+    if (!first_of(aligned))
+        return NULL;
+    g_ptr_array_set_size(tables, 1);
+    return g_steal_pointer(&tables);
+}
+
+/* Whether the data's list has the page's rows and more, all of which the page shows too. The page's
+ * list then goes on in other markup. */
+static bool goes_on_in_data(const ScPages *pages, const ScTable *shown, const ScTable *data)
+{
+    const ScJson *rows = sc_table_rows(data, 0), *own = sc_table_rows(shown, 0);
+    const char *name = sc_table_column(data, 0)->name;
+    g_autoptr(ScTextIndex) index = sc_text_index_new(sc_page_at(pages, 0)->body);
+    size_t shared = 0;
+
+    for (size_t i = 0; i < sc_rows_count(rows) && sc_rows_count(rows) > sc_rows_count(own); i++) {
+        g_autofree char *text = sc_cell_text(sc_rows_at(rows, i), name);
+        g_autofree char *next = sc_cell_text(sc_rows_at(own, shared), name);
+        g_autoptr(GArray) hits = sc_text_index_find(index, text ? text : "", true);
+
+        if (!hits->len || !sc_hit_at(hits, 0)->is_exact)
+            return false;
+        shared += next && sc_reads_the_same(text, next);
+    }
+    return shared > 1 && shared == sc_rows_count(own);
+}
+
+static GPtrArray *wanted_tables(const ScLoads *loads, ScPin pin, const ScPages *pages,
+                                const ScExchange *page, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    GPtrArray *tables = sc_propose_wanted(pages, loads->wants, &failure);
+    g_autoptr(GPtrArray) data =
+        tables && !sc_loads_were_drawn(loads) ? tables_in_data(loads, pin, page, NULL) : NULL;
+
+    if (data && goes_on_in_data(pages, tables->pdata[0], data->pdata[0])) {
+        g_ptr_array_unref(tables);
+        return g_steal_pointer(&data);
+    }
+    tables = tables ? tables : partly_shown_tables(loads, pin, pages);
+    tables = tables ? tables : tables_in_data(loads, pin, page, NULL);
+    if (!tables)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return tables;
+}
+
+/* Settings and labels are embedded in any page, so a record there has to vary with the arguments.
+ */
+static void drop_settings(GPtrArray *tables, const ScLoads *loads)
+{
+    for (guint i = tables->len; i-- > 0;) {
+        const ScTable *table = tables->pdata[i];
+
+        if (table->recipe->embedded && table->is_record && !loads->one_record &&
+            (loads->examples == 1 || is_steady(loads, table)))
+            g_ptr_array_remove_index(tables, i);
+    }
+}
+
+static GPtrArray *unaided_tables(const ScLoads *loads, ScPin pin, const ScPages *pages,
+                                 const ScExchange *page)
+{
+    g_autoptr(GPtrArray) shown = sc_propose_unaided(pages, MAX_TABLES);
+    const ScTable *leader = first_of(shown);
+
+    if (leader && !is_steady(loads, leader) && (sc_loads_were_drawn(loads) || loads->one_record))
+        return g_steal_pointer(&shown);
+
+    g_autoptr(GPtrArray) data = tables_in_data(loads, pin, page, NULL);
+
+    drop_settings(data, loads);
+    if (!first_of(data) || (leader && is_steady(loads, first_of(data)) && is_steady(loads, leader)))
+        return g_steal_pointer(&shown);
+    bool is_shell =
+        leader && text_of(leader) < MAX_SHELL_SHARE * text_of(first_of(data)) &&
+        sc_rows_count(sc_table_rows(leader, 0)) != sc_rows_count(sc_table_rows(first_of(data), 0));
+
+    return !leader || is_steady(loads, leader) || is_shell ? g_steal_pointer(&data)
+                                                           : g_steal_pointer(&shown);
+}
+
+GPtrArray *sc_loads_tables(const ScLoads *loads, ScPin pin, GError **error)
+{
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+
+    if (!page)
+        return tables_in_data(loads, pin, NULL, error);
+
+    g_autoptr(ScPages) pages = sc_loads_pages(loads, page, error);
+
+    if (!pages)
+        return NULL;
+    return sc_json_length(loads->wants) ? wanted_tables(loads, pin, pages, page->exchange, error)
+                                        : unaided_tables(loads, pin, pages, page->exchange);
+}
+
+GPtrArray *sc_loads_align(const ScLoads *loads, ScPin pin, const ScTable *shown)
+{
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+    g_autoptr(GPtrArray) sources = sc_loads_sources(loads, pin.match, pin.request);
+    g_autofree char *hidden = sc_loads_were_drawn(loads)
+                                  ? sc_hidden_when_served(&page->evidence, shown)
+                                  : g_strdup(shown->recipe->html->hidden);
+    GPtrArray *tables = sc_tables_new();
+
+    for (guint i = 0; i < sources->len; i++) {
+        const ScEvidence *source = &((const ScSource *)sources->pdata[i])->evidence;
+        ScTable *aligned[] = {sc_align_data(shown, source), sc_align_markup(shown, source, hidden)};
+
+        for (size_t k = 0; k < G_N_ELEMENTS(aligned); k++) {
+            if (aligned[k])
+                g_ptr_array_add(tables, aligned[k]);
+        }
+    }
+    sc_tables_sort(tables);
+    return tables;
+}
