@@ -70,11 +70,12 @@ ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *
         sc_arguments_check(action->arguments, arguments, SC_SPELL_AS_KEY, &error);
     g_autoptr(ScJson) answer = NULL;
 
+    sc_runtime_enter(runtime);
     if (checked && action->viewed)
         answer = sc_view_run(action, runtime, checked, &error);
     else if (checked)
         answer = action->handler(runtime, checked, &error);
-    sc_runtime_close_browser(runtime);
+    sc_runtime_leave(runtime);
     if (!answer)
         advise_help(action, runtime, &error);
 

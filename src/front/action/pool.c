@@ -13,9 +13,14 @@
 #include "base/clock.h"
 #include "base/deadline.h"
 #include "base/platform.h"
+#include "base/text.h"
 
 /* A worker that is idle for this long exits, unless it is the only idle one. */
 #define IDLE_WORKER_MS SC_MINUTE_MS
+/* A task that ends this soon hardly waited for its site. While such tasks keep ending, the queue is
+ * short of processors, and one more worker would only cost memory. */
+#define QUICK_TASK_MS 10
+#define GROWTH_PAUSE_MS 200
 
 typedef struct {
     GPid pid;
@@ -24,6 +29,8 @@ typedef struct {
     ScLines *lines;
     ScTask *task; /* NULL while idle */
     ScDeadline idle_until;
+    ScDeadline quick_until; /* its task is a quick one if it ends before this */
+    bool ready;             /* the process has finished starting */
 } Worker;
 
 struct ScTask {
@@ -38,6 +45,8 @@ struct ScPool {
     const ScRuntime *runtime;
     GPtrArray *workers; /* oldest first */
     GQueue queued;      /* of ScTask */
+    guint usual_size;   /* this many workers start with no questions asked */
+    ScDeadline grows_from;
 };
 
 static void task_free(void *data)
@@ -124,7 +133,7 @@ ScPool *sc_pool_new(const ScRuntime *runtime)
 {
     ScPool *pool = g_new(ScPool, 1);
 
-    *pool = (ScPool){runtime, g_ptr_array_new(), G_QUEUE_INIT};
+    *pool = (ScPool){runtime, g_ptr_array_new(), G_QUEUE_INIT, g_get_num_processors() + 1};
     return pool;
 }
 
@@ -152,8 +161,22 @@ ScTask *sc_pool_submit(ScPool *pool, const ScAction *action, const ScJson *argum
     *task = (ScTask){sc_json_new_object(), handlers, user_data};
     sc_json_set_string(task->request, "action", action->name);
     sc_json_set(task->request, "arguments", arguments);
+    if (handlers->rows)
+        sc_json_set_boolean(task->request, "stream", true);
+    sc_task_limit_sites(task, pool->runtime->only_sites);
     g_queue_push_tail(&pool->queued, task);
     return task;
+}
+
+void sc_task_limit_sites(ScTask *task, char **sites)
+{
+    if (sites)
+        sc_json_set_strv(task->request, "sites", (const char *const *)sites);
+}
+
+guint sc_pool_worker_count(const ScPool *pool)
+{
+    return pool->workers->len;
 }
 
 void sc_task_cancel(ScTask *task)
@@ -177,11 +200,26 @@ static bool give_to_idle_worker(ScPool *pool, ScTask *task)
 
         if (is_idle(worker) && sc_worker_send(worker->socket, task->request)) {
             worker->task = task;
+            worker->quick_until = sc_deadline_after(QUICK_TASK_MS);
             task->worker = worker;
             return true;
         }
     }
     return false;
+}
+
+/* Past its usual size the pool grows by one worker at a time, and only while tasks are slow. */
+static bool may_grow(const ScPool *pool)
+{
+    if (pool->workers->len >= SC_MAX_WORKERS)
+        return false;
+    if (pool->workers->len < pool->usual_size)
+        return true;
+    for (guint i = 0; i < pool->workers->len; i++) {
+        if (!((const Worker *)pool->workers->pdata[i])->ready)
+            return false;
+    }
+    return sc_deadline_passed(pool->grows_from);
 }
 
 /* Gives the task to a worker. Returns false with no error if it has to wait for one. */
@@ -191,7 +229,7 @@ static bool start_task(ScPool *pool, ScTask *task, GError **error)
         return sc_fail(error, SC_ERROR_CANCELLED, "cancelled before it began");
     if (give_to_idle_worker(pool, task))
         return true;
-    if (pool->workers->len >= SC_MAX_WORKERS)
+    if (!may_grow(pool))
         return false;
 
     Worker *worker = worker_start(pool->runtime, error);
@@ -247,25 +285,52 @@ static int retire_idle(ScPool *pool, int timeout_ms)
     return timeout_ms;
 }
 
-static void take_message(const ScPool *pool, Worker *worker, GBytes *line)
+/* `message` is NULL if it could not be read. */
+static void take_result(ScPool *pool, Worker *worker, const ScJson *message)
 {
-    g_autoptr(ScJson) message = sc_json_parse_bytes(line, NULL);
-    const char *progress = sc_json_get_string(message, "progress");
-    const char *trace = sc_json_get_string(message, "trace");
-    ScTask *task = worker->task;
+    ScTask *task = g_steal_pointer(&worker->task);
     g_autoptr(GError) error = NULL;
 
-    if (trace) {
-        sc_context_trace(pool->runtime->context, "%s", trace);
-    } else if (progress && task && task->handlers->progress) {
-        task->handlers->progress(progress, task->user_data);
-    } else if (!progress && task) {
-        if (!message)
-            sc_fail(&error, SC_ERROR_LIMIT, "the worker's result is cut off or nested too deeply");
-        worker->task = NULL;
-        worker->idle_until = sc_deadline_after(IDLE_WORKER_MS);
-        task_finish(task, sc_json_get(message, "result"), error);
+    if (!message)
+        sc_fail(&error, SC_ERROR_LIMIT, "the worker's result is cut off or nested too deeply");
+    if (!sc_deadline_passed(worker->quick_until))
+        pool->grows_from = sc_deadline_after(GROWTH_PAUSE_MS);
+    worker->idle_until = sc_deadline_after(IDLE_WORKER_MS);
+    /* After a message that was lost, the rest of that task's must not pass for the next one's. */
+    if (!message)
+        worker_stop(worker);
+    task_finish(task, sc_json_get(message, "result"), error);
+}
+
+static void take_report(const ScTask *task, const char *kind, const ScJson *value)
+{
+    const ScTaskHandlers *handlers = task->handlers;
+
+    if (sc_text_equal(kind, "progress") && handlers->progress) {
+        handlers->progress(sc_json_string(value), task->user_data);
+    } else if (sc_text_equal(kind, "rows")) {
+        handlers->rows(value, task->user_data);
+    } else if (sc_text_equal(kind, "columns") && handlers->columns) {
+        g_auto(GStrv) names = sc_json_to_strv(value);
+
+        handlers->columns((const char *const *)names, task->user_data);
     }
+}
+
+static void take_message(ScPool *pool, Worker *worker, GBytes *line)
+{
+    g_autoptr(ScJson) message = sc_json_parse_bytes(line, NULL);
+    const char *kind = message ? sc_json_key_at(message, 0) : "result";
+    const ScJson *value = sc_json_get(message, kind);
+
+    if (sc_text_equal(kind, "ready"))
+        worker->ready = true;
+    else if (sc_text_equal(kind, "trace"))
+        sc_context_trace(pool->runtime->context, "%s", sc_json_string(value));
+    else if (worker->task && sc_text_equal(kind, "result"))
+        take_result(pool, worker, message);
+    else if (worker->task)
+        take_report(worker->task, kind, value);
 }
 
 /* Removes a worker whose process has ended, and fails the task that it had. */
@@ -304,6 +369,8 @@ bool sc_pool_wait(ScPool *pool, int descriptor, int timeout_ms)
     int wait_ms = start_queued(pool) ? 0 : retire_idle(pool, timeout_ms);
     guint count = pool->workers->len;
 
+    if (!g_queue_is_empty(&pool->queued) && (wait_ms < 0 || wait_ms > GROWTH_PAUSE_MS))
+        wait_ms = GROWTH_PAUSE_MS;
     for (guint i = 0; i < count; i++)
         watched[i] = (struct pollfd){((Worker *)pool->workers->pdata[i])->socket, POLLIN};
     watched[count] = (struct pollfd){descriptor, POLLIN};

@@ -15,6 +15,9 @@ typedef struct {
      * or else an error that says why there is none. `began` is whether a worker was given the task,
      * and so may have acted on it. */
     void (*done)(const ScJson *result, const GError *error, bool began, void *user_data);
+    /* A task that has these gives them its rows as they come, as a context's callbacks get them. */
+    void (*rows)(const ScJson *rows, void *user_data);
+    void (*columns)(const char *const *names, void *user_data);
 } ScTaskHandlers;
 
 /* Workers run the runtime's `program` with its settings. The runtime must outlive the pool. */
@@ -28,8 +31,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPool, sc_pool_free)
 ScTask *sc_pool_submit(ScPool *pool, const ScAction *action, const ScJson *arguments,
                        const ScTaskHandlers *handlers, void *user_data);
 
+/* Limits a task that has not started to these sites, in place of the runtime's `only_sites`. */
+void sc_task_limit_sites(ScTask *task, char **sites);
+
 /* Asks the task to stop. It still ends with a call of `done`. */
 void sc_task_cancel(ScTask *task);
+
+guint sc_pool_worker_count(const ScPool *pool);
 
 /* Starts queued tasks, then waits for a message from a worker, for `descriptor` (-1 for none) to be
  * readable, for a signal, or for `timeout_ms` (-1 for no limit). Returns whether `descriptor` is

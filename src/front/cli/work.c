@@ -12,6 +12,7 @@
 
 /* Work that is told to stop has this long to close its browser and report; then SIGALRM ends it. */
 #define STOP_GRACE_SECONDS 4
+#define IDLE_BROWSER_MS 30000
 
 static volatile sig_atomic_t stopping;
 
@@ -64,6 +65,28 @@ static void report_trace(const char *text, void *user_data G_GNUC_UNUSED)
     report("trace", value);
 }
 
+static bool report_rows(const ScJson *rows, void *user_data G_GNUC_UNUSED)
+{
+    report("rows", rows);
+    return !stopping;
+}
+
+static void report_columns(const char *const *names, void *user_data G_GNUC_UNUSED)
+{
+    g_autoptr(ScJson) message = sc_json_new_object();
+
+    sc_json_set_strv(message, "columns", names);
+    sc_worker_send(SC_WORKER_SOCKET, message);
+}
+
+static void close_idle_browser(ScRuntime *runtime)
+{
+    struct pollfd pool = {.fd = SC_WORKER_SOCKET, .events = POLLIN};
+
+    if (sc_runtime_has_browser(runtime) && !stopping && poll(&pool, 1, IDLE_BROWSER_MS) == 0)
+        sc_runtime_close_browser(runtime);
+}
+
 /* Waits for the pool's next message. Returns NULL once there will be no more. */
 static ScJson *receive(ScLines *lines)
 {
@@ -79,6 +102,29 @@ static ScJson *receive(ScLines *lines)
 static const ScAction *find_action(const char *name)
 {
     return sc_text_equal(name, sc_batch_read.name) ? &sc_batch_read : sc_toolbox_find_action(name);
+}
+
+static void report_ready(void)
+{
+    g_autoptr(ScJson) value = sc_json_new_boolean(true);
+
+    report("ready", value);
+}
+
+static void run_task(const ScAction *action, ScRuntime *runtime, ScContext *context,
+                     const ScJson *task)
+{
+    const ScJson *sites = sc_json_get(task, "sites");
+    bool streams = sc_json_get_boolean(task, "stream");
+
+    context->rows = streams ? report_rows : NULL;
+    context->columns = streams ? report_columns : NULL;
+    g_strfreev(runtime->only_sites);
+    runtime->only_sites = sites ? sc_json_to_strv(sites) : NULL;
+
+    g_autoptr(ScJson) result = sc_action_run(action, runtime, sc_json_get(task, "arguments"));
+
+    report("result", result);
 }
 
 int sc_work(void)
@@ -99,6 +145,8 @@ int sc_work(void)
     };
 
     runtime->context = &context;
+    runtime->keeps_browser = true;
+    report_ready();
     for (;;) {
         g_autoptr(ScJson) task = receive(lines);
         const ScAction *action = task ? find_action(sc_json_get_string(task, "action")) : NULL;
@@ -106,8 +154,7 @@ int sc_work(void)
         if (!action || stopping)
             return EXIT_SUCCESS;
 
-        g_autoptr(ScJson) result = sc_action_run(action, runtime, sc_json_get(task, "arguments"));
-
-        report("result", result);
+        run_task(action, runtime, &context, task);
+        close_idle_browser(runtime);
     }
 }

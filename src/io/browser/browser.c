@@ -14,6 +14,9 @@
 #include "browser/proxy.h"
 
 #define LAUNCH_SECONDS 60
+#define FITNESS_MS 3000
+/* A browser grows a little with every page, so after this many frames and workers it is replaced. */
+#define MAX_RETIRED 1000
 #define CHOOSE_ANOTHER "set SITECALL_BROWSER to the path of a working Chrome or Chromium"
 #define LOG_NAME "stderr.log"
 
@@ -212,7 +215,8 @@ static ScBrowser *launch(const char *home, const ScContext *context, bool visibl
     g_autoptr(ScBrowser) browser = g_new0(ScBrowser, 1);
 
     sc_context_progress(context, "starting the browser");
-    browser->context = context;
+    browser->context = &browser->lent;
+    sc_browser_lend(browser, context);
     browser->retired = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     browser->profile = sc_scratch_new(home, error);
     if (!browser->profile || !write_preferences(browser->profile->path, error) ||
@@ -229,6 +233,18 @@ ScBrowser *sc_browser_launch(const char *home, const ScContext *context, GError 
 ScBrowser *sc_browser_launch_visible(const char *home, const ScContext *context, GError **error)
 {
     return launch(home, context, true, error);
+}
+
+void sc_browser_lend(ScBrowser *browser, const ScContext *context)
+{
+    browser->lent = context ? *context : (ScContext){0};
+}
+
+bool sc_browser_is_fit(ScBrowser *browser)
+{
+    return browser->process > 0 && g_hash_table_size(browser->retired) < MAX_RETIRED &&
+           sc_devtools_do(browser->devtools, NULL, sc_deadline_after(FITNESS_MS), NULL,
+                          "Browser.getVersion", "{}");
 }
 
 void sc_browser_kill(ScBrowser *browser)

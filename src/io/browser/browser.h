@@ -11,12 +11,17 @@ typedef struct ScBrowser ScBrowser;
 char *sc_browser_find(bool needs_window, GError **error);
 
 /* Starts a headless browser with a throwaway profile under `home`, and removes the profiles that
- * dead processes left there. The browser cannot outlive this process. `context` may be NULL, and
- * must last as long as the browser. */
+ * dead processes left there. The browser cannot outlive this process. `context` may be NULL. */
 ScBrowser *sc_browser_launch(const char *home, const ScContext *context, GError **error);
 
 /* The same, but its pages are shown on the user's screen. */
 ScBrowser *sc_browser_launch_visible(const char *home, const ScContext *context, GError **error);
+
+/* Gives the browser the context of the work that uses it from now on. */
+void sc_browser_lend(ScBrowser *browser, const ScContext *context);
+
+/* Whether a browser that has been idle still answers, and is young enough to be given more work. */
+bool sc_browser_is_fit(ScBrowser *browser);
 
 /* Ends the browser at once, with nothing more sent, and removes its profile. */
 void sc_browser_free(ScBrowser *browser);

@@ -11,7 +11,8 @@ struct ScBrowser {
     ScWatchdog *watchdog;
     ScScratch *profile;
     ScDevtools *devtools;
-    const ScContext *context;
+    const ScContext *context; /* points at `lent` */
+    ScContext lent;
     char *version;
     char *user_agent;
     /* The ids of the frames and workers of closed tabs. What they send late must not be judged by

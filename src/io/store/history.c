@@ -55,7 +55,8 @@ bool sc_history_each(ScStore *store, const char *site, gint64 since, ScCallVisit
             .write = sc_query_text(&query, 7),
         };
 
-        visit(&record, user_data);
+        if (sc_store_shows_site(store, record.site))
+            visit(&record, user_data);
     }
     return sc_query_finish(&query, error);
 }

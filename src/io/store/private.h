@@ -13,6 +13,7 @@
 #define SC_HOLD_WAIT_MS (30 * SC_SECOND_MS)
 
 struct ScStore {
+    char **const *only_sites;
     char *home;
     const ScStateLayout *layout;
     ScContext context;      /* holds only the cancel flag */

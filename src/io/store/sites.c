@@ -24,7 +24,7 @@ static char *usual_path(const ScStore *store, const char *name, const char *suff
  * case, but one that a person put there may not be. */
 static char *find_file(const ScStore *store, const char *name, const char *suffix)
 {
-    if (!sc_site_name_check(name, NULL))
+    if (!sc_site_name_check(name, NULL) || !sc_store_shows_site(store, name))
         return NULL;
 
     g_autofree char *path = usual_path(store, name, suffix);
@@ -99,11 +99,11 @@ static char **list_names(ScStore *store, const ScBundle *bundles, GError **error
         if (!g_str_has_suffix(name, SPEC_SUFFIX))
             continue;
         name[strlen(name) - strlen(SPEC_SUFFIX)] = '\0';
-        if (sc_site_name_check(name, NULL))
+        if (sc_site_name_check(name, NULL) && sc_store_shows_site(store, name))
             g_tree_insert(sorted, g_steal_pointer(&name), NULL);
     }
     for (const ScBundle *bundle = bundles; bundle && bundle->name; bundle++) {
-        if (bundle->kind == SC_BUNDLE_PUBLIC)
+        if (bundle->kind == SC_BUNDLE_PUBLIC && sc_store_shows_site(store, bundle->name))
             g_tree_insert(sorted, g_strdup(bundle->name), NULL);
     }
     g_tree_foreach(sorted, add_name, names);
@@ -148,7 +148,7 @@ static GBytes *read_spec(ScStore *store, const char *name, GError **error)
 
     const ScBundle *bundle = sc_bundle_find_public(name);
 
-    if (bundle)
+    if (bundle && sc_store_shows_site(store, name))
         return g_bytes_new_static(bundle->spec, strlen(bundle->spec));
     sc_sites_fail_unknown(store, name, error);
     return NULL;

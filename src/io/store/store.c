@@ -74,6 +74,23 @@ void sc_store_heed_cancel(ScStore *store, const ScContext *context)
         store->context.cancel = context->cancel;
 }
 
+void sc_store_limit_sites(ScStore *store, char **const *names)
+{
+    if (store)
+        store->only_sites = names;
+}
+
+bool sc_store_shows_site(const ScStore *store, const char *name)
+{
+    if (!store->only_sites || !*store->only_sites)
+        return true;
+    for (char **shown = *store->only_sites; *shown; shown++) {
+        if (name && g_ascii_strcasecmp(*shown, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 const char *sc_store_home(const ScStore *store)
 {
     return store->home;

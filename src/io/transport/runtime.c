@@ -23,6 +23,7 @@ void sc_runtime_free(ScRuntime *runtime)
     sc_http_free(runtime->http);
     sc_store_free(runtime->store);
     g_strfreev(runtime->allow_sessions);
+    g_strfreev(runtime->only_sites);
     g_free(runtime->program);
     g_free(runtime->home);
     g_free(runtime);
@@ -33,6 +34,7 @@ ScStore *sc_runtime_store(ScRuntime *runtime, GError **error)
     if (!runtime->store)
         runtime->store = sc_store_open(runtime->home, error);
     sc_store_heed_cancel(runtime->store, runtime->context);
+    sc_store_limit_sites(runtime->store, &runtime->only_sites);
     return runtime->store;
 }
 
@@ -57,6 +59,11 @@ ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error)
         return NULL;
     }
     if (runtime->browser)
+        sc_browser_lend(runtime->browser, runtime->context);
+    if (runtime->browser && runtime->browser_idled && !sc_browser_is_fit(runtime->browser))
+        sc_runtime_close_browser(runtime);
+    runtime->browser_idled = false;
+    if (runtime->browser)
         return runtime->browser;
 
     ScStore *store = sc_runtime_store(runtime, error);
@@ -65,6 +72,23 @@ ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error)
     if (home)
         runtime->browser = sc_browser_launch(home, runtime->context, error);
     return runtime->browser;
+}
+
+void sc_runtime_enter(ScRuntime *runtime)
+{
+    runtime->depth++;
+}
+
+void sc_runtime_leave(ScRuntime *runtime)
+{
+    runtime->browser_idled = true;
+    if (--runtime->depth == 0 && !runtime->keeps_browser)
+        sc_runtime_close_browser(runtime);
+}
+
+bool sc_runtime_has_browser(const ScRuntime *runtime)
+{
+    return runtime->browser != NULL;
 }
 
 void sc_runtime_close_browser(ScRuntime *runtime)

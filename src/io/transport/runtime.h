@@ -16,10 +16,15 @@ typedef struct {
     bool no_log;              /* --no-log: keep no record of this run */
     char *program;            /* the sitecall program, to start workers from; may be NULL */
 
-    /* Set by the MCP server, whose arguments may come from a hostile page. */
+    /* Set by the servers, whose arguments may come from a hostile page. */
     bool for_agent;
     bool allow_private;    /* an agent's URLs may lead to private addresses */
     char **allow_sessions; /* the sites whose sessions an agent's own operations may use */
+    char **only_sites;     /* if not NULL, no other site can be seen or called */
+
+    bool keeps_browser; /* its owner closes the browser when it has been idle */
+    int depth;          /* private: how many actions are running, one inside another */
+    bool browser_idled; /* private: an action has ended since the browser was last used */
 
     ScStore *store;     /* private: use sc_runtime_store() */
     ScHttp *http;       /* private: use sc_runtime_http() */
@@ -42,5 +47,10 @@ ScSite *sc_runtime_load_site(ScRuntime *runtime, const char *name, GError **erro
  * `max_tier` is 1. */
 ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error);
 
-/* Call this at the end of each action, so that a long-lived runtime holds no idle browser. */
+/* Call these around each action. The actions inside one, such as the reads of a batch, share a
+ * browser. It is closed when the outermost ends, unless the runtime `keeps_browser`. */
+void sc_runtime_enter(ScRuntime *runtime);
+void sc_runtime_leave(ScRuntime *runtime);
+
+bool sc_runtime_has_browser(const ScRuntime *runtime);
 void sc_runtime_close_browser(ScRuntime *runtime);
