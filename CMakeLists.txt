@@ -34,6 +34,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
 # These two are opened on first use (src/core/base/library.h), so only their headers are needed.
 pkg_check_modules(EXPAT REQUIRED expat>=2.4)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.73)
 
 # Everything below the front ends.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.c src/io/*.c src/jobs/*.c
@@ -47,7 +48,8 @@ target_link_libraries(sitecall_core PUBLIC PkgConfig::LIBRARIES m ${CMAKE_DL_LIB
 target_include_directories(sitecall_core SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
 
 include(cmake/bundled_specs.cmake)
-include(cmake/page_scripts.cmake)
+include(cmake/embed_texts.cmake)
+embed_texts(sitecall_core browser/scripts.h sc_script_ src/io/browser/page/*.js)
 include(cmake/programs.cmake)
 include(cmake/registry.cmake)
 include(cmake/bench.cmake)

@@ -1,8 +1,12 @@
-# The command line and the MCP server. All but main() is a library, for the sake of unit tests.
-file(GLOB front_sources CONFIGURE_DEPENDS src/front/cli/*.c src/front/mcp/*.c)
+# The command line and the servers. All but main() is a library, for the sake of unit tests.
+file(GLOB front_sources CONFIGURE_DEPENDS src/front/cli/*.c src/front/mcp/*.c
+     src/front/serve/*.c)
 list(FILTER front_sources EXCLUDE REGEX "/main\\.c$")
 add_library(sitecall_front STATIC ${front_sources})
 target_link_libraries(sitecall_front PUBLIC sitecall_core)
+# `serve` opens libmicrohttpd when it starts, so that no other command pays for it.
+target_include_directories(sitecall_front SYSTEM PRIVATE ${MICROHTTPD_INCLUDE_DIRS})
+embed_texts(sitecall_front serve/page.h sc_page_ src/front/serve/page/*)
 
 # Linked in the order of their folders, the objects that a call runs lie together, and it pages in
 # less of the program.

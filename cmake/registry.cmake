@@ -1,6 +1,4 @@
 # The registry. All but its HTTP server and main() is a library, for tests and the benchmark.
-pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.73)
-
 file(GLOB registry_sources CONFIGURE_DEPENDS src/front/registry/*.c)
 list(FILTER registry_sources EXCLUDE REGEX "/(main|server)\\.c$")
 add_library(sitecall_registry STATIC ${registry_sources})

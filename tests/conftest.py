@@ -11,6 +11,7 @@ from fixture import Site, demo, make_certificate  # noqa: E402
 from harness import Sitecall  # noqa: E402
 from harness.mcp import McpServer  # noqa: E402
 from harness.registry import Registry  # noqa: E402
+from harness.serve import Service  # noqa: E402
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -90,6 +91,20 @@ def mcp(sitecall):
     for server in servers:
         if server.process.returncode is None:
             server.close()
+
+
+@pytest.fixture
+def serve(sitecall):
+    """Starts HTTP servers on the home of `sitecall`, with Service's arguments."""
+    services = []
+
+    def start(*flags, **options):
+        services.append(Service(sitecall, *flags, **options))
+        return services[-1]
+
+    yield start
+    for service in services:
+        service.stop()
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ import fixture
 from harness import operation
 from harness.mcp import McpServer
 from harness.processes import command_lines
+from harness.serve import Service
 from harness.steps import click, fill, press
 
 # Each secret is a core that no escaping changes, between characters that escaping does change.
@@ -155,7 +156,7 @@ def other_commands(site, capture, curl_file):
         ["heals"], ["revert", *find], ["status", "nests"], ["stats"], ["logs"], ["sites"],
         ["ops", "nests"], ["ops", *find, "--schema"], ["list"], ["search", "nests"],
         ["export", "nests"], ["publish", *find], ["pull", "nests"], ["doctor"],
-        ["completions", "bash"], ["man"], ["help"],
+        ["token", "list"], ["completions", "bash"], ["man"], ["help"],
     ]
 
 
@@ -171,6 +172,25 @@ def add_lookup_to_other_origin(sitecall, site, other):
         "chained", site.url + "/api/find?q=0", response={"extract": "rows"},
         slots=[{"from": lookup, "path": "rows[0].id", "at": ["query:q"]}]))
     sitecall.write_spec(spec)
+
+
+def served_texts(sitecall):
+    """Returns all that the HTTP server tells its callers and its operator."""
+    service = Service(sitecall, "--allow-writes", "-v")
+    texts = {}
+    for word in ("badger", "fail-500-heron", "fail-400-otter", "fail-500-url", "carried"):
+        arguments = {"args": {"q": word}}
+        for form in ("json", "jsonl", "csv"):
+            texts[f"{form} {word}"] = service.post(f"/v1/call/nests/find?format={form}", arguments)
+        texts[f"/mcp {word}"] = service.tool("call_operation",
+                                             {"site": "nests", "op": "find", **arguments})
+    texts["write"] = service.post("/v1/write/nests/note", {"args": {"note": "y"}})
+    for path in ("/", "/v1/sites", "/v1/sites/nests", "/v1/find?q=nests", "/v1/status",
+                 "/v1/activity/nests", "/openapi.json", "/metrics"):
+        texts[path] = service.get(path)
+        assert texts[path].status == 200
+    return {"serve's log": service.stop(),
+            **{name: f"{answer.headers}{answer.text}" for name, answer in texts.items()}}
 
 
 def records(sitecall):
@@ -193,7 +213,7 @@ def test_no_command_lets_a_secret_out(sitecall, site, new_site, host):
                          f" -H 'authorization: Bearer {SECRETS['storage']}'"
                          f" -b 'sessionid={SECRETS['cookie']}'")
     batch = json.dumps({"site": "nests", "op": "find", "args": {"q": "fail-500-otter"}})
-    outputs, arguments, commands_run = {}, set(), {"mcp"}
+    outputs, arguments, commands_run = {}, set(), {"mcp", "serve"}
 
     def run(*words):
         done = sitecall(*words, "-v", stdin=batch)
@@ -214,6 +234,7 @@ def test_no_command_lets_a_secret_out(sitecall, site, new_site, host):
             outputs[f"mcp {word}"] = json.dumps(
                 server.call("call_operation", site="nests", op="find", args={"q": word}))
         server.close()
+        outputs.update(served_texts(sitecall))
     outputs.update(records(sitecall))
     run("logout", "nests")
     run("rm", "nests")

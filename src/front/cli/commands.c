@@ -20,8 +20,8 @@ const ScSection sc_sections[] = {
                                  &sc_action_heals, &sc_action_revert, &sc_action_doctor)},
     {"Find and share operations",
      COMMANDS(&sc_action_search, &sc_action_pull, &sc_action_publish, &sc_action_export)},
-    {"Agents and set-up",
-     COMMANDS(&sc_command_mcp, &sc_command_completions, &sc_command_man, &sc_command_help)},
+    {"Servers and set-up", COMMANDS(&sc_command_mcp, &sc_command_serve, &sc_command_token,
+                                    &sc_command_completions, &sc_command_man, &sc_command_help)},
     {0},
 };
 

@@ -1,4 +1,4 @@
-/* The program's commands: those of action/commands, and the four that only a command line has. */
+/* The program's commands: those of action/commands, and those that only a command line has. */
 #pragma once
 
 #include "action/action.h"
@@ -7,6 +7,8 @@ extern const ScAction sc_command_completions;
 extern const ScAction sc_command_help;
 extern const ScAction sc_command_man;
 extern const ScAction sc_command_mcp;
+extern const ScAction sc_command_serve;
+extern const ScAction sc_command_token;
 
 /* A heading in the program's help, and the commands that are listed under it. */
 typedef struct {

@@ -2,55 +2,33 @@
 #include <unistd.h>
 
 #include "action/arguments.h"
-#include "base/clock.h"
 #include "base/limits.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/server_flags.h"
 #include "mcp/config.h"
 #include "mcp/server.h"
 #include "spec/spec.h"
 #include "store/store.h"
 
-#define MAX_JOB_SECONDS 3600
-
 static const ScArgument mcp_arguments[] = {
-    {"allowWrites", SC_ARGUMENT_FLAG, NULL, "let the agent call operations that change a site"},
-    {"allowPrivate", SC_ARGUMENT_FLAG, NULL,
-     "let an agent's own URLs lead to loopback and private addresses"},
-    {"allowSession", SC_ARGUMENT_LIST, "SITES",
-     "let read_page and an agent's own operations use your sign-in to these sites",
-     .names = SC_NAMES_SITE},
+    {.group = sc_server_arguments},
     {"sites", SC_ARGUMENT_LIST, "SITES",
      "offer each operation of these sites as a tool of its own; separate the names with commas",
      .names = SC_NAMES_SITE},
     {"recipes", SC_ARGUMENT_FLAG, NULL, "also offer the tools inspect, save, fetch and list"},
-    {"jobAfter", SC_ARGUMENT_INTEGER, "SECONDS",
-     "after this long, a call answers \"pending\" and goes on in the background; " G_STRINGIFY(
-         SC_DEFAULT_JOB_SECONDS) " by default",
-     .minimum = 1, .maximum = MAX_JOB_SECONDS},
     {"printConfig", SC_ARGUMENT_FLAG, NULL,
      "print how to add this server, with these options, to common clients"},
     {0},
 };
 
-/* Returns the names in a repeated flag, each of whose values may list several between commas. */
-static char **split_names(const ScJson *lists)
-{
-    g_autofree char *joined = sc_json_join(lists, ",");
-    g_auto(GStrv) parts = g_strsplit(joined, ",", -1);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-
-    for (char **part = parts; *part; part++) {
-        if (*g_strstrip(*part))
-            g_strv_builder_add(names, *part);
-    }
-    return g_strv_builder_end(names);
-}
-
 /* Appends to `command` the flags that would give these arguments again. */
 static void add_own_flags(ScJson *command, const ScJson *arguments)
 {
-    for (const ScArgument *argument = mcp_arguments; argument->name; argument++) {
+    g_autoptr(GPtrArray) declared = sc_arguments_flatten(mcp_arguments);
+
+    for (guint number = 0; number < declared->len; number++) {
+        const ScArgument *argument = declared->pdata[number];
         const ScJson *value = sc_json_get(arguments, argument->name);
         g_autofree char *flag = sc_argument_spell(argument, SC_SPELL_AS_FLAG);
 
@@ -102,27 +80,21 @@ static ScJson *print_config(ScRuntime *runtime, const ScJson *arguments, GError 
 
 static ScJson *run_mcp(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    if (!runtime->program) {
-        sc_fail(error, SC_ERROR_FAILED,
-                "cannot find this program's own file, to start workers from");
+    if (!sc_server_flags_apply(runtime, arguments, error))
         return NULL;
-    }
     if (sc_json_get_boolean(arguments, "printConfig"))
         return print_config(runtime, arguments, error);
 
-    g_auto(GStrv) sites = split_names(sc_json_get(arguments, "sites"));
+    g_auto(GStrv) sites = sc_server_flags_names(sc_json_get(arguments, "sites"));
+    const ScGrant grant = {
+        .writes = sc_json_get_boolean(arguments, "allowWrites"), .installs = true, .learns = true};
     ScServerOptions options = {
         .input = STDIN_FILENO,
         .write = sc_console_write,
-        .tools = {sc_json_get_boolean(arguments, "allowWrites"),
-                  sc_json_get_boolean(arguments, "recipes"), sites},
-        .job_after_ms =
-            sc_json_get_integer(arguments, "jobAfter", SC_DEFAULT_JOB_SECONDS) * SC_SECOND_MS,
+        .tools = {&grant, sc_json_get_boolean(arguments, "recipes"), sites},
+        .job_after_ms = sc_server_flags_patience_ms(arguments),
     };
 
-    runtime->for_agent = true;
-    runtime->allow_private = sc_json_get_boolean(arguments, "allowPrivate");
-    runtime->allow_sessions = split_names(sc_json_get(arguments, "allowSession"));
     if (isatty(STDIN_FILENO))
         sc_console_say(NULL,
                        "Waiting for an MCP client. To set one up: sitecall mcp --print-config");
@@ -131,21 +103,6 @@ static ScJson *run_mcp(ScRuntime *runtime, const ScJson *arguments, GError **err
     /* Standard output carries only the protocol, so this command's own result is not printed. */
     sc_console_end_output();
     return sc_json_new_object();
-}
-
-static char *describe_config(const ScJson *result)
-{
-    const ScJson *clients = sc_json_get(result, "clients");
-    GString *text = g_string_new(NULL);
-
-    for (size_t i = 0; i < sc_json_length(clients); i++) {
-        const ScJson *client = sc_json_at(clients, i);
-
-        g_string_append_printf(
-            text, "%s%s, in %s:\n  %s\n", i > 0 ? "\n" : "", sc_json_get_string(client, "client"),
-            sc_json_get_string(client, "where"), sc_json_get_string(client, "text"));
-    }
-    return g_string_free(text, false);
 }
 
 const ScAction sc_command_mcp = {
@@ -159,6 +116,6 @@ const ScAction sc_command_mcp = {
     .examples = SC_TEXTS("sitecall mcp --print-config",
                          "sitecall mcp --sites gitea,wikipedia --allow-writes"),
     .handler = run_mcp,
-    .describe = describe_config,
+    .describe = sc_server_flags_describe_config,
     .choose_output = sc_command_choose_text,
 };

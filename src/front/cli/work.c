@@ -9,6 +9,7 @@
 #include "action/worker.h"
 #include "base/text.h"
 #include "mcp/toolbox.h"
+#include "serve/routes.h"
 
 /* Work that is told to stop has this long to close its browser and report; then SIGALRM ends it. */
 #define STOP_GRACE_SECONDS 4
@@ -101,7 +102,11 @@ static ScJson *receive(ScLines *lines)
 
 static const ScAction *find_action(const char *name)
 {
-    return sc_text_equal(name, sc_batch_read.name) ? &sc_batch_read : sc_toolbox_find_action(name);
+    const ScAction *tool = sc_toolbox_find_action(name);
+
+    if (sc_text_equal(name, sc_batch_read.name))
+        return &sc_batch_read;
+    return tool ? tool : sc_routes_find_action(name);
 }
 
 static void report_ready(void)

@@ -58,3 +58,38 @@ ScJson *sc_mcp_configurations(const char *const *command)
     }
     return configurations;
 }
+
+/* In each text, {url} and {variable} are filled in. */
+static const struct {
+    const char *name;
+    const char *file; /* NULL for a command */
+    const char *text;
+} http_clients[] = {
+    {"Claude Code", NULL,
+     "claude mcp add --transport http sitecall {url} --header \"Authorization: Bearer "
+     "${variable}\""},
+    {"Codex", NULL, "codex mcp add sitecall --url {url} --bearer-token-env-var {variable}"},
+    {"Cursor", "~/.cursor/mcp.json",
+     "{\"mcpServers\":{\"sitecall\":{\"url\":{url},\"headers\":{\"Authorization\":\"Bearer "
+     "${env:{variable}}\"}}}}"},
+};
+
+ScJson *sc_mcp_http_configurations(const char *url, const char *variable)
+{
+    ScJson *configurations = sc_json_new_array();
+    g_autoptr(ScJson) string = sc_json_new_string(url);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(http_clients); i++) {
+        const char *file = http_clients[i].file;
+        ScJson *configuration = sc_json_append_object(configurations);
+        g_autofree char *quoted = file ? sc_json_to_string(string) : sc_shell_word(url);
+        g_autoptr(GString) text = g_string_new(http_clients[i].text);
+
+        g_string_replace(text, "{variable}", variable, 0);
+        g_string_replace(text, "{url}", quoted, 0);
+        sc_json_set_string(configuration, "client", http_clients[i].name);
+        sc_json_set_string(configuration, "where", file ? file : "a terminal");
+        sc_json_set_string(configuration, "text", text->str);
+    }
+    return configurations;
+}

@@ -5,17 +5,18 @@
 #include "base/clock.h"
 #include "base/deadline.h"
 #include "base/text.h"
-#include "mcp/tool_result.h"
 #include "view/failure.h"
 
 #define FINISHED_JOB_LIFETIME_MS (15 * SC_MINUTE_MS)
-#define MAX_FINISHED_JOBS 100
+#define MAX_FINISHED_JOBS 256
+#define RETRY_WHEN_FULL_MS SC_SECOND_MS
 
 typedef struct {
     ScJobs *jobs;
     const ScTool *tool;
     ScJson *arguments;
-    char *key;        /* equal for identical calls */
+    char *owner;
+    char *key;        /* equal for identical calls; NULL if none may join */
     char *id;         /* NULL until a client has been told of the job */
     char *progress;   /* the latest progress message */
     ScTask *task;     /* NULL once finished */
@@ -25,15 +26,14 @@ typedef struct {
 } Job;
 
 typedef struct {
-    ScRpcRequest *request;
+    ScAsker asker;
     Job *job;
     ScDeadline until;
 } Waiter;
 
 struct ScJobs {
     ScPool *pool;
-    gint64 patience_ms;
-    bool writes_allowed;
+    ScJobOptions options;
     GHashTable *running;  /* the set of unfinished jobs, which it owns */
     GHashTable *joinable; /* the running jobs that an identical call may join, by key */
     GQueue finished;      /* of Job, oldest first */
@@ -46,31 +46,49 @@ static void job_free(void *data)
 
     g_clear_pointer(&job->result, sc_json_unref);
     sc_json_unref(job->arguments);
+    g_free(job->owner);
     g_free(job->key);
     g_free(job->id);
     g_free(job->progress);
     g_free(job);
 }
 
-/* Frees the waiter and returns its request, which is still owed an answer. */
-static ScRpcRequest *stop_waiting(Waiter *waiter)
+/* Frees the waiter and returns its asker, which is still owed an answer. */
+static ScAsker stop_waiting(Waiter *waiter)
 {
-    ScRpcRequest *request = waiter->request;
+    ScAsker asker = waiter->asker;
 
     g_queue_remove(&waiter->job->jobs->waiters, waiter);
     g_queue_remove(&waiter->job->waiters, waiter);
     g_free(waiter);
-    return request;
+    return asker;
 }
 
-ScJobs *sc_jobs_new(const ScRuntime *runtime, gint64 patience_ms, bool writes_allowed)
+static void drop(Waiter *waiter)
+{
+    ScAsker asker = stop_waiting(waiter);
+
+    if (asker.handlers->drop)
+        asker.handlers->drop(asker.data);
+}
+
+static void answer(ScAsker asker, const ScOutcome *outcome)
+{
+    asker.handlers->answer(outcome, asker.data);
+}
+
+static ScOutcome outcome_of(const Job *job)
+{
+    return (ScOutcome){job->result, job->tool, job->arguments};
+}
+
+ScJobs *sc_jobs_new(const ScRuntime *runtime, const ScJobOptions *options)
 {
     ScJobs *jobs = g_new(ScJobs, 1);
 
     *jobs = (ScJobs){
         .pool = sc_pool_new(runtime),
-        .patience_ms = patience_ms,
-        .writes_allowed = writes_allowed,
+        .options = *options,
         .running = g_hash_table_new_full(NULL, NULL, job_free, NULL),
         .joinable = g_hash_table_new(g_str_hash, g_str_equal),
     };
@@ -81,7 +99,7 @@ void sc_jobs_free(ScJobs *jobs)
 {
     sc_pool_free(jobs->pool);
     while (!g_queue_is_empty(&jobs->waiters))
-        sc_rpc_drop(stop_waiting(g_queue_peek_head(&jobs->waiters)));
+        drop(g_queue_peek_head(&jobs->waiters));
     g_hash_table_unref(jobs->joinable);
     g_hash_table_unref(jobs->running);
     g_queue_clear_full(&jobs->finished, job_free);
@@ -90,7 +108,7 @@ void sc_jobs_free(ScJobs *jobs)
 
 static void end_joining(Job *job)
 {
-    if (g_hash_table_lookup(job->jobs->joinable, job->key) == job)
+    if (job->key && g_hash_table_lookup(job->jobs->joinable, job->key) == job)
         g_hash_table_remove(job->jobs->joinable, job->key);
 }
 
@@ -105,8 +123,29 @@ static void on_progress(const char *text, void *data)
 
     g_free(job->progress);
     job->progress = g_strdup(text);
-    for (GList *link = job->waiters.head; link; link = link->next)
-        sc_rpc_progress(((Waiter *)link->data)->request, text);
+    for (GList *link = job->waiters.head; link; link = link->next) {
+        const ScAsker *asker = &((const Waiter *)link->data)->asker;
+
+        if (asker->handlers->progress)
+            asker->handlers->progress(text, asker->data);
+    }
+}
+
+/* A job that streams has one asker, until that is dropped. */
+static void on_rows(const ScJson *rows, void *data)
+{
+    const Waiter *waiter = g_queue_peek_head(&((Job *)data)->waiters);
+
+    if (waiter)
+        waiter->asker.handlers->rows(rows, waiter->asker.data);
+}
+
+static void on_columns(const char *const *names, void *data)
+{
+    const Waiter *waiter = g_queue_peek_head(&((Job *)data)->waiters);
+
+    if (waiter)
+        waiter->asker.handlers->columns(names, waiter->asker.data);
 }
 
 /* Returns the result of a job whose worker gave none. A write that a worker had may have been
@@ -132,19 +171,21 @@ static void on_done(const ScJson *result, const GError *error, bool began, void 
 {
     Job *job = data;
     ScJobs *jobs = job->jobs;
-    g_autoptr(ScJson) outcome =
-        result ? sc_json_ref(result) : failure_without_result(job, error, began);
 
     job->task = NULL;
-    job->result =
-        sc_tool_result_for_agent(outcome, job->tool, job->arguments, jobs->writes_allowed);
+    job->result = result ? sc_json_ref(result) : failure_without_result(job, error, began);
     job->until = sc_deadline_after(FINISHED_JOB_LIFETIME_MS);
     end_joining(job);
     /* A read that began before this change may be out of date, so later calls must not join it. */
     if (job->tool->effect > SC_TOOL_READS)
         g_hash_table_foreach_remove(jobs->joinable, only_reads, NULL);
+
+    ScOutcome outcome = outcome_of(job);
+
+    if (jobs->options.observe)
+        jobs->options.observe(&outcome, jobs->options.observer);
     while (!g_queue_is_empty(&job->waiters))
-        sc_tool_result_send(stop_waiting(g_queue_peek_head(&job->waiters)), job->result);
+        answer(stop_waiting(g_queue_peek_head(&job->waiters)), &outcome);
 
     g_hash_table_steal(jobs->running, job);
     if (job->id)
@@ -153,38 +194,53 @@ static void on_done(const ScJson *result, const GError *error, bool began, void 
         job_free(job);
 }
 
-static void wait_for(Job *job, ScRpcRequest *request)
+static void wait_for(Job *job, ScAsker asker)
 {
     Waiter *waiter = g_new(Waiter, 1);
 
-    *waiter = (Waiter){request, job, sc_deadline_after(job->jobs->patience_ms)};
+    *waiter = (Waiter){asker, job, sc_deadline_after(job->jobs->options.patience_ms)};
     g_queue_push_tail(&job->waiters, waiter);
     g_queue_push_tail(&job->jobs->waiters, waiter);
 }
 
-static char *call_key(const ScTool *tool, const ScJson *arguments)
+static char *call_key(const ScGrant *grant, const ScTool *tool, const ScJson *arguments)
 {
     /* Two sign-ins to one site count as the same call, whichever mode they ask for. */
     g_autofree char *identity = tool == &sc_tool_login
                                     ? g_ascii_strdown(sc_json_get_string(arguments, "site"), -1)
                                     : sc_json_to_canonical(arguments);
 
-    return g_strconcat(tool->action.name, " ", identity, NULL);
+    return g_strconcat(tool->action.name, " ", identity, " ", grant->owner, NULL);
 }
 
-static Job *start_or_join(ScJobs *jobs, const ScTool *tool, const ScJson *arguments)
+static bool check_room(const ScJobs *jobs, GError **error)
 {
-    static const ScTaskHandlers handlers = {on_progress, on_done};
-    g_autofree char *key = call_key(tool, arguments);
-    Job *job = g_hash_table_lookup(jobs->joinable, key);
+    guint most = jobs->options.max_running;
 
-    if (job)
+    if (most == 0 || sc_jobs_running(jobs) < most)
+        return true;
+    sc_fail(error, SC_ERROR_RATE, "the server is full, with %u calls in progress", most);
+    return sc_advise(error, "nothing was sent; try again in a moment");
+}
+
+static Job *start_or_join(ScJobs *jobs, ScAsker asker, const ScGrant *grant, const ScTool *tool,
+                          const ScJson *arguments, GError **error)
+{
+    static const ScTaskHandlers whole = {on_progress, on_done};
+    static const ScTaskHandlers streamed = {on_progress, on_done, on_rows, on_columns};
+    g_autofree char *key = asker.handlers->joins ? call_key(grant, tool, arguments) : NULL;
+    Job *job = key ? g_hash_table_lookup(jobs->joinable, key) : NULL;
+
+    if (job || !check_room(jobs, error))
         return job;
     job = g_new(Job, 1);
-    *job = (Job){jobs, tool, sc_json_ref(arguments), g_steal_pointer(&key)};
-    job->task = sc_pool_submit(jobs->pool, &tool->action, arguments, &handlers, job);
+    *job = (Job){jobs, tool, sc_json_ref(arguments), g_strdup(grant->owner), g_steal_pointer(&key)};
+    job->task = sc_pool_submit(jobs->pool, &tool->action, arguments,
+                               asker.handlers->rows ? &streamed : &whole, job);
+    sc_task_limit_sites(job->task, grant->sites);
     g_hash_table_add(jobs->running, job);
-    g_hash_table_insert(jobs->joinable, job->key, job);
+    if (job->key)
+        g_hash_table_insert(jobs->joinable, job->key, job);
     return job;
 }
 
@@ -193,21 +249,34 @@ static gboolean has_id(void *job, void *unused G_GNUC_UNUSED, void *id)
     return sc_text_equal(((const Job *)job)->id, id);
 }
 
-static Job *find_job(ScJobs *jobs, const char *id, GError **error)
+static Job *find_job(ScJobs *jobs, const ScGrant *grant, const char *id, GError **error)
 {
     Job *job = g_hash_table_find(jobs->running, has_id, (void *)id);
 
     for (GList *link = jobs->finished.head; link && !job; link = link->next)
         job = has_id(link->data, NULL, (void *)id) ? link->data : NULL;
+    if (job && g_strcmp0(job->owner, grant->owner) != 0)
+        job = NULL;
     if (!job) {
-        sc_fail(error, SC_ERROR_INPUT,
+        sc_fail(error, SC_ERROR_UNKNOWN,
                 "there is no such job: one is kept for 15 minutes, and ends with its server");
         sc_advise(error, "repeat the call if it was a read; after a write, check the site first");
     }
     return job;
 }
 
-void sc_jobs_call(ScJobs *jobs, ScRpcRequest *request, const ScTool *tool, const ScJson *arguments)
+static void refuse(ScAsker asker, const ScTool *tool, const GError *error)
+{
+    g_autoptr(ScJson) failure = sc_action_failure(&tool->action, error);
+
+    sc_json_set_string(failure, "write", tool->effect == SC_TOOL_WRITES ? "not_sent" : NULL);
+    if (sc_error_code(error) == SC_ERROR_RATE)
+        sc_json_set_integer(failure, "retryAfterMs", RETRY_WHEN_FULL_MS);
+    answer(asker, &(ScOutcome){failure, .refusal = error});
+}
+
+void sc_jobs_call(ScJobs *jobs, ScAsker asker, const ScGrant *grant, const ScTool *tool,
+                  const ScJson *arguments)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(ScJson) checked =
@@ -216,18 +285,18 @@ void sc_jobs_call(ScJobs *jobs, ScRpcRequest *request, const ScTool *tool, const
 
     if (checked && tool->action.viewed)
         sc_view_cap_by_default(checked);
-    if (checked)
-        job = tool == &sc_tool_get_job ? find_job(jobs, sc_json_get_string(checked, "job"), &error)
-                                       : start_or_join(jobs, tool, checked);
-    if (job && job->result) {
-        sc_tool_result_send(request, job->result);
-    } else if (job) {
-        wait_for(job, request);
-    } else {
-        g_autoptr(ScJson) failure = sc_action_failure(&tool->action, error);
+    if (checked && sc_grant_check(grant, tool, checked, &error))
+        job = tool == &sc_tool_get_job
+                  ? find_job(jobs, grant, sc_json_get_string(checked, "job"), &error)
+                  : start_or_join(jobs, asker, grant, tool, checked, &error);
+    if (!job) {
+        refuse(asker, tool, error);
+    } else if (job->result) {
+        ScOutcome outcome = outcome_of(job);
 
-        sc_json_set_string(failure, "write", tool->effect == SC_TOOL_WRITES ? "not_sent" : NULL);
-        sc_tool_result_send(request, failure);
+        answer(asker, &outcome);
+    } else {
+        wait_for(job, asker);
     }
 }
 
@@ -237,18 +306,19 @@ static void cancel_job(Job *job)
     sc_task_cancel(job->task);
 }
 
-void sc_jobs_cancel_request(ScJobs *jobs, const ScJson *request_id)
+void sc_jobs_drop(ScJobs *jobs, bool (*matches)(const ScAsker *asker, const void *key),
+                  const void *key, ScToolEffect stops)
 {
-    for (GList *link = jobs->waiters.head; link && request_id; link = link->next) {
+    for (GList *link = jobs->waiters.head; link;) {
         Waiter *waiter = link->data;
         Job *job = waiter->job;
 
-        if (!sc_json_equal(waiter->request->id, request_id))
+        link = link->next;
+        if (!matches(&waiter->asker, key))
             continue;
-        sc_rpc_drop(stop_waiting(waiter));
-        if (!job->id && g_queue_is_empty(&job->waiters))
+        drop(waiter);
+        if (!job->id && g_queue_is_empty(&job->waiters) && job->tool->effect <= stops)
             cancel_job(job);
-        return;
     }
 }
 
@@ -264,6 +334,16 @@ void sc_jobs_cancel_all(ScJobs *jobs)
 guint sc_jobs_waiting(const ScJobs *jobs)
 {
     return jobs->waiters.length;
+}
+
+guint sc_jobs_running(const ScJobs *jobs)
+{
+    return g_hash_table_size(jobs->running);
+}
+
+guint sc_jobs_workers(const ScJobs *jobs)
+{
+    return sc_pool_worker_count(jobs->pool);
 }
 
 static void answer_pending(Waiter *waiter)
@@ -284,7 +364,17 @@ static void answer_pending(Waiter *waiter)
 
     sc_json_set_string(next_call, "tool", sc_tool_get_job.action.name);
     sc_json_set_string(sc_json_set_object(next_call, "args"), "job", job->id);
-    sc_tool_result_send(stop_waiting(waiter), result);
+    answer(stop_waiting(waiter), &(ScOutcome){result});
+}
+
+static void end_patience(Waiter *waiter)
+{
+    Job *job = waiter->job;
+
+    if (waiter->asker.handlers->rows)
+        wait_for(job, stop_waiting(waiter));
+    else
+        answer_pending(waiter);
 }
 
 static void forget_old_jobs(ScJobs *jobs)
@@ -303,7 +393,7 @@ bool sc_jobs_wait(ScJobs *jobs, int descriptor, int timeout_ms)
     bool readable = sc_pool_wait(jobs->pool, descriptor, MIN(due_ms, timeout_ms));
 
     while ((oldest = g_queue_peek_head(&jobs->waiters)) && sc_deadline_passed(oldest->until))
-        answer_pending(oldest);
+        end_patience(oldest);
     forget_old_jobs(jobs);
     return readable;
 }

@@ -38,13 +38,20 @@ ScJson *sc_revision_names(void)
     return names;
 }
 
-static void send_line(ScPeer *peer, const ScJson *message)
+void sc_peer_hold(ScPeer *peer)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    peer->owed++;
+}
 
-    sc_json_write(line, message);
-    g_string_append_c(line, '\n');
-    peer->closed |= !peer->write(line->str, line->len);
+void sc_peer_release(ScPeer *peer)
+{
+    if (--peer->owed == 0 && peer->settled)
+        peer->settled(peer->data);
+}
+
+static void send_message(const ScPeer *peer, const ScJson *message)
+{
+    peer->send(message, peer->data);
 }
 
 ScRpcBatch *sc_rpc_batch_new(ScPeer *peer)
@@ -52,6 +59,7 @@ ScRpcBatch *sc_rpc_batch_new(ScPeer *peer)
     ScRpcBatch *batch = g_rc_box_new(ScRpcBatch);
 
     *batch = (ScRpcBatch){peer, sc_json_new_array()};
+    sc_peer_hold(peer);
     return batch;
 }
 
@@ -61,8 +69,9 @@ static void send_batch(void *data)
     ScRpcBatch *batch = data;
 
     if (sc_json_length(batch->answers) > 0)
-        send_line(batch->peer, batch->answers);
+        send_message(batch->peer, batch->answers);
     sc_json_unref(batch->answers);
+    sc_peer_release(batch->peer);
 }
 
 void sc_rpc_batch_release(ScRpcBatch *batch)
@@ -90,6 +99,7 @@ ScRpcRequest *sc_rpc_request_new(ScPeer *peer, const ScJson *message, ScRevision
         .progress_token = copy_identifier(sc_json_get(meta, "progressToken")),
         .batch = batch ? g_rc_box_acquire(batch) : NULL,
     };
+    sc_peer_hold(peer);
     return request;
 }
 
@@ -98,6 +108,7 @@ void sc_rpc_drop(ScRpcRequest *request)
     g_clear_pointer(&request->id, sc_json_unref);
     g_clear_pointer(&request->progress_token, sc_json_unref);
     g_clear_pointer(&request->batch, sc_rpc_batch_release);
+    sc_peer_release(request->peer);
     g_free(request);
 }
 
@@ -121,7 +132,7 @@ static void respond(ScRpcRequest *request, const char *key, const ScJson *value)
     if (request->batch)
         sc_json_append(request->batch->answers, message);
     else
-        send_line(request->peer, message);
+        send_message(request->peer, message);
     sc_rpc_drop(request);
 }
 
@@ -153,6 +164,16 @@ void sc_rpc_refuse(ScRpcRequest *request, ScRpcError code, const char *text, con
     respond(request, "error", error);
 }
 
+void sc_rpc_refuse_revision(ScRpcRequest *request, const char *name)
+{
+    g_autoptr(ScJson) data = sc_json_new_object();
+    g_autoptr(ScJson) revisions = sc_revision_names();
+
+    sc_json_set(data, "supported", revisions);
+    sc_json_set_string(data, "requested", name);
+    sc_rpc_refuse(request, SC_RPC_UNSUPPORTED_REVISION, "unsupported protocol version", data);
+}
+
 void sc_rpc_progress(ScRpcRequest *request, const char *text)
 {
     if (!request->progress_token)
@@ -168,5 +189,5 @@ void sc_rpc_progress(ScRpcRequest *request, const char *text)
     sc_json_set_integer(params, "progress", ++request->progress_count);
     if (request->revision >= SC_REVISION_2025_03_26)
         sc_json_set_string(params, "message", text);
-    send_line(request->peer, message);
+    send_message(request->peer, message);
 }

@@ -1,7 +1,7 @@
 /* A JSON-RPC request that is owed an answer, and the revisions of MCP in which it may be made. */
 #pragma once
 
-#include "json/json.h"
+#include "mcp/grant.h"
 
 /* Oldest first, so that `>=` asks whether a revision has a feature. */
 typedef enum {
@@ -24,14 +24,23 @@ typedef enum {
     SC_RPC_INVALID_REQUEST = -32600,
     SC_RPC_METHOD_NOT_FOUND = -32601,
     SC_RPC_INVALID_PARAMS = -32602,
+    SC_RPC_HEADER_MISMATCH = -32020,
     SC_RPC_UNSUPPORTED_REVISION = -32022,
 } ScRpcError;
 
 /* The client, to which messages are written. */
 typedef struct {
-    bool (*write)(const char *text, size_t length);
-    bool closed; /* a write has failed */
+    void (*send)(const ScJson *message, void *data);
+    void (*settled)(void *data); /* called when nothing more is owed; may be NULL */
+    void *data;
+    const ScGrant *grant;
+    const char *client; /* equal for the peers that are one client; NULL if it stands alone */
+    guint owed;
 } ScPeer;
+
+/* Each request and batch holds its peer. `settled` is called when the last hold is released. */
+void sc_peer_hold(ScPeer *peer);
+void sc_peer_release(ScPeer *peer);
 
 /* The answers to the requests of one JSON-RPC batch, sent together once the last is in. */
 typedef struct ScRpcBatch ScRpcBatch;
@@ -46,10 +55,10 @@ typedef struct {
     ScJson *id;             /* NULL if it could not be read */
     ScJson *progress_token; /* NULL if no progress is wanted */
     gint64 progress_count;
-    ScRpcBatch *batch; /* NULL for a request on a line of its own */
+    ScRpcBatch *batch; /* NULL for a request that came alone */
 } ScRpcRequest;
 
-/* Starts a request from a message. To report a bad line, `message` may be any value or NULL. */
+/* Starts a request from a message. To report a bad message, `message` may be any value or NULL. */
 ScRpcRequest *sc_rpc_request_new(ScPeer *peer, const ScJson *message, ScRevision revision,
                                  ScRpcBatch *batch);
 
@@ -58,6 +67,9 @@ ScRpcRequest *sc_rpc_request_new(ScPeer *peer, const ScJson *message, ScRevision
 void sc_rpc_answer(ScRpcRequest *request, ScJson *result);
 void sc_rpc_refuse(ScRpcRequest *request, ScRpcError code, const char *text, const ScJson *data);
 void sc_rpc_drop(ScRpcRequest *request);
+
+/* Refuses the request because this server does not speak the revision of that name. */
+void sc_rpc_refuse_revision(ScRpcRequest *request, const char *name);
 
 /* Sends a progress notification, if the request asked for them. */
 void sc_rpc_progress(ScRpcRequest *request, const char *text);

@@ -1,9 +1,7 @@
-/* The MCP server, which speaks JSON-RPC with one message on each line. */
+/* MCP over a pair of pipes, with one message on each line. */
 #pragma once
 
 #include "mcp/toolbox.h"
-
-#define SC_DEFAULT_JOB_SECONDS 25
 
 typedef struct {
     int input; /* the descriptor to read */

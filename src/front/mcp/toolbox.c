@@ -64,10 +64,10 @@ static const Offer *find_offer(const ScToolbox *toolbox, const char *name)
     return NULL;
 }
 
-static void offer_tools(ScToolbox *toolbox, const ScTool *const *tools, bool writes)
+static void offer_tools(ScToolbox *toolbox, const ScTool *const *tools, const ScGrant *grant)
 {
     for (; *tools; tools++) {
-        if (writes || (*tools)->effect != SC_TOOL_WRITES)
+        if (sc_grant_has_tool(grant, *tools))
             add_offer(toolbox, (Offer){g_strdup((*tools)->action.name), *tools});
     }
 }
@@ -123,12 +123,12 @@ ScToolbox *sc_toolbox_new(ScRuntime *runtime, const ScToolChoice *choice, GError
 
     toolbox->offers = g_ptr_array_new_with_free_func(offer_free);
     toolbox->sites = g_ptr_array_new_with_free_func((GDestroyNotify)sc_site_free);
-    offer_tools(toolbox, standard_tools, choice->writes);
+    offer_tools(toolbox, standard_tools, choice->grant);
     if (choice->recipes)
-        offer_tools(toolbox, sc_recipe_tools, choice->writes);
-    for (char **name = choice->sites; *name; name++) {
+        offer_tools(toolbox, sc_recipe_tools, choice->grant);
+    for (char **name = choice->sites; name && *name; name++) {
         if (!has_site(toolbox, *name) &&
-            !offer_site(toolbox, runtime, *name, choice->writes, error))
+            !offer_site(toolbox, runtime, *name, choice->grant->writes, error))
             return NULL;
     }
     return g_steal_pointer(&toolbox);
@@ -185,8 +185,22 @@ ScJson *sc_toolbox_list(const ScToolbox *toolbox, ScRevision revision)
     return tools;
 }
 
+static const ScAction *find_among(const ScTool *const *tools, const char *name)
+{
+    for (; *tools; tools++) {
+        if (sc_text_equal((*tools)->action.name, name))
+            return &(*tools)->action;
+    }
+    return NULL;
+}
+
 static void refuse_name(const ScToolbox *toolbox, const char *name, GError **error)
 {
+    if (find_among(standard_tools, name) &&
+        !sc_text_equal(name, sc_tool_call_write_operation.action.name)) {
+        sc_fail(error, SC_ERROR_UNKNOWN, "the tool %s is off for this caller", name);
+        return;
+    }
     if (sc_toolbox_find_action(name)) {
         sc_fail(error, SC_ERROR_UNKNOWN,
                 "the tool %s is off: the user must start the server with %s", name,
@@ -222,15 +236,6 @@ const ScTool *sc_toolbox_resolve(const ScToolbox *toolbox, const char *name, con
         sc_json_set(*arguments, "args", given);
     }
     return offer->tool;
-}
-
-static const ScAction *find_among(const ScTool *const *tools, const char *name)
-{
-    for (; *tools; tools++) {
-        if (sc_text_equal((*tools)->action.name, name))
-            return &(*tools)->action;
-    }
-    return NULL;
 }
 
 const ScAction *sc_toolbox_find_action(const char *name)

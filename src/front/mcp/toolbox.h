@@ -5,7 +5,7 @@
 #include "mcp/tools.h"
 
 typedef struct {
-    bool writes;
+    const ScGrant *grant;
     bool recipes;
     char **sites; /* each operation of these sites becomes a tool */
 } ScToolChoice;
