@@ -25,20 +25,32 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY skills DESTINATION ${CMAKE_INSTALL_DATADIR}/sitecall)
 
+install(FILES packages/debian/sitecall.service DESTINATION lib/systemd/system)
+install(FILES packages/debian/sitecall.conf DESTINATION lib/sysusers.d)
+
+# The program that packages/build.py ships with its libraries. Unlike a RUNPATH, an RPATH also
+# holds for the libraries' own libraries.
+add_executable(sitecall_portable src/front/cli/main.c $<TARGET_OBJECTS:sitecall_core>)
+target_link_libraries(sitecall_portable PRIVATE sitecall_front)
+target_link_options(sitecall_portable PRIVATE -s -Wl,--disable-new-dtags)
+set_target_properties(sitecall_portable PROPERTIES OUTPUT_NAME sitecall RUNTIME_OUTPUT_DIRECTORY portable
+                      ENABLE_EXPORTS ON BUILD_WITH_INSTALL_RPATH ON
+                      INSTALL_RPATH "$ORIGIN/../lib/sitecall")
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "sitecall maintainers" CACHE STRING "The package's Maintainer field")
 set(CPACK_PACKAGE_DESCRIPTION
     "sitecall watches a site's own page make a request, stores that request as\n\
-data, and from then on answers over plain HTTP. It is a command, a C library\n\
-and an MCP server.")
+data, and from then on answers over plain HTTP. It is a command, a C library,\n\
+an MCP server and an HTTP server.")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
     GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION web)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libexpat1 (>= 2.4), libcsv3")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libexpat1 (>= 2.4), libcsv3, libmicrohttpd12")
 # Learning needs a browser, and importing a login needs secret-tool; calling needs neither.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "chromium-headless-shell | chromium | google-chrome-stable, chromium-sandbox | google-chrome-stable, \

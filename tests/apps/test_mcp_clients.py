@@ -19,15 +19,20 @@ def messages(path):
 
 @pytest.mark.skipif(not (CLIENTS / "node_modules").exists(), reason="needs scripts/deps full")
 @pytest.mark.parametrize("client, revision", [("sdk", HANDSHAKE), ("client", MODERN)])
-def test_a_client_learns_calls_pages_and_collects_a_job(sitecall, site, gitea, client, revision):
+@pytest.mark.parametrize("transport", ["stdio", "http"])
+def test_a_client_learns_calls_pages_and_collects_a_job(sitecall, serve, site, gitea, client,
+                                                        revision, transport):
     released = threading.Event()
     site.route("/wait", lambda request: {"released": released.wait(120)})
     site.route("/release", lambda request: released.set() or "released")
     sitecall.install("slow", operation("wait", site.url + "/wait"))
+    service = serve("--allow-private", "--job-after", 1) if transport == "http" else None
+    server = ([service.facts["mcp"], service.token] if service else
+              ["sh", "-c", RECORDING_SERVER, sitecall.program])
 
     session = subprocess.run(
         ["node", CLIENTS / "session.js", client, gitea + "/alice/field-notes/issues?q={q}",
-         site.url + "/release", "sh", "-c", RECORDING_SERVER, sitecall.program],
+         site.url + "/release", *server],
         env=sitecall.env, cwd=sitecall.folder, capture_output=True, text=True, timeout=300)
 
     assert session.returncode == 0, session.stderr
@@ -38,6 +43,9 @@ def test_a_client_learns_calls_pages_and_collects_a_job(sitecall, site, gitea, c
     assert len(seen["pieces"]) > 1
     assert [row for piece in seen["pieces"] for row in rows(piece)] == issues
     assert (seen["pending"]["class"], seen["collected"]["data"]) == ("pending", {"released": True})
+    if service:
+        assert seen["revision"] == revision
+        return
 
     methods = {message.get("id"): message["method"]
                for message in messages(sitecall.folder / "asked")}

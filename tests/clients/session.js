@@ -1,6 +1,7 @@
 // An agent's session through an official MCP client. Prints what it saw, as JSON.
 //
 //   node session.js CLIENT SEARCH_URL RELEASE_URL SERVER_COMMAND...
+//   node session.js CLIENT SEARCH_URL RELEASE_URL MCP_URL TOKEN
 //
 // The site "slow" must be installed; its operation answers once RELEASE_URL has been fetched.
 
@@ -19,7 +20,15 @@ const { Client } = await import(clientModule);
 const { StdioClientTransport } = await import(transportModule);
 
 const client = new Client({ name: "sitecall-tests", version: "1" }, options);
-await client.connect(new StdioClientTransport({ command, args, env: process.env }));
+const httpModule = name === "sdk" ? "@modelcontextprotocol/sdk/client/streamableHttp.js" : clientModule;
+const { StreamableHTTPClientTransport } = await import(httpModule);
+await client.connect(
+  URL.canParse(command)
+    ? new StreamableHTTPClientTransport(new URL(command), {
+        requestInit: { headers: { Authorization: `Bearer ${args[0]}` } },
+      })
+    : new StdioClientTransport({ command, args, env: process.env }),
+);
 
 async function ask(tool, input) {
   return (await client.callTool({ name: tool, arguments: input })).structuredContent;
@@ -32,6 +41,7 @@ async function call(tool, input) {
   return answer;
 }
 
+const revision = client.transport.protocolVersion;
 const tools = (await client.listTools()).tools.map((tool) => tool.name);
 const learned = await call("learn_site", { url: searchUrl, args: { q: "heron" }, args2: { q: "otter" } });
 const search = { site: learned.site, op: learned.op, args: { q: "badger" } };
@@ -45,4 +55,4 @@ await fetch(releaseUrl);
 const collected = await call("get_job", { job: pending.job });
 
 await client.close();
-console.log(JSON.stringify({ tools, whole, pieces, pending, collected }));
+console.log(JSON.stringify({ revision, tools, whole, pieces, pending, collected }));

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -18,6 +20,21 @@ pytestmark = pytest.mark.slow
 SHARED_FILES = ["man/man1/sitecall.1", "bash-completion/completions/sitecall",
                 "zsh/vendor-completions/_sitecall", "fish/vendor_completions.d/sitecall.fish",
                 "sitecall/skills/sitecall/SKILL.md", "doc/sitecall/docs/mcp.md"]
+
+PYTHON_USER = """
+import json, sys, sitecall
+with sitecall.Sitecall() as client:
+    client.learn(sys.argv[1], site="python", op="find", args={"q": "heron"}, args2={"q": "otter"})
+    print(json.dumps(list(client.rows("python", "find", {"q": "badger"}))))
+"""
+NODE_USER = """
+import {Sitecall} from 'sitecall';
+const client = new Sitecall();
+await client.learn(process.argv[1],
+                   {site: 'node', op: 'find', args: {q: 'heron'}, args2: {q: 'otter'}});
+console.log(JSON.stringify((await client.call('node', 'find', {q: 'badger'})).data));
+await client.close();
+"""
 
 
 def run(*words, **options):
@@ -56,10 +73,40 @@ def assert_learns_and_calls(prefix, home, demo_site):
     assert [path for path in SHARED_FILES if not (prefix / "share" / path).stat().st_size] == []
 
 
+def assert_carried_packages_work(folder, demo_site):
+    """Installs and uses the wheel, the npm package and the tarball, as a new user."""
+    home = folder / "carol"
+    home.mkdir()
+    if UNPRIVILEGED:
+        os.chown(home, NOBODY, NOBODY)
+    variables = {"HOME": str(home), "PATH": os.environ["PATH"],
+                 "SITECALL_BROWSER": os.environ.get("SITECALL_BROWSER", "")}
+    made = {path.suffix: path for path in (folder / "made").iterdir()}
+
+    def as_user(*words):
+        return run(*words, cwd=home, env=variables, **UNPRIVILEGED)
+
+    as_user(sys.executable, "-m", "venv", "venv")
+    as_user("venv/bin/pip", "install", "--no-index", made[".whl"])
+    as_user("npm", "install", "--offline", "--prefix", ".", made[".tgz"])
+    as_user("tar", "-xf", made[".gz"])
+    page = demo_site.url + "/app?q={q}"
+    for command in (["venv/bin/python", "-c", PYTHON_USER],
+                    ["node", "--input-type=module", "-e", NODE_USER]):
+        assert titles({"data": json.loads(as_user(*command, page))}) == titles_of("badger")
+
+    for program in (home / "venv/bin/sitecall", home / "node_modules/.bin/sitecall",
+                    *home.glob("sitecall-*/bin/sitecall")):
+        answer = json.loads(as_user(program, "call", "node", "find", "q=badger"))
+        assert titles(answer) == titles_of("badger")
+        assert set(re.findall(r"(\S+) => /(?:usr/)?lib", as_user("ldd", program.resolve()))) <= {
+            "libc.so.6", "libm.so.6", "libresolv.so.2"}
+
+
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
 def test_a_clones_installation_and_package_work_once_it_is_gone(open_folder, demo_site):
-    """The clone holds the last commit. One test tries both ways, so that it is built only once."""
-    needs("git", "dpkg-shlibdeps")
+    """The clone holds the last commit. One test tries every way, so that it is built only once."""
+    needs("git", "dpkg-shlibdeps", "npm")
     clone = open_folder / "clone"
     build = clone / "build/debug"
     run("git", "clone", ROOT.as_uri(), clone)
@@ -67,6 +114,7 @@ def test_a_clones_installation_and_package_work_once_it_is_gone(open_folder, dem
     run("scripts/build", "debug", cwd=clone)
 
     run("cmake", "--install", build, "--prefix", open_folder / "installed")
+    run(sys.executable, clone / "packages/build.py", build, open_folder / "made")
     run("cpack", "--config", build / "CPackConfig.cmake", "-B", open_folder / "made")
     shutil.rmtree(clone)
     [package] = (open_folder / "made").glob("*.deb")
@@ -75,6 +123,8 @@ def test_a_clones_installation_and_package_work_once_it_is_gone(open_folder, dem
     assert_learns_and_calls(open_folder / "installed", open_folder / "alice", demo_site)
     assert_learns_and_calls(open_folder / "unpacked/usr", open_folder / "bob", demo_site)
     assert "libcurl4" in run("dpkg-deb", "--field", package, "Depends")
+    assert (open_folder / "unpacked/usr/lib/systemd/system/sitecall.service").exists()
+    assert_carried_packages_work(open_folder, demo_site)
 
 
 def test_a_program_builds_against_an_installed_tree_that_has_moved(sitecall, site, tmp_path):

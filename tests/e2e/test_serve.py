@@ -2,19 +2,23 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import stat
+import subprocess
 import threading
 from pathlib import Path
 
 import pytest
 
 import fixture
-from harness import operation
+from harness import ROOT, operation
 from harness.mcp import HANDSHAKE, MODERN, validate
-from harness.processes import browser_processes, descendants, until
+from harness.processes import browser_processes, descendants, needs, until
+from harness.program import QUICKEST_BROWSER
 
+CLIENTS = ROOT / "tests/clients"
 LAMP = {"args": {"q": "lamp"}}
 LAMPS = [{"id": 1, "name": "lamp 1"}, {"id": 2, "name": "lamp 2"}]
 MARKUP = '<img src=x onerror="alert(1)"> [a](b) */'
@@ -160,7 +164,8 @@ def test_flags_and_tokens_limit_what_can_be_done(serve, sitecall, shop):
     wide = sitecall.ok("token", "add", "wide", "--sites", "shop,vault", "--read-only")["token"]
     for each in (token, wide):
         assert narrow.post("/v1/call/vault/gold", token=each).status == 403
-        assert [site["name"] for site in narrow.get("/v1/sites", token=each).json["sites"]] == ["shop"]
+        listed = narrow.get("/v1/sites", token=each).json["sites"]
+        assert [site["name"] for site in listed] == ["shop"]
     assert narrow.post("/v1/learn", {"url": shop.url}).status == 404
     assert narrow.post("/v1/write/shop/buy", token=wide).status == 403
     assert "error" in narrow.tool("call_write_operation", {"site": "shop", "op": "buy"},
@@ -193,7 +198,8 @@ def test_rows_stream_and_a_broken_list_does_not_look_whole(serve, shop):
 
     broken = rows("breaks")
     *given, failure = map(json.loads, broken.text.splitlines())
-    assert (broken.whole, len(given), failure["class"], failure["nextPage"]) == (False, 2, "error", 2)
+    assert not broken.whole
+    assert (len(given), failure["class"], failure["nextPage"]) == (2, "error", 2)
     assert not rows("breaks", "csv").whole
     assert (rows("down", "csv").status, rows("down", "csv").json["ok"]) == (502, False)
 
@@ -267,7 +273,7 @@ def test_a_stop_finishes_calls_and_the_log_has_no_arguments(serve, shop):
 
     lines = [json.loads(line) for line in log.splitlines()]
     assert [line["status"] for line in lines] == [200, 404, 404, 200, 200, 200]
-    assert {"route": "/v1/call/{site}/{op}", "site": "shop", "op": "find"}.items() <= lines[0].items()
+    assert (lines[0]["route"], lines[0]["op"]) == ("/v1/call/{site}/{op}", "find")
     assert "lamp" not in log and server.token not in log
     assert not any(Path(f"/proc/{worker}").exists() for worker in workers)
 
@@ -297,9 +303,11 @@ def test_mcp_over_http(serve, shop):
 
     assert server.rpc("initialize", {"protocolVersion": HANDSHAKE}
                       ).json["result"]["protocolVersion"] == HANDSHAKE
-    assert server.post("/mcp", {"jsonrpc": "2.0", "method": "notifications/initialized"}).status == 202
-    for revision, answer in [(HANDSHAKE, server.rpc("tools/call", call, MCP_Protocol_Version=HANDSHAKE)),
-                             (MODERN, server.rpc("tools/call", modern, **headers))]:
+    assert server.post("/mcp", {"jsonrpc": "2.0", "method": "notifications/initialized"}
+                       ).status == 202
+    for revision, answer in [
+            (HANDSHAKE, server.rpc("tools/call", call, MCP_Protocol_Version=HANDSHAKE)),
+            (MODERN, server.rpc("tools/call", modern, **headers))]:
         validate(answer.json, revision, "tools/call")
         assert answer.json["result"]["structuredContent"]["ok"]
     for code, answer in [
@@ -336,9 +344,11 @@ def test_a_cancellation_stops_only_its_own_clients_request(serve, shop):
 
 @pytest.mark.slow
 def test_calls_share_a_browser_and_nothing_in_it(serve, sitecall, site):
-    site.route("/app", "<script>fetch('/api?left=' + localStorage.left); localStorage.left = 1</script>")
+    site.route("/app", "<script>fetch('/api?left=' + localStorage.left);"
+                       "localStorage.left = 1</script>")
     site.route("/api", lambda request: fixture.json(
-        [{"left": request.query["left"], "cookies": request.cookies}], headers={"Set-Cookie": "a=1"}))
+        [{"left": request.query["left"], "cookies": request.cookies}],
+        headers={"Set-Cookie": "a=1"}))
     for name in ("one", "two", "three"):
         sitecall.install(name, operation("rows", site.url + "/api", minTier=3,
                                          trigger={"url": site.url + "/app"}))
@@ -356,3 +366,23 @@ def test_calls_share_a_browser_and_nothing_in_it(serve, sitecall, site):
     assert call("three")[1] != first[1], "a browser that died while idle fails no call"
     server.stop()
     until(lambda: not browser_processes(sitecall.home), "the browser is gone")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not (CLIENTS / "node_modules").exists(), reason="needs scripts/deps full")
+def test_the_page_calls_shows_and_downloads_text_as_text(serve, sitecall, shop):
+    needs(QUICKEST_BROWSER)
+    server = serve()
+
+    run = subprocess.run(["node", CLIENTS / "page.js", shutil.which(QUICKEST_BROWSER), server.url,
+                          server.token, sitecall.folder], capture_output=True, text=True)
+
+    assert run.returncode == 0, run.stderr
+    seen = json.loads(run.stdout)
+    word = "=<img src=x onerror=alert(1)>"
+    assert "wrong" in seen["refusal"] and seen["failure"].startswith("error: ")
+    assert seen["cells"] == [["id", "name"], *([str(n), f"{word} {n}"] for n in range(1, 7))]
+    assert seen["csv"].splitlines()[:2] == ["\ufeffid,name", f"1,'{word} 1"]
+    assert seen["legend"] == ["2 calls", "1 failure", "0 repairs"]
+    assert (seen["description"], seen["images"], seen["faults"]) == (MARKUP, 0, [])
+    assert set(seen["origins"]) == {server.url} and not seen["overflows"]

@@ -24,12 +24,14 @@
  * first, unless it is longer than this. */
 #define MAX_DRAINED_BYTES (32 * SC_MIB)
 
-#define FUNCTIONS(F)                                                                              \
-    F(MHD_start_daemon)                                                                           \
-    F(MHD_stop_daemon) F(MHD_quiesce_daemon) F(MHD_run) F(MHD_get_timeout) F(MHD_get_daemon_info) \
-        F(MHD_get_connection_info) F(MHD_get_connection_values) F(MHD_lookup_connection_value)    \
-            F(MHD_suspend_connection) F(MHD_resume_connection) F(MHD_create_response_from_buffer) \
-                F(MHD_create_response_from_callback) F(MHD_add_response_header)                   \
+#define FUNCTIONS(F)                                                                          \
+    F(MHD_start_daemon)                                                                       \
+    F(MHD_stop_daemon)                                                                        \
+    F(MHD_quiesce_daemon)                                                                     \
+    F(MHD_run) F(MHD_get_timeout) F(MHD_get_daemon_info) F(MHD_get_connection_info)           \
+        F(MHD_get_connection_values) F(MHD_lookup_connection_value) F(MHD_suspend_connection) \
+            F(MHD_resume_connection) F(MHD_create_response_from_buffer)                       \
+                F(MHD_create_response_from_callback) F(MHD_add_response_header)               \
                     F(MHD_queue_response) F(MHD_destroy_response)
 
 static struct {
@@ -364,15 +366,15 @@ void sc_web_add_header(ScWebRequest *request, const char *name, const char *valu
     sc_headers_add(((Request *)request)->headers, name, value);
 }
 
-void sc_web_answer(ScWebRequest *shown, int status, const char *type, GString *body)
+void sc_web_answer(ScWebRequest *request, int status, const char *type, GString *body)
 {
-    Request *request = (Request *)shown;
+    Request *own = (Request *)request;
 
     if (type)
-        sc_web_add_header(shown, MHD_HTTP_HEADER_CONTENT_TYPE, type);
-    shown->status = status;
-    request->output = body;
-    resume(request);
+        sc_web_add_header(request, MHD_HTTP_HEADER_CONTENT_TYPE, type);
+    request->status = status;
+    own->output = body;
+    resume(own);
 }
 
 void sc_web_answer_json(ScWebRequest *request, int status, const ScJson *value)
@@ -390,23 +392,23 @@ void sc_web_begin_stream(ScWebRequest *request, const char *type)
     sc_web_answer(request, MHD_HTTP_OK, type, g_string_new(NULL));
 }
 
-void sc_web_write(ScWebRequest *shown, const char *text, size_t length)
+void sc_web_write(ScWebRequest *request, const char *text, size_t length)
 {
-    Request *request = (Request *)shown;
+    Request *own = (Request *)request;
 
-    if (request->cut_off || request->ended)
+    if (own->cut_off || own->ended)
         return;
-    if (request->output->len - request->sent > MAX_UNREAD_BYTES)
-        cut_off(request);
+    if (own->output->len - own->sent > MAX_UNREAD_BYTES)
+        cut_off(own);
     else
-        g_string_append_len(request->output, text, (gssize)length);
-    resume(request);
+        g_string_append_len(own->output, text, (gssize)length);
+    resume(own);
 }
 
-void sc_web_end_stream(ScWebRequest *shown, bool whole)
+void sc_web_end_stream(ScWebRequest *request, bool whole)
 {
-    Request *request = (Request *)shown;
+    Request *own = (Request *)request;
 
-    request->stream = whole ? STREAM_WHOLE : STREAM_BROKEN;
-    resume(request);
+    own->stream = whole ? STREAM_WHOLE : STREAM_BROKEN;
+    resume(own);
 }

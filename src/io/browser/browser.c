@@ -15,7 +15,8 @@
 
 #define LAUNCH_SECONDS 60
 #define FITNESS_MS 3000
-/* A browser grows a little with every page, so after this many frames and workers it is replaced. */
+/* A browser grows a little with every page, so after this many frames and workers it is replaced.
+ */
 #define MAX_RETIRED 1000
 #define CHOOSE_ANOTHER "set SITECALL_BROWSER to the path of a working Chrome or Chromium"
 #define LOG_NAME "stderr.log"

@@ -59,8 +59,8 @@ ScJson *sc_results_get(ScStore *store, const char *id, gint64 now, GError **erro
     if (!sc_results_prune(store, now, error))
         return NULL;
 
-    g_auto(ScQuery) query = sc_query(store, "SELECT unseal(id, data), site FROM results WHERE id = ?",
-                                     SQL_VALUES(SQL_TEXT(id)));
+    g_auto(ScQuery) query = sc_query(
+        store, "SELECT unseal(id, data), site FROM results WHERE id = ?", SQL_VALUES(SQL_TEXT(id)));
     bool found = sc_query_next(&query) && sc_store_shows_site(store, sc_query_text(&query, 1));
     ScJson *data = found ? sc_query_json(&query, 0) : NULL;
 

@@ -18,8 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStore, sc_store_free)
  * flag is kept, and it must outlive the store. Either argument may be NULL. */
 void sc_store_heed_cancel(ScStore *store, const ScContext *context);
 
-/* While `*names` is not NULL, the specs, calls and kept answers of all other sites seem absent. Only
- * the address is kept, and it must outlive the store. `store` may be NULL. */
+/* While `*names` is not NULL, the specs, calls and kept answers of all other sites seem absent.
+ * Only the address is kept, and it must outlive the store. `store` may be NULL. */
 void sc_store_limit_sites(ScStore *store, char **const *names);
 bool sc_store_shows_site(const ScStore *store, const char *name);
 
