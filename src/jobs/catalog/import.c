@@ -80,9 +80,31 @@ static char *without_extension(const char *path)
     return g_strndup(path, strlen(path) - (g_str_has_suffix(path, ".json") ? strlen(".json") : 0));
 }
 
-static ScJson *import_spec(ScStore *store, GBytes *text, const ScImport *import, GError **error)
+/* An operation of api-anything's may be a shell command in place of a request. sitecall runs none,
+ * so this takes them out of the spec, and returns their names. */
+static ScJson *take_out_commands(ScJson *spec)
 {
-    g_autoptr(ScSite) site = sc_site_parse(text, error);
+    g_autoptr(ScJson) all = sc_json_ref(sc_json_get(spec, "operations"));
+    ScJson *names = sc_json_new_array();
+    ScJson *kept = sc_json_is(all, SC_JSON_ARRAY) ? sc_json_set_array(spec, "operations") : NULL;
+
+    for (size_t i = 0; kept && i < sc_json_length(all); i++) {
+        const ScJson *operation = sc_json_at(all, i);
+
+        if (sc_json_get(operation, "local") && !sc_json_get(operation, "request"))
+            sc_json_append(names, sc_json_get(operation, "name"));
+        else
+            sc_json_append(kept, operation);
+    }
+    return names;
+}
+
+static ScJson *import_spec(ScStore *store, const ScJson *json, const ScImport *import,
+                           GError **error)
+{
+    g_autoptr(ScJson) spec = sc_json_copy(json);
+    g_autoptr(ScJson) commands = take_out_commands(spec);
+    g_autoptr(ScSite) site = sc_site_from_json(sc_json_length(commands) ? spec : json, error);
     const char *name = import->name;
 
     if (!site)
@@ -100,6 +122,12 @@ static ScJson *import_spec(ScStore *store, GBytes *text, const ScImport *import,
 
     if (notes && !sc_sites_offer_notes(store, site->name, notes, error))
         return NULL;
+    if (result && sc_json_length(commands) > 0) {
+        sc_json_set(result, "leftOut", commands);
+        sc_json_set_string(
+            result, "reason",
+            "the operations left out are shell commands, which sitecall does not run");
+    }
     return g_steal_pointer(&result);
 }
 
@@ -180,7 +208,7 @@ static ScJson *import_json(ScStore *store, GBytes *bytes, GBytes *text, const Sc
     if (sc_webrecipe_plan_recognise(json))
         return import_plan(store, json, import, error);
     if (sc_json_get(json, "baseUrl") || sc_json_get(json, "operations"))
-        return import_spec(store, text, import, error);
+        return import_spec(store, json, import, error);
     return refuse_foreign("line 1: this JSON has no log, baseUrl or urlTemplate at its top", error);
 }
 
