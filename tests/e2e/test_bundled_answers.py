@@ -47,11 +47,12 @@ PAPER = {"id": "math/01v1", "title": "Herons & otters", "category": "math.CO",
          "url": "http://feed.test/abs/math/01v1"}
 
 
-def feed(entries, status=200):
+def feed(entries, status=200, total=0):
     return fixture.Response(
         f"""<?xml version="1.0" encoding="UTF-8"?><feed xmlns="http://www.w3.org/2005/Atom">
         <link href="http://feed.test/" rel="self"/><title type="html">A query</title>
         <opensearch:startIndex xmlns:opensearch="http://feed.test/">0</opensearch:startIndex>
+        <opensearch:totalResults>{total}</opensearch:totalResults>
         {entries}</feed>""", status, content_type="application/atom+xml; charset=utf-8")
 
 
@@ -135,6 +136,12 @@ CASES = [
     ("open-library work id=OL7W", "/works/OL7W.json",
      {"key": "/works/OL7W", "title": "T", "description": "D", "subjects": ["s"]},
      {"title": "T", "description": "D", "subjects": ["s"]}),
+    ("open-library work id=OL7W", "/works/OL7W.json",
+     {"title": "T", "description": {"type": "/type/text", "value": "D"}},
+     {"title": "T", "description": "D"}),
+    ("open-library work id=OL7W", "/works/OL7W.json",
+     {"key": "/works/OL7W", "type": {"key": "/type/redirect"}, "location": "/works/OL8W"},
+     {"mergedInto": "OL8W"}),
     ("open-library edition isbn=014032872X", "/isbn/014032872X.json",
      fixture.redirect("/books/OL8M.json"),
      {"title": "T", "publishers": ["p"], "published": "1988", "pages": 96, "work": "OL7W"}),
@@ -155,8 +162,9 @@ CASES = [
      {"total": 1, "items": [{"type": "app", "name": "N", "id": 7, "metascore": "95",
                              "price": {"currency": "USD", "initial": 999, "final": 199}}]},
      [{"app": 7, "name": "N", "type": "app", "price": 199, "currency": "USD", "metascore": "95"}]),
-    ("steam reviews app=7", "/IUserReviewsService/GetAppReviews/v1/?appid=7&filter=1"
-     "&purchase_type=1&languages[0]=english&num_per_page=20&cursor=*",
+    ("steam reviews app=7", "/IUserReviewsService/GetAppReviews/v1/?input_json="
+     '{"appid":7,"filter":1,"purchase_type":1,"languages":["english"],"num_per_page":20,'
+     '"cursor":"*"}',
      {"response": {"reviews": [REVIEW], "cursor": "Ao+/="}},
      [{"id": "7", "recommended": True, "text": "T", "helpful": 2, "minutesPlayed": 60,
        "created": 9}]),
@@ -226,8 +234,11 @@ def test_what_a_site_does_not_have_is_bad_input_and_not_drift(call, site):
     site.route("/s/{story}", fixture.html("<h1>Not found</h1>", 404))
     site.route("/2.3/{rest*}", when("nosuch", fixture.json(
         {"error_id": 400, "error_name": "bad_parameter"}, 400), items(QUESTION)))
+    site.route("/IUserReviewsService/{rest*}", when(
+        "999", {"response": {"query_summary": {}}}, {"response": {"reviews": [REVIEW]}}))
 
     assert call("arxiv search query=none")["data"] == []
+    assert call("steam reviews app=999")["data"] == []
     for words in ["arxiv paper id=bad", "wikipedia article title=none", "steam players app=999",
                   "discourse posts topic=999", "lobsters comments id=none",
                   "stack-exchange search query=x site=nosuch"]:
@@ -235,13 +246,14 @@ def test_what_a_site_does_not_have_is_bad_input_and_not_drift(call, site):
 
 
 def test_every_kind_of_paging_reaches_the_end(call, site):
-    site.route("/api/query", lambda request: feed(ENTRY * (request.query["start"] == "0")))
+    site.route("/api/query", lambda request: feed(ENTRY * (request.query["start"] == "0"), total=1))
     site.route("/t/7.json", lambda request: {"post_stream": {"posts": [POST]}}
                if request.query["page"] == "1" else fixture.json({"errors": ["None."]}, 404))
     site.route("/api/v1/timelines/tag/owls", lambda request: [] if request.query.get("max_id") else
                fixture.json([STATUS], headers={"Link": f'<{site.url}/?max_id=7>; rel="next"'}))
     site.route("/IUserReviewsService/{rest*}", lambda request: {"response": {
-        "cursor": "Ao+/=", "reviews": [REVIEW] if request.query["cursor"] == "*" else []}})
+        "cursor": "Ao+/=",
+        **({"reviews": [REVIEW]} if "*" in request.query["input_json"] else {})}})
 
     for words in ["arxiv search query=x", "discourse posts topic=7", "mastodon tagged tag=owls",
                   "steam reviews app=7"]:
@@ -258,3 +270,13 @@ def test_a_list_that_the_site_cuts_off_is_not_complete(call, site):
 
     assert (result["complete"], result["count"]) == (False, 1)
     assert "at most 49" in result["reason"]
+
+
+def test_an_empty_page_in_the_middle_of_a_list_is_not_its_end(call, site):
+    site.route("/api/query", lambda request: feed(ENTRY * (request.query["start"] == "0"), total=9))
+
+    walked = call("arxiv search query=x --all")
+    page = call("arxiv search query=x start=5")
+
+    assert not walked["complete"] and "no rows after 1 of 9" in walked["reason"]
+    assert (page["ok"], page["class"]) == (False, "error")

@@ -1,6 +1,7 @@
 """The bundled specs of public sites. None of these tests reaches the sites themselves."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -22,7 +23,7 @@ def test_the_spec_keeps_the_rules_and_builds_its_requests(name, sitecall):
         arguments = {param["name"]: param.get("example", "123") for param in op["params"]
                      if param["required"]}
         url = sitecall.ok("call", name, op["name"], "--json", arguments, "--dry")["request"]["url"]
-        assert url.startswith("https://") and "%7B" not in url
+        assert url.startswith("https://") and not re.search(r"%7B\w+%7D", url)
         for link in op.get("links", []):
             sitecall.ok("link", name, op["name"], "--from", link["from"],
                         "--to", "{op}.{arg}".format(**link["to"]))
@@ -42,6 +43,7 @@ def test_a_passing_verify_removes_the_note_that_it_is_unverified(sitecall, site)
     site.route("/w/rest.php/v1/search/page", lambda request: {
         "pages": [{"title": "Heron", "key": "Heron"}] if request.query["q"] == "heron" else []})
     sitecall.ok("pull", "wikipedia", "--base", site.url)
+    sitecall.write_spec({**sitecall.spec("wikipedia"), "pace": None})
     sitecall("verify", "wikipedia", *NO_BROWSER)
 
     assert {op["name"]: op.get("note") for op in sitecall.ok("ops", "wikipedia")["operations"]} == {

@@ -261,6 +261,36 @@ ScJson *sc_paging_count_on(const ScPaging *paging, const ScJson *arguments, size
     return sc_json_new_integer(current + (by_rows ? (gint64)rows : 1));
 }
 
+static char *total_of(const ScOperation *op, ScAnswer *answer)
+{
+    if (op->recipe->format != SC_FORMAT_HTML) {
+        g_autoptr(ScJson) root = sc_extract_root(op->recipe, answer, NULL);
+        g_autoptr(ScJson) total = sc_path_lookup(op->paging->total, root);
+
+        return g_strdup(sc_json_scalar_text(total));
+    }
+
+    g_autoptr(ScHtmlField) field = sc_html_field_parse(op->paging->total, NULL);
+    const ScDocument *document = field ? sc_answer_document(answer, NULL) : NULL;
+
+    return document ? sc_html_field_read(field, sc_document_visible(document)) : NULL;
+}
+
+/* Some sites now and then send an empty page in the middle of a list. */
+static bool check_end_against_total(const ScOperation *op, ScAnswer *answer,
+                                    const ScJson *arguments, GError **error)
+{
+    g_autofree char *text = total_of(op, answer);
+    gint64 total = page_number(text);
+    gint64 offset = page_number(page_asked_for(op, arguments));
+
+    if (offset >= total)
+        return true;
+    sc_fail(error, SC_ERROR_SERVER,
+            "the site sent no rows after %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT, offset, total);
+    return sc_advise(error, "try again with %s=%" G_GINT64_FORMAT, op->paging->param, offset);
+}
+
 ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
                          const ScExtraction *extraction, GError **error)
 {
@@ -270,6 +300,9 @@ ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *
     if (kind == SC_PAGING_PATH && !read_path_cursor(op, answer, arguments, cursor, error))
         return NULL;
     if (kind == SC_PAGING_LINK && !read_link_cursor(op, answer, arguments, cursor, error))
+        return NULL;
+    if (op->paging->total && extraction->rows_answered == 0 &&
+        !check_end_against_total(op, answer, arguments, error))
         return NULL;
     if (kind == SC_PAGING_HEADER)
         read_header_cursor(op, answer, arguments, cursor);

@@ -103,6 +103,8 @@ static bool finish_paging(const ScReader *reader, const ScJson *json, void *valu
 
     if (!!path + !!link + header + offset > 1)
         return sc_reader_fail(reader, NULL, "give only one of next, nextLink, nextHeader, offset");
+    if (paging->total && !offset)
+        return sc_reader_fail(reader, NULL, "total needs offset");
     paging->next = g_strdup(path ? path : link);
     if (path)
         paging->kind = SC_PAGING_PATH;
@@ -136,6 +138,7 @@ static const ScKey paging_keys[] = {
     {"nextLink", SC_KEY_HOOKED, .type = SC_JSON_STRING},
     {"nextHeader", SC_KEY_HOOKED, .type = SC_JSON_BOOLEAN},
     {"offset", SC_KEY_HOOKED, .type = SC_JSON_BOOLEAN},
+    {"total", SC_KEY_TEXT, offsetof(ScPaging, total), .since = 2},
     {NULL, SC_KEY_TEXT, offsetof(ScPaging, next), .is_newer = sc_expression_is_newer},
     {0},
 };

@@ -222,6 +222,7 @@ typedef struct {
     ScPagingKind kind;
     char *param; /* required */
     char *next;
+    char *total; /* with `offset`: the path or HTML field that gives the length of the list */
     ScJson *unknown;
 } ScPaging;
 
