@@ -51,8 +51,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION web)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "ca-certificates, libexpat1 (>= 2.4), libcsv3, libmicrohttpd12")
-# Learning needs a browser, and importing a login needs secret-tool; calling needs neither.
+# Learning needs a browser, which takes private roots through p11-kit, and importing a login needs
+# secret-tool; calling needs none of them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
     "chromium-headless-shell | chromium | google-chrome-stable, chromium-sandbox | google-chrome-stable, \
-libsecret-tools")
+libsecret-tools, p11-kit-modules")
 include(CPack)

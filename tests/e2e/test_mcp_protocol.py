@@ -168,6 +168,6 @@ def test_print_config_repeats_the_options_for_six_clients(sitecall):
     assert list(texts) == ["Claude Code", "Codex", "Gemini CLI", "VS Code", "Cursor",
                            "Claude Desktop"]
     assert shlex.split(texts["Codex"])[-5:] == [str(sitecall.program), *words]
-    assert json.loads(texts["VS Code"]) == {
-        "servers": {"sitecall": {"command": str(sitecall.program), "args": words}}}
+    assert json.loads(texts["VS Code"]) == {"servers": {
+        "sitecall": {"type": "stdio", "command": str(sitecall.program), "args": words}}}
     assert "Claude Desktop, in" in sitecall("mcp", "--print-config").stdout

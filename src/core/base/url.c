@@ -215,8 +215,15 @@ static void append_encoded(GString *output, char byte)
 
 char *sc_url_encode_unsendable(const char *text)
 {
+    g_autoptr(ScUrl) url = g_str_is_ascii(text) ? NULL : sc_url_parse(text, NULL);
     GString *output = g_string_new(NULL);
 
+    /* A host has its own spelling in ASCII, which is not percent-encoding. */
+    if (url && !url->userinfo) {
+        text = strstr(text, "://") + strlen("://");
+        text += strcspn(text, "/\\?#");
+        g_string_append(output, url->origin);
+    }
     for (; *text; text++) {
         if (g_ascii_isgraph(*text))
             g_string_append_c(output, *text);

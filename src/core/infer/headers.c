@@ -28,6 +28,13 @@ static GBytes *inflate_body(GBytes *body)
     return status == Z_STREAM_END ? g_bytes_new(plain->data, stream.total_out) : NULL;
 }
 
+/* A browser sends these hints only to a site that asks, and they have no place in a shared spec. */
+static bool describes_machine(const char *name)
+{
+    return g_str_has_prefix(name, "sec-ch-ua-") && strcmp(name, "sec-ch-ua-mobile") != 0 &&
+           strcmp(name, "sec-ch-ua-platform") != 0;
+}
+
 ScRequest *sc_request_storable(const ScRequest *request)
 {
     ScRequest *stored = sc_request_copy(request);
@@ -40,9 +47,10 @@ ScRequest *sc_request_storable(const ScRequest *request)
     }
     sc_headers_remove(stored->headers, "content-encoding");
     for (guint i = stored->headers->len; i-- > 0;) {
-        ScHeaderKind kind = sc_header_kind(((ScHeader *)stored->headers->pdata[i])->name);
+        const char *name = ((ScHeader *)stored->headers->pdata[i])->name;
+        ScHeaderKind kind = sc_header_kind(name);
 
-        if (kind == SC_HEADER_TRANSPORT || kind == SC_HEADER_ONE_USE)
+        if (kind == SC_HEADER_TRANSPORT || kind == SC_HEADER_ONE_USE || describes_machine(name))
             g_ptr_array_remove_index(stored->headers, i);
     }
     return stored;

@@ -26,16 +26,22 @@ static bool is_unasked_range(const ScResponse *response, const ScRequest *reques
            !sc_headers_get(request->headers, "range");
 }
 
-/* Whether only the closing of the connection ends this page. JSON needs no such check, since it
- * fails to parse when it is cut. HTML that is cut parses well, with fewer rows. */
-static bool is_unframed_page(const ScResponse *response)
+/* JSON needs no such check, since it fails to parse when it is cut. HTML that is cut parses well,
+ * with fewer rows. */
+static bool is_cut_page(const ScResponse *response)
 {
-    const ScHeaders *headers = response->headers;
-    g_autofree char *type = sc_media_type(sc_headers_get(headers, "content-type"));
+    g_autofree char *type = sc_media_type(sc_headers_get(response->headers, "content-type"));
 
-    return response->status == 200 && !sc_headers_get(headers, "content-length") &&
-           !sc_headers_get(headers, "transfer-encoding") &&
-           (!*type || g_str_has_suffix(type, "html") || g_str_has_suffix(type, "xml"));
+    return response->status == 200 &&
+           (!*type || g_str_has_suffix(type, "html") || g_str_has_suffix(type, "xml")) &&
+           sc_html_looks_cut(response->body);
+}
+
+/* Whether only the closing of the connection ends the body. */
+static bool is_unframed(const ScHeaders *headers)
+{
+    return !sc_headers_get(headers, "content-length") &&
+           !sc_headers_get(headers, "transfer-encoding");
 }
 
 bool sc_response_check_whole(const ScResponse *response, const ScRequest *request,
@@ -45,8 +51,18 @@ bool sc_response_check_whole(const ScResponse *response, const ScRequest *reques
         return sc_fail(error, SC_ERROR_SERVER, "the answer names two different lengths");
     if (is_unasked_range(response, request))
         return sc_fail(error, SC_ERROR_SERVER, "the answer is only a range of its bytes");
-    if (!is_multiplexed && is_unframed_page(response) && sc_html_looks_cut(response->body))
+    if (!is_multiplexed && is_unframed(response->headers) && is_cut_page(response))
         return sc_fail(error, SC_ERROR_SERVER,
                        "the answer is cut short: the connection closed in the middle of the page");
     return true;
+}
+
+bool sc_response_check_decompressed(const ScResponse *response, GError **error)
+{
+    const char *encoding = sc_headers_get(response->headers, "content-encoding");
+
+    if (!encoding || sc_text_equal_ascii_case(encoding, "identity") || !is_cut_page(response))
+        return true;
+    return sc_fail(error, SC_ERROR_SERVER,
+                   "the answer is cut short: its compressed data ends in the middle of the page");
 }

@@ -34,6 +34,7 @@ ScCookie *sc_cookie_copy(const ScCookie *cookie)
     copy->domain = g_strdup(cookie->domain);
     copy->path = g_strdup(cookie->path);
     copy->same_site = g_strdup(cookie->same_site);
+    copy->partition = g_strdup(cookie->partition);
     return copy;
 }
 
@@ -46,6 +47,7 @@ void sc_cookie_free(ScCookie *cookie)
     g_free(cookie->domain);
     g_free(cookie->path);
     g_free(cookie->same_site);
+    g_free(cookie->partition);
     g_free(cookie);
 }
 
@@ -141,8 +143,16 @@ static char *split_pair(char *pair)
     return equals ? g_strstrip(equals + 1) : NULL;
 }
 
+static char *site_of(const ScUrl *url)
+{
+    g_autofree char *domain = sc_host_registrable_domain(url->host);
+
+    return g_uri_join(G_URI_FLAGS_ENCODED, url->scheme, NULL, domain, -1, "", NULL, NULL);
+}
+
 /* RFC 6265, 5.2. Returns the Domain attribute, borrowed from `attributes`, or NULL. */
-static const char *read_attributes(ScCookie *cookie, char **attributes, gint64 now)
+static const char *read_attributes(ScCookie *cookie, char **attributes, const ScUrl *url,
+                                   gint64 now)
 {
     const char *domain = NULL;
     bool has_max_age = false;
@@ -156,6 +166,8 @@ static const char *read_attributes(ScCookie *cookie, char **attributes, gint64 n
             cookie->secure = true;
         else if (sc_text_equal_ascii_case(name, "httponly"))
             cookie->http_only = true;
+        else if (sc_text_equal_ascii_case(name, "partitioned"))
+            replace_text(&cookie->partition, site_of(url));
         else if (!value)
             continue;
         else if (sc_text_equal_ascii_case(name, "max-age"))
@@ -212,7 +224,7 @@ static ScCookie *parse_set_cookie(const char *set_cookie, const ScUrl *url, gint
 
     replace_text(&cookie->path, default_path(url));
 
-    const char *domain = read_attributes(cookie, parts + 1, now);
+    const char *domain = read_attributes(cookie, parts + 1, url, now);
 
     if (size == 0 || size > MAX_COOKIE_BYTES || (cookie->secure && !is_secure(url)))
         return NULL;
@@ -240,7 +252,20 @@ static ScCookie *cookie_from_json(const ScJson *object)
     cookie->secure = sc_json_get_boolean(object, "secure");
     cookie->http_only = sc_json_get_boolean(object, "httpOnly");
     sc_cookie_set_same_site(cookie, sc_json_get_string(object, "sameSite"));
+    cookie->partition =
+        g_strdup(sc_json_get_string(sc_json_get(object, "partitionKey"), "topLevelSite"));
     return cookie;
+}
+
+/* Without its key, a browser would keep the cookie beside the site's next one, and send both. */
+static void write_partition(ScJson *object, const ScCookie *cookie)
+{
+    g_autofree char *site = sc_url_domain(cookie->partition);
+    ScJson *key = sc_json_set_object(object, "partitionKey");
+
+    sc_json_set_string(key, "topLevelSite", cookie->partition);
+    sc_json_set_boolean(key, "hasCrossSiteAncestor",
+                        !site || !is_within_domain(bare_domain(cookie->domain), site));
 }
 
 ScJson *sc_cookie_to_json(const ScCookie *cookie)
@@ -256,6 +281,8 @@ ScJson *sc_cookie_to_json(const ScCookie *cookie)
     sc_json_set_boolean(object, "httpOnly", cookie->http_only);
     sc_json_set_boolean(object, "secure", cookie->secure);
     sc_json_set_string(object, "sameSite", cookie->same_site);
+    if (cookie->partition && cookie->secure)
+        write_partition(object, cookie);
     return object;
 }
 
@@ -459,7 +486,8 @@ static bool same_content(const ScCookie *one, const ScCookie *other)
 {
     return sc_text_equal(one->value, other->value) && one->expires == other->expires &&
            one->secure == other->secure && one->http_only == other->http_only &&
-           sc_text_equal(one->same_site, other->same_site);
+           sc_text_equal(one->same_site, other->same_site) &&
+           sc_text_equal(one->partition, other->partition);
 }
 
 ScJar *sc_jar_changes(const ScJar *before, const ScJar *after)

@@ -16,6 +16,7 @@ typedef struct {
     bool secure;
     bool http_only;
     char *same_site; /* "Strict", "Lax", "None" or NULL */
+    char *partition; /* the top-level site that it is kept for, as https://shop.test; or NULL */
 } ScCookie;
 
 /* Returns a session cookie for the path "/". */
@@ -32,8 +33,8 @@ void sc_cookie_set_path(ScCookie *cookie, const char *path);
 /* Sets SameSite from any of its usual spellings. Anything else unsets it and returns false. */
 bool sc_cookie_set_same_site(ScCookie *cookie, const char *spelling);
 
-/* Returns {name, value, domain, path, expires, httpOnly, secure, sameSite}, as DevTools writes a
- * cookie. `expires` is in seconds, or -1 for a session cookie. */
+/* Returns {name, value, domain, path, expires, httpOnly, secure, sameSite, partitionKey}, as
+ * DevTools writes a cookie. `expires` is in seconds, or -1 for a session cookie. */
 ScJson *sc_cookie_to_json(const ScCookie *cookie);
 
 /* A list of ScCookie, oldest first, with at most one of each name, domain and path. */

@@ -15,6 +15,7 @@ static const Definition environment[] = {
     {"SITECALL_KEY", "The key that encrypts the home's secrets. By default, the text of "
                      "$XDG_CONFIG_HOME/sitecall/key, or ~/.config/sitecall/key."},
     {"SITECALL_OUTPUT", "The output form when -o is not given."},
+    {"SITECALL_CONTACT", "Your e-mail or web address, added to sitecall's own User-Agent."},
     {"SITECALL_BROWSER", "The Chrome, Chromium, Brave or Edge program to use."},
     {"SITECALL_REGISTRY", "The registry that search, pull and publish use. None by default."},
     {"SITECALL_TRUSTED_ORIGINS",

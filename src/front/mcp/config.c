@@ -7,13 +7,14 @@ typedef struct {
     const char *adding_command; /* for a client that is set up by a command */
     const char *file;           /* for any other client, its settings file */
     const char *servers_key;    /* the member of that file that lists the servers */
+    const char *type;           /* what it calls a server that it starts, if it must be told */
 } Client;
 
 static const Client clients[] = {
     {"Claude Code", "claude mcp add --scope user sitecall --"},
     {"Codex", "codex mcp add sitecall --"},
     {"Gemini CLI", NULL, "~/.gemini/settings.json", "mcpServers"},
-    {"VS Code", NULL, ".vscode/mcp.json", "servers"},
+    {"VS Code", NULL, ".vscode/mcp.json", "servers", "stdio"},
     {"Cursor", NULL, "~/.cursor/mcp.json", "mcpServers"},
     {"Claude Desktop", NULL, "claude_desktop_config.json (Settings, Developer, Edit Config)",
      "mcpServers"},
@@ -37,6 +38,7 @@ static char *settings_text(const Client *client, const char *const *command)
     ScJson *server =
         sc_json_set_object(sc_json_set_object(settings, client->servers_key), "sitecall");
 
+    sc_json_set_string(server, "type", client->type);
     sc_json_set_string(server, "command", command[0]);
     sc_json_set_strv(server, "args", command + 1);
     return sc_json_to_string(settings);

@@ -10,8 +10,10 @@
 #include "base/limits.h"
 #include "base/platform.h"
 #include "base/text.h"
+#include "browser/identity.h"
 #include "browser/process.h"
 #include "browser/proxy.h"
+#include "browser/roots.h"
 
 #define LAUNCH_SECONDS 60
 #define FITNESS_MS 3000
@@ -72,7 +74,10 @@ static const char *const common_flags[] = {
     ("--enable-features=PrefetchSchedulerTesting:"
      "kPrefetchSchedulerTestingActiveSetSizeLimitForBase/0/"
      "kPrefetchSchedulerTestingActiveSetSizeLimitForBurst/0"),
+
+    /* The headless shell knows the first, and the full browser the second. */
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 };
 
 static GPtrArray *command_line(const char *program, const char *profile, bool visible)
@@ -131,6 +136,7 @@ static bool spawn(ScBrowser *browser, const char *program, bool visible, GError 
 
     /* A browser runs what strangers write, and has no use for the key to the home. */
     environment = g_environ_unsetenv(environment, "SITECALL_KEY");
+    environment = sc_roots_hand_over(environment, profile);
 
     g_autofree char *log_path = g_build_filename(profile, LOG_NAME, NULL);
     g_autoptr(GError) cause = NULL;
@@ -198,7 +204,7 @@ static bool greet(ScBrowser *browser, const char *program, GError **error)
         return false;
     }
     browser->version = sc_text_replace(product, "HeadlessChrome", "Chrome");
-    browser->user_agent = sc_text_replace(user_agent, "HeadlessChrome", "Chrome");
+    browser->user_agent = sc_identity_user_agent(user_agent);
 
     /* Only interception on the browser itself sees shared workers and the beacons of a closing tab.
      * It is never turned off, since that would release the requests it holds. */

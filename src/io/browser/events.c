@@ -3,10 +3,11 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/platform.h"
 #include "base/text.h"
 #include "browser/download.h"
+#include "browser/identity.h"
 #include "browser/intercept.h"
+#include "browser/proxy.h"
 #include "browser/scripts.h"
 
 #define MAX_DIALOGS 50
@@ -16,26 +17,6 @@ static void add_member(ScTab *tab, const char *id)
     g_hash_table_add(tab->members, g_strdup(id));
     if (tab->frame_id && !sc_text_equal(id, tab->frame_id))
         tab->has_other_targets = true;
-}
-
-/* Without metadata, the client hints would go on saying HeadlessChrome. */
-static void set_user_agent(ScTab *tab, const char *session)
-{
-    const char *slash = strchr(tab->browser->version, '/');
-    const char *version = slash ? slash + 1 : "";
-    g_autofree char *major = g_strndup(version, strcspn(version, "."));
-
-    if (tab->options.user_agent) {
-        sc_devtools_post(tab->devtools, session, "Network.setUserAgentOverride", "{'userAgent':%s}",
-                         tab->options.user_agent);
-        return;
-    }
-    sc_devtools_post(tab->devtools, session, "Network.setUserAgentOverride",
-                     "{'userAgent':%s,'acceptLanguage':'en-US,en','userAgentMetadata':{'brands':["
-                     "{'brand':'Chromium','version':%s},{'brand':'Not_A Brand','version':'24'}],"
-                     "'platform':%s,'platformVersion':'','architecture':'','model':'',"
-                     "'mobile':false}}",
-                     tab->browser->user_agent, major, sc_platform_is_macos() ? "macOS" : "Linux");
 }
 
 static void prepare_page(ScTab *tab, const char *session)
@@ -67,13 +48,17 @@ static void prepare_target(ScTab *tab, const char *session, const char *type)
 {
     bool is_page = sc_text_equal(type, "page") || sc_text_equal(type, "iframe");
 
-    /* With durable messages, the browser keeps a body's exact bytes, even after a navigation. */
+    /* With durable messages, the browser keeps a body's exact bytes, even after a navigation. Older
+     * browsers know only the first way to ask, and newer ones may know only the second. */
     sc_devtools_post(tab->devtools, session, "Network.enable",
                      "{'enableDurableMessages':true,'maxTotalBufferSize':%d,"
                      "'maxResourceBufferSize':%d}",
                      (int)SC_MAX_RECORDED_BYTES, (int)SC_MAX_ANSWER_BYTES);
+    sc_devtools_post(tab->devtools, session, "Network.configureDurableMessages",
+                     "{'maxTotalBufferSize':%d,'maxResourceBufferSize':%d}",
+                     (int)SC_MAX_RECORDED_BYTES, (int)SC_MAX_ANSWER_BYTES);
     if (!tab->options.has_user)
-        set_user_agent(tab, session);
+        sc_identity_apply(tab, session, is_page);
     if (is_page)
         prepare_page(tab, session);
     if (tab->options.refuses_sockets)
@@ -219,14 +204,37 @@ static bool on_request(ScTab *tab, const ScEvent *event, GError **error)
     return sc_intercept_request(tab, event->params, error);
 }
 
-/* With nobody to type a password, the page gets the 401 itself. */
-static bool on_password_prompt(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError **error)
+/* Gives the proxy its password, once for each request: a second challenge means that it is wrong.
+ */
+static bool answer_proxy(ScTab *tab, const char *id, const char *proxy)
 {
+    g_autoptr(ScJson) answer = sc_proxy_credentials(proxy);
+
+    if (!answer || !g_hash_table_add(tab->proxy_answered, g_strdup(id)))
+        return false;
     sc_devtools_post(tab->devtools, NULL, "Fetch.continueWithAuth",
-                     "{'requestId':%s,'authChallengeResponse':{'response':%s}}",
-                     sc_json_get_string(event->params, "requestId"),
-                     tab->options.has_user ? "Default" : "CancelAuth");
+                     "{'requestId':%s,'authChallengeResponse':%p}", id, (void *)answer);
     return true;
+}
+
+/* With nobody to type a password, the page gets the 401 itself. */
+static bool on_password_prompt(ScTab *tab, const ScEvent *event, GError **error)
+{
+    const char *id = sc_json_get_string(event->params, "requestId");
+    const ScJson *challenge = sc_json_get(event->params, "authChallenge");
+    bool is_proxy = sc_text_equal(sc_json_get_string(challenge, "source"), "Proxy");
+    bool is_page = sc_text_equal(sc_json_get_string(event->params, "frameId"), tab->frame_id) &&
+                   sc_text_equal(sc_json_get_string(event->params, "resourceType"), "Document");
+
+    if (is_proxy && answer_proxy(tab, id, sc_json_get_string(challenge, "origin")))
+        return true;
+    sc_devtools_post(tab->devtools, NULL, "Fetch.continueWithAuth",
+                     "{'requestId':%s,'authChallengeResponse':{'response':%s}}", id,
+                     tab->options.has_user ? "Default" : "CancelAuth");
+    if (!is_proxy || !is_page || tab->options.has_user)
+        return true;
+    sc_fail(error, SC_ERROR_NETWORK, "the proxy wants a sign-in, or refused the one given");
+    return sc_advise(error, "write it in the proxy variable, as USER:PASSWORD@HOST");
 }
 
 /* Shows the veto the IP address that an answer or a redirect came from. */

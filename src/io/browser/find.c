@@ -1,10 +1,14 @@
 /* Finds the browser to run. */
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/text.h"
 #include "browser/browser.h"
 
 #define DEBIAN_FOLDER "/usr/lib/chromium"
+#define SNAP_FOLDER "/snap/bin/"
+#define MAX_WRAPPER_BYTES 8192
 #define INSTALL_ADVICE                                                                          \
     "install Chrome or Chromium (on Debian: apt install chromium), or set SITECALL_BROWSER to " \
     "the path of one"
@@ -45,6 +49,21 @@ static char *find_program(const char *name)
     return g_steal_pointer(&path);
 }
 
+/* A snap cannot open a profile in a hidden folder, as the home is. Its command is a link to `snap`,
+ * or on Ubuntu a script that runs such a link. */
+static bool is_snap(const char *program)
+{
+    g_autofree char *target = realpath(program, NULL);
+    g_autofree char *script = NULL;
+    struct stat status;
+
+    if (!target || stat(target, &status) != 0)
+        return false;
+    return g_str_has_suffix(target, "/snap") ||
+           (status.st_size <= MAX_WRAPPER_BYTES &&
+            g_file_get_contents(target, &script, NULL, NULL) && strstr(script, SNAP_FOLDER));
+}
+
 static bool has_no_window(const char *program)
 {
     return g_str_has_suffix(program, "headless-shell") ||
@@ -69,15 +88,20 @@ char *sc_browser_find(bool needs_window, GError **error)
 
     if (chosen && *chosen && !(needs_window && has_no_window(chosen)))
         return find_chosen(chosen, error);
+
+    bool saw_snap = false;
+
     for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
-        char *program =
+        g_autofree char *program =
             needs_window && has_no_window(candidates[i]) ? NULL : find_program(candidates[i]);
 
-        if (program)
-            return program;
+        if (program && !is_snap(program))
+            return g_steal_pointer(&program);
+        saw_snap |= program != NULL;
     }
     sc_fail(error, SC_ERROR_NO_BROWSER,
-            "no browser was found: this needs Chrome, Chromium, Brave or Edge");
-    sc_advise(error, INSTALL_ADVICE);
+            "no browser was found: this needs Chrome, Chromium, Brave or Edge%s",
+            saw_snap ? ", and not as a snap, which cannot use sitecall's home" : "");
+    sc_advise(error, "%s", saw_snap ? "install Google Chrome's own .deb package" : INSTALL_ADVICE);
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "browser/identity.h"
 #include "browser/wire.h"
 
 typedef struct {
@@ -94,7 +95,9 @@ static bool rule(ScTab *tab, const char *id, ScExchange *exchange)
     if (ruling == SC_RULING_STOP)
         stop(tab, id, exchange, "stopped before it was sent");
     else if (ruling != SC_RULING_LATER)
-        release(tab, id, exchange->request, ruling == SC_RULING_SEND_EDITED);
+        release(tab, id, exchange->request,
+                sc_identity_correct(tab, exchange->request->headers) ||
+                    ruling == SC_RULING_SEND_EDITED);
     return ruling != SC_RULING_LATER;
 }
 

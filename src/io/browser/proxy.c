@@ -6,6 +6,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/url.h"
+
 #define LOOPBACK_HOSTS "localhost,127.0.0.*,[::1]"
 
 static const char *variable(const char *name)
@@ -84,6 +86,35 @@ void sc_proxy_add_flags(GPtrArray *words)
 
     g_ptr_array_add(words, g_strconcat("--proxy-server=", rules, NULL));
     g_ptr_array_add(words, g_strconcat("--proxy-bypass-list=", bypass, NULL));
+}
+
+static ScJson *credentials_from(const char *userinfo)
+{
+    size_t length = strcspn(userinfo, ":");
+    g_autoptr(GString) user = sc_percent_decode(userinfo, (gssize)length);
+    g_autoptr(GString) password = sc_percent_decode(userinfo + length + !!userinfo[length], -1);
+    ScJson *answer = sc_json_new_object();
+
+    sc_json_set_string(answer, "response", "ProvideCredentials");
+    sc_json_set_string(answer, "username", user->str);
+    sc_json_set_string(answer, "password", password->str);
+    return answer;
+}
+
+ScJson *sc_proxy_credentials(const char *origin)
+{
+    static const char *const names[] = {"https_proxy", "http_proxy", "all_proxy"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const char *value = variable(names[i]);
+        g_autofree char *address =
+            value ? g_strconcat(strstr(value, "://") ? "" : "http://", value, NULL) : NULL;
+        g_autoptr(ScUrl) proxy = sc_url_parse(address, NULL);
+
+        if (proxy && proxy->userinfo && sc_url_same_origin(proxy->origin, origin))
+            return credentials_from(proxy->userinfo);
+    }
+    return NULL;
 }
 
 int sc_proxy_block_websockets(ScJson *parameters, GError **error)

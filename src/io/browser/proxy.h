@@ -7,6 +7,10 @@
  * SOCKS proxy for an HTTP one, and on a desktop it ignores them. */
 void sc_proxy_add_flags(GPtrArray *words);
 
+/* Returns the answer to a challenge from the proxy at that origin, for Fetch.continueWithAuth, or
+ * NULL if no variable gives that proxy a password. */
+ScJson *sc_proxy_credentials(const char *origin);
+
 /* Keeps WebSockets from opening. Interception does not see them, but the browser sends them to a
  * SOCKS proxy in preference to any other, so it is given one that refuses every connection.
  *

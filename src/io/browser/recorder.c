@@ -138,7 +138,8 @@ static void complete(Transfer *transfer, GBytes *body)
     g_autoptr(GError) fault = NULL;
 
     if (!sc_response_check_whole(exchange->response, exchange->request, transfer->is_multiplexed,
-                                 &fault)) {
+                                 &fault) ||
+        !sc_response_check_decompressed(exchange->response, &fault)) {
         exchange->failure = g_strdup(fault->message);
         exchange->body_missing = true;
     }

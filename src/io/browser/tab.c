@@ -14,7 +14,7 @@
 #include "browser/wire.h"
 
 #define CLOSE_MS 5000
-#define HUNG_SCRIPT_MS 4000
+#define HUNG_SCRIPT_MS 3000
 
 ScDeadline sc_tab_deadline(const ScTab *tab)
 {
@@ -77,6 +77,7 @@ ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *
     tab->step = -1;
     tab->sealed = true;
     tab->members = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    tab->proxy_answered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tab->frame_sessions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     tab->downloads = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     tab->held = sc_intercept_list_new();
@@ -125,6 +126,7 @@ void sc_tab_free(ScTab *tab)
     sc_habits_free(tab->own_habits);
     sc_recorder_free(tab->recorder);
     g_hash_table_unref(tab->members);
+    g_hash_table_unref(tab->proxy_answered);
     g_hash_table_unref(tab->frame_sessions);
     g_hash_table_unref(tab->downloads);
     g_ptr_array_unref(tab->held);

@@ -56,6 +56,7 @@ typedef struct {
 
     GHashTable *members;        /* the ids of its frames and workers */
     GHashTable *frame_sessions; /* frame id -> session, for frames in another process */
+    GHashTable *proxy_answered; /* the ids of the requests for which the proxy got its password */
     GHashTable *downloads;      /* name -> the ScExchange that it answers */
     ScJar *declined;            /* the session's cookies that the browser would not take */
     GPtrArray *held;            /* private to intercept.c */

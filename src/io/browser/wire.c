@@ -5,9 +5,9 @@
 #include "base/text.h"
 
 #define CHECK_SERVER "check the address and that the server is running, then try again"
-#define CHECK_CERTIFICATE                                                                       \
-    "check the address and the system's clock; for a private certificate authority, add it to " \
-    "the browser's trust store"
+#define CHECK_CERTIFICATE                                                             \
+    "check the address and the system's clock; for a private root, name its file in " \
+    "SSL_CERT_FILE and install p11-kit-modules (on macOS, add it to the Keychain)"
 
 typedef struct {
     const char *part; /* a part of the error's name */
@@ -19,12 +19,12 @@ typedef struct {
 
 /* The first that fits is taken, and the last fits all. */
 static const NetError net_errors[] = {
+    {"_CERT_", SC_ERROR_TLS, true, "its certificate is not trusted", CHECK_CERTIFICATE},
     {"_NAME_", SC_ERROR_NETWORK, true, "its name is not known", CHECK_SERVER},
     {"CONNECTION_REFUSED", SC_ERROR_NETWORK, true, "it refused the connection", CHECK_SERVER},
     {"UNREACHABLE", SC_ERROR_NETWORK, true, "there is no route to it", CHECK_SERVER},
     {"_CONNECTION_FAILED", SC_ERROR_NETWORK, true, "the connection failed",
      "check the network and the proxy variables, then try again"},
-    {"_CERT_", SC_ERROR_TLS, true, "its certificate is not trusted", CHECK_CERTIFICATE},
     {"_SSL_", SC_ERROR_TLS, false, "the TLS handshake failed",
      "check whether the address should start with http:// rather than https://"},
     {"UNSAFE_PORT", SC_ERROR_NETWORK, true, "browsers refuse that port",

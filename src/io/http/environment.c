@@ -13,6 +13,15 @@ static const char *variable(const char *name)
     return value && *value ? value : NULL;
 }
 
+char *sc_own_user_agent(void)
+{
+    const char *contact = variable("SITECALL_CONTACT");
+    g_autofree char *comment =
+        contact ? g_uri_escape_string(contact, " :/?#@!$&'*+,;=%", FALSE) : NULL;
+
+    return g_strconcat("sitecall/" SC_VERSION, comment ? " (" : NULL, comment, ")", NULL);
+}
+
 const char *sc_proxy_variable(const ScUrl *url)
 {
     static const char *const for_http[] = {"http_proxy", "all_proxy", "ALL_PROXY", NULL};
@@ -25,10 +34,15 @@ const char *sc_proxy_variable(const ScUrl *url)
     return *name;
 }
 
+const char *sc_trust_named_bundle(void)
+{
+    return variable("CURL_CA_BUNDLE") ? variable("CURL_CA_BUNDLE") : variable("SSL_CERT_FILE");
+}
+
 /* Reading a bundle of every root takes longer than all the rest of a call, while from a folder
- * OpenSSL reads only the root that it needs. So a variable that names the system's own bundle is
- * passed over when the system's folder is in use. */
-ScTrust sc_trust_find(void)
+ * OpenSSL reads only the root that it needs. So the system's own bundle, even if a variable names
+ * it, is passed over at first when there is a folder. */
+ScTrust sc_trust_find(bool thorough)
 {
     static const char *const names[] = {"CURL_CA_BUNDLE", "SSL_CERT_FILE"};
     const curl_version_info_data *curl = curl_version_info(CURLVERSION_NOW);
@@ -39,6 +53,8 @@ ScTrust sc_trust_find(void)
         if (!sc_text_equal(variable(names[i]), redundant))
             trust.bundle = variable(names[i]);
     }
+    if (!trust.bundle && (thorough || !trust.folder))
+        trust.bundle = curl->cainfo;
     return trust;
 }
 
@@ -67,17 +83,18 @@ static bool folder_has_roots(const char *folders)
 
 const char *sc_trust_check(GError **error)
 {
-    ScTrust trust = sc_trust_find();
+    ScTrust first = sc_trust_find(false);
+    ScTrust all = sc_trust_find(true);
 
-    if (!trust.bundle && !trust.folder)
-        trust.bundle = curl_version_info(CURLVERSION_NOW)->cainfo;
-
-    const char *place = trust.bundle ? trust.bundle : trust.folder;
-
-    if (place && (trust.bundle ? bundle_has_roots(place) : folder_has_roots(place)))
-        return place;
+    /* A libcurl that knows of no place leaves the matter to the system, as on macOS. */
+    if (!all.bundle && !all.folder)
+        return "the system's own roots";
+    if (!first.bundle && folder_has_roots(first.folder))
+        return first.folder;
+    if (all.bundle && bundle_has_roots(all.bundle))
+        return all.bundle;
     sc_fail(error, SC_ERROR_TLS, "no root certificates are in %s",
-            place ? place : "any known place");
+            first.bundle ? first.bundle : first.folder);
     sc_advise(error, "install the package ca-certificates, and correct or unset SSL_CERT_FILE, "
                      "SSL_CERT_DIR and CURL_CA_BUNDLE");
     return NULL;

@@ -1,8 +1,12 @@
-/* The settings that come from environment variables, as in curl: the proxy and the trusted roots.
- */
+/* The settings that come from environment variables: the user's contact and, as in curl, the proxy
+ * and the trusted roots. */
 #pragma once
 
 #include "base/url.h"
+
+/* Returns the name under which sitecall goes when it does not speak as a browser, with the contact
+ * that SITECALL_CONTACT gives. */
+char *sc_own_user_agent(void);
 
 /* Returns the name of the variable that gives libcurl a proxy for this URL, or NULL. It does not
  * look at no_proxy, so the request may still go directly. */
@@ -14,7 +18,12 @@ typedef struct {
     const char *folder; /* a folder of certificates named by their hashes, or NULL */
 } ScTrust;
 
-ScTrust sc_trust_find(void);
+/* Returns the roots to try first. With `thorough`, libcurl's own bundle is used beside the folder.
+ */
+ScTrust sc_trust_find(bool thorough);
+
+/* Returns the file of roots that a variable names, or NULL. */
+const char *sc_trust_named_bundle(void);
 
 /* Returns the file or folder that holds the roots in use, borrowed. Fails with SC_ERROR_TLS if it
  * holds none. */

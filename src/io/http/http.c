@@ -25,6 +25,7 @@
 struct ScHttp {
     CURLM *multi; /* holds the connections */
     CURL *easy;
+    bool needs_bundle; /* a certificate has failed against the folder of roots alone */
 };
 
 /* One request on its way. */
@@ -34,6 +35,7 @@ typedef struct {
     ScUrl *url;
     struct curl_slist *header_lines;
     bool sent;
+    bool is_untrusted;
 
     ScResponse *response;
     size_t header_bytes;
@@ -59,7 +61,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Transfer, transfer_clear)
 
 ScHttp *sc_http_new(void)
 {
-    ScHttp *http = g_new(ScHttp, 1);
+    ScHttp *http = g_new0(ScHttp, 1);
 
     curl_global_init(CURL_GLOBAL_DEFAULT);
     http->multi = curl_multi_init();
@@ -200,11 +202,13 @@ static size_t receive_body(char *data, G_GNUC_UNUSED size_t one, size_t length, 
 static bool build_header_lines(Transfer *transfer, GError **error)
 {
     static const char *const framing[] = {"content-length", "transfer-encoding", "expect", NULL};
+    g_autofree char *user_agent = sc_own_user_agent();
+    g_autofree char *user_agent_line = g_strconcat("user-agent: ", user_agent, NULL);
     /* To libcurl, "name:" means to leave out a header that it would add. */
-    static const struct {
+    const struct {
         const char *name, *line;
     } defaults[] = {
-        {"user-agent", "user-agent: " SC_USER_AGENT},
+        {"user-agent", user_agent_line},
         {"accept-encoding", "accept-encoding: " SC_ACCEPT_ENCODING},
         {"content-type", "content-type:"},
     };
@@ -253,9 +257,9 @@ static void set_method_and_body(CURL *easy, const ScRequest *request)
     }
 }
 
-static void set_trust(CURL *easy)
+static void set_trust(CURL *easy, bool thorough)
 {
-    ScTrust trust = sc_trust_find();
+    ScTrust trust = sc_trust_find(thorough);
     bool uses_folder =
         trust.folder && curl_easy_setopt(easy, CURLOPT_CAPATH, trust.folder) == CURLE_OK;
 
@@ -277,7 +281,6 @@ static void configure(CURL *easy, Transfer *transfer)
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->header_lines);
     curl_easy_setopt(easy, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->options.max_bytes);
     set_method_and_body(easy, transfer->request);
-    set_trust(easy);
 
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, RECEIVE_BUFFER_BYTES);
@@ -325,6 +328,7 @@ static bool prepare(Transfer *transfer, GError **error)
 
 static bool check_result(Transfer *transfer, CURLcode result, GError **error)
 {
+    transfer->is_untrusted = result == CURLE_PEER_FAILED_VERIFICATION && !transfer->sent;
     if (result == CURLE_OK)
         return transfer->has_all_headers ||
                sc_fail(error, SC_ERROR_SERVER, "%s cut its answer short, inside the headers",
@@ -381,6 +385,7 @@ static bool perform(ScHttp *http, Transfer *transfer, GError **error)
     long status = 0, version = 0;
 
     configure(http->easy, transfer);
+    set_trust(http->easy, http->needs_bundle);
     curl_multi_add_handle(http->multi, http->easy);
 
     bool answered = run(http->multi, transfer, error);
@@ -400,12 +405,23 @@ static bool perform(ScHttp *http, Transfer *transfer, GError **error)
                                    version >= CURL_HTTP_VERSION_2_0, error);
 }
 
+/* A root may be in the system's bundle and not in its folder. */
+static bool can_try_bundle(const ScHttp *http)
+{
+    return !http->needs_bundle && !sc_trust_find(false).bundle && sc_trust_find(true).bundle;
+}
+
 ScResponse *sc_http_send(ScHttp *http, const ScRequest *request, const ScHttpOptions *options,
                          bool *sent, GError **error)
 {
     g_auto(Transfer) transfer = {.request = request, .options = *options};
     bool answered = prepare(&transfer, error) && perform(http, &transfer, error);
 
+    if (transfer.is_untrusted && can_try_bundle(http)) {
+        g_clear_error(error);
+        http->needs_bundle = true;
+        return sc_http_send(http, request, options, sent, error);
+    }
     if (sent && transfer.sent)
         *sent = true;
     return answered ? g_steal_pointer(&transfer.response) : NULL;

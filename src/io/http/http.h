@@ -5,8 +5,6 @@
 #include "policy/access.h"
 #include "traffic/message.h"
 
-#define SC_USER_AGENT "sitecall/" SC_VERSION /* for a request that has none */
-
 /* Keeps connections warm between requests. */
 typedef struct ScHttp ScHttp;
 

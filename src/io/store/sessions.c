@@ -19,6 +19,8 @@
 #define COOKIE_COLUMNS                                                                        \
     "name, unseal(domain, value), domain, unseal(domain, path), expires, secure, http_only, " \
     "same_site"
+/* The column same_site says in whose pages a cookie is sent: its SameSite, then any partition. */
+#define PARTITION_SEPARATOR " "
 #define SECRET_COLUMNS "kind, origin, unseal(origin, name), unseal(origin, value)"
 
 void sc_stored_session_free(ScStoredSession *session)
@@ -63,6 +65,8 @@ static bool read_cookies(ScStore *store, const char *sql, const ScSqlValue *valu
     g_auto(ScQuery) query = sc_query(store, sql, values);
 
     while (sc_query_next(&query)) {
+        const char *context = sc_query_text(&query, 7);
+        g_auto(GStrv) parts = g_strsplit(context ? context : "", PARTITION_SEPARATOR, 2);
         ScCookie cookie = {
             .name = (char *)sc_query_text(&query, 0),
             .value = (char *)sc_query_text(&query, 1),
@@ -71,7 +75,8 @@ static bool read_cookies(ScStore *store, const char *sql, const ScSqlValue *valu
             .expires = sc_query_integer(&query, 4),
             .secure = sc_query_integer(&query, 5),
             .http_only = sc_query_integer(&query, 6),
-            .same_site = (char *)sc_query_text(&query, 7),
+            .same_site = parts[0] && *parts[0] ? parts[0] : NULL,
+            .partition = parts[0] ? parts[1] : NULL,
         };
 
         g_ptr_array_add(jar, sc_cookie_copy(&cookie));
@@ -158,11 +163,14 @@ static bool write_cookies(ScStore *store, const ScStoredSession *session, const 
 
     for (guint i = 0; i < cookies->len; i++) {
         const ScCookie *cookie = cookies->pdata[i];
+        g_autofree char *context =
+            g_strjoin(PARTITION_SEPARATOR, cookie->same_site ? cookie->same_site : "",
+                      cookie->partition, NULL);
         const ScSqlValue *row =
             SQL_VALUES(SQL_TEXT(session->site), SQL_TEXT(session->scope), SQL_TEXT(cookie->name),
                        SQL_TEXT(cookie->value), SQL_TEXT(cookie->domain), SQL_TEXT(cookie->path),
                        SQL_INTEGER(cookie->expires), SQL_INTEGER(cookie->secure),
-                       SQL_INTEGER(cookie->http_only), SQL_TEXT(cookie->same_site));
+                       SQL_INTEGER(cookie->http_only), SQL_TEXT(context));
 
         if (!sc_sql_run(store, sc_cookie_is_live(cookie, now) ? put : drop, row, error))
             return false;

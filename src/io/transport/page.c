@@ -1,8 +1,8 @@
 #include "transport/page.h"
 
 #include "base/clock.h"
+#include "http/environment.h"
 #include "http/host.h"
-#include "http/http.h"
 #include "template/trigger.h"
 #include "transport/send.h"
 #include "transport/veto.h"
@@ -82,6 +82,7 @@ static void count_traffic(ScClient *client, const ScCapture *capture)
 ScRunResult *sc_page_run(ScClient *client, const ScRun *run, GError **error)
 {
     ScRun ruled = *run;
+    g_autofree char *own_name = client->names_itself ? sc_own_user_agent() : NULL;
     ScBrowser *browser = wait_to_load(client, run, error) ? sc_send_browser(client, error) : NULL;
 
     if (!client->habits)
@@ -89,7 +90,7 @@ ScRunResult *sc_page_run(ScClient *client, const ScRun *run, GError **error)
     ruled.habits = client->habits;
     ruled.credentials = client->credentials;
     ruled.veto = sc_client_veto(client);
-    ruled.user_agent = client->names_itself ? SC_USER_AGENT : NULL;
+    ruled.user_agent = own_name;
     ruled.timeout_ms = client->runtime->timeout_ms;
 
     ScRunResult *result = browser ? sc_browser_run(browser, &ruled, error) : NULL;

@@ -1,6 +1,7 @@
 #include "session/keyring.h"
 
 #include <openssl/evp.h>
+#include <openssl/hmac.h>
 #include <openssl/sha.h>
 #include <poll.h>
 #include <signal.h>
@@ -13,6 +14,7 @@
 #include "base/limits.h"
 #include "base/platform.h"
 #include "base/regex.h"
+#include "base/text.h"
 
 /* Chromium's os_crypt: AES-128-CBC under PBKDF2-SHA-1, after a prefix such as "v11". */
 #define PREFIX_BYTES 3
@@ -22,13 +24,23 @@
 #define MACOS_ITERATIONS 1003
 #define PASSWORD_WITHOUT_KEYRING "peanuts"
 
+/* In a Flatpak: AES-256-GCM under HKDF-SHA-256 of a secret from the desktop's portal. */
+#define PORTAL_PREFIX "v12"
+#define PORTAL_SALT "fdo_portal_secret_salt"
+#define PORTAL_FIRST_BLOCK "HKDF-SHA-256 AES-256-GCM\x01"
+#define PORTAL_SECRET_BYTES 64
+#define NONCE_BYTES 12
+#define TAG_BYTES 16
+#define FLATPAK_FOLDER "/.var/app/"
+
 #define PROMPT_MS 120000 /* the user may have to type a password */
 #define POLL_MS 100
 #define SECRET_LINE "secret = "
 
 struct ScKeyring {
     const ScContext *context;
-    GHashTable *passwords; /* keyring name -> GPtrArray of char * */
+    GHashTable *passwords;      /* keyring name -> GPtrArray of char * */
+    GHashTable *portal_secrets; /* Flatpak id -> GBytes, empty if there is none */
     bool has_tool;
     bool is_locked;
 };
@@ -40,6 +52,8 @@ ScKeyring *sc_keyring_new(const ScContext *context)
     keyring->context = context;
     keyring->passwords =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    keyring->portal_secrets =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
     return keyring;
 }
 
@@ -48,11 +62,12 @@ void sc_keyring_free(ScKeyring *keyring)
     if (!keyring)
         return;
     g_hash_table_unref(keyring->passwords);
+    g_hash_table_unref(keyring->portal_secrets);
     g_free(keyring);
 }
 
 /* Runs a program and returns what it printed, or NULL if it is not installed. */
-static char *run_tool(ScKeyring *keyring, const char *const *words)
+static GString *run_tool(ScKeyring *keyring, const char *const *words)
 {
     ScDeadline deadline = sc_deadline_after(PROMPT_MS);
     struct pollfd output = {.events = POLLIN};
@@ -82,31 +97,90 @@ static char *run_tool(ScKeyring *keyring, const char *const *words)
     close(output.fd);
     kill(child, SIGKILL);
     waitpid(child, NULL, 0);
-    return g_string_free(text, FALSE);
+    return text;
 }
 
 /* Browsers file their keys under varying names, so every key of this kind is tried. */
 static void ask_secret_service(ScKeyring *keyring, GPtrArray *passwords)
 {
-    g_autofree char *items = run_tool(
+    g_autoptr(GString) items = run_tool(
         keyring, (const char *const[]){"secret-tool", "search", "--all", "--unlock", "xdg:schema",
                                        "chrome_libsecret_os_crypt_password_v2", NULL});
-    g_auto(GStrv) lines = g_strsplit(items ? items : "", "\n", -1);
+    g_auto(GStrv) lines = g_strsplit(items ? items->str : "", "\n", -1);
 
     for (char **line = lines; *line; line++) {
         if (g_str_has_prefix(*line, SECRET_LINE) && (*line)[strlen(SECRET_LINE)])
             g_ptr_array_add(passwords, g_strdup(*line + strlen(SECRET_LINE)));
     }
     /* A locked keyring lists its items without their secrets. */
-    keyring->is_locked = items && *items && passwords->len == 0;
+    keyring->is_locked = items && items->len > 0 && passwords->len == 0;
 }
 
 static void ask_for_one(ScKeyring *keyring, const char *const *words, GPtrArray *passwords)
 {
-    g_autofree char *password = run_tool(keyring, words);
+    g_autoptr(GString) password = run_tool(keyring, words);
 
-    if (password && *g_strchomp(password))
-        g_ptr_array_add(passwords, g_steal_pointer(&password));
+    if (password && *g_strchomp(password->str))
+        g_ptr_array_add(passwords, g_strdup(password->str));
+}
+
+/* Browsers use the wallet that KDE names for network passwords. */
+static char *wallet_name(ScKeyring *keyring)
+{
+    static const char *const daemons[][2] = {{"--dest=org.kde.kwalletd6", "/modules/kwalletd6"},
+                                             {"--dest=org.kde.kwalletd5", "/modules/kwalletd5"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(daemons); i++) {
+        g_autoptr(GString) name = run_tool(
+            keyring,
+            (const char *const[]){"dbus-send", "--session", "--print-reply=literal", daemons[i][0],
+                                  daemons[i][1], "org.kde.KWallet.networkWallet", NULL});
+
+        if (name && *g_strstrip(name->str))
+            return g_strdup(name->str);
+    }
+    return g_strdup("kdewallet");
+}
+
+static void ask_kwallet(ScKeyring *keyring, const char *name, GPtrArray *passwords)
+{
+    g_autofree char *tool = g_find_program_in_path("kwallet-query");
+
+    if (!tool)
+        return;
+
+    /* On Linux, Edge files its key under Chromium's name. */
+    const char *owner = sc_text_equal(name, "Microsoft Edge") ? "Chromium" : name;
+    g_autofree char *item = g_strconcat(owner, " Safe Storage", NULL);
+    g_autofree char *folder = g_strconcat(owner, " Keys", NULL);
+    g_autofree char *wallet = wallet_name(keyring);
+
+    ask_for_one(
+        keyring,
+        (const char *const[]){tool, "--read-password", item, "--folder", folder, wallet, NULL},
+        passwords);
+}
+
+/* Returns, borrowed, the secret that the portal keeps in the keyring for the profile's Flatpak. */
+static GBytes *portal_secret_for(ScKeyring *keyring, const ScBrowserProfile *profile)
+{
+    const char *folder = strstr(profile->folder, FLATPAK_FOLDER);
+    const char *start = folder ? folder + strlen(FLATPAK_FOLDER) : "";
+    g_autofree char *id = g_strndup(start, strcspn(start, "/"));
+    GBytes *secret = g_hash_table_lookup(keyring->portal_secrets, id);
+
+    if (secret)
+        return secret;
+
+    g_autoptr(GString) item = run_tool(
+        keyring, (const char *const[]){"secret-tool", "search", "--unlock", "app_id", id, NULL});
+    const char *line = item ? strstr(item->str, "\n" SECRET_LINE) : NULL;
+    const char *bytes = line ? line + strlen("\n" SECRET_LINE) : NULL;
+    bool is_whole = bytes && item->str + item->len - bytes >= PORTAL_SECRET_BYTES;
+
+    secret = g_bytes_new(bytes, is_whole ? PORTAL_SECRET_BYTES : 0);
+    g_hash_table_insert(keyring->portal_secrets, g_steal_pointer(&id), secret);
+    return secret;
 }
 
 static const GPtrArray *passwords_for(ScKeyring *keyring, const char *name)
@@ -117,7 +191,6 @@ static const GPtrArray *passwords_for(ScKeyring *keyring, const char *name)
         return passwords;
 
     g_autofree char *item = g_strconcat(name, " Safe Storage", NULL);
-    g_autofree char *folder = g_strconcat(name, " Keys", NULL);
 
     sc_context_progress(keyring->context, "asking the keyring for \"%s\"", item);
     passwords = g_ptr_array_new_with_free_func(g_free);
@@ -131,10 +204,7 @@ static const GPtrArray *passwords_for(ScKeyring *keyring, const char *name)
         return passwords;
     }
     ask_secret_service(keyring, passwords);
-    ask_for_one(keyring,
-                (const char *const[]){"kwallet-query", "--read-password", item, "--folder", folder,
-                                      "kdewallet", NULL},
-                passwords);
+    ask_kwallet(keyring, name, passwords);
     return passwords;
 }
 
@@ -159,15 +229,8 @@ static guchar *decrypt_blocks(const guchar *blocks, int length, const char *pass
     return opened ? g_steal_pointer(&plain) : NULL;
 }
 
-char *sc_cookie_decrypt(GBytes *encrypted, const char *password, int iterations, const char *host)
+static char *value_in(const guchar *plain, int length, const char *host)
 {
-    size_t size;
-    const guchar *data = (const guchar *)sc_bytes_data(encrypted, &size);
-    int length = 0;
-    g_autofree guchar *plain = size > PREFIX_BYTES
-                                   ? decrypt_blocks(data + PREFIX_BYTES, (int)(size - PREFIX_BYTES),
-                                                    password, iterations, &length)
-                                   : NULL;
     guchar digest[SHA256_DIGEST_LENGTH];
     int start = host ? SHA256_DIGEST_LENGTH : 0;
 
@@ -186,9 +249,68 @@ char *sc_cookie_decrypt(GBytes *encrypted, const char *password, int iterations,
     return g_strndup(value, (size_t)(length - start));
 }
 
-char *sc_keyring_decrypt(ScKeyring *keyring, const char *keyring_name, GBytes *encrypted,
+char *sc_cookie_decrypt(GBytes *encrypted, const char *password, int iterations, const char *host)
+{
+    size_t size;
+    const guchar *data = (const guchar *)sc_bytes_data(encrypted, &size);
+    int length = 0;
+    g_autofree guchar *plain = size > PREFIX_BYTES
+                                   ? decrypt_blocks(data + PREFIX_BYTES, (int)(size - PREFIX_BYTES),
+                                                    password, iterations, &length)
+                                   : NULL;
+
+    return value_in(plain, length, host);
+}
+
+/* RFC 5869, for a key of one block. */
+static void derive_portal_key(GBytes *secret, guchar key[SHA256_DIGEST_LENGTH])
+{
+    size_t length;
+    const char *data = sc_bytes_data(secret, &length);
+    guchar extracted[SHA256_DIGEST_LENGTH];
+
+    HMAC(EVP_sha256(), PORTAL_SALT, strlen(PORTAL_SALT), (const guchar *)data, length, extracted,
+         NULL);
+    HMAC(EVP_sha256(), extracted, sizeof extracted, (const guchar *)PORTAL_FIRST_BLOCK,
+         strlen(PORTAL_FIRST_BLOCK), key, NULL);
+}
+
+char *sc_cookie_decrypt_with_portal_secret(GBytes *encrypted, GBytes *secret, const char *host)
+{
+    size_t size;
+    const guchar *data = (const guchar *)sc_bytes_data(encrypted, &size);
+
+    if (size < PREFIX_BYTES + NONCE_BYTES + TAG_BYTES)
+        return NULL;
+
+    const guchar *nonce = data + PREFIX_BYTES;
+    int length = (int)(size - PREFIX_BYTES - NONCE_BYTES - TAG_BYTES), written;
+    g_autofree guchar *plain = g_malloc0(size);
+    EVP_CIPHER_CTX *cipher = EVP_CIPHER_CTX_new();
+    guchar key[SHA256_DIGEST_LENGTH];
+
+    derive_portal_key(secret, key);
+
+    bool opened = EVP_DecryptInit_ex(cipher, EVP_aes_256_gcm(), NULL, key, nonce) &&
+                  EVP_DecryptUpdate(cipher, plain, &written, nonce + NONCE_BYTES, length) &&
+                  EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_GCM_SET_TAG, TAG_BYTES,
+                                      (void *)(data + size - TAG_BYTES)) &&
+                  EVP_DecryptFinal_ex(cipher, plain + written, &written);
+
+    EVP_CIPHER_CTX_free(cipher);
+    return opened ? value_in(plain, length, host) : NULL;
+}
+
+char *sc_keyring_decrypt(ScKeyring *keyring, const ScBrowserProfile *profile, GBytes *encrypted,
                          const char *host)
 {
+    size_t size;
+    const char *data = sc_bytes_data(encrypted, &size);
+
+    if (size > PREFIX_BYTES && memcmp(data, PORTAL_PREFIX, PREFIX_BYTES) == 0)
+        return sc_cookie_decrypt_with_portal_secret(encrypted, portal_secret_for(keyring, profile),
+                                                    host);
+
     int iterations = sc_platform_is_macos() ? MACOS_ITERATIONS : LINUX_ITERATIONS;
     char *value = sc_cookie_decrypt(encrypted, PASSWORD_WITHOUT_KEYRING, iterations, host);
 
@@ -196,7 +318,7 @@ char *sc_keyring_decrypt(ScKeyring *keyring, const char *keyring_name, GBytes *e
     if (!value)
         value = sc_cookie_decrypt(encrypted, "", iterations, host);
 
-    const GPtrArray *passwords = value ? NULL : passwords_for(keyring, keyring_name);
+    const GPtrArray *passwords = value ? NULL : passwords_for(keyring, profile->keyring_name);
 
     for (guint i = 0; !value && i < passwords->len; i++)
         value = sc_cookie_decrypt(encrypted, passwords->pdata[i], iterations, host);

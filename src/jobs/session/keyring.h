@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "session/profiles.h"
 
 typedef struct ScKeyring ScKeyring;
 
@@ -13,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScKeyring, sc_keyring_free)
 
 /* Returns a cookie's value, or NULL if no key opens it. In newer databases the plain text starts
  * with the SHA-256 of the cookie's host_key: give that as `host`, and otherwise NULL. */
-char *sc_keyring_decrypt(ScKeyring *keyring, const char *keyring_name, GBytes *encrypted,
+char *sc_keyring_decrypt(ScKeyring *keyring, const ScBrowserProfile *profile, GBytes *encrypted,
                          const char *host);
 
 /* Fails with the reason why values stayed unreadable, and with advice. */
@@ -21,3 +22,6 @@ bool sc_keyring_explain(const ScKeyring *keyring, GError **error);
 
 /* Decrypts as sc_keyring_decrypt() does, with one password that is stretched `iterations` times. */
 char *sc_cookie_decrypt(GBytes *encrypted, const char *password, int iterations, const char *host);
+
+/* Does the same for a "v12" value, with the secret that the desktop's portal gave the browser. */
+char *sc_cookie_decrypt_with_portal_secret(GBytes *encrypted, GBytes *secret, const char *host);

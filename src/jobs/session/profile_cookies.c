@@ -106,7 +106,7 @@ static char *chromium_value(const Reading *reading, sqlite3_stmt *row, const cha
 
     g_autoptr(GBytes) encrypted = g_bytes_new(blob, (size_t)sqlite3_column_bytes(row, index));
 
-    return sc_keyring_decrypt(reading->search->keyring, reading->profile->keyring_name, encrypted,
+    return sc_keyring_decrypt(reading->search->keyring, reading->profile, encrypted,
                               reading->version >= CHROMIUM_HASHES_HOST_SINCE ? host : NULL);
 }
 
@@ -134,17 +134,34 @@ static void read_chromium_row(Reading *reading, sqlite3_stmt *row)
     cookie->expires = expiry > 0 ? expiry - CHROMIUM_EPOCH_MS : SC_COOKIE_SESSION;
     cookie->secure = integer_of(row, "is_secure");
     cookie->http_only = integer_of(row, "is_httponly");
+    cookie->partition = embedder ? g_strdup(partition) : NULL;
     set_same_site(cookie, integer_of(row, "samesite"));
     sc_jar_put(reading->jar, cookie);
+}
+
+/* Returns the site of a partition that Firefox writes as "(https,shop.test)", if it is a wanted
+ * one.
+ */
+static char *own_partition(const Reading *reading, const char *key)
+{
+    g_auto(GStrv) parts = g_strsplit_set(key ? key : "", "(,)", -1);
+
+    if (g_strv_length(parts) != 4 || !is_wanted(reading, parts[2]))
+        return NULL;
+    return g_strconcat(parts[1], "://", parts[2], NULL);
 }
 
 static void read_firefox_row(Reading *reading, sqlite3_stmt *row)
 {
     const char *host = text_of(row, "host");
     gint64 unit = reading->version >= FIREFOX_MILLISECONDS_SINCE ? 1 : SC_SECOND_MS;
+    const char *attributes = text_of(row, "originAttributes");
+    g_autofree char *key =
+        strchr(attributes, '&') ? NULL : sc_form_value(attributes, -1, "^partitionKey");
+    g_autofree char *partition = own_partition(reading, key);
 
-    /* Attributes mark a container or a partition, which may hold another account. */
-    if (!is_wanted(reading, host) || *text_of(row, "originAttributes"))
+    /* A container, or another site's partition, may hold another account. */
+    if (!is_wanted(reading, host) || (*attributes && !partition))
         return;
 
     g_autoptr(ScCookie) cookie =
@@ -153,16 +170,10 @@ static void read_firefox_row(Reading *reading, sqlite3_stmt *row)
     cookie->expires = CLAMP(integer_of(row, "expiry"), 0, G_MAXINT64 / SC_SECOND_MS / 2) * unit;
     cookie->secure = integer_of(row, "isSecure");
     cookie->http_only = integer_of(row, "isHttpOnly");
+    cookie->partition = g_steal_pointer(&partition);
     set_same_site(cookie, integer_of(row, "sameSite"));
     if (sc_cookie_is_live(cookie, sc_clock_now()))
         sc_jar_put(reading->jar, cookie);
-}
-
-static bool is_in_plain_context(const ScJson *attributes)
-{
-    const char *partition = sc_json_get_string(attributes, "partitionKey");
-
-    return sc_json_get_integer(attributes, "userContextId", 0) == 0 && !(partition && *partition);
 }
 
 /* Firefox keeps the cookies that end with the browser in its session file, and only there. */
@@ -180,9 +191,12 @@ static void read_firefox_session(Reading *reading)
         const char *host = sc_json_get_string(entry, "host");
         const char *name = sc_json_get_string(entry, "name");
         const char *value = sc_json_get_string(entry, "value");
+        const ScJson *attributes = sc_json_get(entry, "originAttributes");
+        const char *key = sc_json_get_string(attributes, "partitionKey");
+        g_autofree char *partition = own_partition(reading, key);
 
-        if (!name || !value || !is_wanted(reading, host) ||
-            !is_in_plain_context(sc_json_get(entry, "originAttributes")))
+        if (!name || !value || !is_wanted(reading, host) || (key && *key && !partition) ||
+            sc_json_get_integer(attributes, "userContextId", 0) != 0)
             continue;
 
         g_autoptr(ScCookie) cookie =
@@ -190,6 +204,7 @@ static void read_firefox_session(Reading *reading)
 
         cookie->secure = sc_json_get_boolean(entry, "secure");
         cookie->http_only = sc_json_get_boolean(entry, "httponly");
+        cookie->partition = g_steal_pointer(&partition);
         sc_jar_put(reading->jar, cookie);
     }
 }
