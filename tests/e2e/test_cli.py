@@ -27,6 +27,11 @@ CASES = [
     (f"-ojson {FIND} --output=TSV", 0, r"id\ttitle\n1\tLamp, small\n2\tDesk\n", ""),
     (f"{FIND} -o table", 0, r"(?i)id +title\n.*1 +Lamp, small\n *2 +Desk\n", ""),
     (f"--max-tier 1 --timeout 1.5m {FIND} --no-log -v", 0, r".*Desk.*", r".*GET http://.*q=lamp.*"),
+    ("call shop/find q=lamp", 0, r".*Desk.*", ""),
+    ("ops shop/find", 0, r'.*"find".*', ""),
+    ("fetch shop find q=lamp", 0, r".*Desk.*", r"2 items.*"),
+    ("--help", 0, r"(?:[^\n]{0,80}\n){15,23}", ""),
+    ("help --all", 0, r".*  readback  .*--data-dir.*", ""),
     ("call --op find --site shop q=lamp", 0, r".*Desk.*", ""),
     ("add --help", 0, r".*\n  sitecall add shop search [^\n]{0,52} \\\n      --example.*", ""),
     ("sites -o table", 0, r"user:\n  shop +1 ops  http[^\n]*\n\nbundled, not verified.*", ""),
@@ -46,7 +51,6 @@ MISTAKES = [
     (f"{FIND} -x", "unknown flag -x"),
     ("call shop", "OP is missing"),
     ("call shop q=lamp", 'OP is missing before "q=..."'),
-    ("call shop/find q=lamp", "OP is missing"),
     (f"{FIND} --site other", "SITE: it takes one value"),
     (f"{FIND} --idempotency-key --dry=true", "--idempotency-key needs a value"),
     ("fetch shop/find --json q=lamp --input q=desk", 'the input "q" is given twice'),
@@ -65,7 +69,11 @@ MISTAKES = [
     (f"{FIND} --data-dir=", "--data-dir is empty"),
     ("call shop find q=\udcff", "not UTF-8"),
     ("doctor now", 'unexpected "now"'),
-    ("learn http://127.0.0.1:9/ q=lamp", "name=value goes after a flag"),
+    ("sites q=lamp", "name=value goes after a flag"),
+    ("learn shop.example/search q=lamp", "URL is missing"),
+    ("learn http://127.0.0.1:9/{q} q=a q=b q=c q=d", '"q" has more than three values'),
+    ("learn http://127.0.0.1:9/{q} shop find red q=a", 'expected name=value, not "red"'),
+    ("get http://127.0.0.1:9/ --limit 3", "go with --all"),
 ]
 
 
@@ -93,6 +101,16 @@ def test_a_mistake_is_named_and_nothing_is_sent(sitecall, shop):
         assert reason in run.json["reason"], run
         assert run.stderr == f"next: {run.json['next']}\n"
     assert not shop.requests
+
+
+@pytest.mark.parametrize("typed, meant", [
+    ("", "get"), ("call", "get"), ("fetch --json", "get"), ("add", "learn"),
+    ("save --json", "learn"), ("ops", "inspect"), ("sites", "search")])
+def test_an_address_is_answered_with_the_command_that_was_meant(sitecall, site, typed, meant):
+    url = site.url + "/prices?kind=lamp"
+
+    assert sitecall.fails(*typed.split(), url)["next"] == f"run `sitecall {meant} '{url}'`"
+    assert not site.requests
 
 
 def test_the_environment_sets_the_form_and_the_flags_override_it(sitecall, shop, new_sitecall):

@@ -131,7 +131,8 @@ def test_the_examples_run(reader, page):
 
 @cache
 def help_text(*words):
-    run = subprocess.run([PROGRAM.with_name(words[0]), *words[1:], "--help"], text=True,
+    asking = ["help", "--all"] if words == ("sitecall",) else [*words[1:], "--help"]
+    run = subprocess.run([PROGRAM.with_name(words[0]), *asking], text=True,
                          capture_output=True, timeout=TIMEOUT_SECONDS)
     assert run.returncode == 0, run.stderr
     return run.stdout

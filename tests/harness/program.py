@@ -195,5 +195,5 @@ class Sitecall:
         return list((self.home / "profiles").iterdir())
 
     def command_names(self):
-        """Returns the commands that `--help` lists."""
-        return set(re.findall(r"^  ([a-z]+)  ", self("--help").stdout, re.M))
+        """Returns the commands that `help --all` lists."""
+        return set(re.findall(r"^  ([a-z]+)  ", self("help", "--all").stdout, re.M))

@@ -39,11 +39,11 @@ static ScJson *with_ok(const ScJson *answer)
     return result;
 }
 
-/* Bad input to a command is answered by its help. That does not hold for a call (the one viewed
- * command), whose operation describes its input, nor for an agent, which has no command line. */
+/* Bad input to a command is answered by its help. That does not hold for a call, whose operation
+ * describes its input, nor for an agent, which has no command line. */
 static void advise_help(const ScAction *action, const ScRuntime *runtime, GError **error)
 {
-    bool has_help = action->name && !action->viewed && !runtime->for_agent;
+    bool has_help = action->name && !g_str_equal(action->name, "call") && !runtime->for_agent;
 
     if (has_help && sc_error_code(*error) == SC_ERROR_INPUT && !sc_error_advice(*error))
         sc_advise(error, "correct it; `sitecall %s --help` has the usage and examples",

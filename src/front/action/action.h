@@ -24,6 +24,7 @@ typedef enum {
     SC_NAMES_OPERATION, /* an operation of the site in the argument `site` */
     SC_NAMES_TASK,      /* site/operation */
     SC_NAMES_PARAM,     /* a param of the operation in `site` and `op` */
+    SC_NAMES_PAGE,      /* an address */
     SC_NAMES_FILE,
     SC_NAMES_ACTION,
 } ScArgumentNames;
@@ -43,6 +44,7 @@ struct ScArgument {
     const char *help;        /* a lower-case phrase with no full stop */
     bool positional;         /* given with no flag; a list or pairs take all other words */
     bool required;
+    bool or_address;            /* an address may stand for the site that it names */
     bool greedy;                /* its flag takes several pairs: --field a=b c=d */
     char letter;                /* the o of a short flag such as -o */
     gint64 minimum, maximum;    /* the bounds, which every integer must have */

@@ -1,5 +1,6 @@
 #include "action/learning_flags.h"
 
+#include "action/task_flags.h"
 #include "base/text.h"
 #include "extract/pick.h"
 #include "extract/validate.h"
@@ -47,20 +48,64 @@ const ScArgument sc_guard_arguments[] = {
     {0},
 };
 
-const ScArgument sc_row_arguments[] = {
+const ScArgument sc_finding_arguments[] = {
     {"want", SC_ARGUMENT_PAIRS, "NAME=VALUE",
      "a field to return, with the text that it has in one row of the first example's page"},
     {"choose", SC_ARGUMENT_INTEGER, "N",
      "take that one of the choices with which the same command failed", .minimum = 1,
      .maximum = SC_MAX_CHOICES},
-    {"where", SC_ARGUMENT_LIST, "FILTER",
-     "filter the rows by an input: FIELD~{NAME} keeps those that contain it, FIELD={NAME} those "
-     "that equal it, FIELD!=TEXT those that differ"},
     {"paging", SC_ARGUMENT_TEXT, "RULE",
      "how to ask for the next page: PARAM (a page number), PARAM:offset (a count of rows), "
      "PARAM:link (from the Link header), PARAM=PATH (a cursor in the JSON) or PARAM=CSS@href (a "
      "link in the page)"},
+    {0},
+};
+
+const ScArgument sc_row_arguments[] = {
+    {.group = sc_finding_arguments},
+    {"where", SC_ARGUMENT_LIST, "FILTER",
+     "filter the rows by an input: FIELD~{NAME} keeps those that contain it, FIELD={NAME} those "
+     "that equal it, FIELD!=TEXT those that differ"},
     {"description", SC_ARGUMENT_TEXT, "TEXT", "what the operation does, shown by `sitecall ops`"},
+    {0},
+};
+
+const ScArgument sc_lesson_arguments[] = {
+    {"trigger", SC_ARGUMENT_TEXT, "URL",
+     "the page that makes the request, with a {name} for each input"},
+    {"example", SC_ARGUMENT_PAIRS, "NAME=VALUE", "an input, and a value for it that has results"},
+    {"example2", SC_ARGUMENT_PAIRS, "NAME=VALUE",
+     "a second value; comparing two runs tells inputs apart from tokens and timestamps"},
+    {.group = sc_step_arguments},
+    {"from", SC_ARGUMENT_TEXT, "CAPTURE",
+     "learn without a browser, from the id that `capture` or `import` printed"},
+    {"from2", SC_ARGUMENT_TEXT, "CAPTURE", "a capture of the same page with the second example"},
+    {"pickRequest", SC_ARGUMENT_INTEGER, "ID", "the request of --from to learn, by its id",
+     .minimum = 1, .maximum = SC_NO_MAXIMUM},
+    {.group = sc_guard_arguments},
+    {"success", SC_ARGUMENT_TEXT, "CONDITION",
+     "how a write's answer shows success: status=N, redirect~REGEX, json:PATH=VALUE or "
+     "css:SELECTOR"},
+    {.group = sc_recipe_arguments},
+    {.group = sc_row_arguments},
+    {"slot", SC_ARGUMENT_LIST, "PLACE=SOURCE",
+     "correct a guess about where a part of the request comes from; SOURCE is constant, "
+     "param:NAME, clock:FORMAT[+-OFFSET], uuid, session, cookie:NAME, handshake or "
+     "lookup:REQUEST_ID[:KIND:EXPRESSION], where KIND is json, css, regex, header or cookie"},
+    {"enum", SC_ARGUMENT_PAIRS, "NAME=A,B,C", "the only values that an input takes"},
+    {"min", SC_ARGUMENT_PAIRS, "NAME=N", "the smallest value of an input"},
+    {"max", SC_ARGUMENT_PAIRS, "NAME=N", "the largest value of an input"},
+    {0},
+};
+
+const ScArgument sc_selector_arguments[] = {
+    {"items", SC_ARGUMENT_TEXT, "CSS", "the selector of one row"},
+    {"field", SC_ARGUMENT_PAIRS, "NAME=SPEC",
+     "a field; SPEC is a CSS selector inside the row, SELECTOR@ATTRIBUTE, or empty for the row's "
+     "own text",
+     .greedy = true},
+    {"skipSemanticVerification", SC_ARGUMENT_FLAG, NULL,
+     "do not check that the query and the page change the rows"},
     {0},
 };
 
@@ -191,6 +236,105 @@ static ScTrigger *read_trigger(const ScJson *arguments, const char *url, GError 
     return trigger;
 }
 
+static bool read_selectors(ScPlan *plan, const ScJson *arguments, GError **error)
+{
+    const char *items = sc_json_get_string(arguments, "items");
+    const ScJson *fields = sc_json_get(arguments, "field");
+
+    if (!items && sc_json_length(fields))
+        return sc_fail(error, SC_ERROR_INPUT, "--field needs --items, the selector of one row");
+    if (!items)
+        return true;
+    if (plan->recipe)
+        return sc_fail(error, SC_ERROR_INPUT, "--items cannot go with the other recipe flags");
+
+    plan->recipe = sc_recipe_new();
+    plan->recipe->format = SC_FORMAT_HTML;
+    plan->recipe->html = sc_html_recipe_new();
+    plan->recipe->html->items = g_strdup(items);
+    for (size_t i = 0; i < sc_json_length(fields); i++) {
+        const char *name = sc_json_key_at(fields, i);
+        const char *spec = sc_json_string(sc_json_at(fields, i));
+
+        if (!spec)
+            return sc_fail(error, SC_ERROR_INPUT, "the field \"%s\" must be a selector, as text",
+                           name);
+        sc_html_recipe_set_field(plan->recipe->html, name, spec);
+    }
+    return true;
+}
+
+static bool add_example(ScJson **examples, const char *name, const ScJson *value, GError **error)
+{
+    if (sc_json_get(*examples, name))
+        return sc_fail(error, SC_ERROR_INPUT, "the input \"%s\" is given twice", name);
+    if (!*examples)
+        *examples = sc_json_new_object();
+    sc_json_set(*examples, name, value);
+    return true;
+}
+
+static bool add_examples(ScJson **examples, const ScJson *given, GError **error)
+{
+    if (given && !sc_json_is(given, SC_JSON_OBJECT))
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "an example must be a JSON object, such as {\"q\":\"otter\"}");
+    for (size_t i = 0; i < sc_json_length(given); i++) {
+        if (!add_example(examples, sc_json_key_at(given, i), sc_json_at(given, i), error))
+            return false;
+    }
+    return true;
+}
+
+/* A NAME=VALUE goes to the first of the examples that lacks that name. */
+static bool add_example_word(ScPlan *plan, const char *word, GError **error)
+{
+    ScJson **examples[] = {&plan->runs[0].examples, &plan->runs[1].examples, &plan->test_arguments};
+    g_auto(GStrv) sides = g_strsplit(word, "=", 2);
+
+    if (g_strv_length(sides) != 2 || !*sides[0])
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "expected name=value, not \"%s\" (quote a value that has spaces)", word);
+
+    g_autoptr(ScJson) value = sc_json_new_string(sides[1]);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++) {
+        if (add_example(examples[i], sides[0], value, NULL))
+            return true;
+    }
+    sc_fail(error, SC_ERROR_INPUT, "\"%s\" has more than three values", sides[0]);
+    return sc_advise(error, "give two to learn from, and at most one more for the test call");
+}
+
+static bool read_examples(ScPlan *plan, const ScJson *arguments, GError **error)
+{
+    const ScJson *words = sc_json_get(arguments, "examples");
+    ScJson **first = &plan->runs[0].examples, **second = &plan->runs[1].examples;
+    g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments, error);
+    bool is_read = inputs && add_examples(first, inputs, error) &&
+                   add_examples(first, sc_json_get(arguments, "example"), error) &&
+                   add_examples(second, sc_json_get(arguments, "args2"), error) &&
+                   add_examples(second, sc_json_get(arguments, "example2"), error) &&
+                   add_examples(&plan->test_arguments, sc_json_get(arguments, "args3"), error);
+
+    for (size_t i = 0; is_read && i < sc_json_length(words); i++)
+        is_read = add_example_word(plan, sc_json_string(sc_json_at(words, i)), error);
+    return is_read;
+}
+
+static void read_corrections(ScPlan *plan, const ScJson *arguments)
+{
+    plan->runs[0].capture = g_strdup(sc_json_get_string(arguments, "from"));
+    plan->runs[0].request = (int)sc_json_get_integer(arguments, "pickRequest", 0);
+    plan->runs[1].capture = g_strdup(sc_json_get_string(arguments, "from2"));
+    plan->overrides = sc_flags_read_list(arguments, "slot");
+    plan->success = g_strdup(sc_json_get_string(arguments, "success"));
+    plan->allowed = sc_json_copy(sc_json_get(arguments, "enum"));
+    plan->minimum = sc_json_copy(sc_json_get(arguments, "min"));
+    plan->maximum = sc_json_copy(sc_json_get(arguments, "max"));
+    plan->skips_checks = sc_json_get_boolean(arguments, "skipSemanticVerification");
+}
+
 ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **error)
 {
     const char *paging = sc_json_get_string(arguments, "paging");
@@ -209,12 +353,14 @@ ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **er
     plan->where = sc_flags_read_list(arguments, "where");
     plan->counts_either = paging && !strpbrk(paging, ":=");
     plan->write = sc_json_get_boolean(arguments, "write");
+    read_corrections(plan, arguments);
 
     if (url && !(plan->trigger = read_trigger(arguments, url, error)))
         return NULL;
     if (paging && !(plan->paging = sc_paging_parse(paging, error)))
         return NULL;
     if (!sc_flags_read_recipe(arguments, &plan->recipe, error) ||
+        !read_selectors(plan, arguments, error) || !read_examples(plan, arguments, error) ||
         !read_match(arguments, &plan->match, error))
         return NULL;
     return g_steal_pointer(&plan);

@@ -13,15 +13,25 @@ extern const ScArgument sc_step_arguments[];
 /* --match and --write. */
 extern const ScArgument sc_guard_arguments[];
 
-/* --want, --where, --paging and --description. */
+/* --want, --choose and --paging. */
+extern const ScArgument sc_finding_arguments[];
+
+/* Those, with --where and --description. */
 extern const ScArgument sc_row_arguments[];
+
+/* All that `add` takes besides the names: the page or its captures, the examples, the groups above,
+ * and the corrections of what was guessed. */
+extern const ScArgument sc_lesson_arguments[];
+
+/* --items, --field and --skip-semantic-verification. */
+extern const ScArgument sc_selector_arguments[];
 
 /* Leaves *recipe alone if none of its flags was given, and fails with SC_ERROR_INPUT for a bad
  * value. */
 bool sc_flags_read_recipe(const ScJson *arguments, ScRecipe **recipe, GError **error);
 
-/* Returns a plan made from whichever of the flags above were given. `url` is the page to load, or
- * NULL when learning from a capture. */
+/* Returns a plan made from whichever of the flags above, and of the examples, were given. `url` is
+ * the page to load, or NULL when learning from a capture. */
 ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **error);
 
 /* Returns the strings of a list argument, or NULL if it has none. */

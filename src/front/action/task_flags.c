@@ -28,6 +28,9 @@ bool sc_task_read_name(const ScJson *arguments, char **site, char **name, GError
 
 static bool add_inputs(ScJson *inputs, const ScJson *pairs, GError **error)
 {
+    if (pairs && !sc_json_is(pairs, SC_JSON_OBJECT))
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "the first example must be a JSON object, such as {\"q\":\"otter\"}");
     for (size_t i = 0; i < sc_json_length(pairs); i++) {
         const char *name = sc_json_key_at(pairs, i);
 

@@ -9,8 +9,8 @@
 const ScSection sc_sections[] = {
     {"Learn a site", COMMANDS(&sc_action_learn, &sc_action_add, &sc_action_capture,
                               &sc_action_import, &sc_action_inspect, &sc_action_save)},
-    {"Call it", COMMANDS(&sc_action_call, &sc_action_fetch, &sc_action_read, &sc_action_batch,
-                         &sc_action_result)},
+    {"Call it", COMMANDS(&sc_action_get, &sc_action_call, &sc_action_fetch, &sc_action_read,
+                         &sc_action_batch, &sc_action_result)},
     {"See and change what is installed",
      COMMANDS(&sc_action_sites, &sc_action_ops, &sc_action_list, &sc_action_link, &sc_action_rm,
               &sc_action_readback)},
@@ -24,6 +24,44 @@ const ScSection sc_sections[] = {
                                     &sc_command_completions, &sc_command_man, &sc_command_help)},
     {0},
 };
+
+const ScAction *const sc_everyday_commands[] = {
+    &sc_action_get,
+    &sc_action_read,
+    &sc_action_inspect,
+    &sc_action_learn,
+    &sc_action_call,
+    &sc_action_login,
+    &sc_action_sites,
+    &sc_action_ops,
+    &sc_action_search,
+    &sc_command_mcp,
+    NULL,
+};
+
+const char *sc_command_meant_for_address(const ScAction *command)
+{
+    const struct {
+        const ScAction *const *typed;
+        const ScAction *meant;
+    } guesses[] = {
+        {COMMANDS(&sc_action_learn, &sc_action_add, &sc_action_save), &sc_action_learn},
+        {COMMANDS(&sc_action_inspect, &sc_action_ops), &sc_action_inspect},
+        {COMMANDS(&sc_action_sites, &sc_action_list, &sc_action_status, &sc_action_verify,
+                  &sc_action_check, &sc_action_heal, &sc_action_rm, &sc_action_export,
+                  &sc_action_publish),
+         &sc_action_search},
+        {COMMANDS(&sc_action_read), &sc_action_read},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(guesses); i++) {
+        for (const ScAction *const *typed = guesses[i].typed; *typed; typed++) {
+            if (*typed == command)
+                return guesses[i].meant->name;
+        }
+    }
+    return sc_action_get.name;
+}
 
 GPtrArray *sc_commands(void)
 {
@@ -52,7 +90,7 @@ const ScAction *sc_command_find(const char *name, GError **error)
     g_autofree char *hint = sc_did_you_mean(name, names);
 
     sc_fail(error, SC_ERROR_INPUT, "unknown command \"%s\"%s", name, hint);
-    sc_advise(error, "run `sitecall --help` to list the commands");
+    sc_advise(error, "run `sitecall help --all` to list the commands");
     return NULL;
 }
 

@@ -19,6 +19,13 @@ typedef struct {
 /* Every command, in the order of help. The last entry has no title. */
 extern const ScSection sc_sections[];
 
+/* The commands that the short help lists; ends with NULL. */
+extern const ScAction *const sc_everyday_commands[];
+
+/* Returns the name of the command that was meant by someone who gave an address to `command`, which
+ * takes none and may be NULL. */
+const char *sc_command_meant_for_address(const ScAction *command);
+
 /* Returns every command (const ScAction), in the order of help. */
 GPtrArray *sc_commands(void);
 

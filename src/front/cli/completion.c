@@ -189,6 +189,7 @@ static void offer_values(const Completion *completion, const ScArgument *argumen
     case SC_NAMES_ACTION:
         offer_commands(completion);
         break;
+    case SC_NAMES_PAGE:
     case SC_NAMES_NOTHING:
         break;
     }

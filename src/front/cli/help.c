@@ -122,15 +122,28 @@ static void append_arguments(GString *text, const char *title, const ScArgument 
     }
 }
 
+#define USAGE "\nUsage: sitecall COMMAND [arguments] [options]\n"
+
+/* This fits a terminal of 24 lines. */
 static void append_overview(GString *text)
 {
+    g_string_append(text, "sitecall turns a website into typed operations.\n" USAGE "\n"
+                          "  sitecall get https://shop.example/prices --all -o csv\n"
+                          "  sitecall learn https://shop.example shop/search --search lamp\n"
+                          "  sitecall call shop/search q=chair\n"
+                          "\nEveryday commands:\n");
+    for (const ScAction *const *command = sc_everyday_commands; *command; command++)
+        append_entry(text, (*command)->name, (*command)->summary, COMMAND_COLUMN);
+    g_string_append(text, "\n`sitecall COMMAND --help` has a command's arguments and examples.\n"
+                          "`sitecall help --all` lists every command, and the options.\n");
+}
+
+static char *list_everything(void)
+{
+    GString *text = g_string_new(NULL);
+
     append_paragraphs(text, sc_help_introduction);
-    g_string_append(text, "\nUsage: sitecall COMMAND [arguments] [options]\n"
-                          "\n"
-                          "  sitecall learn 'https://shop.example/search?q={q}' --site shop "
-                          "--op search \\\n"
-                          "      --args '{\"q\":\"lamp\"}' --args2 '{\"q\":\"desk\"}'\n"
-                          "  sitecall call shop search q=chair\n");
+    g_string_append(text, USAGE);
     for (const ScSection *section = sc_sections; section->title; section++) {
         g_string_append_printf(text, "\n%s:\n", section->title);
         for (const ScAction *const *command = section->commands; *command; command++)
@@ -138,6 +151,7 @@ static void append_overview(GString *text)
     }
     append_arguments(text, "Options of every command", sc_global_options);
     g_string_append(text, "\nRun `sitecall COMMAND --help` for its arguments and examples.\n");
+    return g_string_free(text, false);
 }
 
 /* Returns the length of a command's text up to its next flag that is not inside quotes. */
@@ -182,7 +196,7 @@ static void append_command(GString *text, const ScAction *command)
     for (const char *const *example = command->examples; example && *example; example++)
         append_example(text, *example);
     g_string_append(text, "\nEvery command also takes -o FORM, --data-dir, --max-tier, --timeout, "
-                          "-v and\n--no-log; `sitecall --help` describes them.\n");
+                          "-v and\n--no-log; `sitecall help --all` describes them.\n");
 }
 
 char *sc_help_text(const ScAction *command)
@@ -201,6 +215,8 @@ static ScJson *run_help(ScRuntime *runtime G_GNUC_UNUSED, const ScJson *argument
     const char *name = sc_json_get_string(arguments, "command");
     const ScAction *command = name ? sc_command_find(name, error) : NULL;
 
+    if (!name && sc_json_get_boolean(arguments, "all"))
+        return sc_command_text_result(list_everything());
     return name && !command ? NULL : sc_command_text_result(sc_help_text(command));
 }
 
@@ -211,9 +227,10 @@ const ScAction sc_command_help = {
         (const ScArgument[]){
             {"command", SC_ARGUMENT_TEXT, "COMMAND", "the command to explain", .positional = true,
              .names = SC_NAMES_ACTION},
+            {"all", SC_ARGUMENT_FLAG, NULL, "list every command, and the options that all take"},
             {0},
         },
-    .examples = SC_TEXTS("sitecall help", "sitecall help call"),
+    .examples = SC_TEXTS("sitecall help --all", "sitecall help call"),
     .handler = run_help,
     .describe = sc_command_describe_text,
     .choose_output = sc_command_choose_text,

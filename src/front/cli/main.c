@@ -5,6 +5,7 @@
 #include "action/view.h"
 #include "action/worker.h"
 #include "base/text.h"
+#include "cli/choices.h"
 #include "cli/completion.h"
 #include "cli/console.h"
 #include "cli/help.h"
@@ -82,6 +83,26 @@ static ScJson *run_action(const ScInvocation *invocation, ScOutput output, ScPri
     return sc_action_run(invocation->action, runtime, invocation->arguments);
 }
 
+/* Where the action ends in choices and a person takes one, runs it again with that choice. JSON is
+ * for a program, which gets the choices in the result. */
+static ScJson *run_and_ask(const ScInvocation *invocation, ScOutput output, ScPrinter *printer,
+                           GError **error)
+{
+    g_autoptr(ScJson) result = run_action(invocation, output, printer, error);
+
+    if (output == SC_OUTPUT_JSON || !sc_choices_can_ask(result))
+        return g_steal_pointer(&result);
+
+    gint64 number = sc_choices_ask(sc_json_get(result, "choices"));
+
+    if (!number) {
+        sc_json_remove(result, "choices");
+        return g_steal_pointer(&result);
+    }
+    sc_json_set_integer(invocation->arguments, "choose", number);
+    return run_action(invocation, output, printer, error);
+}
+
 /* Returns the version or the help if the line asks for one, and otherwise NULL. A line with no
  * command and no mistake gets the program's help. */
 static char *text_asked_for(const ScInvocation *invocation, bool understood)
@@ -121,7 +142,7 @@ static int run(const char *const *words)
 
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, printer);
 
-    g_autoptr(ScJson) result = error ? NULL : run_action(&invocation, output, printer, &error);
+    g_autoptr(ScJson) result = error ? NULL : run_and_ask(&invocation, output, printer, &error);
 
     if (!result) {
         sc_printer_failure(printer, error);

@@ -6,6 +6,7 @@
 #include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
+#include "base/shell.h"
 #include "base/spelling.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -189,7 +190,32 @@ static bool read_flag(Parser *parser, const char *word, GError **error)
            (!argument->greedy || store_further_pairs(parser, argument, error));
 }
 
-const ScArgument *sc_invocation_next_positional(const ScInvocation *invocation)
+/* Whether the word has a scheme or a query, and so is neither a name nor NAME=VALUE. */
+static bool is_address(const char *word)
+{
+    size_t head = strcspn(word, "=");
+
+    return g_strstr_len(word, (gssize)head, "://") || memchr(word, '?', head);
+}
+
+static bool is_name(const ScArgument *argument)
+{
+    return argument->names == SC_NAMES_SITE || argument->names == SC_NAMES_OPERATION ||
+           argument->names == SC_NAMES_TASK;
+}
+
+/* An optional page or name is passed over by a word of another shape, so that `learn` takes its
+ * address, its names and its examples in any order. A NULL word fits anything. */
+static bool fits(const ScArgument *argument, const char *word)
+{
+    if (!word || argument->required)
+        return true;
+    if (argument->names == SC_NAMES_PAGE)
+        return is_address(word);
+    return !is_name(argument) || is_address(word) || !strchr(word, '=');
+}
+
+static const ScArgument *positional_for(const ScInvocation *invocation, const char *word)
 {
     g_autoptr(GPtrArray) declared =
         sc_arguments_flatten(invocation->action ? invocation->action->arguments : NULL);
@@ -197,17 +223,61 @@ const ScArgument *sc_invocation_next_positional(const ScInvocation *invocation)
     for (guint i = 0; i < declared->len; i++) {
         const ScArgument *argument = declared->pdata[i];
 
-        if (argument->positional &&
+        if (argument->positional && fits(argument, word) &&
             (sc_argument_repeats(argument) || !sc_json_get(invocation->arguments, argument->name)))
             return argument;
     }
     return NULL;
 }
 
+const ScArgument *sc_invocation_next_positional(const ScInvocation *invocation)
+{
+    return positional_for(invocation, NULL);
+}
+
+static bool refuse_address(const Parser *parser, const char *word, GError **error)
+{
+    const ScAction *action = parser->invocation->action;
+    const char *meant = sc_command_meant_for_address(action);
+    g_autofree char *quoted = sc_shell_word(word);
+
+    if (action && sc_text_equal(action->name, meant))
+        return sc_fail(error, SC_ERROR_INPUT, "`%s` takes one address, and was given two", meant);
+    if (action)
+        sc_fail(error, SC_ERROR_INPUT, "`%s` takes no address there", action->name);
+    else
+        sc_fail(error, SC_ERROR_INPUT, "an address needs a command before it");
+    return sc_advise(error, "run `sitecall %s %s`", meant, quoted);
+}
+
+/* Stores SITE/OP for a command that declares them apart. */
+static bool store_site_and_operation(Parser *parser, const ScArgument *site,
+                                     const ScArgument *operation, const char *word, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(word, "/", 2);
+
+    return store(parser->invocation->arguments, site, names[0], error) &&
+           store(parser->invocation->arguments, operation, names[1], error);
+}
+
+/* Stores SITE OP for a command that declares them as one. */
+static bool store_task(Parser *parser, const ScArgument *task, const char *word, GError **error)
+{
+    const char *next = *parser->next;
+    bool is_half = !strchr(word, '/') && next && !looks_like_flag(next) && !strpbrk(next, "=/");
+    g_autofree char *whole =
+        is_half ? g_strconcat(word, "/", *parser->next++, NULL) : g_strdup(word);
+
+    return store(parser->invocation->arguments, task, whole, error);
+}
+
 static bool read_positional(Parser *parser, const char *word, GError **error)
 {
-    const ScArgument *argument = sc_invocation_next_positional(parser->invocation);
+    const ScArgument *argument = positional_for(parser->invocation, word);
+    const ScArgument *operation = find_flag(parser->declared, "--op");
 
+    if (is_address(word) && (!argument || (is_name(argument) && !argument->or_address)))
+        return refuse_address(parser, word, error);
     if (!argument)
         return sc_fail(error, SC_ERROR_INPUT, "unexpected \"%s\" (%s)", word,
                        strchr(word, '=') ? "name=value goes after a flag here"
@@ -215,14 +285,21 @@ static bool read_positional(Parser *parser, const char *word, GError **error)
     if (argument->names == SC_NAMES_OPERATION && strchr(word, '='))
         return sc_fail(error, SC_ERROR_INPUT, "%s is missing before \"%.*s=...\": %s",
                        argument->placeholder, (int)strcspn(word, "="), word, argument->help);
+    if (argument->names == SC_NAMES_SITE && operation && strchr(word, '/'))
+        return store_site_and_operation(parser, argument, operation, word, error);
+    if (argument->names == SC_NAMES_TASK)
+        return store_task(parser, argument, word, error);
     return store(parser->invocation->arguments, argument, word, error);
 }
 
 static bool read_command(Parser *parser, const char *word, GError **error)
 {
+    parser->named = true;
+    if (is_address(word))
+        return refuse_address(parser, word, error);
+
     const ScAction *action = sc_command_find(word, error);
 
-    parser->named = true;
     if (!action)
         return false;
     parser->invocation->action = action;
@@ -264,7 +341,7 @@ static void advise_usage(const ScAction *action, GError **error)
         sc_advise(error, "write it as %s; `sitecall %s --help` has the options and examples",
                   synopsis, action->name);
     else
-        sc_advise(error, "run `sitecall --help` to list the commands and options");
+        sc_advise(error, "run `sitecall help --all` to list the commands and options");
 }
 
 bool sc_invocation_parse(ScInvocation *invocation, const char *const *words, GError **error)

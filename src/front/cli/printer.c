@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "cli/choices.h"
 #include "cli/console.h"
 #include "view/readable.h"
 
@@ -16,8 +17,8 @@ struct ScPrinter {
 
 /* The members of a result that are reported on standard error, or that mean nothing to a person. */
 static const char *const envelope_keys[] = {
-    "ok",     "class",   "reason",   "retry", "next",   "nextCall",  "error", "ms",
-    "server", "cooling", "warnings", "heal",  "healed", "truncated", NULL,
+    "ok",     "class",   "reason",   "retry", "next",   "nextCall",  "error",   "ms",
+    "server", "cooling", "warnings", "heal",  "healed", "truncated", "choices", NULL,
 };
 
 /* Text from a site must not command the terminal; a pipe gets it as it is. */
@@ -214,6 +215,7 @@ static void report_envelope(const ScPrinter *printer, const ScJson *result)
         report_failure(printer, result);
     else if (sc_json_get(result, "class"))
         sc_console_say("warning", sc_json_get_string(result, "reason"));
+    sc_choices_show(sc_json_get(result, "choices"));
     sc_console_say(NULL, remark);
 }
 

@@ -68,6 +68,14 @@ char *sc_captures_save(ScStore *store, const ScCapture *capture, GError **error)
     return g_steal_pointer(&id);
 }
 
+void sc_captures_remove(ScStore *store, const char *id)
+{
+    g_autofree char *path = id ? capture_path(store, id) : NULL;
+
+    if (path)
+        g_unlink(path);
+}
+
 /* The file keeps its time, by which it expires. */
 static bool seal_in_place(ScStore *store, const char *path, GError **error)
 {

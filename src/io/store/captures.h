@@ -23,3 +23,6 @@ void sc_captures_prune(ScStore *store);
  * were made with one of the secrets. */
 bool sc_captures_forget(ScStore *store, const char *const *scopes, const ScRedactor *secrets,
                         GError **error);
+
+/* Deletes a capture, by an id that sc_captures_save() gave. Does nothing for NULL. */
+void sc_captures_remove(ScStore *store, const char *id);

@@ -98,7 +98,7 @@ ScJson *sc_call(ScRuntime *runtime, const char *site_name, const char *op_name,
     g_autoptr(ScReply) reply = bound ? run(call, bound, details) : sc_reply_new_failure(error);
     gint64 ms = MAX(sc_clock_now() - started_at, 0);
 
-    if (call->op && !runtime->no_log)
+    if (call->op && !runtime->no_log && !options->draft)
         record(call, reply, started_at, ms);
     if (call->tier)
         sc_upstream_report(runtime, call->site, sc_site_find_operation(call->site, op_name, NULL),

@@ -11,8 +11,10 @@
 #include "learn/prove_write.h"
 #include "learn/secrets.h"
 #include "learn/teaching.h"
+#include "paging/more.h"
 #include "repair/repair.h"
 #include "session/session.h"
+#include "store/captures.h"
 #include "store/facts.h"
 #include "store/sites.h"
 #include "template/trigger.h"
@@ -49,7 +51,8 @@ static bool load_installed_site(ScTeaching *teaching, GError **error)
     if (!teaching->site)
         return false;
 
-    teaching->previous = sc_site_find_operation(teaching->site, plan->name, NULL);
+    if (!teaching->draft)
+        teaching->previous = sc_site_find_operation(teaching->site, plan->name, NULL);
     if (teaching->previous && teaching->runtime->for_agent && !teaching->previous->made_by_agent) {
         sc_fail(error, SC_ERROR_FORBIDDEN,
                 "%s/%s is the user's own operation, which an agent's never replaces", plan->site,
@@ -72,6 +75,13 @@ static char *first_address(const ScTeaching *teaching, GError **error)
     return filled ? g_strdup(filled->url) : NULL;
 }
 
+/* A draft starts no session: its cookies are dropped with it. */
+static void keep_no_new_session(ScClient *client)
+{
+    if (sc_credentials_is_empty(client->credentials))
+        sc_client_use_credentials(client, NULL);
+}
+
 static bool open_client(ScTeaching *teaching, GError **error)
 {
     if (!teaching->site) {
@@ -86,6 +96,8 @@ static bool open_client(ScTeaching *teaching, GError **error)
     if (!teaching->client)
         return false;
 
+    if (teaching->draft)
+        keep_no_new_session(teaching->client);
     teaching->client->names_itself = teaching->plan->page_recipe;
     return true;
 }
@@ -310,6 +322,24 @@ static bool save(ScTeaching *teaching, GError **error)
                                      SC_FACT_FOREVER, error));
 }
 
+static bool fill_draft(ScTeaching *teaching, GError **error)
+{
+    ScDraftRead *draft = teaching->draft;
+    const ScReading *reading = teaching->reading;
+    const ScClient *client = teaching->client;
+    size_t rows = sc_rows_count(reading->data[0]);
+
+    draft->site = sc_site_new();
+    draft->site->name = g_strdup(teaching->site->name);
+    draft->site->base_url = g_strdup(teaching->site->base_url);
+    sc_site_put_operation(draft->site, teaching->op);
+    draft->profile = make_profile(teaching);
+    draft->credentials = client->session ? NULL : sc_credentials_copy(client->credentials);
+    draft->is_cut_short = !teaching->op->paging && rows > 1 &&
+                          sc_answer_has_more(teaching->op->recipe, reading->answers[0], rows);
+    return sc_client_save(teaching->client, error);
+}
+
 static bool teach(ScTeaching *teaching, GError **error)
 {
     ScPlan *plan = teaching->plan;
@@ -341,7 +371,7 @@ static bool teach(ScTeaching *teaching, GError **error)
            sc_session_learn_check(teaching->client, teaching->op,
                                   teaching->captures[teaching->run_count - 1], teaching->warnings,
                                   error) &&
-           save(teaching, error);
+           (teaching->draft ? fill_draft(teaching, error) : save(teaching, error));
 }
 
 /* The usual advice for a sign-in names only the site. A site with no spec yet needs its address
@@ -358,11 +388,21 @@ static void advise_sign_in(const ScTeaching *teaching, GError **error)
                   teaching->site->base_url, class == SC_CLASS_BLOCKED ? " --window" : "");
 }
 
-ScJson *sc_teach(ScRuntime *runtime, ScPlan *plan, GError **error)
+/* Only a draft that failed keeps them, since --choose finishes from them. */
+static void forget_captures(const ScTeaching *teaching)
+{
+    for (guint i = 0; i < teaching->run_count; i++)
+        sc_captures_remove(teaching->store, teaching->plan->runs[i].capture);
+    sc_captures_remove(teaching->store, teaching->nonsense_capture);
+}
+
+static ScJson *teach_and_report(ScRuntime *runtime, ScPlan *plan, ScDraftRead *draft,
+                                GError **error)
 {
     g_auto(ScTeaching) teaching = {
         .runtime = runtime,
         .plan = plan,
+        .draft = draft,
         .alternatives = sc_json_new_array(),
         .guesses = sc_json_new_array(),
         .warnings = sc_json_new_array(),
@@ -386,5 +426,31 @@ ScJson *sc_teach(ScRuntime *runtime, ScPlan *plan, GError **error)
             sc_client_redact_error(teaching.client, error);
         return NULL;
     }
+    if (draft)
+        forget_captures(&teaching);
     return sc_teaching_report(&teaching, redactor);
+}
+
+ScJson *sc_teach(ScRuntime *runtime, ScPlan *plan, GError **error)
+{
+    return teach_and_report(runtime, plan, NULL, error);
+}
+
+ScDraftRead *sc_teach_draft(ScRuntime *runtime, ScPlan *plan, GError **error)
+{
+    g_autoptr(ScDraftRead) draft = g_new0(ScDraftRead, 1);
+
+    draft->report = teach_and_report(runtime, plan, draft, error);
+    return draft->report ? g_steal_pointer(&draft) : NULL;
+}
+
+void sc_draft_read_free(ScDraftRead *draft)
+{
+    if (!draft)
+        return;
+    sc_site_free(draft->site);
+    sc_json_unref(draft->profile);
+    sc_credentials_free(draft->credentials);
+    sc_json_unref(draft->report);
+    g_free(draft);
 }

@@ -4,6 +4,7 @@
 #include "learn/address.h"
 #include "spec/site.h"
 #include "store/bundled.h"
+#include "store/captures.h"
 #include "store/sessions.h"
 #include "store/sites.h"
 #include "template/trigger.h"
@@ -58,37 +59,48 @@ static bool is_free_for(const ScSite *site, const char *name, const ScTrigger *t
            sc_text_equal(holder->trigger->url, trigger->url) && sc_json_equal(theirs, ours);
 }
 
-static char *free_operation_name(ScStore *store, const ScPlan *plan, const char *url,
-                                 bool for_agent)
+static char *free_operation_name(ScStore *store, const char *site_name, const ScTrigger *trigger,
+                                 const char *url, bool for_agent)
 {
-    g_autoptr(ScSite) site = sc_sites_load_at(store, plan->site, url, NULL);
-    g_autofree char *derived = sc_address_operation_name(plan->trigger->url);
+    g_autoptr(ScSite) site = sc_sites_load_at(store, site_name, url, NULL);
+    g_autofree char *derived = sc_address_operation_name(trigger->url);
     char *name = g_strdup(derived);
 
-    for (int number = 2; !is_free_for(site, name, plan->trigger, for_agent); number++) {
+    for (int number = 2; !is_free_for(site, name, trigger, for_agent); number++) {
         g_free(name);
         name = g_strdup_printf("%s%d", derived, number);
     }
     return name;
 }
 
+/* Returns the page that the plan starts from, with the first example in its holes. */
+static ScTrigger *first_page(ScStore *store, const ScPlan *plan, GError **error)
+{
+    const ScPlannedRun *run = &plan->runs[0];
+
+    if (run->capture) {
+        g_autoptr(ScCapture) capture = sc_captures_load(store, run->capture, error);
+
+        return capture ? sc_trigger_for_address(capture->url) : NULL;
+    }
+    return sc_trigger_check(plan->trigger, run->examples, error)
+               ? sc_template_fill_trigger(plan->trigger, NULL, run->examples, error)
+               : NULL;
+}
+
 bool sc_plan_name(ScPlan *plan, ScRuntime *runtime, GError **error)
 {
-    if (!sc_plan_check_examples(plan, error) ||
-        !sc_trigger_check(plan->trigger, plan->runs[0].examples, error))
-        return false;
+    ScStore *store = sc_plan_check_examples(plan, error) ? sc_runtime_store(runtime, error) : NULL;
+    g_autoptr(ScTrigger) page = store ? first_page(store, plan, error) : NULL;
 
-    ScStore *store = sc_runtime_store(runtime, error);
-    g_autoptr(ScTrigger) filled =
-        store ? sc_template_fill_trigger(plan->trigger, NULL, plan->runs[0].examples, error) : NULL;
-
-    if (!filled)
+    if (!page)
         return false;
     if (!plan->site)
-        plan->site = site_for_address(store, filled->url, error);
+        plan->site = site_for_address(store, page->url, error);
     if (!plan->site || !sc_site_name_check(plan->site, error))
         return false;
     if (!plan->name)
-        plan->name = free_operation_name(store, plan, filled->url, runtime->for_agent);
+        plan->name = free_operation_name(store, plan->site, plan->trigger ? plan->trigger : page,
+                                         page->url, runtime->for_agent);
     return true;
 }

@@ -80,11 +80,11 @@ bool sc_trigger_check(const ScTrigger *trigger, const ScJson *examples, GError *
 
     for (char **hole = holes; *hole; hole++) {
         if (!check_known("the address or a step", *hole, examples, error))
-            return sc_advise(error,
-                             "give a value for {%s} (`learn` takes --args '{\"%s\":\"VALUE\"}', "
-                             "`add` --example %s=VALUE); a brace that is part of the address is "
-                             "written %%7B or %%7D",
-                             *hole, *hole, *hole);
+            return sc_advise(
+                error,
+                "give a value for {%s}, as in %s=VALUE (`add` takes it after --example); "
+                "a brace that is part of the address is written %%7B or %%7D",
+                *hole, *hole);
     }
 
     g_autoptr(ScTrigger) filled = sc_template_fill_trigger(trigger, NULL, examples, error);

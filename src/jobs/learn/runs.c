@@ -174,14 +174,13 @@ static bool check_nothing_stopped(const ScPlan *plan, const ScCapture *capture, 
             "stopped, and nothing was saved",
             stopped->step + 1, line);
     if (sc_request_intent(stopped->request) == SC_INTENT_WRITE)
-        return sc_advise(error, "learn it with `sitecall add --write`, which never sends it");
-    return sc_advise(
-        error,
-        "if it is an action, learn it with `sitecall add --write`, which never sends it; "
-        "only if it changes nothing, as a search does, pin it with --match %s, "
-        "which sends it for real; if the step only closes a banner, give it "
-        "\"optional\":true",
-        word);
+        return sc_advise(error, "learn it with --write, which never sends it");
+    return sc_advise(error,
+                     "if it is an action, learn it with --write, which never sends it; "
+                     "only if it changes nothing, as a search does, pin it with --match %s, "
+                     "which sends it for real; if the step only closes a banner, give it "
+                     "\"optional\":true",
+                     word);
 }
 
 /* Fails if the page is a wall or a sign-in, unless it fetched the example's data all the same. */

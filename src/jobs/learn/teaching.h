@@ -2,6 +2,7 @@
 #pragma once
 
 #include "infer/probes.h"
+#include "learn/draft.h"
 #include "learn/plan.h"
 #include "learn/trial.h"
 
@@ -21,6 +22,7 @@ typedef struct {
     ScSite *site;
     const ScOperation *previous; /* the site's operation of the same name, or NULL */
     ScClient *client;
+    ScDraftRead *draft; /* if not NULL, the operation goes here and is not saved */
 
     guint run_count;
     ScCapture *captures[SC_MAX_RUNS];  /* the plan's runs have their ids and examples */

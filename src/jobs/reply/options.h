@@ -1,6 +1,7 @@
 /* What a caller may ask of one call. */
 #pragma once
 
+#include "learn/draft.h"
 #include "transport/client.h"
 
 /* The options of one call. All zeros means a plain call of a read. The tier limit and the timeout
@@ -9,6 +10,9 @@ typedef struct {
     bool force;      /* send even while the site is cooling down */
     bool no_heal;    /* drift is reported, and nothing is repaired */
     bool heal_stale; /* heal even an operation that is marked stale, as `verify` does */
+
+    /* If not NULL, it is called in place of an installed operation, and nothing is kept of it. */
+    const ScDraftRead *draft;
 
     bool names_columns; /* tell the context the rows' field names before the rows */
 

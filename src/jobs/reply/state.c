@@ -41,6 +41,8 @@ static bool connect_as(ScCall *call, const ScSite *site, const ScOperation *op, 
     if (!client)
         return false;
     client->obeys_robots |= call->options->all;
+    if (call->options->draft && call->options->draft->credentials)
+        sc_client_use_credentials(client, call->options->draft->credentials);
     if (call->client)
         client->cost = call->client->cost;
     sc_client_free(call->client);
@@ -64,8 +66,10 @@ bool sc_call_load(ScCall *call, const char *site_name, const char *op_name, GErr
 {
     call->store = sc_runtime_store(call->runtime, error);
 
-    g_autoptr(ScHeldSite) held = call->store ? sc_sites_hold(call->store, site_name, error) : NULL;
-    const ScSite *site = held ? held->site : NULL;
+    const ScDraftRead *draft = call->options->draft;
+    g_autoptr(ScHeldSite) held =
+        call->store && !draft ? sc_sites_hold(call->store, site_name, error) : NULL;
+    const ScSite *site = draft ? draft->site : held ? held->site : NULL;
     const ScOperation *op = site ? sc_site_find_operation(site, op_name, error) : NULL;
 
     if (!op || !sc_rules_check_conduct(site, op, error) ||
@@ -101,6 +105,9 @@ void sc_call_warn(ScCall *call, GError **error)
 
 ScJson *sc_call_recall(const ScCall *call, ScFactKind kind)
 {
+    if (call->options->draft)
+        return kind == SC_FACT_PROFILE ? sc_json_copy(call->options->draft->profile) : NULL;
+
     g_autoptr(ScJson) fact =
         sc_facts_get(call->store, kind, call->site->name, call->op->name, NULL);
 
@@ -111,7 +118,8 @@ void sc_call_remember(ScCall *call, ScFactKind kind, const ScJson *value, gint64
 {
     GError *error = NULL;
 
-    sc_facts_set(call->store, kind, call->site->name, call->op->name, value, until, &error);
+    if (!call->options->draft)
+        sc_facts_set(call->store, kind, call->site->name, call->op->name, value, until, &error);
     sc_call_warn(call, &error);
 }
 
@@ -119,7 +127,8 @@ void sc_call_forget(ScCall *call, ScFactKind kind)
 {
     GError *error = NULL;
 
-    sc_facts_clear(call->store, kind, call->site->name, call->op->name, &error);
+    if (!call->options->draft)
+        sc_facts_clear(call->store, kind, call->site->name, call->op->name, &error);
     sc_call_warn(call, &error);
 }
 

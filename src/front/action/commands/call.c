@@ -4,6 +4,15 @@
 #include "base/shell.h"
 #include "call/dry.h"
 
+const ScArgument sc_all_pages_arguments[] = {
+    {"all", SC_ARGUMENT_FLAG, NULL, "follow the pages to the end of the list"},
+    {"maxPages", SC_ARGUMENT_INTEGER, "N", "with --all, stop after this many pages", .minimum = 1,
+     .maximum = SC_NO_MAXIMUM},
+    {"limit", SC_ARGUMENT_INTEGER, "N", "with --all, stop after this many rows", .minimum = 1,
+     .maximum = SC_NO_MAXIMUM},
+    {0},
+};
+
 static const ScArgument call_arguments[] = {
     SC_REQUIRED_SITE(SC_SITE_HELP),
     SC_REQUIRED_OP(SC_OP_HELP),
@@ -13,11 +22,7 @@ static const ScArgument call_arguments[] = {
     {"json", SC_ARGUMENT_JSON, "JSON",
      "the arguments as a JSON object, or - to read one from standard input; for JSON output, use "
      "-o json"},
-    {"all", SC_ARGUMENT_FLAG, NULL, "follow the pages to the end of the list"},
-    {"maxPages", SC_ARGUMENT_INTEGER, "N", "with --all, stop after this many pages", .minimum = 1,
-     .maximum = SC_NO_MAXIMUM},
-    {"limit", SC_ARGUMENT_INTEGER, "N", "with --all, stop after this many rows", .minimum = 1,
-     .maximum = SC_NO_MAXIMUM},
+    {.group = sc_all_pages_arguments},
     {.group = sc_view_arguments},
     {"dry", SC_ARGUMENT_FLAG, NULL, "show the request, and send nothing"},
     {"curl", SC_ARGUMENT_FLAG, NULL, "show the request as a curl command, and send nothing"},

@@ -9,6 +9,8 @@
 #define SC_OP_ARGUMENT "op", SC_ARGUMENT_TEXT, "OP", .positional = true, .names = SC_NAMES_OPERATION
 
 #define SC_REQUIRED_SITE(text) {SC_SITE_ARGUMENT, .help = (text), .required = true}
+#define SC_SITE_OR_ADDRESS \
+    {SC_SITE_ARGUMENT, .help = "a site's name, a domain or a URL", .required = true, .or_address = true}
 #define SC_OPTIONAL_SITE(text) {SC_SITE_ARGUMENT, .help = (text)}
 #define SC_REQUIRED_OP(text) {SC_OP_ARGUMENT, .help = (text), .required = true}
 #define SC_OPTIONAL_OP(text) {SC_OP_ARGUMENT, .help = (text)}
@@ -20,6 +22,9 @@
 /* The most structures that `inspect` lists for a page. */
 #define SC_MAX_INSPECT_DEPTH 50
 
+/* --all, --max-pages and --limit. */
+extern const ScArgument sc_all_pages_arguments[];
+
 extern const ScAction sc_action_add;
 extern const ScAction sc_action_batch;
 extern const ScAction sc_action_call;
@@ -28,6 +33,7 @@ extern const ScAction sc_action_check;
 extern const ScAction sc_action_doctor;
 extern const ScAction sc_action_export;
 extern const ScAction sc_action_fetch;
+extern const ScAction sc_action_get;
 extern const ScAction sc_action_heal;
 extern const ScAction sc_action_heals;
 extern const ScAction sc_action_import;

@@ -1,57 +1,102 @@
 #include "learn/learn.h"
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
+#include "action/task_flags.h"
+#include "learn/address.h"
 #include "learn/naming.h"
 
 static const ScArgument learn_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL", "the page, with a {name} for each input", .positional = true,
-     .required = true},
-    {"args", SC_ARGUMENT_JSON, "JSON", "a value for each input, such as '{\"q\":\"lamp\"}'"},
-    {"args2", SC_ARGUMENT_JSON, "JSON", "a second set of values, which gives other results"},
-    {"args3", SC_ARGUMENT_JSON, "JSON",
-     "a third set, for the test call; by default it uses --args"},
-    {"site", SC_ARGUMENT_TEXT, "SITE", "a name for the site; by default, from the host",
-     .names = SC_NAMES_SITE},
-    {"op", SC_ARGUMENT_TEXT, "OP", "a name for the operation; by default, from the path"},
-    {.group = sc_step_arguments},
-    {"match", SC_ARGUMENT_LIST, "KEY=VALUE",
-     "choose the request by its method, host, path or operationName; a POST chosen this way is "
-     "really sent"},
-    {.group = sc_row_arguments},
+     .names = SC_NAMES_PAGE},
+    SC_OPTIONAL_SITE("a name for the site, also as --site; by default, from the host"),
+    SC_OPTIONAL_OP("a name for the operation, also as --op; by default, from the path"),
+    {"examples", SC_ARGUMENT_LIST, "NAME=VALUE",
+     "a value for an input; give the name again for a second value, which has other results, and "
+     "a third time for the test call",
+     .positional = true},
+    {"args", SC_ARGUMENT_JSON, "JSON", "the first values as a JSON object"},
+    {"args2", SC_ARGUMENT_JSON, "JSON", "the second values as a JSON object"},
+    {"args3", SC_ARGUMENT_JSON, "JSON", "the test call's values as a JSON object"},
+    {.group = sc_lesson_arguments},
+    {.group = sc_selector_arguments},
+    {.group = sc_task_arguments},
+    {.group = sc_view_arguments},
     {0},
 };
 
+static bool check_page_named(const ScJson *arguments, GError **error)
+{
+    bool has_url = sc_json_get(arguments, "url"), has_trigger = sc_json_get(arguments, "trigger");
+
+    if (has_url && has_trigger)
+        return sc_fail(error, SC_ERROR_INPUT, "URL and --trigger both name the page; give one");
+    if (has_url || has_trigger || sc_json_get(arguments, "from"))
+        return true;
+    sc_fail(error, SC_ERROR_INPUT, "URL is missing: there is no page to learn from");
+    return sc_advise(error, "give the page's whole address, from http:// or https:// on, or --from "
+                            "with the id of a capture");
+}
+
+/* The values of --query and its like are written in the address, and become its holes. */
+static char *page_template(const ScJson *arguments, const char *url, GError **error)
+{
+    g_autoptr(ScJson) flags = sc_json_copy(arguments);
+
+    sc_json_remove(flags, "args");
+
+    g_autoptr(ScJson) inputs = sc_task_read_inputs(flags, error);
+
+    if (!inputs)
+        return NULL;
+    return sc_json_length(inputs) ? sc_address_template(url, inputs, error) : g_strdup(url);
+}
+
 static ScJson *run_learn(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    g_autoptr(ScPlan) plan =
-        sc_flags_read_plan(arguments, sc_json_get_string(arguments, "url"), error);
+    const char *url =
+        sc_json_get_string(arguments, sc_json_get(arguments, "url") ? "url" : "trigger");
+    g_autofree char *template = NULL;
+
+    if (!check_page_named(arguments, error) ||
+        (url && !(template = page_template(arguments, url, error))))
+        return NULL;
+
+    g_autoptr(ScPlan) plan = sc_flags_read_plan(arguments, template, error);
 
     if (!plan)
         return NULL;
 
-    plan->runs[0].examples = sc_json_copy(sc_json_get(arguments, "args"));
-    plan->runs[1].examples = sc_json_copy(sc_json_get(arguments, "args2"));
-    plan->test_arguments = sc_json_copy(sc_json_get(arguments, "args3"));
-    plan->tests = true;
-    plan->finds_paging = true;
+    plan->tests = plan->finds_paging = !plan->write;
     return sc_plan_name(plan, runtime, error) ? sc_teach(runtime, plan, error) : NULL;
+}
+
+static char *describe_write(const ScJson *result)
+{
+    return sc_json_get(result, "data") ? NULL : sc_teach_describe(result);
+}
+
+static char *remark_on_read(const ScJson *result)
+{
+    return sc_json_get(result, "data") ? sc_teach_describe(result) : NULL;
 }
 
 const ScAction sc_action_learn = {
     .name = "learn",
-    .summary = "Turn a page into an operation in one step",
-    .description = "Write {name} in the URL where an input goes, and give two sets of values that "
+    .summary = "Turn a page into an operation",
+    .description = "Write {name} in the URL where an input goes, and give it two values that "
                    "both have results. sitecall loads the page with each, and finds the rows, "
                    "their fields and the paging. A page with no inputs needs no values.\n\n"
                    "It then calls the new operation as a test and prints the rows; if that fails, "
-                   "nothing is saved. If they are the wrong rows, learn again with --want.",
+                   "nothing is saved. If they are the wrong rows, learn again with --want. With "
+                   "--write, the page's action is learned and never sent.",
     .arguments = learn_arguments,
     .examples = SC_TEXTS(
-        "sitecall learn 'https://shop.example/search?q={q}' --args '{\"q\":\"lamp\"}' "
-        "--args2 '{\"q\":\"vase\"}' --args3 '{\"q\":\"rug\"}'",
+        "sitecall learn 'https://shop.example/search?q={q}' shop/search q=lamp q=vase",
         "sitecall learn https://news.example/ --want 'title=A headline on the page' --want "
         "'points=212 points'"),
     .handler = run_learn,
     .rows_key = "data",
-    .remark = sc_teach_describe,
+    .describe = describe_write,
+    .remark = remark_on_read,
+    .viewed = true,
 };

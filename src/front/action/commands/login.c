@@ -5,7 +5,7 @@
 #include "session/login.h"
 
 static const ScArgument login_arguments[] = {
-    SC_REQUIRED_SITE("a site's name, a domain or a URL"),
+    SC_SITE_OR_ADDRESS,
     {"url", SC_ARGUMENT_TEXT, "URL",
      "the page to sign in on; needed for a site with no operation yet"},
     {"profile", SC_ARGUMENT_TEXT, "PROFILE", "the browser profile to copy the cookies from"},

@@ -2,7 +2,7 @@
 #include "session/login.h"
 
 static const ScArgument logout_arguments[] = {
-    SC_REQUIRED_SITE("a site's name, a domain or a URL"),
+    SC_SITE_OR_ADDRESS,
     {0},
 };
 

@@ -11,43 +11,11 @@ static const ScArgument save_arguments[] = {
      .required = true, .names = SC_NAMES_TASK},
     {"url", SC_ARGUMENT_TEXT, "URL", "the page, with each input's value written in it",
      .required = true},
-    {"items", SC_ARGUMENT_TEXT, "CSS", "the selector of one row"},
-    {"field", SC_ARGUMENT_PAIRS, "NAME=SPEC",
-     "a field; SPEC is a CSS selector inside the row, SELECTOR@ATTRIBUTE, or empty for the row's "
-     "own text",
-     .greedy = true},
+    {.group = sc_selector_arguments},
     {.group = sc_row_arguments},
     {.group = sc_task_arguments},
-    {"skipSemanticVerification", SC_ARGUMENT_FLAG, NULL,
-     "do not check that the query and the page change the rows"},
     {0},
 };
-
-static bool read_selectors(ScPlan *plan, const ScJson *arguments, GError **error)
-{
-    const char *items = sc_json_get_string(arguments, "items");
-    const ScJson *fields = sc_json_get(arguments, "field");
-
-    if (!items && sc_json_length(fields))
-        return sc_fail(error, SC_ERROR_INPUT, "--field needs --items, the selector of one row");
-    if (!items)
-        return true;
-
-    plan->recipe = sc_recipe_new();
-    plan->recipe->format = SC_FORMAT_HTML;
-    plan->recipe->html = sc_html_recipe_new();
-    plan->recipe->html->items = g_strdup(items);
-    for (size_t i = 0; i < sc_json_length(fields); i++) {
-        const char *name = sc_json_key_at(fields, i);
-        const char *spec = sc_json_string(sc_json_at(fields, i));
-
-        if (!spec)
-            return sc_fail(error, SC_ERROR_INPUT, "the field \"%s\" must be a selector, as text",
-                           name);
-        sc_html_recipe_set_field(plan->recipe->html, name, spec);
-    }
-    return true;
-}
 
 static ScJson *run_save(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
@@ -56,14 +24,11 @@ static ScJson *run_save(ScRuntime *runtime, const ScJson *arguments, GError **er
     g_autofree char *template = inputs ? sc_address_template(url, inputs, error) : NULL;
     g_autoptr(ScPlan) plan = template ? sc_flags_read_plan(arguments, template, error) : NULL;
 
-    if (!plan || !sc_task_read_name(arguments, &plan->site, &plan->name, error) ||
-        !read_selectors(plan, arguments, error))
+    if (!plan || !sc_task_read_name(arguments, &plan->site, &plan->name, error))
         return NULL;
 
-    plan->runs[0].examples = sc_json_ref(inputs);
     plan->page_recipe = true;
     plan->one_record = sc_text_equal(plan->name, "detail");
-    plan->skips_checks = sc_json_get_boolean(arguments, "skipSemanticVerification");
 
     ScJson *report = sc_teach(runtime, plan, error);
 
@@ -97,7 +62,7 @@ static char *remark_on_saving(const ScJson *result)
 
 const ScAction sc_action_save = {
     .name = "save",
-    .summary = "Save the selectors of a page's rows as a recipe for fetch",
+    .summary = "Like learn, for a recipe that obeys robots.txt",
     .description = "Point at the rows with --items and --field, or with --want and values that you "
                    "see on the page. With neither, the likeliest rows are taken. Saving is refused "
                    "if another --query or --page does not change the rows.\n\n"

@@ -1,0 +1,55 @@
+#include "call/get.h"
+
+#include "action/commands/commands.h"
+#include "action/learning_flags.h"
+#include "learn/address.h"
+
+static const ScArgument get_arguments[] = {
+    {"url", SC_ARGUMENT_TEXT, "URL", "the page", .positional = true, .required = true,
+     .names = SC_NAMES_PAGE},
+    {.group = sc_all_pages_arguments},
+    {.group = sc_finding_arguments},
+    {.group = sc_step_arguments},
+    {"site", SC_ARGUMENT_TEXT, "SITE",
+     "use this site's sign-in; by default, the one for the page's address", .names = SC_NAMES_SITE},
+    {.group = sc_view_arguments},
+    {0},
+};
+
+static ScJson *run_get(ScRuntime *runtime, const ScJson *arguments, GError **error)
+{
+    const ScCallOptions options = {
+        .all = sc_json_get_boolean(arguments, "all"),
+        .max_pages = sc_json_get_integer(arguments, "maxPages", 0),
+        .limit = sc_json_get_integer(arguments, "limit", 0),
+    };
+    g_autoptr(ScTrigger) page = sc_trigger_for_address(sc_json_get_string(arguments, "url"));
+    g_autoptr(ScPlan) plan = sc_flags_read_plan(arguments, page->url, error);
+
+    return plan ? sc_get(runtime, plan, &options, error) : NULL;
+}
+
+static char *remark_on_getting(const ScJson *result)
+{
+    return sc_json_get_boolean(result, "hasMore")
+               ? g_strdup("there is another page; --all follows them\n")
+               : NULL;
+}
+
+const ScAction sc_action_get = {
+    .name = "get",
+    .summary = "Print a page's rows or its record, and save nothing",
+    .description =
+        "Finds the rows as `learn` does, and proves them against what the page shows. If "
+        "you are signed in to the site, that sign-in is used.\n\n"
+        "If they are the wrong rows, point at one with --want. For a page that you will "
+        "read again, `sitecall learn` makes an operation that needs no browser.",
+    .arguments = get_arguments,
+    .examples =
+        SC_TEXTS("sitecall get https://shop.example/prices --all -o csv",
+                 "sitecall get https://news.example/ --want 'title=A headline on the page'"),
+    .handler = run_get,
+    .rows_key = "data",
+    .remark = remark_on_getting,
+    .viewed = true,
+};
