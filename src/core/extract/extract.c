@@ -244,6 +244,25 @@ static void find_empty_list(ScExtraction *extraction, char *doubt)
     find_no_rows(extraction, doubt ? SC_FOUND_EMPTY_CONTAINER : SC_FOUND_NO_RESULTS, doubt);
 }
 
+/* An API that was converted from XML gives a lone result in place of the list. Takes `value`. */
+static ScJson *list_where_learned(const ScRecipe *recipe, ScJson *value)
+{
+    if (!sc_json_is(value, SC_JSON_OBJECT) || !sc_text_equal(sc_shape_type(recipe, NULL), "array"))
+        return value;
+
+    g_autoptr(ScJson) row = value;
+    ScJson *list = sc_json_new_array();
+
+    sc_json_append(list, row);
+
+    g_autofree char *lost = recipe->pick ? sc_shape_lost_field(recipe, list) : NULL;
+
+    if (recipe->pick && !lost)
+        return list;
+    sc_json_unref(list);
+    return g_steal_pointer(&row);
+}
+
 static bool follow_path(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction,
                         GError **error)
 {
@@ -254,7 +273,8 @@ static bool follow_path(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *
         return false;
 
     g_autoptr(ScJson) root = g_steal_pointer(&extraction->data);
-    const ScJson *value = extraction->data = sc_recipe_path_get(path, root);
+    const ScJson *value = extraction->data =
+        list_where_learned(recipe, sc_recipe_path_get(path, root));
     bool is_list = sc_json_is(value, SC_JSON_ARRAY);
     char *mismatch;
 

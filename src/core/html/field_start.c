@@ -131,7 +131,13 @@ static const ScNode *find_cell(ScFieldStart *start, const ScNode *row)
             return NULL;
         cell = next;
     }
-    return cell;
+
+    /* A cell across the whole table, such as "No entries", is under no heading in particular. */
+    guint width = sc_grid_width(row);
+
+    return width > start->columns->len && sc_grid_cell(row, 0) == sc_grid_cell(row, width - 1)
+               ? NULL
+               : cell;
 }
 
 /* Returns the match at `index`, or else the last one before it that does not hold the node. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/regex.h"
 #include "base/text.h"
 #include "proof/propose.h"
 #include "selector/likeness.h"
@@ -12,6 +13,7 @@
 #include "table/data_fields.h"
 #include "table/data_lists.h"
 #include "table/readers.h"
+#include "json/path.h"
 #include "json/rows.h"
 
 #define MAX_ROWS_READ 200
@@ -19,6 +21,7 @@
 #define DOUBTFUL_FACTOR 0.5
 #define FACTOR_PER_POINT 0.98 /* by which a reader is less plain than the plainest can be */
 #define MAX_POINTS_COUNTED 40
+#define NUMBER_WITH_UNIT "^[^\\d\\s]{0,4} ?[\\d., ]+[^\\d\\s]*$"
 
 typedef struct {
     const ScEvidence *evidence;
@@ -49,6 +52,30 @@ static double cover_of(const Data *data, const char *spec, const ScJson *rows, c
     return cover / MAX(texts->len, 1);
 }
 
+/* Whether the spec takes a later item of a list that has no fixed length, where it means nothing.
+ */
+static bool takes_a_stray_item(const char *spec, const ScJson *rows)
+{
+    g_autofree char *path = sc_part_cut("^(.+)\\[[1-9]\\d*\\]$", spec);
+    size_t length = 0;
+
+    for (size_t i = 0; path && i < sc_json_length(rows); i++) {
+        g_autoptr(ScJson) list = sc_path_lookup(path, sc_json_at(rows, i));
+
+        if (length && sc_json_length(list) && sc_json_length(list) != length)
+            return true;
+        length = MAX(length, sc_json_length(list));
+    }
+    return false;
+}
+
+/* With no page to compare, text that the data lacks is known to be fixed only if it is a unit. */
+static bool needs_a_page(const ScReader *reader, const char *value)
+{
+    return reader->kind == SC_READS_IN_TEMPLATE ||
+           (reader->kind == SC_READS_AS_NUMBER && !sc_regex_occurs(NUMBER_WITH_UNIT, value, -1));
+}
+
 /* Adds the column for a wanted value, and returns from 0 to 1 how well it reads the rows. */
 static double add_wanted_column(const Data *data, ScTable *table, ScDataRow row, const ScJson *rows,
                                 size_t want)
@@ -68,7 +95,8 @@ static double add_wanted_column(const Data *data, ScTable *table, ScDataRow row,
         double fit = cover * pow(FACTOR_PER_POINT, points);
         bool is_shown_by_others = sc_rows_count(rows) > 1 && cover > DOUBTFUL_FACTOR;
 
-        if (fit > best_fit && reader->kind != SC_READS_IN_TEMPLATE &&
+        if (fit > best_fit && !needs_a_page(reader, value) &&
+            !takes_a_stray_item(reader->spec, rows) &&
             (reader->kind != SC_READS_IN_PART || is_shown_by_others)) {
             best = reader;
             best_fit = fit;
@@ -184,6 +212,23 @@ static bool encloses_a_holder(const GArray *holders, ScDataRow row)
     return false;
 }
 
+/* A list that ends with the answer's own record is the trail that leads to it, and values that
+ * several records repeat are what the answer is about. */
+static void doubt_mentions(GPtrArray *tables, const GArray *holders)
+{
+    guint records = 0;
+
+    for (guint i = 0; i < tables->len; i++)
+        records += ((const ScTable *)tables->pdata[i])->is_record;
+    for (guint i = 0; records && i < tables->len; i++) {
+        ScDataRow row = g_array_index(holders, ScDataRow, i);
+        ScTable *table = tables->pdata[i];
+
+        if (!table->is_record && (records > 1 || row.index + 1 == row.rows->values->len))
+            table->score *= DOUBTFUL_FACTOR;
+    }
+}
+
 static GPtrArray *propose_wanted(const Data *data, GError **error)
 {
     g_autoptr(GArray) anchors = find_anchors(data, error);
@@ -202,9 +247,13 @@ static GPtrArray *propose_wanted(const Data *data, GError **error)
         }
     }
     if (anchors && !tables->len) {
-        sc_fail(error, SC_ERROR_INPUT, "no one row of the data has each wanted value as a whole");
-        sc_advise(error, "take every --want value whole, and from the same row");
+        sc_fail(error, SC_ERROR_INPUT,
+                "the wanted values are in the data, but in different rows, or only as a part of a "
+                "longer text or as one item of a list");
+        sc_advise(error, "take every --want value from the same row, and give it whole: a list "
+                         "with commas between its items");
     }
+    doubt_mentions(tables, holders);
     sc_tables_sort(tables);
     return tables->len ? g_steal_pointer(&tables) : NULL;
 }

@@ -15,6 +15,7 @@
 #include "proof/account.h"
 #include "proof/contrast.h"
 #include "proof/exact.h"
+#include "proof/extent.h"
 #include "proof/places.h"
 #include "selector/css.h"
 #include "selector/pattern.h"
@@ -242,8 +243,13 @@ static char *spec_of(Wanting *wanting, guint want, const ScHit *hit, const ScRow
 
     if (picture && strstr(picture, " || "))
         return g_steal_pointer(&picture);
-    return hit->attribute ? sc_css_field_spec(column->css, hit->attribute)
-                          : make_exact(wanting, want, sample, column->css);
+    if (hit->attribute)
+        return sc_css_field_spec(column->css, hit->attribute);
+
+    g_autofree char *spec = make_exact(wanting, want, sample, column->css);
+    char *linked = sc_text_equal(spec, column->css) ? sc_column_linked_spec(sample, column) : NULL;
+
+    return linked ? linked : g_steal_pointer(&spec);
 }
 
 /* Adds a column for each wanted value, and returns the share of the other rows that have them, or 0
@@ -336,9 +342,30 @@ static bool reads_a_heading(const ScTable *table)
     return false;
 }
 
+/* Whether each column has one form from row to row, as a list's do and a card's details do not. */
+static bool is_uniform(const ScTable *table)
+{
+    const ScJson *rows = sc_table_rows(table, 0);
+    size_t count = MIN(sc_rows_count(rows), SAMPLE_ROWS), changes = 0;
+
+    for (guint i = 0; i < table->columns->len; i++) {
+        guint last = 0;
+
+        for (size_t row = 0; row < count; row++) {
+            g_autofree char *text =
+                sc_cell_text(sc_rows_at(rows, row), sc_table_column(table, i)->name);
+            guint form = text ? sc_text_form(text, strlen(text)) : G_MAXUINT;
+
+            changes += row && form != last;
+            last = form;
+        }
+    }
+    return 3 * changes < count;
+}
+
 /* Whether the reading at `index` gives way to the `other`. A list that leaves out like rows which
  * have the values too is not accounted for. Nor is a value a group's heading, if some list has it
- * in the same row as the others. */
+ * in the same row as the others, unless it stands over several rows that read alike. */
 static bool gives_way(const Wanting *wanting, guint index, guint other)
 {
     const ScTable *table = wanting->tables->pdata[index], *rival = wanting->tables->pdata[other];
@@ -352,6 +379,7 @@ static bool gives_way(const Wanting *wanting, guint index, guint other)
     if (sc_group_includes(own, others))
         return sc_group_adds_longer_rows(own, others);
     return reads_a_heading(table) && !reads_a_heading(rival) && count > 1 &&
+           !(sc_rows_count(sc_table_rows(table, 0)) >= 2 * count && is_uniform(table)) &&
            rival->score > DOUBTFUL_FACTOR * DOUBTFUL_FACTOR * table->score;
 }
 
@@ -517,12 +545,52 @@ static void read_as_record(Wanting *wanting)
     g_ptr_array_add(wanting->tables, g_steal_pointer(&table));
 }
 
+/* Returns the index of the best reading. */
+static guint best_of(const GPtrArray *readings)
+{
+    guint best = 0;
+
+    for (guint i = 1; i < readings->len; i++) {
+        if (((const ScTable *)readings->pdata[i])->score >
+            ((const ScTable *)readings->pdata[best])->score)
+            best = i;
+    }
+    return best;
+}
+
+/* Adds the list with its sequel as its equal, so that the user is asked. */
+static void read_with_sequel(Wanting *wanting, guint index)
+{
+    const ScGroup *group = sc_list_group(wanting->lists->pdata[index], 0);
+    g_autoptr(ScGroup) longer = sc_extent_with_sequel(group, wanting->layout);
+    guint count = wanting->tables->len;
+
+    if (!longer)
+        return;
+    sc_group_measure(longer, wanting->layout);
+    read_as_list(wanting, longer, false, 0);
+    if (wanting->tables->len > count)
+        ((ScTable *)wanting->tables->pdata[count])->score =
+            ((const ScTable *)wanting->tables->pdata[index])->score;
+}
+
+/* The list that stands for a place. */
+typedef struct {
+    ScTable *table; /* borrowed */
+    ScShownList *list;
+} Leader;
+
+static void leader_clear(void *leader)
+{
+    sc_shown_list_free(((Leader *)leader)->list);
+}
+
 /* The readings of one place differ in how they cut the same part of the page, which the checks and
  * the order settle. Only the best of them stands for the place. */
-static void read_place(Wanting *wanting, const GPtrArray *all_groups, GPtrArray *tables)
+static void read_place(Wanting *wanting, const GPtrArray *all_groups, GPtrArray *tables,
+                       GArray *leaders)
 {
     g_autoptr(GPtrArray) readings = sc_tables_new();
-
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)sc_shown_list_free);
 
     wanting->tables = readings;
@@ -534,10 +602,34 @@ static void read_place(Wanting *wanting, const GPtrArray *all_groups, GPtrArray 
         return;
     drop_partial_lists(wanting);
     read_as_record(wanting);
-    sc_tables_sort(readings);
-    for (guint i = 1; i < readings->len; i++)
-        ((ScTable *)readings->pdata[i])->is_part = true;
+
+    guint best = best_of(readings);
+
+    for (guint i = 0; i < readings->len; i++)
+        ((ScTable *)readings->pdata[i])->is_part = i != best;
+    if (best < lists->len) {
+        read_with_sequel(wanting, best);
+
+        Leader leader = {readings->pdata[best], g_ptr_array_steal_index(lists, best)};
+
+        g_array_append_val(leaders, leader);
+    }
     g_ptr_array_extend_and_steal(tables, g_steal_pointer(&readings));
+}
+
+static void doubt_overruns(const GArray *leaders)
+{
+    for (guint i = 0; i < leaders->len; i++) {
+        const Leader *leader = &g_array_index(leaders, Leader, i);
+
+        for (guint k = 0; k < leaders->len; k++) {
+            if (sc_extent_overruns(sc_list_group(leader->list, 0),
+                                   sc_list_group(g_array_index(leaders, Leader, k).list, 0)))
+                leader->table->score =
+                    MIN(leader->table->score,
+                        DOUBTFUL_FACTOR * g_array_index(leaders, Leader, k).table->score);
+        }
+    }
 }
 
 GPtrArray *sc_propose_wanted(const ScPages *pages, const ScJson *wants, GError **error)
@@ -551,14 +643,17 @@ GPtrArray *sc_propose_wanted(const ScPages *pages, const ScJson *wants, GError *
     g_autoptr(GPtrArray) groups =
         pages->evidence->one_record ? NULL : sc_groups_find(wanting.layout);
     g_autoptr(GPtrArray) tables = sc_tables_new();
+    g_autoptr(GArray) leaders = g_array_new(FALSE, FALSE, sizeof(Leader));
 
+    g_array_set_clear_func(leaders, leader_clear);
     for (guint i = 0; i < places->len; i++) {
         wanting.place = &g_array_index(places, ScPlace, i);
         /* The places are in order, and one far below the first cannot lead or come near. */
         if (!tables->len ||
             wanting.place->quality >= g_array_index(places, ScPlace, 0).quality * RECORD_SCORE)
-            read_place(&wanting, groups, tables);
+            read_place(&wanting, groups, tables, leaders);
     }
+    doubt_overruns(leaders);
     sc_tables_sort(tables);
 
     g_autoptr(GError) inexact = wanting.inexact;

@@ -337,8 +337,27 @@ static void add_against_label(GPtrArray *clues, const ScNode *wrong)
     add_step(add_clue(clues, SC_CLUE_OWN, POSITION_COST - 1, false), TEST_NOT_INSIDE, css);
 }
 
+/* A fixed advert is replaced some day, and the label that it starts with stays. */
+static void add_against_first_text(GPtrArray *clues, const ScNode *fixed)
+{
+    const ScNode *label = fixed;
+
+    while (label < sc_node_end(fixed) && !(label->kind == SC_NODE_TEXT && label->text_length))
+        label++;
+    if (label == sc_node_end(fixed) || label->parent == fixed ||
+        label->parent->text_length > MAX_HEADING_BYTES ||
+        label->parent->text_length == fixed->text_length)
+        return;
+
+    g_autofree char *test = sc_css_text_is(label->parent);
+
+    add_step(add_clue(clues, SC_CLUE_OWN, NEGATION_COST + HAS_COST, false), TEST_NOT_INSIDE, test);
+}
+
 void sc_clues_add_against_text(GPtrArray *clues, const ScNode *fixed)
 {
+    add_against_first_text(clues, fixed);
+
     g_autofree char *start =
         g_strndup(sc_node_text_data(fixed), MIN(fixed->text_length, MAX_PAIRED_BYTES));
     const char *end;

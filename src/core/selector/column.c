@@ -209,10 +209,31 @@ static const ScNode *cell_around(const ScNode *row, const ScNode *node)
     return NULL;
 }
 
+/* Whether the heading tells how many rows there are, as in "Titles 1-11 of 11", and so names the
+ * column in this answer alone. */
+static bool counts_rows(const Search *search, const char *heading)
+{
+    const ScNode *row = search->sample->rows[search->row];
+    guint count = 0;
+
+    for (const ScNode *at = sc_node_first_child(row->parent); at; at = sc_node_next_sibling(at))
+        count += !sc_grid_is_header(at);
+
+    g_autofree char *pattern = g_strdup_printf("\\pL.*\\b%u\\b|\\b%u\\b.*\\pL", count, count);
+
+    return sc_regex_occurs(pattern, heading, -1);
+}
+
 /* Returns whether the cell's column has headings. */
 static bool try_from_cell(Search *search)
 {
     g_auto(GStrv) headings = sc_headings_of(search->cell);
+
+    for (guint i = 0; headings && headings[i]; i++) {
+        if (counts_rows(search, headings[i]))
+            g_clear_pointer(&headings, g_strfreev);
+    }
+
     g_autoptr(GString) start = g_string_new("column(");
     g_autofree char *numbered = g_strdup_printf("column(%d) ", sc_grid_column_of(search->cell) + 1);
 
@@ -272,6 +293,13 @@ static bool cuts_text(const ScRowSample *sample, const ScColumn *inner, const Sc
             continue;
         if (sc_has_own_text(whole) && (!piece || sc_tag_in(piece, SC_EMPHASIS_TAGS " span code")))
             return true;
+        if (piece && are_twins(sc_node_next_sibling(piece), piece) && sc_node_is(piece, "p"))
+            return true;
+        /* What a cell holds beside an unnamed part is more of the one value that its heading names.
+         */
+        if (piece && sc_grid_column_of(whole) >= 0 && !sc_node_is(piece, "a") &&
+            !sc_node_attribute(piece, "class"))
+            return true;
         *has_extras |= piece && sc_node_contains(whole, piece);
     }
     return false;
@@ -303,6 +331,25 @@ ScColumn *sc_column_of_text(const ScRowSample *sample, guint row, const ScNode *
         }
     }
     return best;
+}
+
+char *sc_column_linked_spec(const ScRowSample *sample, const ScColumn *column)
+{
+    const ScNode *cell = cell_around(sample->rows[0], column->nodes[0]);
+    g_autoptr(ScColumn) whole = cell ? sc_column_of(sample, 0, cell) : NULL;
+
+    for (guint i = 0; whole && i < sample->count; i++) {
+        const ScNode *link = whole->nodes[i] ? sc_node_find(whole->nodes[i], "a") : NULL;
+
+        if (link ? sc_has_own_text(whole->nodes[i]) || !link->text_length ||
+                       are_twins(sc_node_next_sibling(link), link) ||
+                       (!i && link->text_length != cell->text_length)
+                 : !i)
+            return NULL;
+    }
+    return whole && whole->found >= column->found
+               ? g_strdup_printf("%s a || %s", whole->css, whole->css)
+               : NULL;
 }
 
 static ScColumn *try_above(const ScRowSample *sample, guint row, const ScNode *heading,

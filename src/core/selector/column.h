@@ -37,5 +37,10 @@ ScColumn *sc_column_above(const ScRowSample *sample, guint row, const ScNode *he
  * in another attribute, while `src` holds a placeholder. */
 char *sc_column_picture_spec(const ScRowSample *sample, const ScColumn *column);
 
+/* Where the column's value is the one link of a table's cell, returns the spec for that link in a
+ * row that has it, whatever stands beside it, and for the cell in a row that has none. Else NULL.
+ */
+char *sc_column_linked_spec(const ScRowSample *sample, const ScColumn *column);
+
 void sc_column_free(ScColumn *column);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScColumn, sc_column_free)

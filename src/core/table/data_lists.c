@@ -109,8 +109,12 @@ static double score_list(const ScBranch *rows, double total, const char *const *
 
 static bool are_sections(const ScBranch *outer, const ScBranch *inner)
 {
-    return inner != outer && sc_branch_contains(outer, inner) && inner->children->len > 1 &&
-           inner->values->len >= MIN_FINER_COUNT * outer->values->len &&
+    bool is_envelope = outer->values->len == 1 && inner->values->len > 1 &&
+                       sc_json_is(inner->values->pdata[0], SC_JSON_OBJECT);
+
+    return inner != outer && sc_branch_contains(outer, inner) &&
+           (is_envelope || (inner->children->len > 1 &&
+                            inner->values->len >= MIN_FINER_COUNT * outer->values->len)) &&
            inner->weight >= MIN_FINER_SHARE * outer->weight;
 }
 
@@ -181,8 +185,7 @@ static double score_record(const ScBranch *record, double total, const char *con
         measures.count += leaf->parent == record;
         measures.size +=
             leaf->weight / total / pow(2, MAX((int)(leaf->depth - record->depth) - 2, 0));
-        if (leaf->parent == record && terms && sc_text_listed(text, terms) &&
-            !sc_branch_items(record))
+        if (terms && sc_text_listed(text, terms) && !sc_branch_items(record))
             measures.echo = PLAIN_RICHNESS;
     }
     return sc_score(&measures);

@@ -45,13 +45,25 @@ static guint hash_letters(const ScNode *row)
     return hash;
 }
 
+/* Returns the run of rows from `start` on that have one parent. */
+static Range siblings_from(const GPtrArray *rows, guint start)
+{
+    Range run = {start, start + 1};
+
+    while (run.end < rows->len &&
+           sc_node_at(rows, run.end)->parent == sc_node_at(rows, start)->parent)
+        run.end++;
+    return run;
+}
+
 /* Whether the rows from `at` on repeat those from `start` on, which differ among themselves. */
 static bool repeats(const GPtrArray *rows, guint start, guint at)
 {
     guint count = MIN(at - start, COMPARED_ROWS), copied = 0;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
-    if (count < MIN_COPIED_ROWS || at + count > rows->len)
+    if (count < MIN_COPIED_ROWS || at + count > rows->len ||
+        siblings_from(rows, at).end - at > 2 * (at - start))
         return false;
     for (guint i = 0; i < count; i++) {
         guint hash = hash_letters(sc_node_at(rows, start + i));
@@ -62,17 +74,6 @@ static bool repeats(const GPtrArray *rows, guint start, guint at)
             return false;
     }
     return true;
-}
-
-/* Returns the run of rows from `start` on that have one parent. */
-static Range siblings_from(const GPtrArray *rows, guint start)
-{
-    Range run = {start, start + 1};
-
-    while (run.end < rows->len &&
-           sc_node_at(rows, run.end)->parent == sc_node_at(rows, start)->parent)
-        run.end++;
-    return run;
 }
 
 static Texture texture_of(const ScGroup *group, Range run, const ScLayout *layout)
@@ -131,17 +132,29 @@ const ScNode *sc_heading_above(const ScNode *row, const ScNode *limit)
     return NULL;
 }
 
+/* Whether the row stands under a heading like this one, though an introduction may come between. */
+static bool is_headed_alike(const ScLayout *layout, const ScNode *row, const ScNode *heading)
+{
+    for (const ScNode *node = row - 1; node > layout->body; node--) {
+        if (sc_tag_in(node, SC_HEADING_TAGS) && !sc_node_contains(node, row))
+            return sc_facts(layout, node)->kind == sc_facts(layout, heading)->kind &&
+                   sc_facts(layout, node)->marks->len;
+    }
+    return false;
+}
+
 /* Whether a heading sets the run apart from linked rows that had none. The sections of one list
  * each have a heading, so this is another list in the same markup. */
 static bool starts_other_list(const Model *model, guint index)
 {
     const GPtrArray *rows = model->group->rows;
     const ScNode *first = sc_node_at(rows, 0);
+    const ScNode *heading =
+        sc_heading_above(sc_node_at(rows, index), sc_node_end(sc_node_at(rows, index - 1)) - 1);
 
-    return model->texture.linked >= MIN_LINKED_SHARE &&
-           sc_heading_above(sc_node_at(rows, index),
-                            sc_node_end(sc_node_at(rows, index - 1)) - 1) &&
-           !sc_heading_above(first, sc_node_root(first));
+    return model->texture.linked >= MIN_LINKED_SHARE && heading &&
+           !sc_heading_above(first, sc_node_root(first)) &&
+           !is_headed_alike(model->layout, first, heading);
 }
 
 /* Whether the run that starts at `index` carries on from the one before it. */
@@ -198,7 +211,7 @@ static bool is_like_model(const Model *model, Range run)
     if (!share_a_class(sc_node_at(model->group->rows, run.start), model->row))
         return false;
     if (model->are_records)
-        return true;
+        return sc_node_is(parent, model->row->parent->name);
     if (sc_facts(model->layout, parent)->kind != sc_facts(model->layout, model->row->parent)->kind)
         return false;
     return run.end - run.start < MIN_TEXTURED_ROWS ||

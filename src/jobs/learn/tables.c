@@ -183,10 +183,14 @@ static GPtrArray *wanted_tables(const ScLoads *loads, ScPin pin, const ScPages *
 {
     g_autoptr(GError) failure = NULL;
     GPtrArray *tables = sc_propose_wanted(pages, loads->wants, &failure);
-    g_autoptr(GPtrArray) data =
-        tables && !sc_loads_were_drawn(loads) ? tables_in_data(loads, pin, page, NULL) : NULL;
+    /* A page does not draw its new rows while it waits for a request that we may not send. */
+    bool is_stalled = tables && is_steady(loads, tables->pdata[0]);
+    g_autoptr(GPtrArray) data = is_stalled || (tables && !sc_loads_were_drawn(loads))
+                                    ? tables_in_data(loads, pin, page, NULL)
+                                    : NULL;
 
-    if (data && goes_on_in_data(pages, tables->pdata[0], data->pdata[0])) {
+    if (data && (is_stalled ? !is_steady(loads, data->pdata[0])
+                            : goes_on_in_data(pages, tables->pdata[0], data->pdata[0]))) {
         g_ptr_array_unref(tables);
         return g_steal_pointer(&data);
     }
@@ -197,15 +201,15 @@ static GPtrArray *wanted_tables(const ScLoads *loads, ScPin pin, const ScPages *
     return tables;
 }
 
-/* Settings and labels are embedded in any page, so a record there has to vary with the arguments.
- */
+/* Settings and labels are embedded in any page, so a record or a list of bare words there has to
+ * vary with the arguments. */
 static void drop_settings(GPtrArray *tables, const ScLoads *loads)
 {
     for (guint i = tables->len; i-- > 0;) {
         const ScTable *table = tables->pdata[i];
 
-        if (table->recipe->embedded && table->is_record && !loads->one_record &&
-            (loads->examples == 1 || is_steady(loads, table)))
+        if (table->recipe->embedded && (table->is_record || table->columns->len < 2) &&
+            !loads->one_record && (loads->examples == 1 || is_steady(loads, table)))
             g_ptr_array_remove_index(tables, i);
     }
 }

@@ -21,6 +21,59 @@ static const char frame[] =
     "</ul></div></div><div id=footer>{{04:<div class=column><h4>More ^</h4><ul>"
     "((09:<li><a href=/about/^>About us, part ^</a></li>))</ul></div>}}</div>";
 
+const char test_link_board[] =
+    "<table id=board>{{30:<tr class=athing id=4711^><td class=title><span class=rank>^.</span>"
+    "<td class=votelinks><a href=/vote?id=^><div class=votearrow></div></a>"
+    "<td class=title><span class=titleline><a href=https://elsewhere.test/^>~</a><span "
+    "class=sitebit>"
+    " (<a href=/from?site=^><span class=sitestr>site^.test</span></a>)</span></span></tr>"
+    "<tr><td colspan=2><td class=subtext><span class=subline><span class=score>^2 points</span> by "
+    "<a class=hnuser href=/user?id=^>user^</a> <span class=age><a href=/item?id=^>^ hours ago</a>"
+    "</span> | <a href=/hide?id=^>hide</a> | <a href=/item?id=^>^1 comments</a></span></tr>"
+    "<tr class=spacer></tr>}}<tr><td><a class=morelink href=?p=2>More</a></table>";
+
+const char test_shop_grid[] =
+    "<h1>Shop</h1><div class=products>{{04:<div class=row>((03:<div class=col-md-4>"
+    "<div class=product-card><img src=data:, data-src=/i/^.jpg><h3><a href=/p/^>~</a></h3>"
+    "<span class=product-price>$^.99</span><button>Add to cart</button></div></div>))</div>}}</div>"
+    "<div class=about>{{05:<p>` ` `</p>}}</div>";
+
+const char test_utility_cards[] =
+    "<main><div class='grid gap-4 md:grid-cols-3'>{{09:<a class='flex flex-col p-4' href=/p/^>"
+    "<img class=w-full src=/i/^.jpg><div class='text-lg font-bold'>~</div>"
+    "<div class='text-sm text-gray-500'>€^,50</div></a>}}</div></main>";
+
+const char test_hashed_jobs[] =
+    "<ul class=Jobs_list__a1B2c>{{07:<li class='JobCard_root__x8Yq1 css-1kx9z2'>"
+    "<a class=JobCard_title__9fGh2 href=/job/^>~</a><span class=JobCard_company__Zz01a>Firm "
+    "^</span>"
+    "<time datetime=2026-01-0^>^ days ago</time><div class=tags>((03:<a "
+    "href=/t/^>tag^</a>))</div></li>}}"
+    "<li class=advert><a href=/ad>Buy now</a></li></ul>";
+
+const char test_plain_table[] = "<table id=cities><tr><th>City<th>Area (km²)<th>Founded</tr>"
+                                "{{12:<tr><td><a href=/c/^>~</a><td>^00<td>19^</tr>}}</table>";
+
+const char test_glossary[] = "<dl class=terms>{{10:<dt><a href=/t/^>~</a></dt><dd>` `</dd>}}</dl>";
+
+const char test_search_results[] = "<form class=filters>{{25:<label><input type=checkbox> Brand "
+                                   "number ^ <i>(^)</i></label>}}</form>"
+                                   "<ol id=results>{{03:<li><h2><a href=/r/^><b>Red</b> "
+                                   "~</a></h2><p>` <b>red</b> too</p></li>}}</ol>";
+
+const char test_news_by_day[] =
+    "{{03:<section class=day><h2>Day ^</h2>((05:<article class='post post-10^ category-c^'>"
+    "<h3><a href=/n/^>~</a></h3><span class=byline>By <a href=/a/^>Writer ^</a></span>"
+    "<div class=excerpt><p>`</p><p>`</p></div></article>))</section>}}";
+
+const char test_product_page[] =
+    "<ol class=breadcrumb><li><a href=/>Home</a><li><a href=/c>Kitchen</a><li>Copper kettle</ol>"
+    "<h1>Copper kettle</h1><span class=price>$49.00</span><table class=facts>"
+    "<tr><th>Weight<td>2 kg<tr><th>Colour<td>Red<tr><th>Made in<td>Wales<tr><th>Volume<td>3 "
+    "l</table>"
+    "<div class=story>{{03:<p>` `</p>}}</div><ul class=related>"
+    "{{06:<li><a href=/p/^>~</a><span class=price>$^.00</span></li>}}</ul>";
+
 static char *title_of(guint number)
 {
     return g_strdup_printf("%s %s for sale", adjectives[number % G_N_ELEMENTS(adjectives)],

@@ -5,6 +5,10 @@
 
 #define TEST_PAGE_URL "https://site.test/list"
 
+extern const char test_link_board[], test_shop_grid[], test_utility_cards[], test_hashed_jobs[],
+    test_plain_table[], test_glossary[], test_search_results[], test_news_by_day[],
+    test_product_page[];
+
 /* `body` between a large menu, a sidebar and a footer. In it, {{N:piece}} is the piece N times (N
  * has two digits), in which ^ is the repeat's number, ~ a title and ` a sentence, different each
  * time. Repeats may nest once, as ((N:piece)). */
