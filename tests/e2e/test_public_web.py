@@ -224,3 +224,18 @@ def test_a_snap_is_not_taken_for_a_browser(sitecall, site, tmp_path):
                             env={"PATH": tmp_path, "SITECALL_BROWSER": None})
 
     assert "not as a snap" in failed["reason"]
+
+
+@pytest.mark.slow
+def test_the_browser_keeps_the_events_that_come_with_a_streams_headers(sitecall, site):
+    def events():
+        yield b"".join(b'data: {"n":%d}\n\n' % number for number in range(3))
+        site.closing.wait()
+
+    site.route("/", "<p>Shop")
+    site.route("/events", lambda _: fixture.Response(events(), content_type="text/event-stream"))
+    sitecall.install("shop", operation("list", site.url + "/events", minTier=2,
+                                       trigger={"url": site.url},
+                                       response={"extract": "[*].data.n"}))
+
+    assert sitecall.ok("call", "shop", "list")["data"] == [0, 1, 2]

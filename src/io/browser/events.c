@@ -48,14 +48,12 @@ static void prepare_target(ScTab *tab, const char *session, const char *type)
 {
     bool is_page = sc_text_equal(type, "page") || sc_text_equal(type, "iframe");
 
-    /* With durable messages, the browser keeps a body's exact bytes, even after a navigation. Older
-     * browsers know only the first way to ask, and newer ones may know only the second. */
+    /* With durable messages, the browser keeps a body's exact bytes, even after a navigation.
+     * Network.configureDurableMessages is meant to replace this flag, but with it the first events
+     * of a stream are lost. */
     sc_devtools_post(tab->devtools, session, "Network.enable",
                      "{'enableDurableMessages':true,'maxTotalBufferSize':%d,"
                      "'maxResourceBufferSize':%d}",
-                     (int)SC_MAX_RECORDED_BYTES, (int)SC_MAX_ANSWER_BYTES);
-    sc_devtools_post(tab->devtools, session, "Network.configureDurableMessages",
-                     "{'maxTotalBufferSize':%d,'maxResourceBufferSize':%d}",
                      (int)SC_MAX_RECORDED_BYTES, (int)SC_MAX_ANSWER_BYTES);
     if (!tab->options.has_user)
         sc_identity_apply(tab, session, is_page);
