@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "browser/background.h"
+#include "browser/controls.h"
 #include "browser/ending.h"
 #include "browser/guard.h"
 #include "browser/intercept.h"
@@ -355,6 +356,8 @@ static ScRunResult *collect(Runner *runner, GError **error)
         sc_devtools_post(tab->devtools, tab->session, "Page.stopLoading", "{}");
     if (runner->run->mode == SC_RUN_SIGN_IN)
         result->asks_for = field_showing(tab);
+    if (runner->run->lists_controls && !(result->controls = sc_tab_controls(tab, error)))
+        return NULL;
     if (runner->run->credentials)
         sc_credentials_merge(capture->credentials, runner->run->credentials);
     if (!sc_see(tab, error) || !sc_state_read_all(tab, capture->credentials, error) ||
@@ -422,5 +425,6 @@ void sc_run_result_free(ScRunResult *result)
     sc_capture_free(result->capture);
     g_ptr_array_unref(result->confirms);
     g_free(result->ending);
+    sc_json_unref(result->controls);
     g_free(result);
 }

@@ -63,6 +63,7 @@ typedef struct {
      * steps, and is no failure. */
     gint64 patience_ms;
     gint64 watch_ms; /* if not 0, the loaded page is watched for this long, settled or not */
+    bool lists_controls;
 } ScRun;
 
 typedef enum {
@@ -86,6 +87,7 @@ typedef struct {
      * the requests still open, those stopped, and the dialogs. It holds no query strings. */
     char *ending;
     ScAsksFor asks_for; /* after a sign-in: the kind of field that the page is showing */
+    ScJson *controls;   /* if the run lists them: those at its end, as controls.h describes */
 } ScRunResult;
 
 void sc_run_result_free(ScRunResult *result);
