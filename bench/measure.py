@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Optional
 
 MEMORY_RUNS = 3
@@ -51,6 +52,20 @@ class Command:
         return statistics.median(peaks)
 
 
+def process_tree(pid: int) -> list[int]:
+    """The process, and then all below it."""
+    children = [int(child) for task in Path(f"/proc/{pid}/task").iterdir()
+                for child in (task / "children").read_text().split()]
+    return [pid, *(below for child in children for below in process_tree(child))]
+
+
+def tree_megabytes(pid: int) -> float:
+    """Of a process and all below it, with shared pages divided among their users (PSS)."""
+    return sum(int(line.split()[1]) for each in process_tree(pid)
+               for line in Path(f"/proc/{each}/smaps_rollup").read_text().splitlines()
+               if line.startswith("Pss:")) / 1024
+
+
 def median_times(rounds: int, *commands: Command) -> list[float]:
     """Each command's median milliseconds. They take turns, so noise falls on all alike."""
     for command in commands:
@@ -61,7 +76,7 @@ def median_times(rounds: int, *commands: Command) -> list[float]:
 
 @dataclass
 class Figure:
-    """Ours beside a baseline. `at_most` bounds ours/baseline; `faster` asks for baseline/ours."""
+    """Ours beside a baseline. `faster` bounds baseline/ours, and the others ours/baseline."""
 
     label: str
     ours: float
@@ -70,14 +85,18 @@ class Figure:
     unit: str = "ms"
     at_most: Optional[float] = None
     faster: Optional[float] = None
+    at_least: Optional[float] = None
 
     def verdict(self) -> str:
         ratio = self.ours / self.baseline
         if self.faster:
             return (f"{1 / ratio:.1f} times faster; target {self.faster:g}: "
                     f"{'met' if 1 / ratio >= self.faster else 'MISSED'}")
+        if self.at_least:
+            return (f"{ratio:.2f} times; target at least {self.at_least:g}: "
+                    f"{'met' if ratio >= self.at_least else 'MISSED'}")
         if self.at_most:
-            return (f"{ratio:.2f} times; target at most {self.at_most:g}: "
+            return (f"{ratio:.2f} times; target at most {self.at_most:.3g}: "
                     f"{'met' if ratio <= self.at_most else 'MISSED'}")
         return f"{ratio:.2f} times"
 

@@ -41,10 +41,11 @@ class Workbench:
         return Command(["node", str(ROOT / "bench/node" / script), *words],
                        {"BROWSER": browser()}, lines)
 
-    def install(self, name: str, url: str, recipe: dict[str, Any], home: str = "home") -> None:
-        """Writes a spec whose one operation, `rows`, reads `url`."""
+    def install(self, name: str, url: str, recipe: dict[str, Any], home: str = "home",
+                **keys: Any) -> None:
+        """Writes a spec whose one operation, `rows`, reads `url` and has these further keys."""
         operation = {"name": "rows", "readOnly": True, "request": {"method": "GET", "url": url},
-                     "trigger": {"url": url}, "response": recipe}
+                     "trigger": {"url": url}, "response": recipe, **keys}
         sites = self.folder / home / "sites"
         sites.mkdir(parents=True, exist_ok=True)
         (sites / f"{name}.json").write_text(

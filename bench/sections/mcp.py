@@ -13,7 +13,7 @@ from typing import Any, Callable, Iterator
 
 from tests.apps.application import for_reading
 
-from ..measure import Command, Figure
+from ..measure import Command, Figure, tree_megabytes
 from ..workbench import ROOT, Workbench, browser
 
 SEARCH = "/alice/field-notes/issues?q=badger"
@@ -62,17 +62,6 @@ class Client:
 
     def close(self) -> None:
         self.process.communicate()
-
-
-def tree_megabytes(pid: int) -> float:
-    """Of a process and all below it, with shared pages divided among their users (PSS)."""
-    process = Path("/proc", str(pid))
-    kilobytes = next(int(line.split()[1])
-                     for line in (process / "smaps_rollup").read_text().splitlines()
-                     if line.startswith("Pss:"))
-    children = [int(child) for task in (process / "task").iterdir()
-                for child in (task / "children").read_text().split()]
-    return kilobytes / 1024 + sum(map(tree_megabytes, children))
 
 
 @dataclass

@@ -31,7 +31,8 @@ def server(serve, sitecall, gitea):
     return serve("--allow-writes")
 
 
-@pytest.mark.skipif(not (CLIENTS / "node_modules").exists(), reason="needs scripts/deps full")
+@pytest.mark.skipif(not (CLIENTS / "node_modules/openapi-fetch").exists(),
+                    reason="needs scripts/deps full")
 def test_a_client_generated_from_the_openapi_document_calls_gitea(server, tmp_path):
     program = tmp_path / "program.mts"
     program.write_text(PROGRAM.replace("URL", json.dumps(server.url))

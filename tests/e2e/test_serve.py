@@ -369,7 +369,8 @@ def test_calls_share_a_browser_and_nothing_in_it(serve, sitecall, site):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not (CLIENTS / "node_modules").exists(), reason="needs scripts/deps full")
+@pytest.mark.skipif(not (CLIENTS / "node_modules/playwright-core").exists(),
+                    reason="needs scripts/deps full")
 def test_the_page_calls_shows_and_downloads_text_as_text(serve, sitecall, shop):
     needs(QUICKEST_BROWSER)
     server = serve()

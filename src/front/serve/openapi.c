@@ -121,6 +121,21 @@ static ScJson *add_path(const ScJson *document, const char *path, const char *me
     return operation;
 }
 
+/* Only the general path names the other forms, or a generated client's result would be a union. */
+static void add_streams(const ScJson *operation)
+{
+    ScJson *answer = sc_json_set_object(sc_json_get(operation, "responses"), "200");
+    g_autoptr(ScJson) result = sc_json_new_object();
+    g_autoptr(ScJson) text = sc_json_new_object();
+
+    set_reference(result, "schemas", "Result");
+    sc_json_set_string(text, "type", "string");
+    sc_json_set_string(answer, "description", "The result or, as Accept asks, only its rows");
+    set_content(answer, "application/json", result);
+    set_content(answer, SC_JSON_LINES_TYPE, text);
+    set_content(answer, SC_CSV_TYPE, text);
+}
+
 static void add_route(const ScJson *document, const ScWebRoute *route)
 {
     ScJson *operation = add_path(document, route->path, route->method);
@@ -129,6 +144,8 @@ static void add_route(const ScJson *document, const ScWebRoute *route)
     sc_json_set_string(operation, "operationId", route->tool->action.name);
     sc_json_set_string(operation, "description", route->tool->action.summary);
     add_parameters(operation, route);
+    if (route->tool == &sc_rest_read)
+        add_streams(operation);
     if (sc_text_equal(route->method, "POST"))
         set_body(operation, body);
 }
@@ -155,12 +172,11 @@ static ScJson *row_schema(const ScJson *fields)
     return schema;
 }
 
-static void set_answer(ScJson *operation, const ScJson *output, const char *row_name, bool streams)
+static void set_answer(ScJson *operation, const ScJson *output, const char *row_name)
 {
     const char *cardinality = sc_json_get_string(output, "cardinality");
     ScJson *answer = sc_json_set_object(sc_json_get(operation, "responses"), "200");
     g_autoptr(ScJson) schema = sc_json_new_object();
-    g_autoptr(ScJson) text = sc_json_new_object();
     ScJson *parts = sc_json_set_array(schema, "allOf");
 
     set_reference(sc_json_append_object(parts), "schemas", "Result");
@@ -179,11 +195,6 @@ static void set_answer(ScJson *operation, const ScJson *output, const char *row_
     }
     sc_json_set_string(answer, "description", "The result, with the rows in data if it is ok");
     set_content(answer, "application/json", schema);
-    sc_json_set_string(text, "type", "string");
-    if (streams) {
-        set_content(answer, SC_JSON_LINES_TYPE, text);
-        set_content(answer, SC_CSV_TYPE, text);
-    }
 }
 
 static void set_typed_body(ScJson *operation, const ScWebRoute *route, const ScJson *params)
@@ -215,7 +226,7 @@ static void add_operation(const ScJson *document, const ScWebRoute *route, const
     sc_json_set(operation, "description", sc_json_get(described, "description"));
     escape_description(operation);
     set_typed_body(operation, route, sc_json_get(described, "params"));
-    set_answer(operation, output, row_name, route->tool == &sc_rest_read);
+    set_answer(operation, output, row_name);
     sc_json_set(sc_json_get(sc_json_get(document, "components"), "schemas"), row_name, row);
 }
 
