@@ -42,7 +42,6 @@ export class Failure extends Error {
   readonly result: Result;
 }
 
-/** A whole number that a `number` cannot hold, such as a long id, comes as a `bigint`. */
 export class Sitecall {
   constructor(settings?: Settings);
   /** Calls a read. */

@@ -1,6 +1,5 @@
 // A client for sitecall. index.d.ts describes it.
 import {spawn} from 'node:child_process';
-import {randomUUID} from 'node:crypto';
 import {once} from 'node:events';
 import {existsSync} from 'node:fs';
 import http from 'node:http';
@@ -15,10 +14,6 @@ import {fileURLToPath} from 'node:url';
 const OWN_PROGRAM = fileURLToPath(new URL('bin/sitecall', import.meta.url));
 // Less than the time after which the server closes an idle connection.
 const IDLE_MS = 20000;
-// Long numbers pass through JSON as strings that start with this, which no site can know.
-const MARK = randomUUID();
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, 'g');
 
 export class Failure extends Error {
   /** @param {Result} result @param {unknown} [cause] */
@@ -34,24 +29,11 @@ const unanswered = cause => cause instanceof Failure ? cause : new Failure({
   next: 'check that it is running; after a write, check the site before sending it again',
 }, cause);
 
-/** JSON.parse() would round a long id. @param {string} text @returns {any} */
-function parse(text) {
-  if (!/[:,[]\s*-?\d{16}|^-?\d{16}/.test(text)) return JSON.parse(text);
-  const marked = text.replace(STRING_OR_NUMBER, token =>
-    /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${MARK}${token}"` : token);
-  return JSON.parse(marked, (_, value) =>
-    typeof value === 'string' && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value);
-}
-
-/** @param {unknown} body @returns {string|undefined} */
-const stringify = body =>
-  JSON.stringify(body, (_, value) => typeof value === 'bigint' ? MARK + value : value)?.replace(MARKED, '$1');
-
 /** @param {http.IncomingMessage} response @returns {Promise<Result>} */
 const read = response => new Promise((resolve, reject) => {
   let text = '';
   response.on('data', piece => { text += piece; }).on('error', reject).on('end', () => resolve(text));
-}).then(parse);
+}).then(JSON.parse);
 
 /** @param {string} kind @param {string} site @param {string} op */
 const pathOf = (kind, site, op) => `/v1/${kind}/${encodeURIComponent(site)}/${encodeURIComponent(op)}`;
@@ -75,7 +57,7 @@ export class Sitecall {
     this.#child = child;
     const {value = ''} = await createInterface({input: child.stdout})[Symbol.asyncIterator]().next();
     for (const handle of [child, child.stdin, child.stdout]) handle.unref();
-    const facts = parse(value);
+    const facts = JSON.parse(value);
     if (!facts.ok) throw new Failure(facts);
     return facts;
   }
@@ -96,7 +78,7 @@ export class Sitecall {
     const {scheme, address, prefix, agent, headers} = await (this.#server ??= this.#connect());
     return new Promise((resolve, reject) => scheme
       .request(address, {method, path: prefix + path, agent, headers}, response => resolve(response.setEncoding('utf8')))
-      .on('error', reject).end(stringify(body)));
+      .on('error', reject).end(JSON.stringify(body)));
   }
 
   /** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<Result>} */
@@ -139,12 +121,12 @@ export class Sitecall {
       // The last line of a list that breaks off is its failure, so one line is held back.
       while (lines.length > 2 || !closed) {
         if (lines.length <= 2) await new Promise(resolve => { wake = resolve; });
-        for (const line of lines.splice(0, lines.length - 2)) yield parse(line);
+        for (const line of lines.splice(0, lines.length - 2)) yield JSON.parse(line);
       }
     } finally {
       if (!closed) response.destroy();
     }
-    const last = lines.slice(0, -1).map(parse);
+    const last = lines.slice(0, -1).map(line => JSON.parse(line));
     if (!response.complete) throw last[0]?.ok === false ? new Failure(last[0]) : unanswered('it broke off');
     yield* last;
   }

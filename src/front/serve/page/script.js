@@ -29,17 +29,6 @@ function draw(tag, attributes, ...children) {
   return element;
 }
 
-/** A number that a double would change, such as a long id, as the site wrote it. */
-class Exact {
-  /** @param {string} text */
-  constructor(text) { this.text = text; }
-  toJSON() { return this.text; }
-}
-
-/** @param {string} text @returns {Result} */
-const parse = text => JSON.parse(text, (_, value, context) =>
-  Number.isInteger(value) && !Number.isSafeInteger(value) && context ? new Exact(context.source) : value);
-
 /** Asks the server, and follows a job to its end. @param {string} path @param {object} [body] @returns {Promise<Result>} */
 async function ask(path, body) {
   try {
@@ -48,7 +37,7 @@ async function ask(path, body) {
       headers: {Authorization: `Bearer ${sessionStorage.getItem('token')}`},
       body: JSON.stringify(body),
     });
-    const result = parse(await response.text());
+    const result = await response.json();
     if (response.status === 401) lock(result.reason);
     return result.class === 'pending' ? ask(`v1/jobs/${result.job}`) : result;
   } catch (error) {
@@ -93,7 +82,6 @@ function chart(counts, activity) {
 
 /** @param {unknown} value @returns {string} */
 function cellText(value) {
-  if (value instanceof Exact) return value.text;
   if (value === null || value === undefined) return '';
   return typeof value === 'object' ? JSON.stringify(value) : String(value);
 }
@@ -101,7 +89,7 @@ function cellText(value) {
 /** Returns the columns' names and then each row's cells. @param {unknown} data @returns {string[][]} */
 function grid(data) {
   const rows = (Array.isArray(data) ? data : [data]).map(row =>
-    new Map(row && typeof row === 'object' && !(row instanceof Exact) ? Object.entries(row) : [['value', row]]));
+    new Map(row && typeof row === 'object' ? Object.entries(row) : [['value', row]]));
   const columns = [...new Set(rows.flatMap(row => [...row.keys()]))];
   return [columns, ...rows.map(row => columns.map(column => cellText(row.get(column))))];
 }
