@@ -134,8 +134,9 @@ static bool spawn(ScBrowser *browser, const char *program, bool visible, GError 
     g_auto(GStrv) environment =
         g_environ_setenv(g_get_environ(), "BREAKPAD_DUMP_LOCATION", profile, TRUE);
 
-    /* A browser runs what strangers write, and has no use for the key to the home. */
+    /* A browser runs what strangers write, and has no use for the home's key or a token. */
     environment = g_environ_unsetenv(environment, "SITECALL_KEY");
+    environment = g_environ_unsetenv(environment, "SITECALL_TOKEN");
     environment = sc_roots_hand_over(environment, profile);
 
     g_autofree char *log_path = g_build_filename(profile, LOG_NAME, NULL);
