@@ -39,3 +39,17 @@ char *sc_platform_program_path(void)
     return g_file_read_link("/proc/self/exe", NULL);
 #endif
 }
+
+long long sc_platform_awake_microseconds(int process)
+{
+    g_autofree char *path = g_strdup_printf("/proc/%d/schedstat", process);
+    g_autofree char *nanoseconds = NULL;
+    char *rest = NULL;
+
+    if (!g_file_get_contents(path, &nanoseconds, NULL, NULL))
+        return 0;
+
+    gint64 running = g_ascii_strtoll(nanoseconds, &rest, 10);
+
+    return (running + g_ascii_strtoll(rest, NULL, 10)) / 1000;
+}

@@ -10,3 +10,7 @@ bool sc_platform_socket_pair(int ends[2]);
 
 /* The absolute path of the running program, for g_free(); NULL if the system will not say. */
 char *sc_platform_program_path(void);
+
+/* Returns how long the process has run or stood in line for a processor, or 0 where the system does
+ * not tell. */
+long long sc_platform_awake_microseconds(int process);

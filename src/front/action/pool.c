@@ -17,8 +17,9 @@
 
 /* A worker that is idle for this long exits, unless it is the only idle one. */
 #define IDLE_WORKER_MS SC_MINUTE_MS
-/* A task that ends this soon hardly waited for its site. While such tasks keep ending, the queue is
- * short of processors, and one more worker would only cost memory. */
+/* A task that ends this soon hardly waited for its site, and nor did one whose worker was mostly
+ * awake. While such tasks keep ending, the queue is short of processors, and one more worker would
+ * only cost memory. */
 #define QUICK_TASK_MS 10
 #define GROWTH_PAUSE_MS 200
 
@@ -29,8 +30,9 @@ typedef struct {
     ScLines *lines;
     ScTask *task; /* NULL while idle */
     ScDeadline idle_until;
-    ScDeadline quick_until; /* its task is a quick one if it ends before this */
-    bool ready;             /* the process has finished starting */
+    ScDeadline quick_until;  /* its task is a quick one if it ends before this */
+    gint64 awake, looked_at; /* its time awake, and when that was last read; in microseconds */
+    bool ready;              /* the process has finished starting */
 } Worker;
 
 struct ScTask {
@@ -125,6 +127,7 @@ static Worker *worker_start(const ScRuntime *runtime, GError **error)
     g_autoptr(ScJson) settings = sc_worker_settings(runtime);
 
     *worker = (Worker){pid, sockets[0], lifeline[1], sc_lines_new(sockets[0], G_MAXSSIZE)};
+    worker->looked_at = g_get_monotonic_time();
     sc_worker_send(worker->socket, settings);
     return worker;
 }
@@ -285,6 +288,15 @@ static int retire_idle(ScPool *pool, int timeout_ms)
     return timeout_ms;
 }
 
+static bool was_mostly_awake(Worker *worker)
+{
+    const Worker before = *worker;
+
+    worker->awake = sc_platform_awake_microseconds(worker->pid);
+    worker->looked_at = g_get_monotonic_time();
+    return worker->awake - before.awake > (worker->looked_at - before.looked_at) / 2;
+}
+
 /* `message` is NULL if it could not be read. */
 static void take_result(ScPool *pool, Worker *worker, const ScJson *message)
 {
@@ -293,7 +305,8 @@ static void take_result(ScPool *pool, Worker *worker, const ScJson *message)
 
     if (!message)
         sc_fail(&error, SC_ERROR_LIMIT, "the worker's result is cut off or nested too deeply");
-    if (!sc_deadline_passed(worker->quick_until))
+    if (!sc_deadline_passed(worker->quick_until) ||
+        (!g_queue_is_empty(&pool->queued) && was_mostly_awake(worker)))
         pool->grows_from = sc_deadline_after(GROWTH_PAUSE_MS);
     worker->idle_until = sc_deadline_after(IDLE_WORKER_MS);
     /* After a message that was lost, the rest of that task's must not pass for the next one's. */
