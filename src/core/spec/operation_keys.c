@@ -168,6 +168,7 @@ static const ScKey operation_keys[] = {
     {"learnedLoggedIn", SC_KEY_BOOLEAN, MEMBER(learned_logged_in), .always = true},
     {"learnedAt", SC_KEY_TEXT, MEMBER(learned_at)},
     {"proof", SC_KEY_TEXT, MEMBER(proof), .choices = proofs},
+    {"contract", SC_KEY_JSON, MEMBER(contract), .type = SC_JSON_OBJECT, .since = 2},
     {"public", SC_KEY_TEXTS, MEMBER(public_names)},
     {"unproven", SC_KEY_GROUP, .keys = unproven_keys},
     {"checks", SC_KEY_LIST, MEMBER(checks), .schema = &sc_check_schema},

@@ -244,7 +244,11 @@ char *sc_operation_json_hash(const char *site_name, const ScJson *operation)
 
 char *sc_operation_hash(const char *site_name, const ScOperation *operation)
 {
-    g_autoptr(ScJson) json = sc_operation_to_json(operation);
+    ScOperation counted = *operation;
+
+    counted.contract = NULL; /* calls widen it, which makes no new operation */
+
+    g_autoptr(ScJson) json = sc_operation_to_json(&counted);
 
     return sc_operation_json_hash(site_name, json);
 }

@@ -63,11 +63,12 @@ ScJson *sc_operation_examples(const ScOperation *operation);
 /* Returns text such as "search(q: string, page?: number)". */
 char *sc_operation_signature(const ScOperation *operation);
 
-/* Returns a hex SHA-256 that changes whenever the operation does, except in `learnedAt`, `version`
- * and `shared`. */
+/* Returns a hex SHA-256 that changes whenever the operation does, except in `learnedAt`, `version`,
+ * `shared` and `contract`. */
 char *sc_operation_hash(const char *site_name, const ScOperation *operation);
 
-/* Returns that hash for an operation's JSON exactly as it was received, with no defaults added. */
+/* Returns that hash for an operation's JSON exactly as it was received, with no defaults added and
+ * with its contract. A registry knows a version by this. */
 char *sc_operation_json_hash(const char *site_name, const ScJson *operation);
 
 /* Calls `visit` for the operation's request with its slots, and then for each lookup's. Returns

@@ -271,6 +271,7 @@ struct ScOperation {
     bool learned_logged_in;
     char *learned_at;
     char *proof; /* what its rows were compared with: "browser" or "markup" */
+    ScJson *contract; /* what its answers were like then; see contract/contract.h */
     char **public_names;
     char **unproven_params;
     char *unproven_reason;

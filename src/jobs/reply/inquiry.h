@@ -1,6 +1,7 @@
 /* What the checks of an ok reply share. See row_checks.h. */
 #pragma once
 
+#include "contract/heeding.h"
 #include "reply/state.h"
 
 /* One ok reply that is being checked. A check that finds it wrong makes it a failure. */
@@ -14,9 +15,6 @@ typedef struct {
 
 /* Sends the request again with one argument changed. Returns NULL if it has that value already. */
 ScReply *sc_inquiry_ask_with(const ScInquiry *inquiry, const ScParam *param, const ScJson *value);
-
-/* Returns a value that no site has anything for, or NULL if the param takes no such value. */
-ScJson *sc_param_nonsense(const ScParam *param);
 
 /* Checks that a reply with rows depends on its arguments. In ignored.c. */
 void sc_inquire_into_arguments(const ScInquiry *inquiry);

@@ -10,17 +10,7 @@
 #include "reply/judge.h"
 #include "spec/params.h"
 
-#define NONSENSE_NUMBER "987654321"
 #define MAX_PROFILED_BYTES (4 * SC_MIB)
-
-ScJson *sc_param_nonsense(const ScParam *param)
-{
-    const char *example = sc_json_scalar_text(param->example);
-    bool is_number = sc_text_is_digits(example);
-    g_autoptr(ScJson) text = sc_json_new_string(is_number ? NONSENSE_NUMBER : SC_NONSENSE);
-
-    return sc_param_coerce(param, text, NULL);
-}
 
 ScReply *sc_inquiry_ask_with(const ScInquiry *inquiry, const ScParam *param, const ScJson *value)
 {
