@@ -281,7 +281,8 @@ static const ScNode *region_of(const ScNode *root, const char *items)
 char *sc_hidden_when_served(const ScEvidence *drawn, const ScTable *shown)
 {
     g_auto(Rules) rules = rules_new(drawn, is_unshown);
-    g_autoptr(ScSelector) hidden = sc_selector_parse(shown->recipe->html->hidden, NULL);
+    g_autoptr(ScSelector) hidden =
+        shown->recipe->html->hidden ? sc_selector_parse(shown->recipe->html->hidden, NULL) : NULL;
     guint tried = 0;
 
     for (guint i = 0; i < rules.roots->len; i++)
@@ -292,7 +293,7 @@ char *sc_hidden_when_served(const ScEvidence *drawn, const ScTable *shown)
     for (guint i = rules.rules->len; i-- > 0;) {
         const ScNode *found = sc_select_first(rules.roots->pdata[0], rules.rules->pdata[i]);
 
-        if (found && starts_unshown(found) && !sc_selector_matches(hidden, found))
+        if (hidden && found && starts_unshown(found) && !sc_selector_matches(hidden, found))
             g_ptr_array_remove_index(rules.rules, i);
     }
     return join_rules(&rules);
