@@ -81,14 +81,14 @@ MATRIX = {
     "renamed classes, other rows": ("html", {"layout": "renamed", "day": 1}, "recipe", 3 + 2),
     "table turned into cards": ("html", {"layout": "cards"}, "recipe", 3 + 2),
     "drawn by a script": ("html", {"layout": "table by script"}, "recipe", 3 + 1 + 2),
-    "drawn by a script, from JSON": ("html", {"layout": "cards from JSON"}, "recipe", 3 + 2 + 4),
+    "drawn by a script, from JSON": ("html", {"layout": "cards from JSON"}, "recipe", 3 + 2 + 2),
 }
 
 
 @pytest.mark.parametrize("case", MATRIX)
 def test_a_change_is_healed_and_stays_healed(sitecall, shop, case):
     op, changes, strategy, requests = MATRIX[case]
-    tier = 3 if "script" in case else 1
+    tier = 3 if case == "drawn by a script" else 1
     vars(shop).update(changes)
 
     result = call(sitecall, op)
@@ -102,7 +102,7 @@ def test_a_change_is_healed_and_stays_healed(sitecall, shop, case):
     shop.site.requests.clear()
     again = call(sitecall, op, q="heron")
     assert_rows(again, shop, "heron")
-    assert "healed" not in again and len(shop.paths()) == 1 + ("from JSON" in case)
+    assert "healed" not in again and len(shop.paths()) == 1
 
 
 @pytest.mark.parametrize("q", ["badger", "otter"])

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define NUMERALS G_CSET_DIGITS ",.' "
+#define CURRENCY_LETTERS "元円원" /* the yuan, the yen and the won */
 #define YEAR_DIGITS 4
 #define GROUP_DIGITS 3
 
@@ -35,7 +36,8 @@ static const char *skip_currency(const char *text, bool *is_price)
     for (; *text; text = g_utf8_next_char(text)) {
         gunichar character = g_utf8_get_char(text);
 
-        if (g_unichar_type(character) == G_UNICODE_CURRENCY_SYMBOL)
+        if (g_unichar_type(character) == G_UNICODE_CURRENCY_SYMBOL ||
+            g_utf8_strchr(CURRENCY_LETTERS, -1, character))
             *is_price = true;
         else if (!g_unichar_isspace(character))
             break;

@@ -1,396 +1,288 @@
-/* Every list (or record) of the new answer is scored by three signs that count up to 1 each: the
- * recorded values recur in it, it has the old keys, and it is at the old path. Each picked field is
- * then matched with the leaf that has the strongest evidence for it. The repair is sure only if
- * every field has a clear match, and no other list comes close. */
-#include "repair/data.h"
-
-#include <math.h>
+/* The readings of JSON, XML or CSV, and of the data embedded in a page. */
 #include <string.h>
 
 #include "base/text.h"
+#include "extract/extract.h"
 #include "extract/pick.h"
-#include "extract/shape.h"
-#include "repair/traits.h"
-#include "table/data_keys.h"
-#include "table/data_tree.h"
+#include "repair/looks.h"
+#include "repair/reading.h"
+#include "table/data_fields.h"
+#include "table/data_lists.h"
+#include "json/path.h"
+#include "json/rows.h"
 
-#define MAX_RECORDED_PATHS 200
-#define MAX_LEAVES_TRIED 200
-#define MAX_UNPICKED_FIELDS 8
+#define MAX_LISTS 16
+#define MAX_RECORDS 64
+#define MAX_PATHS 600
+#define MAX_STEPS 14
+#define MAX_ITEMS 32 /* of an array in a row, whose items may be told by their places */
 
-#define RECURS 0.5      /* the share of a field's recorded values that shows it to be the same */
-#define ALIKE 0.45      /* the likeness of traits needed when the key means the same */
-#define VERY_ALIKE 0.75 /* the likeness needed when only the position is the same */
-#define SAME_KEYS 0.6   /* the share of the old keys that shows rows to be the same */
-#define ALL_KEYS 0.8    /* the share needed when no pick shields the caller from new keys */
-#define IDENTIFYING 0.7 /* the variety of a field whose values tell rows apart */
-#define CLEAR_LEAD 0.15
-#define NEARLY_ONE 0.99 /* keeps a likeness from reaching the next grade of evidence */
-
-/* The evidence that a leaf is a field, weakest first. Only the first is too weak to act on. */
-enum {
-    GUESS = 0,
-    BY_POSITION = 1,
-    BY_NAME = 2,
-    BY_PATH = 3,
-    BY_VALUES = 4
-};
-
+/* The paths to the values in some rows. */
 typedef struct {
-    const ScJson *profile;
-    const ScRecipe *recipe;
-    const char *const *old_keys;  /* the paths of a row's leaves at learning */
-    const char *const *old_lists; /* the paths of the other lists and records at learning */
-} Search;
+    ScJson *cells; /* path -> {key, values}, with a value or null for each row so far */
+    GString *path;
+    size_t row;
+    guint most_steps;
+} Walk;
 
-typedef struct {
-    const ScBranch *leaf;
-    double evidence; /* one of the grades above, and a fraction to rank its equals */
-} Match;
-
-typedef struct {
-    const ScBranch *rows;
-    char **pick;
-    double score;
-    const char *doubt;
-} Attempt;
-
-static char *full_path(const ScBranch *branch)
+static void note_value(Walk *walk, const ScJson *value, const char *key)
 {
-    g_autofree char *path = sc_branch_path(branch, NULL);
+    ScJson *cells = sc_json_get(walk->cells, walk->path->str);
+    g_autoptr(ScJson) none = sc_json_new_null();
 
-    return g_strconcat(branch->source ? branch->source : "", ":", path, NULL);
-}
-
-/* Whether the branch holds the rows that the recipe's path leads to. */
-static bool is_at_recipe(const ScBranch *branch, const ScRecipe *recipe)
-{
-    g_autofree char *path = sc_branch_path(branch, NULL);
-    g_autofree char *each = g_strconcat(sc_text_equal(path, ".") ? "" : path, "[*]", NULL);
-    const char *extract = recipe->extract && *recipe->extract ? recipe->extract : ".";
-    bool holds_items =
-        sc_branch_items(branch) && sc_json_is(branch->values->pdata[0], SC_JSON_ARRAY);
-
-    return !holds_items && (sc_text_equal(path, extract) || sc_text_equal(each, extract)) &&
-           sc_text_equal(branch->source, recipe->embedded ? recipe->embedded->source : NULL);
-}
-
-/* Returns the leaves that may be fields. Rows of plain values are their own one field. */
-static GPtrArray *leaves_of(const ScBranch *rows)
-{
-    GPtrArray *leaves = sc_branch_leaves(rows);
-
-    if (sc_branch_is_leaf(rows))
-        g_ptr_array_insert(leaves, 0, (void *)rows);
-    g_ptr_array_set_size(leaves, MIN(leaves->len, MAX_LEAVES_TRIED));
-    return leaves;
-}
-
-static char *leaf_path(const ScBranch *leaf, const ScBranch *rows)
-{
-    return leaf == rows ? g_strdup(sc_branch_name(rows)) : sc_branch_path(leaf, rows);
-}
-
-static const char *value_type(const ScBranch *leaf)
-{
-    ScJsonType type = SC_JSON_NULL;
-
-    for (guint i = 0; type == SC_JSON_NULL && i < leaf->values->len; i++)
-        type = sc_json_type(leaf->values->pdata[i]);
-    return sc_json_type_name(type);
-}
-
-/* Returns the path that a pick entry reads: its own, or that in the first hole of its link. */
-static char *path_read_by(const char *entry)
-{
-    g_autofree char *path = sc_pick_entry_path(entry);
-    const char *hole = g_str_has_prefix(path, SC_PICK_LINK) ? strchr(path, '{') : NULL;
-
-    return hole ? g_strndup(hole + 1, sc_pick_path_length(hole + 1, "}")) : g_steal_pointer(&path);
-}
-
-/* Returns the pick entry reading another path, with its name, link and regex kept. */
-static char *entry_with_path(const char *entry, const char *path)
-{
-    g_autofree char *name = sc_pick_entry_name(entry);
-    g_autofree char *whole = sc_pick_entry_path(entry);
-    g_autofree char *old_path = path_read_by(entry);
-    const char *regex = sc_pick_entry_regex(entry);
-    g_autoptr(GString) text = g_string_new(whole);
-    gssize start = sc_text_equal(whole, old_path) ? 0 : strchr(whole, '{') + 1 - whole;
-
-    if (sc_text_equal(path, old_path))
-        return g_strdup(entry);
-    g_string_insert(g_string_erase(text, start, (gssize)strlen(old_path)), start, path);
-    return g_strconcat(name, "=", text->str, regex ? "~" : NULL, regex, NULL);
-}
-
-static void record_leaves(ScJson *profile, const ScBranch *rows, const ScRecipe *recipe)
-{
-    g_autoptr(GPtrArray) leaves = leaves_of(rows);
-    ScJson *keys = sc_json_set_array(profile, "keys");
-    ScJson *read = sc_json_set_object(profile, "leaves");
-
-    sc_json_set_boolean(profile, "isList", sc_branch_rows(rows) != NULL);
-    sc_json_set_boolean(profile, "isPlain", sc_branch_is_leaf(rows));
-    for (guint i = 0; i < MIN(leaves->len, MAX_RECORDED_PATHS); i++) {
-        g_autofree char *path = leaf_path(leaves->pdata[i], rows);
-        bool is_read = !recipe->pick && sc_json_length(read) < MAX_UNPICKED_FIELDS;
-
-        sc_json_append_string(keys, path);
-        for (char **entry = recipe->pick; entry && *entry && !is_read; entry++) {
-            g_autofree char *picked = path_read_by(*entry);
-
-            is_read = sc_text_equal(picked, path) || leaves->pdata[i] == rows;
-        }
-        if (is_read) {
-            g_autoptr(GPtrArray) texts = sc_branch_texts(leaves->pdata[i], rows);
-            g_autoptr(ScJson) traits = sc_traits_measure(texts);
-
-            sc_json_set_integer(traits, "position", i);
-            sc_json_set_string(traits, "type", value_type(leaves->pdata[i]));
-            sc_json_set(read, path, traits);
-        }
-    }
-}
-
-/* Whether the branch has the learned form: a list or a record, of objects or of plain values. */
-static bool could_be_rows(const ScBranch *branch, const ScJson *profile)
-{
-    bool is_list = sc_json_get_boolean(profile, "isList");
-
-    if ((sc_branch_rows(branch) != NULL) != is_list)
-        return false;
-    if (sc_json_get_boolean(profile, "isPlain"))
-        return sc_branch_is_leaf(branch);
-    return (branch->is_item || !is_list) && branch->children->len && !sc_branch_items(branch);
-}
-
-void sc_data_profile(ScJson *profile, const ScRecipe *recipe, ScAnswer *answer)
-{
-    g_autoptr(GPtrArray) branches = sc_branches_read(answer, NULL);
-    const ScBranch *rows = NULL;
-
-    for (guint i = 0; !rows && i < branches->len; i++)
-        rows = is_at_recipe(branches->pdata[i], recipe) ? branches->pdata[i] : NULL;
-    if (!rows)
+    if (!cells && sc_json_length(walk->cells) >= MAX_PATHS)
         return;
-    record_leaves(profile, rows, recipe);
+    if (!cells) {
+        cells = sc_json_set_object(walk->cells, walk->path->str);
+        sc_json_set_string(cells, "key", key);
+        sc_json_set_array(cells, "values");
+    }
 
-    ScJson *others = sc_json_set_array(profile, "others");
+    ScJson *values = sc_json_get(cells, "values");
 
-    for (guint i = 0; i < branches->len && sc_json_length(others) < MAX_RECORDED_PATHS; i++) {
-        const ScBranch *branch = branches->pdata[i];
-        g_autofree char *path = full_path(branch);
+    while (sc_json_length(values) < walk->row)
+        sc_json_append(values, none);
+    if (sc_json_length(values) == walk->row)
+        sc_json_append(values, value);
+}
 
-        if (branch != rows && could_be_rows(branch, profile) && !sc_branch_contains(branch, rows))
-            sc_json_append_string(others, path);
+static void walk_value(Walk *walk, const ScJson *value, const char *key, guint depth)
+{
+    bool is_array = sc_json_is(value, SC_JSON_ARRAY);
+    size_t length = walk->path->len;
+
+    if (sc_json_scalar_text(value) ||
+        (is_array && depth && sc_json_scalar_text(sc_json_at(value, 0))))
+        note_value(walk, value, key);
+    for (size_t i = 0;
+         depth < walk->most_steps && i < sc_json_length(value) && (!is_array || i < MAX_ITEMS);
+         i++) {
+        if (is_array)
+            g_string_append_printf(walk->path, "[%zu]", i);
+        else
+            sc_path_append_key(walk->path, sc_json_key_at(value, i));
+        walk_value(walk, sc_json_at(value, i), is_array ? NULL : sc_json_key_at(value, i),
+                   depth + 1);
+        g_string_truncate(walk->path, length);
     }
 }
 
-/* Returns the evidence that the leaf is the field that was at `old_path`. `same_rows` says that
- * these are the very rows that were recorded, so a text field must have its old values. */
-static double weigh_leaf(const Search *search, const char *old_path, const ScBranch *leaf,
-                         const ScBranch *rows, guint position, bool same_rows)
+/* `values` has one for each of the first rows. `key` is the last key of `path`, or NULL. */
+static void offer_values(ScReading *reading, const char *spec, const char *path, const char *key,
+                         const ScJson *values)
 {
-    const ScJson *learned = sc_json_get(sc_json_get(search->profile, "leaves"), old_path);
-    g_autofree char *path = leaf_path(leaf, rows);
-    g_autoptr(GPtrArray) texts = sc_branch_texts(leaf, rows);
-    g_autoptr(ScJson) now = sc_traits_measure(texts);
-    double recurrence = sc_traits_recurrence(learned, texts);
-    double likeness = sc_traits_likeness(learned, now);
-    const char *kind = sc_traits_kind(learned);
-    bool is_text = sc_text_equal(kind, "text") || sc_text_equal(kind, "link");
-    bool is_new = !g_strv_contains(search->old_keys, path);
-    bool is_same = sc_text_equal(path, old_path);
-    bool is_named = sc_keys_agree(old_path, path, is_text);
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    const ScJson *first = NULL;
 
-    if (!sc_text_equal(value_type(leaf), sc_json_get_string(learned, "type")))
-        return GUESS;
-    if (recurrence >= RECURS && (is_new || is_same || is_text))
-        return BY_VALUES + (recurrence + is_named + is_same) / 3;
-    if (is_same && !sc_traits_contradict(learned, texts))
-        return BY_PATH;
-    if (!is_new || (same_rows && is_text))
-        return GUESS;
-    if (is_named && likeness >= ALIKE)
-        return BY_NAME + likeness * NEARLY_ONE;
-    if (is_text && likeness >= VERY_ALIKE &&
-        sc_json_get_integer(learned, "position", -1) == position)
-        return BY_POSITION + likeness * NEARLY_ONE;
-    return GUESS + likeness * NEARLY_ONE;
-}
-
-/* Returns the best leaf for a field. If another comes close, the evidence is only a guess. */
-static Match match_field(const Search *search, const char *old_path, const GPtrArray *leaves,
-                         const ScBranch *rows, bool same_rows)
-{
-    Match best = {0};
-    double second = 0;
-
-    for (guint i = 0; i < leaves->len; i++) {
-        double evidence = weigh_leaf(search, old_path, leaves->pdata[i], rows, i, same_rows);
-
-        second = fmax(second, fmin(evidence, best.evidence));
-        if (evidence > best.evidence)
-            best = (Match){leaves->pdata[i], evidence};
+    for (guint i = 0; i < MIN(reading->count, SC_MAX_ROWS_READ); i++) {
+        g_ptr_array_add(texts, sc_json_type(sc_json_at(values, i)) == SC_JSON_NULL
+                                   ? NULL
+                                   : sc_cell_text(sc_json_at(values, i), NULL));
+        first = first || !texts->pdata[i] ? first : sc_json_at(values, i);
     }
-    if (best.evidence - second < CLEAR_LEAD && second >= BY_POSITION)
-        best.evidence = GUESS;
-    return best;
-}
 
-/* Returns the highest share of an identifying field's recorded values that any leaf holds. */
-static double best_recurrence(const Search *search, const GPtrArray *leaves, const ScBranch *rows)
-{
-    const ScJson *fields = sc_json_get(search->profile, "leaves");
-    double best = 0;
+    ScOffer *offer = sc_reading_offer(reading, spec, texts);
 
-    for (guint i = 0; i < leaves->len; i++) {
-        g_autoptr(GPtrArray) texts = sc_branch_texts(leaves->pdata[i], rows);
-
-        for (size_t field = 0; field < sc_json_length(fields); field++) {
-            const ScJson *traits = sc_json_at(fields, field);
-
-            if (sc_json_double(sc_json_get(traits, "distinct"), 0) >= IDENTIFYING &&
-                !sc_text_equal(sc_traits_kind(traits), "number"))
-                best = fmax(best, sc_traits_recurrence(traits, texts));
-        }
-    }
-    return best;
-}
-
-/* Returns the share of the old keys that are still there. Unless `exactly`, a key that means the
- * same counts, wherever in the row it stands. */
-static double shared_keys(const Search *search, const GPtrArray *leaves, const ScBranch *rows,
-                          bool exactly)
-{
-    size_t count = 0, shared = 0;
-
-    for (; search->old_keys[count]; count++) {
-        const char *old_path = search->old_keys[count];
-        bool found = false;
-
-        for (guint i = 0; !found && i < leaves->len; i++) {
-            g_autofree char *path = leaf_path(leaves->pdata[i], rows);
-
-            found =
-                sc_text_equal(path, old_path) || (!exactly && sc_keys_agree(old_path, path, false));
-        }
-        shared += found;
-    }
-    return (double)shared / MAX(count, 1);
-}
-
-/* Sets the attempt's pick entries, and its doubt if a field has no leaf of its own. */
-static void repick(const Search *search, Attempt *attempt, const GPtrArray *leaves, bool same_rows)
-{
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-
-    attempt->pick = g_strdupv(search->recipe->pick);
-    for (char **entry = attempt->pick; entry && *entry; entry++) {
-        char *old_path = path_read_by(*entry);
-        bool is_recorded = sc_json_get(sc_json_get(search->profile, "leaves"), old_path) != NULL;
-        Match match = is_recorded ? match_field(search, old_path, leaves, attempt->rows, same_rows)
-                                  : (Match){0};
-        const char *rival = g_hash_table_lookup(taken, match.leaf);
-
-        if (is_recorded &&
-            (match.evidence < BY_POSITION || (rival && !sc_text_equal(rival, old_path))))
-            attempt->doubt = "a field has no clear counterpart";
-        g_hash_table_insert(taken, (void *)match.leaf, old_path);
-        if (!match.leaf)
-            continue;
-
-        g_autofree char *path = sc_branch_path(match.leaf, attempt->rows);
-        g_autofree char *earlier = *entry;
-
-        *entry = entry_with_path(earlier, path);
-    }
-}
-
-static bool is_another_list(const Search *search, const ScBranch *rows)
-{
-    g_autofree char *path = full_path(rows);
-
-    return g_strv_contains(search->old_lists, path);
-}
-
-static Attempt try_rows(const Search *search, const ScBranch *rows)
-{
-    g_autoptr(GPtrArray) leaves = leaves_of(rows);
-    Attempt attempt = {.rows = rows};
-    bool renames = search->recipe->pick || sc_json_get_boolean(search->profile, "isPlain");
-    bool has_stayed = is_at_recipe(rows, search->recipe);
-    double recurrence = best_recurrence(search, leaves, rows);
-    double keys = shared_keys(search, leaves, rows, !renames);
-
-    attempt.score = recurrence + keys + has_stayed;
-    if (attempt.score == 0)
-        return attempt;
-    repick(search, &attempt, leaves, recurrence >= RECURS);
-    if (!renames && keys < ALL_KEYS)
-        attempt.doubt = "the rows have other keys now";
-    else if (!has_stayed && recurrence < RECURS && keys < SAME_KEYS)
-        attempt.doubt = "neither the values nor the keys are those that were learned";
-    else if (!has_stayed && is_another_list(search, rows))
-        attempt.doubt = "the nearest rows are those of another list";
-    if (attempt.doubt)
-        attempt.score /= 2;
-    return attempt;
-}
-
-static ScRecipe *recipe_for(const Attempt *attempt, const ScRecipe *old, ScAnswer *answer)
-{
-    ScRecipe *recipe = sc_recipe_copy(old);
-
-    if (!is_at_recipe(attempt->rows, old)) {
-        g_free(recipe->extract);
-        recipe->extract = sc_branch_path(attempt->rows, NULL);
-        g_clear_pointer(&recipe->no_results, sc_json_unref);
-        g_clear_pointer(&recipe->embedded, sc_embedded_recipe_free);
-        recipe->format = attempt->rows->source ? SC_FORMAT_EMBEDDED : SC_FORMAT_JSON;
-    }
-    if (attempt->rows->source && !recipe->embedded) {
-        recipe->embedded = sc_embedded_recipe_new();
-        recipe->embedded->source = g_strdup(attempt->rows->source);
-    }
-    g_strfreev(recipe->pick);
-    recipe->pick = g_strdupv(attempt->pick);
-    sc_json_unref(recipe->shape);
-    recipe->shape = sc_shape_learn(recipe, answer);
-    return recipe;
-}
-
-void sc_data_repair(ScRepair *repair, const ScJson *profile, const ScRecipe *recipe,
-                    ScAnswer *answer)
-{
-    g_autoptr(GPtrArray) branches = sc_branches_read(answer, NULL);
-    g_auto(GStrv) old_keys = sc_json_to_strv(sc_json_get(profile, "keys"));
-    g_auto(GStrv) old_lists = sc_json_to_strv(sc_json_get(profile, "others"));
-    const Search search = {profile, recipe, (const char *const *)old_keys,
-                           (const char *const *)old_lists};
-    Attempt best = {0};
-    double second = 0;
-
-    for (guint i = 0; i < branches->len; i++) {
-        if (!could_be_rows(branches->pdata[i], profile))
-            continue;
-
-        Attempt attempt = try_rows(&search, branches->pdata[i]);
-
-        /* An object around a record holds all that the record does, and is no rival to it. */
-        if (!best.rows || !sc_branch_contains(best.rows, attempt.rows) || attempt.rows->is_item)
-            second = fmax(second, fmin(attempt.score, best.score));
-        g_strfreev(attempt.score > best.score ? best.pick : attempt.pick);
-        if (attempt.score > best.score)
-            best = attempt;
-    }
-    if (!best.rows)
+    if (!offer)
         return;
-    if (!best.doubt && best.score - second < CLEAR_LEAD)
-        best.doubt = "another list fits nearly as well";
-    repair->recipe = recipe_for(&best, recipe, answer);
-    repair->doubt = g_strdup(best.doubt);
-    g_strfreev(best.pick);
+    sc_json_set_string(offer->looks, "type", sc_json_type_name(sc_json_type(first)));
+    sc_looks_add_words(offer->looks, "names", path, -1);
+    if (key) {
+        sc_looks_add(offer->looks, "id", path);
+        sc_looks_add(offer->looks, "heading", key);
+    } else if (!sc_json_get(offer->looks, "names")) {
+        sc_json_set_boolean(offer->looks, "isPlaced", true);
+    }
+}
+
+static void offer_entry(const ScSurvey *survey, ScReading *reading, const ScJson *rows,
+                        const char *spec, const char *path, const char *key)
+{
+    g_autofree char *entry = g_strconcat("value=", spec, NULL);
+    g_autoptr(ScPick) pick = sc_reading_find(reading, spec)
+                                 ? NULL
+                                 : sc_pick_new((const char *const[]){entry, NULL}, NULL);
+    g_autoptr(ScJson) values = sc_json_new_array();
+    g_autoptr(ScJson) none = sc_json_new_null();
+
+    if (!pick)
+        return;
+    sc_pick_set_base(pick, sc_answer_response(survey->answer)->url);
+
+    g_autoptr(ScJson) picked = sc_pick_apply(pick, rows, SC_PICK_KEEP_EMPTY, NULL);
+
+    for (size_t i = 0; i < sc_json_length(picked); i++) {
+        const ScJson *value = sc_json_get(sc_json_at(picked, i), "value");
+
+        sc_json_append(values, value ? value : none);
+    }
+    offer_values(reading, spec, path, key, values);
+}
+
+/* Offers one of the recipe's pick entries. If it makes something of one value, such as a link, that
+ * is offered for every other path too. */
+static void offer_as_recipe_does(const ScSurvey *survey, ScReading *reading, const ScJson *rows,
+                                 const ScJson *cells, const char *spec)
+{
+    g_autofree char *entry = g_strconcat("value=", spec, NULL);
+    g_auto(GStrv) paths = sc_pick_entry_paths(entry);
+    g_autofree char *hole = paths[0] ? g_strconcat("{", paths[0], NULL) : NULL;
+    const char *start = hole && strstr(spec, hole) ? strstr(spec, hole) + 1 : spec;
+
+    if (!paths[0])
+        return;
+    offer_entry(survey, reading, rows, spec, paths[0],
+                sc_json_get_string(sc_json_get(cells, paths[0]), "key"));
+    if (paths[1] || g_str_equal(spec, paths[0]) || !g_str_has_prefix(start, paths[0]))
+        return;
+    for (size_t i = 0; i < sc_json_length(cells); i++) {
+        const char *path = sc_json_key_at(cells, i);
+        g_autofree char *like =
+            g_strdup_printf("%.*s%s%s", (int)(start - spec), spec, path, start + strlen(paths[0]));
+
+        offer_entry(survey, reading, rows, like, path,
+                    sc_json_get_string(sc_json_at(cells, i), "key"));
+    }
+}
+
+/* Where rows have too many paths, the shortest are kept. */
+static ScJson *find_cells(const ScJson *rows)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+
+    for (guint steps = MAX_STEPS;; steps--) {
+        g_autoptr(ScJson) cells = sc_json_new_object();
+
+        for (size_t i = 0;
+             i < sc_json_length(rows) && (steps == 1 || sc_json_length(cells) < MAX_PATHS); i++)
+            walk_value(&(Walk){cells, path, i, steps}, sc_json_at(rows, i), NULL, 0);
+        if (steps == 1 || sc_json_length(cells) < MAX_PATHS)
+            return g_steal_pointer(&cells);
+    }
+}
+
+static void offer_paths(const ScSurvey *survey, ScReading *reading, const ScJson *data)
+{
+    g_autoptr(ScJson) rows = sc_rows_head(data, SC_MAX_ROWS_READ);
+    g_autoptr(ScJson) cells = find_cells(rows);
+    g_autoptr(ScTable) fields = sc_recipe_columns(survey->recipe);
+    const char *items = sc_table_items(reading->table);
+
+    for (size_t i = 0; i < sc_json_length(cells); i++) {
+        const char *spec = sc_json_key_at(cells, i);
+        /* Rows of plain values are their own one column. */
+        const char *own = items && strrchr(items, '.') ? strrchr(items, '.') + 1 : items;
+
+        offer_values(reading, spec, *spec || !own ? spec : own,
+                     *spec ? sc_json_get_string(sc_json_at(cells, i), "key") : own,
+                     sc_json_get(sc_json_at(cells, i), "values"));
+    }
+    for (guint i = 0; !survey->recipe->html && i < fields->columns->len; i++)
+        offer_as_recipe_does(survey, reading, rows, cells, sc_table_column(fields, i)->spec);
+}
+
+static char *place_of(const ScRecipe *recipe)
+{
+    const char *path = recipe->extract && *recipe->extract ? recipe->extract : ".";
+    g_autofree char *list =
+        g_strndup(path, strlen(path) - (g_str_has_suffix(path, "[*]") ? strlen("[*]") : 0));
+
+    return g_strconcat(list, " ", recipe->embedded ? recipe->embedded->source : NULL, NULL);
+}
+
+/* Takes the table. */
+static ScReading *read_rows(ScSurvey *survey, ScTable *table, bool with_offers)
+{
+    g_autoptr(ScJson) data = sc_extract_data(table->recipe, survey->answer, NULL, NULL);
+    g_autofree char *place = place_of(table->recipe);
+
+    if (!sc_rows_count(data)) {
+        sc_table_free(table);
+        return NULL;
+    }
+    table->is_record = !sc_json_is(data, SC_JSON_ARRAY);
+
+    ScReading *reading = sc_survey_add_reading(survey, table, (guint)sc_rows_count(data));
+
+    sc_looks_add(reading->looks, "id", place);
+    sc_looks_add_words(reading->looks, "names", place, -1);
+    if (with_offers)
+        offer_paths(survey, reading, data);
+    return reading;
+}
+
+ScReading *sc_data_read_recipe(ScSurvey *survey)
+{
+    ScTable *table = sc_table_new(survey->recipe->format, NULL);
+
+    sc_recipe_free(table->recipe);
+    table->recipe = sc_recipe_copy(survey->recipe);
+    g_clear_pointer(&table->recipe->pick, g_strfreev);
+    g_clear_pointer(&table->recipe->where, g_strfreev);
+    g_clear_pointer(&table->recipe->required, g_strfreev);
+    g_clear_pointer(&table->recipe->shape, sc_json_unref);
+    return read_rows(survey, table, true);
+}
+
+static ScReading *read_branch(ScSurvey *survey, const ScBranch *branch, bool with_offers)
+{
+    ScTable *table = sc_branch_table(branch, NULL);
+    g_autofree char *place = place_of(table->recipe);
+    g_autofree char *id = sc_digest_of(place, -1);
+    ScReading *reading = NULL;
+
+    for (guint i = 0; !reading && i < survey->readings->len; i++) {
+        if (sc_text_equal(
+                sc_json_get_string(((ScReading *)survey->readings->pdata[i])->looks, "id"), id))
+            reading = survey->readings->pdata[i];
+    }
+    if (reading)
+        sc_table_free(table);
+    else
+        reading = read_rows(survey, table, with_offers);
+    if (reading)
+        reading->branch = branch;
+    return reading;
+}
+
+/* The innermost come first, since an object around a record holds all that the record does. */
+static void read_records(ScSurvey *survey, bool with_offers)
+{
+    for (guint i = survey->branches->len; i-- > 0 && survey->readings->len < MAX_RECORDS + i;) {
+        const ScBranch *branch = survey->branches->pdata[i];
+
+        if (!sc_branch_rows(branch) && !sc_branch_items(branch) && branch->children->len)
+            read_branch(survey, branch, with_offers);
+    }
+}
+
+static void read_list(ScSurvey *survey, const ScBranch *rows, bool is_main, bool with_offers)
+{
+    ScReading *reading = read_branch(survey, rows, with_offers);
+
+    if (reading && is_main)
+        sc_json_set_boolean(reading->looks, "isMain", true);
+}
+
+void sc_data_read_lists(ScSurvey *survey, bool is_record, bool with_offers)
+{
+    survey->branches = sc_branches_read(survey->answer, NULL);
+    if (is_record) {
+        read_records(survey, with_offers);
+        return;
+    }
+
+    g_autoptr(GArray) lists = sc_data_lists(survey->branches, NULL);
+
+    for (guint i = 0; i < MIN(lists->len, MAX_LISTS); i++) {
+        const ScBranch *rows = g_array_index(lists, ScDataList, i).rows;
+        g_autoptr(GPtrArray) leaves = survey->recipe->pick || survey->recipe->html
+                                          ? g_ptr_array_new()
+                                          : sc_branch_leaves(rows);
+
+        read_list(survey, sc_branch_rows(rows), i == 0, with_offers);
+        read_list(survey, rows, i == 0, with_offers);
+        for (guint k = 0; k < MIN(leaves->len, MAX_LISTS); k++)
+            read_list(survey, leaves->pdata[k], i == 0, with_offers);
+    }
 }

@@ -1,138 +1,358 @@
-/* A profile is {recipe: digest, fields: {NAME: traits}}, and what page.h or data.h adds for its
- * format. */
 #include "repair/repair.h"
+
+#include <string.h>
 
 #include "base/shell.h"
 #include "base/text.h"
 #include "extract/pick.h"
-#include "repair/data.h"
-#include "repair/page.h"
-#include "repair/traits.h"
+#include "extract/shape.h"
+#include "html/selector.h"
+#include "repair/looks.h"
+#include "repair/match.h"
 #include "json/rows.h"
 
-#define MAX_ROWS_CHECKED 8
-#define MAX_ROWS_RECORDED 200
-#define MAX_FIELDS_RECORDED 24
+#define MAX_ANCHORS 3
+#define MIN_ANCHOR_BYTES 4
+#define MIN_SIGNS 2
+#define MIN_UNKNOWN_ROWS 3
 
-/* Returns a digest of the parts of a recipe that decide which values it reads. */
-static char *recipe_stamp(const ScRecipe *recipe)
+typedef struct {
+    const ScJson *looks, *rows;
+    const char *elsewhere; /* the digests of the rows of the page's other lists */
+    ScSurvey *survey;
+    const char *doubt; /* the check that the likeliest reading failed */
+} Search;
+
+/* A reading that has passed the checks. */
+typedef struct {
+    ScMatchedFields *fields;
+    ScRecipe *recipe;
+    bool is_known; /* by its rows */
+    guint signs;
+} Passed;
+
+static void passed_clear(void *pointer)
 {
-    g_autofree char *flags = sc_recipe_to_flags(recipe);
+    Passed *passed = pointer;
 
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA1, flags, -1);
+    sc_matched_fields_free(passed->fields);
+    sc_recipe_free(passed->recipe);
 }
 
-/* The field's text in each of the first rows, borrowed; NULL where a row has none. */
-static GPtrArray *field_texts(const ScJson *data, const char *name, size_t max_rows)
+static bool meet(const ScJson *one, const ScJson *other, const char *key)
 {
-    GPtrArray *texts = g_ptr_array_new();
+    return sc_digests_meet(sc_json_get_string(one, key), sc_json_get_string(other, key));
+}
 
-    for (size_t i = 0; i < MIN(sc_rows_count(data), max_rows); i++) {
-        const ScJson *value = sc_json_get(sc_rows_at(data, i), name);
+/* Returns the values of a remembered row that the page still has, or NULL if its key is not one. */
+static ScJson *values_on_page(const Search *search, const ScJson *row, const char *page)
+{
+    const char *key = sc_json_get_string(search->looks, "key");
+    g_autoptr(ScJson) values = sc_json_new_object();
 
-        g_ptr_array_add(texts, (void *)sc_json_scalar_text(sc_rows_at(value, 0)));
+    for (size_t i = 0; i < sc_json_length(row); i++) {
+        g_autofree char *text = sc_text_squash(sc_json_string(sc_json_at(row, i)), -1);
+
+        if (strlen(text) >= MIN_ANCHOR_BYTES && strstr(page, text))
+            sc_json_set(values, sc_json_key_at(row, i), sc_json_at(row, i));
     }
-    return texts;
+    return key && sc_json_get(values, key) ? g_steal_pointer(&values) : NULL;
 }
 
-ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
+/* Learns the list again from remembered rows, as `learn --want` would. The first row is taken last,
+ * since a page often shows it twice. */
+static void read_remembered(const Search *search)
 {
-    g_autoptr(ScJson) data = sc_extract_data(recipe, answer, NULL, NULL);
+    const ScNode *body = sc_page_at(search->survey->pages, 0)->body;
+    g_autofree char *page = sc_text_squash(sc_node_text_data(body), body->text_length);
+    const char *key = sc_json_get_string(search->looks, "key");
+    size_t count = sc_json_length(search->rows);
 
-    if (sc_rows_count(data) == 0 || (recipe->format == SC_FORMAT_HTML && !recipe->html))
-        return NULL;
+    for (size_t i = 1, tried = 0; i <= count && tried < MAX_ANCHORS; i++) {
+        g_autoptr(ScJson) values =
+            values_on_page(search, sc_json_at(search->rows, i % count), page);
+        g_autoptr(ScJson) key_alone = sc_json_new_object();
 
-    ScJson *profile = sc_json_new_object();
-    g_autofree char *stamp = recipe_stamp(recipe);
-    ScJson *fields = sc_json_set_object(profile, "fields");
+        if (!values)
+            continue;
+        sc_json_set(key_alone, key, sc_json_get(values, key));
+        sc_page_read_wanted(search->survey, ++tried < MAX_ANCHORS ? values : key_alone);
+    }
+}
 
-    sc_json_set_string(profile, "recipe", stamp);
-    for (size_t i = 0; i < MIN(sc_rows_count(data), MAX_ROWS_RECORDED); i++) {
-        const char *name;
+static void read_page(const Search *search)
+{
+    if (!search->survey->pages)
+        return;
+    if (sc_json_get(search->looks, "isRecord")) {
+        sc_page_read_record(search->survey, sc_json_get(search->looks, "fields"),
+                            sc_json_at(search->rows, 0));
+        return;
+    }
+    read_remembered(search);
+    if (search->survey->recipe->html)
+        sc_page_read_recipe(search->survey);
+    sc_page_read_lists(search->survey, true);
+}
 
-        for (size_t key = 0; (name = sc_json_key_at(sc_rows_at(data, i), key)); key++) {
-            if (sc_json_get(fields, name) || sc_json_length(fields) >= MAX_FIELDS_RECORDED)
-                continue;
+static void read_data(const Search *search)
+{
+    if (!search->survey->recipe->html)
+        sc_data_read_recipe(search->survey);
+    sc_data_read_lists(search->survey, sc_json_get(search->looks, "isRecord"), true);
+}
 
-            g_autoptr(GPtrArray) texts = field_texts(data, name, MAX_ROWS_RECORDED);
-            g_autoptr(ScJson) traits = sc_traits_measure(texts);
+static bool is_own_format(const Search *search, const ScReading *reading)
+{
+    return !reading->group == !search->survey->recipe->html;
+}
 
-            sc_json_remove(traits, "samples");
-            sc_json_set(fields, name, traits);
+static bool is_known(const Search *search, const ScMatchedFields *matched)
+{
+    /* Among far more rows than were learned, they may be only one of several lists. */
+    return matched->paired &&
+           matched->reading->count <= 2 * sc_json_get_integer(search->looks, "count", 0) &&
+           2 * (matched->paired + matched->reworded) >= sc_json_length(search->rows) &&
+           3 * matched->paired >= sc_json_length(search->rows);
+}
+
+static bool is_at_recipe(const Search *search, const ScReading *reading)
+{
+    const ScHtmlRecipe *html = search->survey->recipe->html;
+
+    return html ? sc_text_equal(html->items, sc_table_items(reading->table))
+                : sc_looks_share(search->looks, reading->looks, "id");
+}
+
+/* Counts what says that these are the learned rows, apart from their being the main list. */
+static guint count_signs(const Search *search, const ScMatchedFields *matched)
+{
+    const ScReading *reading = matched->reading;
+
+    if (reading->table->is_record && reading->group)
+        return matched->signed_fields > 1 ? MIN_SIGNS : 0;
+    return is_at_recipe(search, reading) + meet(search->looks, reading->looks, "names") +
+           meet(search->looks, reading->looks, "heading") +
+           (matched->signed_fields > (reading->group || matched->offers->len > 1)) +
+           (matched->signed_fields > 2 && matched->signed_fields == matched->offers->len) +
+           (matched->paired > 1) +
+           (2 * (matched->paired + matched->reworded) > MAX(sc_json_length(search->rows), 2));
+}
+
+/* Whether the list stood beside the learned one. */
+static bool is_another_list(const Search *search, const ScReading *reading)
+{
+    const char *others = sc_json_get_string(search->looks, "others");
+    guint seen = 0;
+
+    if (sc_digests_meet(sc_json_get_string(reading->looks, reading->group ? "heading" : "id"),
+                        others) &&
+        !meet(search->looks, reading->looks, "heading"))
+        return true;
+    for (guint i = 0; reading->group && i < MIN(reading->count, MIN_UNKNOWN_ROWS); i++) {
+        const ScNode *row = sc_node_at(reading->group->rows, i);
+        g_autofree char *digest = sc_digest_of(sc_node_text_data(row), row->text_length);
+
+        seen += sc_digests_meet(digest, search->elsewhere);
+    }
+    return seen > 1;
+}
+
+/* Whether the page shows a remembered row as it shows these, and they lack it. */
+static bool leaves_out_a_row(const Search *search, const ScMatchedFields *matched)
+{
+    const char *key = sc_json_get_string(search->looks, "key");
+
+    for (size_t i = 0;
+         matched->key && matched->key->node && matched->paired < sc_json_length(search->rows) &&
+         i < sc_json_length(search->rows);
+         i++) {
+        const char *text = sc_json_get_string(sc_json_at(search->rows, i), key);
+
+        if (text && sc_offer_find_text(matched->key, text) < 0 &&
+            sc_page_shows_beside(search->survey, matched->reading, matched->key, text))
+            return true;
+    }
+    return false;
+}
+
+static const char *find_doubt_of_rows(const Search *search, const Passed *passed)
+{
+    const ScReading *reading = passed->fields->reading;
+    gint64 count = sc_json_get_integer(search->looks, "count", 0);
+    bool is_main = sc_looks_share(search->looks, reading->looks, "isMain");
+
+    /* The parts of a row would pass for a list that holds the remembered value. */
+    if (!reading->table->is_record && count < 2 && passed->fields->offers->len < 2 &&
+        reading->group)
+        return "the example had one row, which is too little to know its list by";
+    if (passed->is_known)
+        return leaves_out_a_row(search, passed->fields)
+                   ? "the nearest rows are only a part of the list"
+                   : NULL;
+    if (reading->is_partial && !sc_json_get(search->looks, "isPartial"))
+        return "the nearest rows are only a part of the list";
+    if (is_another_list(search, reading) ||
+        (sc_reading_is_beside(search->looks, reading) &&
+         (sc_json_get(reading->looks, "isAside") || is_at_recipe(search, reading) ||
+          !meet(search->looks, reading->looks, "names"))))
+        return "the nearest rows are those of another list";
+    if (!is_own_format(search, reading) || passed->signs + is_main < MIN_SIGNS ||
+        reading->count < MIN(count, MIN_UNKNOWN_ROWS))
+        return "too little shows that the nearest rows are the ones that were learned";
+    return NULL;
+}
+
+/* Returns the fields with their new specs. One that had no value at learning keeps its own. */
+static ScTable *new_columns(const Search *search, const ScMatchedFields *matched)
+{
+    const ScJson *fields = sc_json_get(search->looks, "fields");
+    g_autoptr(ScTable) columns = sc_recipe_columns(search->survey->recipe);
+    bool are_named = columns->columns->len > 0;
+
+    for (size_t i = 0; i < sc_json_length(fields); i++) {
+        const char *name = sc_json_key_at(fields, i),
+                   *spec = ((const ScOffer *)matched->offers->pdata[i])->spec;
+
+        /* Rows that are given whole have to keep their keys. */
+        if ((!are_named || !*name) && (!g_str_equal(name, spec) || matched->reading->group))
+            return NULL;
+        for (guint k = 0; k < columns->columns->len; k++) {
+            ScTableColumn *column = sc_table_column(columns, k);
+
+            if (g_str_equal(column->name, name)) {
+                g_free(column->spec);
+                column->spec = g_strdup(spec);
+            }
         }
     }
-    if (recipe->format == SC_FORMAT_HTML)
-        sc_page_profile(profile, recipe->html, sc_answer_page(answer, recipe->html, NULL));
-    else
-        sc_data_profile(profile, recipe, answer);
-    return profile;
+    if (!is_own_format(search, matched->reading) && sc_json_length(fields) != columns->columns->len)
+        return NULL;
+    return g_steal_pointer(&columns);
 }
 
-ScJson *sc_profile_merge(const ScJson *one, const ScJson *other)
+/* Returns the operation's recipe, reading these rows and columns. */
+static ScRecipe *recipe_for(const Search *search, const ScMatchedFields *matched)
 {
-    if (!one || !other)
-        return sc_json_copy(one ? one : other);
-    if (!sc_json_equal(sc_json_get(one, "recipe"), sc_json_get(other, "recipe")))
-        return sc_json_copy(other);
+    const ScRecipe *old = search->survey->recipe;
+    g_autoptr(ScTable) table = new_columns(search, matched);
 
-    ScJson *profile = sc_json_copy(one);
-    ScJson *fields = sc_json_get(profile, "fields");
+    if (!table)
+        return NULL;
+    sc_recipe_free(table->recipe);
+    table->recipe = sc_recipe_copy(matched->reading->table->recipe);
 
-    for (size_t i = 0; i < sc_json_length(fields); i++) {
-        const char *name = sc_json_key_at(fields, i);
-        g_autoptr(ScJson) traits =
-            sc_traits_merge(sc_json_at(fields, i), sc_json_get(sc_json_get(other, "fields"), name));
+    g_autoptr(ScRecipe) read = sc_table_recipe(table);
+    ScRecipe *recipe = sc_recipe_copy(old);
 
-        sc_json_set(fields, name, traits);
+    /* A marker that shows beside rows no longer means that there are none. */
+    if (read->html && old->html && old->html->empty &&
+        !sc_select_first(sc_page_at(search->survey->pages, 0)->root, old->html->empty))
+        read->html->empty = g_strdup(old->html->empty);
+    if (!is_at_recipe(search, matched->reading))
+        g_clear_pointer(&recipe->no_results, sc_json_unref);
+    sc_html_recipe_free(recipe->html);
+    sc_embedded_recipe_free(recipe->embedded);
+    g_free(recipe->extract);
+    g_strfreev(recipe->pick);
+    g_clear_pointer(&recipe->shape, sc_json_unref);
+    recipe->format = read->format;
+    recipe->html = g_steal_pointer(&read->html);
+    recipe->embedded = g_steal_pointer(&read->embedded);
+    recipe->extract = g_steal_pointer(&read->extract);
+    recipe->pick = g_steal_pointer(&read->pick);
+    recipe->shape = sc_shape_learn(recipe, search->survey->answer);
+    return recipe;
+}
+
+static bool reads_rows(const ScRecipe *recipe, ScAnswer *answer)
+{
+    g_autoptr(ScExtraction) extraction = recipe ? sc_extract(recipe, answer, NULL, NULL) : NULL;
+
+    return extraction && extraction->finding == SC_FOUND_DATA;
+}
+
+static void check_reading(Search *search, const ScReading *reading, GArray *all_passed)
+{
+    Passed passed = {0};
+    const char *doubt = NULL;
+
+    if (reading->table->is_record == (sc_json_get(search->looks, "isRecord") != NULL))
+        passed.fields =
+            sc_fields_match(search->looks, search->rows, search->survey->recipe, reading);
+    if (!passed.fields)
+        return;
+    passed.is_known = is_known(search, passed.fields);
+    passed.signs = count_signs(search, passed.fields);
+    doubt = find_doubt_of_rows(search, &passed);
+    passed.recipe = doubt ? NULL : recipe_for(search, passed.fields);
+    if (reads_rows(passed.recipe, search->survey->answer)) {
+        g_array_append_val(all_passed, passed);
+        return;
     }
-    return profile;
+    search->doubt = search->doubt ? search->doubt : doubt;
+    passed_clear(&passed);
 }
 
-bool sc_profile_describes(const ScJson *profile, const ScRecipe *recipe)
+static guint count_recurring(const Passed *passed)
 {
-    g_autofree char *stamp = recipe_stamp(recipe);
-
-    return sc_text_equal(sc_json_get_string(profile, "recipe"), stamp);
+    return 2 * passed->fields->paired + passed->fields->reworded;
 }
 
-/* Whether a field that the recipe names was in every row, and is now in none. */
-static bool is_gone(const ScJson *learned, const char *name, const ScRecipe *recipe,
-                    const ScExtraction *extraction)
+/* Between two cuts of one list the proof's order decides, unless more remembered rows do. */
+static bool is_ahead(const Passed *one, const Passed *other)
 {
-    if (extraction->finding != SC_FOUND_DATA || (!recipe->pick && !recipe->html) ||
-        sc_json_double(sc_json_get(learned, "cover"), 0) < 1)
+    if (one->is_known != other->is_known)
+        return one->is_known;
+    if (one->is_known || sc_readings_overlap(one->fields->reading, other->fields->reading))
+        return count_recurring(one) > count_recurring(other);
+    return one->signs > other->signs;
+}
+
+static bool is_rival(const Search *search, const Passed *passed, const Passed *best)
+{
+    if (passed == best || is_ahead(best, passed) ||
+        sc_readings_overlap(passed->fields->reading, best->fields->reading) ||
+        !passed->fields->reading->group != !best->fields->reading->group)
         return false;
-    for (size_t i = 0; i < MIN(sc_rows_count(extraction->data), MAX_ROWS_RECORDED); i++) {
-        if (sc_json_get(sc_rows_at(extraction->data, i), name))
-            return false;
-    }
-    return true;
+
+    g_autoptr(ScJson) rows = sc_extract_data(passed->recipe, search->survey->answer, NULL, NULL);
+    g_autoptr(ScJson) best_rows = sc_extract_data(best->recipe, search->survey->answer, NULL, NULL);
+
+    /* A page may hold a list twice, for two sizes of screen. */
+    return best->is_known ? sc_rows_count(rows) != sc_rows_count(best_rows)
+                          : !sc_json_equal(rows, best_rows);
 }
 
-bool sc_profile_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer,
-                      const ScExtraction *extraction, GError **error)
+static void find_recipe(Search *search, ScRepair *repair)
 {
-    const ScJson *fields = sc_json_get(profile, "fields");
+    g_autoptr(GArray) all_passed = g_array_new(FALSE, FALSE, sizeof(Passed));
+    GPtrArray *readings = search->survey->readings;
+    Passed *best = NULL;
 
-    if (!profile || !extraction->data || !sc_profile_describes(profile, recipe))
-        return true;
-    for (size_t i = 0; i < sc_json_length(fields); i++) {
-        const char *name = sc_json_key_at(fields, i);
-        g_autoptr(GPtrArray) texts = field_texts(extraction->data, name, MAX_ROWS_CHECKED);
-
-        if (is_gone(sc_json_at(fields, i), name, recipe, extraction))
-            return sc_fail(error, SC_ERROR_DRIFT, "the field \"%s\" is missing from every row",
-                           name);
-        if (sc_traits_contradict(sc_json_at(fields, i), texts))
-            return sc_fail(error, SC_ERROR_DRIFT,
-                           "the field \"%s\" now reads another kind of value than was learned",
-                           name);
+    g_array_set_clear_func(all_passed, passed_clear);
+    /* Rows may move between a page's markup and its data, where only their values can show it. */
+    for (guint round = 0, checked = 0; round < (search->rows ? 2 : 1) && !all_passed->len;
+         round++) {
+        if ((search->survey->recipe->html != NULL) == (round == 0))
+            read_page(search);
+        else
+            read_data(search);
+        for (; checked < readings->len; checked++)
+            check_reading(search, readings->pdata[checked], all_passed);
     }
-
-    const ScDocument *page =
-        recipe->format == SC_FORMAT_HTML ? sc_answer_page(answer, recipe->html, NULL) : NULL;
-
-    return !page || sc_page_profile_fits(profile, recipe->html, page, error);
+    for (guint i = 0; i < all_passed->len; i++) {
+        if (!best || is_ahead(&g_array_index(all_passed, Passed, i), best))
+            best = &g_array_index(all_passed, Passed, i);
+    }
+    if (!best)
+        return;
+    search->doubt = best->fields->is_close ? "another column fits a field as well" : NULL;
+    for (guint i = 0; i < all_passed->len; i++) {
+        if (is_rival(search, &g_array_index(all_passed, Passed, i), best))
+            search->doubt = "another list fits as well";
+    }
+    repair->recipe = g_steal_pointer(&best->recipe);
 }
 
 void sc_repair_free(ScRepair *repair)
@@ -161,82 +381,45 @@ static const char *embedded_part(const ScRecipe *recipe)
 
 static char **list_changes(const ScRecipe *before, const ScRecipe *after)
 {
+    g_autoptr(ScTable) old = sc_recipe_columns(before);
+    g_autoptr(ScTable) new = sc_recipe_columns(after);
     GPtrArray *changes = g_ptr_array_new();
 
     add_change(changes, "embedded", embedded_part(before), embedded_part(after));
     add_change(changes, "extract", before->extract, after->extract);
-    for (size_t i = 0; before->pick && before->pick[i]; i++)
-        add_change(changes, "pick", before->pick[i], after->pick[i]);
-    if (before->html && after->html) {
-        add_change(changes, "items", before->html->items, after->html->items);
-        add_change(changes, "empty", before->html->empty, after->html->empty);
-        for (guint i = 0; i < before->html->fields->len; i++) {
-            const ScField *field = before->html->fields->pdata[i];
-            g_autofree char *part = g_strconcat("field ", field->name, NULL);
+    add_change(changes, "items", before->html ? before->html->items : NULL,
+               after->html ? after->html->items : NULL);
+    for (guint i = 0; i < old->columns->len; i++) {
+        g_autofree char *part = g_strconcat("field ", sc_table_column(old, i)->name, NULL);
 
-            add_change(changes, part, field->spec,
-                       ((ScField *)after->html->fields->pdata[i])->spec);
-        }
+        if (before->pick && after->pick &&
+            !g_str_equal(sc_table_column(old, i)->spec, sc_table_column(new, i)->spec))
+            add_change(changes, "pick", before->pick[i], after->pick[i]);
+        else
+            add_change(changes, part, sc_table_column(old, i)->spec, sc_table_column(new, i)->spec);
     }
+    if (before->html && after->html)
+        add_change(changes, "empty", before->html->empty, after->html->empty);
     g_ptr_array_add(changes, NULL);
     return (char **)g_ptr_array_free(changes, FALSE);
 }
 
-/* Runs the repaired recipe, and returns a doubt unless it reads every field as it was learned. */
-static char *try_out(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer)
-{
-    g_autoptr(ScExtraction) extraction = sc_extract(recipe, answer, NULL, NULL);
-    const ScJson *fields = sc_json_get(profile, "fields");
-
-    if (!extraction || extraction->finding != SC_FOUND_DATA)
-        return g_strdup("the nearest recipe does not read all that was learned");
-    for (size_t i = 0; i < sc_json_length(fields); i++) {
-        const char *name = sc_json_key_at(fields, i);
-        const ScJson *learned = sc_json_at(fields, i);
-        g_autoptr(GPtrArray) texts = field_texts(extraction->data, name, MAX_ROWS_RECORDED);
-        g_autoptr(ScJson) now = sc_traits_measure(texts);
-        bool is_lost = sc_json_get_integer(now, "count", 0) == 0 &&
-                       sc_json_double(sc_json_get(learned, "cover"), 0) == 1;
-
-        if (is_lost || sc_traits_contradict(learned, texts))
-            return g_strdup_printf("the field \"%s\" has no clear counterpart", name);
-    }
-    return NULL;
-}
-
-static void search(ScRepair *repair, const ScJson *profile, const ScRecipe *recipe,
-                   ScAnswer *answer)
-{
-    if (recipe->format != SC_FORMAT_HTML) {
-        sc_data_repair(repair, profile, recipe, answer);
-        return;
-    }
-
-    bool is_page =
-        sc_answer_kind(answer) == SC_ANSWER_HTML || (recipe->html && recipe->html->within);
-    const ScDocument *document = is_page ? sc_answer_page(answer, recipe->html, NULL) : NULL;
-    g_autoptr(ScLayout) layout = document ? sc_layout_new(document) : NULL;
-
-    if (layout && sc_json_get_boolean(sc_json_get(profile, "page"), "isRecord"))
-        sc_page_repair_record(repair, profile, recipe, layout);
-    else if (layout)
-        sc_page_repair_list(repair, profile, recipe, layout);
-}
-
 ScRepair *sc_repair(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer)
 {
+    g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer);
+    g_autoptr(ScJson) upgraded = sc_profile_upgrade(profile, recipe);
+    Search search = {sc_json_get(upgraded, "looks"), sc_json_get(upgraded, "rows"),
+                     sc_json_get_string(upgraded, "elsewhere"), survey};
     ScRepair *repair = g_new0(ScRepair, 1);
 
-    if (profile && sc_profile_describes(profile, recipe))
-        search(repair, profile, recipe, answer);
+    if (search.looks)
+        find_recipe(&search, repair);
     repair->changes = list_changes(recipe, repair->recipe ? repair->recipe : recipe);
-    if (!repair->changes[0]) {
+    if (!repair->changes[0])
         g_clear_pointer(&repair->recipe, sc_recipe_free);
-        g_free(repair->doubt);
-        repair->doubt = g_strdup("nothing in the answer is like the rows that were learned");
-    }
-    if (!repair->doubt)
-        repair->doubt = try_out(profile, repair->recipe, answer);
+    if (!repair->recipe && !search.doubt)
+        search.doubt = "no other rows in the answer have every field as it was learned";
+    repair->doubt = g_strdup(search.doubt);
     repair->sure = !repair->doubt;
     return repair;
 }

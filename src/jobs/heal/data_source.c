@@ -1,9 +1,10 @@
 #include "heal/data_source.h"
 
+#include "base/names.h"
 #include "extract/extract.h"
 #include "extract/pick.h"
 #include "extract/shape.h"
-#include "proof/propose.h"
+#include "proof/align.h"
 #include "template/match.h"
 #include "template/trigger.h"
 
@@ -24,19 +25,23 @@ static bool page_takes_every_param(const ScOperation *op, const ScJson *argument
     return !op->paging;
 }
 
-/* Returns a recipe that finds the values of `row` in the answer, under the same names, or NULL. */
-static ScRecipe *recipe_reading(const ScJson *row, ScAnswer *answer)
+/* Returns a recipe that gives the shown rows from the answer, under the same names, or NULL. */
+static ScRecipe *recipe_reading(const ScJson *rows, const ScJson *whole_row, ScAnswer *answer)
 {
-    for (size_t i = 0; i < sc_json_length(row); i++) {
-        if (!sc_json_string(sc_json_at(row, i)) || !*sc_json_string(sc_json_at(row, i)))
+    g_auto(ScLoneVisit) lone = sc_lone_visit(answer, whole_row);
+    g_autoptr(ScTable) shown = sc_table_new(SC_FORMAT_HTML, "");
+
+    for (size_t i = 0; i < sc_json_length(whole_row); i++) {
+        if (!sc_json_string(sc_json_at(whole_row, i)))
             return NULL;
+        sc_table_add_column(shown, sc_json_key_at(whole_row, i), "");
     }
+    g_ptr_array_add(shown->rows, sc_json_ref(rows));
+    g_ptr_array_add(shown->answers, NULL);
 
-    g_auto(ScLoneVisit) lone = sc_lone_visit(answer, row);
-    g_autoptr(GPtrArray) tables =
-        sc_json_length(row) ? sc_propose_data(&lone.evidence, 1, NULL) : NULL;
+    g_autoptr(ScTable) aligned = shown->columns->len ? sc_align_data(shown, &lone.evidence) : NULL;
 
-    return tables ? sc_table_recipe(tables->pdata[0]) : NULL;
+    return aligned ? sc_table_recipe(aligned) : NULL;
 }
 
 /* The fields read from a page were all text, and the operation's users rely on that. */
@@ -81,7 +86,7 @@ static const ScJson *whole_row(const ScOperation *op, const ScJson *rows)
 static ScOperation *point_at(const ScOperation *op, const ScExchange *exchange, const ScJson *rows)
 {
     g_autoptr(ScAnswer) answer = sc_answer_new(exchange->response);
-    g_autoptr(ScRecipe) recipe = recipe_reading(whole_row(op, rows), answer);
+    g_autoptr(ScRecipe) recipe = recipe_reading(rows, whole_row(op, rows), answer);
 
     if (!recipe)
         return NULL;
@@ -89,7 +94,8 @@ static ScOperation *point_at(const ScOperation *op, const ScExchange *exchange, 
     if (!gives_rows(recipe, exchange, rows))
         return NULL;
     recipe->shape = sc_shape_learn(recipe, answer);
-    recipe->where = g_strdupv(op->recipe->where);
+    for (char **filter = op->recipe->where; filter && *filter; filter++)
+        sc_strv_add(&recipe->where, *filter);
     recipe->required = g_strdupv(op->recipe->required);
     recipe->key = g_strdup(op->recipe->key);
 

@@ -204,17 +204,19 @@ static ScOperation *with_recipe(const ScOperation *base, const ScRecipe *recipe)
     return op;
 }
 
-/* Returns a repair only if it is sure. One that only comes near is kept, to be suggested to the
- * user. */
+/* Returns a repair only if it is sure. One that passed the checks but has a rival is kept, to be
+ * suggested to the user. */
 static ScRepair *find_repair(Search *search, const ScRecipe *recipe, ScAnswer *answer,
                              bool rendered)
 {
     ScFix *fix = search->fix;
 
-    if (!search->profile || sc_answer_response(answer)->status >= 300)
+    if (sc_answer_response(answer)->status >= 300)
         return NULL;
 
-    g_autoptr(ScRepair) repair = sc_repair(search->profile, recipe, answer);
+    g_autoptr(ScJson) shared = sc_profile_from_contract(search->call->op->contract, recipe);
+    g_autoptr(ScRepair) repair =
+        sc_repair(search->profile ? search->profile : shared, recipe, answer);
 
     if (repair->recipe && repair->sure)
         return g_steal_pointer(&repair);

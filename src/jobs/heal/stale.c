@@ -16,10 +16,11 @@ char *sc_stale_advice(const ScCall *call, const ScRecipe *candidate)
     g_autofree char *recipe = candidate ? sc_recipe_to_flags(candidate) : NULL;
     GString *next = g_string_new(NULL);
 
-    g_string_printf(next, "%s: `sitecall add %s %s",
-                    candidate ? "these rows come nearest; check them, and if they are right"
-                              : "learn it again",
-                    call->site->name, op->name);
+    g_string_printf(
+        next, "%s: `sitecall add %s %s",
+        candidate ? "these rows pass every check, but so do others; if they are the right ones"
+                  : "learn it again",
+        call->site->name, op->name);
     sc_shell_append(next, "--trigger", op->trigger->url);
     sc_shell_append(next, "--soft-from", op->trigger->soft_from);
     if (op->trigger->steps->len > 0)

@@ -1,0 +1,141 @@
+#include "repair/reading.h"
+
+#include "base/text.h"
+#include "extract/pick.h"
+#include "repair/looks.h"
+
+static void offer_free(void *pointer)
+{
+    ScOffer *offer = pointer;
+
+    g_free(offer->spec);
+    g_ptr_array_unref(offer->texts);
+    sc_json_unref(offer->looks);
+    g_free(offer);
+}
+
+static void reading_free(void *pointer)
+{
+    ScReading *reading = pointer;
+
+    sc_table_free(reading->table);
+    g_ptr_array_unref(reading->offers);
+    sc_json_unref(reading->looks);
+    sc_group_free(reading->group);
+    g_free(reading);
+}
+
+ScSurvey *sc_survey_new(const ScRecipe *recipe, ScAnswer *answer)
+{
+    ScSurvey *survey = g_new(ScSurvey, 1);
+    const ScHtmlRecipe *html = recipe->html;
+
+    *survey = (ScSurvey){answer, recipe, sc_lone_visit(answer, NULL),
+                         .readings = g_ptr_array_new_with_free_func(reading_free)};
+    if ((html && html->within) ||
+        ((html || recipe->embedded) && sc_answer_kind(answer) == SC_ANSWER_HTML))
+        survey->pages = sc_pages_new(&survey->lone.evidence, html ? html->hidden : NULL,
+                                     html ? html->within : NULL, NULL);
+    return survey;
+}
+
+void sc_survey_free(ScSurvey *survey)
+{
+    if (!survey)
+        return;
+    g_ptr_array_unref(survey->readings);
+    g_clear_pointer(&survey->branches, g_ptr_array_unref);
+    sc_pages_free(survey->pages);
+    sc_lone_visit_clear(&survey->lone);
+    g_free(survey);
+}
+
+ScReading *sc_survey_add_reading(ScSurvey *survey, ScTable *table, guint count)
+{
+    ScReading *reading = g_new(ScReading, 1);
+
+    *reading =
+        (ScReading){table, g_ptr_array_new_with_free_func(offer_free), count, sc_json_new_object()};
+    if (table->is_record)
+        sc_json_set_boolean(reading->looks, "isRecord", true);
+    g_ptr_array_add(survey->readings, reading);
+    return reading;
+}
+
+ScOffer *sc_reading_find(const ScReading *reading, const char *spec)
+{
+    for (guint i = 0; i < reading->offers->len; i++) {
+        if (sc_text_equal(((const ScOffer *)reading->offers->pdata[i])->spec, spec))
+            return reading->offers->pdata[i];
+    }
+    return NULL;
+}
+
+ScOffer *sc_reading_offer(ScReading *reading, const char *spec, GPtrArray *texts)
+{
+    ScJson *looks = sc_reading_find(reading, spec) ? NULL : sc_looks_measure(texts);
+
+    if (!looks) {
+        g_ptr_array_unref(texts);
+        return NULL;
+    }
+
+    ScOffer *offer = g_new(ScOffer, 1);
+
+    *offer = (ScOffer){g_strdup(spec), texts, looks};
+    g_ptr_array_add(reading->offers, offer);
+    return offer;
+}
+
+bool sc_readings_overlap(const ScReading *one, const ScReading *other)
+{
+    if (one->group && other->group)
+        return sc_groups_overlap(one->group, other->group);
+    return one->branch && other->branch &&
+           (sc_branch_contains(one->branch, other->branch) ||
+            sc_branch_contains(other->branch, one->branch));
+}
+
+ScTable *sc_recipe_columns(const ScRecipe *recipe)
+{
+    ScTable *table = sc_table_new(recipe->format, "");
+
+    for (guint i = 0; recipe->html && i < recipe->html->fields->len; i++) {
+        const ScField *field = recipe->html->fields->pdata[i];
+
+        sc_table_add_column(table, field->name, field->spec);
+    }
+    for (char **entry = recipe->pick; !recipe->html && entry && *entry; entry++) {
+        g_autofree char *name = sc_pick_entry_name(*entry);
+        g_autofree char *path = sc_pick_entry_path(*entry);
+        const char *regex = sc_pick_entry_regex(*entry);
+        g_autofree char *spec = g_strconcat(path, regex ? "~" : NULL, regex, NULL);
+
+        sc_table_add_column(table, name, spec);
+    }
+    return table;
+}
+
+ScReading *sc_survey_read_recipe(ScSurvey *survey)
+{
+    if (survey->recipe->format != SC_FORMAT_HTML)
+        return sc_data_read_recipe(survey);
+    return survey->recipe->html ? sc_page_read_recipe(survey) : NULL;
+}
+
+bool sc_reading_is_beside(const ScJson *learned, const ScReading *reading)
+{
+    bool has_new_heading = sc_json_get(reading->looks, "subheading") &&
+                           !sc_json_get(learned, "subheading") &&
+                           !sc_digests_meet(sc_json_get_string(learned, "heading"),
+                                            sc_json_get_string(reading->looks, "subheading"));
+
+    return has_new_heading ||
+           (sc_json_get(reading->looks, "isAside") && !sc_json_get(learned, "isAside"));
+}
+
+bool sc_offers_are_nested(const ScOffer *one, const ScOffer *other)
+{
+    return one->node && other->node &&
+           (sc_node_contains(one->node, other->node) || sc_node_contains(other->node, one->node));
+}
