@@ -31,8 +31,9 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
                   glib-2.0>=2.68 libcurl>=7.80 libpcre2-8 sqlite3 gumbo libpsl libcrypto
                   zlib libbrotlidec libzstd)
-# These two are opened on first use (src/core/base/library.h), so only their headers are needed.
+# These are opened on first use (src/core/base/library.h), so only their headers are needed.
 pkg_check_modules(EXPAT REQUIRED expat>=2.4)
+pkg_check_modules(ICU REQUIRED icu-i18n>=67)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.73)
 
@@ -45,7 +46,8 @@ target_compile_definitions(sitecall_core PUBLIC _GNU_SOURCE SC_VERSION="${PROJEC
                            GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68
                            GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 target_link_libraries(sitecall_core PUBLIC PkgConfig::LIBRARIES m ${CMAKE_DL_LIBS})
-target_include_directories(sitecall_core SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${CSV_INCLUDE_DIR})
+target_include_directories(sitecall_core SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${CSV_INCLUDE_DIR}
+                           ${ICU_INCLUDE_DIRS})
 
 include(cmake/bundled_specs.cmake)
 include(cmake/embed_texts.cmake)

@@ -38,9 +38,19 @@ SITECALL_API void sitecall_cancel(sitecall *handle);
 
 /* Calls an operation. Options: "view": {"fields": [...], "maxChars": N}; "all", "maxPages" and
  * "limit" to follow pages; "allowWrites", "again" and "idempotencyKey" for a write; "dry" and
- * "force". The data is whole unless the view cuts it. */
+ * "force"; "follow", "typed", "type", "locale", "each", "out", "maxAgeMs", "changes",
+ * "changesOnly" and "watch", as the program's flags. The data is whole unless the view cuts it. */
 SITECALL_API char *sitecall_call(sitecall *handle, const char *site, const char *operation,
                                  const char *arguments, const char *options);
+
+/* Keeps a table of the SQLite file `into` in step with a read, and returns its "changes". Options:
+ * "key", "follow", "type", "locale", "maxPages" and "onChange". */
+SITECALL_API char *sitecall_sync(sitecall *handle, const char *site, const char *operation,
+                                 const char *arguments, const char *into, const char *options);
+
+/* Saves the file at `url` as `out`, with the sign-in of its site. Option: "site". */
+SITECALL_API char *sitecall_download(sitecall *handle, const char *url, const char *out,
+                                     const char *options);
 
 /* Receives one result of a batch; the text is valid until the callback returns. Return 0 to start
  * no more reads. The callback must not use the handle, except to cancel. */

@@ -38,7 +38,9 @@ def output(*words: object) -> str:
 
 
 def find_libraries(program: Path) -> dict[str, Path]:
-    found = {name: Path(output("cc", f"-print-file-name={name}").strip()) for name in OPENED_LATER}
+    icu = "libicui18n.so." + output("pkg-config", "--modversion", "icu-i18n").split(".")[0]
+    found = {name: Path(output("cc", f"-print-file-name={name}").strip())
+             for name in [*OPENED_LATER, icu]}
     for name, path in re.findall(r"(\S+) => (\S+)", output("ldd", program, *found.values())):
         if not GLIBC.fullmatch(name):
             found[name] = Path(path)

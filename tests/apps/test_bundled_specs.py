@@ -32,6 +32,7 @@ CALLS = {
         "repository": (NOTES, None, "field-notes.git"),
         "issues": (NOTES, 60, "Heron survey 01"),
         "issue": ({**NOTES, "number": 33}, None, "Counted 231."),
+        "comments": ({**NOTES, "number": 11}, 1, "Recounted 11."),
         "searchIssues": ({"query": "badger"}, 12, "Badger survey 57"),
         "user": ({"name": "alice"}, None, '"alice"'),
         "repositories": ({"owner": "alice"}, 4, "badger-setts"),

@@ -44,10 +44,17 @@ def test_each_line_gets_its_own_result_in_order(sitecall, shop, concurrency):
     results = run.json_lines
     assert run.code == 1 and "hunter2" not in run.stdout + run.stderr
     assert [(result["id"], result["class"]) for result in results] == [
-        ("first", "ok"), (2, "input"), (3, "input"), (7.5, "ok"), (5, "input"), (6, "input"),
+        ("first", "ok"), (3, "input"), (7.5, "ok"), (5, "input"), (6, "input"),
         (7, "input")]
-    assert (results[4]["reason"], results[4]["write"]) == ("writes are not batched", "not_sent")
+    assert (results[3]["reason"], results[3]["write"]) == ("writes are not batched", "not_sent")
     assert [request.target for request in shop.requests] == ["/echo?q=a", "/echo?q=b"]
+
+
+def test_blank_lines_are_skipped_and_csv_has_a_column_for_each_field(sitecall, shop):
+    run = sitecall("batch", "-o", "csv", stdin=lines(" ", echo("shop", "a"), "", "\r"))
+
+    header, row = [line.split(",") for line in run.stdout.splitlines()]
+    assert run.code == 0 and {("id", "2"), ("data.q", "a")} < set(zip(header, row))
 
 
 def test_a_file_is_read_as_people_save_it(sitecall, shop, tmp_path):

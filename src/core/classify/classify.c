@@ -216,7 +216,7 @@ static bool is_data_due(const ScRecipe *recipe)
 {
     if (recipe->format == SC_FORMAT_HTML)
         return recipe->html && recipe->html->within;
-    return recipe->format != SC_FORMAT_EMBEDDED;
+    return recipe->format != SC_FORMAT_EMBEDDED && recipe->format != SC_FORMAT_FILE;
 }
 
 ScVerdict *sc_classify(const ScOperation *op, ScAnswer *answer, const ScJson *arguments, gint64 now)

@@ -8,6 +8,7 @@
 #include "extract/big_integers.h"
 #include "extract/cut.h"
 #include "extract/embedded.h"
+#include "extract/file.h"
 #include "extract/literal.h"
 #include "extract/no_results.h"
 #include "extract/page_rows.h"
@@ -435,11 +436,33 @@ static void apply_evidence(const ScRecipe *recipe, ScAnswer *answer, ScExtractio
         find_no_rows(extraction, SC_FOUND_NO_RESULTS, NULL);
 }
 
+bool sc_recipe_gives_file(const ScRecipe *recipe, const ScResponse *response)
+{
+    return recipe->format == SC_FORMAT_FILE ||
+           (recipe->format == SC_FORMAT_HTML && !recipe->html && sc_file_is_binary(response));
+}
+
+static void read_file(const ScRecipe *recipe, const ScResponse *response, ScExtraction *extraction)
+{
+    const char *objection = sc_file_objection(response, recipe->content_type);
+
+    if (objection) {
+        find_no_rows(extraction, SC_FOUND_WRONG_FORMAT, g_strdup(objection));
+    } else {
+        extraction->data = sc_file_describe(response);
+        extraction->rows_answered = 1;
+    }
+}
+
 ScExtraction *sc_extract(const ScRecipe *recipe, ScAnswer *answer, const ScJson *arguments,
                          GError **error)
 {
     g_autoptr(ScExtraction) extraction = g_new0(ScExtraction, 1);
 
+    if (sc_recipe_gives_file(recipe, sc_answer_response(answer))) {
+        read_file(recipe, sc_answer_response(answer), extraction);
+        return g_steal_pointer(&extraction);
+    }
     sc_answer_assume_charset(answer, recipe->charset);
     sc_answer_expect_prefix(answer, recipe->xssi_prefix);
     if (!decode(recipe, answer, extraction, error))
@@ -480,7 +503,8 @@ char **sc_recipe_field_names(const ScRecipe *recipe)
 
 bool sc_recipe_is_selective(const ScRecipe *recipe)
 {
-    return recipe->html || recipe->embedded || recipe->extract || recipe->pick;
+    return recipe->html || recipe->embedded || recipe->extract || recipe->pick ||
+           recipe->format == SC_FORMAT_FILE;
 }
 
 bool sc_recipe_filters_by_argument(const ScRecipe *recipe)

@@ -47,6 +47,10 @@ ScJson *sc_extract_root(const ScRecipe *recipe, ScAnswer *answer, GError **error
 /* The names of the fields that the recipe gives each row; empty if it names none. */
 char **sc_recipe_field_names(const ScRecipe *recipe);
 
+/* Whether the data is only the description of a file (see extract/file.h): the recipe says so, or
+ * it takes the whole body, which is no text. */
+bool sc_recipe_gives_file(const ScRecipe *recipe, const ScResponse *response);
+
 /* Whether the recipe selects a part of the answer. Any other finds "data" in every answer. */
 bool sc_recipe_is_selective(const ScRecipe *recipe);
 

@@ -12,6 +12,7 @@
 #include "template/layers.h"
 #include "template/match.h"
 #include "template/rpc.h"
+#include "template/upload.h"
 
 #define MAX_COMPANIONS 8
 
@@ -317,6 +318,12 @@ ScOperation *sc_assemble(ScStudy *study, ScDraft *draft, GError **error)
         g_ptr_array_add(operation->params,
                         make_param(operation, lesson->previous, sc_json_key_at(examples, i),
                                    sc_json_at(examples, i)));
+    for (guint i = 0; lesson->write && i < operation->params->len; i++) {
+        ScParam *param = operation->params->pdata[i];
+
+        param->is_file =
+            sc_upload_has_stand_in(draft->exchanges[0]->request, sc_json_string(param->example));
+    }
     if (lesson->write)
         find_companions(study, operation);
     if (lesson->previous)

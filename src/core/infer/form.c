@@ -12,6 +12,7 @@
 #include "policy/names.h"
 #include "template/compare.h"
 #include "template/submit.h"
+#include "template/upload.h"
 #include "template/verb.h"
 
 /* The id of a record's latest change, or of its parent, is empty where it has none. */
@@ -432,13 +433,13 @@ static void choose_own_fields(Submission *submission, int run)
 /* Checking the result. */
 
 /* The write's own fields replace all of their name, so none of those may be the record's. A file
- * that is uploaded cannot be stored at all. */
+ * that is no argument cannot be stored at all. */
 static bool sets_whole_fields(const Sending *sending)
 {
     for (guint i = 0; i < sending->own->len; i++) {
         const ScEntry *entry = sending->own->pdata[i];
 
-        if (entry->is_file ||
+        if ((entry->is_file && !sc_upload_has_stand_in(sending->request, entry->value->str)) ||
             (count_named(sending->own, entry->name) > 1 && is_as_served(sending, entry) &&
              find_kind(sending, entry->name, SC_CONTROL_TEXT)))
             return false;

@@ -7,15 +7,13 @@
 #include "spec/site.h"
 
 #define MAX_CALLS_PER_HOUR 3600
+#define TYPE_FILE (SC_JSON_OBJECT + 1)
 
 static const char *const types[] = {
-    [SC_JSON_NULL] = "",
-    [SC_JSON_BOOLEAN] = "boolean",
-    [SC_JSON_NUMBER] = "number",
-    [SC_JSON_STRING] = "string",
-    [SC_JSON_ARRAY] = "array",
-    [SC_JSON_OBJECT] = "object",
-    NULL,
+    [SC_JSON_NULL] = "",         [SC_JSON_BOOLEAN] = "boolean",
+    [SC_JSON_NUMBER] = "number", [SC_JSON_STRING] = "string",
+    [SC_JSON_ARRAY] = "array",   [SC_JSON_OBJECT] = "object",
+    [TYPE_FILE] = "file",        NULL,
 };
 
 static const ScKey param_keys[] = {
@@ -31,10 +29,28 @@ static const ScKey param_keys[] = {
     {"enum", SC_KEY_TEXTS, offsetof(ScParam, allowed), .scalars = true},
     {"min", SC_KEY_JSON, offsetof(ScParam, minimum), .type = SC_JSON_NUMBER},
     {"max", SC_KEY_JSON, offsetof(ScParam, maximum), .type = SC_JSON_NUMBER},
+    {NULL, SC_KEY_BOOLEAN, offsetof(ScParam, is_file), .since = 2},
     {0},
 };
 
-SC_DEFINE_SPEC_TYPE(ScParam, sc_param, .keys = param_keys)
+static bool finish_param(const ScReader *reader, G_GNUC_UNUSED const ScJson *json, void *value)
+{
+    ScParam *param = value;
+
+    param->is_file = (int)param->type == TYPE_FILE;
+    if (param->is_file)
+        param->type = SC_JSON_STRING;
+    return !param->is_file || !param->default_value ||
+           sc_reader_fail(reader, "default", "a file has no default");
+}
+
+static void end_param(ScJson *json, const void *value)
+{
+    if (((const ScParam *)value)->is_file)
+        sc_json_set_string(json, "type", types[TYPE_FILE]);
+}
+
+SC_DEFINE_SPEC_TYPE(ScParam, sc_param, .keys = param_keys, .finish = finish_param, .end = end_param)
 
 static const char *const expectations[] = {"result", "empty", "input", NULL};
 

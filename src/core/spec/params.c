@@ -184,7 +184,7 @@ char *sc_params_signature(const GPtrArray *params)
 
         g_string_append_printf(signature, "%s%s%s: %s", i > 0 ? ", " : "", param->name,
                                sc_param_must_be_given(param) ? "" : "?",
-                               sc_json_type_name(param->type));
+                               param->is_file ? "file" : sc_json_type_name(param->type));
     }
     return g_string_free(signature, FALSE);
 }
@@ -263,6 +263,21 @@ static void append_converted(ScJson *array, const ScParam *param, const ScJson *
         sc_json_append(array, converted);
 }
 
+/* Those who read a schema are agents and remote callers, who send a file and never its path. */
+static void describe_file(ScJson *schema, const ScParam *param)
+{
+    static const char *const members[] = {"name", "base64", NULL};
+
+    sc_json_set_string(schema, "type", "object");
+    sc_json_set_string(schema, "description", param->description);
+
+    ScJson *properties = sc_json_set_object(schema, "properties");
+
+    for (const char *const *member = members; *member; member++)
+        sc_json_set_string(sc_json_set_object(properties, *member), "type", "string");
+    sc_json_set_strv(schema, "required", members);
+}
+
 static void describe_param(ScJson *schema, const ScParam *param)
 {
     sc_json_set_string(schema, "type", sc_json_type_name(param->type));
@@ -301,7 +316,8 @@ ScJson *sc_params_schema(const GPtrArray *params)
     for (guint i = 0; i < params->len; i++) {
         const ScParam *param = params->pdata[i];
 
-        describe_param(sc_json_set_object(properties, param->name), param);
+        (param->is_file ? describe_file
+                        : describe_param)(sc_json_set_object(properties, param->name), param);
         if (sc_param_must_be_given(param))
             sc_json_append_string(required, param->name);
     }

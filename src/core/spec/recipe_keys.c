@@ -51,8 +51,13 @@ SC_DEFINE_SPEC_TYPE(ScEmbeddedRecipe, sc_embedded_recipe, .keys = embedded_keys,
                     .finish = finish_embedded)
 
 static const char *const formats[] = {
-    [SC_FORMAT_JSON] = "json", [SC_FORMAT_HTML] = "html", [SC_FORMAT_EMBEDDED] = "embedded",
-    [SC_FORMAT_XML] = "xml",   [SC_FORMAT_CSV] = "csv",   NULL,
+    [SC_FORMAT_JSON] = "json",
+    [SC_FORMAT_HTML] = "html",
+    [SC_FORMAT_EMBEDDED] = "embedded",
+    [SC_FORMAT_XML] = "xml",
+    [SC_FORMAT_CSV] = "csv",
+    [SC_FORMAT_FILE] = "file",
+    NULL,
 };
 
 const char *sc_format_name(ScFormat format)

@@ -67,6 +67,8 @@ struct ScSchema {
     bool (*finish)(const ScReader *reader, const ScJson *json, void *value);
     /* Runs before the keys are written: writes the hooked ones. */
     void (*begin)(ScJson *json, const void *value);
+    /* Runs after they are written. */
+    void (*end)(ScJson *json, const void *value);
     GDestroyNotify free;
 };
 

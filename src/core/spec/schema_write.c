@@ -122,6 +122,8 @@ ScJson *sc_schema_write(const ScSchema *schema, const void *value)
     if (schema->begin)
         schema->begin(json, value);
     write_keys(json, schema->keys, value);
+    if (schema->end)
+        schema->end(json, value);
     restore_unknown(json, SC_MEMBER(ScJson *, value, schema->unknown_offset));
     return json;
 }

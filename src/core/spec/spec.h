@@ -14,6 +14,7 @@
 typedef struct {
     char *name;
     ScJsonType type; /* never SC_JSON_NULL */
+    bool is_file;    /* its type is `file`, which is otherwise treated as text */
     bool required;
     char *description;
     ScJson *example;
@@ -166,6 +167,7 @@ typedef enum {
     SC_FORMAT_EMBEDDED,
     SC_FORMAT_XML,
     SC_FORMAT_CSV,
+    SC_FORMAT_FILE,
 } ScFormat;
 
 typedef struct {
@@ -270,7 +272,7 @@ struct ScOperation {
     int min_tier;
     bool learned_logged_in;
     char *learned_at;
-    char *proof; /* what its rows were compared with: "browser" or "markup" */
+    char *proof;      /* what its rows were compared with: "browser" or "markup" */
     ScJson *contract; /* what its answers were like then; see contract/contract.h */
     char **public_names;
     char **unproven_params;

@@ -50,6 +50,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRequest, sc_request_free)
 /* Whether the method is GET, HEAD or OPTIONS. */
 bool sc_method_is_safe(const char *method);
 
+/* Of a file that went to the disk as it came, so that the body holds only its start. */
+typedef struct {
+    guint part; /* which of its sink's files it is, from 1 */
+    gint64 bytes;
+    char sha256[64 + 1]; /* empty for a body that is whole */
+} ScStreamed;
+
 typedef struct {
     int status;
     char *url; /* the address that gave this answer */
@@ -57,6 +64,7 @@ typedef struct {
     GBytes *body;    /* decompressed, in its own charset; never NULL */
     bool redirected; /* `url` is not where the request was first sent */
     bool unfinished; /* the body is an event stream that was still sending when its time ran out */
+    ScStreamed streamed;
 } ScResponse;
 
 /* Returns a response with no headers and an empty body. */

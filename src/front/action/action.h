@@ -88,6 +88,9 @@ typedef struct {
     /* Returns the form that the action's own flags (such as --card) ask for, or
      * SC_OUTPUT_DEFAULT. */
     ScOutput (*choose_output)(const ScJson *arguments);
+    /* Returns NULL, or else CSV, TSV and tables show nested rows flat: with a line for each record
+     * in the members that it names (see view/flat.h). */
+    char **(*flattens)(const ScJson *arguments);
     /* Failures also have `error: {code, message}`, shown as "CODE: message" on standard error. */
     bool coded_errors;
     /* Each run goes into the log that `logs` sums up. */

@@ -1,6 +1,7 @@
 #include "action/batch.h"
 
 #include "action/arguments.h"
+#include "action/extras.h"
 #include "action/pool.h"
 #include "action/view.h"
 #include "base/text.h"
@@ -44,17 +45,18 @@ static bool is_write(ScRuntime *runtime, const char *site_name, const char *oper
     return operation && !operation->read_only;
 }
 
-static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **error G_GNUC_UNUSED)
+static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     ScFailure details = {sc_json_get_string(arguments, "site"),
                          sc_json_get_string(arguments, "op")};
-    g_autoptr(ScJson) result = sc_call(runtime, details.site, details.operation,
-                                       sc_json_get(arguments, "args"), &(ScCallOptions){0});
+    g_autoptr(ScJson) result = sc_extras_call(runtime, arguments, sc_json_get(arguments, "args"),
+                                              &(ScCallOptions){0}, error);
     g_autoptr(GError) refusal = NULL;
 
     /* The call did not allow writes, so a write has failed without being sent. The spec is loaded
      * only then, which spares every successful read that cost. */
-    if (sc_json_get_boolean(result, "ok") || !is_write(runtime, details.site, details.operation))
+    if (!result || sc_json_get_boolean(result, "ok") ||
+        !is_write(runtime, details.site, details.operation))
         return g_steal_pointer(&result);
 
     sc_fail(&refusal, SC_ERROR_INPUT, "writes are not batched");
@@ -69,8 +71,10 @@ static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **er
 
 const ScAction sc_batch_read = {
     .name = "batch read",
-    .arguments =
-        (const ScArgument[]){{.group = sc_batch_item_arguments}, {.group = sc_view_arguments}, {0}},
+    .arguments = (const ScArgument[]){{.group = sc_batch_item_arguments},
+                                      {.group = sc_extras_arguments},
+                                      {.group = sc_view_arguments},
+                                      {0}},
     .handler = run_read,
     .rows_key = "data",
     .viewed = true,
@@ -103,17 +107,19 @@ static void prepare_item(Item *item, const ScJson *options)
     if (item->arguments) {
         sc_json_set(item->arguments, "fields", sc_json_get(options, "fields"));
         sc_json_set(item->arguments, "maxChars", sc_json_get(options, "maxChars"));
+        sc_extras_copy(item->arguments, options);
     } else {
         sc_advise(&error, "write each item as {\"site\":\"...\",\"op\":\"...\",\"args\":{...}}");
         item->result = sc_action_failure(NULL, error);
     }
 }
 
-/* Returns the item's result with its id, site and op in front. The default id is its line
- * number. */
+/* Returns the item's result with its id, site and op in front. The default id is its
+ * position. */
 static ScJson *label_result(const Item *item, size_t position)
 {
-    const ScJson *id = sc_json_get(item->given, "id");
+    const ScJson *id =
+        sc_json_is(item->given, SC_JSON_NUMBER) ? item->given : sc_json_get(item->given, "id");
     ScJson *labelled = sc_json_new_object();
 
     if (is_id(id))

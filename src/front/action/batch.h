@@ -15,7 +15,7 @@ extern const ScAction sc_batch_read;
 
 /* Calls each item of the array `items`. A malformed item gets a failure of its own, but more than
  * `max_items` items fail the batch before anything is sent. `options` may hold `concurrency`,
- * `fields` and `maxChars`.
+ * `fields`, `maxChars` and those of extras.h.
  *
  * Each result, {id, site, op, ...}, goes to the context's `rows` callback if it has one; once that
  * returns false, no more reads start. Returns {ok}, true if every read succeeded, with the

@@ -6,6 +6,7 @@
 #include "extract/pick.h"
 #include "store/results.h"
 #include "view/cut.h"
+#include "view/flat.h"
 #include "json/rows.h"
 
 const ScArgument sc_view_arguments[] = {
@@ -18,10 +19,11 @@ const ScArgument sc_view_arguments[] = {
 };
 
 typedef struct {
-    char **fields;          /* NULL for all of them */
-    GPtrArray *unseen;      /* the fields that no row has had */
-    char **first_keys;      /* of the first row, to suggest in a warning; NULL until there is one */
-    gint64 max_characters;  /* 0 for no cut */
+    char **fields;         /* NULL for all of them */
+    GPtrArray *unseen;     /* the fields that no row has had */
+    char **first_keys;     /* of the first row, to suggest in a warning; NULL until there is one */
+    gint64 max_characters; /* 0 for no cut */
+    bool is_job;
     const ScContext *outer; /* the front end's context, to which streamed rows go on */
 } View;
 
@@ -40,6 +42,7 @@ static bool view_read(View *view, const ScJson *arguments, GError **error)
 
     view->max_characters = sc_json_get_integer(arguments, "maxChars", 0);
     view->fields = sc_json_length(lists) ? sc_pick_split(joined) : NULL;
+    view->is_job = sc_json_get(arguments, "each") || sc_json_get(arguments, "follow");
     view->unseen = g_ptr_array_new();
     for (char **field = view->fields; field && *field; field++)
         g_ptr_array_add(view->unseen, *field);
@@ -64,10 +67,43 @@ static bool has_field(const ScJson *projected, const char *field)
     return false;
 }
 
+/* Whatever the fields, a row still says what it was called with and why it failed. */
+static ScJson *with_job_members(const ScJson *projected, const ScJson *row)
+{
+    if (!sc_json_get(row, SC_INPUT_MEMBER) && !sc_json_get(row, SC_ERROR_MEMBER))
+        return sc_json_ref(projected);
+
+    ScJson *kept = sc_json_new_object();
+
+    sc_json_set(kept, SC_INPUT_MEMBER, sc_json_get(row, SC_INPUT_MEMBER));
+    sc_json_merge(kept, projected);
+    sc_json_set(kept, SC_ERROR_MEMBER, sc_json_get(row, SC_ERROR_MEMBER));
+    return kept;
+}
+
+static ScJson *project_rows(const View *view, const ScJson *data)
+{
+    g_autoptr(ScJson) projected = sc_view_project(data, (const char *const *)view->fields, NULL);
+
+    if (!view->fields || !view->is_job)
+        return g_steal_pointer(&projected);
+    if (!sc_json_is(projected, SC_JSON_ARRAY))
+        return with_job_members(projected, data);
+
+    ScJson *rows = sc_json_new_array();
+
+    for (size_t i = 0; i < sc_json_length(projected); i++) {
+        g_autoptr(ScJson) row = with_job_members(sc_json_at(projected, i), sc_json_at(data, i));
+
+        sc_json_append(rows, row);
+    }
+    return rows;
+}
+
 /* Returns the data with only the view's fields, and notes which of those it has. */
 static ScJson *project(View *view, const ScJson *data)
 {
-    ScJson *projected = sc_view_project(data, (const char *const *)view->fields, NULL);
+    ScJson *projected = project_rows(view, data);
 
     if (view->fields && !view->first_keys && sc_json_length(data) > 0)
         view->first_keys = sc_json_keys(sc_rows_at(data, 0));
@@ -148,6 +184,14 @@ static void apply(View *view, ScRuntime *runtime, const char *site, ScJson *resu
         keep(runtime, site, whole, view, cut, result);
 }
 
+/* The changes have a cut and a continuation of their own, and keep all their fields. */
+static void cut_changes(const View *view, ScRuntime *runtime, const char *site, ScJson *changes)
+{
+    g_auto(View) plain = {.unseen = g_ptr_array_new(), .max_characters = view->max_characters};
+
+    apply(&plain, runtime, site, changes, "rows");
+}
+
 static void forward_progress(const char *text, void *data)
 {
     sc_context_progress(((View *)data)->outer, "%s", text);
@@ -222,6 +266,8 @@ ScJson *sc_view_run(const ScAction *action, ScRuntime *runtime, const ScJson *ar
         sc_results_prune(store, sc_clock_now(), NULL);
     if (sc_json_get(result, action->rows_key))
         apply(&view, runtime, site ? site : "", result, action->rows_key);
+    if (sc_json_get(result, "changes"))
+        cut_changes(&view, runtime, site ? site : "", sc_json_get(result, "changes"));
     if (result)
         warn_of_unseen_fields(&view, result);
     return result;
@@ -229,7 +275,8 @@ ScJson *sc_view_run(const ScAction *action, ScRuntime *runtime, const ScJson *ar
 
 void sc_view_cap_by_default(ScJson *arguments)
 {
-    if (!sc_json_get(arguments, "maxChars") && !sc_json_get_boolean(arguments, "all"))
+    if (!sc_json_get(arguments, "maxChars") && !sc_json_get_boolean(arguments, "all") &&
+        !sc_json_get(arguments, "each"))
         sc_json_set_integer(arguments, "maxChars", SC_DEFAULT_VIEW_CHARACTERS);
 }
 

@@ -10,7 +10,7 @@ const ScSection sc_sections[] = {
     {"Learn a site", COMMANDS(&sc_action_learn, &sc_action_add, &sc_action_capture,
                               &sc_action_import, &sc_action_inspect, &sc_action_save)},
     {"Call it", COMMANDS(&sc_action_get, &sc_action_call, &sc_action_fetch, &sc_action_read,
-                         &sc_action_batch, &sc_action_result)},
+                         &sc_action_batch, &sc_action_sync, &sc_action_result)},
     {"See and change what is installed",
      COMMANDS(&sc_action_sites, &sc_action_ops, &sc_action_list, &sc_action_link, &sc_action_rm,
               &sc_action_readback)},

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <poll.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -20,6 +21,7 @@ volatile sig_atomic_t sc_console_signal;
 
 static int write_errno;
 static const char *refusal;
+static FILE *written_before; /* see sc_console_pass_over() */
 static bool output_ended;
 static bool showing_progress;
 
@@ -107,11 +109,37 @@ int sc_console_width(void)
     return sc_console_is_terminal() ? width_of(STDOUT_FILENO) : 0;
 }
 
+void sc_console_pass_over(gint64 offset)
+{
+    written_before = fopen("/dev/stdout", "re");
+    if (written_before && fseeko(written_before, offset, SEEK_SET) != 0)
+        fclose(g_steal_pointer(&written_before));
+}
+
+/* Returns how many of the bytes are there already. If the file goes on with something else, a line
+ * that only began alike is written whole. */
+static size_t count_written(const char *text, size_t length)
+{
+    size_t same = 0;
+    int next = EOF;
+
+    while (written_before && same < length && (next = getc(written_before)) == (guchar)text[same])
+        same++;
+    if (!written_before || same == length)
+        return same;
+    fclose(g_steal_pointer(&written_before));
+    while (next != EOF && same > 0 && text[same - 1] != '\n')
+        same--;
+    return same;
+}
+
 bool sc_console_write(const char *text, size_t length)
 {
+    size_t same = count_written(text, length);
+
     erase_progress();
     if (!write_errno && !output_ended)
-        write_errno = write_all(STDOUT_FILENO, text, length);
+        write_errno = write_all(STDOUT_FILENO, text + same, length - same);
     return !write_errno;
 }
 

@@ -26,6 +26,10 @@ int sc_console_width(void);
  * full. */
 bool sc_console_write(const char *text, size_t length);
 
+/* Where standard output is a file, leaves out what is written from now on for as long as it equals
+ * what the file has from `offset` on. */
+void sc_console_pass_over(gint64 offset);
+
 /* Drops whatever is written to standard output from now on. */
 void sc_console_end_output(void);
 

@@ -5,6 +5,7 @@
 #include "action/view.h"
 #include "action/worker.h"
 #include "base/text.h"
+#include "cli/append.h"
 #include "cli/choices.h"
 #include "cli/completion.h"
 #include "cli/console.h"
@@ -80,7 +81,14 @@ static ScJson *run_action(const ScInvocation *invocation, ScOutput output, ScPri
     runtime->context = &context;
     if (invocation->action->viewed && output == SC_OUTPUT_JSON)
         sc_view_cap_by_default(invocation->arguments);
-    return sc_action_run(invocation->action, runtime, invocation->arguments);
+    if (invocation->action->flattens)
+        sc_printer_flatten(printer, invocation->action->flattens(invocation->arguments));
+    sc_append_begin(runtime, invocation->arguments);
+
+    ScJson *result = sc_action_run(invocation->action, runtime, invocation->arguments);
+
+    sc_append_end(runtime, invocation->arguments, result);
+    return result;
 }
 
 /* Where the action ends in choices and a person takes one, runs it again with that choice. JSON is

@@ -5,20 +5,27 @@
 #include "base/text.h"
 #include "cli/choices.h"
 #include "cli/console.h"
+#include "store/spool.h"
+#include "view/flat.h"
 #include "view/readable.h"
+#include "json/rows.h"
 
 struct ScPrinter {
     const ScAction *action;
     ScOutput output;
     ScRowWriter *writer;
+    char **lists;    /* NULL unless rows are flattened */
+    ScSpool *lines;  /* the flat lines so far */
+    ScJson *columns; /* and their columns */
     bool streamed;
     bool is_unread; /* the output is closed or full */
 };
 
 /* The members of a result that are reported on standard error, or that mean nothing to a person. */
 static const char *const envelope_keys[] = {
-    "ok",     "class",   "reason",   "retry", "next",   "nextCall",  "error",   "ms",
-    "server", "cooling", "warnings", "heal",  "healed", "truncated", "choices", NULL,
+    "ok",     "class",     "reason", "retry",     "next",     "nextCall",
+    "error",  "ms",        "server", "cooling",   "warnings", "heal",
+    "healed", "truncated", "failed", "resumable", "choices",  NULL,
 };
 
 /* Text from a site must not command the terminal; a pipe gets it as it is. */
@@ -54,6 +61,9 @@ ScPrinter *sc_printer_new(const ScAction *action, ScOutput output)
 void sc_printer_free(ScPrinter *printer)
 {
     sc_row_writer_free(printer->writer);
+    g_strfreev(printer->lists);
+    sc_spool_free(printer->lines);
+    sc_json_unref(printer->columns);
     g_free(printer);
 }
 
@@ -64,6 +74,52 @@ bool sc_printer_streams(const ScPrinter *printer)
     return printer->output != SC_OUTPUT_JSON || printer->action->line_per_row;
 }
 
+void sc_printer_flatten(ScPrinter *printer, char **lists)
+{
+    if (!lists || printer->output == SC_OUTPUT_JSON || printer->output == SC_OUTPUT_JSONL) {
+        g_strfreev(lists);
+        return;
+    }
+    printer->lists = lists;
+    printer->lines = sc_spool_new();
+    printer->columns = sc_json_new_object();
+}
+
+static bool keep_flat_lines(ScPrinter *printer, const ScJson *rows)
+{
+    for (size_t i = 0; i < sc_rows_count(rows); i++) {
+        g_autoptr(ScJson) lines =
+            sc_flat_lines(sc_rows_at(rows, i), (const char *const *)printer->lists);
+
+        for (size_t j = 0; j < sc_json_length(lines); j++) {
+            sc_flat_note_columns(printer->columns, sc_json_at(lines, j));
+            if (!sc_spool_add(printer->lines, sc_json_at(lines, j), NULL)) {
+                sc_console_refuse_output("there is no room for the rows in the temporary folder");
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void print_flat_lines(ScPrinter *printer)
+{
+    g_auto(GStrv) names = sc_flat_column_names(printer->columns);
+
+    sc_row_writer_set_columns(printer->writer, (const char *const *)names);
+    while (!printer->is_unread) {
+        g_autoptr(ScJson) line = sc_spool_next(printer->lines);
+        g_autoptr(ScJson) shown = sc_json_new_object();
+
+        if (!line)
+            break;
+        sc_json_merge_keys(shown, line, (const char *const *)names);
+        sc_row_writer_add(printer->writer, shown);
+    }
+    if (!sc_spool_check(printer->lines, NULL))
+        sc_console_refuse_output("the rows could not be read back from the temporary folder");
+}
+
 void sc_printer_columns(ScPrinter *printer, const char *const *names)
 {
     sc_row_writer_set_columns(printer->writer, names);
@@ -72,6 +128,8 @@ void sc_printer_columns(ScPrinter *printer, const char *const *names)
 bool sc_printer_rows(ScPrinter *printer, const ScJson *rows)
 {
     printer->streamed = true;
+    if (printer->lists)
+        return keep_flat_lines(printer, rows);
     if (sc_row_writer_add(printer->writer, rows))
         return !printer->is_unread;
     sc_console_refuse_output("the rows and their columns make more than 50 million cells; "
@@ -89,7 +147,10 @@ static bool is_failure(const ScJson *result)
 
 static const ScJson *rows_of(const ScPrinter *printer, const ScJson *result)
 {
-    return printer->action->rows_key ? sc_json_get(result, printer->action->rows_key) : NULL;
+    const char *key = printer->action->rows_key;
+    const ScJson *rows = key ? sc_json_get(result, key) : NULL;
+
+    return rows || !key ? rows : sc_json_get(sc_json_get(result, "changes"), "rows");
 }
 
 static ScJson *without_envelope(const ScPrinter *printer, const ScJson *result)
@@ -128,6 +189,8 @@ static void print_rows(ScPrinter *printer, const ScJson *result)
         sc_printer_rows(printer, result);
     if (!printer->streamed)
         return;
+    if (printer->lists)
+        print_flat_lines(printer);
     sc_row_writer_finish(printer->writer);
 
     g_autofree char *warning = sc_row_writer_warning(printer->writer);
@@ -237,7 +300,7 @@ void sc_printer_result(ScPrinter *printer, const ScJson *result)
         print_document(document);
     else if (as_json)
         print_json(printer, result);
-    else if (printer->output == SC_OUTPUT_TABLE)
+    else if (printer->output == SC_OUTPUT_TABLE && !(printer->lists && rows_of(printer, result)))
         print_for_person(printer, result);
     else
         print_rows(printer, result);

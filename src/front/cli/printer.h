@@ -14,6 +14,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPrinter, sc_printer_free)
 /* Whether this form can print rows before the result is known. */
 bool sc_printer_streams(const ScPrinter *printer);
 
+/* Makes CSV, TSV and tables flat, as view/flat.h says for these lists, which it takes. NULL changes
+ * nothing. Such rows are printed at the end, when all of their columns are known. */
+void sc_printer_flatten(ScPrinter *printer, char **lists);
+
 /* Names the columns, before any row is printed. */
 void sc_printer_columns(ScPrinter *printer, const char *const *names);
 

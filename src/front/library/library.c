@@ -6,6 +6,7 @@
 #include "action/arguments.h"
 #include "action/batch.h"
 #include "action/commands/commands.h"
+#include "action/extras.h"
 #include "action/follow.h"
 #include "action/view.h"
 #include "base/clock.h"
@@ -197,6 +198,25 @@ char *sitecall_call(sitecall *handle, const char *site, const char *operation,
     return run(handle, &sc_action_call, request);
 }
 
+char *sitecall_sync(sitecall *handle, const char *site, const char *operation,
+                    const char *arguments, const char *into, const char *options)
+{
+    Request request = request_new(options, site, operation);
+
+    set_json(&request, "args", arguments);
+    sc_json_set_string(request.arguments, "into", into);
+    return run(handle, &sc_action_sync, request);
+}
+
+char *sitecall_download(sitecall *handle, const char *url, const char *out, const char *options)
+{
+    Request request = request_new(options, NULL, NULL);
+
+    sc_json_set_string(request.arguments, "url", url);
+    sc_json_set_string(request.arguments, "out", out);
+    return run(handle, &sc_action_get, request);
+}
+
 static bool pass_results(const ScJson *results, void *data)
 {
     const sitecall *handle = data;
@@ -218,6 +238,7 @@ static const ScAction call_reads = {
             {"items", SC_ARGUMENT_RECORDS, .required = true},
             {"concurrency", SC_ARGUMENT_INTEGER, .minimum = 1, .maximum = SC_MAX_BATCH_CONCURRENCY},
             {"maxItems", SC_ARGUMENT_INTEGER, .minimum = 1, .maximum = SC_MAX_BATCH_ITEMS},
+            {.group = sc_extras_arguments},
             {.group = sc_view_arguments},
             {0},
         },

@@ -40,6 +40,18 @@ static ScJson *flatten_view(const ScJson *arguments)
     return flat;
 }
 
+/* The schema of every tool is paid for in each conversation, so these say little. */
+static const ScArgument read_arguments[] = {
+    {.group = call_arguments},
+    {"follow", SC_ARGUMENT_LIST, .help = "ops to nest in each row"},
+    {"typed", SC_ARGUMENT_FLAG, .help = "parse numbers and dates"},
+    {"maxAgeMs", SC_ARGUMENT_INTEGER, .minimum = 0, .maximum = SC_NO_MAXIMUM},
+    {"changes", SC_ARGUMENT_FLAG},
+    {"changesOnly", SC_ARGUMENT_FLAG},
+    {"watch", SC_ARGUMENT_TEXT},
+    {0},
+};
+
 static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **error G_GNUC_UNUSED)
 {
     g_autoptr(ScJson) flat = flatten_view(arguments);
@@ -50,10 +62,10 @@ static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **er
 const ScTool sc_tool_call_operation = {
     {"call_operation",
      "Call an operation that reads a site. The answer is in `data`; a list may come as {columns, "
-     "rows}. If it was `truncated`, pass `more` to get_result for the rest. If `hasMore`, the site "
-     "has another page: call again with `nextPage` as the arg that the operation's `paging.param` "
-     "names.",
-     .arguments = call_arguments, .handler = run_read},
+     "rows}. If `truncated`, pass `more` to get_result. If `hasMore`, call again with `nextPage` "
+     "as "
+     "the arg that `paging.param` names.",
+     .arguments = read_arguments, .handler = run_read},
     SC_TOOL_READS,
 };
 

@@ -3,6 +3,7 @@
 #include "action/arguments.h"
 #include "action/batch.h"
 #include "action/commands/commands.h"
+#include "action/extras.h"
 #include "base/text.h"
 #include "health/activity.h"
 #include "spec/site.h"
@@ -13,8 +14,8 @@
 /* The arguments of `call` that a remote caller may give. They are listed, and not left out, because
  * a new one may name a file of this machine or lift a guard. */
 static const char *const read_names[] = {
-    "site",   "op",    "args",     "all",     "maxPages",    "limit", "noHeal",
-    "follow", "typed", "maxAgeMs", "changes", "changesOnly", "watch", NULL,
+    "site",  "op",   "args",   "all",      "maxPages", "limit",       "noHeal", "follow",
+    "typed", "type", "locale", "maxAgeMs", "changes",  "changesOnly", "watch",  NULL,
 };
 static const char *const write_names[] = {"again", "idempotencyKey", NULL};
 
@@ -130,6 +131,7 @@ static const ScArgument batch_arguments[] = {
     {"calls", SC_ARGUMENT_RECORDS, .required = true, .members = sc_batch_item_arguments},
     {"concurrency", SC_ARGUMENT_INTEGER, .help = "how many sites to read at once", .minimum = 1,
      .maximum = SC_MAX_BATCH_CONCURRENCY},
+    {.group = sc_extras_arguments},
     {.group = common_arguments},
     {0},
 };

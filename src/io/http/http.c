@@ -21,6 +21,8 @@
 #define MAX_HEADER_BYTES (256 * SC_KIB)
 #define RECEIVE_BUFFER_BYTES (64L * 1024)
 #define CANCEL_CHECK_MS 100
+#define KEPT_START_BYTES \
+    (256 * SC_KIB) /* of a file: enough to tell a page that came in its place */
 
 struct ScHttp {
     CURLM *multi; /* holds the connections */
@@ -41,6 +43,9 @@ typedef struct {
     size_t header_bytes;
     bool has_all_headers;
     GString *body;
+    ScDeadline deadline;
+    bool is_streamed;
+    gint64 streamed_bytes;
     bool is_event_stream;
     ScStreamTimer stream_timer;
 
@@ -149,9 +154,11 @@ static void add_header_line(Transfer *transfer, const char *line)
 
 static void end_headers(Transfer *transfer)
 {
-
     transfer->has_all_headers = true;
     transfer->is_event_stream = sc_response_is_event_stream(transfer->response);
+    transfer->is_streamed = transfer->options.sink && transfer->response->status == 200;
+    if (transfer->is_streamed)
+        sc_sink_begin(transfer->options.sink, &transfer->refusal);
 }
 
 static size_t receive_header(char *data, G_GNUC_UNUSED size_t one, size_t length, void *user_data)
@@ -170,12 +177,13 @@ static size_t receive_header(char *data, G_GNUC_UNUSED size_t one, size_t length
     if (g_str_has_prefix(line, "HTTP/")) {
         g_ptr_array_set_size(transfer->response->headers, 0);
         transfer->has_all_headers = false;
+        transfer->response->status = (int)g_ascii_strtoll(line + strcspn(line, " "), NULL, 10);
     } else if (*line) {
         add_header_line(transfer, line);
     } else {
         end_headers(transfer);
     }
-    return length;
+    return transfer->refusal ? 0 : length;
 }
 
 static void note_stream_activity(Transfer *transfer, size_t new_bytes)
@@ -185,10 +193,26 @@ static void note_stream_activity(Transfer *transfer, size_t new_bytes)
     sc_stream_timer_note(&transfer->stream_timer, is_compressed ? NULL : transfer->body, new_bytes);
 }
 
+static bool stream_body(Transfer *transfer, const char *data, size_t length)
+{
+    gint64 before = transfer->streamed_bytes;
+
+    transfer->streamed_bytes += (gint64)length;
+    transfer->deadline = sc_deadline_after(transfer->options.timeout_ms);
+    g_string_append_len(transfer->body, data,
+                        (gssize)MIN(length, KEPT_START_BYTES - transfer->body->len));
+    if (before / SC_MIB != transfer->streamed_bytes / SC_MIB)
+        sc_context_progress(transfer->options.context, "%zu MiB",
+                            transfer->streamed_bytes / SC_MIB);
+    return sc_sink_write(transfer->options.sink, data, length, &transfer->refusal);
+}
+
 static size_t receive_body(char *data, G_GNUC_UNUSED size_t one, size_t length, void *user_data)
 {
     Transfer *transfer = user_data;
 
+    if (transfer->is_streamed)
+        return stream_body(transfer, data, length) ? length : 0;
     if (length > transfer->options.max_bytes - transfer->body->len) {
         sc_fail_answer_too_large(transfer->options.max_bytes, &transfer->refusal);
         return 0;
@@ -217,7 +241,8 @@ static bool build_header_lines(Transfer *transfer, GError **error)
     for (guint i = 0; i < headers->len; i++) {
         const ScHeader *header = headers->pdata[i];
 
-        if (*header->name == ':' || sc_text_listed(header->name, framing))
+        if (*header->name == ':' || sc_text_listed(header->name, framing) ||
+            (transfer->options.sink && sc_text_equal(header->name, "accept-encoding")))
             continue;
         if (!sc_is_http_token(header->name) || strpbrk(header->value, "\r\n"))
             return sc_fail(error, SC_ERROR_INPUT,
@@ -230,7 +255,8 @@ static bool build_header_lines(Transfer *transfer, GError **error)
         transfer->header_lines = curl_slist_append(transfer->header_lines, line);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(defaults); i++) {
-        if (!sc_headers_get(headers, defaults[i].name))
+        if (!sc_headers_get(headers, defaults[i].name) &&
+            !(transfer->options.sink && sc_text_equal(defaults[i].name, "accept-encoding")))
             transfer->header_lines = curl_slist_append(transfer->header_lines, defaults[i].line);
     }
     transfer->header_lines = curl_slist_append(transfer->header_lines, "expect:");
@@ -295,6 +321,13 @@ static void configure(CURL *easy, Transfer *transfer)
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive_body);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
+    /* A file is asked for as it is. One that comes compressed even so is left to libcurl, since our
+     * own decoding needs the whole body. */
+    if (transfer->options.sink) {
+        curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "identity");
+        curl_easy_setopt(easy, CURLOPT_HTTP_CONTENT_DECODING, 1L);
+        curl_easy_setopt(easy, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)0);
+    }
     if (transfer->options.access) {
         curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_allowed_socket);
         curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
@@ -356,11 +389,11 @@ static bool end_event_stream(Transfer *transfer, ScDeadline deadline)
 
 static bool run(CURLM *multi, Transfer *transfer, GError **error)
 {
-    ScDeadline deadline = sc_deadline_after(transfer->options.timeout_ms);
-
+    transfer->deadline = sc_deadline_after(transfer->options.timeout_ms);
     while (sc_context_check(transfer->options.context, error)) {
         int count;
         CURLMcode status = curl_multi_perform(multi, &count);
+        ScDeadline deadline = transfer->deadline;
         const CURLMsg *finished = curl_multi_info_read(multi, &count);
 
         if (status != CURLM_OK)
@@ -399,10 +432,13 @@ static bool perform(ScHttp *http, Transfer *transfer, GError **error)
     g_bytes_unref(transfer->response->body);
     transfer->response->body = g_string_free_to_bytes(g_steal_pointer(&transfer->body));
     return answered &&
-           sc_response_decompress(transfer->response, transfer->options.max_bytes,
-                                  transfer->is_event_stream, error) &&
+           (transfer->options.sink ||
+            sc_response_decompress(transfer->response, transfer->options.max_bytes,
+                                   transfer->is_event_stream, error)) &&
            sc_response_check_whole(transfer->response, transfer->request,
-                                   version >= CURL_HTTP_VERSION_2_0, error);
+                                   version >= CURL_HTTP_VERSION_2_0, error) &&
+           (!transfer->is_streamed ||
+            sc_sink_end(transfer->options.sink, &transfer->response->streamed, error));
 }
 
 /* A root may be in the system's bundle and not in its folder. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/context.h"
+#include "http/sink.h"
 #include "policy/access.h"
 #include "traffic/message.h"
 
@@ -19,6 +20,9 @@ typedef struct {
     size_t max_bytes;       /* of the answer, after decompression */
     bool at_most_once;      /* on a new connection, where libcurl never resends by itself */
     const ScAccess *access; /* judges the address connected to; a refusal sends nothing */
+    /* Takes the body of a 200, which then has no limit on its size, and as long as it needs while
+     * it keeps coming. The response has only its start. */
+    ScSink *sink;
 } ScHttpOptions;
 
 /* Sends the request's URL, headers and body as they are, and returns the whole answer, whatever

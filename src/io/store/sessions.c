@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "store/captures.h"
 #include "store/facts.h"
+#include "store/kept.h"
 #include "store/private.h"
 #include "store/seal.h"
 #include "store/sites.h"
@@ -395,5 +396,6 @@ bool sc_sessions_log_out(ScStore *store, const char *site, bool *held, GError **
         *held = has_rows;
     /* The captures go first, because the session's rows are needed to recognise them. */
     return forget_captures(store, site, credentials, error) && delete_rows(store, site, error) &&
+           sc_kept_forget(store, site, NULL, error) &&
            sc_database_empty_log(store, SC_HOLD_WAIT_MS, error);
 }

@@ -7,6 +7,7 @@
 #include "store/facts.h"
 #include "store/heals.h"
 #include "store/history.h"
+#include "store/kept.h"
 #include "store/private.h"
 #include "store/sessions.h"
 #include "store/sites.h"
@@ -14,6 +15,7 @@
 static bool forget_records(ScStore *store, const char *name, const char *operation, GError **error)
 {
     return sc_facts_forget(store, name, operation, error) &&
+           sc_kept_forget(store, name, operation, error) &&
            sc_heals_forget(store, name, operation, error) &&
            sc_history_forget(store, name, operation, error);
 }

@@ -5,6 +5,7 @@
 #include "browser/habits.h"
 #include "classify/classify.h"
 #include "extract/answer.h"
+#include "http/sink.h"
 #include "policy/access.h"
 #include "policy/redact.h"
 #include "store/sessions.h"
@@ -19,6 +20,12 @@ typedef struct {
     gint64 waited_ms; /* for the site's pace */
 } ScCost;
 
+/* The files of one call. */
+typedef struct {
+    ScSink *sink;       /* takes the answer of an operation that gives a file; or NULL */
+    GPtrArray *uploads; /* of ScUpload; or NULL */
+} ScFiles;
+
 typedef struct {
     ScRuntime *runtime;         /* borrowed */
     ScStore *store;             /* the runtime's */
@@ -31,6 +38,9 @@ typedef struct {
     bool names_itself;          /* sends our own user agent in place of a browser's */
     bool basic_refused;         /* the last request with the session's Basic password got a 401 */
     bool login_checked;         /* the site has shown, before a write, that the login is alive */
+    const ScFiles *files;       /* borrowed; may be NULL */
+    const char
+        *revalidates_for; /* the operation for which GETs are conditional; borrowed, or NULL */
     ScCost cost;
     ScHabits *habits; /* of the pages that it has loaded; NULL before the first */
 

@@ -10,6 +10,7 @@
 #include "template/fill.h"
 #include "template/match.h"
 #include "template/trigger.h"
+#include "template/upload.h"
 #include "transport/page.h"
 #include "transport/send.h"
 
@@ -105,6 +106,17 @@ static bool take_handshake(Replay *replay, const Template *template, const ScRes
     return taken;
 }
 
+static bool insert_uploads(const Replay *replay, ScRequest *request, GError **error)
+{
+    const GPtrArray *uploads = replay->client->files ? replay->client->files->uploads : NULL;
+
+    for (guint i = 0; uploads && i < uploads->len; i++) {
+        if (!sc_upload_insert(uploads->pdata[i], request))
+            return sc_fail(error, SC_ERROR_DRIFT, "the request has no place for the file");
+    }
+    return true;
+}
+
 static ScFilled *fill(Replay *replay, const Template *template, GError **error)
 {
     replay->values.now = sc_clock_now();
@@ -130,6 +142,15 @@ static ScResponse *send_once(Replay *replay, const Template *template, const ScF
                    .on_behalf_of = is_own ? NULL : replay->op->request->url,
                    .awaited = is_own && replay->op->read_only ? replay->op->recipe : NULL,
                    .write = is_own && !replay->op->read_only ? replay->op : NULL};
+    bool is_file = send.awaited && send.awaited->format == SC_FORMAT_FILE;
+    ScSink *given = replay->client->files ? replay->client->files->sink : NULL;
+    /* A file that nobody wants saved is still not held in memory. */
+    g_autoptr(ScSink) measure = is_file && !given ? sc_sink_new(NULL, NULL) : NULL;
+
+    send.sink = is_file && given ? given : measure;
+    if (is_own && !insert_uploads(replay, filled->request, error))
+        return NULL;
+
     ScResponse *response = sc_send(replay->client, filled->request, &send, error);
 
     replay->pace = SC_PACE_PAGE;

@@ -11,6 +11,7 @@
 #include "policy/names.h"
 #include "template/match.h"
 #include "traffic/header_kind.h"
+#include "transport/revalidate.h"
 #include "transport/veto.h"
 
 #define MAX_REDIRECTS 20
@@ -131,15 +132,20 @@ static ScResponse *send_from_browser(ScClient *client, const ScRequest *request,
     return browser ? sc_browser_fetch(browser, &fetch, sent, error) : NULL;
 }
 
-static ScResponse *send_over_http(ScClient *client, const ScRequest *request, bool at_most_once,
-                                  bool *sent, GError **error)
+static ScResponse *send_over_http(ScClient *client, ScRequest *request, const ScSend *send,
+                                  bool is_first, bool *sent, GError **error)
 {
     const ScHttpOptions options = {.context = client->runtime->context,
                                    .timeout_ms = client->runtime->timeout_ms,
-                                   .at_most_once = at_most_once,
+                                   .at_most_once = send->write && is_first,
+                                   .sink = send->sink,
                                    .access = client->access};
+    bool may_be_kept = !send->sink && !send->anonymous && !send->on_behalf_of;
+    g_autoptr(ScResponse) kept = may_be_kept ? sc_revalidate_prepare(client, request) : NULL;
+    ScResponse *response =
+        sc_http_send(sc_runtime_http(client->runtime), request, &options, sent, error);
 
-    return sc_http_send(sc_runtime_http(client->runtime), request, &options, sent, error);
+    return may_be_kept ? sc_revalidate_finish(client, request, kept, response) : response;
 }
 
 static void record(ScCapture *capture, const ScRequest *request, const ScResponse *response,
@@ -181,10 +187,9 @@ static ScResponse *send_hop(ScClient *client, const ScRequest *request, ScSend *
     if (credentials && !send->through_browser)
         add_credentials(outgoing, credentials);
 
-    ScResponse *response =
-        send->through_browser
-            ? send_from_browser(client, outgoing, credentials, &sent, error)
-            : send_over_http(client, outgoing, send->write && is_first, &sent, error);
+    ScResponse *response = send->through_browser
+                               ? send_from_browser(client, outgoing, credentials, &sent, error)
+                               : send_over_http(client, outgoing, send, is_first, &sent, error);
 
     send->sent |= sent;
     client->cost.requests += sent;

@@ -14,6 +14,7 @@ typedef struct {
     const char *on_behalf_of; /* for a lookup: the address of the request that needs it */
     const ScRecipe *awaited;  /* of a read: it may say that a refresh is followed as a redirect */
     ScCapture *record;        /* if not NULL, each hop is added to it */
+    ScSink *sink;             /* if not NULL, the answer is a file, which goes there */
 
     bool sent; /* set once the request may have reached the server */
 } ScSend;

@@ -1,11 +1,12 @@
 #include "call/ask.h"
 
+#include "call/patience.h"
 #include "heal/heal.h"
 #include "reply/cool_down.h"
 #include "reply/tiers.h"
 #include "transport/attempt.h"
 
-ScReply *sc_call_ask(ScCall *call, const ScJson *arguments)
+static ScReply *ask_once(ScCall *call, const ScJson *arguments)
 {
     GError *error = NULL;
 
@@ -28,5 +29,17 @@ ScReply *sc_call_ask(ScCall *call, const ScJson *arguments)
     }
     sc_cool_down_update(call, reply);
     sc_call_save_session(call);
+    return reply;
+}
+
+ScReply *sc_call_ask(ScCall *call, const ScJson *arguments)
+{
+    const ScCallOptions *options = call->options;
+    ScReply *reply = ask_once(call, arguments);
+
+    for (int tries = 1; options->patient && sc_patience_wait(call, reply, tries); tries++)
+        sc_reply_replace(&reply, ask_once(call, arguments));
+    if (options->observe && reply->answer && sc_reply_data(reply))
+        options->observe(call->op, reply->answer, sc_reply_data(reply), options->observer);
     return reply;
 }

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "call/all_pages.h"
 #include "call/ask.h"
+#include "call/files.h"
 #include "call/one_page.h"
 #include "call/write.h"
 #include "extract/extract.h"
@@ -40,6 +41,7 @@ static ScReply *run(ScCall *call, const ScJson *arguments, ScJson *details)
     bool is_read = call->op->read_only;
     ScReply *reply = is_read ? sc_call_ask(call, arguments) : sc_write_send(call, arguments);
 
+    sc_files_keep(call, reply);
     /* Set first, so that it comes before the other members. */
     sc_json_set(details, "data", sc_reply_data(reply));
     if (is_read && sc_reply_class(reply) == SC_CLASS_OK)
@@ -85,13 +87,17 @@ ScJson *sc_call(ScRuntime *runtime, const char *site_name, const char *op_name,
                 const ScJson *arguments, const ScCallOptions *options)
 {
     gint64 started_at = sc_clock_now();
+    ScCallOptions for_files;
     g_autoptr(ScCall) call = sc_call_new(runtime, options);
     g_autoptr(ScJson) details = sc_json_new_object();
+    g_autoptr(ScJson) given = NULL;
     g_autoptr(ScJson) bound = NULL;
     GError *error = NULL;
 
-    if (sc_call_load(call, site_name, op_name, &error) && check_options(call, &error))
-        bound = sc_params_bind(call->op->params, arguments, &error);
+    if (sc_call_load(call, site_name, op_name, &error) &&
+        (given = sc_files_prepare(call, &for_files, arguments, &error)) &&
+        check_options(call, &error))
+        bound = sc_params_bind(call->op->params, given, &error);
     if (bound && options->names_columns && call->op->read_only)
         name_columns(call);
 

@@ -6,6 +6,7 @@
 #include "extract/shape.h"
 #include "spec/params.h"
 #include "spec/site.h"
+#include "value/typing.h"
 
 static void set_readback(ScJson *summary, const ScJson *readback)
 {
@@ -85,6 +86,18 @@ static void describe_fields(ScJson *fields, const ScRecipe *recipe)
     }
 }
 
+/* Says what --typed makes of each field that is text. */
+static void describe_kinds(ScJson *fields, const ScOperation *operation)
+{
+    for (size_t i = 0; i < sc_json_length(fields); i++) {
+        ScValueKind kind = sc_value_kind_learned(operation, sc_json_key_at(fields, i));
+        ScJson *field = sc_json_at(fields, i);
+
+        if (kind != SC_VALUE_TEXT && sc_text_equal(sc_json_get_string(field, "type"), "string"))
+            sc_json_set_string(field, "typed", sc_value_kind_name(kind));
+    }
+}
+
 static const char *cardinality(const ScRecipe *recipe)
 {
     const char *type = sc_shape_type(recipe, NULL);
@@ -116,6 +129,7 @@ static ScJson *describe_operation(const ScSite *site, const ScOperation *operati
 
     sc_json_set_string(output, "cardinality", cardinality(operation->recipe));
     describe_fields(sc_json_set_object(output, "fields"), operation->recipe);
+    describe_kinds(sc_json_get(output, "fields"), operation);
     sc_json_set(description, "links", sc_json_get(spec, "links"));
     return description;
 }

@@ -99,7 +99,7 @@ static ScJson *last_segment(const char *url)
     return sc_json_new_string_with_length(url + start, end - start);
 }
 
-static ScJson *linked_value(const ScLink *link, const ScJson *item, GError **error)
+ScJson *sc_link_value(const ScLink *link, const ScJson *item, GError **error)
 {
     const ScJson *member = sc_json_get(item, link->from);
     g_autoptr(ScJson) field = member ? sc_json_ref(member) : sc_path_lookup(link->from, item);
@@ -146,7 +146,7 @@ ScJson *sc_link_prepare(const ScSite *site, const char *operation, gint64 index,
         return NULL;
 
     const ScOperation *target = sc_site_find_operation(site, link->operation, NULL);
-    g_autoptr(ScJson) value = linked_value(link, item, error);
+    g_autoptr(ScJson) value = sc_link_value(link, item, error);
     g_autoptr(ScJson) given = sc_json_new_object();
 
     if (!value)

@@ -10,6 +10,9 @@
 ScJson *sc_link_prepare(const ScSite *site, const char *operation, gint64 index, const ScJson *item,
                         const ScJson *extra, GError **error);
 
+/* Returns the argument that the link takes from the row. */
+ScJson *sc_link_value(const ScLink *link, const ScJson *item, GError **error);
+
 /* Sets a new link's operation and argument from `target`, which is written OP.ARG. */
 bool sc_link_set_target(ScLink *link, const ScSite *site, const char *target, GError **error);
 

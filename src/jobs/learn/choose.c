@@ -1,6 +1,7 @@
 /* Chooses the request that an operation sends, when the user wrote its recipe or it is a write. The
  * recipe is theirs to keep, and they are told where it disagrees with the page. */
 #include "base/text.h"
+#include "extract/file.h"
 #include "learn/adopt.h"
 #include "learn/captured.h"
 #include "learn/tables.h"
@@ -211,10 +212,55 @@ static bool check_rows_follow_pages(const ScTeaching *teaching, GError **error)
         "name a value of a row that only the first example's page shows, with --want NAME=VALUE");
 }
 
+/* An export such as CSV is learned for its rows, and can still be saved whole with --out. */
+static bool is_file(const ScResponse *response)
+{
+    if (!response || sc_file_objection(response, NULL))
+        return false;
+
+    g_autoptr(ScAnswer) answer = sc_file_is_attachment(response) ? sc_answer_new(response) : NULL;
+
+    return sc_file_is_binary(response) || (answer && !sc_answer_data(answer, NULL));
+}
+
+/* Returns the request for the file that the address is, or that the steps downloaded; or NULL. */
+static const ScExchange *find_file(const ScTeaching *teaching)
+{
+    const ScCapture *capture = teaching->captures[0];
+    bool has_steps = teaching->plan->trigger && teaching->plan->trigger->steps->len;
+
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *request = capture->exchanges->pdata[i];
+        const ScResponse *response = sc_capture_last_hop(capture, request)->response;
+        bool is_meant = has_steps ? request->kind == SC_RESOURCE_DOCUMENT ||
+                                        (request->kind == SC_RESOURCE_FETCH && response &&
+                                         sc_file_is_attachment(response))
+                                  : i == 0;
+
+        if (is_meant && is_file(response))
+            return request;
+    }
+    return NULL;
+}
+
+static bool adopt_file(ScTeaching *teaching, const ScExchange *request, GError **error)
+{
+    g_autoptr(ScRecipe) recipe = sc_recipe_new();
+
+    recipe->format = SC_FORMAT_FILE;
+    return sc_teaching_adopt_recipe(teaching, recipe, request->id, error);
+}
+
 bool sc_teaching_choose(ScTeaching *teaching, GError **error)
 {
     if (teaching->plan->write)
         return adopt_written_recipe(teaching, error);
+
+    bool wants_rows = teaching->plan->recipe || sc_json_length(teaching->plan->wants);
+    const ScExchange *file = wants_rows ? NULL : find_file(teaching);
+
+    if (file)
+        return adopt_file(teaching, file, error);
     return (teaching->plan->recipe ? adopt_users_recipe(teaching, error)
                                    : sc_teaching_find_rows(teaching, error)) &&
            check_rows_follow_pages(teaching, error);

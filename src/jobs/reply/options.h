@@ -24,6 +24,14 @@ typedef struct {
     gint64 max_pages; /* with `all`; 0 for the default */
     gint64 limit;     /* with `all`, in rows; 0 for none */
 
+    bool patient;     /* try again after a failure that passes, and wait out a cool-down */
+    bool revalidates; /* make conditional requests */
+    const char *out;  /* the file or folder to which the answer, a file, is saved */
+
+    /* Is shown each ok answer of a read, with its data, before that is handed on. May be NULL. */
+    void (*observe)(const ScOperation *op, ScAnswer *answer, const ScJson *data, void *observer);
+    void *observer;
+
     /* Filled in when not NULL, for front ends that report more than the envelope holds. */
     ScCost *cost;
     ScErrorCode *failure; /* set only when the call fails */

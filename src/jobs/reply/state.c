@@ -26,6 +26,8 @@ void sc_call_free(ScCall *call)
     sc_operation_free(call->op);
     sc_json_unref(call->profile);
     sc_held_site_release(call->held);
+    sc_sink_free(call->files.sink);
+    g_clear_pointer(&call->files.uploads, g_ptr_array_unref);
     g_free(call->uuid_seed);
     sc_json_unref(call->heal);
     sc_json_unref(call->warnings);
@@ -43,6 +45,8 @@ static bool connect_as(ScCall *call, const ScSite *site, const ScOperation *op, 
     client->obeys_robots |= call->options->all;
     if (call->options->draft && call->options->draft->credentials)
         sc_client_use_credentials(client, call->options->draft->credentials);
+    client->files = &call->files;
+    client->revalidates_for = call->options->revalidates ? g_intern_string(op->name) : NULL;
     if (call->client)
         client->cost = call->client->cost;
     sc_client_free(call->client);

@@ -19,6 +19,7 @@ typedef struct {
     ScOperation *op;    /* a copy, which a heal replaces; `site` keeps the one that drifted */
     ScJson *profile;    /* see sc_call_profile() */
     ScClient *client;
+    ScFiles files;
     char *uuid_seed;
     ScRecovery recovery;
     bool write_has_left; /* nothing may send it again */

@@ -49,6 +49,7 @@ EOF
     w=$(species "$i")
     post repos/alice/field-notes/issues "{\"title\":\"${w^} survey $i\",\"body\":\"Counted $((10#$i * 7)).\"}"
   done
+  for i in 11 22; do post "repos/alice/field-notes/issues/$i/comments" "{\"body\":\"Recounted $i.\"}"; done
 }
 
 main "$@"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "action/commands/commands.h"
+#include "action/extras.h"
 #include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
@@ -16,11 +17,30 @@ static const ScArgument batch_arguments[] = {
      .minimum = 1, .maximum = SC_MAX_BATCH_CONCURRENCY},
     {"limit", SC_ARGUMENT_INTEGER, "N", "refuse input with more lines than this", .minimum = 1,
      .maximum = SC_MAX_BATCH_ITEMS},
+    {.group = sc_extras_arguments},
     {.group = sc_view_arguments},
     {0},
 };
 
-/* Returns one item for each line, null where the line is not JSON. Stops after `limit` + 1 lines,
+/* An item's default id is the number of its line. A line that is no JSON object is only that
+ * number, and fails under it. */
+static void add_item(ScJson *items, const char *line, gssize length, gint64 number)
+{
+    g_autoptr(ScJson) parsed = sc_json_parse(line, length, NULL);
+
+    if (!sc_json_is(parsed, SC_JSON_OBJECT)) {
+        sc_json_append_integer(items, number);
+        return;
+    }
+
+    ScJson *item = sc_json_append_object(items);
+
+    sc_json_merge(item, parsed);
+    if (sc_json_type(sc_json_get(item, "id")) == SC_JSON_NULL)
+        sc_json_set_integer(item, "id", number);
+}
+
+/* Returns one item for each line that is not blank. Stops after `limit` + 1 lines,
  * which is enough for the batch to be refused. */
 static ScJson *split_items(GBytes *input, size_t limit)
 {
@@ -33,16 +53,22 @@ static ScJson *split_items(GBytes *input, size_t limit)
     const char *line = text;
     ScJson *items = sc_json_new_array();
 
-    while (line < end && sc_json_length(items) <= limit) {
+    for (gint64 number = 1; line < end && sc_json_length(items) <= limit; number++) {
         const char *newline = memchr(line, '\n', end - line);
-        g_autoptr(ScJson) item = sc_json_parse(line, (newline ? newline : end) - line, NULL);
+        const char *line_end = newline ? newline : end;
 
-        if (!item)
-            item = sc_json_new_null();
-        sc_json_append(items, item);
+        while (line < line_end && g_ascii_isspace(*line))
+            line++;
+        if (line < line_end)
+            add_item(items, line, line_end - line, number);
         line = newline ? newline + 1 : end;
     }
     return items;
+}
+
+static char **flatten_data(G_GNUC_UNUSED const ScJson *arguments)
+{
+    return g_strsplit("data", ",", -1);
 }
 
 static ScJson *run_batch(ScRuntime *runtime, const ScJson *arguments, GError **error)
@@ -69,5 +95,6 @@ const ScAction sc_action_batch = {
     .handler = run_batch,
     .rows_key = "results",
     .default_output = SC_OUTPUT_JSON,
+    .flattens = flatten_data,
     .line_per_row = true,
 };

@@ -1,8 +1,10 @@
 #include "call/call.h"
 
 #include "action/commands/commands.h"
+#include "action/extras.h"
 #include "base/shell.h"
 #include "call/dry.h"
+#include "extract/extract.h"
 
 const ScArgument sc_all_pages_arguments[] = {
     {"all", SC_ARGUMENT_FLAG, NULL, "follow the pages to the end of the list"},
@@ -23,6 +25,13 @@ static const ScArgument call_arguments[] = {
      "the arguments as a JSON object, or - to read one from standard input; for JSON output, use "
      "-o json"},
     {.group = sc_all_pages_arguments},
+    {"each", SC_ARGUMENT_TEXT, "FILE",
+     "make one call for each row of this CSV, TSV or JSON Lines file, or of - for standard input",
+     .names = SC_NAMES_FILE},
+    {"restart", SC_ARGUMENT_FLAG, NULL, "with --each, drop an interrupted run and begin again"},
+    {.group = sc_extras_arguments},
+    {"out", SC_ARGUMENT_TEXT, "FILE",
+     "save an answer that is a file under this name, or in this folder", .names = SC_NAMES_FILE},
     {.group = sc_view_arguments},
     {"dry", SC_ARGUMENT_FLAG, NULL, "show the request, and send nothing"},
     {"curl", SC_ARGUMENT_FLAG, NULL, "show the request as a curl command, and send nothing"},
@@ -54,11 +63,27 @@ static ScJson *operation_arguments(const ScJson *arguments, GError **error)
     return merged;
 }
 
+static void note_file(const ScOperation *op, ScAnswer *answer, G_GNUC_UNUSED const ScJson *data,
+                      void *is_file)
+{
+    *(bool *)is_file = sc_recipe_gives_file(op->recipe, sc_answer_response(answer));
+}
+
+/* With `> FILE` the description would be taken for the file. An agent can use nothing else. */
+static ScJson *refuse_unsaved(const ScJson *file, GError **error)
+{
+    sc_fail(error, SC_ERROR_INPUT, "the answer is a file (%s, %s bytes), and has nowhere to go",
+            sc_json_get_string(file, "type"), sc_json_scalar_text(sc_json_get(file, "bytes")));
+    sc_advise(error, "add --out FILE to save it");
+    return NULL;
+}
+
 static ScJson *run_call(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const char *site = sc_json_get_string(arguments, "site");
     const char *op = sc_json_get_string(arguments, "op");
     bool as_curl = sc_json_get_boolean(arguments, "curl");
+    bool is_file = false;
     const ScCallOptions options = {
         .force = sc_json_get_boolean(arguments, "force"),
         .no_heal = sc_json_get_boolean(arguments, "noHeal"),
@@ -69,6 +94,9 @@ static ScJson *run_call(ScRuntime *runtime, const ScJson *arguments, GError **er
         .all = sc_json_get_boolean(arguments, "all"),
         .max_pages = sc_json_get_integer(arguments, "maxPages", 0),
         .limit = sc_json_get_integer(arguments, "limit", 0),
+        .out = sc_json_get_string(arguments, "out"),
+        .observe = note_file,
+        .observer = &is_file,
     };
     g_autoptr(ScJson) given = operation_arguments(arguments, error);
 
@@ -76,7 +104,12 @@ static ScJson *run_call(ScRuntime *runtime, const ScJson *arguments, GError **er
         return NULL;
     if (as_curl || sc_json_get_boolean(arguments, "dry"))
         return sc_call_dry(runtime, site, op, given, as_curl, error);
-    return sc_call(runtime, site, op, given, &options);
+
+    g_autoptr(ScJson) result = sc_extras_call(runtime, arguments, given, &options, error);
+
+    if (is_file && !options.out && !runtime->for_agent && sc_json_get(result, "data"))
+        return refuse_unsaved(sc_json_get(result, "data"), error);
+    return g_steal_pointer(&result);
 }
 
 static char *describe_request(const ScJson *request)
@@ -106,18 +139,34 @@ static char *remark_on_call(const ScJson *result)
 {
     g_autofree char *next_page = sc_json_to_text(sc_json_get(result, "nextPage"));
     g_autofree char *word = sc_shell_word(next_page);
+    const ScJson *changes = sc_json_get(result, "changes");
 
     if (sc_json_get(result, "write"))
         return g_strdup_printf("write: %s\n", sc_json_get_string(result, "write"));
+    if (sc_json_get(result, "resumed"))
+        return g_strdup_printf("resumed after %s inputs; --restart begins afresh\n",
+                               sc_json_scalar_text(sc_json_get(result, "resumed")));
+    if (sc_json_get(changes, "since") && sc_json_get(result, "data"))
+        return g_strdup_printf("changes since %s: %s; --changes-only shows them\n",
+                               sc_json_get_string(changes, "since"),
+                               sc_json_scalar_text(sc_json_get(changes, "count")));
     if (sc_json_get_boolean(result, "hasMore"))
         return g_strdup_printf("there is another page, %s; --all follows them\n", word);
     return NULL;
 }
 
-/* A curl command is meant for a shell, so it is printed as text even into a pipe. */
+/* A curl command is meant for a shell, so it is printed as text even into a pipe. The rows of
+ * --each have no end in sight, so they are printed as they come. */
 static ScOutput choose_call_output(const ScJson *arguments)
 {
-    return sc_json_get_boolean(arguments, "curl") ? SC_OUTPUT_TABLE : SC_OUTPUT_DEFAULT;
+    if (sc_json_get_boolean(arguments, "curl"))
+        return SC_OUTPUT_TABLE;
+    return sc_json_get(arguments, "each") ? SC_OUTPUT_JSONL : SC_OUTPUT_DEFAULT;
+}
+
+static char **flatten_job(const ScJson *arguments)
+{
+    return sc_extras_is_job(arguments) ? sc_json_to_strv(sc_json_get(arguments, "follow")) : NULL;
 }
 
 const ScAction sc_action_call = {
@@ -131,6 +180,9 @@ const ScAction sc_action_call = {
     .arguments = call_arguments,
     .examples = SC_TEXTS("sitecall call gitea issues q=badger",
                          "sitecall call gitea issues q=heron --all -o csv",
+                         "sitecall call gitea issues --all --follow issue --typed -o jsonl",
+                         "sitecall call gitea issue --each numbers.csv -o csv",
+                         "sitecall call billing invoice no=1042 --out invoice.pdf",
                          "sitecall call gitea issues --json '{\"q\":\"red kite\"}' --dry",
                          "sitecall call gitea comment n=43 text=Seen --allow-writes"),
     .handler = run_call,
@@ -138,5 +190,6 @@ const ScAction sc_action_call = {
     .describe = describe_call,
     .remark = remark_on_call,
     .choose_output = choose_call_output,
+    .flattens = flatten_job,
     .viewed = true,
 };

@@ -57,4 +57,5 @@ extern const ScAction sc_action_search;
 extern const ScAction sc_action_sites;
 extern const ScAction sc_action_stats;
 extern const ScAction sc_action_status;
+extern const ScAction sc_action_sync;
 extern const ScAction sc_action_verify;

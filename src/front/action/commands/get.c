@@ -2,6 +2,7 @@
 
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
+#include "call/files.h"
 #include "learn/address.h"
 
 static const ScArgument get_arguments[] = {
@@ -12,12 +13,31 @@ static const ScArgument get_arguments[] = {
     {.group = sc_step_arguments},
     {"site", SC_ARGUMENT_TEXT, "SITE",
      "use this site's sign-in; by default, the one for the page's address", .names = SC_NAMES_SITE},
+    {"out", SC_ARGUMENT_TEXT, "FILE",
+     "the address is a file: save it under this name, or in this folder", .names = SC_NAMES_FILE},
     {.group = sc_view_arguments},
     {0},
 };
 
+static ScJson *download(ScRuntime *runtime, const ScJson *arguments, GError **error)
+{
+    if (sc_json_get(arguments, "steps") || sc_json_get(arguments, "want") ||
+        sc_json_get(arguments, "all")) {
+        sc_fail(error, SC_ERROR_INPUT, "--out saves the file at the address, and reads no page");
+        sc_advise(error, "to save rows, add -o csv and > FILE; for a file that a click downloads, "
+                         "give the steps to `sitecall learn`");
+        return NULL;
+    }
+    return sc_files_get(runtime, sc_json_get_string(arguments, "url"),
+                        sc_json_get_string(arguments, "site"), sc_json_get_string(arguments, "out"),
+                        error);
+}
+
 static ScJson *run_get(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
+    if (sc_json_get(arguments, "out"))
+        return download(runtime, arguments, error);
+
     const ScCallOptions options = {
         .all = sc_json_get_boolean(arguments, "all"),
         .max_pages = sc_json_get_integer(arguments, "maxPages", 0),
@@ -47,6 +67,7 @@ const ScAction sc_action_get = {
     .arguments = get_arguments,
     .examples =
         SC_TEXTS("sitecall get https://shop.example/prices --all -o csv",
+                 "sitecall get https://billing.example/1042.pdf --out invoice.pdf",
                  "sitecall get https://news.example/ --want 'title=A headline on the page'"),
     .handler = run_get,
     .rows_key = "data",

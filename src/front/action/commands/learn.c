@@ -2,6 +2,7 @@
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
 #include "action/task_flags.h"
+#include "bulk/links.h"
 #include "learn/address.h"
 #include "learn/naming.h"
 
@@ -17,6 +18,9 @@ static const ScArgument learn_arguments[] = {
     {"args", SC_ARGUMENT_JSON, "JSON", "the first values as a JSON object"},
     {"args2", SC_ARGUMENT_JSON, "JSON", "the second values as a JSON object"},
     {"args3", SC_ARGUMENT_JSON, "JSON", "the test call's values as a JSON object"},
+    {"linksOf", SC_ARGUMENT_TEXT, "SITE/OP[/FIELD]",
+     "in place of URL: learn the pages that this list's rows link to, for --follow",
+     .names = SC_NAMES_TASK},
     {.group = sc_lesson_arguments},
     {.group = sc_selector_arguments},
     {.group = sc_task_arguments},
@@ -51,7 +55,7 @@ static char *page_template(const ScJson *arguments, const char *url, GError **er
     return sc_json_length(inputs) ? sc_address_template(url, inputs, error) : g_strdup(url);
 }
 
-static ScJson *run_learn(ScRuntime *runtime, const ScJson *arguments, GError **error)
+static ScJson *learn_page(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const char *url =
         sc_json_get_string(arguments, sc_json_get(arguments, "url") ? "url" : "trigger");
@@ -68,6 +72,34 @@ static ScJson *run_learn(ScRuntime *runtime, const ScJson *arguments, GError **e
 
     plan->tests = plan->finds_paging = !plan->write;
     return sc_plan_name(plan, runtime, error) ? sc_teach(runtime, plan, error) : NULL;
+}
+
+static ScJson *run_learn(ScRuntime *runtime, const ScJson *arguments, GError **error)
+{
+    static const char *const examples[] = {"args", "args2", "args3"};
+    const char *list = sc_json_get_string(arguments, "linksOf");
+
+    if (!list)
+        return learn_page(runtime, arguments, error);
+
+    g_auto(GStrv) names = g_strsplit(list, "/", 3);
+
+    if (g_strv_length(names) < 2 || sc_json_get(arguments, "url")) {
+        sc_fail(error, SC_ERROR_INPUT,
+                "--links-of takes SITE/OP, and no URL; name the new operation with --op");
+        return NULL;
+    }
+
+    g_autoptr(ScJson) survey = sc_links_survey(runtime, names[0], names[1], names[2], error);
+    g_autoptr(ScJson) filled = sc_json_copy(arguments);
+
+    if (!sc_json_get(survey, "examples"))
+        return g_steal_pointer(&survey);
+    sc_json_set(filled, "url", sc_json_get(survey, "url"));
+    sc_json_set_string(filled, "site", names[0]);
+    for (size_t i = 0; i < G_N_ELEMENTS(examples); i++)
+        sc_json_set(filled, examples[i], sc_json_at(sc_json_get(survey, "examples"), i));
+    return learn_page(runtime, filled, error);
 }
 
 static char *describe_write(const ScJson *result)

@@ -158,6 +158,17 @@
     return hit === frame ? seenFromTop(frame.ownerDocument.defaultView, left, top) : { hit };
   }
 
+  // No file is read: the stand-in holds the value as its text, where the learner can find it. Its
+  // name starts as SC_STAND_IN_NAME in template/upload.h.
+  function attachStandIn(element) {
+    const extension = value.match(/\.\w+$/)?.[0] ?? '';
+    const type = { '.pdf': 'application/pdf', '.png': 'image/png', '.jpg': 'image/jpeg' }[extension];
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([value], `sitecall-upload${extension}`, { type, lastModified: 0 }));
+    element.files = transfer.files;
+    return announce(element);
+  }
+
   const purposes = {
     wait: () => ({ ready: true }),
 
@@ -166,6 +177,10 @@
         element.scrollIntoView({ block: 'center', inline: 'center', behavior: 'instant' });
       }
       const { x, y, hit, reached } = aim(element);
+      // The browser makes the request of a download link unseen, but not that of a plain one.
+      if (/^https?:/.test(element.closest('a[download]')?.href)) {
+        element.closest('a[download]').removeAttribute('download');
+      }
       if (reached) return { ready: true, x, y };
       return { waiting: hit ? `is covered by a <${hit.localName}>` : 'is off the screen' };
     },
@@ -177,6 +192,7 @@
 
     fill(element) {
       if (isSecret(element)) return SECRET;
+      if (element.type === 'file') return attachStandIn(element);
       if (element.tagName === 'INPUT' && SET_DIRECTLY.includes(element.type)) {
         Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(element, value);
         return element.value === value.toLowerCase() || element.value === value
@@ -213,8 +229,9 @@
   }
   if (matches.length === 0) return { waiting: 'matches nothing' };
 
-  // Pages often hide a <select> behind a menu of their own.
-  const shown = matches.find(isVisible) ?? (purpose === 'select' ? matches[0] : null);
+  // Pages often hide a <select> or a file input behind a widget of their own.
+  const mayHide = purpose === 'select' || (purpose !== 'click' && matches[0].type === 'file');
+  const shown = matches.find(isVisible) ?? (mayHide ? matches[0] : null);
   if (!shown) return { waiting: 'matches only hidden elements' };
 
   const element = ['fill', 'select'].includes(purpose) ? shown.control ?? shown : shown;
