@@ -19,3 +19,6 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT G_SLICE=always-malloc)
 endforeach()
+
+add_executable(record_contract tests/contracts/record.c)
+target_link_libraries(record_contract PRIVATE sitecall_core)

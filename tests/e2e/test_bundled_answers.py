@@ -1,4 +1,4 @@
-"""Every operation of the public sites, against a made-up answer of the shape that the site gives.
+"""The bundled operations that have no recording, against made-up answers of the sites' shapes.
 
 The specs are moved to a server of the test's own, so no real site is reached."""
 
@@ -102,6 +102,11 @@ CASES = [
       "public_repos": 2},
      {"login": "a", "name": "N", "bio": None, "company": None, "location": "L", "followers": 1,
       "repositories": 2}),
+    ("goodreads searchBooks q=x", "/book/auto_complete?format=json&q=x",
+     [{"bookId": "7", "workId": "8", "title": "T", "avgRating": rating, "ratingsCount": 2,
+       "author": {"id": 9, "name": "a"}} for rating in ("4.10", 0)],
+     [{"bookId": "7", "title": "T", "author": "a", "authorId": 9, "avgRating": rating,
+       "ratingsCount": 2} for rating in ("4.10", "0")]),
     ("hacker-news search query=x", "/api/v1/search?query=x&tags=story&page=0", hits(HIT), [STORY]),
     ("hacker-news frontPage", "/api/v1/search?tags=front_page&hitsPerPage=30", hits(HIT), [STORY]),
     ("hacker-news newest", "/api/v1/search_by_date?tags=story&page=0", hits(HIT), [STORY]),
@@ -202,7 +207,8 @@ def call(sitecall, site):
 
 def test_each_operation_sends_its_request_and_reads_its_answer(call, site):
     assert {tuple(words.split()[:2]) for words, *_ in CASES} == {
-        (name, op["name"]) for name, text in SPECS.items() for op in json.loads(text)["operations"]}
+        (name, op["name"]) for name, text in SPECS.items() for op in json.loads(text)["operations"]
+        if "date" not in op["version"]["tested"]}
     site.route("/books/OL8M.json", {"title": "T", "publishers": ["p"], "publish_date": "1988",
                                     "number_of_pages": 96, "works": [{"key": "/works/OL7W"}]})
 

@@ -33,10 +33,26 @@ def test_the_bundled_sites_are_found_wherever_the_program_is(sitecall, tmp_path)
     sitecall.program = shutil.copy(sitecall.program, tmp_path / "moved")
 
     assert [site["name"] for site in sitecall.ok("sites")["sites"]] == sorted(SPECS)
-    for query, name in [("searching for books", "open-library"), ("wiki history", "mediawiki"),
+    for query, name in [("book ratings", "goodreads"), ("wiki history", "mediawiki"),
                         ("https://stackoverflow.com/questions/1", "stack-exchange")]:
         assert sitecall.ok("search", query)["matches"][0]["name"] == name
     assert "--base" in sitecall.fails("call", "mediawiki", "about")["next"]
+
+
+def test_sites_and_ops_say_what_each_operation_was_tested_on(sitecall):
+    tested = {site["name"]: site["tested"] for site in sitecall.ok("sites")["sites"]}
+
+    for name, path in SPECS.items():
+        assert list(tested[name]) == [op["name"]
+                                      for op in json.loads(path.read_text())["operations"]]
+    assert tested["steam"]["search"] == "a recorded answer (2026-03-15)"
+    assert tested["steam"]["news"] == "a made-up answer"
+    assert tested["steam"] == {op["name"]: op["tested"]
+                               for op in sitecall.ok("ops", "steam")["operations"]}
+    assert "\n    tested on a recorded answer (2025-07-09): search, top\n" in sitecall(
+        "sites", "-o", "table").stdout
+    assert "\n  tested on a recorded answer (2026-08-19)\n" in sitecall(
+        "ops", "amazon", "-o", "table").stdout
 
 
 def test_a_passing_verify_removes_the_note_that_it_is_unverified(sitecall, site):

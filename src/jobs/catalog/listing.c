@@ -26,8 +26,7 @@ ScJson *sc_listing_local_evidence(ScStore *store, const ScSite *site, const ScOp
     return evidence;
 }
 
-/* Whether the operation was written from a site's documentation, and has not yet passed `verify`
- * here. */
+/* Whether the operation was written without the live site, and has not yet passed `verify` here. */
 static bool is_unverified(ScStore *store, const ScSite *site, const ScOperation *operation)
 {
     if (!sc_text_equal(sc_json_get_string(operation->version, "status"), "unverified"))
@@ -36,6 +35,31 @@ static bool is_unverified(ScStore *store, const ScSite *site, const ScOperation 
     g_autoptr(ScJson) evidence = sc_listing_local_evidence(store, site, operation);
 
     return !sc_text_equal(sc_json_get_string(evidence, "status"), "pass");
+}
+
+/* Returns what a bundled operation was tested on, with the date if that is a recording, or NULL. */
+static char *tested_on(const ScOperation *operation)
+{
+    const ScJson *tested = sc_json_get(operation->version, "tested");
+    const char *source = sc_json_get_string(tested, "on");
+    const char *date = sc_json_get_string(tested, "date");
+
+    return source && date ? g_strdup_printf("%s (%s)", source, date) : g_strdup(source);
+}
+
+/* Sets the entry's `tested` to an object with a text for each operation that has one. */
+static void describe_tests(const ScSite *site, ScJson *entry)
+{
+    g_autoptr(ScJson) tests = sc_json_new_object();
+
+    for (guint i = 0; i < site->operations->len; i++) {
+        const ScOperation *operation = site->operations->pdata[i];
+        g_autofree char *text = tested_on(operation);
+
+        sc_json_set_string(tests, operation->name, text);
+    }
+    if (sc_json_length(tests))
+        sc_json_set(entry, "tested", tests);
 }
 
 void sc_listing_describe_source(ScStore *store, const ScSite *site, ScJson *entry)
@@ -70,6 +94,7 @@ static void describe_site(ScStore *store, const char *name, ScJson *entry)
     sc_json_set_integer(entry, "operations", site->operations->len);
     sc_listing_describe_source(store, site, entry);
     sc_json_set_string(entry, "description", site->description);
+    describe_tests(site, entry);
 }
 
 ScJson *sc_listing_sites(ScStore *store, GError **error)
@@ -153,7 +178,9 @@ ScJson *sc_listing_operations(ScStore *store, const ScSite *site, const char *op
             continue;
 
         g_autoptr(ScJson) entry = sc_operation_summary(site, each);
+        g_autofree char *tested = tested_on(each);
 
+        sc_json_set_string(entry, "tested", tested);
         sc_json_set_string(entry, "note",
                            is_unverified(store, site, each) ? UNVERIFIED_NOTE : NULL);
         sc_json_append(entries, entry);

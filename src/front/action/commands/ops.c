@@ -83,6 +83,7 @@ static void append_operation(GString *text, const ScJson *operation)
     }
     append_list(text, "\n  the site may ignore ",
                 sc_json_get(sc_json_get(operation, "unproven"), "params"));
+    append_line(text, "  tested on ", sc_json_get_string(operation, "tested"));
     append_line(text, "  ", sc_json_get_string(operation, "note"));
 }
 

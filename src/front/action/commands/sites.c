@@ -16,7 +16,24 @@ static ScJson *run_sites(ScRuntime *runtime, const ScJson *arguments G_GNUC_UNUS
     return result;
 }
 
-/* Lists the sites, one on each line, with a heading wherever their source or note changes. */
+/* Neighbouring operations that were tested on the same thing share a line. */
+static void append_tests(GString *text, const ScJson *tests)
+{
+    const char *previous = NULL;
+
+    for (size_t i = 0; i < sc_json_length(tests); i++) {
+        const char *source = sc_json_string(sc_json_at(tests, i));
+
+        if (sc_text_equal(source, previous))
+            g_string_append(text, ", ");
+        else
+            g_string_append_printf(text, "\n    tested on %s: ", source);
+        g_string_append(text, sc_json_key_at(tests, i));
+        previous = source;
+    }
+}
+
+/* Lists the sites, with a heading wherever their source or note changes. */
 static char *describe_sites(const ScJson *result)
 {
     const ScJson *sites = sc_json_get(result, "sites");
@@ -32,10 +49,12 @@ static char *describe_sites(const ScJson *result)
 
         if (!sc_text_equal(own, heading))
             g_string_append_printf(text, "%s%s:\n", i ? "\n" : "", own);
-        g_string_append_printf(text, "  %-*s %3" G_GINT64_FORMAT " ops  %s\n", NAME_WIDTH,
+        g_string_append_printf(text, "  %-*s %3" G_GINT64_FORMAT " ops  %s", NAME_WIDTH,
                                sc_json_get_string(site, "name"),
                                sc_json_get_integer(site, "operations", 0),
                                fault ? fault : sc_json_get_string(site, "baseUrl"));
+        append_tests(text, sc_json_get(site, "tested"));
+        g_string_append_c(text, '\n');
         g_free(heading);
         heading = g_steal_pointer(&own);
     }
