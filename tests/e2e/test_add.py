@@ -128,15 +128,15 @@ def test_a_lone_result_that_is_marked_as_a_row_teaches_the_list(sitecall, demo_s
 
 
 @pytest.mark.parametrize("second", [(), ("--example2", "q=survey 02")])
-def test_a_recipe_that_would_read_one_result_of_many_is_refused(sitecall, site, second):
+def test_a_broader_value_shows_that_a_lone_result_is_a_row(sitecall, site, second):
     site.route("/search", lambda request: "<main><h1>Search</h1>" + "".join(
         f'<p><b>{row["title"]}</b> by <i class=author>Warden of {row["title"]}</i>'
         for row in find(request.query["q"])[:10]))
 
-    failure = sitecall.fails(*add_from_one_result(site), *second)
+    sitecall.ok(*add_from_one_result(site), *second)
 
-    assert 'the page for "survey" lists 10 results' in failure["reason"]
-    assert not sitecall.spec_path("notes").exists()
+    rows = sitecall.ok("call", "notes", "find", "q=kite")["data"]
+    assert [next(iter(row.values())) for row in rows] == titles_of("kite")
 
 
 def test_one_result_is_enough_with_a_recipe_that_reads_many(sitecall, demo_site):
@@ -351,7 +351,7 @@ def test_selectors_for_rows_drawn_from_json_call_that_json(sitecall, demo_site):
 def test_a_list_that_the_page_filters_itself_gets_a_filter(sitecall, site):
     site.route("/all", find(""))
     site.route("/", script_page("fetch('/all').then(answer => answer.json()).then(rows =>"
-                                " draw(rows.filter(row => row.title.toLowerCase().includes(q))))"))
+                                " draw(rows.filter(row => row.title.match(RegExp(q, 'i')))))"))
 
     added = sitecall.ok("add", "shop", "find", "--trigger", site.url + "/?q={q}", *EXAMPLES)
 

@@ -60,10 +60,9 @@ def test_embedded_data_comes_before_html_unless_it_has_fewer_rows(sitecall, site
 
 
 def test_a_scripts_settings_are_not_taken_for_the_article(sitecall, site):
-    prose = "The wardens walked the river and counted what they met. " * 3
-
     def article(request):
         name = request.query["id"]
+        prose = f"The wardens walked {ord(name[0])} miles and counted what they met. " * 3
         settings = json.dumps({"id": f"survey:{name}", "namespace": "survey", "action": "show"})
         return (f"<script>var INFO = {settings};</script>"
                 f"<main><h1>The {name} survey of May</h1><div><p>{prose}</p></div></main>")
@@ -108,10 +107,10 @@ def learn_bare_search(site):
     return ("learn", site.url + "/?q={q}", "--site", "notes", "--args", {"q": "zebra"}, *NO_BROWSER)
 
 
-def test_a_recipe_that_reads_one_of_the_tests_results_is_refused(sitecall, learn_bare_search):
-    failure = sitecall.fails(*learn_bare_search, "--args3", {"q": "kite"})
+def test_the_tests_results_show_what_a_row_is(sitecall, learn_bare_search):
+    learned = sitecall.ok(*learn_bare_search, "--args3", {"q": "kite"})
 
-    assert "lists 6 results" in failure["reason"]
+    assert [next(iter(row.values())) for row in learned["data"]] == titles_of("kite")
 
 
 def test_a_search_taught_on_one_result_never_gives_one_of_many(sitecall, learn_bare_search):

@@ -52,7 +52,7 @@ def test_a_written_recipe_keeps_its_filter_and_is_told_the_difference(sitecall, 
     added = learn(sitecall, site, ANY_ORDER, "--extract", ".", "--pick", "title")
 
     assert added["where"] == ["title~{q}"]
-    assert '"heron Grey"' in added["warnings"][0]
+    assert "the recipe disagrees with the page: for" in added["warnings"][0]
 
 
 def test_a_search_box_that_the_page_answers_can_have_no_results(sitecall, site):

@@ -2,7 +2,6 @@
 the next article and pagers. Each misleading page has an ordinary twin that must keep working."""
 
 import json
-import re
 
 import pytest
 
@@ -51,10 +50,11 @@ def test_an_article_is_kept_over_its_drawn_side_list(sitecall, site):
     assert (titles(learned), learned["minTier"]) == (["The marsh"], 1)
 
 
-def test_a_short_record_is_kept_over_its_drawn_reviews(sitecall, site):
-    site.route("/", "<h1>Lamp</h1><p class=price>$12</p>" + drawing(site, listed(NAMES[:3])))
+def test_a_short_record_is_told_from_its_reviews_by_a_second_example(sitecall, site):
+    site.route("/m/{id}", lambda request: f"<h1>Lamp {int(request.path[3:]) * 7}</h1><p class=price>"
+                                          f"${int(request.path[3:]) % 9}</p>{listed(NAMES[:3])}")
 
-    assert titles(sitecall.ok("learn", site.url)) == ["Lamp"]
+    assert titles(sitecall.ok("learn", site.url + "/m/{id}", *IDS, *NO_BROWSER)) == ["Lamp 707"]
 
 
 def test_an_embedded_record_is_kept_though_the_page_shows_only_its_name(sitecall, site):
@@ -85,7 +85,7 @@ def serve_wrapped_search(site, method):
       }</script>""" % method)
 
 
-def test_results_wrapped_in_json_are_read_as_drawn(sitecall, site):
+def test_results_wrapped_in_json_are_read_there(sitecall, site):
     serve_wrapped_search(site, "GET")
 
     learned = sitecall.ok("learn", site.url, *WORDS, *STEPS)
@@ -93,20 +93,18 @@ def test_results_wrapped_in_json_are_read_as_drawn(sitecall, site):
     assert titles(learned) == [row["title"] for row in find("heron")[:8]]
 
 
-def test_results_wrapped_in_a_pinned_answer_are_refused(sitecall, site):
+def test_results_wrapped_in_a_pinned_answer_are_read_there(sitecall, site):
     serve_wrapped_search(site, "POST")
-    flags = (*WORDS, *STEPS, "--match", "method=POST,path=/find")
 
-    advice = sitecall.fails("learn", site.url, *flags)["next"]
+    learned = sitecall.ok("learn", site.url, *WORDS, *STEPS, "--match", "method=POST,path=/find")
 
-    sitecall.ok("add", "marsh", "find", *re.search(r"--from .* --extract", advice)[0].split(),
-                "message")
-    assert find("badger")[0]["title"] in sitecall.ok("call", "marsh", "find", "q=badger")["data"]
+    result = sitecall.ok("call", learned["site"], learned["op"], "q=badger", *NO_BROWSER)
+    assert titles(result) == [row["title"] for row in find("badger")[:8]]
 
 
 def test_a_record_may_hold_html_with_a_list(sitecall, site):
     site.route("/bird/{name}", lambda request: {
-        "title": request.path[6:], "id": 7,
+        "title": request.path[6:], "id": 7, "family": "Waders", "length": 90, "seen": True,
         "body": listed(f"The {request.path[6:]} in year {n}" for n in range(5))})
 
     learned = sitecall.ok("learn", site.url + "/bird/{name}", "--args", {"name": "heron"},

@@ -48,19 +48,10 @@ def test_a_list_inside_a_form_is_not_the_json_of_its_first_row(sitecall, site):
     assert titles(result) == titles_of("otter")
 
 
-def test_json_beside_much_prose_is_refused_with_flags_that_read_it(sitecall, site):
-    site.route("/find", lambda request: page(results(request), PROSE))
-
-    advice = sitecall.fails("learn", site.url + "/find?q={q}", *EXAMPLES)["next"]
-    flags = advice.split("SITE OP ")[1].rstrip("`").replace("PATH", "results").split()
-    sitecall.ok("add", "notes", "find", *flags, *NO_BROWSER)
-
-    assert titles(sitecall.ok("call", "notes", "find", "q=otter")) == titles_of("otter")
-
-
-def test_a_search_that_gives_one_long_text_is_refused(sitecall, site):
+def test_a_search_that_gives_one_long_text_returns_all_of_it(sitecall, site):
     site.route("/find", lambda request: page("\n".join(titles_of(request.query["q"]))))
 
-    failure = sitecall.fails("learn", site.url + "/find?q={q}", *EXAMPLES)
+    learned = sitecall.ok("learn", site.url + "/find?q={q}", *EXAMPLES)
 
-    assert "only one long text" in failure["reason"]
+    (row,) = sitecall.ok("call", learned["site"], learned["op"], "q=badger")["data"]
+    assert " ".join(titles_of("badger")) in row["text"]

@@ -29,7 +29,6 @@ void sc_filter_clear(ScFilter *filter)
 {
     g_clear_pointer(&filter->list, g_free);
     g_clear_pointer(&filter->where, g_free);
-    g_clear_pointer(&filter->guess, sc_guessed_filter_free);
 }
 
 static void collect_fields(const ScJson *row, GString *path, int depth, GPtrArray *fields)
@@ -46,7 +45,8 @@ static void collect_fields(const ScJson *row, GString *path, int depth, GPtrArra
     }
 }
 
-GArray *sc_filter_select(const char *filter, const ScJson *arguments, const ScJson *rows)
+/* Returns the indexes (size_t) of the rows that the filter keeps. */
+static GArray *select_rows(const char *filter, const ScJson *arguments, const ScJson *rows)
 {
     const char *const filters[] = {filter, NULL};
     g_autoptr(ScWhere) where = sc_where_new(filters, arguments, NULL);
@@ -55,22 +55,29 @@ GArray *sc_filter_select(const char *filter, const ScJson *arguments, const ScJs
     return selected ? selected : g_array_new(FALSE, FALSE, sizeof(size_t));
 }
 
-char *sc_filter_field_text(const ScJson *row, const char *field)
+static char *field_text(const ScJson *row, const char *field)
 {
     g_autoptr(ScJson) value = sc_path_lookup(field, row);
 
     return g_strdup(sc_json_string(value));
 }
 
-ScLabelCounts sc_filter_count_labels(const char *shown, const ScJson *rows, const GArray *kept,
-                                     const char *field)
+typedef struct {
+    guint kept_shown;
+    guint dropped_shown; /* a label that is part of a kept one does not count */
+    guint hidden;
+} LabelCounts;
+
+/* Counts the rows by whether a page's text has their `field`. */
+static LabelCounts count_labels(const char *shown, const ScJson *rows, const GArray *kept,
+                                const char *field)
 {
     g_autoptr(GString) kept_labels = g_string_new(NULL);
-    ScLabelCounts counts = {0};
+    LabelCounts counts = {0};
 
     for (guint i = 0; i < MIN(kept->len, MAX_ROWS_COMPARED); i++) {
         g_autofree char *label =
-            sc_filter_field_text(sc_json_at(rows, g_array_index(kept, size_t, i)), field);
+            field_text(sc_json_at(rows, g_array_index(kept, size_t, i)), field);
 
         if (label && sc_shown_holds(shown, label)) {
             counts.kept_shown++;
@@ -78,7 +85,7 @@ ScLabelCounts sc_filter_count_labels(const char *shown, const ScJson *rows, cons
         }
     }
     for (size_t i = 0; i < MIN(sc_json_length(rows), MAX_ROWS_COMPARED); i++) {
-        g_autofree char *label = sc_filter_field_text(sc_json_at(rows, i), field);
+        g_autofree char *label = field_text(sc_json_at(rows, i), field);
 
         if (!label || !*label || sc_shown_holds(kept_labels->str, label))
             continue;
@@ -96,13 +103,13 @@ static bool label_agrees(const char *shown, const ScJson *rows, const GArray *se
                          const char *field)
 {
     g_autofree char *first =
-        sc_filter_field_text(sc_json_at(rows, g_array_index(selected, size_t, 0)), field);
+        field_text(sc_json_at(rows, g_array_index(selected, size_t, 0)), field);
 
     /* Most fields are not shown at all, and this spares reading every row for them. */
     if (!first || !sc_shown_holds(shown, first))
         return false;
 
-    ScLabelCounts counts = sc_filter_count_labels(shown, rows, selected, field);
+    LabelCounts counts = count_labels(shown, rows, selected, field);
 
     return counts.kept_shown == MIN(selected->len, MAX_ROWS_COMPARED) && !counts.dropped_shown &&
            counts.hidden;
@@ -113,7 +120,7 @@ static bool labels_tell_rows_apart(const ScJson *rows, const char *field)
     g_autoptr(GHashTable) labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     for (size_t i = 0; i < sc_json_length(rows); i++) {
-        char *label = sc_filter_field_text(sc_json_at(rows, i), field);
+        char *label = field_text(sc_json_at(rows, i), field);
 
         if (label)
             g_hash_table_add(labels, label);
@@ -129,8 +136,8 @@ static const char *find_label(const Search *search, ScJson *const rows[SC_MAX_RU
     if (!rows[1] || !search->example->changed)
         return NULL;
 
-    g_autoptr(GArray) first = sc_filter_select(filter, search->study->arguments[0], rows[0]);
-    g_autoptr(GArray) second = sc_filter_select(filter, search->study->arguments[1], rows[1]);
+    g_autoptr(GArray) first = select_rows(filter, search->study->arguments[0], rows[0]);
+    g_autoptr(GArray) second = select_rows(filter, search->study->arguments[1], rows[1]);
 
     for (guint i = 0; i < fields->len && second->len; i++) {
         const char *label = fields->pdata[i];
@@ -142,22 +149,6 @@ static const char *find_label(const Search *search, ScJson *const rows[SC_MAX_RU
             return label;
     }
     return NULL;
-}
-
-static ScGuessedFilter *guess_new(const Search *search, const ScJson *rows, const char *field,
-                                  const char *label)
-{
-    ScGuessedFilter *guess = g_new(ScGuessedFilter, 1);
-
-    *guess = (ScGuessedFilter){
-        .where = g_strdup(search->best.where),
-        .param = g_strdup(search->example->name),
-        .field = g_strdup(field),
-        .label = g_strdup(label),
-        .rows = sc_json_ref(rows),
-        .examples = sc_json_copy(search->study->arguments[0]),
-    };
-    return guess;
 }
 
 /* Where both = and ~ would do, = is taken only for a number or a field named like the param,
@@ -176,16 +167,15 @@ static void try_filter(Search *search, const char *list, ScJson *const rows[SC_M
     const ScJson *arguments = search->study->arguments[0];
     g_autofree char *filter = g_strdup_printf("%s%c{%s}", field, comparison, example->name);
     g_autofree char *exact_filter = g_strdup_printf("%s={%s}", field, example->name);
-    g_autoptr(GArray) selected = sc_filter_select(filter, arguments, rows[0]);
-    g_autoptr(GArray) exact = sc_filter_select(exact_filter, arguments, rows[0]);
+    g_autoptr(GArray) selected = select_rows(filter, arguments, rows[0]);
+    g_autoptr(GArray) exact = select_rows(exact_filter, arguments, rows[0]);
     bool named = sc_text_equal_ascii_case(field, example->name);
     bool is_number = sc_text_is_digits(example->texts[0]);
 
     if (!selected->len)
         return;
 
-    const char *label = find_label(search, rows, filter, fields);
-    bool proved = label != NULL;
+    bool proved = find_label(search, rows, filter, fields) != NULL;
     int rank = HOLDS_EXAMPLE + (proved ? PROVED : 0) + (named ? NAMED : 0) +
                (comparison == '=' && (named || is_number) ? IS_EXACT : 0) +
                (selected->len > exact->len && !is_number ? SEARCHES : 0);
@@ -194,8 +184,6 @@ static void try_filter(Search *search, const char *list, ScJson *const rows[SC_M
         sc_filter_clear(&search->best);
         search->best = (ScFilter){g_strdup(list), g_steal_pointer(&filter), proved};
         search->best_rank = rank;
-        if (proved && comparison == '~')
-            search->best.guess = guess_new(search, rows[0], field, label);
     }
 }
 

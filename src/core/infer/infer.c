@@ -31,7 +31,6 @@ void sc_learned_free(ScLearned *learned)
     g_ptr_array_unref(learned->nonces);
     g_ptr_array_unref(learned->guesses);
     g_ptr_array_unref(learned->warnings);
-    sc_guessed_filter_free(learned->filter);
     g_free(learned);
 }
 
@@ -79,8 +78,6 @@ static void adopt_filter(ScLearned *learned, ScFilter *filter)
     if (filter->list && *filter->list)
         recipe->extract = g_strdup(filter->list);
     sc_names_add(learned->guesses, guess);
-    if (!learned->filter)
-        learned->filter = g_steal_pointer(&filter->guess);
 }
 
 /* Checks that each param is sent or explains a filter, and adds such filters to the recipe. */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "infer/candidates.h"
-#include "infer/filter_tests.h"
 
 #define SC_MAX_RUNS 2
 
@@ -40,10 +39,9 @@ typedef struct {
      * text, so the operation needs tier 3 unless a replay works with the other run's arguments. A
      * write's also has those that repeat server state which no lookup reads again. */
     GPtrArray *nonces;
-    guint replay_run;        /* the run whose arguments that replay should use */
-    GPtrArray *guesses;      /* of char *: each guess, with the flag that sets it otherwise */
-    GPtrArray *warnings;     /* of char * */
-    ScGuessedFilter *filter; /* the "contains" filter that was added to the recipe, or NULL */
+    guint replay_run;    /* the run whose arguments that replay should use */
+    GPtrArray *guesses;  /* of char *: each guess, with the flag that sets it otherwise */
+    GPtrArray *warnings; /* of char * */
 } ScLearned;
 
 /* Returns what was learned. Fails with SC_ERROR_INPUT and advice when the runs do not show a

@@ -349,6 +349,26 @@ static bool is_partial(const GPtrArray *groups, const ScGroup *group)
     return false;
 }
 
+/* A heading starts a row, so rows that end with one are cut in the wrong place. */
+static bool is_out_of_step(const ScGroup *group)
+{
+    const ScNode *row = sc_node_at(group->rows, 0), *last = row;
+
+    for (guint i = 0; i < group->span && sc_node_next_sibling(last); i++)
+        last = sc_node_next_sibling(last);
+    return last != row && sc_tag_in(last, SC_HEADING_TAGS) && !sc_tag_in(row, SC_HEADING_TAGS);
+}
+
+static bool are_cells(const ScGroup *group)
+{
+    const ScNode *row = sc_node_at(group->rows, 0);
+    g_auto(GStrv) headings = sc_grid_column_of(row) < 0
+                                 ? NULL
+                                 : sc_grid_headings(row->parent, (guint)sc_grid_column_of(row));
+
+    return headings != NULL;
+}
+
 GPtrArray *sc_account_lists(const ScLayout *layout, const char *const *terms)
 {
     GPtrArray *groups = sc_groups_shortlist(layout);
@@ -359,7 +379,8 @@ GPtrArray *sc_account_lists(const ScLayout *layout, const char *const *terms)
 
         sc_account(group, layout, NULL, false);
         if (!g_hash_table_add(seen, GUINT_TO_POINTER(sc_group_hash(group))) ||
-            sc_grid_is_header(sc_node_at(group->rows, 0)))
+            group->rows->len == 1 || sc_grid_is_header(sc_node_at(group->rows, 0)) ||
+            is_out_of_step(group) || are_cells(group))
             g_ptr_array_remove_index(groups, i--);
     }
     for (guint i = groups->len; i-- > 0;) {

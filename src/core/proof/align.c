@@ -486,12 +486,25 @@ static ScTable *align_new_selectors(const Aligning *aligning, const char *hidden
     return NULL;
 }
 
+/* Alignment overlooks signs that have no width, which a hidden element may still add to a text. */
+static bool is_to_the_letter(const Aligning *aligning, const ScTable *table)
+{
+    return table && table->score >= 1 &&
+           sc_rows_same(sc_table_rows(table, aligning->visit),
+                        sc_table_rows(aligning->shown, aligning->visit));
+}
+
 static ScTable *align_page(const Aligning *aligning, const char *hidden, const char *within)
 {
     ScTable *best = align_same_selectors(aligning, NULL, within);
 
-    if (hidden && (!best || best->score < 1))
-        keep_better(&best, align_same_selectors(aligning, hidden, within));
+    if (hidden && !is_to_the_letter(aligning, best)) {
+        ScTable *other = align_same_selectors(aligning, hidden, within);
+
+        if (is_to_the_letter(aligning, other))
+            g_clear_pointer(&best, sc_table_free);
+        keep_better(&best, other);
+    }
     return best ? best : align_new_selectors(aligning, hidden, within);
 }
 

@@ -49,8 +49,24 @@ static char *first_difference(const ScJson *rows, const ScJson *shown, const ScJ
     return NULL;
 }
 
-char *sc_compare_with_page(const ScPages *pages, const ScJson *rows, const ScRecipe *recipe)
+static char *held_out_difference(const ScEvidence *evidence, const ScTable *read,
+                                 const ScTable *shown)
 {
+    for (guint i = evidence->examples; i < evidence->count; i++) {
+        size_t count = sc_rows_count(sc_table_rows(read, i)),
+               seen = sc_rows_count(sc_table_rows(shown, i));
+        g_autofree char *arguments = sc_json_to_string(evidence->visits[i].arguments);
+
+        if (count != seen)
+            return g_strdup_printf("for %s it reads %zu rows, and the page shows %zu", arguments,
+                                   count, seen);
+    }
+    return NULL;
+}
+
+char *sc_compare_with_page(const ScPages *pages, const ScTable *read)
+{
+    const ScJson *rows = sc_table_rows(read, 0);
     const ScLayout *layout = sc_page_at(pages, 0);
     g_autoptr(ScTextIndex) index = sc_text_index_new(layout->body);
     bool has_text = false;
@@ -66,7 +82,7 @@ char *sc_compare_with_page(const ScPages *pages, const ScJson *rows, const ScRec
                 first_difference(rows, sc_table_rows(tables->pdata[k], 0), values);
 
             if (!own)
-                return NULL;
+                return held_out_difference(pages->evidence, read, tables->pdata[k]);
             difference = difference ? difference : g_steal_pointer(&own);
         }
         if (difference)
@@ -75,7 +91,8 @@ char *sc_compare_with_page(const ScPages *pages, const ScJson *rows, const ScRec
     }
 
     g_autofree char *first = sc_cell_text(sc_json_at(sc_rows_at(rows, 0), 0), NULL);
-    g_autoptr(GArray) hits = first && recipe->html ? sc_hits_find(layout, index, first) : NULL;
+    g_autoptr(GArray) hits =
+        first && read->recipe->html ? sc_hits_find(layout, index, first) : NULL;
 
     return hits && !hits->len && !has_text
                ? g_strdup("a person does not see the text that it reads")

@@ -3,9 +3,9 @@
 
 #include "proof/pages.h"
 
-/* Returns a phrase on how the `rows` that `recipe` read for the first visit differ from those that
- * its page shows, or NULL if they were not seen to. */
-char *sc_compare_with_page(const ScPages *pages, const ScJson *rows, const ScRecipe *recipe);
+/* Returns a phrase on how the rows that were `read` in the first visit and in the held-out ones
+ * differ from those that their pages show, or NULL if they were not seen to. */
+char *sc_compare_with_page(const ScPages *pages, const ScTable *read);
 
 /* Whether the rows that a recipe reads in the server's HTML stand for those that it reads in the
  * drawn page. They do if they are the same rows, of which scripts rewrote a few values. With

@@ -11,6 +11,8 @@
 
 /* The share of the leader's score from which another table is its rival. */
 #define UNAIDED_RIVAL_SHARE 0.65
+#define RECORD_RIVAL_SHARE 0.4
+#define GRID_RIVAL_SHARE 0.2
 #define AIDED_RIVAL_SHARE 0.9
 
 static bool shares_a_cell(const ScTable *table, const ScJson *row, const ScJson *other)
@@ -36,15 +38,26 @@ bool sc_tables_agree(const ScTable *one, const ScTable *other)
            shares_a_cell(one, sc_rows_at(rows, count - 1), sc_rows_at(others, count - 1));
 }
 
-/* Any page can be read as one record, so a record never leads a list by its score alone. */
+/* Some readings never lead by their score alone. Any page can be read as one record, any text as a
+ * list of its paragraphs, and of two tables the shorter is as much a table. */
+static bool is_beyond_scores(const ScTable *leader, const ScTable *table)
+{
+    if (leader->is_record)
+        return table->build == SC_ROWS_LINKED || table->build == SC_ROWS_IN_GRID ||
+               (leader->recipe->html && table->score >= RECORD_RIVAL_SHARE * leader->score);
+    if (leader->build == SC_ROWS_OF_PROSE)
+        return table->is_record;
+    return leader->build == SC_ROWS_IN_GRID && table->build == SC_ROWS_IN_GRID &&
+           table->score >= GRID_RIVAL_SHARE * leader->score;
+}
+
 static bool is_rival(const ScTable *leader, const ScTable *table, bool is_aided)
 {
     if (table->is_part || !sc_rows_count(sc_table_rows(table, 0)))
         return false;
     if (is_aided)
         return table->score >= AIDED_RIVAL_SHARE * leader->score;
-    return table->score >= UNAIDED_RIVAL_SHARE * leader->score ||
-           (leader->is_record && leader->recipe->html && !table->is_record);
+    return table->score >= UNAIDED_RIVAL_SHARE * leader->score || is_beyond_scores(leader, table);
 }
 
 GPtrArray *sc_lead_choices(const GPtrArray *tables, bool is_aided)

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "html/field.h"
+#include "html/grid.h"
 #include "proof/account.h"
 #include "proof/contrast.h"
 #include "selector/field_name.h"
@@ -19,6 +20,8 @@
 #define MIN_SHARE_OF_BEST 0.01
 #define NATURAL_COST 14.0 /* the highest cost of a selector that leaves the score as it is */
 #define RECORD_RICHNESS 0.75
+#define MIN_STEADY_PROMINENCE 0.5 /* below it, rows that never change are a menu */
+#define MAX_ANCHOR_BYTES 3        /* of a link that is only a sign, as beside a heading */
 #define MAX_SLICE_RICHNESS 0.2
 
 typedef struct {
@@ -66,6 +69,17 @@ static bool is_followed(const Proposing *proposing, guint visit, const ScGroup *
     return false;
 }
 
+static ScRowBuild build_of(const ScGroup *group, const ScLayout *layout)
+{
+    const ScNode *row = sc_group_typical_row(group, layout);
+
+    if (sc_grid_width(row) > 1)
+        return SC_ROWS_IN_GRID;
+    if (sc_layout_link_bytes(layout, row, sc_node_end(row)) > MAX_ANCHOR_BYTES)
+        return SC_ROWS_LINKED;
+    return sc_tag_in(row, SC_HEADING_TAGS " p") ? SC_ROWS_OF_PROSE : SC_ROWS_OTHER;
+}
+
 static void propose_list(Proposing *proposing, guint visit, const ScGroup *group)
 {
     const ScPages *pages = proposing->pages;
@@ -84,6 +98,7 @@ static void propose_list(Proposing *proposing, guint visit, const ScGroup *group
     table->score = group->score * NATURAL_COST / MAX(NATURAL_COST, (list->cost + NATURAL_COST) / 2);
     table->is_part = group->is_part ||
                      sc_group_measures(group, sample.layout, NULL).richness < MAX_SLICE_RICHNESS;
+    table->build = build_of(group, sample.layout);
     g_ptr_array_add(proposing->tables, table);
     g_ptr_array_add(proposing->lists, g_steal_pointer(&list));
 }
@@ -94,13 +109,14 @@ static bool is_record_block(const ScGroup *group)
     guint labelled = 0;
 
     for (guint i = 0; i < group->rows->len; i++) {
-        const ScNode *row = sc_node_at(group->rows, i), *first = sc_node_first_child(row);
+        const ScNode *row = sc_node_at(group->rows, i), *first = row;
 
-        while (first && first->text_length == row->text_length && sc_node_first_child(first))
-            first = sc_node_first_child(first);
+        while (first < sc_node_end(row) && !(first->kind == SC_NODE_TEXT && first->text_length))
+            first++;
+        first = first < sc_node_end(row) ? sc_text_wrapper(first->parent, row) : NULL;
         labelled +=
-            first && sc_is_label(first) && !sc_node_find(first, "a") && !sc_has_heading(first) &&
-            first->text_start == row->text_start &&
+            first && first != row && sc_is_label(first) && !sc_node_find(first, "a") &&
+            !sc_has_heading(first) && first->text_start == row->text_start &&
             (!i || strncmp(sc_node_text_data(first), sc_node_text_data(sc_node_at(group->rows, 0)),
                            first->text_length) != 0);
     }
@@ -229,14 +245,24 @@ GPtrArray *sc_propose_unaided(const ScPages *pages, guint limit)
     for (guint i = 0; i < lists->len; i++)
         varies |= !((const ScShownList *)lists->pdata[i])->is_steady;
     for (guint i = lists->len; i-- > 0;) {
-        if (((const ScShownList *)lists->pdata[i])->is_steady && (varies || values > 1))
+        const ScShownList *list = lists->pdata[i];
+        const ScNode *row = sc_node_at(sc_list_fullest(list)->rows, 0);
+
+        bool is_piece_of_record = values > 1 && sc_list_fullest(list)->rows->len == 1;
+
+        if (is_piece_of_record ||
+            (list->is_steady &&
+             (varies || values > 1 ||
+              sc_facts(sc_page_at(pages, 0), row)->prominence < MIN_STEADY_PROMINENCE)))
             g_ptr_array_remove_index(tables, i);
     }
     sc_tables_sort(tables);
     g_ptr_array_set_size(tables, (int)MIN(tables->len, limit));
     /* A heading alone is no record: a wall or an empty shell has as much. */
-    if (record && (values > 1 || pages->evidence->one_record ||
-                   (values && pages->is_contrasted && !tables->len)))
+    if (record &&
+        (values > 1 ||
+         (tables->len && ((const ScTable *)tables->pdata[0])->build == SC_ROWS_OF_PROSE) ||
+         pages->evidence->one_record || (values && pages->is_contrasted && !tables->len)))
         g_ptr_array_add(tables, g_steal_pointer(&record));
     sc_tables_sort(tables);
     return tables;

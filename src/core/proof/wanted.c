@@ -318,6 +318,11 @@ static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_table
     g_autoptr(ScTable) table = sc_pages_table(wanting->pages, list->items);
     double cover = add_columns(wanting, table, group, &sample);
 
+    /* A heading starts a row, so one that follows the row's first part shows rows out of step. */
+    if (sc_tag_in(wanting->place->top, SC_HEADING_TAGS) &&
+        wanting->place->top >= sc_node_end(sample.rows[0]) &&
+        wanting->place->top->parent == sample.rows[0]->parent)
+        return;
     if (cover == 0 || fullest->is_columns || (fullest->rows->len == 1 && lone_score == 0))
         return;
     sc_evidence_read(wanting->pages->evidence, table);

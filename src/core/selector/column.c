@@ -241,8 +241,12 @@ static bool try_from_cell(Search *search)
         g_string_append(start, heading == headings ? "" : " ");
         sc_selector_append_string(start, *heading);
     }
+    g_string_append(start, ") ");
+    /* A class on a cell's first link tells the kind of row, such as a file's from a folder's. */
+    if (headings && sc_node_find(search->cell, "a") == search->node)
+        search->best = try_option(search, &(ScOption){(char *)"a", 1}, start->str);
     if (headings)
-        try_from(search, g_string_append(start, ") ")->str, search->cell, 0);
+        try_from(search, start->str, search->cell, 0);
 
     bool is_headed = search->best != NULL;
 

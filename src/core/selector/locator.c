@@ -175,7 +175,8 @@ static gboolean stands_in_for(const void *cheaper_pointer, const void *clue_poin
 static bool choose(Search *search)
 {
     const ScNode *first = sc_node_at(search->target->nodes, 0);
-    bool tag_is_telling = strchr(first->name, '-') || sc_tag_in(first, "h1 main title");
+    bool tag_is_telling = strchr(first->name, '-') || sc_tag_in(first, "h1 main title") ||
+                          (search->target->is_on_every_page && sc_node_is(first, "article"));
     guint64 all =
         ((FIRST_SEEN << search->wrong->len) - FIRST_SEEN) | (tag_is_telling ? 0 : ELSEWHERE);
 

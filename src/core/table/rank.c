@@ -28,6 +28,7 @@
 #define MIN_FINER_SHARE 0.65 /* of the sections' text, likeness and score */
 #define MIN_HEADED_SCORE 0.3 /* where each section has a heading and prose of its own */
 
+#define MAX_DETAILS 3
 #define MIN_SAME_ROWS_SHARE 0.85
 #define PART_FACTOR 0.6
 
@@ -174,6 +175,35 @@ static bool introduces(const ScGroup *outer, const ScGroup *inner, const ScLayou
            link_bytes_of(inner, layout) == link_bytes_of(outer, layout);
 }
 
+/* Whether each outer row has the same few inner rows, beside a link of its own. */
+static bool are_details(const ScGroup *outer, const ScGroup *inner, const ScLayout *layout)
+{
+    guint each = inner->rows->len / outer->rows->len;
+
+    if (each < 2 || each > MAX_DETAILS || outer->rows->len <= MAX_DETAILS ||
+        inner->rows->len % outer->rows->len)
+        return false;
+    for (guint i = 0; i < inner->rows->len; i++) {
+        if (sc_group_find_row(outer, sc_node_at(inner->rows, i)) != (int)(i / each))
+            return false;
+    }
+    return link_bytes_of(outer, layout) > link_bytes_of(inner, layout);
+}
+
+static void demote_details(GPtrArray *groups, const ScLayout *layout)
+{
+    for (guint i = 0; i < groups->len; i++) {
+        ScGroup *inner = groups->pdata[i];
+
+        for (guint k = 0; k < groups->len; k++) {
+            const ScGroup *outer = groups->pdata[k];
+
+            if (are_details(outer, inner, layout))
+                inner->score = MIN(inner->score, PART_FACTOR * outer->score);
+        }
+    }
+}
+
 /* Lowers each group whose rows only hold the real rows, as the lines of a grid and the days of a
  * programme do. */
 static void demote_sections(GPtrArray *groups, const ScLayout *layout)
@@ -256,6 +286,7 @@ void sc_groups_order(GPtrArray *groups, const ScLayout *layout, const char *cons
         group->echo = measures.echo;
     }
     sc_groups_sort(groups);
+    demote_details(groups, layout);
     demote_sections(groups, layout);
     sc_groups_sort(groups);
     demote_repeats(groups);

@@ -308,7 +308,10 @@ void sc_record_discover_columns(ScTable *record, const ScLayout *layout, bool is
     const ScNode *start = heading ? sc_node_end(heading) : layout->body;
     g_autoptr(GHashTable) labelled = find_labelled(layout, start);
     g_autoptr(GPtrArray) boxes = sc_select_all(layout->body, FILLED_BOXES);
-    bool is_form = !prose && boxes->len >= MIN_FILLED_BOXES;
+    /* A form's help reads as prose. */
+    bool is_form =
+        boxes->len >= MIN_FILLED_BOXES &&
+        (!prose || sc_node_closest(prose, "form") || sc_node_contains(prose, sc_node_at(boxes, 0)));
     bool has_other_title = is_form || g_hash_table_contains(labelled, "title");
 
     if (heading)
@@ -317,7 +320,7 @@ void sc_record_discover_columns(ScTable *record, const ScLayout *layout, bool is
         offer_boxes(record, boxes);
     else
         offer_named_values(record, layout, start, labelled);
-    if (prose)
+    if (prose && !is_form)
         offer(record, layout, "text", prose);
     if (is_contrasted)
         offer_differences(record, layout);

@@ -10,6 +10,13 @@ typedef struct {
     char *spec; /* an HTML field spec, or a pick entry without its name */
 } ScTableColumn;
 
+typedef enum {
+    SC_ROWS_OTHER,
+    SC_ROWS_LINKED,
+    SC_ROWS_IN_GRID,
+    SC_ROWS_OF_PROSE, /* the paragraphs or sections of a text */
+} ScRowBuild;
+
 typedef struct {
     ScRecipe *recipe;   /* without fields, which sc_table_recipe() adds */
     GPtrArray *columns; /* of ScTableColumn, the most useful first */
@@ -18,6 +25,7 @@ typedef struct {
     double score;       /* from 0 to 1. It orders candidates, and accepts none */
     bool is_record;     /* the one record of a page about one thing */
     bool is_part;       /* it is a better table's rows again, cut in another way */
+    ScRowBuild build;
 } ScTable;
 
 /* `items` is a selector for HTML, and otherwise a path. */

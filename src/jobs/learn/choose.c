@@ -1,12 +1,16 @@
 /* Chooses the request that an operation sends, when the user wrote its recipe or it is a write. The
  * recipe is theirs to keep, and they are told where it disagrees with the page. */
 #include "base/text.h"
+#include "extract/extract.h"
 #include "extract/file.h"
+#include "extract/where.h"
 #include "learn/adopt.h"
 #include "learn/captured.h"
+#include "learn/extra_loads.h"
 #include "learn/tables.h"
 #include "proof/compare.h"
 #include "proof/propose.h"
+#include "template/slots.h"
 #include "json/rows.h"
 
 #define MAX_REQUESTS_TRIED 12
@@ -153,15 +157,37 @@ static void suggest_fields(ScHtmlRecipe *recipe, const ScLoads *loads)
         sc_html_recipe_set_field(recipe, "text", "");
 }
 
-static void compare_with_page(ScTeaching *teaching, const ScLoads *loads)
+/* A filter on a list that the page loads whole is tried on more values, in that same list. */
+static ScTable *read_in_loads(ScTeaching *teaching, ScLoads *loads)
 {
+    ScTable *read = sc_table_new(SC_FORMAT_JSON, NULL);
+    ScAnswer *answer = teaching->reading->answers[0];
+    g_auto(GStrv) filtered = sc_where_params((const char *const *)teaching->op->recipe->where);
+
+    sc_recipe_free(read->recipe);
+    read->recipe = sc_recipe_copy(teaching->op->recipe);
+    g_ptr_array_add(read->answers, answer);
+    g_ptr_array_add(read->rows, sc_json_ref(teaching->reading->data[0]));
+    if (!read->recipe->html && *filtered && !sc_operation_sends(teaching->op, *filtered) &&
+        sc_loads_were_drawn(loads))
+        sc_teaching_load_filter_tests(teaching, loads, read);
+    for (guint i = 1; i < loads->list->len; i++)
+        g_ptr_array_add(read->rows, i < loads->examples
+                                        ? NULL
+                                        : sc_extract_data(read->recipe, answer,
+                                                          sc_loads_arguments(loads, i), NULL));
+    return read;
+}
+
+static void compare_with_page(ScTeaching *teaching, ScLoads *loads)
+{
+    g_autoptr(ScTable) read = read_in_loads(teaching, loads);
     g_autoptr(ScSource) page = sc_loads_page(loads);
     g_autoptr(ScPages) pages = page ? sc_loads_pages(loads, page, NULL) : NULL;
     bool is_drawn = sc_loads_were_drawn(loads);
-    g_autofree char *difference =
-        pages && (is_drawn || teaching->op->recipe->html)
-            ? sc_compare_with_page(pages, teaching->reading->data[0], teaching->op->recipe)
-            : NULL;
+    g_autofree char *difference = pages && (is_drawn || teaching->op->recipe->html)
+                                      ? sc_compare_with_page(pages, read)
+                                      : NULL;
 
     teaching->proof = is_drawn ? "browser" : "markup";
     if (difference)

@@ -93,7 +93,10 @@ bool sc_teaching_load_held_out(ScTeaching *teaching, ScLoads *loads, const ScTab
     const ScJson *examples = teaching->plan->runs[0].examples;
     g_autoptr(ScSource) page = may_load(teaching) ? sc_loads_page(loads) : NULL;
 
-    for (size_t i = 0; page && i < sc_json_length(examples); i++) {
+    /* The user's own third value is likelier than ours to find what a single result left open. */
+    bool prefers_third = table->is_record && teaching->plan->test_arguments;
+
+    for (size_t i = 0; page && !prefers_third && i < sc_json_length(examples); i++) {
         const char *param = sc_json_key_at(examples, i);
         g_autofree char *value = takes_any_text(teaching, param)
                                      ? sc_held_out_value(table, &page->evidence, param)

@@ -1,6 +1,7 @@
 /* Chooses the rows of an operation for which the user wrote no recipe: proposes tables, contrasts
  * them, leads or asks, and holds a value out. */
 #include "base/text.h"
+#include "base/url.h"
 #include "learn/adopt.h"
 #include "learn/captured.h"
 #include "learn/choices.h"
@@ -65,11 +66,29 @@ static bool needs_nonsense(const ScLoads *loads, const GPtrArray *tables)
     return false;
 }
 
+/* A page stays a shell if the site turned away one of its own scripts. */
+static bool check_scripts_arrived(const ScCapture *capture, GError **error)
+{
+    const ScExchange *page = sc_capture_page(capture);
+
+    for (guint i = 0; page && i < capture->exchanges->len; i++) {
+        const ScExchange *exchange = capture->exchanges->pdata[i];
+
+        if (exchange->kind == SC_RESOURCE_SCRIPT && exchange->response &&
+            sc_url_same_site(exchange->request->url, page->request->url) &&
+            !sc_capture_check_access(capture, exchange, error))
+            return false;
+    }
+    return true;
+}
+
 static bool refuse_no_rows(const ScTeaching *teaching, const ScLoads *loads, GError **error)
 {
     g_autoptr(ScSource) page = sc_loads_page(loads);
     g_autofree char *quote = sc_answer_quote(sc_visit_answer(&page->evidence.visits[0]));
 
+    if (!check_scripts_arrived(teaching->captures[0], error))
+        return false;
     if (teaching->captures[0]->unsettled) {
         sc_fail(
             error, SC_ERROR_TIMEOUT,
@@ -80,8 +99,8 @@ static bool refuse_no_rows(const ScTeaching *teaching, const ScLoads *loads, GEr
             "the page is an empty shell or a wall: it has no list and no record, and says \"%s\"",
             quote);
     if (!sc_loads_were_drawn(loads))
-        return sc_advise(
-            error, "if its scripts draw the rows, learn it with a browser, without --max-tier 1");
+        return sc_advise(error, "if its scripts draw the rows, learn it with a browser, without "
+                                "--max-tier 1; for a single value, give --want NAME=VALUE");
     return sc_advise(
         error,
         "check the address and the example in a browser; if the rows need a click or a sign-in, "
@@ -208,6 +227,20 @@ static const ScTable *find_again(const GPtrArray *tables, const ScTable *chosen)
     return NULL;
 }
 
+/* Returns the list of which each example had one row, where the held-out value found several. */
+static const ScTable *find_widened(const GPtrArray *tables, const ScLoads *loads)
+{
+    for (guint i = 0; tables && i < tables->len; i++) {
+        const ScTable *table = tables->pdata[i];
+
+        if (sc_rows_count(sc_table_rows(table, 0)) == 1 &&
+            sc_rows_count(sc_table_rows(table, loads->examples - 1)) == 1 &&
+            sc_rows_count(sc_table_rows(table, loads->examples)) > 1)
+            return table;
+    }
+    return NULL;
+}
+
 static bool adopt_chosen(ScTeaching *teaching, ScLoads *loads, const ScTable *chosen,
                          GError **error)
 {
@@ -216,7 +249,10 @@ static bool adopt_chosen(ScTeaching *teaching, ScLoads *loads, const ScTable *ch
 
     g_autoptr(ScSource) page = sc_loads_page(loads);
     g_autoptr(GPtrArray) tables = propose(teaching, loads, NULL);
-    const ScTable *again = find_again(tables, chosen);
+    const ScTable *widened = chosen->is_record ? find_widened(tables, loads) : NULL;
+    const ScTable *again = widened ? widened : find_again(tables, chosen);
+
+    teaching->saw_single_results &= !widened;
 
     sc_evidence_read(&page->evidence, (ScTable *)chosen);
     return sc_teaching_adopt_table(teaching, loads, again ? again : chosen, error);

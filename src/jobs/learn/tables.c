@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/text.h"
+#include "extract/embedded.h"
 #include "proof/align.h"
 #include "proof/exact.h"
 #include "proof/hidden.h"
@@ -12,6 +14,7 @@
 
 #define MAX_TABLES 5
 #define MAX_DATA_SOURCES 8
+#define MAX_SETTING_COLUMNS 2 /* a name and a value */
 /* A page that no browser drew is a shell if its rows have less than this share of the text that the
  * rows of its data have. */
 #define MAX_SHELL_SHARE 0.2
@@ -46,6 +49,25 @@ static double text_of(const ScTable *table)
     for (guint i = 0; i < texts->len; i++)
         length += g_hash_table_add(seen, texts->pdata[i]) ? sc_readable_length(texts->pdata[i]) : 0;
     return length;
+}
+
+/* Whether the examples' rows differ in nothing but the arguments that they repeat. */
+static bool only_echoes(const ScLoads *loads, const ScTable *table)
+{
+    const ScJson *first = sc_loads_arguments(loads, 0),
+                 *second = sc_loads_arguments(loads, loads->examples - 1);
+    g_autofree char *text = sc_json_to_string(sc_table_rows(table, 0));
+    g_autofree char *other = sc_json_to_string(sc_table_rows(table, loads->examples - 1));
+    g_autoptr(GString) swapped = g_string_new(text);
+
+    for (size_t i = 0; i < sc_json_length(first); i++) {
+        const char *value = sc_json_scalar_text(sc_json_at(first, i));
+        const char *next = sc_json_scalar_text(sc_json_get(second, sc_json_key_at(first, i)));
+
+        if (value && next && *value)
+            g_string_replace(swapped, value, next, 0);
+    }
+    return g_str_equal(swapped->str, other);
 }
 
 static bool is_steady(const ScLoads *loads, const ScTable *table)
@@ -201,17 +223,37 @@ static GPtrArray *wanted_tables(const ScLoads *loads, ScPin pin, const ScPages *
     return tables;
 }
 
-/* Settings and labels are embedded in any page, so a record or a list of bare words there has to
- * vary with the arguments. */
-static void drop_settings(GPtrArray *tables, const ScLoads *loads)
+static bool has_heading_of(const ScPages *pages, const ScTable *table)
+{
+    const ScNode *heading = sc_node_find(sc_page_at(pages, 0)->body, "h1");
+    g_autofree char *text = heading ? sc_node_text(heading) : NULL;
+    g_autoptr(GPtrArray) values = sc_rows_texts(sc_table_rows(table, 0));
+
+    return text && table->is_record &&
+           g_ptr_array_find_with_equal_func(values, text, g_str_equal, NULL);
+}
+
+/* Settings and labels are embedded in any page. So a record or a list of pairs there has to
+ * vary with the arguments or, where there is one example, be what the page's heading names. */
+static void drop_settings(GPtrArray *tables, const ScLoads *loads, const ScPages *pages)
 {
     for (guint i = tables->len; i-- > 0;) {
         const ScTable *table = tables->pdata[i];
 
-        if (table->recipe->embedded && (table->is_record || table->columns->len < 2) &&
-            !loads->one_record && (loads->examples == 1 || is_steady(loads, table)))
+        if (table->recipe->embedded &&
+            (table->is_record || table->columns->len <= MAX_SETTING_COLUMNS) &&
+            !loads->one_record &&
+            (loads->examples == 1 ? !has_heading_of(pages, table) : only_echoes(loads, table)))
             g_ptr_array_remove_index(tables, i);
     }
+}
+
+/* Whether the page's one varying text is JSON, as in a browsable API. */
+static bool shows_json(const ScLoads *loads, const ScTable *data)
+{
+    return data->recipe->embedded &&
+           sc_text_equal(data->recipe->embedded->source, SC_EMBEDDED_PRE) && loads->examples > 1 &&
+           !is_steady(loads, data);
 }
 
 static GPtrArray *unaided_tables(const ScLoads *loads, ScPin pin, const ScPages *pages,
@@ -220,13 +262,19 @@ static GPtrArray *unaided_tables(const ScLoads *loads, ScPin pin, const ScPages 
     g_autoptr(GPtrArray) shown = sc_propose_unaided(pages, MAX_TABLES);
     const ScTable *leader = first_of(shown);
 
-    if (leader && !is_steady(loads, leader) && (sc_loads_were_drawn(loads) || loads->one_record))
+    bool is_trusted =
+        leader && !is_steady(loads, leader) && (sc_loads_were_drawn(loads) || loads->one_record);
+
+    if (is_trusted && !leader->is_record)
         return g_steal_pointer(&shown);
 
     g_autoptr(GPtrArray) data = tables_in_data(loads, pin, page, NULL);
 
-    drop_settings(data, loads);
-    if (!first_of(data) || (leader && is_steady(loads, first_of(data)) && is_steady(loads, leader)))
+    drop_settings(data, loads, pages);
+    if (first_of(data) && (!leader || leader->is_record) && shows_json(loads, first_of(data)))
+        return g_steal_pointer(&data);
+    if (is_trusted || !first_of(data) ||
+        (leader && is_steady(loads, first_of(data)) && is_steady(loads, leader)))
         return g_steal_pointer(&shown);
     bool is_shell =
         leader && text_of(leader) < MAX_SHELL_SHARE * text_of(first_of(data)) &&
