@@ -136,7 +136,8 @@ def test_a_broader_value_shows_that_a_lone_result_is_a_row(sitecall, site, secon
     sitecall.ok(*add_from_one_result(site), *second)
 
     rows = sitecall.ok("call", "notes", "find", "q=kite")["data"]
-    assert [next(iter(row.values())) for row in rows] == titles_of("kite")
+    assert [next(iter(row.values())).split(" by ")[0] for row in rows] == \
+        titles_of("kite")
 
 
 def test_one_result_is_enough_with_a_recipe_that_reads_many(sitecall, demo_site):

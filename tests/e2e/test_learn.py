@@ -110,7 +110,8 @@ def learn_bare_search(site):
 def test_the_tests_results_show_what_a_row_is(sitecall, learn_bare_search):
     learned = sitecall.ok(*learn_bare_search, "--args3", {"q": "kite"})
 
-    assert [next(iter(row.values())) for row in learned["data"]] == titles_of("kite")
+    assert [next(iter(row.values())).split(" by ")[0] for row in learned["data"]] == \
+        titles_of("kite")
 
 
 def test_a_search_taught_on_one_result_never_gives_one_of_many(sitecall, learn_bare_search):

@@ -45,7 +45,7 @@ def spanning_table(rows):
 
 def table_with_a_moving_column(rows):
     """The badgers' table has a further column before the others."""
-    extra = rows and "Badger" in rows[0]["title"]
+    extra = any("Badger" in row["title"] for row in rows)
     return (f"<table><tr>{'<th>Sett' * extra}<th>Name<th>Where"
             + each(f"<tr>{'<td>{id}' * extra}<td>{{title}}<td>{{place}}", rows) + "</table>")
 

@@ -266,7 +266,11 @@ static void add_find(ScTable *table, const ScRowSample *sample, const ScFind *fi
     g_autofree char *name =
         g_strconcat(find->name, is_list && !g_str_has_suffix(find->name, "s") ? "s" : NULL, NULL);
 
-    sc_table_add_column(table, name, spec);
+    g_autofree char *linked = find->kind == SC_FIND_TEXT && find->column->nodes[0]
+                                  ? sc_column_linked_spec(sample, find->column)
+                                  : NULL;
+
+    sc_table_add_column(table, name, linked ? linked : spec);
 }
 
 void sc_table_discover_columns(ScTable *table, const ScRowSample *sample)

@@ -12,6 +12,8 @@
 #include "store/captures.h"
 #include "json/rows.h"
 
+#define TOO_MANY_REQUESTS 429
+#define SERVER_FAILURE 500
 #define MAX_RUNNERS_UP 3
 #define RUNNER_UP_CHARACTERS 90
 
@@ -73,11 +75,17 @@ static bool check_scripts_arrived(const ScCapture *capture, GError **error)
 
     for (guint i = 0; page && i < capture->exchanges->len; i++) {
         const ScExchange *exchange = capture->exchanges->pdata[i];
+        int status = exchange->response ? exchange->response->status : 0;
 
-        if (exchange->kind == SC_RESOURCE_SCRIPT && exchange->response &&
-            sc_url_same_site(exchange->request->url, page->request->url) &&
-            !sc_capture_check_access(capture, exchange, error))
-            return false;
+        if (exchange->kind != SC_RESOURCE_SCRIPT ||
+            (status != TOO_MANY_REQUESTS && status < SERVER_FAILURE) ||
+            !sc_url_same_site(exchange->request->url, page->request->url))
+            continue;
+
+        g_autofree char *line = sc_request_line(exchange->request);
+
+        return sc_fail(error, status == TOO_MANY_REQUESTS ? SC_ERROR_RATE : SC_ERROR_SERVER,
+                       "the page stayed empty, because its script %s got HTTP %d", line, status);
     }
     return true;
 }

@@ -27,7 +27,8 @@ static void test_ranking(void)
          "url=[class*=\"JobCard_title__\"]@href; date=time@datetime; "
          "company=[class*=\"JobCard_company__\"]; tags=all:.tags a"},
         {test_plain_table, 12,
-         "#cities tr:has(td): city=column(\"City\"); url=column(\"City\") a@href; "
+         "#cities tr:has(td): city=column(\"City\") a || column(\"City\"); url=column(\"City\") "
+         "a@href; "
          "area_km²=column(\"Area (km²)\"); founded=column(\"Founded\")"},
         {"<table id=t><thead><tr><th>Land<th>Capital<tbody>{{09:<tr><th>~<td>Town ^</tr>}}</table>",
          9, "#t > tbody > tr: land=column(\"Land\"); capital=column(\"Capital\")"},
