@@ -20,8 +20,8 @@
 #define MIN_SHARE_OF_BEST 0.01
 #define NATURAL_COST 14.0 /* the highest cost of a selector that leaves the score as it is */
 #define RECORD_RICHNESS 0.75
-#define MIN_STEADY_PROMINENCE 0.5 /* below it, rows that never change are a menu */
-#define MAX_ANCHOR_BYTES 3        /* of a link that is only a sign, as beside a heading */
+#define MIN_CONTENT_PROMINENCE 0.5 /* below it, rows stand in a menu or a sidebar */
+#define MAX_ANCHOR_BYTES 3         /* of a link that is only a sign, as beside a heading */
 #define MAX_SLICE_RICHNESS 0.2
 
 typedef struct {
@@ -73,6 +73,8 @@ static ScRowBuild build_of(const ScGroup *group, const ScLayout *layout)
 {
     const ScNode *row = sc_group_typical_row(group, layout);
 
+    if (sc_facts(layout, row)->prominence < MIN_CONTENT_PROMINENCE)
+        return SC_ROWS_OTHER;
     if (sc_grid_width(row) > 1)
         return SC_ROWS_IN_GRID;
     if (sc_layout_link_bytes(layout, row, sc_node_end(row)) > MAX_ANCHOR_BYTES)
@@ -229,40 +231,50 @@ static ScTable *propose_record(const Proposing *proposing, guint *values)
     return g_steal_pointer(&record);
 }
 
+/* Leaves out the lists that are the frame, or a piece of the record. */
+static void drop_frames(const Proposing *proposing, bool has_record)
+{
+    const GPtrArray *lists = proposing->lists;
+    bool varies = has_record;
+
+    for (guint i = 0; i < lists->len; i++)
+        varies |= !((const ScShownList *)lists->pdata[i])->is_steady;
+    for (guint i = lists->len; i-- > 0;) {
+        const ScShownList *list = lists->pdata[i];
+        const GPtrArray *rows = sc_list_fullest(list)->rows;
+        bool is_menu = sc_facts(sc_page_at(proposing->pages, 0), sc_node_at(rows, 0))->prominence <
+                       MIN_CONTENT_PROMINENCE;
+
+        if ((has_record && rows->len == 1) || (list->is_steady && (varies || is_menu)))
+            g_ptr_array_remove_index(proposing->tables, i);
+    }
+}
+
+/* A heading alone is no record: a wall or an empty shell has as much. */
+static bool offers_record(const ScPages *pages, const GPtrArray *tables, guint values)
+{
+    if (values > 1 || pages->evidence->one_record)
+        return true;
+    return tables->len ? ((const ScTable *)tables->pdata[0])->build == SC_ROWS_OF_PROSE
+                       : values && pages->is_contrasted;
+}
+
 GPtrArray *sc_propose_unaided(const ScPages *pages, guint limit)
 {
     g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)sc_shown_list_free);
     Proposing proposing = {pages, lists, sc_tables_new()};
     GPtrArray *tables = proposing.tables;
     guint values = 0;
-    bool varies = false;
 
     if (!pages->evidence->one_record)
         propose_lists(&proposing, limit);
 
     g_autoptr(ScTable) record = propose_record(&proposing, &values);
 
-    for (guint i = 0; i < lists->len; i++)
-        varies |= !((const ScShownList *)lists->pdata[i])->is_steady;
-    for (guint i = lists->len; i-- > 0;) {
-        const ScShownList *list = lists->pdata[i];
-        const ScNode *row = sc_node_at(sc_list_fullest(list)->rows, 0);
-
-        bool is_piece_of_record = values > 1 && sc_list_fullest(list)->rows->len == 1;
-
-        if (is_piece_of_record ||
-            (list->is_steady &&
-             (varies || values > 1 ||
-              sc_facts(sc_page_at(pages, 0), row)->prominence < MIN_STEADY_PROMINENCE)))
-            g_ptr_array_remove_index(tables, i);
-    }
+    drop_frames(&proposing, values > 1);
     sc_tables_sort(tables);
     g_ptr_array_set_size(tables, (int)MIN(tables->len, limit));
-    /* A heading alone is no record: a wall or an empty shell has as much. */
-    if (record &&
-        (values > 1 ||
-         (tables->len && ((const ScTable *)tables->pdata[0])->build == SC_ROWS_OF_PROSE) ||
-         pages->evidence->one_record || (values && pages->is_contrasted && !tables->len)))
+    if (record && offers_record(pages, tables, values))
         g_ptr_array_add(tables, g_steal_pointer(&record));
     sc_tables_sort(tables);
     return tables;
