@@ -132,7 +132,7 @@ def test_nothing_is_sent_without_a_login_or_for_a_write(sitecall, site):
     code, report = verify(sitecall)
     read, written = report["results"]
 
-    assert (code, read["skipped"]) == (0, "needs login")
+    assert (code, read["skipped"]) == (2, "needs login")
     assert (written["preflight"]["ok"], written["preflight"]["builds"]) == (False, False)
     assert "needs a trigger run" in written["preflight"]["reason"]
     assert verify(sitecall, "birds", "--strict")[0] == 1

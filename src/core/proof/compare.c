@@ -27,13 +27,23 @@ static ScJson *shown_values(const ScLayout *layout, const ScTextIndex *index, co
     return values;
 }
 
-static char *first_difference(const ScJson *rows, const ScJson *shown, const ScJson *names)
+/* Which of the two lists may go on after the other has ended. */
+typedef struct {
+    bool rows_go_on, page_goes_on;
+} Leeway;
+
+static char *first_difference(const ScJson *rows, const ScJson *shown, const ScJson *names,
+                              Leeway leeway)
 {
-    if (sc_rows_count(rows) != sc_rows_count(shown))
+    size_t count = MIN(sc_rows_count(rows), sc_rows_count(shown));
+
+    if (sc_rows_count(rows) != sc_rows_count(shown) &&
+        (count < MIN_WINDOW_ROWS ||
+         !(count < sc_rows_count(rows) ? leeway.rows_go_on : leeway.page_goes_on)))
         return g_strdup_printf("it reads %zu rows, and the page shows %zu", sc_rows_count(rows),
                                sc_rows_count(shown));
 
-    for (size_t i = 0; i < sc_rows_count(rows); i++) {
+    for (size_t i = 0; i < count; i++) {
         for (size_t k = 0; k < sc_json_length(names); k++) {
             g_autofree char *read = sc_cell_text(sc_rows_at(rows, i), sc_json_key_at(names, k));
             g_autofree char *seen = sc_cell_text(sc_rows_at(shown, i), sc_json_key_at(names, k));
@@ -64,7 +74,8 @@ static char *held_out_difference(const ScEvidence *evidence, const ScTable *read
     return NULL;
 }
 
-char *sc_compare_with_page(const ScPages *pages, const ScTable *read)
+/* Sets `*agrees` if the page was seen to show these very rows. */
+static char *compare(const ScPages *pages, const ScTable *read, Leeway leeway, bool *agrees)
 {
     const ScJson *rows = sc_table_rows(read, 0);
     const ScLayout *layout = sc_page_at(pages, 0);
@@ -79,8 +90,9 @@ char *sc_compare_with_page(const ScPages *pages, const ScTable *read)
 
         for (guint k = 0; tables && k < tables->len; k++) {
             g_autofree char *own =
-                first_difference(rows, sc_table_rows(tables->pdata[k], 0), values);
+                first_difference(rows, sc_table_rows(tables->pdata[k], 0), values, leeway);
 
+            *agrees = !own;
             if (!own)
                 return held_out_difference(pages->evidence, read, tables->pdata[k]);
             difference = difference ? difference : g_steal_pointer(&own);
@@ -97,6 +109,29 @@ char *sc_compare_with_page(const ScPages *pages, const ScTable *read)
     return hits && !hits->len && !has_text
                ? g_strdup("a person does not see the text that it reads")
                : NULL;
+}
+
+char *sc_compare_with_page(const ScPages *pages, const ScTable *read)
+{
+    bool agrees;
+
+    return compare(pages, read, (Leeway){0}, &agrees);
+}
+
+bool sc_check_against_page(const ScPages *pages, const ScJson *rows, const ScRecipe *recipe,
+                           bool may_go_on, GError **error)
+{
+    g_autoptr(ScTable) read = sc_table_new(recipe->format, "");
+    bool agrees = false;
+
+    g_ptr_array_add(read->rows, sc_json_ref(rows));
+
+    g_autofree char *difference = compare(pages, read, (Leeway){!recipe->html, may_go_on}, &agrees);
+
+    if (difference)
+        return sc_fail(error, SC_ERROR_DRIFT, "the rows are not the page's: %s", difference);
+    return agrees ||
+           sc_fail(error, SC_ERROR_FAILED, "the page shows none of the first rows' values");
 }
 
 bool sc_rows_stand_for(const ScJson *sent, const ScJson *drawn, bool may_go_on)

@@ -58,6 +58,10 @@ static const ScKey check_keys[] = {
     {"args", SC_KEY_JSON, offsetof(ScCheck, args), .type = SC_JSON_OBJECT},
     {"expect", SC_KEY_TEXT, offsetof(ScCheck, expect), .required = true, .choices = expectations},
     {"purpose", SC_KEY_TEXT, offsetof(ScCheck, purpose)},
+    {"minRows", SC_KEY_INT, offsetof(ScCheck, min_rows), .maximum = G_MAXINT},
+    {"maxRows", SC_KEY_INT, offsetof(ScCheck, max_rows), .maximum = G_MAXINT},
+    {"some", SC_KEY_TEXTS, offsetof(ScCheck, some)},
+    {"every", SC_KEY_TEXTS, offsetof(ScCheck, every)},
     {0},
 };
 

@@ -233,6 +233,8 @@ typedef struct {
     ScJson *args;
     char *expect; /* "result", "empty" or "input" */
     char *purpose;
+    int min_rows, max_rows; /* 0 for no limit */
+    char **some, **every;   /* filters, see extract/where.h, that one row and that all rows pass */
     ScJson *unknown;
 } ScCheck;
 

@@ -3,6 +3,7 @@
 #include "extract/pending.h"
 #include "transport/page.h"
 #include "transport/replay.h"
+#include "transport/tape.h"
 
 /* Lets the site's page solve whatever challenge it sets a browser, for the cookies that earns. */
 static bool pass_wall(ScClient *client, const ScOperation *op, const ScAttempt *attempt,
@@ -36,8 +37,8 @@ static ScResponse *refuse_unfinished(ScResponse *response, const ScOperation *op
     return NULL;
 }
 
-ScResponse *sc_attempt_run(ScClient *client, const ScOperation *op, ScAttempt *attempt,
-                           GError **error)
+static ScResponse *run_live(ScClient *client, const ScOperation *op, ScAttempt *attempt,
+                            GError **error)
 {
     if (attempt->tier > client->runtime->max_tier) {
         sc_fail(error, SC_ERROR_TIER, "%s needs tier %d, a browser, and --max-tier is %d", op->name,
@@ -51,4 +52,19 @@ ScResponse *sc_attempt_run(ScClient *client, const ScOperation *op, ScAttempt *a
     if (attempt->tier == SC_TIER_FETCH && !pass_wall(client, op, attempt, error))
         return NULL;
     return refuse_unfinished(sc_replay_template(client, op, attempt, error), op, attempt, error);
+}
+
+ScResponse *sc_attempt_run(ScClient *client, const ScOperation *op, ScAttempt *attempt,
+                           GError **error)
+{
+    const ScTape *tape = client->runtime->tape;
+    bool is_played = tape && tape->is_playing;
+    ScResponse *response = is_played ? sc_tape_play(client, op, attempt->arguments, error)
+                                     : run_live(client, op, attempt, error);
+
+    attempt->sent |= is_played && response;
+    client->cost.requests += is_played && response;
+    if (tape && !is_played && response)
+        sc_tape_record(client, op, attempt->arguments, response);
+    return response;
 }

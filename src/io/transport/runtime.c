@@ -4,6 +4,7 @@
 #include "browser/browser.h"
 #include "http/http.h"
 #include "store/sites.h"
+#include "transport/tape.h"
 
 ScRuntime *sc_runtime_new(const char *home)
 {
@@ -54,6 +55,8 @@ ScHttp *sc_runtime_http(ScRuntime *runtime)
 
 ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error)
 {
+    if (!sc_tape_check_live(runtime, error))
+        return NULL;
     if (runtime->max_tier == 1) {
         sc_fail(error, SC_ERROR_TIER, "this needs a browser, and --max-tier 1 forbids one");
         return NULL;

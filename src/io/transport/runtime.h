@@ -7,6 +7,7 @@
 typedef struct ScStore ScStore;
 typedef struct ScHttp ScHttp;
 typedef struct ScBrowser ScBrowser;
+typedef struct ScTape ScTape;
 
 typedef struct {
     char *home;               /* NULL for the default */
@@ -15,6 +16,7 @@ typedef struct {
     gint64 timeout_ms;        /* for one request or one page load */
     bool no_log;              /* --no-log: keep no record of this run */
     char *program;            /* the sitecall program, to start workers from; may be NULL */
+    ScTape *tape; /* borrowed; if not NULL, attempts are recorded on it or played from it */
 
     /* Set by the servers, whose arguments may come from a hostile page. */
     bool for_agent;

@@ -12,6 +12,7 @@
 #include "template/match.h"
 #include "traffic/header_kind.h"
 #include "transport/revalidate.h"
+#include "transport/tape.h"
 #include "transport/veto.h"
 
 #define MAX_REDIRECTS 20
@@ -266,7 +267,8 @@ ScResponse *sc_send(ScClient *client, const ScRequest *request, ScSend *send, GE
     for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
         ScCredentials *carried = credentials_for(client, send, request->url, current->url);
 
-        if (!sc_access_check_url(client->access, current->url, error) ||
+        if (!sc_tape_check_live(client->runtime, error) ||
+            !sc_access_check_url(client->access, current->url, error) ||
             (!send->anonymous && !sc_politeness_check_robots(client, current->url, error)) ||
             (hop == 0 && !sc_politeness_wait(client, current->url, send->pace, error)))
             return NULL;

@@ -106,7 +106,7 @@ ScJson *sc_call(ScRuntime *runtime, const char *site_name, const char *op_name,
 
     if (call->op && !runtime->no_log && !options->draft)
         record(call, reply, started_at, ms);
-    if (call->tier)
+    if (call->tier && !options->draft)
         sc_upstream_report(runtime, call->site, sc_site_find_operation(call->site, op_name, NULL),
                            sc_reply_class(reply), call->heal, call->tier, ms);
     if (options->cost && call->client)

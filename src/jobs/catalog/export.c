@@ -2,12 +2,12 @@
  * in place of the arguments. */
 #include "catalog/export.h"
 
+#include "catalog/relocate.h"
 #include <string.h>
 
 #include "base/text.h"
 #include "extract/shape.h"
 #include "policy/redact.h"
-#include "share/rebase.h"
 #include "share/rules.h"
 #include "store/sessions.h"
 #include "store/sites.h"
@@ -193,23 +193,9 @@ static bool prepare_operation(ScOperation *operation, bool keep_examples, ScJson
     return true;
 }
 
-static void move_trusted_base(ScJson *sharing, const char *base)
+static int compare_names(const void *one, const void *other)
 {
-    if (sc_json_get(sharing, "base"))
-        sc_json_set_string(sharing, "base", base);
-}
-
-/* A pulled spec also names its base as the one origin that it is trusted to reach. */
-static bool move_site(ScSite *site, const char *base_url, GError **error)
-{
-    g_autofree char *base = sc_base_url_parse(base_url, error);
-
-    if (!base || !sc_site_rebase(site, base, error))
-        return false;
-    move_trusted_base(site->shared, base);
-    for (guint i = 0; i < site->operations->len; i++)
-        move_trusted_base(((ScOperation *)site->operations->pdata[i])->shared, base);
-    return true;
+    return g_strcmp0((*(ScOperation *const *)one)->name, (*(ScOperation *const *)other)->name);
 }
 
 ScJson *sc_export(ScStore *store, const ScExport *export, ScJson *warnings, GError **error)
@@ -217,7 +203,7 @@ ScJson *sc_export(ScStore *store, const ScExport *export, ScJson *warnings, GErr
     g_autoptr(ScSite) site = sc_export_select(store, export->site, export->operation, error);
     g_autoptr(ScJson) reasons = sc_json_new_array();
 
-    if (!site || (export->base_url && !move_site(site, export->base_url, error)))
+    if (!site || (export->base_url && !sc_site_move(site, export->base_url, error)))
         return NULL;
     sc_export_find_site_concerns(site, NULL, warnings);
     sc_rules_check_site_credentials(site, NULL, reasons);
@@ -227,6 +213,9 @@ ScJson *sc_export(ScStore *store, const ScExport *export, ScJson *warnings, GErr
         sc_rules_check_credentials(site->operations->pdata[i], reasons);
         sc_rules_check_literals(site->operations->pdata[i], reasons);
     }
+
+    /* So that a spec in git does not depend on the order in which it was learned. */
+    g_ptr_array_sort(site->operations, compare_names);
 
     g_autoptr(ScJson) spec = sc_site_to_json(site);
 

@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "base/regex.h"
 #include "base/text.h"
+#include "catalog/relocate.h"
 #include "catalog/webrecipe.h"
 #include "extract/validate.h"
 #include "learn/listing.h"
@@ -22,6 +23,11 @@
 static ScJson *keep_capture(ScStore *store, ScCapture *capture, const ScImport *import,
                             GError **error)
 {
+    if (import->base_url) {
+        sc_fail(error, SC_ERROR_INPUT, "--base moves a spec, and this is captured traffic");
+        sc_advise(error, "leave out --base");
+        return NULL;
+    }
     sc_json_merge(capture->examples, import->examples);
 
     g_autofree char *id = sc_captures_save(store, capture, error);
@@ -45,9 +51,10 @@ static bool check_operations(const ScSite *site, GError **error)
     return true;
 }
 
-static ScJson *install(ScStore *store, const ScSite *site, GError **error)
+static ScJson *install(ScStore *store, ScSite *site, const ScImport *import, GError **error)
 {
     if (!sc_site_name_check(site->name, error) || !check_operations(site, error) ||
+        (import->base_url && !sc_site_move_whole(site, import->base_url, error)) ||
         !sc_sites_install(store, site, error))
         return NULL;
 
@@ -114,7 +121,7 @@ static ScJson *import_spec(ScStore *store, const ScJson *json, const ScImport *i
         site->name = g_strdup(name);
     }
 
-    g_autoptr(ScJson) result = install(store, site, error);
+    g_autoptr(ScJson) result = install(store, site, import, error);
     g_autofree char *stem = without_extension(import->file);
     g_autofree char *notes_path = g_strconcat(stem, ".md", NULL);
     bool has_neighbours = !sc_text_equal(import->file, "-");
@@ -178,7 +185,7 @@ static ScJson *import_plan(ScStore *store, const ScJson *plan, const ScImport *i
     site->name = g_strdup(task ? given[0] : own_site);
     site->base_url = sc_url_origin(operation->request->url);
     g_ptr_array_add(site->operations, operation);
-    return install(store, site, error);
+    return install(store, site, import, error);
 }
 
 static ScJson *refuse_foreign(const char *what, GError **error)

@@ -8,6 +8,7 @@
 typedef struct {
     const char *file;       /* "-" for standard input */
     const char *name;       /* SITE for a spec, SITE/OP for a plan */
+    const char *base_url;   /* for a spec or a plan: the address to move it to */
     const ScJson *examples; /* for a capture: the values to look for in its requests */
     bool outline;           /* for a capture: sketch its first few answers */
 } ScImport;

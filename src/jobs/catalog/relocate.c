@@ -72,8 +72,7 @@ static bool check_movable(const ScSite *site, GError **error)
 
         sc_fail(error, SC_ERROR_INPUT, "--base cannot move %s: %s asks %s, which is not its base",
                 site->name, operation->name, origin);
-        return sc_advise(error,
-                         "pull it without --base, or learn your own site with `sitecall learn`");
+        return sc_advise(error, "leave out --base, or learn your own site with `sitecall learn`");
     }
     return true;
 }
@@ -89,4 +88,29 @@ bool sc_relocate(ScRuntime *runtime, ScSite *site, const char *given, ScJson *wa
     /* The aliases are other domains of the original site. */
     g_clear_pointer(&site->aliases, g_strfreev);
     return sc_site_rebase(site, base, error);
+}
+
+static void move_trusted_base(ScJson *sharing, const char *base)
+{
+    if (sc_json_get(sharing, "base"))
+        sc_json_set_string(sharing, "base", base);
+}
+
+/* A pulled spec also names its base as the one origin that it is trusted to reach. */
+bool sc_site_move(ScSite *site, const char *base_url, GError **error)
+{
+    g_autofree char *base = sc_base_url_parse(base_url, error);
+
+    if (!base || !sc_site_rebase(site, base, error))
+        return false;
+    move_trusted_base(site->shared, base);
+    for (guint i = 0; i < site->operations->len; i++)
+        move_trusted_base(((ScOperation *)site->operations->pdata[i])->shared, base);
+    return true;
+}
+
+bool sc_site_move_whole(ScSite *site, const char *base_url, GError **error)
+{
+    g_clear_pointer(&site->aliases, g_strfreev);
+    return check_movable(site, error) && sc_site_move(site, base_url, error);
 }

@@ -1,4 +1,4 @@
-/* `pull --base`: moving a spec to the user's own installation of a program. */
+/* `--base`: moving a spec to the user's own installation of a program. */
 #pragma once
 
 #include "spec/spec.h"
@@ -10,3 +10,8 @@
  * request is not on the site's base, and so would not move. */
 bool sc_relocate(ScRuntime *runtime, ScSite *site, const char *given, ScJson *warnings,
                  GError **error);
+
+/* These move the site to an address as the user gave it, and send nothing. The second fails if an
+ * operation would stay behind. */
+bool sc_site_move(ScSite *site, const char *base_url, GError **error);
+bool sc_site_move_whole(ScSite *site, const char *base_url, GError **error);

@@ -2,15 +2,20 @@
 
 #include "base/text.h"
 #include "call/call.h"
+#include "extract/where.h"
+#include "health/recording.h"
+#include "health/shown.h"
 #include "paging/cursor.h"
 #include "spec/params.h"
 #include "spec/site.h"
 #include "template/fill.h"
+#include "json/rows.h"
 
 typedef struct {
     ScRuntime *runtime;
     const ScSite *site;
     const ScOperation *op;
+    const ScVerifyOptions *options;
     ScJson *cases;
     GPtrArray *results;  /* the call's result for each case */
     ScErrorCode failure; /* of the latest case, if its call failed */
@@ -78,12 +83,26 @@ static void judge(ScJson *entry, const ScJson *result, const char *expect, ScErr
                            "marker that the site shows for no results");
 }
 
+/* On a tape the spec is called as a draft, which the home neither helps nor remembers. A replay
+ * then asks just what the recording did, on any machine. */
+static ScJson *make_call(Run *run, const ScJson *arguments)
+{
+    const ScTape *tape = run->runtime->tape;
+    const ScDraftRead draft = {(ScSite *)run->site};
+    const ScCallOptions options = {.force = tape && tape->is_playing,
+                                   .no_heal = run->options->no_heal || tape,
+                                   .heal_stale = true,
+                                   .draft = tape ? &draft : NULL,
+                                   .failure = &run->failure};
+
+    return sc_call(run->runtime, run->site->name, run->op->name, arguments, &options);
+}
+
 /* Makes the call, adds its case to the run, and returns that case borrowed. */
 static ScJson *run_case(Run *run, const char *name, const ScJson *arguments, const char *expect)
 {
     static const char *const copied[] = {"class", "tier", "ms", "healed", "heal", NULL};
-    const ScCallOptions options = {.heal_stale = true, .failure = &run->failure};
-    ScJson *result = sc_call(run->runtime, run->site->name, run->op->name, arguments, &options);
+    ScJson *result = make_call(run, arguments);
     ScJson *entry = sc_json_append_object(run->cases);
 
     g_ptr_array_add(run->results, result);
@@ -197,22 +216,127 @@ static bool proves_param(const Run *run, const char *name)
     return false;
 }
 
-ScJson *sc_cases_run(ScRuntime *runtime, const ScSite *site, const ScOperation *op, bool *proven)
+/* Returns why fewer than `needed` of the rows pass the filters, or NULL. */
+static char *find_unmet_filter(char **filters, const ScJson *arguments, const ScJson *rows,
+                               size_t needed)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScWhere) where =
+        filters ? sc_where_new((const char *const *)filters, arguments, &error) : NULL;
+    g_autofree char *text = filters ? g_strjoinv(" and ", filters) : NULL;
+    size_t passing = 0;
+
+    for (size_t i = 0; where && i < sc_rows_count(rows); i++)
+        passing += sc_where_passes(where, sc_rows_at(rows, i));
+    if (error)
+        return g_strdup(error->message);
+    return where && passing < needed
+               ? g_strdup_printf("%zu of %zu rows have %s", passing, sc_rows_count(rows), text)
+               : NULL;
+}
+
+static char *find_unmet_assertion(const ScCheck *check, const ScJson *rows)
+{
+    size_t count = sc_rows_count(rows);
+
+    if (count < (size_t)check->min_rows)
+        return g_strdup_printf("expected at least %d rows, but the call gave %zu", check->min_rows,
+                               count);
+    if (check->max_rows && count > (size_t)check->max_rows)
+        return g_strdup_printf("expected at most %d rows, but the call gave %zu", check->max_rows,
+                               count);
+
+    char *unmet = find_unmet_filter(check->some, check->args, rows, 1);
+
+    return unmet ? unmet : find_unmet_filter(check->every, check->args, rows, count);
+}
+
+static void run_check(Run *run, const ScCheck *check)
+{
+    ScJson *entry = run_case(run, "check", check->args, check->expect);
+    g_autofree char *unmet =
+        passed(entry) ? find_unmet_assertion(check, data_of(run, run->results->len - 1)) : NULL;
+
+    sc_json_set_string(entry, "purpose", check->purpose);
+    if (unmet)
+        fail_case(entry, unmet);
+}
+
+/* A live list may move between the call and the page, so a difference has to show twice. The spec
+ * is loaded again, because a case may have healed it. */
+static void run_in_browser(Run *run, const ScJson *example)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScSite) site = sc_runtime_load_site(run->runtime, run->site->name, &error);
+    const ScOperation *op = site ? sc_site_find_operation(site, run->op->name, &error) : NULL;
+    g_autoptr(ScJson) again = NULL;
+
+    if (op && !sc_shown_compare(run->runtime, site, op, example, data_of(run, 0), &error) &&
+        sc_error_code(error) == SC_ERROR_DRIFT)
+        again = make_call(run, example);
+    if (sc_json_get(again, "data") && !sc_json_equal(sc_json_get(again, "data"), data_of(run, 0))) {
+        g_clear_error(&error);
+        sc_shown_compare(run->runtime, site, op, example, sc_json_get(again, "data"), &error);
+    }
+    if (error && sc_error_code(error) == SC_ERROR_NO_PAGE)
+        return;
+
+    ScJson *entry = sc_json_append_object(run->cases);
+
+    sc_json_set_string(entry, "case", "page");
+    sc_json_set(entry, "args", example);
+    sc_json_set_string(entry, "outcome",
+                       !error                                   ? "pass"
+                       : sc_error_code(error) == SC_ERROR_DRIFT ? "fail"
+                                                                : "inconclusive");
+    sc_json_set_string(entry, "reason", error ? error->message : NULL);
+    sc_json_set_string(entry, "next", error ? sc_error_advice(error) : NULL);
+}
+
+static void run_cases(Run *run, const ScJson *example)
+{
+    bool has_answered = example && passed(run_case(run, "example", example, "result"));
+
+    if (has_answered && run->op->paging)
+        run_next_page(run, example);
+    for (guint i = 0; i < run->op->checks->len && !sc_context_cancelled(run->runtime->context); i++)
+        run_check(run, run->op->checks->pdata[i]);
+    if (has_answered && run->options->browser)
+        run_in_browser(run, example);
+}
+
+/* A wall or an outage does not replace a good recording. */
+static bool is_worth_keeping(const Run *run, const ScTape *tape)
+{
+    for (guint i = 0; i < run->results->len; i++) {
+        if (sc_text_equal(sc_json_get_string(sc_json_at(run->cases, i), "outcome"), "inconclusive"))
+            return false;
+    }
+    return sc_json_length(tape->exchanges) > 0 && !sc_context_cancelled(run->runtime->context);
+}
+
+ScJson *sc_cases_run(ScRuntime *runtime, const ScSite *site, const ScOperation *op,
+                     const ScVerifyOptions *options, bool *proven, GError **error)
 {
     g_autoptr(GPtrArray) results = g_ptr_array_new_with_free_func((GDestroyNotify)sc_json_unref);
     g_autoptr(ScJson) example = sc_cases_example(op);
-    Run run = {runtime, site, op, sc_json_new_array(), results};
+    g_autoptr(ScJson) cases = sc_json_new_array();
+    bool is_playing = options->replay && (example || op->checks->len);
+    g_autoptr(ScJson) exchanges =
+        is_playing ? sc_recording_load(options->replay, site, op, error) : sc_json_new_array();
+    ScTape tape = {exchanges, is_playing};
+    Run run = {runtime, site, op, options, cases, results};
 
-    if (example && passed(run_case(&run, "example", example, "result")) && op->paging)
-        run_next_page(&run, example);
-    for (guint i = 0; i < op->checks->len && !sc_context_cancelled(runtime->context); i++) {
-        const ScCheck *check = op->checks->pdata[i];
-
-        sc_json_set_string(run_case(&run, "check", check->args, check->expect), "purpose",
-                           check->purpose);
-    }
+    if (!exchanges)
+        return NULL;
+    runtime->tape = options->record || options->replay ? &tape : NULL;
+    run_cases(&run, example);
+    runtime->tape = NULL;
     *proven = op->unproven_params != NULL;
     for (char **name = op->unproven_params; *proven && *name; name++)
         *proven = proves_param(&run, *name);
-    return run.cases;
+    if (options->record && is_worth_keeping(&run, &tape) &&
+        !sc_recording_save(options->record, site, op, &tape, results, error))
+        return NULL;
+    return g_steal_pointer(&cases);
 }

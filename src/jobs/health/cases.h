@@ -2,13 +2,14 @@
  * and its checks. */
 #pragma once
 
-#include "spec/spec.h"
-#include "transport/runtime.h"
+#include "health/verify.h"
 
 /* Calls the read for each case, and returns [{case, args, expect, outcome, class, ...}], where the
  * outcome is "pass", "fail" or "inconclusive". The list is empty if the read has no example and no
- * check. `*proven` is set if the passing cases show that the site reads every unproven param. */
-ScJson *sc_cases_run(ScRuntime *runtime, const ScSite *site, const ScOperation *op, bool *proven);
+ * check. `*proven` is set if the passing cases show that the site reads every unproven param. It
+ * fails only if a recording cannot be read or written. */
+ScJson *sc_cases_run(ScRuntime *runtime, const ScSite *site, const ScOperation *op,
+                     const ScVerifyOptions *options, bool *proven, GError **error);
 
 /* Returns whether two sets of arguments give the param different values. They are compared as text,
  * since a spec written by hand may hold 2 where the command line gives "2". */

@@ -2,6 +2,7 @@
 
 #include "base/spelling.h"
 #include "base/text.h"
+#include "extract/where.h"
 #include "health/cases.h"
 #include "spec/params.h"
 #include "store/sites.h"
@@ -42,6 +43,26 @@ static bool can_be_met(const ScOperation *op, const ScCheckChange *change, GErro
     return bound != NULL;
 }
 
+static bool are_filters(char **filters, const ScJson *arguments, GError **error)
+{
+    g_autoptr(ScWhere) where =
+        filters ? sc_where_new((const char *const *)filters, arguments, error) : NULL;
+
+    return !filters || where;
+}
+
+static bool assertions_can_be_met(const ScCheck *check, GError **error)
+{
+    if (!sc_text_equal(check->expect, "result") &&
+        (check->min_rows || check->max_rows || check->some || check->every))
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "a check that expects %s has no rows to assert anything of", check->expect);
+    if (check->max_rows && check->max_rows < check->min_rows)
+        return sc_fail(error, SC_ERROR_INPUT, "--max-rows is less than --min-rows");
+    return are_filters(check->some, check->args, error) &&
+           are_filters(check->every, check->args, error);
+}
+
 static bool same_arguments(const ScJson *one, const ScJson *other)
 {
     for (size_t i = 0; i < sc_json_length(one); i++) {
@@ -72,8 +93,12 @@ static bool apply(ScOperation *op, const ScCheckChange *change, GError **error)
     check->args = change->arguments ? sc_json_copy(change->arguments) : sc_json_new_object();
     check->expect = g_strdup(change->expect);
     check->purpose = g_strdup(change->purpose);
+    check->min_rows = (int)CLAMP(change->min_rows, 0, G_MAXINT);
+    check->max_rows = (int)CLAMP(change->max_rows, 0, G_MAXINT);
+    check->some = sc_json_length(change->some) ? sc_json_to_strv(change->some) : NULL;
+    check->every = sc_json_length(change->every) ? sc_json_to_strv(change->every) : NULL;
     g_ptr_array_insert(op->checks, (int)place, check);
-    return can_be_met(op, change, error);
+    return can_be_met(op, change, error) && assertions_can_be_met(check, error);
 }
 
 static bool change_site(ScSite *site, void *user_data, GError **error)

@@ -11,6 +11,8 @@ typedef struct {
     const ScJson *arguments;
     const char *expect; /* "result", "empty" or "input"; NULL removes the check */
     const char *purpose;
+    gint64 min_rows, max_rows;  /* 0 for no limit */
+    const ScJson *some, *every; /* arrays of filters, or NULL */
 } ScCheckChange;
 
 /* Adds the check in place of any with the same arguments, or removes it. Nothing is sent. Returns

@@ -8,6 +8,8 @@
 #include "store/facts.h"
 #include "store/sites.h"
 
+#define NEEDS_LOGIN "needs login"
+
 enum {
     EXIT_PASSED,
     EXIT_FAILED,
@@ -16,6 +18,7 @@ enum {
 
 typedef struct {
     ScRuntime *runtime;
+    const ScVerifyOptions *options;
     ScStore *store;
     ScJson *results;
     ScJson *newly_failing, *recovered, *failing_since;
@@ -145,6 +148,23 @@ static bool skip(ScJson *row, const char *reason)
     return true;
 }
 
+static void report_fault(ScJson *row, const char *outcome, const GError *fault)
+{
+    sc_json_set_boolean(row, "ok", false);
+    sc_json_set_string(row, "outcome", outcome);
+    sc_json_set_string(row, "reason", fault->message);
+    sc_json_set_string(row, "next", sc_error_advice(fault));
+}
+
+static bool asks_the_site(const ScJson *cases)
+{
+    for (size_t i = 0; i < sc_json_length(cases); i++) {
+        if (sc_json_get_integer(sc_json_at(cases, i), "tier", 0))
+            return true;
+    }
+    return false;
+}
+
 static bool verify_read(const Run *run, const ScSite *site, const ScOperation *op, GError **error)
 {
     g_autoptr(ScClient) client = sc_client_new(run->runtime, site, op, error);
@@ -156,20 +176,30 @@ static bool verify_read(const Run *run, const ScSite *site, const ScOperation *o
     ScJson *row = add_row(run, site->name, op->name);
 
     /* A login that has lapsed is still on record, and the call may renew it. */
-    if (op->learned_logged_in && !sc_session_has_login(client) &&
+    if (!run->options->replay && op->learned_logged_in && !sc_session_has_login(client) &&
         !(client->session && client->session->sign_in))
-        return skip(row, "needs login");
+        return skip(row, NEEDS_LOGIN);
     sc_context_progress(run->runtime->context, "verifying %s %s", site->name, op->name);
 
-    g_autoptr(ScJson) cases = sc_cases_run(run->runtime, site, op, &proven);
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(ScJson) cases = sc_cases_run(run->runtime, site, op, run->options, &proven, &fault);
     const ScJson *worst = worst_case(cases);
 
+    if (fault) {
+        report_fault(row, sc_error_code(fault) == SC_ERROR_UNKNOWN ? "inconclusive" : "fail",
+                     fault);
+        return true;
+    }
     if (!worst)
         return skip(row, "no example and no check");
+    if (has_outcome(worst, "pass") && !asks_the_site(cases))
+        return skip(row, "no example, and no check that reaches the site");
     sc_json_set_boolean(row, "ok", has_outcome(worst, "pass"));
     sc_json_merge_keys(row, worst, (const char *const[]){"outcome", "reason", "next", NULL});
     sc_json_set(row, "cases", cases);
-    return sc_context_check(run->runtime->context, error) && remember(run, row, proven, error);
+    /* A replay says nothing of the site as it is today. */
+    return sc_context_check(run->runtime->context, error) &&
+           (run->options->replay || remember(run, row, proven, error));
 }
 
 static const char *outcome_of_read(const Run *run, const char *site, const char *op)
@@ -186,6 +216,9 @@ static const char *outcome_of_read(const Run *run, const char *site, const char 
 
 static bool verify_write(const Run *run, const ScSite *site, const ScOperation *op, GError **error)
 {
+    if (run->options->replay)
+        return skip(add_row(run, site->name, op->name), "a write is not replayed");
+
     const char *readback =
         outcome_of_read(run, site->name, op->readback ? op->readback->operation : NULL);
     g_autoptr(ScClient) client = sc_client_new(run->runtime, site, op, error);
@@ -234,12 +267,7 @@ static bool verify_or_report(const Run *run, const char *name, GError **error)
         return false;
     }
 
-    ScJson *row = add_row(run, name, NULL);
-
-    sc_json_set_boolean(row, "ok", false);
-    sc_json_set_string(row, "outcome", "fail");
-    sc_json_set_string(row, "reason", cause->message);
-    sc_json_set_string(row, "next", sc_error_advice(cause));
+    report_fault(add_row(run, name, NULL), "fail", cause);
     return true;
 }
 
@@ -269,6 +297,21 @@ static void explain_exit(ScJson *report, const ScJson *row)
     sc_json_set(report, "next", sc_json_get(row, "next"));
 }
 
+static void explain_no_test(ScJson *report, const ScJson *results)
+{
+    gint64 count;
+    const char *skipped = sc_json_get_string(first_with(results, "skipped", &count), "skipped");
+
+    sc_json_set_printf(report, "reason", "nothing was tested: %s",
+                       skipped ? skipped : "there is no read");
+    sc_json_set_string(
+        report, "next",
+        sc_text_equal(skipped, NEEDS_LOGIN) ? "sign in with `sitecall login`"
+        : skipped
+            ? "give a read a case with `sitecall check`, or export its spec with --keep-examples"
+            : "name a site that has a read, or learn one with `sitecall learn`");
+}
+
 static void conclude(ScJson *report, const ScJson *results, bool strict)
 {
     /* The first of these outcomes that some row has, and that does not pass, sets the exit code. */
@@ -295,14 +338,19 @@ static void conclude(ScJson *report, const ScJson *results, bool strict)
             explain_exit(report, first);
         }
     }
+    if (exit_code == EXIT_PASSED && !sc_json_get_integer(counts, "pass", 0)) {
+        exit_code = strict ? EXIT_FAILED : EXIT_INCONCLUSIVE;
+        explain_no_test(report, results);
+    }
     sc_json_set_boolean(report, "ok", exit_code == EXIT_PASSED);
     sc_json_set_integer(report, "exitCode", exit_code);
 }
 
-ScJson *sc_verify(ScRuntime *runtime, const char *const *site_names, bool strict, GError **error)
+ScJson *sc_verify(ScRuntime *runtime, const char *const *site_names, const ScVerifyOptions *options,
+                  GError **error)
 {
     g_autoptr(ScJson) report = sc_json_new_object();
-    Run run = {.runtime = runtime, .store = sc_runtime_store(runtime, error)};
+    Run run = {.runtime = runtime, .options = options, .store = sc_runtime_store(runtime, error)};
 
     if (!run.store)
         return NULL;
@@ -315,6 +363,6 @@ ScJson *sc_verify(ScRuntime *runtime, const char *const *site_names, bool strict
         if (!verify_or_report(&run, *site_names, error))
             return NULL;
     }
-    conclude(report, run.results, strict);
+    conclude(report, run.results, options->strict);
     return g_steal_pointer(&report);
 }

@@ -10,6 +10,13 @@ static const ScArgument check_arguments[] = {
     {"expect", SC_ARGUMENT_TEXT, "OUTCOME",
      "whether the site should give rows, find nothing, or reject the arguments",
      .choices = SC_TEXTS("result", "empty", "input")},
+    {"minRows", SC_ARGUMENT_INTEGER, "N", "it must give at least N rows", .minimum = 1,
+     .maximum = G_MAXINT},
+    {"maxRows", SC_ARGUMENT_INTEGER, "N", "it must give at most N rows", .minimum = 1,
+     .maximum = G_MAXINT},
+    {"some", SC_ARGUMENT_LIST, "FILTER",
+     "one row must pass all of these: field=text, field~text or field!=text"},
+    {"every", SC_ARGUMENT_LIST, "FILTER", "every row must pass it"},
     {"purpose", SC_ARGUMENT_TEXT, "TEXT", "a note on what this case tests"},
     {"remove", SC_ARGUMENT_FLAG, NULL, "remove the case that has these arguments"},
     {0},
@@ -17,14 +24,21 @@ static const ScArgument check_arguments[] = {
 
 static ScJson *run_check(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    const ScCheckChange change = {
+    ScCheckChange change = {
         .site = sc_json_get_string(arguments, "site"),
         .operation = sc_json_get_string(arguments, "op"),
         .arguments = sc_json_get(arguments, "args"),
         .expect = sc_json_get_string(arguments, "expect"),
         .purpose = sc_json_get_string(arguments, "purpose"),
+        .min_rows = sc_json_get_integer(arguments, "minRows", 0),
+        .max_rows = sc_json_get_integer(arguments, "maxRows", 0),
+        .some = sc_json_get(arguments, "some"),
+        .every = sc_json_get(arguments, "every"),
     };
 
+    if (!change.expect && (change.min_rows || change.max_rows || sc_json_length(change.some) ||
+                           sc_json_length(change.every)))
+        change.expect = "result";
     if (sc_json_get_boolean(arguments, "remove") == (change.expect != NULL)) {
         sc_fail(error, SC_ERROR_INPUT, "check takes either --expect or --remove");
         sc_advise(error, "say what the site gives: --expect result, empty or input");
@@ -45,6 +59,7 @@ const ScAction sc_action_check = {
     .arguments = check_arguments,
     .examples =
         SC_TEXTS("sitecall check gitea issues q=zzqqxx --expect empty --purpose 'nothing matches'",
+                 "sitecall check gitea issues q=crash --min-rows 2 --every 'title~crash'",
                  "sitecall check gitea issues q=zzqqxx --remove"),
     .handler = run_check,
     .rows_key = "checks",

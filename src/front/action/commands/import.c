@@ -9,6 +9,7 @@ static const ScArgument import_arguments[] = {
     {"outline", SC_ARGUMENT_FLAG, NULL, "sketch the structure of the first few answers"},
     {"as", SC_ARGUMENT_TEXT, "NAME",
      "the name to install it under: SITE for a spec, SITE/OP for a plan"},
+    {"base", SC_ARGUMENT_TEXT, "URL", "install a spec for this address, in place of its own"},
     {0},
 };
 
@@ -17,6 +18,7 @@ static ScJson *run_import(ScRuntime *runtime, const ScJson *arguments, GError **
     ScImport import = {
         .file = sc_json_get_string(arguments, "file"),
         .name = sc_json_get_string(arguments, "as"),
+        .base_url = sc_json_get_string(arguments, "base"),
         .examples = sc_json_get(arguments, "example"),
         .outline = sc_json_get_boolean(arguments, "outline"),
     };

@@ -1,25 +1,36 @@
 #include "health/verify.h"
 
+#include <string.h>
+
 #include "action/commands/commands.h"
+#include "base/text.h"
+#include "health/junit.h"
 #include "store/sites.h"
 #include "view/rows.h"
 
 static const ScArgument verify_arguments[] = {
     {"sites", SC_ARGUMENT_LIST, "SITE",
-     "the sites to test; by default all, including the public ones that come with sitecall",
-     .positional = true, .names = SC_NAMES_SITE},
-    {"user", SC_ARGUMENT_FLAG, NULL, "test only the sites that you learned, imported or pulled"},
+     "the sites to test; by default those that you learned, imported or pulled", .positional = true,
+     .names = SC_NAMES_SITE},
+    {"user", SC_ARGUMENT_FLAG, NULL, "the same as naming no site"},
     {"strict", SC_ARGUMENT_FLAG, NULL,
-     "also exit with 1 for an inconclusive case or a write that is not ready"},
+     "also exit with 1 for an inconclusive run or a write that is not ready"},
+    {"noHeal", SC_ARGUMENT_FLAG, NULL, "report drift, and repair nothing"},
+    {"browser", SC_ARGUMENT_FLAG, NULL, "also compare each read's rows with its page in a browser"},
+    {"record", SC_ARGUMENT_TEXT, "DIR", "save each case's exchanges there, without secrets",
+     .names = SC_NAMES_FILE},
+    {"replay", SC_ARGUMENT_TEXT, "DIR", "run the cases against those, and send nothing",
+     .names = SC_NAMES_FILE},
+    {"junit", SC_ARGUMENT_TEXT, "FILE", "also write the report as JUnit XML",
+     .names = SC_NAMES_FILE},
     {0},
 };
 
 static char **sites_to_verify(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const ScJson *named = sc_json_get(arguments, "sites");
-    bool only_own = sc_json_get_boolean(arguments, "user");
 
-    if (sc_json_length(named) && only_own) {
+    if (sc_json_length(named) && sc_json_get_boolean(arguments, "user")) {
         sc_fail(error, SC_ERROR_INPUT, "verify takes either site names or --user");
         return NULL;
     }
@@ -28,17 +39,38 @@ static char **sites_to_verify(ScRuntime *runtime, const ScJson *arguments, GErro
 
     ScStore *store = sc_runtime_store(runtime, error);
 
-    if (!store)
-        return NULL;
-    return only_own ? sc_sites_names(store, error) : sc_sites_known_names(store, error);
+    return store ? sc_sites_names(store, error) : NULL;
+}
+
+static bool check_options(const ScVerifyOptions *options, GError **error)
+{
+    if (options->replay && (options->record || options->browser))
+        return sc_fail(error, SC_ERROR_INPUT,
+                       "--replay sends nothing, so it goes with neither --record nor --browser");
+    if (sc_text_equal(options->record, ""))
+        return sc_fail(error, SC_ERROR_INPUT, "--record needs a folder");
+    return !options->replay || g_file_test(options->replay, G_FILE_TEST_IS_DIR) ||
+           sc_fail(error, SC_ERROR_INPUT, "--replay: there is no folder %s", options->replay);
 }
 
 static ScJson *run_verify(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    g_auto(GStrv) names = sites_to_verify(runtime, arguments, error);
-    bool strict = sc_json_get_boolean(arguments, "strict");
+    const ScVerifyOptions options = {
+        .strict = sc_json_get_boolean(arguments, "strict"),
+        .no_heal = sc_json_get_boolean(arguments, "noHeal"),
+        .browser = sc_json_get_boolean(arguments, "browser"),
+        .record = sc_json_get_string(arguments, "record"),
+        .replay = sc_json_get_string(arguments, "replay"),
+    };
+    const char *junit = sc_json_get_string(arguments, "junit");
+    g_auto(GStrv) names =
+        check_options(&options, error) ? sites_to_verify(runtime, arguments, error) : NULL;
+    g_autoptr(ScJson) report =
+        names ? sc_verify(runtime, (const char *const *)names, &options, error) : NULL;
+    g_autofree char *xml = report && junit ? sc_report_to_junit(report) : NULL;
 
-    return names ? sc_verify(runtime, (const char *const *)names, strict, error) : NULL;
+    return !xml || sc_file_replace(junit, xml, strlen(xml), error) ? g_steal_pointer(&report)
+                                                                   : NULL;
 }
 
 static void add_line(ScJson *lines, const ScJson *row, const ScJson *entry)
@@ -90,9 +122,10 @@ const ScAction sc_action_verify = {
                    "recorded with `sitecall check`. An operation whose site has changed is "
                    "repaired. A write is never sent: it is only checked for being ready.\n\n"
                    "Exits with 0 if all passed, 1 if a case failed, and 2 if none failed but some "
-                   "could not be tested.",
+                   "could not be tested, or none was.",
     .arguments = verify_arguments,
-    .examples = SC_TEXTS("sitecall verify gitea", "sitecall verify --user --strict"),
+    .examples = SC_TEXTS("sitecall verify gitea", "sitecall verify --strict --junit report.xml",
+                         "sitecall verify gitea --replay recordings"),
     .handler = run_verify,
     .rows_key = "results",
     .describe = describe_verify,
