@@ -51,8 +51,9 @@ def test_an_article_is_kept_over_its_drawn_side_list(sitecall, site):
 
 
 def test_a_short_record_is_told_from_its_reviews_by_a_second_example(sitecall, site):
-    site.route("/m/{id}", lambda request: f"<h1>Lamp {int(request.path[3:]) * 7}</h1><p class=price>"
-                                          f"${int(request.path[3:]) % 9}</p>{listed(NAMES[:3])}")
+    site.route("/m/{id}", lambda request: (
+        f"<h1>Lamp {int(request.path[3:]) * 7}</h1>"
+        f"<p class=price>${int(request.path[3:]) % 9}</p>{listed(NAMES[:3])}"))
 
     assert titles(sitecall.ok("learn", site.url + "/m/{id}", *IDS, *NO_BROWSER)) == ["Lamp 707"]
 

@@ -1,4 +1,4 @@
-"""What the proof of a read promises: the rows that a person sees, from any source, or a question."""
+"""A proved read gives the rows that a person sees, from any source, or a question."""
 
 import json
 
@@ -141,7 +141,7 @@ def test_a_held_out_value_shows_that_the_page_rewrites_it(sitecall, site):
 
 def test_two_equal_tables_are_a_question_that_one_flag_answers(sitecall, site):
     site.route("/", "".join(
-        f"<table id={name}><tr><th>{name}<th>Where{each('<tr><td>{title}<td>{place}', rows)}</table>"
+        f"<table id={name}><tr><th>{name}<th>At{each('<tr><td>{title}<td>{place}', rows)}</table>"
         for name, rows in (("badgers", find("badger")), ("otters", find("otter")))))
     command = ("learn", site.url, *NAMES, *NO_BROWSER)
 

@@ -32,7 +32,7 @@ def test_each_score_reaches_its_floor(sitecall, name):
         assert score[outcome] >= floor * score["cases"], score
 
 
-# One label of `want` takes a button's heading for a book's number, so the right rows count as wrong.
+# One label of `want` takes a button's heading for a book's number, so right rows count as wrong.
 @pytest.mark.slow
 @pytest.mark.parametrize("name, right, wrong", [("want", 0.95, 1), ("bare", 0.92, 0)])
 def test_recorded_answers_reach_their_floor(sitecall, name, right, wrong):
@@ -40,7 +40,8 @@ def test_recorded_answers_reach_their_floor(sitecall, name, right, wrong):
         [sys.executable, shared_data("recorded/score"), sitecall.program, name, "--json", "-v"],
         stdout=subprocess.PIPE)
     scores = json.loads(scorer.stdout).values()
-    total = {key: sum(score[key] for score in scores) for key in ("cases", "right", "WRONG", "crash")}
+    total = {key: sum(score[key] for score in scores)
+             for key in ("cases", "right", "WRONG", "crash")}
 
     assert total["crash"] == 0 and total["WRONG"] <= wrong, scores
     assert total["right"] >= right * total["cases"], scores

@@ -35,7 +35,7 @@ typedef struct {
 
 static bool are_twins(const ScNode *one, const ScNode *other)
 {
-    return sc_node_is(one, other->name) &&
+    return one && sc_node_is(one, other->name) &&
            sc_text_equal(sc_node_attribute(one, "class"), sc_node_attribute(other, "class"));
 }
 

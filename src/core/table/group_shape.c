@@ -265,7 +265,8 @@ static void add_insiders(GPtrArray *groups, const ScGroup *group, const ScLayout
             agreeing++;
         }
     }
-    if (agreeing == group->rows->len || agreeing < MIN_INSIDER_SHARE * group->rows->len)
+    if (!container || agreeing == group->rows->len ||
+        agreeing < MIN_INSIDER_SHARE * group->rows->len)
         return;
 
     g_autoptr(GPtrArray) inside = g_ptr_array_new();

@@ -2,6 +2,7 @@
  * them, leads or asks, and holds a value out. */
 #include "base/text.h"
 #include "base/url.h"
+#include "html/document.h"
 #include "learn/adopt.h"
 #include "learn/captured.h"
 #include "learn/choices.h"
@@ -14,6 +15,7 @@
 
 #define TOO_MANY_REQUESTS 429
 #define SERVER_FAILURE 500
+#define MAX_SHELL_BYTES 120 /* of text */
 #define MAX_RUNNERS_UP 3
 #define RUNNER_UP_CHARACTERS 90
 
@@ -115,29 +117,28 @@ static bool refuse_no_rows(const ScTeaching *teaching, const ScLoads *loads, GEr
         "give --steps or run `sitecall login`; for a single value, give --want NAME=VALUE");
 }
 
-/* If the data never arrived or the page never settled, that explains a missing value better. */
-static void explain_missing_value(const ScTeaching *teaching, const ScLoads *loads, GError *failure,
-                                  GError **error)
+/* Whether the page never came to show any rows, whichever values are wanted. */
+static bool shows_nothing(const ScTeaching *teaching)
 {
-    g_autoptr(ScLoads) unaided = sc_teaching_loads(teaching, NULL);
-    g_autoptr(GPtrArray) tables =
-        strstr(failure->message, "is not on the page") ? propose(teaching, unaided, NULL) : NULL;
+    g_autoptr(ScLoads) loads = sc_teaching_loads(teaching, NULL);
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+    const ScDocument *document =
+        page ? sc_answer_document(sc_visit_answer(&page->evidence.visits[0]), NULL) : NULL;
+    const ScNode *body = document ? sc_node_find(sc_document_visible(document), "body") : NULL;
 
-    if (!check_data_arrived(teaching, error))
-        g_error_free(failure);
-    else if (tables &&
-             (teaching->captures[0]->unsettled ||
-              (!tables->len && !strstr(failure->message, "nearest"))) &&
-             !refuse_no_rows(teaching, loads, error))
-        g_error_free(failure);
-    else
-        g_propagate_error(error, failure);
+    if (!body || teaching->captures[0]->unsettled)
+        return body != NULL;
+
+    g_autoptr(GPtrArray) tables =
+        body->text_length < MAX_SHELL_BYTES ? propose(teaching, loads, NULL) : NULL;
+
+    return tables && !tables->len;
 }
 
 static GPtrArray *propose_contrasted(ScTeaching *teaching, ScLoads *loads, GError **error)
 {
     const ScPlan *plan = teaching->plan;
-    GError *failure = NULL;
+    g_autoptr(GError) failure = NULL;
 
     if (!sc_json_length(plan->wants) && !plan->runs[0].request &&
         !check_data_arrived(teaching, error))
@@ -145,8 +146,11 @@ static GPtrArray *propose_contrasted(ScTeaching *teaching, ScLoads *loads, GErro
 
     g_autoptr(GPtrArray) tables = propose(teaching, loads, &failure);
 
+    /* If the data never arrived or the page stayed empty, that explains a missing value better. */
     if (!tables) {
-        explain_missing_value(teaching, loads, failure, error);
+        if (check_data_arrived(teaching, error) &&
+            (!shows_nothing(teaching) || refuse_no_rows(teaching, loads, error)))
+            g_propagate_error(error, g_steal_pointer(&failure));
         return NULL;
     }
     return needs_nonsense(loads, tables) && sc_teaching_load_nonsense(teaching, loads)
@@ -225,7 +229,7 @@ static void list_runners_up(ScTeaching *teaching, const ScLoads *loads, const GP
  * as well. Returns NULL if they are not among the tables. */
 static const ScTable *find_again(const GPtrArray *tables, const ScTable *chosen)
 {
-    for (guint i = 0; tables && i < tables->len; i++) {
+    for (guint i = 0; i < tables->len; i++) {
         const ScTable *table = tables->pdata[i];
 
         if (!table->recipe->html == !chosen->recipe->html && sc_tables_agree(chosen, table) &&
@@ -238,7 +242,7 @@ static const ScTable *find_again(const GPtrArray *tables, const ScTable *chosen)
 /* Returns the list of which each example had one row, where the held-out value found several. */
 static const ScTable *find_widened(const GPtrArray *tables, const ScLoads *loads)
 {
-    for (guint i = 0; tables && i < tables->len; i++) {
+    for (guint i = 0; i < tables->len; i++) {
         const ScTable *table = tables->pdata[i];
 
         if (sc_rows_count(sc_table_rows(table, 0)) == 1 &&
@@ -257,10 +261,12 @@ static bool adopt_chosen(ScTeaching *teaching, ScLoads *loads, const ScTable *ch
 
     g_autoptr(ScSource) page = sc_loads_page(loads);
     g_autoptr(GPtrArray) tables = propose(teaching, loads, NULL);
-    const ScTable *widened = chosen->is_record ? find_widened(tables, loads) : NULL;
-    const ScTable *again = widened ? widened : find_again(tables, chosen);
+    const ScTable *again = tables && chosen->is_record ? find_widened(tables, loads) : NULL;
 
-    teaching->saw_single_results &= !widened;
+    if (again)
+        teaching->saw_single_results = false;
+    else if (tables)
+        again = find_again(tables, chosen);
 
     sc_evidence_read(&page->evidence, (ScTable *)chosen);
     return sc_teaching_adopt_table(teaching, loads, again ? again : chosen, error);
