@@ -1,9 +1,12 @@
 #include "browser/background.h"
 
-#include "base/text.h"
+#include "base/clock.h"
 #include "base/url.h"
+#include "browser/follow_up.h"
 #include "browser/guard.h"
-#include "template/layers.h"
+
+#define SEARCH_BODY_MS \
+    2000 /* how long a request is held until the answer before it has been read */
 
 ScBackground *sc_background_new(ScJudge *judge, const ScTrigger *trigger)
 {
@@ -37,24 +40,9 @@ void sc_background_begin_step(ScBackground *background, const ScStep *step)
     if (!background->has_acted)
         sc_habits_watch(tab->options.habits, tab->capture);
     background->has_acted = true;
-    background->has_fetched = false;
+    background->search = step->action == SC_STEP_PRESS ? background->search : NULL;
+    background->has_fetched = background->search != NULL;
     sc_patience_forget(tab->patience, true);
-}
-
-/* Rows that a page reports back hold the argument too, but only inside longer values. */
-static bool sends_argument_whole(const ScRun *run, const ScRequest *request)
-{
-    g_autoptr(GPtrArray) leaves = sc_layers_leaves(request);
-
-    for (guint i = 0; i < leaves->len; i++) {
-        for (size_t j = 0; j < sc_json_length(run->arguments); j++) {
-            const char *value = sc_json_scalar_text(sc_json_at(run->arguments, j));
-
-            if (value && sc_text_equal(((const ScLeaf *)leaves->pdata[i])->text, value))
-                return true;
-        }
-    }
-    return false;
 }
 
 /* This is only a likeness, so it is trusted where a mistake costs no more than a hint: for a read's
@@ -63,7 +51,8 @@ static bool is_resumed(const ScBackground *background, const ScRequest *request)
 {
     const ScJudge *judge = background->judge;
 
-    return sc_run_reads(judge->run) && !sends_argument_whole(judge->run, request) &&
+    return sc_run_reads(judge->run) &&
+           !sc_request_sends_argument_whole(request, judge->run->arguments) &&
            sc_habits_resumed(judge->tab->options.habits, request, background->has_fetched);
 }
 
@@ -81,6 +70,41 @@ static bool may_park(const ScBackground *background, const ScExchange *exchange)
     return exchange->background ||
            (run->mode == SC_RUN_READ && !run->match && !step->optional &&
             sc_url_same_site(exchange->request->url, background->trigger->url));
+}
+
+static bool was_typed(const ScBackground *background, const ScExchange *exchange)
+{
+    const ScRun *run = background->judge->run;
+    const ScStep *step =
+        exchange->step < 0 ? NULL : background->trigger->steps->pdata[exchange->step];
+
+    return sc_run_reads(run) && step &&
+           (step->action == SC_STEP_FILL || step->action == SC_STEP_PRESS) &&
+           exchange->kind == SC_RESOURCE_FETCH &&
+           sc_request_holds_argument(exchange->request, run->arguments);
+}
+
+/* Rules again on a stopped request, which may only ask about the rows of a search. */
+static ScRuling rule_on_follow_up(const ScBackground *background, const ScExchange *exchange)
+{
+    const ScExchange *search = background->search;
+    const ScTab *tab = background->judge->tab;
+
+    if (!search || !search->response || exchange->kind != SC_RESOURCE_FETCH)
+        return SC_RULING_STOP;
+    if (!sc_recorder_is_complete(tab->recorder, search))
+        return sc_clock_now() - exchange->sent_at < SEARCH_BODY_MS ? SC_RULING_LATER
+                                                                   : SC_RULING_STOP;
+
+    g_autoptr(ScJson) answer = sc_json_parse_bytes(search->response->body, NULL);
+
+    for (guint i = 0; answer && i < background->judge->loaded; i++) {
+        if (sc_request_follows_up(exchange->request,
+                                  ((const ScExchange *)tab->capture->exchanges->pdata[i])->request,
+                                  answer))
+            return SC_RULING_SEND;
+    }
+    return SC_RULING_STOP;
 }
 
 ScRuling sc_background_request(ScExchange *exchange, void *user_data)
@@ -101,6 +125,10 @@ ScRuling sc_background_request(ScExchange *exchange, void *user_data)
 
     ScRuling ruling = sc_judge_request(exchange, judge);
 
+    if (ruling == SC_RULING_SEND && was_typed(background, exchange) && !background->search)
+        background->search = exchange;
+    if (ruling == SC_RULING_STOP)
+        ruling = rule_on_follow_up(background, exchange);
     if (ruling == SC_RULING_STOP && may_be_own && is_resumed(background, request))
         exchange->background = true;
     if (ruling == SC_RULING_STOP && may_park(background, exchange)) {

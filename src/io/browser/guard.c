@@ -144,7 +144,23 @@ bool sc_request_holds_argument(const ScRequest *request, const ScJson *arguments
     return false;
 }
 
-/* Does the same through every layer of encoding, and for arguments of every type. */
+bool sc_request_sends_argument_whole(const ScRequest *request, const ScJson *arguments)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(request);
+
+    for (guint i = 0; i < leaves->len; i++) {
+        for (size_t j = 0; j < sc_json_length(arguments); j++) {
+            const char *value = sc_json_scalar_text(sc_json_at(arguments, j));
+
+            if (value && sc_text_equal(((const ScLeaf *)leaves->pdata[i])->text, value))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Does what sc_request_holds_argument() does through every layer of encoding, and for arguments of
+ * every type. */
 static bool carries_argument(const ScRequest *request, const ScJson *arguments)
 {
     g_autoptr(GPtrArray) leaves = sc_layers_leaves(request);

@@ -24,6 +24,10 @@ bool sc_run_targets(const ScRun *run, const ScRequest *request, ScResourceKind k
 /* Whether the request's path, query or body holds one of the values of `arguments`, an object. */
 bool sc_request_holds_argument(const ScRequest *request, const ScJson *arguments);
 
+/* Whether one of them is a whole value of the request. Rows that a page reports back hold an
+ * argument too, but only inside longer values. */
+bool sc_request_sends_argument_whole(const ScRequest *request, const ScJson *arguments);
+
 /* Whether the two are the same request but for the time, as polling sends them. */
 bool sc_request_repeats(const ScRequest *request, const ScRequest *earlier);
 

@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "browser/background.h"
+#include "browser/consent.h"
 #include "browser/controls.h"
 #include "browser/ending.h"
 #include "browser/guard.h"
@@ -43,6 +44,7 @@ typedef struct {
     ScTab *tab;
     ScBackground *background;
     bool time_ran_out; /* in the latest wait */
+    bool declined;     /* a consent banner has been answered */
     bool gave_up;      /* a `wait` step outlasted the run's patience */
 } Runner;
 
@@ -104,6 +106,17 @@ static bool settle(Runner *runner, GError **error)
                    .before_step = true};
 
     return wait_for(runner, wait, error) && wait_out_challenge(runner, error);
+}
+
+/* Returns whether a banner was declined just now. */
+static bool decline_banner(Runner *runner)
+{
+    if (runner->declined || runner->judge->acting)
+        return false;
+    runner->declined = sc_consent_decline(runner->tab);
+    if (runner->declined)
+        sc_recorder_restart_quiet_time(runner->tab->recorder);
+    return runner->declined;
 }
 
 static bool open_page(Runner *runner, GError **error)
@@ -200,15 +213,42 @@ static bool run_step(Runner *runner, guint index, GError **error)
     return false;
 }
 
+/* Whether the next click can be made as the page stands. It may be the user's own answer to the
+ * banner, which must then stay. */
+static bool has_clear_click(Runner *runner, guint from)
+{
+    const GPtrArray *steps = runner->trigger->steps;
+
+    for (guint i = from; i < steps->len; i++) {
+        const ScStep *step = steps->pdata[i];
+
+        if (step->action == SC_STEP_CLICK)
+            return (step->optional && i == from) || sc_step_can_click(runner->tab, step->selector);
+    }
+    return false;
+}
+
+static bool clear_way(Runner *runner, guint index, GError **error)
+{
+    if (has_clear_click(runner, index))
+        return true;
+    if (decline_banner(runner) && !settle(runner, error))
+        return false;
+    sc_consent_hide(runner->tab);
+    return true;
+}
+
 static bool run_steps(Runner *runner, GError **error)
 {
     const GPtrArray *steps = runner->trigger->steps;
 
     for (guint i = 0; i < steps->len && !runner->gave_up; i++) {
+        const ScStep *step = steps->pdata[i];
+
         /* The guard closes at the first action, so the page must have finished its own loading. */
-        if (((const ScStep *)steps->pdata[i])->action != SC_STEP_WAIT && !settle(runner, error))
+        if (step->action != SC_STEP_WAIT && !settle(runner, error))
             return false;
-        if (!run_step(runner, i, error))
+        if (!clear_way(runner, i, error) || !run_step(runner, i, error))
             return false;
     }
     return true;
@@ -279,7 +319,7 @@ static bool wait_for_target(Runner *runner, GError **error)
                runner, (ScWait){AFTER_TARGET_QUIET_MS, END_LONGEST_MS, .has_answer = true}, error);
 }
 
-static bool wait_for_end(Runner *runner, GError **error)
+static bool wait_for_page(Runner *runner, GError **error)
 {
     if (runner->run->watch_ms)
         return sc_wait_fixed(runner->tab, runner->run->watch_ms, error);
@@ -288,12 +328,24 @@ static bool wait_for_end(Runner *runner, GError **error)
     return runner->run->match ? wait_for_target(runner, error) : wait_until_quiet(runner, error);
 }
 
-static ScAsksFor field_showing(ScTab *tab)
+/* A page may keep its rows back until its banner has an answer. */
+static bool wait_for_end(Runner *runner, GError **error)
 {
-    if (sc_step_sees(
-            tab, "input[autocomplete~=one-time-code], input[name*=otp i], input[name*='2fa' i]"))
-        return SC_ASKS_FOR_CODE;
-    return sc_step_sees(tab, "input[type=password]") ? SC_ASKS_FOR_PASSWORD : SC_ASKS_FOR_NOTHING;
+    if (!wait_for_page(runner, error))
+        return false;
+    if (sc_run_guards_writes(runner->run) ||
+        (runner->run->mode == SC_RUN_READ && has_target(runner)))
+        return true;
+    if (decline_banner(runner) && !wait_for_page(runner, error))
+        return false;
+    sc_consent_hide(runner->tab);
+    return true;
+}
+
+static bool asks_for_code(ScTab *tab)
+{
+    return sc_step_sees(
+        tab, "input[autocomplete~=one-time-code], input[name*=otp i], input[name*='2fa' i]");
 }
 
 /* The browser draws as much as it got of a page that broke off, and that could pass for all the
@@ -355,7 +407,7 @@ static ScRunResult *collect(Runner *runner, GError **error)
     if (runner->time_ran_out)
         sc_devtools_post(tab->devtools, tab->session, "Page.stopLoading", "{}");
     if (runner->run->mode == SC_RUN_SIGN_IN)
-        result->asks_for = field_showing(tab);
+        result->asks_for_code = asks_for_code(tab);
     if (runner->run->lists_controls && !(result->controls = sc_tab_controls(tab, error)))
         return NULL;
     if (runner->run->credentials)

@@ -66,12 +66,6 @@ typedef struct {
     bool lists_controls;
 } ScRun;
 
-typedef enum {
-    SC_ASKS_FOR_NOTHING,
-    SC_ASKS_FOR_PASSWORD,
-    SC_ASKS_FOR_CODE,
-} ScAsksFor;
-
 typedef struct {
     /* The capture's `credentials` are the run's, updated with the browser's cookies and storage,
      * and its `examples` are the arguments. The Authorization header for the session's Basic
@@ -86,7 +80,7 @@ typedef struct {
     /* Why the run ended, for the message when there is no target: the page's address and status,
      * the requests still open, those stopped, and the dialogs. It holds no query strings. */
     char *ending;
-    ScAsksFor asks_for; /* after a sign-in: the kind of field that the page is showing */
+    bool asks_for_code; /* after a sign-in: the page shows a field for a one-time code */
     ScJson *controls;   /* if the run lists them: those at its end, as controls.h describes */
 } ScRunResult;
 

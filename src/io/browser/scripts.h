@@ -1,6 +1,7 @@
 /* The JavaScript in page/, embedded by cmake/page_scripts.cmake. Each file is one function. */
 #pragma once
 
+extern const char sc_script_consent[];
 extern const char sc_script_controls[];
 extern const char sc_script_element[];
 extern const char sc_script_fetch[];

@@ -1,6 +1,7 @@
 #include "browser/steps.h"
 
 #include "base/text.h"
+#include "browser/consent.h"
 #include "browser/guard.h"
 #include "browser/keys.h"
 #include "browser/scripts.h"
@@ -110,6 +111,8 @@ static ScJson *find_ready(ScTab *tab, const Search *search, GError **error)
             fail_search(search, answer, error);
             return NULL;
         }
+        if (sc_json_get_boolean(answer, "covered") && !sc_json_equal(answer, earlier))
+            sc_consent_hide(tab);
         sc_json_unref(earlier);
         earlier = g_steal_pointer(&answer);
         if (!sc_wait_fixed(tab, RETRY_MS, error))
@@ -208,6 +211,13 @@ bool sc_step_await_element(ScTab *tab, const ScStep *step, GError **error)
 bool sc_step_sees(ScTab *tab, const char *selector)
 {
     g_autoptr(ScJson) answer = ask(tab, &(Search){selector, "wait"}, NULL);
+
+    return sc_json_get_boolean(answer, "ready");
+}
+
+bool sc_step_can_click(ScTab *tab, const char *selector)
+{
+    g_autoptr(ScJson) answer = ask(tab, &(Search){selector, "click"}, NULL);
 
     return sc_json_get_boolean(answer, "ready");
 }

@@ -18,5 +18,8 @@ bool sc_step_await_element(ScTab *tab, const ScStep *step, GError **error);
 /* Whether the page shows an element that the selector matches. */
 bool sc_step_sees(ScTab *tab, const char *selector);
 
+/* Whether a click would reach such an element now. */
+bool sc_step_can_click(ScTab *tab, const char *selector);
+
 /* Moves from the page showing to `url` without a page load if the application allows that. */
 bool sc_step_route(ScTab *tab, const char *url, GError **error);

@@ -37,6 +37,7 @@ void sc_plan_free(ScPlan *plan)
     g_strfreev(plan->where);
     sc_paging_free(plan->paging);
     sc_json_unref(plan->allowed);
+    sc_json_unref(plan->param_descriptions);
     sc_json_unref(plan->minimum);
     sc_json_unref(plan->maximum);
     g_free(plan->success);
@@ -247,8 +248,14 @@ static void set_bound(ScJson **bound, const ScJson *given)
 static void constrain_param(const ScPlan *plan, ScParam *param)
 {
     const char *allowed = sc_json_get_string(plan->allowed, param->name);
+    const char *description = sc_json_get_string(plan->param_descriptions, param->name);
 
-    if (allowed) {
+    if (description && !param->description)
+        param->description = g_strdup(description);
+    if (sc_json_is(sc_json_get(plan->allowed, param->name), SC_JSON_ARRAY)) {
+        g_strfreev(param->allowed);
+        param->allowed = sc_json_to_strv(sc_json_get(plan->allowed, param->name));
+    } else if (allowed) {
         g_strfreev(param->allowed);
         param->allowed = g_strsplit(allowed, ",", -1);
         for (char **value = param->allowed; *value; value++)

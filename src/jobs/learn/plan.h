@@ -28,7 +28,8 @@ typedef struct {
     char *success;
 
     /* Objects keyed by param. */
-    ScJson *allowed; /* texts, separated by commas */
+    ScJson *allowed; /* an array of texts, or one text with commas between them */
+    ScJson *param_descriptions;
     ScJson *minimum;
     ScJson *maximum;
     ScJson *test_arguments; /* what `tests` changes in the first example */

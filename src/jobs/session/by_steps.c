@@ -5,10 +5,11 @@
 #include "base/clock.h"
 #include "base/regex.h"
 #include "classify/classify.h"
+#include "controls/sign_in_form.h"
 #include "html/document.h"
 #include "policy/names.h"
 #include "session/evidence.h"
-#include "session/sign_in.h"
+#include "session/outcome.h"
 #include "transport/page.h"
 
 #define REFUSAL_WORDING                                                                 \
@@ -112,23 +113,27 @@ static bool check_answered(const ScCapture *capture, const ScExchange *submissio
     return sample != NULL;
 }
 
-/* Returns why the sign-in counts as refused, or NULL if it was accepted. */
-static const char *find_refusal(const ScSignIn *sign_in, const ScRunResult *result,
+/* Returns why the sign-in counts as refused, or NULL if it was accepted. `submission` is NULL if no
+ * request is known to have made it. */
+static const char *find_refusal(ScSignIn *sign_in, const ScRunResult *result,
                                 const ScExchange *submission)
 {
     const ScCapture *capture = result->capture;
     g_autoptr(ScAnswer) page =
         capture->rendered_html ? sc_answer_new_page(capture->rendered_html, capture->url) : NULL;
     g_autofree char *sign_out = sc_evidence_sign_out_marker(page, NULL);
-    bool gained = gained_credentials(sign_in, submission) && !says_refused(page);
+    bool asks_again = sc_sign_in_password(result->controls) != NULL;
+    bool gained = submission && gained_credentials(sign_in, submission) && !says_refused(page);
 
-    if (submission->response->status >= 400)
+    if (submission && submission->response->status >= 400)
         return "the sign-in request failed";
-    /* A signed-in page may have a password field too, but then it takes both signs to believe it.
-     */
-    if (result->asks_for == SC_ASKS_FOR_PASSWORD)
-        return sign_out && gained ? NULL : "it still asks for a password";
-    return sign_out || gained ? NULL : "it left no login";
+    if ((sign_out && gained) ||
+        ((gained || !asks_again) && sc_sign_in_changes_pages(sign_in, result)))
+        return NULL;
+    if (asks_again)
+        return "it still asks for a password";
+    /* Some sites show a login only in their data. */
+    return gained && !sc_sign_in_is_offered_again(sign_in, result) ? NULL : "it left no login";
 }
 
 static bool judge(ScSignIn *sign_in, const ScRunResult *result, const ScRedactor *secrets,
@@ -137,13 +142,9 @@ static bool judge(ScSignIn *sign_in, const ScRunResult *result, const ScRedactor
     const ScCapture *capture = result->capture;
     const ScExchange *submission = find_submission(capture, secrets);
 
-    if (!submission) {
-        sc_fail(error, SC_ERROR_INPUT, "the steps submitted no form: %s", result->ending);
-        return sc_advise(error, "end the steps with a click on the form's button, or press Enter");
-    }
-    if (!check_answered(capture, submission, error))
+    if (submission && !check_answered(capture, submission, error))
         return false;
-    if (result->asks_for == SC_ASKS_FOR_CODE) {
+    if (result->asks_for_code) {
         sc_fail(error, SC_ERROR_AUTH, "the site asks for a one-time code");
         return sc_advise(error, "sign in by hand with --window, or bring a login with --cookies");
     }
@@ -152,9 +153,13 @@ static bool judge(ScSignIn *sign_in, const ScRunResult *result, const ScRedactor
 
     if (!refusal)
         return true;
+    if (!submission) {
+        sc_fail(error, SC_ERROR_INPUT, "the steps submitted no form: %s", result->ending);
+        return sc_advise(error, "end the steps with a click on the form's button, or press Enter");
+    }
     sign_in->refused = true;
     sc_fail(error, SC_ERROR_AUTH, "the site refused the user name or password: %s", refusal);
-    return sc_advise(error, "check the user name in the steps and the password in the variable");
+    return sc_advise(error, "check the user name and the password");
 }
 
 /* Some forms remember the password in web storage. */
@@ -186,7 +191,10 @@ bool sc_sign_in_by_steps(ScSignIn *sign_in, GError **error)
     for (size_t i = 0; i < sc_json_length(sign_in->secrets); i++)
         sc_redactor_add(secrets, "secret", sc_json_string(sc_json_at(sign_in->secrets, i)));
 
-    ScRun run = {.mode = SC_RUN_SIGN_IN, .trigger = trigger, .arguments = sign_in->secrets};
+    ScRun run = {.mode = SC_RUN_SIGN_IN,
+                 .trigger = trigger,
+                 .arguments = sign_in->secrets,
+                 .lists_controls = true};
     g_autoptr(ScRunResult) result = sc_page_run(sign_in->client, &run, error);
 
     if (!result)
@@ -194,5 +202,10 @@ bool sc_sign_in_by_steps(ScSignIn *sign_in, GError **error)
     sign_in->credentials = sc_evidence_of_site(result->capture->credentials, sign_in->site,
                                                sign_in->url, sc_clock_now());
     drop_stored_passwords(sign_in, secrets);
-    return judge(sign_in, result, secrets, error);
+
+    bool accepted = judge(sign_in, result, secrets, error);
+
+    /* Judging loads pages again, and they may have stored it anew. */
+    drop_stored_passwords(sign_in, secrets);
+    return accepted;
 }

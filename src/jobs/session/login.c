@@ -23,7 +23,8 @@ static bool check_secrets_are_used(const ScLogin *login, GError **error)
         const char *name = sc_json_key_at(login->secrets, i);
         g_autofree char *hole = g_strconcat("{", name, "}", NULL);
 
-        if (login->basic_user ? !sc_text_equal(name, "password") : !strstr(steps, hole))
+        if (login->basic_user || login->user ? !sc_text_equal(name, "password")
+                                             : !strstr(steps, hole))
             return sc_fail(error, SC_ERROR_INPUT, "--secret %s fills nothing: no step holds %s",
                            name, hole);
     }
@@ -33,7 +34,7 @@ static bool check_secrets_are_used(const ScLogin *login, GError **error)
 static bool check_login(const ScLogin *login, GError **error)
 {
     int ways = !!login->profile + login->window + !!login->cookie_file + !!login->steps +
-               !!login->basic_user;
+               !!login->basic_user + !!login->user;
     g_autoptr(ScUrl) url = login->url ? sc_url_parse(login->url, error) : NULL;
 
     if (login->url && !url)
@@ -41,14 +42,21 @@ static bool check_login(const ScLogin *login, GError **error)
     if (url && url->userinfo)
         return sc_fail(error, SC_ERROR_INPUT, "--url may not hold a user or password: use --basic");
     if (ways > 1)
-        return sc_fail(error, SC_ERROR_INPUT,
-                       "give only one of --profile, --window, --cookies, --steps and --basic");
+        return sc_fail(
+            error, SC_ERROR_INPUT,
+            "give only one of --user, --profile, --window, --cookies, --steps and --basic");
     if (login->basic_user && strchr(login->basic_user, ':'))
         return sc_fail(
             error, SC_ERROR_INPUT,
             "--basic takes the user alone; give the password as --secret password=VARIABLE");
     if (login->basic_user && !sc_json_get(login->secrets, "password"))
         return sc_fail(error, SC_ERROR_INPUT, "--basic needs --secret password=VARIABLE");
+    if (login->user && !*login->user)
+        return sc_fail(error, SC_ERROR_INPUT, "--user needs a name");
+    if (login->user && !login->password && !sc_json_get(login->secrets, "password"))
+        return sc_fail(
+            error, SC_ERROR_INPUT,
+            "--user needs a password: type it at a terminal, or give --secret password=VARIABLE");
     return check_secrets_are_used(login, error);
 }
 
@@ -62,6 +70,8 @@ static const char *chosen_way(const ScLogin *login)
         return "steps";
     if (login->basic_user)
         return "basic";
+    if (login->user)
+        return "user";
     return login->profile ? "profile" : NULL;
 }
 
@@ -73,7 +83,7 @@ static ScJson *new_record(const ScSite *site, const ScLogin *login, const char *
     sc_json_set_string(record, "url", login->url ? login->url : site->base_url);
     sc_json_set_string(record, "profile", login->profile);
     sc_json_set(record, "steps", login->steps);
-    sc_json_set_string(record, "user", login->basic_user);
+    sc_json_set_string(record, "user", login->user ? login->user : login->basic_user);
     sc_json_set(record, "secrets", login->secrets);
     return record;
 }
@@ -239,6 +249,7 @@ ScJson *sc_login(ScRuntime *runtime, const ScSite *site, const ScLogin *login, G
     if (!sign_in)
         return NULL;
     sign_in->cookie_file = login->cookie_file;
+    sign_in->typed_password = login->password;
     if (!sign_in_or_open_window(sign_in, &failure) ||
         !check_keeps_login(sign_in, session->sign_in, &failure))
         return describe_failure(sign_in, failure);

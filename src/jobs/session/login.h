@@ -14,6 +14,8 @@ typedef struct {
     const char *cookie_file;
     const ScJson *steps;
     const char *basic_user;
+    const char *user;      /* the form is found, or HTTP Basic is used if the site asks for that */
+    const char *password;  /* as it was typed, in place of a secret; it is not remembered */
     const ScJson *secrets; /* an object: hole -> the name of an environment variable */
 } ScLogin;
 

@@ -253,6 +253,29 @@ static bool by_basic(ScSignIn *sign_in, GError **error)
     return true;
 }
 
+static bool asks_for_basic(const ScSample *page)
+{
+    const char *challenge =
+        page && page->answer && page->status == 401
+            ? sc_headers_get(sc_answer_response(page->answer)->headers, "www-authenticate")
+            : NULL;
+
+    return challenge && sc_text_has_word(challenge, "basic");
+}
+
+static bool by_user(ScSignIn *sign_in, GError **error)
+{
+    g_autoptr(ScSample) page = fetch_page(sign_in, NULL, NULL);
+    bool is_basic = asks_for_basic(page);
+
+    if (is_basic ? !by_basic(sign_in, error)
+                 : !sc_sign_in_find_form(sign_in, error) || !by_steps(sign_in, error))
+        return false;
+    if (!sign_in->typed_password)
+        sc_json_set_string(sign_in->record, "by", is_basic ? "basic" : "steps");
+    return true;
+}
+
 static ScCredentials *show_window(ScSignIn *sign_in, GError **error)
 {
     const ScRuntime *runtime = sign_in->client->runtime;
@@ -315,13 +338,14 @@ bool sc_sign_in_run(ScSignIn *sign_in, GError **error)
         bool (*run)(ScSignIn *sign_in, GError **error);
     } ways[] = {
         {"profile", by_profile}, {"file", by_file},   {"window", by_window},
-        {"steps", by_steps},     {"basic", by_basic},
+        {"steps", by_steps},     {"basic", by_basic}, {"user", by_user},
     };
 
     sc_json_unref(sign_in->secrets);
     sign_in->secrets = sc_sign_in_read_secrets(sign_in->record, error);
     if (!sign_in->secrets)
         return false;
+    sc_json_set_string(sign_in->secrets, "password", sign_in->typed_password);
     for (size_t i = 0; i < sc_json_length(sign_in->secrets); i++)
         sc_client_note_secret(sign_in->client, sc_json_string(sc_json_at(sign_in->secrets, i)));
     sc_json_set_integer(sign_in->record, "at", sc_clock_now());

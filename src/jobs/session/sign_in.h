@@ -3,6 +3,7 @@
  * A record says how to sign in, and is kept with the session so that it can be done again:
  *   {by: "profile", profile?, profileName?}   {by: "file"}   {by: "window"}
  *   {by: "steps", steps, secrets: {hole: VARIABLE}}   {by: "basic", user, secrets}
+ *   {by: "user", user, secrets?}, which becomes one of those two if a variable holds the password
  * Each also has `url`. Signing in adds `guestCookies`, `loggedIn`, `byName` (a cookie or token
  * shows the login by its name) and `at`. */
 #pragma once
@@ -14,6 +15,7 @@ typedef struct {
     const ScSite *site;
     const ScCredentials *earlier; /* the session held before */
     const char *cookie_file;
+    const char *typed_password;
     ScJson *record;
 
     /* What sc_sign_in_run() finds. */
@@ -57,6 +59,9 @@ bool sc_sign_in_is_new(const ScSignIn *sign_in);
 
 bool sc_sign_in_by_profile(ScSignIn *sign_in, GError **error);
 bool sc_sign_in_by_steps(ScSignIn *sign_in, GError **error);
+
+/* Sets the record's `steps` to those that sign its `user` in. */
+bool sc_sign_in_find_form(ScSignIn *sign_in, GError **error);
 
 /* Returns the part of `credentials` that shows a login by its names, not counting a guest's
  * cookies. */

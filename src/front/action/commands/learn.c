@@ -4,6 +4,7 @@
 #include "action/task_flags.h"
 #include "bulk/links.h"
 #include "learn/address.h"
+#include "learn/form_steps.h"
 #include "learn/naming.h"
 
 static const ScArgument learn_arguments[] = {
@@ -15,6 +16,10 @@ static const ScArgument learn_arguments[] = {
      "a value for an input; give the name again for a second value, which has other results, and "
      "a third time for the test call",
      .positional = true},
+    {"search", SC_ARGUMENT_TEXT, "WORD",
+     "find the page's search box and try this in it; the param is q"},
+    {"fill", SC_ARGUMENT_PAIRS, "LABEL=VALUE",
+     "fill in the field with this label, which becomes a param, and send its form"},
     {"args", SC_ARGUMENT_JSON, "JSON", "the first values as a JSON object"},
     {"args2", SC_ARGUMENT_JSON, "JSON", "the second values as a JSON object"},
     {"args3", SC_ARGUMENT_JSON, "JSON", "the test call's values as a JSON object"},
@@ -71,6 +76,9 @@ static ScJson *learn_page(ScRuntime *runtime, const ScJson *arguments, GError **
         return NULL;
 
     plan->tests = plan->finds_paging = !plan->write;
+    if (!sc_plan_fill_form(plan, runtime, sc_json_get_string(arguments, "search"),
+                           sc_json_get(arguments, "fill"), error))
+        return NULL;
     return sc_plan_name(plan, runtime, error) ? sc_teach(runtime, plan, error) : NULL;
 }
 
@@ -115,7 +123,8 @@ static char *remark_on_read(const ScJson *result)
 const ScAction sc_action_learn = {
     .name = "learn",
     .summary = "Turn a page into an operation",
-    .description = "Write {name} in the URL where an input goes, and give it two values that "
+    .description = "Give --search or --fill to use the page's own form. Or write {name} in the URL "
+                   "where an input goes, and give it two values that "
                    "both have results. sitecall loads the page with each, and finds the rows, "
                    "their fields and the paging. A page with no inputs needs no values.\n\n"
                    "It then calls the new operation as a test and prints the rows; if that fails, "
@@ -123,6 +132,7 @@ const ScAction sc_action_learn = {
                    "--write, the page's action is learned and never sent.",
     .arguments = learn_arguments,
     .examples = SC_TEXTS(
+        "sitecall learn https://shop.example --search lamp",
         "sitecall learn 'https://shop.example/search?q={q}' shop/search q=lamp q=vase",
         "sitecall learn https://news.example/ --want 'title=A headline on the page' --want "
         "'points=212 points'"),

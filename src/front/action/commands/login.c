@@ -1,4 +1,5 @@
 #include <string.h>
+#include <unistd.h>
 
 #include "action/commands/commands.h"
 #include "learn/address.h"
@@ -8,6 +9,9 @@ static const ScArgument login_arguments[] = {
     SC_SITE_OR_ADDRESS,
     {"url", SC_ARGUMENT_TEXT, "URL",
      "the page to sign in on; needed for a site with no operation yet"},
+    {"user", SC_ARGUMENT_TEXT, "USER",
+     "find the sign-in form and fill it in as this user; asks for the password, unless --secret "
+     "gives it"},
     {"profile", SC_ARGUMENT_TEXT, "PROFILE", "the browser profile to copy the cookies from"},
     {"window", SC_ARGUMENT_FLAG, NULL, "sign in by hand in a new window"},
     {"cookies", SC_ARGUMENT_TEXT, "FILE",
@@ -20,6 +24,15 @@ static const ScArgument login_arguments[] = {
     {0},
 };
 
+/* Returns NULL if nobody is there to type it, or they gave up. */
+static const char *ask_password(const ScRuntime *runtime)
+{
+    const char interrupt = '\3'; /* getpass() turns the terminal's signals off */
+    const char *typed = runtime->for_agent || !isatty(STDIN_FILENO) ? NULL : getpass("Password: ");
+
+    return typed && *typed && !strchr(typed, interrupt) ? typed : NULL;
+}
+
 static ScJson *run_login(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const char *target = sc_json_get_string(arguments, "site");
@@ -31,10 +44,13 @@ static ScJson *run_login(ScRuntime *runtime, const ScJson *arguments, GError **e
         .cookie_file = sc_json_get_string(arguments, "cookies"),
         .steps = sc_json_get(arguments, "steps"),
         .basic_user = sc_json_get_string(arguments, "basic"),
+        .user = sc_json_get_string(arguments, "user"),
         .secrets = sc_json_get(arguments, "secret"),
     };
     g_autoptr(ScSite) site = sc_login_find_site(runtime, target, url, sc_address_site_name, error);
 
+    if (site && login.user && !sc_json_length(login.secrets))
+        login.password = ask_password(runtime);
     return site ? sc_login(runtime, site, &login, error) : NULL;
 }
 
@@ -46,11 +62,13 @@ const ScAction sc_action_login = {
         "Chromium, Brave, Edge, Arc or Firefox), or signs in the way you chose last time. It "
         "prints the cookies' names, never their values. If it fails, your earlier sign-in "
         "stays.\n\n"
-        "On a server, use --cookies, --steps or --basic. When a call finds that the sign-in has "
+        "On a server, use --user, --cookies, --steps or --basic. When a call finds that the "
+        "sign-in has "
         "ended, it copies the cookies or runs the steps again by itself, once.",
     .arguments = login_arguments,
     .examples = SC_TEXTS(
-        "sitecall login git.example.com", "sitecall login gitea --profile 'Chrome/Profile 1'",
+        "sitecall login https://git.example.com --user alice", "sitecall login git.example.com",
+        "sitecall login gitea --profile 'Chrome/Profile 1'",
         "sitecall login gitea --cookies cookies.txt",
         "sitecall login mail --url https://mail.example.com --basic alice "
         "--secret password=MAIL_PASSWORD",

@@ -134,6 +134,12 @@
     return { ready: true };
   }
 
+  /** @param {HTMLInputElement} box @param {boolean} on @returns {{ready: boolean}} */
+  function tick(box, on) {
+    if (box.checked !== on) box.click();
+    return { ready: true };
+  }
+
   // Returns the middle of the element's visible part if a click there reaches it, or else what is hit.
   function aim(element) {
     const box = [...element.getClientRects()].find((each) => each.width && each.height) ??
@@ -182,7 +188,7 @@
         element.closest('a[download]').removeAttribute('download');
       }
       if (reached) return { ready: true, x, y };
-      return { waiting: hit ? `is covered by a <${hit.localName}>` : 'is off the screen' };
+      return { covered: Boolean(hit), waiting: hit ? `is covered by a <${hit.localName}>` : 'is off the screen' };
     },
 
     press(element) {
@@ -209,7 +215,12 @@
     },
 
     select(element) {
-      if (element.tagName !== 'SELECT') return { refused: 'is not a <select>' };
+      if (element.type === 'checkbox') return tick(element, value === 'true');
+      if (element.type === 'radio') {
+        const radio = matches.find((each) => each.value === value) ?? matches.find((each) => nameOf(each) === collapse(value));
+        return radio ? tick(radio, true) : { waiting: 'has no such option' };
+      }
+      if (element.tagName !== 'SELECT') return { refused: 'is not a <select>, a checkbox or a radio button' };
       const options = [...element.options];
       const option = options.find((each) => each.value === value) ??
         options.find((each) => collapse(each.label) === collapse(value));

@@ -1,0 +1,20 @@
+/* Turns fields and the user's values for them into steps, params and examples. */
+#pragma once
+
+#include "controls/control.h"
+
+/* The caller owns the members, which sc_filling_add() adds to. The objects are keyed by param. */
+typedef struct {
+    GPtrArray *steps;
+    ScJson *examples;
+    ScJson *others;       /* a second value, for each param that has one without asking the site */
+    ScJson *allowed;      /* an array of the options' values */
+    ScJson *descriptions; /* the label, and what the options' values stand for */
+    bool writes;          /* any text will do as a second value, since it is never sent */
+} ScFilling;
+
+/* Adds the steps that set the field. `param` is NULL to name it after `label`. A box is ticked or
+ * cleared for good, and has no param. Fails with SC_ERROR_INPUT if the field cannot take the value.
+ */
+bool sc_filling_add(ScFilling *filling, const ScJson *field, const char *label, const char *param,
+                    const char *value, GError **error);
