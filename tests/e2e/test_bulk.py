@@ -41,6 +41,8 @@ SAVED_AS = {
     "named separator": "sep=|\nn|note\n7|x\nn|note\n8|y\n",
     "utf-16": "n\tnote\r\n7\té\r\n8\t\r\n".encode("utf-16"),
     "lines": '{"N": "7"}\r\n\n{"n": "8", "note": [1]}',
+    "data frame": '{"n": 7.0}\r{"n": 8.0}\r',
+    "wide digits": "n\n７\n\u00a08\n",
     "array": '[{"n": "7"},\n {"n": "8"}]',
 }
 
@@ -229,6 +231,17 @@ def test_the_detail_is_learned_from_the_links_of_the_list(sitecall, blog):
     rows = sitecall.ok("call", "blog", "posts", "page=3", "--follow", "page")["data"]
 
     assert len(rows) == 1 and "5. März 2026" in str(rows[0]["page"])
+
+
+def test_a_row_holds_a_list_of_records(sitecall, site):
+    site.route("/post", "<main><h1>Nests</h1><ol><li><b>Ann</b><i>3</i><li><i>4</i></ol></main>")
+    sitecall.ok("add", "blog", "post", "--trigger", site.url + "/post", "--max-tier", 1, "--html", {
+        "items": "main", "fields": {"title": "h1", "comments": "all:li", "comments[].by": "b",
+                                    "comments[].votes": "i"}})
+
+    assert sitecall.ok("call", "blog", "post", "--typed")["data"] == [
+        {"title": "Nests", "comments": [{"by": "Ann", "votes": 3}, {"votes": 4}]}]
+    assert sitecall.spec("blog")["formatVersion"] == 2
 
 
 def test_what_was_learned_of_a_field_types_a_lone_record(sitecall, site):

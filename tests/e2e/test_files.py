@@ -82,7 +82,7 @@ def test_a_large_download_takes_little_memory(sitecall, billing, folder):
     process = sitecall.start("call", "billing", "invoice", "no=2", "--out", folder / "big")
 
     assert sitecall.finish(process).code == 0
-    assert is_sanitized() or peaks[0] < 30 * 1024
+    assert is_sanitized() or peaks[0] < 30 * 1024, peaks
     with open(folder / "big", "rb") as file:
         assert [piece == block for piece in iter(lambda: file.read(1 << 20), b"")] == [True] * 200
     (folder / "big").unlink()

@@ -15,6 +15,7 @@ import pytest
 
 from harness import ROOT, operation
 from harness.program import PROGRAM
+from harness.sealed import TEST_KEY
 
 LIBRARY = PROGRAM.parent / ("libsitecall.dylib" if sys.platform == "darwin" else "libsitecall.so")
 ITEMS = [{"id": number, "url": f"https://shop.test/p/{number}"} for number in range(50)]
@@ -162,3 +163,14 @@ def test_a_browser_in_a_short_lived_thread_leaves_no_process_or_descriptor(libra
 
     assert [call_in_a_thread().get("data") for _ in range(2)] == [[{"title": "otter"}]] * 2
     assert holdings() == before
+
+
+@in_python
+def test_a_sync_returns_its_changes_and_a_download_its_file(library, shop, tmp_path, monkeypatch):
+    monkeypatch.setenv("SITECALL_KEY", TEST_KEY)
+    sync = ("sync", "shop", "find", {"q": "a"}, str(tmp_path / "shop.db"), {"key": ["id"]})
+
+    assert [change["key"] for change in library(*sync)["changes"]] == list(range(50))
+    assert library(*sync)["changes"] == []
+    assert library("download", shop.url + "/item/3", str(tmp_path / "3.json"), None)["ok"]
+    assert json.loads((tmp_path / "3.json").read_text()) == ITEMS[3]

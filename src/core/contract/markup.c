@@ -8,6 +8,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "contract/column.h"
+#include "extract/page_rows.h"
 #include "html/document.h"
 #include "html/field.h"
 #include "proof/account.h"
@@ -21,8 +22,9 @@
 #define MIN_ROWS_TO_JUDGE 3
 #define MAX_LENGTH_RATIO 3
 #define MARGIN_RATIO 0.35 /* of the prominence that the rows had */
-#define ENDING_BYTES 4096 /* in which </body> or </html> stands, before any comments and scripts \
-                           */
+#define ENDING_BYTES                                                            \
+    4096 /* in which </body> or </html> stands, before any comments and scripts \
+          */
 
 GPtrArray *sc_markup_rows(const ScRecipe *recipe, ScAnswer *answer)
 {
@@ -240,7 +242,8 @@ static ScJson *common_members(const ScJson *one, const ScJson *other)
 
 static ScHtmlField *parse_single_field(const ScField *field)
 {
-    g_autoptr(ScHtmlField) parsed = sc_html_field_parse(field->spec, NULL);
+    g_autoptr(ScHtmlField) parsed =
+        strstr(field->name, SC_RECORD_FIELD_MARK) ? NULL : sc_html_field_parse(field->spec, NULL);
 
     return parsed && !sc_html_field_is_list(parsed) ? g_steal_pointer(&parsed) : NULL;
 }

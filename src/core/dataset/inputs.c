@@ -172,12 +172,13 @@ static bool check_headings(const ScInputs *inputs, const char *const *headings, 
 static char *as_meant(const ScParam *param, const char *cell, GError **fault)
 {
     bool is_whole = sc_text_is_digits(sc_json_scalar_text(param->example));
-    g_autofree char *trimmed = sc_text_collapse(cell, -1);
+    g_autofree char *plain = g_utf8_normalize(cell, -1, G_NORMALIZE_NFKC);
+    g_autofree char *trimmed = sc_text_collapse(plain, -1);
 
     if (sc_regex_occurs("^=\"[^\"]*\"$", cell, -1))
         return g_strndup(cell + 2, strlen(cell) - strlen("=\"\""));
     if (!is_whole && param->type != SC_JSON_NUMBER)
-        return g_strdup(*trimmed ? cell : "");
+        return g_utf8_normalize(*trimmed ? cell : "", -1, G_NORMALIZE_NFC);
     if (sc_regex_occurs("^\\d+[.,]00?$", trimmed, -1))
         return g_strndup(trimmed, strcspn(trimmed, ".,"));
     if (is_whole && !*fault &&
@@ -190,6 +191,17 @@ static char *as_meant(const ScParam *param, const char *cell, GError **fault)
     return g_strdup(trimmed + sc_regex_occurs("^'\\d+$", trimmed, -1));
 }
 
+/* JSON says what it means, except that a data frame writes a whole number as 12.0. */
+static const char *cell_of(const ScInputs *inputs, const ScJson *value)
+{
+    const char *text = sc_json_scalar_text(value);
+
+    return inputs->form == FORM_CSV ||
+                   (sc_json_is(value, SC_JSON_NUMBER) && g_str_has_suffix(text, ".0"))
+               ? text
+               : NULL;
+}
+
 static void hand_on(ScInputs *inputs, const ScJson *given)
 {
     g_autoptr(ScJson) row = sc_json_new_object();
@@ -199,7 +211,7 @@ static void hand_on(ScInputs *inputs, const ScJson *given)
     for (size_t i = 0; i < sc_json_length(given); i++) {
         const char *heading = sc_json_key_at(given, i);
         const ScParam *param = param_for(inputs, heading);
-        const char *cell = inputs->form == FORM_CSV ? sc_json_string(sc_json_at(given, i)) : NULL;
+        const char *cell = cell_of(inputs, sc_json_at(given, i));
         g_autofree char *meant = param && cell ? as_meant(param, cell, &fault) : NULL;
         g_autoptr(ScJson) value =
             meant ? sc_json_new_string(meant) : sc_json_ref(sc_json_at(given, i));
@@ -255,12 +267,12 @@ static void take_lines(ScInputs *inputs)
     GString *pending = inputs->pending;
     char *line = pending->str;
 
-    for (char *end; !inputs->fault && (end = strchr(line, '\n')); line = end + 1) {
+    for (char *end; !inputs->fault && (end = strpbrk(line, "\r\n")); line = end + 1) {
         g_autoptr(ScJson) object = sc_json_parse(line, end - line, NULL);
 
-        inputs->lines_parsed++;
-        if (line + strspn(line, " \t\r") < end)
-            take_object(inputs, object, "line", inputs->lines_parsed);
+        if (line + strspn(line, " \t") < end)
+            take_object(inputs, object, "line", inputs->lines_parsed + 1);
+        inputs->lines_parsed += *end == '\n';
     }
     g_string_erase(pending, 0, line - pending->str);
     if (!inputs->fault && pending->len > SC_MAX_ARGUMENTS_BYTES)

@@ -495,8 +495,12 @@ char **sc_recipe_field_names(const ScRecipe *recipe)
 
     for (char **entry = recipe->pick; entry && *entry; entry++)
         g_ptr_array_add(names, sc_pick_entry_name(*entry));
-    for (guint i = 0; !recipe->pick && recipe->html && i < recipe->html->fields->len; i++)
-        g_ptr_array_add(names, g_strdup(((const ScField *)recipe->html->fields->pdata[i])->name));
+    for (guint i = 0; !recipe->pick && recipe->html && i < recipe->html->fields->len; i++) {
+        const char *name = ((const ScField *)recipe->html->fields->pdata[i])->name;
+
+        if (!strstr(name, SC_RECORD_FIELD_MARK))
+            g_ptr_array_add(names, g_strdup(name));
+    }
     g_ptr_array_add(names, NULL);
     return (char **)g_ptr_array_free(names, FALSE);
 }

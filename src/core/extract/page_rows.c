@@ -29,6 +29,30 @@ static void compiled_clear(Compiled *compiled)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Compiled, compiled_clear)
 
+/* Returns the name that a field has in the records of `list`, or NULL if it is not one of theirs.
+ */
+static const char *name_in_records(const char *name, const char *list)
+{
+    return g_str_has_prefix(name, list) &&
+                   g_str_has_prefix(name + strlen(list), SC_RECORD_FIELD_MARK)
+               ? name + strlen(list) + strlen(SC_RECORD_FIELD_MARK)
+               : NULL;
+}
+
+static bool check_has_list(const ScHtmlRecipe *recipe, const char *name, GError **error)
+{
+    for (guint i = 0; i < recipe->fields->len; i++) {
+        const ScField *list = recipe->fields->pdata[i];
+
+        if (name_in_records(name, list->name) && g_str_has_prefix(list->spec, "all:") &&
+            !strstr(list->name, SC_RECORD_FIELD_MARK))
+            return true;
+    }
+    sc_fail(error, SC_ERROR_INPUT, "field \"%s\" belongs to no list", name);
+    return sc_advise(error, "add a field that selects the records, as %.*s=all:SELECTOR",
+                     (int)(strstr(name, SC_RECORD_FIELD_MARK) - name), name);
+}
+
 static bool compile(const ScHtmlRecipe *recipe, Compiled *compiled, GError **error)
 {
     compiled->fields = g_ptr_array_new_with_free_func((GDestroyNotify)sc_html_field_free);
@@ -49,6 +73,9 @@ static bool compile(const ScHtmlRecipe *recipe, Compiled *compiled, GError **err
             return false;
         }
         g_ptr_array_add(compiled->fields, parsed);
+        if (strstr(field->name, SC_RECORD_FIELD_MARK) &&
+            !check_has_list(recipe, field->name, error))
+            return false;
     }
     return true;
 }
@@ -96,6 +123,49 @@ static bool read_field(Compiled *compiled, ScJson *row, const char *name, const 
     return count_value(compiled, text);
 }
 
+bool sc_html_recipe_has_records(const ScHtmlRecipe *recipe)
+{
+    for (guint i = 0; recipe && i < recipe->fields->len; i++) {
+        if (strstr(((const ScField *)recipe->fields->pdata[i])->name, SC_RECORD_FIELD_MARK))
+            return true;
+    }
+    return false;
+}
+
+static bool has_records(const ScHtmlRecipe *recipe, const char *list)
+{
+    for (guint i = 0; i < recipe->fields->len; i++) {
+        if (name_in_records(((const ScField *)recipe->fields->pdata[i])->name, list))
+            return true;
+    }
+    return false;
+}
+
+/* Sets the field at `index` to a record for each of its elements. Returns whether there are any. */
+static bool read_records(ScJson *row, const ScHtmlRecipe *recipe, Compiled *compiled, guint index,
+                         const ScNode *item)
+{
+    const char *list = ((const ScField *)recipe->fields->pdata[index])->name;
+    g_autoptr(GPtrArray) elements = sc_html_field_find_all(compiled->fields->pdata[index], item);
+    ScJson *records = sc_json_set_array(row, list);
+
+    for (guint i = 0; i < elements->len && compiled->bytes_read <= SC_MAX_ANSWER_BYTES; i++) {
+        const ScNode *element = elements->pdata[i];
+        ScJson *record = sc_json_append_object(records);
+
+        /* Records that lie inside one another are searched again for each. */
+        compiled->bytes_read += element->size;
+        for (guint j = 0; j < recipe->fields->len; j++) {
+            const char *name =
+                name_in_records(((const ScField *)recipe->fields->pdata[j])->name, list);
+
+            if (name)
+                read_field(compiled, record, name, compiled->fields->pdata[j], element);
+        }
+    }
+    return elements->len > 0;
+}
+
 static bool read_row(ScJson *row, const ScHtmlRecipe *recipe, Compiled *compiled,
                      const ScNode *item)
 {
@@ -110,7 +180,10 @@ static bool read_row(ScJson *row, const ScHtmlRecipe *recipe, Compiled *compiled
     for (guint i = 0; i < recipe->fields->len; i++) {
         const ScField *field = recipe->fields->pdata[i];
 
-        has_content |= read_field(compiled, row, field->name, compiled->fields->pdata[i], item);
+        if (sc_html_field_is_list(compiled->fields->pdata[i]) && has_records(recipe, field->name))
+            has_content |= read_records(row, recipe, compiled, i, item);
+        else if (!strstr(field->name, SC_RECORD_FIELD_MARK))
+            has_content |= read_field(compiled, row, field->name, compiled->fields->pdata[i], item);
     }
     return has_content;
 }

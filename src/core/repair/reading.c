@@ -1,6 +1,7 @@
 #include "repair/reading.h"
 
 #include "base/text.h"
+#include "extract/page_rows.h"
 #include "extract/pick.h"
 #include "repair/looks.h"
 
@@ -103,7 +104,8 @@ ScTable *sc_recipe_columns(const ScRecipe *recipe)
     for (guint i = 0; recipe->html && i < recipe->html->fields->len; i++) {
         const ScField *field = recipe->html->fields->pdata[i];
 
-        sc_table_add_column(table, field->name, field->spec);
+        if (!strstr(field->name, SC_RECORD_FIELD_MARK))
+            sc_table_add_column(table, field->name, field->spec);
     }
     for (char **entry = recipe->pick; !recipe->html && entry && *entry; entry++) {
         g_autofree char *name = sc_pick_entry_name(*entry);

@@ -1,9 +1,10 @@
-#include "repair/repair.h"
+#include "extract/page_rows.h"
 
 #include <string.h>
 
 #include "base/shell.h"
 #include "base/text.h"
+#include "extract/page_rows.h"
 #include "extract/pick.h"
 #include "extract/shape.h"
 #include "html/selector.h"
@@ -412,7 +413,9 @@ ScRepair *sc_repair(const ScJson *profile, const ScRecipe *recipe, ScAnswer *ans
                      sc_json_get_string(upgraded, "elsewhere"), survey};
     ScRepair *repair = g_new0(ScRepair, 1);
 
-    if (search.looks)
+    if (sc_html_recipe_has_records(recipe->html))
+        search.doubt = "a recipe with lists of records is not repaired";
+    else if (search.looks)
         find_recipe(&search, repair);
     repair->changes = list_changes(recipe, repair->recipe ? repair->recipe : recipe);
     if (!repair->changes[0])

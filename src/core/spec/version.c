@@ -80,13 +80,18 @@ static int text_version(const ScKey *key, const char *text)
     return key->is_newer && key->is_newer(text) ? 2 : 1;
 }
 
+static int field_version(const ScKey *key, const ScField *field)
+{
+    return strstr(field->name, "[].") ? 2 : text_version(key, field->spec);
+}
+
 static int list_version(const ScKey *key, const GPtrArray *list)
 {
     int version = 1;
 
     for (guint i = 0; i < list->len; i++) {
         int needed = key->kind == SC_KEY_FIELDS
-                         ? text_version(key, ((const ScField *)list->pdata[i])->spec)
+                         ? field_version(key, list->pdata[i])
                          : sc_schema_version(key->schema->keys, list->pdata[i]);
 
         version = MAX(version, needed);

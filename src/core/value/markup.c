@@ -5,6 +5,7 @@
 #include "article/text_writer.h"
 #include "base/regex.h"
 #include "base/text.h"
+#include "extract/page_rows.h"
 #include "extract/pick.h"
 #include "html/document.h"
 #include "html/field.h"
@@ -100,7 +101,8 @@ static GArray *sources_of(const ScRecipe *recipe, const ScTyping *typing, const 
         const ScField *field = recipe->html->fields->pdata[i];
         Source source = {name_in_rows(recipe, field->name), sc_html_field_parse(field->spec, NULL)};
 
-        if (!source.name || !source.field || sc_html_field_is_list(source.field)) {
+        if (!source.name || strstr(source.name, SC_RECORD_FIELD_MARK) || !source.field ||
+            sc_html_field_is_list(source.field)) {
             source_clear(&source);
             continue;
         }

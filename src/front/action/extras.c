@@ -115,9 +115,11 @@ ScJson *sc_extras_call(ScRuntime *runtime, const ScJson *arguments, const ScJson
     if (!gather)
         return NULL;
     if (each)
-        return sc_each_run(
-            runtime, gather,
-            &(ScEachPlan){each, given, identity, sc_json_get_boolean(arguments, "restart")}, error);
+        return sc_each_run(runtime, gather,
+                           &(ScEachPlan){each, given, identity,
+                                         sc_json_get_boolean(arguments, "restart"),
+                                         options->all && !options->limit && !options->max_pages},
+                           error);
     return watches(arguments) ? sc_watch_call(runtime, gather, given, &watch, error)
                               : sc_gather_call(gather, given, true, NULL);
 }

@@ -17,6 +17,7 @@
 #include "view/flat.h"
 
 #define BLOCK_BYTES (64 * SC_KIB)
+#define MAX_WARNINGS 10
 
 typedef struct {
     ScRuntime *runtime;
@@ -25,10 +26,10 @@ typedef struct {
     ScSpool *inputs; /* of {row, args, failure} */
     GChecksum *digest;
     ScJournal *journal;
-    ScJson *witness; /* arguments with which the site has answered */
-    ScJson *rows;    /* unless the context takes them */
-    ScJson *warnings;
-    ScJson *stop; /* the failed result that ended the run early */
+    ScJson *witness;  /* arguments with which the site has answered */
+    ScJson *rows;     /* unless the context takes them */
+    ScJson *warnings; /* as the keys of an object */
+    ScJson *stop;     /* the failed result that ended the run early */
     ScProgress progress;
     GError *error;
 } Each;
@@ -80,6 +81,7 @@ static bool read_inputs(Each *each, GError **error)
                                                each->plan->fixed, keep_input, each);
     g_autofree char *block = g_malloc(BLOCK_BYTES);
     ssize_t length = descriptor < 0 ? -1 : read_block(descriptor, block);
+    bool is_empty = length == 0 && !is_piped; /* as a failed export leaves it */
 
     for (; length > 0 && sc_inputs_feed(inputs, block, (size_t)length, error);
          length = read_block(descriptor, block))
@@ -90,7 +92,9 @@ static bool read_inputs(Each *each, GError **error)
     }
     if (descriptor >= 0 && !is_piped)
         close(descriptor);
-    if (length == 0 && sc_inputs_finish(inputs, error))
+    if (is_empty)
+        sc_fail(error, SC_ERROR_INPUT, "the file is empty, without even a header");
+    else if (length == 0 && sc_inputs_finish(inputs, error))
         return true;
     g_prefix_error(error, "%s: ", is_piped ? "standard input" : each->plan->path);
     return false;
@@ -139,6 +143,25 @@ static bool add_row(const ScGathered *gathered, void *record, G_GNUC_UNUSED GErr
     return true;
 }
 
+static void note_remark(Each *each, const char *text)
+{
+    if (text && sc_json_length(each->warnings) < MAX_WARNINGS)
+        sc_json_set_null(each->warnings, text);
+}
+
+/* What a single call would have said beside its rows is said once, at the end. */
+static void note_remarks(Each *each, const ScJson *result)
+{
+    const ScJson *warnings = sc_json_get(result, "warnings");
+
+    for (size_t i = 0; i < sc_json_length(warnings); i++)
+        note_remark(each, sc_json_string(sc_json_at(warnings, i)));
+    if (sc_json_get_boolean(result, "ok"))
+        note_remark(each, sc_json_get_string(result, "reason"));
+    if (sc_json_get_boolean(result, "hasMore"))
+        note_remark(each, "some inputs have more pages; --all follows them");
+}
+
 /* Returns the record of one input, {rows, failure, isRead}, or NULL if the run must stop. */
 static ScJson *ask(Each *each, const ScJson *input)
 {
@@ -153,7 +176,9 @@ static ScJson *ask(Each *each, const ScJson *input)
         sc_json_get(input, "failure")
             ? sc_json_ref(sc_json_get(input, "failure"))
             : sc_gather_run(each->gather, arguments, add_row, record, &outcome);
-    g_autoptr(ScJson) failure = sc_json_get_boolean(result, "ok") ? NULL : sc_row_failure(result);
+    bool is_cut = sc_json_get_boolean(result, "ok") && !outcome.is_whole && each->plan->wants_all;
+    g_autoptr(ScJson) failure =
+        sc_json_get_boolean(result, "ok") && !is_cut ? NULL : sc_row_failure(result);
     bool goes_on = outcome.is_read || is_own_failure(each, result);
 
     if (!sc_context_check(each->runtime->context, &each->error))
@@ -166,10 +191,11 @@ static ScJson *ask(Each *each, const ScJson *input)
         sc_json_unref(each->witness);
         each->witness = g_steal_pointer(&arguments);
     }
-    if (!each->warnings)
-        each->warnings = sc_json_ref(sc_json_get(result, "warnings"));
+    note_remarks(each, result);
+    if (is_cut)
+        sc_json_set_string(failure, "class", sc_class_name(SC_CLASS_ERROR));
     sc_json_set(record, "failure", failure);
-    sc_json_set_boolean(record, "isRead", outcome.is_read);
+    sc_json_set_boolean(record, "isRead", outcome.is_read && !is_cut);
     return g_steal_pointer(&record);
 }
 
@@ -242,6 +268,7 @@ static void report_stop(const Each *each, ScJson *result)
 
 static ScJson *report(const Each *each)
 {
+    g_auto(GStrv) warnings = sc_json_keys(each->warnings);
     ScJson *result = sc_json_new_object();
 
     sc_json_set_boolean(result, "ok", true);
@@ -253,7 +280,8 @@ static ScJson *report(const Each *each)
     if (each->stop || each->error)
         report_stop(each, result);
     sc_progress_report(&each->progress, "inputs", result);
-    sc_json_set(result, "warnings", each->warnings);
+    if (*warnings)
+        sc_json_set_strv(result, "warnings", (const char *const *)warnings);
     return result;
 }
 
@@ -264,7 +292,8 @@ ScJson *sc_each_run(ScRuntime *runtime, ScGather *gather, const ScEachPlan *plan
                          plan,
                          sc_spool_new(),
                          g_checksum_new(G_CHECKSUM_SHA256),
-                         .rows = sc_json_new_array()};
+                         .rows = sc_json_new_array(),
+                         .warnings = sc_json_new_object()};
 
     if (!sc_files_check_local(runtime, "each", error) || !read_inputs(&each, error) ||
         !open_journal(&each, error))

@@ -12,6 +12,7 @@ typedef struct {
     const ScJson *fixed;  /* the arguments that all calls share */
     const char *identity; /* all else that decides what the rows are */
     bool restarts;        /* an interrupted run is dropped, and not resumed */
+    bool wants_all;       /* a list that ends early is its input's failure */
 } ScEachPlan;
 
 /* Returns {ok, data, count, failed, resumed}, with the rows given to the context if it takes rows.

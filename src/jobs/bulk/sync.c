@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -78,23 +79,46 @@ static char *spell_arguments(const ScOperation *op, const ScJson *arguments, GEr
     return bound ? sc_json_to_canonical(bound) : NULL;
 }
 
-static void restore_signals(G_GNUC_UNUSED void *data)
+/* Returns an errno. The command gets the signals that we ignore or hold back, as from a shell. */
+static int start_shell(const char *command, int input, pid_t *pid)
 {
-    signal(SIGPIPE, SIG_DFL);
+    const char *const words[] = {"/bin/sh", "-c", command, NULL};
+    g_auto(GStrv) environment = g_get_environ();
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t signals;
+
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    sigaddset(&signals, SIGPIPE);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+
+    int number = posix_spawn(pid, words[0], &actions, &attributes, (char **)words, environment);
+
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return number;
 }
 
 /* The command is the user's own. What a page said reaches it only on its standard input. */
 static bool run_hook(const char *command, ScSpool *changes, GError **error)
 {
-    const char *const words[] = {"/bin/sh", "-c", command, NULL};
     int input = sc_spool_descriptor(changes, error);
     int status = 0;
-    GPid pid = 0;
+    pid_t pid = 0;
 
-    if (input < 0 ||
-        !g_spawn_async_with_fds(NULL, (char **)words, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
-                                restore_signals, NULL, &pid, input, STDERR_FILENO, -1, error))
+    if (input < 0)
         return false;
+
+    int number = start_shell(command, input, &pid);
+
+    if (number)
+        return sc_fail(error, SC_ERROR_FAILED, "cannot run /bin/sh: %s", g_strerror(number));
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
         continue;
     if (WIFEXITED(status) && WEXITSTATUS(status) == 0)

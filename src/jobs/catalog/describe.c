@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "extract/extract.h"
+#include "extract/page_rows.h"
 #include "extract/pick.h"
 #include "extract/shape.h"
 #include "spec/params.h"
@@ -82,7 +83,8 @@ static void describe_fields(ScJson *fields, const ScRecipe *recipe)
     for (guint i = 0; i < html->fields->len; i++) {
         const char *name = ((ScField *)html->fields->pdata[i])->name;
 
-        set_field(fields, name, html_field_type(html, name), NULL);
+        if (!strstr(name, SC_RECORD_FIELD_MARK))
+            set_field(fields, name, html_field_type(html, name), NULL);
     }
 }
 
