@@ -1,10 +1,10 @@
 #include "repair/repair.h"
-#include "extract/page_rows.h"
 
 #include <string.h>
 
 #include "base/shell.h"
 #include "base/text.h"
+#include "extract/page_rows.h"
 #include "extract/pick.h"
 #include "extract/shape.h"
 #include "html/selector.h"
