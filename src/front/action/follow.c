@@ -4,10 +4,10 @@
 
 const ScArgument sc_follow_arguments[] = {
     {"op", SC_ARGUMENT_TEXT, .help = "the operation that has the link", .required = true},
-    {"link", SC_ARGUMENT_INTEGER, .help = "the link's position in its links, from 0",
-     .required = true, .minimum = 0, .maximum = SC_NO_MAXIMUM},
-    {"item", SC_ARGUMENT_PAIRS, .help = "one of its rows, as an object", .required = true},
-    {"args", SC_ARGUMENT_PAIRS, .help = "further arguments for the call"},
+    {"link", SC_ARGUMENT_INTEGER, .help = "its position, from 0", .required = true, .minimum = 0,
+     .maximum = SC_NO_MAXIMUM},
+    {"item", SC_ARGUMENT_PAIRS, .help = "one of its rows", .required = true},
+    {"args", SC_ARGUMENT_PAIRS, .help = "further arguments"},
     {0},
 };
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -133,11 +134,20 @@ static size_t count_written(const char *text, size_t length)
     return same;
 }
 
+static bool goes_to_a_file(void)
+{
+    struct stat status;
+
+    return fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool sc_console_write(const char *text, size_t length)
 {
     size_t same = count_written(text, length);
 
-    erase_progress();
+    /* What goes to a file never meets the line of progress, which may then stay. */
+    if (showing_progress && !goes_to_a_file())
+        erase_progress();
     if (!write_errno && !output_ended)
         write_errno = write_all(STDOUT_FILENO, text + same, length - same);
     return !write_errno;

@@ -14,15 +14,15 @@ const ScArgument sc_tool_cap_argument[] = {
 };
 
 static const ScArgument view_members[] = {
-    {"fields", SC_ARGUMENT_LIST, .help = "keep only these, such as id or name=author.name"},
+    {"fields", SC_ARGUMENT_LIST, .help = "such as id or name=author.name"},
     {.group = sc_tool_cap_argument},
     {0},
 };
 
 static const ScArgument call_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, .help = "a name from list_sites or find_sites", .required = true},
-    {"op", SC_ARGUMENT_TEXT, .help = "a name from list_operations", .required = true},
-    {"args", SC_ARGUMENT_PAIRS, .help = "the operation's own arguments, as in its inputSchema"},
+    {"site", SC_ARGUMENT_TEXT, .help = "from list_sites or find_sites", .required = true},
+    {"op", SC_ARGUMENT_TEXT, .help = "from list_operations", .required = true},
+    {"args", SC_ARGUMENT_PAIRS, .help = "as in the operation's inputSchema"},
     {"view", SC_ARGUMENT_PAIRS, .members = view_members},
     {0},
 };
@@ -103,7 +103,7 @@ static ScJson *run_batch(ScRuntime *runtime, const ScJson *arguments, GError **e
 
 static const ScArgument batch_arguments[] = {
     {"items", SC_ARGUMENT_RECORDS, .required = true, .members = sc_batch_item_arguments},
-    {"concurrency", SC_ARGUMENT_INTEGER, .help = "how many sites to read at once", .minimum = 1,
+    {"concurrency", SC_ARGUMENT_INTEGER, .help = "sites at once", .minimum = 1,
      .maximum = SC_MAX_BATCH_CONCURRENCY},
     {"view", SC_ARGUMENT_PAIRS, .members = view_members},
     {0},
@@ -112,8 +112,8 @@ static const ScArgument batch_arguments[] = {
 const ScTool sc_tool_call_batch = {
     {"call_batch",
      "Call up to " G_STRINGIFY(
-         MAX_BATCH_ITEMS) " read operations at once. The results are in the same order, and one "
-                          "that fails does not stop the others.",
+         MAX_BATCH_ITEMS) " read operations at once. The results keep that order; a failure "
+                          "stops no other.",
      .arguments = batch_arguments, .handler = run_batch},
     SC_TOOL_READS,
 };
@@ -139,7 +139,7 @@ static const ScArgument result_arguments[] = {
 const ScTool sc_tool_get_result = {
     {"get_result",
      "Get the next part of a `truncated` answer: pass its `more` as the arguments. It can also "
-     "give other fields of that answer. Sends nothing to the site.",
+     "give other fields. Sends nothing.",
      .arguments = result_arguments, .handler = sc_view_continue},
     SC_TOOL_LOCAL,
 };
