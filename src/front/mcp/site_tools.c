@@ -185,7 +185,8 @@ static const ScArgument learn_site_arguments[] = {
     {"want", SC_ARGUMENT_PAIRS,
      .help =
          "to choose the rows: each field's name, with its text in one row of the page for args"},
-    {"choose", SC_ARGUMENT_INTEGER, .help = "after a failure with `choices`: the one to take"},
+    {"choose", SC_ARGUMENT_INTEGER, .help = "after a failure with `choices`: the one to take",
+     .minimum = 1, .maximum = SC_NO_MAXIMUM},
     {"steps", SC_ARGUMENT_RECORDS,
      .help = "what to do on the page, each {action: click|fill|press|select|wait|goto, selector, "
              "value}"},
