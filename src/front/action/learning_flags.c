@@ -6,6 +6,7 @@
 #include "extract/validate.h"
 #include "paging/pager.h"
 #include "proof/lead.h"
+#include "recording/chrome.h"
 
 const ScArgument sc_recipe_arguments[] = {
     {"extract", SC_ARGUMENT_TEXT, "PATH",
@@ -33,7 +34,8 @@ const ScArgument sc_recipe_arguments[] = {
 const ScArgument sc_step_arguments[] = {
     {"steps", SC_ARGUMENT_JSON, "JSON",
      "what to do on the page: a list of {action, selector, value}, where action is click, fill, "
-     "press, select, wait or goto"},
+     "press, select, wait or goto; or a file of these, or of Chrome's DevTools Recorder",
+     .names = SC_NAMES_FILE},
     {"softFrom", SC_ARGUMENT_TEXT, "URL",
      "for a single-page app: load this address first, then go to the page without a reload"},
     {0},
@@ -220,9 +222,12 @@ static bool read_match(const ScJson *arguments, ScMatch **match, GError **error)
 }
 
 /* Returns a trigger that loads `url` and follows --steps and --soft-from. */
-static ScTrigger *read_trigger(const ScJson *arguments, const char *url, GError **error)
+static ScTrigger *read_trigger(const ScJson *arguments, const char *url, const ScJson *examples,
+                               GError **error)
 {
-    GPtrArray *steps = sc_steps_from_json(sc_json_get(arguments, "steps"), error);
+    g_autoptr(ScJson) given =
+        sc_chrome_recording_steps(sc_json_get(arguments, "steps"), examples, error);
+    GPtrArray *steps = given ? sc_steps_from_json(given, error) : NULL;
 
     if (!steps)
         return NULL;
@@ -355,13 +360,13 @@ ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **er
     plan->write = sc_json_get_boolean(arguments, "write");
     read_corrections(plan, arguments);
 
-    if (url && !(plan->trigger = read_trigger(arguments, url, error)))
+    if (!read_examples(plan, arguments, error) ||
+        (url && !(plan->trigger = read_trigger(arguments, url, plan->runs[0].examples, error))))
         return NULL;
     if (paging && !(plan->paging = sc_paging_parse(paging, error)))
         return NULL;
     if (!sc_flags_read_recipe(arguments, &plan->recipe, error) ||
-        !read_selectors(plan, arguments, error) || !read_examples(plan, arguments, error) ||
-        !read_match(arguments, &plan->match, error))
+        !read_selectors(plan, arguments, error) || !read_match(arguments, &plan->match, error))
         return NULL;
     return g_steal_pointer(&plan);
 }

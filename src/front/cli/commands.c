@@ -7,8 +7,9 @@
 #define COMMANDS(...) ((const ScAction *const[]){__VA_ARGS__, NULL})
 
 const ScSection sc_sections[] = {
-    {"Learn a site", COMMANDS(&sc_action_learn, &sc_action_add, &sc_action_capture,
-                              &sc_action_import, &sc_action_inspect, &sc_action_save)},
+    {"Learn a site",
+     COMMANDS(&sc_action_learn, &sc_action_record, &sc_action_add, &sc_action_capture,
+              &sc_action_import, &sc_action_inspect, &sc_action_save)},
     {"Call it", COMMANDS(&sc_action_get, &sc_action_call, &sc_action_fetch, &sc_action_read,
                          &sc_action_batch, &sc_action_sync, &sc_action_result)},
     {"See and change what is installed",
@@ -26,17 +27,9 @@ const ScSection sc_sections[] = {
 };
 
 const ScAction *const sc_everyday_commands[] = {
-    &sc_action_get,
-    &sc_action_read,
-    &sc_action_inspect,
-    &sc_action_learn,
-    &sc_action_call,
-    &sc_action_login,
-    &sc_action_sites,
-    &sc_action_ops,
-    &sc_action_search,
-    &sc_command_mcp,
-    NULL,
+    &sc_action_get,    &sc_action_read,   &sc_action_inspect, &sc_action_learn,
+    &sc_action_record, &sc_action_call,   &sc_action_login,   &sc_action_sites,
+    &sc_action_ops,    &sc_action_search, &sc_command_mcp,    NULL,
 };
 
 const char *sc_command_meant_for_address(const ScAction *command)

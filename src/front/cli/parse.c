@@ -71,9 +71,10 @@ static bool refuse_flag(const Parser *parser, const char *flag, GError **error)
     return false;
 }
 
-static ScJson *parse_json(const char *text, GError **error)
+static ScJson *parse_json(const ScArgument *argument, const char *text, GError **error)
 {
-    g_autoptr(GBytes) bytes = sc_text_equal(text, "-")
+    bool is_path = argument->names == SC_NAMES_FILE && !strchr("[{", text[strspn(text, " \t\r\n")]);
+    g_autoptr(GBytes) bytes = is_path || sc_text_equal(text, "-")
                                   ? sc_file_read(text, SC_MAX_ARGUMENTS_BYTES, error)
                                   : sc_bytes_from_text(text);
 
@@ -119,8 +120,8 @@ static bool store_word(ScJson *values, const ScArgument *argument, const char *w
     if (held && argument->type != SC_ARGUMENT_FLAG)
         return sc_fail(error, SC_ERROR_INPUT, "it takes one value, and is given twice");
 
-    g_autoptr(ScJson) value =
-        argument->type == SC_ARGUMENT_JSON ? parse_json(word, error) : sc_json_new_string(word);
+    g_autoptr(ScJson) value = argument->type == SC_ARGUMENT_JSON ? parse_json(argument, word, error)
+                                                                 : sc_json_new_string(word);
 
     sc_json_set(values, argument->name, value);
     return value;

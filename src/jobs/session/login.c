@@ -249,6 +249,7 @@ ScJson *sc_login(ScRuntime *runtime, const ScSite *site, const ScLogin *login, G
     if (!sign_in)
         return NULL;
     sign_in->cookie_file = login->cookie_file;
+    sign_in->from_window = login->from_window;
     sign_in->typed_password = login->password;
     if (!sign_in_or_open_window(sign_in, &failure) ||
         !check_keeps_login(sign_in, session->sign_in, &failure))

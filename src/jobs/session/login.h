@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spec/spec.h"
+#include "traffic/credentials.h"
 #include "transport/runtime.h"
 
 /* What the user asked for. Every pointer is borrowed, and may be NULL. If no way of signing in
@@ -11,6 +12,8 @@ typedef struct {
     const char *url; /* the page to sign in on */
     const char *profile;
     bool window;
+    const ScCredentials
+        *from_window; /* what a window held that the user has signed in to already */
     const char *cookie_file;
     const ScJson *steps;
     const char *basic_user;

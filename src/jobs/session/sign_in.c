@@ -301,7 +301,8 @@ static bool by_window(ScSignIn *sign_in, GError **error)
 {
     visit_as_guest(sign_in);
 
-    g_autoptr(ScCredentials) all = show_window(sign_in, error);
+    g_autoptr(ScCredentials) all = sign_in->from_window ? sc_credentials_copy(sign_in->from_window)
+                                                        : show_window(sign_in, error);
 
     if (!all)
         return false;

@@ -15,6 +15,7 @@ typedef struct {
     const ScSite *site;
     const ScCredentials *earlier; /* the session held before */
     const char *cookie_file;
+    const ScCredentials *from_window; /* if not NULL, no window is shown */
     const char *typed_password;
     ScJson *record;
 

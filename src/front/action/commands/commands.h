@@ -49,6 +49,7 @@ extern const ScAction sc_action_publish;
 extern const ScAction sc_action_pull;
 extern const ScAction sc_action_read;
 extern const ScAction sc_action_readback;
+extern const ScAction sc_action_record;
 extern const ScAction sc_action_result;
 extern const ScAction sc_action_revert;
 extern const ScAction sc_action_rm;

@@ -3,6 +3,7 @@
 
 #include "action/commands/commands.h"
 #include "learn/address.h"
+#include "recording/chrome.h"
 #include "session/login.h"
 
 static const ScArgument login_arguments[] = {
@@ -17,7 +18,9 @@ static const ScArgument login_arguments[] = {
     {"cookies", SC_ARGUMENT_TEXT, "FILE",
      "import a cookies.txt, a JSON export or a Playwright storage state", .names = SC_NAMES_FILE},
     {"steps", SC_ARGUMENT_JSON, "JSON",
-     "steps that fill in the sign-in form, run in a headless browser"},
+     "steps that fill in the sign-in form, run in a headless browser; or a file of these, or of "
+     "Chrome's DevTools Recorder",
+     .names = SC_NAMES_FILE},
     {"basic", SC_ARGUMENT_TEXT, "USER", "use HTTP Basic authentication as this user"},
     {"secret", SC_ARGUMENT_PAIRS, "NAME=VARIABLE",
      "take {NAME}, such as {password}, from this environment variable"},
@@ -33,16 +36,36 @@ static const char *ask_password(const ScRuntime *runtime)
     return typed && *typed && !strchr(typed, interrupt) ? typed : NULL;
 }
 
+/* A recording holds the password as it was typed, and the steps must hold a hole in its place. */
+static ScJson *read_steps(const ScJson *arguments, GError **error)
+{
+    const ScJson *variables = sc_json_get(arguments, "secret");
+    g_autoptr(ScJson) secrets = sc_json_new_object();
+
+    for (size_t i = 0; i < sc_json_length(variables); i++) {
+        const char *variable = sc_json_string(sc_json_at(variables, i));
+
+        sc_json_set_string(secrets, sc_json_key_at(variables, i),
+                           variable ? g_getenv(variable) : NULL);
+    }
+    return sc_chrome_recording_steps(sc_json_get(arguments, "steps"), secrets, error);
+}
+
 static ScJson *run_login(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const char *target = sc_json_get_string(arguments, "site");
     const char *url = sc_json_get_string(arguments, "url");
+    g_autoptr(ScJson) steps = NULL;
+
+    if (sc_json_get(arguments, "steps") && !(steps = read_steps(arguments, error)))
+        return NULL;
+
     ScLogin login = {
         .url = !url && strstr(target, "://") ? target : url,
         .profile = sc_json_get_string(arguments, "profile"),
         .window = sc_json_get_boolean(arguments, "window"),
         .cookie_file = sc_json_get_string(arguments, "cookies"),
-        .steps = sc_json_get(arguments, "steps"),
+        .steps = steps,
         .basic_user = sc_json_get_string(arguments, "basic"),
         .user = sc_json_get_string(arguments, "user"),
         .secrets = sc_json_get(arguments, "secret"),

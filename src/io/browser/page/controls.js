@@ -1,6 +1,9 @@
 // Lists what a person can use on a page. browser/controls.h describes the result.
-/** @returns {{url: string, forms: object[], controls: object[], frames: string[]}} */
-() => {
+/**
+ * @param {?Element} subject If given, only it is listed, with the rest of its form if it is a field.
+ * @returns {{url: string, forms: object[], controls: object[], frames?: string[], subject?: number}}
+ */
+(subject) => {
   const MAX_FIELDS = 300;
   const MAX_BUTTONS = 200;
   const MAX_LINKS = 300;
@@ -252,6 +255,12 @@
     };
   }
 
+  if (subject) {
+    const form = subject.matches(FIELD) ? formOf(subject) : -1;
+    const belongs = (/** @type {Element} */ each) => each === subject || (form >= 0 && listed.has(each) && !each.matches('a') && formOf(each) === form);
+    const members = all.includes(subject) ? all.filter(belongs) : [subject];
+    return { url: location.href, forms: holders.map(describeForm), controls: members.map(describe), subject: members.indexOf(subject) };
+  }
   return {
     url: location.href,
     forms: holders.map(describeForm),

@@ -199,6 +199,7 @@
     fill(element) {
       if (isSecret(element)) return SECRET;
       if (element.type === 'file') return attachStandIn(element);
+      if (element.tagName === 'SELECT') return purposes.select(element);
       if (element.tagName === 'INPUT' && SET_DIRECTLY.includes(element.type)) {
         Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(element, value);
         return element.value === value.toLowerCase() || element.value === value
