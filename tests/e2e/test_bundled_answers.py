@@ -284,5 +284,5 @@ def test_an_empty_page_in_the_middle_of_a_list_is_not_its_end(call, site):
     walked = call("arxiv search query=x --all")
     page = call("arxiv search query=x start=5")
 
-    assert not walked["complete"] and "no rows after 1 of 9" in walked["reason"]
+    assert (walked["complete"], walked["count"], walked["total"]) == (False, 1, 9)
     assert (page["ok"], page["class"]) == (False, "error")

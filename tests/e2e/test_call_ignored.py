@@ -205,13 +205,20 @@ class TestPageNumber:
 
         assert call(sitecall, "page=2")["class"] == "input"
 
-    def test_costs_no_request_for_a_row_that_is_pinned_to_every_page(self, sitecall, site):
+    def test_is_compared_with_the_first_page_only_now_and_then(self, sitecall, site):
         self.install(sitecall, site, {})
         site.route("/api", lambda request: {
             "rows": SURVEYS[-1:] + rows_of(int(request.query["page"]))})
 
         assert call(sitecall)["ok"] and call(sitecall, "page=2")["ok"]
-        assert len(site.requests) == 2
+        assert call(sitecall, "page=3")["ok"]
+        assert [request.query["page"] for request in site.requests] == ["1", "2", "1", "3"]
+
+    def test_that_is_ignored_is_drift_though_no_answer_shows_it(self, sitecall, site):
+        self.install(sitecall, site, {})
+        site.route("/api", {"rows": rows_of(1), "hasMore": True})
+
+        assert call(sitecall, "page=3", "--no-heal")["class"] == "drift"
 
     def test_of_a_last_page_that_points_at_itself_is_ok(self, sitecall, site):
         self.install(sitecall, site, {"next": "next"})

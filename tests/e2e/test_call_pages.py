@@ -112,6 +112,7 @@ def test_a_failed_page_keeps_the_rows_so_far(sitecall, site, cursor_list):
 
     assert numbers(result["data"]) == NUMBERS[:8]
     assert suggested_command(result) == ["call", "shop", "list", "at=c 8", "--all"]
+    assert "--all -o csv`" in streamed.stderr
     assert streamed.stdout.split() == ["n", *map(str, NUMBERS[:8])]
     assert streamed.code == 1 and "incomplete" in streamed.stderr
 
@@ -176,6 +177,68 @@ def test_a_filter_says_when_it_saw_one_page_and_all_filters_every_page(sitecall,
 
     assert "incomplete" in sitecall.ok("call", "shop", "list", "n=9")["reason"]
     assert numbers(sitecall.ok("call", "shop", "list", "n=9", "--all")["data"]) == [9]
+
+
+def test_the_command_to_resume_keeps_the_fields(sitecall, cursor_list):
+    capped = sitecall.ok("call", "shop", "list", "--all", "--max-pages", 1, "--fields", "m=n")
+
+    assert sitecall.ok(*suggested_command(capped))["data"] == [{"m": n} for n in NUMBERS[4:]]
+
+
+def test_a_list_that_ends_before_its_total_is_incomplete(sitecall, site):
+    site.route("/list", lambda request: {"rows": rows_from(4 * page_of(request) - 4), "total": 74})
+    install(sitecall, site, {})
+
+    result = sitecall.ok("call", "shop", "list", "--all")
+
+    assert numbers(result["data"]) == NUMBERS
+    assert (result["complete"], result["total"]) == (False, 74)
+
+
+def test_an_empty_page_in_the_middle_is_asked_for_again(sitecall, site):
+    mishaps = {2}
+
+    @site.route("/list")
+    def listing(request):
+        if page_of(request) in mishaps:
+            mishaps.clear()
+            return {"rows": []}
+        return {"rows": rows_from(4 * page_of(request) - 4)}
+
+    install(sitecall, site, {})
+    result = sitecall.ok("call", "shop", "list", "--all")
+
+    assert (numbers(result["data"]), result["complete"]) == (NUMBERS, True)
+
+
+@pytest.mark.parametrize("moved", [[-1, 0] + NUMBERS, [-3, -2, -1, 0] + NUMBERS, NUMBERS[2:]])
+def test_a_list_that_moves_gives_each_row_once(sitecall, site, moved):
+    @site.route("/list")
+    def listing(request):
+        rows = moved if len(site.received("/list")) > 1 else NUMBERS
+        return {"rows": [{"n": n} for n in rows[page_of(request):][:4]], "total": len(rows)}
+
+    install(sitecall, site, {"offset": True})
+    result = sitecall.ok("call", "shop", "list", "--all")
+
+    assert (numbers(result["data"]), result["complete"]) == (NUMBERS, True)
+
+
+def test_rows_that_only_look_alike_are_all_kept(sitecall, site):
+    site.route("/list", lambda request: {"rows": [
+        {**row, "name": f"Plot {row['n'] // 2}"} for row in rows_from(page_of(request))]})
+    install(sitecall, site, {"offset": True}, pick=["name"])
+
+    assert sitecall.ok("call", "shop", "list", "--all")["count"] == len(NUMBERS)
+
+
+def test_a_call_with_no_paging_rule_says_that_there_is_more(sitecall, site):
+    site.route("/list", {"rows": rows_from(0), "total": 10})
+    sitecall.install("shop", operation("list", site.url + "/list", response={"extract": "rows"}))
+
+    result = sitecall.ok("call", "shop", "list")
+
+    assert (result["hasMore"], result["total"]) == (True, 10)
 
 
 def test_all_obeys_robots_txt(sitecall, site, cursor_list):

@@ -102,15 +102,14 @@ def test_an_unknown_site_fails_alone(sitecall, birds):
     assert (code, [row["outcome"] for row in report["results"]]) == (1, ["fail", "pass"])
 
 
-@pytest.mark.parametrize("honoured, expected, pages",
-                         [(True, "pass", ["1", "2"]), (False, "fail", ["1", "2", "1"])])
-def test_verify_asks_for_the_next_page(sitecall, site, honoured, expected, pages):
+@pytest.mark.parametrize("honoured, expected", [(True, "pass"), (False, "fail")])
+def test_verify_asks_for_the_next_page(sitecall, site, honoured, expected):
     site.route("/list", lambda request: [{"n": request.query["page"] if honoured else "1"}])
     sitecall.install("birds", operation("list", site.url + "/list?page={page}", {"page": "1"},
                                         paging={"param": "page"}))
 
     assert outcomes(verify(sitecall)[1]) == ["pass", expected]
-    assert [request.query["page"] for request in site.requests] == pages
+    assert [request.query["page"] for request in site.requests] == ["1", "2", "1"]
 
 
 def test_differing_cases_prove_a_param(sitecall, site, birds):

@@ -20,6 +20,7 @@ typedef struct {
     /* Takes the names of the rows' fields before any row, where they are known. */
     void (*columns)(const char *const *names, void *user_data);
     void *user_data;
+    const char *output; /* the value of -o, for a command that is suggested */
 } ScContext;
 
 bool sc_context_cancelled(const ScContext *context);

@@ -99,7 +99,9 @@ bool sc_recipe_validate(const ScRecipe *recipe, GError **error)
 
 bool sc_paging_validate(const ScPaging *paging, GError **error)
 {
-    if (paging->kind == SC_PAGING_PATH)
+    if (!under("paging", is_path(paging->within, error), error))
+        return false;
+    if (paging->kind == SC_PAGING_PATH || paging->kind == SC_PAGING_ROW)
         return under("paging", is_pick_value(paging->next, error), error);
     return paging->kind != SC_PAGING_LINK || under("paging", is_field(paging->next, error), error);
 }

@@ -10,13 +10,19 @@
 #include "html/document.h"
 #include "html/field.h"
 #include "html/selector.h"
+#include "paging/control.h"
+#include "paging/envelope.h"
+#include "paging/links.h"
+#include "paging/rows.h"
 #include "template/holes.h"
 #include "template/layers.h"
 #include "json/path.h"
+#include "json/rows.h"
 
 #define ADDRESS "^(https?://|(/[^?]*)?\\?)"
 #define LAST_OF_ALL "(?<!\\d)(\\d+) ?(?:/|of) ?\\1(?!\\d)"
 #define CURRENT_PAGE "[aria-current=page], .current, .active"
+#define FIRST_REDIRECT 300
 #define MAX_PAGER_BYTES 200
 #define PAGER_LEVELS 2 /* a pager holds its links itself, or each in a list item */
 #define SHOW_ALL "(?i)^((show|view|see) all\\b|all[\\W\\d]*(pages|results|items)?\\W*$)"
@@ -73,8 +79,10 @@ static char *strip_template(const ScSlot *slot, const char *text, const ScJson *
 static char *value_in_request(const ScOperation *op, const ScRequest *request,
                               const ScJson *arguments)
 {
-    for (guint i = 0; i < op->slots->len; i++) {
-        const ScSlot *slot = op->slots->pdata[i];
+    const GPtrArray *slots = sc_paging_later_view(op).slots;
+
+    for (guint i = 0; i < slots->len; i++) {
+        const ScSlot *slot = slots->pdata[i];
 
         if (slot->source != SC_SLOT_PARAM || !sc_text_equal(slot->name, op->paging->param))
             continue;
@@ -99,21 +107,10 @@ static void follow_address(const ScOperation *op, const char *url, const ScJson 
     cursor->next = value ? sc_json_new_string(value) : NULL;
 }
 
-static bool read_path_cursor(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
-                             ScCursor *cursor, GError **error)
+/* Sets the cursor from a value that is the next page's address, or the cursor itself. */
+static void take_value(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                       const ScJson *value, ScCursor *cursor)
 {
-    const char *expression = op->paging->next;
-    g_autoptr(ScJson) root = sc_extract_root(op->recipe, answer, NULL);
-    g_autofree char *path = g_strndup(expression, sc_pick_path_length(expression, "~"));
-    g_autoptr(ScJson) whole = root ? sc_path_lookup(path, root) : NULL;
-    g_autoptr(ScJson) value = NULL;
-
-    if (is_end_mark(whole) || (root && stops_beside(path, root))) {
-        cursor->more = SC_MORE_NO;
-        return true;
-    }
-    if (whole && !sc_pick_value(expression, root, &value, error))
-        return false;
     if (sc_json_string(value) && sc_regex_occurs(ADDRESS, sc_json_string(value), -1)) {
         g_autofree char *url =
             sc_url_resolve(sc_answer_response(answer)->url, sc_json_string(value));
@@ -125,12 +122,55 @@ static bool read_path_cursor(const ScOperation *op, ScAnswer *answer, const ScJs
         cursor->more = SC_MORE_YES;
         cursor->next = sc_quote_big_integers(value);
     }
+}
 
-    int position = sc_batch_position(op->recipe, root);
-    const ScJson *envelope = position < 0 ? root : sc_json_at(root, position);
+static bool read_path_cursor(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                             ScCursor *cursor, GError **error)
+{
+    const char *expression = op->paging->next;
+    g_autoptr(ScJson) root = sc_envelope_read(SC_AT_JSON, op->recipe, answer);
+    g_autofree char *path = g_strndup(expression, sc_pick_path_length(expression, "~"));
+    g_autoptr(ScJson) whole = root ? sc_path_lookup(path, root) : NULL;
+    g_autoptr(ScJson) value = NULL;
+
+    if (is_end_mark(whole) || (root && stops_beside(path, root))) {
+        cursor->more = SC_MORE_NO;
+        return true;
+    }
+    if (whole && !sc_pick_value(expression, root, &value, error))
+        return false;
+    take_value(op, answer, arguments, value, cursor);
 
     /* A missing cursor usually means the last page, unless the answer shows one somewhere else. */
-    if (!cursor->next && sc_more_in_envelope(envelope, page_asked_for(op, arguments)))
+    if (!cursor->next &&
+        sc_answer_flags(op->recipe, answer, page_asked_for(op, arguments)) == SC_MORE_YES)
+        cursor->more = SC_MORE_YES;
+    return true;
+}
+
+static void read_token_cursor(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                              ScCursor *cursor)
+{
+    const char *text = sc_headers_get(sc_answer_response(answer)->headers, op->paging->next);
+    g_autoptr(ScJson) value = text ? sc_json_new_string(text) : NULL;
+
+    take_value(op, answer, arguments, value, cursor);
+}
+
+/* Every page has a last row, so that says nothing of a following page. */
+static bool read_row_cursor(const ScOperation *op, ScAnswer *answer, ScCursor *cursor,
+                            GError **error)
+{
+    g_autoptr(ScJson) rows = sc_page_raw_rows(op->recipe, answer);
+    g_autoptr(ScJson) value = NULL;
+
+    if (!sc_rows_count(rows))
+        return true;
+    if (!sc_pick_value(op->paging->next, sc_rows_at(rows, sc_rows_count(rows) - 1), &value, error))
+        return false;
+    if (sc_value_is_cursor(value))
+        cursor->next = sc_quote_big_integers(value);
+    else
         cursor->more = SC_MORE_YES;
     return true;
 }
@@ -145,7 +185,7 @@ static bool read_link_cursor(const ScOperation *op, ScAnswer *answer, const ScJs
                              ScCursor *cursor, GError **error)
 {
     g_autoptr(ScHtmlField) field = sc_html_field_parse(op->paging->next, error);
-    const ScDocument *document = field ? sc_answer_document(answer, error) : NULL;
+    const ScDocument *document = field ? sc_answer_page(answer, op->recipe->html, error) : NULL;
 
     if (!document)
         return false;
@@ -160,8 +200,9 @@ static bool read_link_cursor(const ScOperation *op, ScAnswer *answer, const ScJs
     if (value && is_address) {
         follow_address(op, value, arguments, cursor);
     } else if (value && *value) {
-        cursor->more = SC_MORE_YES;
-        cursor->next = sc_json_new_string(value);
+        g_autoptr(ScJson) text = sc_json_new_string(value);
+
+        take_value(op, answer, arguments, text, cursor);
     }
     if (cursor->next)
         return true;
@@ -249,46 +290,70 @@ gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,
     return highest ? highest + 1 : 0;
 }
 
-ScJson *sc_paging_count_on(const ScPaging *paging, const ScJson *arguments, size_t rows)
+/* Reads the sign that was learned: a flag, the next page's number, or a link to that page. */
+static ScMore read_sign(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                        const ScJson *next)
 {
-    bool by_rows = paging->kind == SC_PAGING_OFFSET;
-    const char *text = sc_json_scalar_text(sc_json_get(arguments, paging->param));
-    gint64 current = by_rows ? 0 : 1;
+    if (g_str_equal(op->paging->more, SC_AT_LINKS))
+        return next && sc_page_links_to(op, answer, arguments, next) ? SC_MORE_YES : SC_MORE_NO;
 
-    if ((!by_rows && paging->kind != SC_PAGING_NUMBERED) || rows == 0 ||
-        (text && !g_ascii_string_to_signed(text, 10, 0, G_MAXINT32, &current, NULL)))
-        return NULL;
-    return sc_json_new_integer(current + (by_rows ? (gint64)rows : 1));
+    g_autoptr(ScJson) value = sc_envelope_read(op->paging->more, op->recipe, answer);
+
+    if (sc_json_is(value, SC_JSON_BOOLEAN))
+        return sc_json_is_true(value) ? SC_MORE_YES : SC_MORE_NO;
+    return next && sc_text_equal(sc_json_scalar_text(value), sc_json_scalar_text(next))
+               ? SC_MORE_YES
+               : SC_MORE_NO;
 }
 
-static char *total_of(const ScOperation *op, ScAnswer *answer)
+static bool shows_step(const ScPaging *paging, ScAnswer *answer)
 {
-    if (op->recipe->format != SC_FORMAT_HTML) {
-        g_autoptr(ScJson) root = sc_extract_root(op->recipe, answer, NULL);
-        g_autoptr(ScJson) total = sc_path_lookup(op->paging->total, root);
+    const ScDocument *page = sc_answer_document(answer, NULL);
 
-        return g_strdup(sc_json_scalar_text(total));
-    }
-
-    g_autoptr(ScHtmlField) field = sc_html_field_parse(op->paging->total, NULL);
-    const ScDocument *document = field ? sc_answer_document(answer, NULL) : NULL;
-
-    return document ? sc_html_field_read(field, sc_document_visible(document)) : NULL;
+    return page && paging->step->action == SC_STEP_CLICK &&
+           !strstr(paging->step->selector, "{page}") && sc_control_find(paging, page, 0);
 }
 
-/* Some sites now and then send an empty page in the middle of a list. */
-static bool check_end_against_total(const ScOperation *op, ScAnswer *answer,
-                                    const ScJson *arguments, GError **error)
+/* For paging in which the next page can always be asked for. A total outweighs a sign that is
+ * missing, since that may only have been redesigned. */
+static ScMore shows_more(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                         const ScCursor *cursor, size_t rows)
 {
-    g_autofree char *text = total_of(op, answer);
-    gint64 total = page_number(text);
-    gint64 offset = page_number(page_asked_for(op, arguments));
+    const ScPaging *paging = op->paging;
+    gint64 before = sc_page_rows_before(op, arguments);
+    bool has_total = cursor->total >= 0 && before >= 0;
+    const ScDocument *page =
+        paging->kind == SC_PAGING_CONTROL ? sc_answer_document(answer, NULL) : NULL;
 
-    if (offset >= total)
-        return true;
-    sc_fail(error, SC_ERROR_SERVER,
-            "the site sent no rows after %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT, offset, total);
-    return sc_advise(error, "try again with %s=%" G_GINT64_FORMAT, op->paging->param, offset);
+    if (page)
+        return sc_control_find(paging, page, sc_page_number(op, arguments) + 1) ? SC_MORE_YES
+                                                                                : SC_MORE_NO;
+    if (paging->step && paging->step->selector && op->recipe->html && shows_step(paging, answer))
+        return SC_MORE_YES;
+    if (has_total && paging->total && before + (gint64)rows < cursor->total)
+        return SC_MORE_YES;
+    if (paging->more)
+        return read_sign(op, answer, arguments, cursor->next);
+
+    ScMore flagged = sc_answer_flags(op->recipe, answer, page_asked_for(op, arguments));
+
+    if (flagged == SC_MORE_UNKNOWN && has_total)
+        return before + (gint64)rows < cursor->total ? SC_MORE_YES : SC_MORE_NO;
+    if (flagged == SC_MORE_UNKNOWN && cursor->next &&
+        sc_page_links_to(op, answer, arguments, cursor->next))
+        return SC_MORE_YES;
+    return flagged;
+}
+
+static gint64 read_total(const ScOperation *op, ScAnswer *answer, size_t rows)
+{
+    g_autoptr(ScJson) value =
+        op->paging->total ? sc_envelope_read(op->paging->total, op->recipe, answer) : NULL;
+    gint64 total = sc_envelope_count(value);
+
+    if (!value)
+        return sc_answer_total(op->recipe, answer, rows);
+    return total >= (gint64)rows ? total : -1;
 }
 
 ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
@@ -296,18 +361,25 @@ ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *
 {
     g_autoptr(ScCursor) cursor = g_new0(ScCursor, 1);
     ScPagingKind kind = op->paging->kind;
+    size_t rows = extraction->rows_answered;
 
+    cursor->total = read_total(op, answer, rows);
     if (kind == SC_PAGING_PATH && !read_path_cursor(op, answer, arguments, cursor, error))
         return NULL;
     if (kind == SC_PAGING_LINK && !read_link_cursor(op, answer, arguments, cursor, error))
         return NULL;
-    if (op->paging->total && extraction->rows_answered == 0 &&
-        !check_end_against_total(op, answer, arguments, error))
+    if (kind == SC_PAGING_ROW && !read_row_cursor(op, answer, cursor, error))
         return NULL;
     if (kind == SC_PAGING_HEADER)
         read_header_cursor(op, answer, arguments, cursor);
-    if (kind == SC_PAGING_NUMBERED || kind == SC_PAGING_OFFSET)
-        cursor->next = sc_paging_count_on(op->paging, arguments, extraction->rows_answered);
+    if (kind == SC_PAGING_TOKEN)
+        read_token_cursor(op, answer, arguments, cursor);
+    if (sc_paging_counts(op->paging))
+        cursor->next = sc_paging_count_on(op, arguments, rows);
+    if (cursor->next && (cursor->more == SC_MORE_UNKNOWN || op->paging->more))
+        cursor->more = shows_more(op, answer, arguments, cursor, rows);
+    else if (kind == SC_PAGING_TOKEN && !cursor->next)
+        cursor->more = SC_MORE_NO;
 
     bool leads_nowhere = !cursor->next || sc_text_equal(sc_json_scalar_text(cursor->next), "0");
     bool claims_in_vain =
@@ -321,6 +393,31 @@ ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *
         g_clear_pointer(&cursor->next, sc_json_unref);
     }
     return g_steal_pointer(&cursor);
+}
+
+void sc_cursor_accept_end(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                          ScVerdict *verdict)
+{
+    if (!op->paging || !answer || !verdict->error || sc_verdict_class(verdict) == SC_CLASS_AUTH ||
+        sc_page_is_first(op, arguments))
+        return;
+
+    int status = sc_answer_response(answer)->status;
+    bool lacks_rows = verdict->doubt == SC_DOUBT_MISSING || verdict->doubt == SC_DOUBT_EMPTY;
+
+    if (op->paging->end == SC_END_STATUS && status == op->paging->end_status) {
+        g_clear_error(&verdict->error);
+        verdict->doubt = SC_DOUBT_NONE;
+        sc_fail(&verdict->error, SC_ERROR_INPUT, "the list has no such page: HTTP %d", status);
+        sc_advise(&verdict->error, "give an earlier %s, or use --all", op->paging->param);
+    } else if (op->paging->end == SC_END_EMPTY && status < FIRST_REDIRECT && lacks_rows) {
+        g_clear_error(&verdict->error);
+        verdict->doubt = SC_DOUBT_NONE;
+        sc_extraction_free(verdict->extraction);
+        verdict->extraction = g_new(ScExtraction, 1);
+        *verdict->extraction =
+            (ScExtraction){.finding = SC_FOUND_NO_RESULTS, .data = sc_json_new_array()};
+    }
 }
 
 /* The path up to its last dot, with that dot. */

@@ -1,13 +1,15 @@
 /* Applies an operation's paging rule to an answer, to find the page after it. */
 #pragma once
 
-#include "extract/extract.h"
+#include "classify/classify.h"
 #include "paging/more.h"
+#include "paging/position.h"
 
 typedef struct {
     ScMore more;           /* `hasMore`, unless unknown */
     ScJson *next;          /* the paging param's value for the following page, or NULL */
     bool points_at_itself; /* the answer names the page that was asked for as its next one */
+    gint64 total;          /* the rows that the site says the list has; -1 if it does not say */
 } ScCursor;
 
 /* Reads the answer that an operation with paging got for `arguments`. With SC_MORE_YES, `next` is
@@ -23,8 +25,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCursor, sc_cursor_free)
 gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,
                                     const ScJson *arguments);
 
-/* The page number or offset after a page of that many rows; NULL for other kinds of paging. */
-ScJson *sc_paging_count_on(const ScPaging *paging, const ScJson *arguments, size_t rows);
+/* If the answer for a later page is the one with which the list was learned to end, makes the
+ * verdict say so, with no doubt left: no rows for an empty page, and SC_ERROR_INPUT for a status.
+ */
+void sc_cursor_accept_end(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                          ScVerdict *verdict);
 
 /* After a repair has found the rows at another path: the cursor's new path, if it has moved along
  * with them, and otherwise NULL. */

@@ -8,19 +8,18 @@
 #include "extract/extract.h"
 #include "html/document.h"
 #include "html/selector.h"
-#include "json/path.h"
+#include "paging/envelope.h"
 
-#define MAX_ENVELOPE_DEPTH 5
 #define MAX_ENVELOPE_MEMBERS 64
 
-#define CURSOR_KEY                                                                           \
-    "(?i)^(@odata\\.)?(next(_?page)?(_?(cursor|token|url|uri|link|href|offset|id|max_id))?|" \
+#define CURSOR_KEY                                                                     \
+    "(?i)^(next(_?page)?(_?(cursor|token|url|uri|link|href|offset|id|max_id))?(\"])?|" \
     "(end_?)?cursor|after|continuation(_?token)?)$"
 #define MORE_KEY "(?i)^(has_?(more|next)(_?(pages?|results|items))?|more(_?available)?)$"
 #define LAST_KEY "(?i)^(is_?)?last(_?page)?$"
 #define TOTAL_KEY \
-    "(?i)^(total(_?(count|results|items|hits|entries|elements))?|nb_?hits|num_?found)$"
-#define EACH_ITEM "[*]."
+    "(?i)^((x-)?total([_-]?(count|results|items|hits|entries|elements))?|nb_?hits|num_?found)$"
+#define SECOND_NUMBER "a:text-is(\"2\")"
 #define DEAD_LINK "(?i)^(#|javascript:|$)"
 #define PAGE_NUMBER_ENDING "(?i)^[/\\d]*(page[/_-]?\\d+/?)?([?#]|$)"
 #define NEXT_ITEM_WORDING "(?i)^\\W*next (post|article|story|entry)(?!s)"
@@ -40,19 +39,24 @@ bool sc_value_is_cursor(const ScJson *value)
     return sc_json_is(value, SC_JSON_NUMBER) || (sc_json_string(value) && *sc_json_string(value));
 }
 
+static ScMore flag_says(const char *key, const ScJson *value)
+{
+    if (!sc_json_is(value, SC_JSON_BOOLEAN))
+        return SC_MORE_UNKNOWN;
+    if (sc_regex_occurs(MORE_KEY, key, -1))
+        return sc_json_is_true(value) ? SC_MORE_YES : SC_MORE_NO;
+    if (sc_regex_occurs(LAST_KEY, key, -1))
+        return sc_json_is_true(value) ? SC_MORE_NO : SC_MORE_YES;
+    return SC_MORE_UNKNOWN;
+}
+
 ScMore sc_more_flagged(const ScJson *object)
 {
-    for (size_t i = 0; i < MAX_ENVELOPE_MEMBERS && sc_json_key_at(object, i); i++) {
-        const ScJson *value = sc_json_at(object, i);
+    ScMore more = SC_MORE_UNKNOWN;
 
-        if (!sc_json_is(value, SC_JSON_BOOLEAN))
-            continue;
-        if (sc_regex_occurs(MORE_KEY, sc_json_key_at(object, i), -1))
-            return sc_json_is_true(value) ? SC_MORE_YES : SC_MORE_NO;
-        if (sc_regex_occurs(LAST_KEY, sc_json_key_at(object, i), -1))
-            return sc_json_is_true(value) ? SC_MORE_NO : SC_MORE_YES;
-    }
-    return SC_MORE_UNKNOWN;
+    for (size_t i = 0; !more && i < MAX_ENVELOPE_MEMBERS && sc_json_key_at(object, i); i++)
+        more = flag_says(sc_json_key_at(object, i), sc_json_at(object, i));
+    return more;
 }
 
 static bool is_onward_cursor(const char *key, const ScJson *value, const char *asked)
@@ -61,56 +65,53 @@ static bool is_onward_cursor(const char *key, const ScJson *value, const char *a
            !sc_text_equal(sc_json_scalar_text(value), asked) && sc_key_names_cursor(key);
 }
 
-/* An object with an id is a record, whose `count` may count anything. */
-static bool names_total(const ScJson *object, const char *key)
+bool sc_key_names_total(const char *key)
 {
-    return sc_regex_occurs(TOTAL_KEY, key, -1) ||
-           (sc_text_equal_ascii_case(key, "count") && !sc_json_get(object, "id"));
+    return sc_regex_occurs(TOTAL_KEY, key, -1);
 }
 
-/* Looks only through objects, since what an array holds describes an item and not the list. */
-static bool envelope_has_more(const ScJson *object, gint64 rows, const char *asked, int depth)
+/* An object with an id is a record, whose numbers may count anything. */
+static bool is_in_record(const ScJson *values, const char *place)
 {
-    ScMore flagged = sc_more_flagged(object);
+    g_autofree char *id = g_strdup_printf("%.*sid", (int)(sc_envelope_key(place) - place), place);
 
-    if (flagged != SC_MORE_UNKNOWN || depth == 0)
-        return flagged == SC_MORE_YES;
-    for (size_t i = 0; i < MAX_ENVELOPE_MEMBERS && sc_json_key_at(object, i); i++) {
-        const char *key = sc_json_key_at(object, i);
-        const ScJson *value = sc_json_at(object, i);
-        bool is_total_above = sc_json_integer(value, 0) > rows && names_total(object, key);
+    return sc_json_get(values, id);
+}
 
-        if (is_onward_cursor(key, value, asked) || is_total_above ||
-            envelope_has_more(value, rows, asked, depth - 1))
-            return true;
+gint64 sc_answer_total(const ScRecipe *recipe, ScAnswer *answer, size_t rows)
+{
+    g_autoptr(ScJson) values = sc_envelope_values(recipe, answer);
+
+    for (size_t i = 0; i < sc_json_length(values); i++) {
+        const char *place = sc_json_key_at(values, i), *key = sc_envelope_key(place);
+        gint64 count = sc_envelope_count(sc_json_at(values, i));
+
+        /* A `count` that equals the rows is as often the page's as the list's. */
+        if (count >= (gint64)rows &&
+            (sc_key_names_total(key) ||
+             (count > (gint64)rows && sc_text_equal_ascii_case(key, "count"))) &&
+            !is_in_record(values, place))
+            return count;
     }
-    return false;
+    return -1;
 }
 
-int sc_batch_position(const ScRecipe *recipe, const ScJson *root)
+ScMore sc_answer_flags(const ScRecipe *recipe, ScAnswer *answer, const char *asked)
 {
-    int position = -1;
+    g_autoptr(ScJson) values = sc_envelope_values(recipe, answer);
+    g_autofree char *link = sc_link_header_next(sc_answer_response(answer));
+    ScMore more = link ? SC_MORE_YES : SC_MORE_UNKNOWN;
 
-    if (!sc_json_is(root, SC_JSON_ARRAY) || !recipe->extract ||
-        !g_str_has_prefix(recipe->extract, EACH_ITEM))
-        return -1;
+    for (size_t i = 0; i < sc_json_length(values); i++) {
+        const char *key = sc_envelope_key(sc_json_key_at(values, i));
+        ScMore flagged = flag_says(key, sc_json_at(values, i));
 
-    for (size_t i = 0; i < sc_json_length(root); i++) {
-        g_autoptr(ScJson) rows =
-            sc_path_lookup(recipe->extract + strlen(EACH_ITEM), sc_json_at(root, i));
-
-        if (rows && position >= 0)
-            return -1;
-        if (rows)
-            position = (int)i;
+        if (flagged != SC_MORE_UNKNOWN)
+            return flagged;
+        if (is_onward_cursor(key, sc_json_at(values, i), asked))
+            more = SC_MORE_YES;
     }
-    return position;
-}
-
-bool sc_more_in_envelope(const ScJson *root, const char *asked)
-{
-    /* A total says nothing here, as the number of rows on earlier pages is not known. */
-    return envelope_has_more(root, G_MAXINT64, asked, MAX_ENVELOPE_DEPTH);
+    return more;
 }
 
 /* Whether the address differs from the page's, but only in its query or a final page number. */
@@ -209,23 +210,38 @@ char *sc_link_header_next(const ScResponse *response)
     return next;
 }
 
+/* Whether a link or a button is the 2 of a pager in which the 1 is none, in any language. */
+static bool has_second_number(const ScDocument *document)
+{
+    g_autoptr(GPtrArray) twos = sc_select_all(sc_document_visible(document), SECOND_NUMBER);
+
+    for (guint i = 0; i < twos->len; i++) {
+        const ScNode *entry = twos->pdata[i];
+
+        while (entry->parent->text_length == 1)
+            entry = entry->parent;
+
+        const ScNode *one = sc_node_previous_sibling(entry);
+
+        if (one && one->text_length == 1 && *sc_node_text_data(one) == '1' &&
+            !sc_node_is(entry, "td") &&
+            (!(sc_node_is(one, "a") || sc_node_find(one, "a")) ||
+             sc_node_attribute(one, "aria-current")))
+            return true;
+    }
+    return false;
+}
+
 bool sc_answer_has_more(const ScRecipe *recipe, ScAnswer *answer, size_t rows_answered)
 {
-    const ScResponse *response = sc_answer_response(answer);
-    g_autofree char *link = sc_link_header_next(response);
-    const char *total = sc_headers_get(response->headers, "x-total-count");
+    ScMore flagged = sc_answer_flags(recipe, answer, NULL);
 
-    if (link || (total && g_ascii_strtoull(total, NULL, 10) > rows_answered))
+    if (flagged != SC_MORE_UNKNOWN)
+        return flagged == SC_MORE_YES;
+    if (sc_answer_total(recipe, answer, rows_answered) > (gint64)rows_answered)
         return true;
-    if (recipe->format == SC_FORMAT_HTML) {
-        const ScDocument *document = sc_answer_document(answer, NULL);
 
-        return document && has_next_link(document);
-    }
+    const ScDocument *document = recipe->html ? sc_answer_page(answer, recipe->html, NULL) : NULL;
 
-    g_autoptr(ScJson) root = sc_extract_root(recipe, answer, NULL);
-    int position = sc_batch_position(recipe, root);
-    const ScJson *envelope = position < 0 ? root : sc_json_at(root, position);
-
-    return envelope_has_more(envelope, (gint64)rows_answered, NULL, MAX_ENVELOPE_DEPTH);
+    return document && (has_next_link(document) || has_second_number(document));
 }

@@ -1,5 +1,5 @@
 /* The signs by which an answer shows that its list goes on: flags, totals, cursors and links. They
- * need no paging rule, and are how a rule is first found and later checked. */
+ * go by customary names, and so serve only where learning has found no sign by experiment. */
 #pragma once
 
 #include "extract/answer.h"
@@ -17,13 +17,15 @@ bool sc_answer_has_more(const ScRecipe *recipe, ScAnswer *answer, size_t rows_an
 /* What a flag such as `hasMore` or `isLast` among the object's own members says. */
 ScMore sc_more_flagged(const ScJson *object);
 
-/* Whether a flag or a cursor in the objects around the rows says that there is more. A cursor that
- * only repeats `asked`, the page that was asked for, does not count. */
-bool sc_more_in_envelope(const ScJson *root, const char *asked);
+/* Returns the total that the answer gives under a customary name, if it is at least `rows`; or -1.
+ */
+gint64 sc_answer_total(const ScRecipe *recipe, ScAnswer *answer, size_t rows);
 
-/* A batch of operations is answered with an array. Returns the position in `root` of the only item
- * that holds the recipe's rows, or -1 if there is no such item. */
-int sc_batch_position(const ScRecipe *recipe, const ScJson *root);
+/* Whether a key is one under which sites give a total. */
+bool sc_key_names_total(const char *key);
+
+/* Whether the header's or the envelope's flags and cursors say that there is more. */
+ScMore sc_answer_flags(const ScRecipe *recipe, ScAnswer *answer, const char *asked);
 
 /* Whether a key is one under which sites give the next page. */
 bool sc_key_names_cursor(const char *key);

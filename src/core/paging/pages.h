@@ -1,14 +1,9 @@
-/* Finds two pages of one list in a capture, as when a step clicks "Show more". */
+/* Finds two pages of one list in a capture, as when a step clicks "Show more". Nothing is sent, so
+ * these are suggestions. */
 #pragma once
 
 #include "spec/spec.h"
 #include "traffic/capture.h"
-
-/* The keys under which requests send a page's number, and a number of rows to skip. */
-#define SC_PAGE_KEY                                                                  \
-    "(?i)^_?(p|pg|pn|paged?|pagina|seite|(current_?)?page_?(no|num|number|index)?)$" \
-    "|\\[(page|number)\\]$"
-#define SC_OFFSET_KEY "(?i)^[_$]?(offset|start(_?(at|index|row))?|skip|from)$|\\[offset\\]$"
 
 typedef struct {
     const ScExchange *first;

@@ -133,9 +133,11 @@ static bool check_slots(const ScReader *reader, const ScOperation *operation,
 static bool check_references(const ScReader *reader, const ScOperation *operation)
 {
     ScReader paging = sc_reader_at_key(reader, "paging");
+    const ScLookup *later = operation->paging ? operation->paging->later : NULL;
 
     return check_unique_names(reader, "params", operation->params) &&
            check_slots(reader, operation, operation->slots, 0) &&
+           (!later || check_slots(&paging, operation, later->slots, 0)) &&
            (!operation->paging || check_param_exists(&paging, operation, operation->paging->param));
 }
 

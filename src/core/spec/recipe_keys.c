@@ -98,27 +98,39 @@ static const ScKey recipe_keys[] = {
 
 SC_DEFINE_SPEC_TYPE(ScRecipe, sc_recipe, .keys = recipe_keys, .finish = finish_recipe)
 
+static const struct {
+    const char *key;
+    ScPagingKind kind;
+    ScJsonType type;
+} paging_rules[] = {
+    {"next", SC_PAGING_PATH, SC_JSON_STRING},
+    {"nextLink", SC_PAGING_LINK, SC_JSON_STRING},
+    {"nextHeader", SC_PAGING_HEADER, SC_JSON_BOOLEAN},
+    {"offset", SC_PAGING_OFFSET, SC_JSON_BOOLEAN},
+    {"nextInHeader", SC_PAGING_TOKEN, SC_JSON_STRING},
+    {"nextInRow", SC_PAGING_ROW, SC_JSON_STRING},
+    {"nextControl", SC_PAGING_CONTROL, SC_JSON_STRING},
+    {"nextStep", SC_PAGING_STEP, SC_JSON_OBJECT},
+};
+
 static bool finish_paging(const ScReader *reader, const ScJson *json, void *value)
 {
     ScPaging *paging = value;
-    const char *path = sc_json_get_string(json, "next");
-    const char *link = sc_json_get_string(json, "nextLink");
-    bool header = sc_json_get_boolean(json, "nextHeader");
-    bool offset = sc_json_get_boolean(json, "offset");
+    const char *found = NULL;
 
-    if (!!path + !!link + header + offset > 1)
-        return sc_reader_fail(reader, NULL, "give only one of next, nextLink, nextHeader, offset");
-    if (paging->total && !offset)
-        return sc_reader_fail(reader, NULL, "total needs offset");
-    paging->next = g_strdup(path ? path : link);
-    if (path)
-        paging->kind = SC_PAGING_PATH;
-    else if (link)
-        paging->kind = SC_PAGING_LINK;
-    else if (header)
-        paging->kind = SC_PAGING_HEADER;
-    else if (offset)
-        paging->kind = SC_PAGING_OFFSET;
+    for (size_t i = 0; i < G_N_ELEMENTS(paging_rules); i++) {
+        const ScJson *rule = sc_json_get(json, paging_rules[i].key);
+
+        if (!sc_json_is(rule, paging_rules[i].type) ||
+            (sc_json_is(rule, SC_JSON_BOOLEAN) && !sc_json_is_true(rule)))
+            continue;
+        if (found)
+            return sc_reader_fail(reader, NULL, "give only one of %s and %s", found,
+                                  paging_rules[i].key);
+        found = paging_rules[i].key;
+        paging->kind = paging_rules[i].kind;
+        paging->next = g_strdup(sc_json_string(rule));
+    }
     return true;
 }
 
@@ -127,15 +139,16 @@ static void begin_paging(ScJson *json, const void *value)
     const ScPaging *paging = value;
 
     sc_json_set_string(json, "param", paging->param);
-    if (paging->kind == SC_PAGING_PATH)
-        sc_json_set_string(json, "next", paging->next);
-    else if (paging->kind == SC_PAGING_LINK)
-        sc_json_set_string(json, "nextLink", paging->next);
-    else if (paging->kind == SC_PAGING_HEADER)
-        sc_json_set_boolean(json, "nextHeader", true);
-    else if (paging->kind == SC_PAGING_OFFSET)
-        sc_json_set_boolean(json, "offset", true);
+    for (size_t i = 0; i < G_N_ELEMENTS(paging_rules); i++) {
+        if (paging_rules[i].kind == paging->kind && paging_rules[i].type == SC_JSON_STRING)
+            sc_json_set_string(json, paging_rules[i].key, paging->next);
+        else if (paging_rules[i].kind == paging->kind && paging_rules[i].type == SC_JSON_BOOLEAN)
+            sc_json_set_boolean(json, paging_rules[i].key, true);
+    }
 }
+
+static const char *const list_ends[] = {"", "empty", "repeat", "status", NULL};
+static const char *const paging_kinds[] = {"", "", "", "", "", "", "", "", "", NULL};
 
 static const ScKey paging_keys[] = {
     {"param", SC_KEY_TEXT, offsetof(ScPaging, param), .required = true},
@@ -143,8 +156,28 @@ static const ScKey paging_keys[] = {
     {"nextLink", SC_KEY_HOOKED, .type = SC_JSON_STRING},
     {"nextHeader", SC_KEY_HOOKED, .type = SC_JSON_BOOLEAN},
     {"offset", SC_KEY_HOOKED, .type = SC_JSON_BOOLEAN},
-    {"total", SC_KEY_TEXT, offsetof(ScPaging, total), .since = 2},
+    {"nextInHeader", SC_KEY_HOOKED, .type = SC_JSON_STRING},
+    {"nextInRow", SC_KEY_HOOKED, .type = SC_JSON_STRING},
+    {"nextControl", SC_KEY_HOOKED, .type = SC_JSON_STRING},
     {NULL, SC_KEY_TEXT, offsetof(ScPaging, next), .is_newer = sc_expression_is_newer},
+    {NULL, SC_KEY_CHOICE, offsetof(ScPaging, kind), .choices = paging_kinds,
+     .newer_choice = SC_PAGING_TOKEN},
+    {"nextStep", SC_KEY_OBJECT, offsetof(ScPaging, step), .schema = &sc_step_schema, .since = 2},
+    {"sets", SC_KEY_TEXTS, offsetof(ScPaging, sets), .since = 2},
+    {"first", SC_KEY_INT64, offsetof(ScPaging, first), .fallback = -1, .maximum = G_MAXINT32,
+     .since = 2},
+    {"by", SC_KEY_INT64, offsetof(ScPaging, stride), .minimum = 1, .maximum = G_MAXINT32,
+     .since = 2},
+    {"size", SC_KEY_INT64, offsetof(ScPaging, size), .minimum = 1, .maximum = G_MAXINT32,
+     .since = 2},
+    {"total", SC_KEY_TEXT, offsetof(ScPaging, total), .since = 2},
+    {"more", SC_KEY_TEXT, offsetof(ScPaging, more), .since = 2},
+    {"end", SC_KEY_CHOICE, offsetof(ScPaging, end), .choices = list_ends, .since = 2},
+    {"endStatus", SC_KEY_INT, offsetof(ScPaging, end_status), .minimum = 400, .maximum = 599,
+     .since = 2},
+    {"later", SC_KEY_OBJECT, offsetof(ScPaging, later), .schema = &sc_lookup_schema, .since = 2},
+    {"within", SC_KEY_TEXT, offsetof(ScPaging, within), .since = 2},
+    {"around", SC_KEY_TEXT, offsetof(ScPaging, around), .since = 2},
     {0},
 };
 

@@ -270,5 +270,8 @@ static bool each_request(ScRequest *request, GPtrArray *slots, ScRequestVisitor 
 bool sc_operation_each_request(const ScOperation *operation, ScRequestVisitor visit,
                                void *user_data)
 {
-    return each_request(operation->request, operation->slots, visit, user_data);
+    const ScLookup *later = operation->paging ? operation->paging->later : NULL;
+
+    return each_request(operation->request, operation->slots, visit, user_data) &&
+           (!later || each_request(later->request, later->slots, visit, user_data));
 }

@@ -218,13 +218,37 @@ typedef enum {
     SC_PAGING_PATH,     /* `next`: path[~regex] into the whole JSON answer */
     SC_PAGING_LINK,     /* `nextLink`: an HTML field spec for the next page's address */
     SC_PAGING_HEADER,   /* `nextHeader`: the Link header's rel="next" */
+    SC_PAGING_TOKEN,    /* `nextInHeader`: the name of a header that holds the cursor */
+    SC_PAGING_ROW,      /* `nextInRow`: a path into the last row, as the site sends it */
+    /* These two number the pages, and reach each one from the page before. */
+    SC_PAGING_CONTROL, /* `nextControl`: selects a link or a form's button; {page} is a hole */
+    SC_PAGING_STEP,    /* `nextStep`: a step in the browser */
 } ScPagingKind;
+
+/* How the site answered for the page after the last. */
+typedef enum {
+    SC_END_UNKNOWN,
+    SC_END_EMPTY,
+    SC_END_REPEAT,
+    SC_END_STATUS,
+} ScListEnd;
 
 typedef struct {
     ScPagingKind kind;
     char *param; /* required */
     char *next;
-    char *total; /* with `offset`: the path or HTML field that gives the length of the list */
+    ScStep *step;
+    char **sets;   /* the form's fields that take the quoted values in a control's script */
+    gint64 first;  /* the first page's number or offset; -1 for the param's default */
+    gint64 stride; /* `by`: what a page adds to the number; 0 for 1 */
+    gint64 size;   /* the rows of a full page; 0 if not known */
+    char *total;   /* these two are places, see paging/envelope.h */
+    char *more;
+    ScListEnd end;
+    int end_status;
+    ScLookup *later; /* the request for each page but the first; or NULL */
+    char *within;    /* the path of the HTML in a later page that is JSON */
+    char *around;    /* the markup that the first page has before its rows, and a fragment lacks */
     ScJson *unknown;
 } ScPaging;
 

@@ -524,7 +524,8 @@ const char *sc_template_cursor(const ScOperation *operation)
 {
     const ScPaging *paging = operation->paging;
 
-    if (!paging || paging->kind == SC_PAGING_NUMBERED || paging->kind == SC_PAGING_OFFSET)
+    if (!paging || paging->kind == SC_PAGING_NUMBERED || paging->kind == SC_PAGING_OFFSET ||
+        paging->kind >= SC_PAGING_CONTROL)
         return NULL;
     return paging->param;
 }

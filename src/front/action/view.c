@@ -239,6 +239,7 @@ static ScJson *run_through(View *view, ScHandler handler, ScRuntime *runtime,
         .rows = view->max_characters ? NULL : forward_rows,
         .columns = outer->columns ? forward_columns : NULL,
         .user_data = view,
+        .output = outer->output,
     };
 
     view->outer = outer;

@@ -73,6 +73,7 @@ static ScJson *run_action(const ScInvocation *invocation, ScOutput output, ScPri
         .rows = sc_printer_streams(printer) ? on_rows : NULL,
         .columns = sc_printer_streams(printer) ? on_columns : NULL,
         .user_data = printer,
+        .output = sc_json_get_string(invocation->options, "output"),
     };
     g_autoptr(ScRuntime) runtime = sc_options_runtime(invocation->options, error);
 

@@ -13,7 +13,7 @@ static const char *const kind_names[] = {
     [SC_FACT_ROBOTS] = "robots",       [SC_FACT_READ_METHOD] = "read-method",
     [SC_FACT_REGISTRY] = "registry",   [SC_FACT_PUBLISHED] = "published",
     [SC_FACT_REPORTED] = "reported",   [SC_FACT_NOTES] = "notes",
-    [SC_FACT_CHOICES] = "choices",
+    [SC_FACT_CHOICES] = "choices",     [SC_FACT_PAGED] = "paged",
 };
 
 #define FACT_KEY(kind, site, subject) \

@@ -17,6 +17,7 @@ typedef enum {
     SC_FACT_PUBLISHED, /* the hash under which it was last published */
     SC_FACT_REPORTED,  /* the last report on it that went to the registry */
     SC_FACT_CHOICES,   /* {plan, captures, nonsense}: a `learn` of it that ended in choices */
+    SC_FACT_PAGED,     /* true: a later page was lately seen to differ from the first */
 
     /* About a site. */
     SC_FACT_COOL_DOWN, /* no subject; {class, until, reason} */

@@ -47,6 +47,8 @@ static ScResponse *run_live(ScClient *client, const ScOperation *op, ScAttempt *
     }
     if (client->site && !sc_access_check_tier(client->site, op, attempt->tier, error))
         return NULL;
+    if (op->paging && (op->paging->later || op->paging->kind >= SC_PAGING_CONTROL))
+        return sc_replay_page(client, op, attempt, error);
     if (attempt->tier == SC_TIER_TRIGGER)
         return refuse_unfinished(sc_replay_trigger(client, op, attempt, error), op, attempt, error);
     if (attempt->tier == SC_TIER_FETCH && !pass_wall(client, op, attempt, error))

@@ -16,6 +16,7 @@ typedef struct {
     bool unpaced;          /* it follows a request that has just waited its turn */
     bool plain;            /* at tier 1: without the headers that claim to be a browser */
     GPtrArray *lookup_answers; /* if not NULL, gains an ScAnswer of its own for each lookup */
+    guint skips; /* at tier 3: how many different requests of its kind the page sends before it */
 
     bool sent; /* set once the operation's own request may have reached the server */
 } ScAttempt;

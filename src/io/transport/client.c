@@ -102,6 +102,8 @@ void sc_client_free(ScClient *client)
     g_hash_table_unref(client->secrets_sent);
     g_hash_table_unref(client->handshakes);
     g_hash_table_unref(client->robots);
+    g_free(client->turned_key);
+    sc_response_free(client->turned_page);
     sc_habits_free(client->habits);
     g_free(client);
 }

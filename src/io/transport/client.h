@@ -55,6 +55,8 @@ typedef struct {
     GHashTable *secrets_sent; /* a set of char * */
     GHashTable *handshakes;   /* the latest value for each origin and header */
     GHashTable *robots;       /* the ScRobots of each origin */
+    char *turned_key;         /* names the page that a pager's control last led to; or NULL */
+    ScResponse *turned_page;
     bool passed_wall;
 } ScClient;
 

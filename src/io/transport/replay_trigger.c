@@ -14,14 +14,29 @@
 typedef struct {
     const ScOperation *op;
     const ScJson *arguments;
+    guint skips;
+    GPtrArray *earlier; /* a digest of each different request so far */
 } Wanted;
+
+static bool has_its_turn(const Wanted *wanted, const ScRequest *request)
+{
+    g_autofree char *body =
+        request->body ? g_compute_checksum_for_bytes(G_CHECKSUM_SHA1, request->body) : NULL;
+    g_autofree char *digest = g_strconcat(request->url, " ", body, NULL);
+    guint turn = wanted->earlier->len;
+
+    if (!g_ptr_array_find_with_equal_func(wanted->earlier, digest, g_str_equal, &turn))
+        g_ptr_array_add(wanted->earlier, g_steal_pointer(&digest));
+    return turn == wanted->skips;
+}
 
 static bool is_wanted(const ScRequest *request, void *user_data)
 {
     const Wanted *wanted = user_data;
 
     return (wanted->op->read_only || sc_request_is_same_write(request, wanted->op)) &&
-           sc_request_carries(request, wanted->op, wanted->arguments);
+           sc_request_carries(request, wanted->op, wanted->arguments) &&
+           (!wanted->skips || has_its_turn(wanted, request));
 }
 
 /* Returns whether the page's request or the recipe's filter will show that the argument was
@@ -146,7 +161,8 @@ ScResponse *sc_replay_trigger(ScClient *client, const ScOperation *op, ScAttempt
                               GError **error)
 {
     bool wants_page = op->read_only && op->recipe->rendered;
-    Wanted wanted = {op, attempt->arguments};
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new_with_free_func(g_free);
+    Wanted wanted = {op, attempt->arguments, attempt->skips, earlier};
     const ScRun run = {.mode = op->read_only ? SC_RUN_READ : SC_RUN_BUILD_WRITE,
                        .trigger = op->trigger,
                        .arguments = attempt->arguments,

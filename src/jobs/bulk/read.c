@@ -73,6 +73,7 @@ ScJson *sc_read_rows(ScRuntime *runtime, const char *site, const char *operation
     const ScContext *outer = runtime->context;
     g_auto(Reading) reading = {read, outer};
     const ScContext inner = {.cancel = outer ? outer->cancel : NULL,
+                             .output = outer ? outer->output : NULL,
                              .progress = forward_progress,
                              .trace = outer && outer->trace ? forward_trace : NULL,
                              .rows = take_rows,

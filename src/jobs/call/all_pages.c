@@ -1,61 +1,65 @@
+/* A list is complete only on evidence: its total was reached, its last page says so, or it ended in
+ * a way that a list of this site is known to end. */
 #include "call/all_pages.h"
 
 #include "call/ask.h"
 #include "call/one_page.h"
-#include "paging/cursor.h"
+#include "paging/progress.h"
 #include "spec/params.h"
 #include "spec/site.h"
 #include "json/rows.h"
 
 #define DEFAULT_MAX_PAGES 100000
+#define MAX_EMPTY_PAGES 20 /* in a row, each with a cursor to the next */
+#define RETRIES_IF_PROMISED 2
 
 /* The state of one run through a list. */
 typedef struct {
     ScCall *call;
-    ScJson *arguments; /* the arguments for the next page */
+    ScJson *arguments; /* for the next page */
+    ScJson *previous;  /* those for the last page; or NULL */
     ScJson *rows;      /* the rows so far, unless the context takes them */
-    GHashTable *seen;  /* the set of the pages' fingerprints */
+    ScListProgress *progress;
     gint64 pages;
     gint64 count;
-    bool promised;      /* the last page said that there is another */
-    bool is_long;       /* the last page was the first, and showed that the list goes on */
+    size_t size;   /* the rows of the longest page */
+    bool is_short; /* the last page had fewer */
+    ScMore more;   /* what it said of a following one */
+    int tries;     /* how often the next page has been asked for in vain */
+    int empty_pages;
     size_t given;       /* the rows already given of the page that `arguments` ask for */
     char *note;         /* the first remark that a page came with */
     const char *cut_by; /* why the run stopped early, if it did without a failure */
+    bool has_gap;       /* rows may have slipped past while the list moved */
     bool complete;
 } Walk;
 
 static void walk_clear(Walk *walk)
 {
     sc_json_unref(walk->arguments);
+    sc_json_unref(walk->previous);
     sc_json_unref(walk->rows);
-    g_hash_table_unref(walk->seen);
+    sc_list_progress_free(walk->progress);
     g_free(walk->note);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
 
-static bool is_repeat(Walk *walk, const ScReply *reply)
-{
-    gint64 print = sc_page_fingerprint(walk->call->op->recipe, reply);
-
-    return !g_hash_table_add(walk->seen, g_memdup2(&print, sizeof print));
-}
-
-/* Passes on the page's rows, up to the limit. */
-static bool give_rows(Walk *walk, const ScJson *data, GError **error)
+/* Passes on the page's new rows, up to the limit. */
+static bool give_rows(Walk *walk, const ScReply *reply, GError **error)
 {
     const ScContext *context = walk->call->runtime->context;
+    g_autoptr(ScJson) fresh = sc_list_progress_add(walk->progress, walk->call->op->recipe,
+                                                   reply->answer, reply->verdict->extraction);
     gint64 limit = walk->call->options->limit;
-    size_t length = sc_rows_count(data);
+    size_t length = sc_json_length(fresh);
     size_t taken = limit ? MIN(length, (size_t)(limit - walk->count)) : length;
     bool streams = context && context->rows;
     g_autoptr(ScJson) rows = streams ? sc_json_new_array() : sc_json_ref(walk->rows);
 
     for (size_t i = 0; i < taken; i++)
-        sc_json_append(rows, sc_rows_at(data, i));
-    walk->pages++;
+        sc_json_append(rows, sc_json_at(fresh, i));
     walk->count += (gint64)taken;
-    walk->given = taken < length ? taken : 0;
+    walk->given = taken < length ? sc_rows_count(sc_reply_data(reply)) - (length - taken) : 0;
     if (streams && !context->rows(rows, context->user_data))
         return sc_fail(error, SC_ERROR_CANCELLED, "the rows' reader has gone");
     sc_context_progress(context, "page %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT " rows",
@@ -63,34 +67,55 @@ static bool give_rows(Walk *walk, const ScJson *data, GError **error)
     return true;
 }
 
-/* Moves the arguments on to the next page, or finds the list complete. */
-static bool turn_page(Walk *walk, const ScReply *reply, GError **error)
+/* When rows are deleted from a counted list, as many slip back onto the page that was just read. */
+static bool catch_up(Walk *walk, gint64 fallen, GError **error)
 {
-    const ScOperation *op = walk->call->op;
-    const ScExtraction *extraction = reply->verdict->extraction;
-    g_autoptr(ScCursor) cursor =
-        sc_cursor_read(op, reply->answer, walk->arguments, extraction, error);
+    const ScPaging *paging = walk->call->op->paging;
 
-    if (!cursor)
-        return false;
-    if (cursor->more == SC_MORE_YES && !cursor->next) {
-        walk->given = sc_rows_count(sc_reply_data(reply));
-        sc_fail(error, SC_ERROR_DRIFT, SC_NEXT_PAGE_LOST);
-        return sc_advise(error, SC_RELEARN_PAGING);
-    }
-    walk->promised = cursor->more == SC_MORE_YES;
-    walk->is_long = !walk->promised && walk->pages == 1 && sc_page_is_first(op, walk->arguments) &&
-                    sc_answer_has_more(op->recipe, reply->answer, extraction->rows_answered);
-    walk->complete = cursor->more == SC_MORE_NO || !cursor->next ||
-                     (!walk->promised && extraction->rows_answered == 0);
-    if (walk->complete)
+    if (!fallen || !walk->previous || !sc_paging_counts(paging) || paging->kind == SC_PAGING_STEP)
         return true;
 
+    g_autoptr(ScReply) again = sc_call_ask(walk->call, walk->previous);
+
+    walk->has_gap |= !sc_reply_has_rows(again) || (size_t)fallen > walk->size;
+    return !sc_reply_has_rows(again) || give_rows(walk, again, error);
+}
+
+/* Ends the run at what the site shows as the end, which its total may belie. Returns false. */
+static bool finish(Walk *walk)
+{
+    walk->complete = !sc_list_progress_missing(walk->progress) && !walk->has_gap;
+    walk->cut_by = walk->has_gap ? "the list moved while it was read, and rows may have been missed"
+                                 : "the site served fewer rows than its total; if it caps its "
+                                   "results, narrow the search";
+    return false;
+}
+
+static bool move_to(Walk *walk, const ScJson *page, GError **error)
+{
+    const ScOperation *op = walk->call->op;
     g_autoptr(ScJson) next =
-        sc_param_coerce(sc_operation_find_param(op, op->paging->param), cursor->next, error);
+        sc_param_coerce(sc_operation_find_param(op, op->paging->param), page, error);
 
     sc_json_set(walk->arguments, op->paging->param, next);
     return next;
+}
+
+/* Where any page can be asked for, a full page is followed even if it shows no next one: a pager
+ * that was redesigned must not end the list. */
+static bool is_last_page(const Walk *walk, const ScCursor *cursor)
+{
+    const ScPaging *paging = walk->call->op->paging;
+    bool can_ask = sc_paging_counts(paging) && paging->kind != SC_PAGING_CONTROL;
+
+    if (!cursor->next)
+        return true;
+    if (cursor->more == SC_MORE_YES || (can_ask && sc_list_progress_missing(walk->progress)))
+        return false;
+    if (sc_list_progress_reached_total(walk->progress) &&
+        (walk->is_short || (paging->total && !walk->call->op->recipe->html)))
+        return true;
+    return cursor->more == SC_MORE_NO && (!can_ask || walk->is_short);
 }
 
 static const char *cap_reached(const Walk *walk)
@@ -101,55 +126,151 @@ static const char *cap_reached(const Walk *walk)
         return "--limit was reached";
     if (walk->pages >= (options->max_pages ? options->max_pages : DEFAULT_MAX_PAGES))
         return "--max-pages was reached";
+    if (walk->empty_pages >= MAX_EMPTY_PAGES)
+        return "the site kept promising rows and sending none";
     return NULL;
 }
 
-/* Numbered pages often end in "not found" or in a page with no list. */
-static bool is_past_the_end(const Walk *walk, const ScReply *reply)
+/* This and the two below return whether to ask again. */
+static bool take_page(Walk *walk, ScReply *reply, const ScCursor *cursor, GError **error)
 {
-    int status = reply->answer ? sc_answer_response(reply->answer)->status : 0;
+    const ScOperation *op = walk->call->op;
+    size_t rows = reply->verdict->extraction->rows_answered;
 
-    return walk->pages > 0 && !walk->promised && sc_reply_class(reply) == SC_CLASS_INPUT &&
-           (status == 200 || status == 404 || status == 410);
-}
-
-/* Returns whether to ask for another page. */
-static bool take_page(Walk *walk, ScReply *reply)
-{
-    GError *error = NULL;
-
-    if (is_past_the_end(walk, reply)) {
-        g_clear_error(&reply->verdict->error);
-        walk->complete = true;
-        return false;
-    }
-    if (sc_reply_class(reply) != SC_CLASS_OK)
-        return false;
-    if (!sc_reply_is_empty(reply) && is_repeat(walk, reply)) {
-        walk->complete = !walk->promised && !walk->is_long;
-        walk->cut_by = "the site promised another page and repeated an earlier one";
-        return false;
-    }
+    walk->pages++;
+    walk->tries = 0;
+    walk->empty_pages = rows ? 0 : walk->empty_pages + 1;
+    walk->size = MAX(walk->size, rows);
+    walk->is_short = rows < walk->size;
+    walk->more = cursor->more;
+    if (!walk->more && sc_page_is_first(op, walk->arguments) &&
+        sc_answer_has_more(op->recipe, reply->answer, rows))
+        walk->more = SC_MORE_YES;
     if (!walk->note)
         walk->note = g_strdup(reply->verdict->note);
-    if (!give_rows(walk, sc_reply_data(reply), &error) ||
-        (walk->given == 0 && !turn_page(walk, reply, &error))) {
-        sc_reply_fail(reply, error);
+    if (!catch_up(walk, sc_list_progress_note_total(walk->progress, cursor->total), error) ||
+        !give_rows(walk, reply, error))
         return false;
-    }
     walk->cut_by = cap_reached(walk);
-    return !walk->complete && !walk->cut_by;
+    if (walk->given)
+        return false;
+    if (cursor->more == SC_MORE_YES && !cursor->next) {
+        walk->given = sc_rows_count(sc_reply_data(reply));
+        sc_fail(error, SC_ERROR_DRIFT, SC_NEXT_PAGE_LOST);
+        return sc_advise(error, SC_RELEARN_PAGING);
+    }
+    if (is_last_page(walk, cursor))
+        return finish(walk);
+    sc_json_unref(walk->previous);
+    walk->previous = sc_json_copy(walk->arguments);
+    return move_to(walk, cursor->next, error) && !walk->cut_by;
+}
+
+/* Returns the kind of end that a reply with no new rows would be, or SC_END_UNKNOWN for a failure
+ * that says nothing about the list. */
+static ScListEnd end_shown(const Walk *walk, const ScReply *reply)
+{
+    const ScPaging *paging = walk->call->op->paging;
+    int status = reply->answer ? sc_answer_response(reply->answer)->status : 0;
+
+    if (sc_reply_class(reply) == SC_CLASS_OK)
+        return sc_reply_is_empty(reply) ? SC_END_EMPTY : SC_END_REPEAT;
+    if (sc_reply_class(reply) != SC_CLASS_INPUT ||
+        (!sc_paging_counts(paging) && walk->more == SC_MORE_YES))
+        return SC_END_UNKNOWN;
+    if (status == 200 || (!status && paging->kind == SC_PAGING_STEP))
+        return SC_END_EMPTY;
+
+    /* After a full page, any other refusal may be the site's limit on deep pages. */
+    bool is_known = paging->end == SC_END_STATUS ? status == paging->end_status
+                                                 : status == 404 || status == 410;
+
+    return status && (is_known || walk->is_short || sc_list_progress_reached_total(walk->progress))
+               ? SC_END_STATUS
+               : SC_END_UNKNOWN;
+}
+
+/* A full page may be followed by a page that is empty by mishap, or that repeats because a page's
+ * worth of rows has just arrived. */
+static bool looks_again(Walk *walk, ScListEnd end, size_t rows, GError **error)
+{
+    const ScOperation *op = walk->call->op;
+    bool is_promised = walk->more == SC_MORE_YES || sc_list_progress_missing(walk->progress);
+    bool is_settled = walk->is_short || walk->more == SC_MORE_NO ||
+                      sc_list_progress_reached_total(walk->progress);
+
+    if ((is_settled && !is_promised) ||
+        walk->tries++ >= (is_promised && end != SC_END_REPEAT ? RETRIES_IF_PROMISED : 1))
+        return false;
+    if (end != SC_END_REPEAT)
+        return true;
+
+    g_autoptr(ScJson) further =
+        op->paging->kind < SC_PAGING_CONTROL ? sc_paging_count_on(op, walk->arguments, rows) : NULL;
+
+    return further && move_to(walk, further, error);
+}
+
+static bool meet_end(Walk *walk, ScReply *reply, ScListEnd end, GError **error)
+{
+    const ScPaging *paging = walk->call->op->paging;
+    bool is_promised = walk->more == SC_MORE_YES;
+    /* With no sign learned, a pager may link onward from its last page too. */
+    bool is_as_learned = end == paging->end && !(is_promised && paging->more);
+    bool is_plain = !is_promised && (!paging->end || walk->is_short || walk->more == SC_MORE_NO);
+
+    if (looks_again(walk, end, end == SC_END_REPEAT ? reply->verdict->extraction->rows_answered : 0,
+                    error))
+        return true;
+    g_clear_error(&reply->verdict->error);
+    if (is_as_learned || is_plain || sc_list_progress_reached_total(walk->progress) ||
+        (end == SC_END_EMPTY &&
+         (!sc_paging_counts(paging) || sc_list_progress_missing(walk->progress))))
+        return finish(walk);
+    walk->cut_by = !is_promised ? "the list did not end as it was learned to end"
+                   : end == SC_END_REPEAT
+                       ? "the site promised another page and repeated an earlier one"
+                       : "the site promised another page and sent no rows";
+    return false;
+}
+
+/* Returns whether to ask for a page again. */
+static bool take_reply(Walk *walk, ScReply *reply)
+{
+    const ScOperation *op = walk->call->op;
+    bool is_ok = sc_reply_class(reply) == SC_CLASS_OK;
+    GError *error = NULL;
+    g_autoptr(ScCursor) cursor = is_ok ? sc_cursor_read(op, reply->answer, walk->arguments,
+                                                        reply->verdict->extraction, &error)
+                                       : NULL;
+    bool goes_on = false;
+
+    if (cursor &&
+        (!walk->pages || (sc_reply_is_empty(reply)
+                              ? cursor->next != NULL
+                              : !sc_list_progress_has_page(walk->progress, op->recipe,
+                                                           reply->answer, sc_reply_data(reply)))))
+        goes_on = take_page(walk, reply, cursor, &error);
+    else if (!error && walk->pages && end_shown(walk, reply))
+        goes_on = meet_end(walk, reply, end_shown(walk, reply), &error);
+    if (error)
+        sc_reply_fail(reply, error);
+    return goes_on && !error;
 }
 
 static void say_how_to_resume(const Walk *walk, ScReply *reply, ScJson *result)
 {
     const ScCall *call = walk->call;
+    const char *flags = call->options->resume_flags;
     g_autoptr(GString) next = g_string_new(NULL);
+    g_autoptr(ScJson) arguments = walk->has_gap ? sc_page_arguments(call->op, walk->arguments, NULL)
+                                                : sc_json_ref(walk->arguments);
 
-    g_string_printf(next, "resume with `sitecall call %s %s", call->site->name, call->op->name);
-    sc_call_append_arguments(next, NULL, walk->arguments);
-    g_string_append(next, " --all`");
-    if (walk->given)
+    g_string_printf(next, "%s with `sitecall call %s %s", walk->has_gap ? "start again" : "resume",
+                    call->site->name, call->op->name);
+    sc_call_append_arguments(next, NULL, arguments);
+    g_string_append_printf(next, " --all%s`", flags ? flags : "");
+    if (walk->given && !walk->has_gap)
         g_string_append_printf(next, ", skipping its first %zu rows", walk->given);
 
     if (!reply->verdict->error)
@@ -157,21 +278,23 @@ static void say_how_to_resume(const Walk *walk, ScReply *reply, ScJson *result)
     sc_reply_explain(
         reply, "the list is incomplete (rows: %" G_GINT64_FORMAT ", pages: %" G_GINT64_FORMAT ")",
         walk->count, walk->pages);
-    sc_json_set(result, "nextPage", sc_json_get(walk->arguments, call->op->paging->param));
+    sc_json_set(result, "nextPage", sc_json_get(arguments, call->op->paging->param));
     sc_json_set_string(result, "next", next->str);
 }
 
 ScReply *sc_all_pages_follow(ScCall *call, const ScJson *arguments, ScJson *result)
 {
+    const ScPaging *paging = call->op->paging;
     g_auto(Walk) walk = {.call = call,
                          .arguments = sc_json_copy(arguments),
                          .rows = sc_json_new_array(),
-                         .seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+                         .progress = sc_list_progress_new(sc_page_rows_before(call->op, arguments)),
+                         .size = (size_t)paging->size};
     ScReply *reply = NULL;
 
     do
         sc_reply_replace(&reply, sc_call_ask(call, walk.arguments));
-    while (take_page(&walk, reply));
+    while (take_reply(&walk, reply));
 
     g_free(reply->verdict->note);
     reply->verdict->note = g_steal_pointer(&walk.note);
@@ -180,6 +303,8 @@ ScReply *sc_all_pages_follow(ScCall *call, const ScJson *arguments, ScJson *resu
     sc_json_set(result, "data", walk.rows);
     sc_json_set_integer(result, "pages", walk.pages);
     sc_json_set_integer(result, "count", walk.count);
+    if (sc_list_progress_total(walk.progress) >= 0 && !call->op->recipe->where)
+        sc_json_set_integer(result, "total", sc_list_progress_total(walk.progress));
     sc_json_set_boolean(result, "complete", walk.complete);
     if (!walk.complete)
         say_how_to_resume(&walk, reply, result);

@@ -76,7 +76,7 @@ static void set_meta(ScJson *result, const char *strategy, const ScCost *cost, g
 static ScJson *success_result(const ScOperation *op, const ScJson *inputs, const ScJson *called,
                               const ScCost *cost)
 {
-    static const char *const passed_on[] = {"healed", "heal", "nextPage", "hasMore", NULL};
+    static const char *const passed_on[] = {"healed", "heal", "nextPage", "hasMore", "total", NULL};
     const ScJson *rows = sc_json_get(called, "data");
     g_autoptr(ScJson) items = uniform_items(op, rows);
     g_autoptr(ScJson) verification = sc_verification_judge(op, inputs, rows);

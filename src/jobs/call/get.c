@@ -100,7 +100,7 @@ ScJson *sc_get(ScRuntime *runtime, ScPlan *plan, const ScCallOptions *options, G
     gint64 started_at = sc_clock_now();
 
     plan->name = g_strdup(DRAFT_NAME);
-    plan->tests = plan->finds_paging = true;
+    plan->tests = true;
     if (!check_options(options, error) || !sc_plan_name(plan, runtime, error))
         return NULL;
 

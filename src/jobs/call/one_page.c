@@ -1,66 +1,55 @@
 /* A site that has renamed its page param, or has no such page, may answer with its first page. The
- * first page is fetched for comparison only when the answer itself gives a sign of that. The same
- * goes for the last page, with which some sites answer any number past the end. */
+ * first page is fetched for comparison when the answer gives a sign of that, and now and then
+ * where no answer could. The last page, with which some sites answer any number past the end, is
+ * fetched when the pager names it. */
 #include "call/one_page.h"
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "contract/echo.h"
 #include "paging/cursor.h"
+#include "paging/envelope.h"
+#include "paging/links.h"
+#include "paging/rows.h"
 #include "reply/judge.h"
 #include "spec/params.h"
 #include "spec/site.h"
 
-bool sc_page_is_first(const ScOperation *op, const ScJson *arguments)
-{
-    const ScParam *param = sc_operation_find_param(op, op->paging->param);
-    const char *page = sc_json_scalar_text(sc_json_get(arguments, op->paging->param));
-    const char *first = param ? sc_json_scalar_text(param->default_value) : NULL;
+#define HEEDED_MS (10 * SC_MINUTE_MS)
 
-    return !page || sc_text_equal(page, "0") || sc_text_equal(page, first ? first : "1");
+static gint64 fingerprint(const ScOperation *op, const ScReply *reply)
+{
+    return sc_page_fingerprint(op->recipe, reply->answer, sc_reply_data(reply));
 }
 
-/* It is taken from the rows before any filter, after which many pages are empty and look alike. */
-gint64 sc_page_fingerprint(const ScRecipe *recipe, const ScReply *reply)
+/* Returns the number that the answer gives under the param's own name, or -1. */
+static gint64 repeated_number(const ScOperation *op, const ScReply *reply)
 {
-    ScRecipe whole = *recipe;
+    g_autoptr(ScJson) values = sc_envelope_values(op->recipe, reply->answer);
 
-    whole.where = NULL;
-
-    g_autoptr(ScJson) unfiltered =
-        recipe->where ? sc_extract_data(&whole, reply->answer, NULL, NULL) : NULL;
-    g_autofree char *text = sc_json_to_string(unfiltered ? unfiltered : sc_reply_data(reply));
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, text, -1);
-
-    digest[2 * sizeof(gint64)] = '\0';
-    return (gint64)g_ascii_strtoull(digest, NULL, 16);
-}
-
-/* Returns whether the object has a page number or an offset that is the first page's. */
-static bool calls_itself_first(const ScJson *object, const char *asked)
-{
-    static const char *const keys[] = {"page", "current_page", "currentPage", "offset"};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-        const char *page = sc_json_scalar_text(sc_json_get(object, keys[i]));
-
-        if (page)
-            return !sc_text_equal(page, asked) &&
-                   (sc_text_equal(page, "0") || sc_text_equal(page, "1"));
+    for (size_t i = 0; i < sc_json_length(values); i++) {
+        if (g_str_equal(sc_envelope_key(sc_json_key_at(values, i)), op->paging->param))
+            return sc_envelope_count(sc_json_at(values, i));
     }
-    return false;
+    return -1;
 }
 
-static bool envelope_says_first(const ScOperation *op, const ScReply *reply, const char *asked)
+/* Whether the answer shows by itself that it is a later page: it repeats the number, was reached
+ * from the page before, or links to the page after the one that was asked for. */
+static bool shows_its_place(const ScOperation *op, const ScJson *arguments, const ScReply *reply,
+                            const ScCursor *cursor)
 {
-    static const char *const holders[] = {"meta", "pagination", "paging"};
-    bool is_json = op->recipe->format == SC_FORMAT_JSON;
-    const ScJson *root = is_json ? sc_answer_json(reply->answer, NULL) : NULL;
+    if (repeated_number(op, reply) >= 0)
+        return repeated_number(op, reply) == sc_page_number(op, arguments);
+    return op->paging->kind >= SC_PAGING_CONTROL ||
+           (cursor->next && sc_page_links_to(op, reply->answer, arguments, cursor->next));
+}
 
-    for (size_t i = 0; i < G_N_ELEMENTS(holders); i++) {
-        if (calls_itself_first(sc_json_get(root, holders[i]), asked))
-            return true;
-    }
-    return calls_itself_first(root, asked);
+static bool was_heeded_lately(const ScCall *call)
+{
+    g_autoptr(ScJson) fact = sc_call_recall(call, SC_FACT_PAGED);
+
+    return fact != NULL;
 }
 
 /* A first page leads to page 2, or to the offset after its own rows. If the site has renamed the
@@ -86,7 +75,11 @@ static bool may_be_first_page(ScCall *call, const ScJson *arguments, const ScRep
 
     if (sc_page_is_first(op, arguments) || sc_reply_is_empty(reply))
         return false;
-    return leads_on_like_first(cursor, reply, asked) || envelope_says_first(op, reply, asked) ||
+    if (sc_paging_counts(op->paging) && shows_its_place(op, arguments, reply, cursor))
+        return false;
+    return (sc_paging_counts(op->paging)
+                ? repeated_number(op, reply) >= 0 || !was_heeded_lately(call)
+                : leads_on_like_first(cursor, reply, asked)) ||
            sc_echo_page_repeated(sc_call_profile(call), op, arguments, sc_reply_data(reply));
 }
 
@@ -112,9 +105,14 @@ static void reject_if_first_page(ScCall *call, const ScJson *arguments, ScReply 
     g_autoptr(ScReply) first =
         first_arguments ? sc_call_send(call, op, first_arguments, reply->route) : NULL;
 
-    if (!first || !sc_reply_data(first) ||
-        sc_page_fingerprint(op->recipe, first) != sc_page_fingerprint(op->recipe, reply))
+    if (!first || !sc_reply_data(first))
         return;
+    if (fingerprint(op, first) != fingerprint(op, reply)) {
+        g_autoptr(ScJson) yes = sc_json_new_boolean(true);
+
+        sc_call_remember(call, SC_FACT_PAGED, yes, sc_clock_now() + HEEDED_MS);
+        return;
+    }
     if (!sc_answer_has_more(op->recipe, first->answer, first->verdict->extraction->rows_answered)) {
         sc_reply_reject(reply, SC_ERROR_SAME_PAGE,
                         "the site answers that %s with its first page: either the list has no such "
@@ -144,8 +142,7 @@ static void reject_if_past_the_end(ScCall *call, const ScJson *arguments, ScRepl
     g_autoptr(ScReply) last =
         last_arguments ? sc_call_send(call, op, last_arguments, reply->route) : NULL;
 
-    if (!last || !sc_reply_data(last) ||
-        sc_page_fingerprint(op->recipe, last) != sc_page_fingerprint(op->recipe, reply))
+    if (!last || !sc_reply_data(last) || fingerprint(op, last) != fingerprint(op, reply))
         return;
     sc_reply_reject(reply, SC_ERROR_SAME_PAGE,
                     "the list has no such page: the site answers that %s with its last page, "
@@ -155,40 +152,79 @@ static void reject_if_past_the_end(ScCall *call, const ScJson *arguments, ScRepl
               op->paging->param, shown);
 }
 
-/* Returns what the answer says about a following page. */
-static ScMore describe_cursor(ScCall *call, const ScJson *arguments, ScReply *reply, ScJson *result)
+/* Some sites now and then send an empty page in the middle of a list. */
+static void reject_if_hollow(const ScOperation *op, const ScJson *arguments, ScReply *reply,
+                             gint64 total)
+{
+    gint64 before = sc_page_rows_before(op, arguments);
+
+    if (!op->paging->total || !sc_reply_is_empty(reply) || before < 0 || before >= total)
+        return;
+    sc_reply_reject(reply, SC_ERROR_SERVER,
+                    "the site sent no rows after %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT, before,
+                    total);
+    sc_advise(&reply->verdict->error, "try again with %s=%" G_GINT64_FORMAT, op->paging->param,
+              sc_page_number(op, arguments));
+}
+
+static ScCursor *read_cursor(ScCall *call, const ScJson *arguments, ScReply *reply)
 {
     GError *error = NULL;
-    g_autoptr(ScCursor) cursor =
+    ScCursor *cursor =
         sc_cursor_read(call->op, reply->answer, arguments, reply->verdict->extraction, &error);
 
-    if (!cursor)
+    if (!cursor) {
         sc_reply_fail(reply, error);
-    else if (may_be_first_page(call, arguments, reply, cursor))
+        return NULL;
+    }
+    reject_if_hollow(call->op, arguments, reply, cursor->total);
+    if (!reply->verdict->error && may_be_first_page(call, arguments, reply, cursor))
         reject_if_first_page(call, arguments, reply);
-    if (cursor && !reply->verdict->error && cursor->more != SC_MORE_YES)
+    if (!reply->verdict->error && cursor->more != SC_MORE_YES)
         reject_if_past_the_end(call, arguments, reply);
-    if (!cursor || reply->verdict->error || cursor->more == SC_MORE_UNKNOWN)
-        return SC_MORE_UNKNOWN;
+    return cursor;
+}
 
-    if (cursor->more == SC_MORE_YES && cursor->next)
-        sc_json_set(result, "nextPage", cursor->next);
-    else if (cursor->more == SC_MORE_YES)
-        sc_reply_explain(reply, SC_NEXT_PAGE_LOST);
-    sc_json_set_boolean(result, "hasMore", cursor->more == SC_MORE_YES);
-    return cursor->more;
+/* With no rule to go by, a list's customary signs are all there is. */
+static ScCursor *read_signs(const ScOperation *op, const ScReply *reply)
+{
+    ScCursor *cursor = g_new0(ScCursor, 1);
+    size_t rows = reply->verdict->extraction->rows_answered;
+    bool is_list =
+        sc_json_is(sc_reply_data(reply), SC_JSON_ARRAY) && rows > (op->recipe->html ? 1 : 0);
+
+    cursor->total = is_list ? sc_answer_total(op->recipe, reply->answer, rows) : -1;
+    if (is_list && sc_answer_has_more(op->recipe, reply->answer, rows))
+        cursor->more = SC_MORE_YES;
+    return cursor;
 }
 
 void sc_one_page_describe(ScCall *call, const ScJson *arguments, ScReply *reply, ScJson *result)
 {
     const ScOperation *op = call->op;
-    ScMore more = op->paging ? describe_cursor(call, arguments, reply, result) : SC_MORE_UNKNOWN;
+
+    if (!reply->answer || !reply->verdict->extraction)
+        return;
+
+    g_autoptr(ScCursor) cursor =
+        op->paging ? read_cursor(call, arguments, reply) : read_signs(op, reply);
+    size_t rows = reply->verdict->extraction->rows_answered;
     bool is_filtered = sc_recipe_filters_by_argument(op->recipe);
 
-    if (!is_filtered || reply->verdict->error || more == SC_MORE_NO)
+    if (reply->verdict->error)
         return;
-    if (more == SC_MORE_YES ||
-        sc_answer_has_more(op->recipe, reply->answer, reply->verdict->extraction->rows_answered)) {
+    if (op->paging && !cursor->more && sc_page_is_first(op, arguments) &&
+        sc_answer_has_more(op->recipe, reply->answer, rows))
+        cursor->more = SC_MORE_YES;
+    if (cursor->more == SC_MORE_YES && cursor->next)
+        sc_json_set(result, "nextPage", cursor->next);
+    else if (cursor->more == SC_MORE_YES && op->paging)
+        sc_reply_explain(reply, SC_NEXT_PAGE_LOST);
+    if (cursor->more != SC_MORE_UNKNOWN)
+        sc_json_set_boolean(result, "hasMore", cursor->more == SC_MORE_YES);
+    if (cursor->total >= 0 && !op->recipe->where)
+        sc_json_set_integer(result, "total", cursor->total);
+    if (is_filtered && cursor->more == SC_MORE_YES) {
         sc_json_set_boolean(result, "complete", false);
         sc_reply_explain(reply,
                          "the answer is incomplete: only one page of a longer list was filtered%s",

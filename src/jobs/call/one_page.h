@@ -6,12 +6,7 @@
 #define SC_NEXT_PAGE_LOST "the site has another page, and the paging rule no longer finds it"
 #define SC_RELEARN_PAGING "learn the operation again with --paging"
 
-/* Sets `nextPage` and `hasMore` in the result of an ok read, and `complete: false` if a filter has
- * seen only a part of its list. Fails the reply if it is the first page in place of a later one. */
+/* Sets `nextPage`, `hasMore` and `total` in the result of an ok read, and `complete: false` if a
+ * filter has seen only a part of its list. Fails the reply if it is the first page in place of a
+ * later one. */
 void sc_one_page_describe(ScCall *call, const ScJson *arguments, ScReply *reply, ScJson *result);
-
-/* Returns whether the arguments ask for the first page of an operation that has paging. */
-bool sc_page_is_first(const ScOperation *op, const ScJson *arguments);
-
-/* Returns a number by which a page of an ok reply is known if it comes again. */
-gint64 sc_page_fingerprint(const ScRecipe *recipe, const ScReply *reply);

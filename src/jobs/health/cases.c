@@ -147,7 +147,7 @@ static ScJson *page_after(const ScOperation *op, const ScJson *example, const Sc
 
     if (sc_json_get(result, "nextPage"))
         return sc_json_ref(sc_json_get(result, "nextPage"));
-    return sc_paging_count_on(op->paging, bound, sc_json_length(sc_json_get(result, "data")));
+    return sc_paging_count_on(op, bound, sc_json_length(sc_json_get(result, "data")));
 }
 
 static void run_next_page(Run *run, const ScJson *example)

@@ -25,6 +25,7 @@ static void teaching_clear(ScTeaching *teaching)
     sc_reading_free(teaching->reading);
     for (guint i = 0; i < SC_MAX_RUNS; i++)
         sc_capture_free(teaching->captures[i]);
+    sc_capture_free(teaching->turned);
     sc_client_free(teaching->client);
     sc_site_free(teaching->site);
     g_free(teaching->why_drawn);
@@ -356,7 +357,7 @@ static bool teach(ScTeaching *teaching, GError **error)
     if (!teaching->store || !load_installed_site(teaching, error) ||
         !sc_teaching_recall(teaching, error) || !open_client(teaching, error) ||
         !sc_teaching_run(teaching, error) || !complete_import(teaching, error) ||
-        !sc_teaching_choose(teaching, error))
+        !sc_teaching_choose_on_first_page(teaching, error))
         return false;
 
     if (!plan->write)

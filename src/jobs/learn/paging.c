@@ -1,381 +1,474 @@
-/* Gives the operation its paging. That may have been asked for, be seen in runs that loaded a
- * second page, or be guessed from the answer. A guess is kept only if it leads to new rows. */
+/* Gives the operation its paging. Ways are proposed from the cheapest and surest to the last
+ * resort, and the first that leads to new rows is kept. */
 #include "base/text.h"
 #include "learn/captured.h"
-#include "learn/teaching.h"
+#include "learn/paging_routes.h"
+#include "learn/paging_trial.h"
 #include "paging/pager.h"
 #include "paging/pages.h"
 #include "spec/params.h"
 #include "spec/site.h"
+#include "template/holes.h"
+#include "template/layers.h"
+#include "template/match.h"
+#include "template/slots.h"
 #include "json/rows.h"
 
-#define MAX_GUESSES_TRIED 3
+#define MAX_REQUESTS 24
+#define MAX_SEEN_REQUESTS 3
 
-static const ScPagePair *pair_of(const GPtrArray *pairs, const ScExchange *request)
+/* The search for one list's paging. */
+typedef struct {
+    ScTeaching *teaching;
+    const ScReading *reading;
+    guint run;
+    ScOperation *op; /* the reading's, without paging */
+    ScJson *arguments;
+    ScAnswer *served;
+    ScPagingTrial trial;
+    GPtrArray *ways;
+    guint tried;
+    ScOperation *proved;
+    ScOperation *untested; /* a way that a name vouches for, on a list with no second page */
+} Search;
+
+static void search_clear(Search *search)
 {
-    for (guint i = 0; i < pairs->len; i++) {
-        const ScPagePair *pair = pairs->pdata[i];
+    sc_operation_free(search->op);
+    sc_operation_free(search->proved);
+    sc_operation_free(search->untested);
+    sc_json_unref(search->arguments);
+    sc_json_unref(search->trial.first_rows);
+    sc_answer_free(search->served);
+    g_clear_pointer(&search->ways, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
 
-        if (pair->first == request || pair->second == request)
-            return pair;
+static size_t rows_answered(const ScReading *reading, guint run)
+{
+    g_autoptr(ScExtraction) extraction =
+        reading->answers[run]
+            ? sc_extract(reading->learned->operation->recipe, reading->answers[run], NULL, NULL)
+            : NULL;
+
+    return extraction && sc_json_is(extraction->data, SC_JSON_ARRAY) ? extraction->rows_answered
+                                                                     : 0;
+}
+
+static const ScExchange *own_exchange(const Search *search)
+{
+    return search->reading->learned->requests[search->run];
+}
+
+static void search_init(Search *search, ScTeaching *teaching, const ScReading *reading, guint run,
+                        const ScPaging *asked)
+{
+    const ScCapture *capture = teaching->captures[run];
+    const ScExchange *own = reading->learned->requests[run];
+
+    *search = (Search){teaching, reading, run, sc_operation_copy(reading->learned->operation),
+                       .ways = sc_ways_new()};
+    g_clear_pointer(&search->op->paging, sc_paging_free);
+    search->arguments =
+        sc_params_bind(search->op->params, teaching->plan->runs[run].examples, NULL);
+    search->served = own->step >= 0 ? sc_capture_answer(capture, sc_capture_page(capture)) : NULL;
+    search->trial = (ScPagingTrial){
+        .client = teaching->client,
+        .page = {search->op, own->request, reading->answers[run], search->arguments,
+                 rows_answered(reading, run), asked, teaching->plan->counts_either, own->step >= 0},
+        .served = search->served,
+        .other = reading->answers[1 - run],
+        .requests_left = MAX_REQUESTS,
+    };
+}
+
+/* Tries the ways that were added since the last call. Returns whether one is proved. */
+static bool try_new_ways(Search *search)
+{
+    while (search->tried < search->ways->len && !search->proved &&
+           !sc_context_cancelled(search->teaching->runtime->context)) {
+        ScWay *way = search->ways->pdata[search->tried++];
+        ScWay copy = *way;
+        g_autoptr(ScOperation) op = copy.op = sc_operation_copy(way->op);
+        ScPagesFinding finding = sc_paging_trial_run(&search->trial, &copy);
+        bool is_heeded = op->paging->end && op->paging->end != SC_END_REPEAT;
+
+        if (finding == SC_PAGES_FOLLOW)
+            search->proved = g_steal_pointer(&op);
+        else if (finding == SC_PAGES_UNTESTED && way->is_named && !search->untested &&
+                 (is_heeded || search->trial.page.asked))
+            search->untested = g_steal_pointer(&op);
     }
-    return NULL;
+    return search->proved;
 }
 
-static void imitate_first_page(ScTeaching *teaching)
+static bool is_answered_sibling(const ScExchange *exchange, const ScExchange *own)
 {
-    g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[0]);
-    const ScPagePair *pair = pair_of(pairs, teaching->reading->learned->requests[0]);
-
-    if (!pair)
-        return;
-
-    g_autoptr(ScAnswer) answer = sc_capture_answer(teaching->captures[0], pair->first);
-
-    sc_pager_imitate_first_page(teaching->op, pair->first->request);
-    if (answer && teaching->paged_in_runs)
-        teaching->first_page =
-            sc_extract_data(teaching->op->recipe, answer, teaching->plan->runs[0].examples, NULL);
+    return exchange->response && exchange->kind <= SC_RESOURCE_FETCH &&
+           sc_requests_are_siblings(own->request, exchange->request);
 }
 
-/* Adds the cursor of each run's second page to its examples, and sets `requests` to those pages'
- * ids. Returns false unless every run loaded a second page by the same rule. */
-static bool plan_second_pages(ScTeaching *teaching, int requests[SC_MAX_RUNS])
+static void add_seen(Search *search)
 {
-    ScPlan *plan = teaching->plan;
+    const ScCapture *capture = search->teaching->captures[search->run];
+    const ScExchange *own = own_exchange(search);
+    int seen = 0;
 
-    for (guint i = 0; i < teaching->run_count; i++) {
-        g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[i]);
-        const ScPagePair *pair = pair_of(pairs, teaching->reading->learned->requests[i]);
+    for (int id = own->id + 1; sc_capture_find(capture, id) && seen < MAX_SEEN_REQUESTS; id++) {
+        guint before = search->ways->len;
 
-        if (!pair || !pair->paging->next ||
-            sc_operation_find_param(teaching->op, pair->paging->param) ||
-            (plan->paging && !sc_text_equal(plan->paging->next, pair->paging->next)))
-            return false;
-        if (!plan->paging)
-            plan->paging = sc_paging_copy(pair->paging);
-        sc_json_set_string(plan->runs[i].examples, plan->paging->param, pair->value);
-        requests[i] = pair->second->id;
+        if (is_answered_sibling(sc_capture_find(capture, id), own))
+            sc_ways_add_seen(search->ways, &search->trial.page,
+                             sc_capture_find(capture, id)->request);
+        seen += search->ways->len > before;
     }
-    return true;
 }
 
-/* Learns the operation again from the requests for the second pages, since only those show where
- * the cursor goes. If that fails, the plan is put back as it was. */
-static void learn_from_second_pages(ScTeaching *teaching)
+/* A site may have /news and /news/page/2, and no /news/page/1. */
+static void add_unrewritten(Search *search)
 {
-    ScPlan *plan = teaching->plan;
-    bool was_asked = plan->paging != NULL;
-    int requests[SC_MAX_RUNS] = {0};
-    ScReading *reading = plan_second_pages(teaching, requests)
-                             ? sc_reading_new(teaching, teaching->op->recipe, requests, NULL)
-                             : NULL;
+    for (guint i = 0, count = search->ways->len; i < count; i++) {
+        ScWay way = *(const ScWay *)search->ways->pdata[i];
 
-    if (reading) {
-        sc_teaching_adopt(teaching, reading);
-        teaching->paged_in_runs = true;
-        teaching->found_paging = !was_asked;
-        return;
+        if (!way.is_marked || !sc_paging_counts(way.op->paging) ||
+            sc_requests_are_siblings(way.op->request, search->op->request))
+            continue;
+        way.op = sc_operation_with_later(search->op, way.op);
+        g_ptr_array_add(search->ways, g_memdup2(&way, sizeof way));
     }
-    for (guint i = 0; plan->paging && i < teaching->run_count; i++)
-        sc_json_remove(plan->runs[i].examples, plan->paging->param);
-    if (!was_asked)
-        g_clear_pointer(&plan->paging, sc_paging_free);
 }
 
-/* If the request that we chose is a list's second page, as after a click on "Next", learns from the
- * first page instead. Otherwise every call would skip that page. */
-static void learn_from_first_page(ScTeaching *teaching)
+static bool try_what_was_seen(Search *search)
 {
-    g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[0]);
-    const ScExchange *chosen = teaching->reading->learned->requests[0];
-    const ScPagePair *pair = pair_of(pairs, chosen);
-
-    if (!pair || pair->second != chosen || teaching->plan->runs[0].request ||
-        sc_operation_find_param(teaching->op, pair->paging->param))
-        return;
-
-    sc_teaching_adopt_recipe(teaching, teaching->op->recipe, pair->first->id, NULL);
+    add_seen(search);
+    return try_new_ways(search);
 }
 
-/* Makes the paging param optional, so that a call without it gets the first page and not the
- * example's. */
-static void start_at_first_page(ScTeaching *teaching)
+static bool try_own_request(Search *search)
 {
-    const ScPaging *paging = teaching->op->paging;
-    ScParam *param = sc_operation_find_param(teaching->op, paging->param);
-
-    if (!param || !param->required)
-        return;
-
-    param->required = false;
-    if (paging->kind != SC_PAGING_NUMBERED && paging->kind != SC_PAGING_OFFSET)
-        return;
-
-    bool from_zero = paging->kind == SC_PAGING_OFFSET;
-
-    for (guint i = 0; i < teaching->run_count; i++) {
-        const ScJson *example = sc_json_get(teaching->plan->runs[i].examples, param->name);
-
-        from_zero = from_zero || sc_text_equal(sc_json_scalar_text(example), "0");
-    }
-    sc_json_unref(param->default_value);
-    param->default_value = param->type == SC_JSON_NUMBER
-                               ? sc_json_new_integer(from_zero ? 0 : 1)
-                               : sc_json_new_string(from_zero ? "0" : "1");
-}
-
-/* Returns whether the paging has no param yet, because the examples gave none for it. */
-static bool lacks_page_param(const ScTeaching *teaching, const ScPaging *paging)
-{
-    return paging && !sc_operation_find_param(teaching->op, paging->param);
-}
-
-void sc_teaching_page(ScTeaching *teaching)
-{
-    ScPlan *plan = teaching->plan;
-
-    if (!plan->paging && teaching->previous &&
-        lacks_page_param(teaching, teaching->previous->paging)) {
-        plan->paging = sc_paging_copy(teaching->previous->paging);
-        g_clear_pointer(&teaching->op->paging, sc_paging_free);
-    }
-    if (lacks_page_param(teaching, plan->paging) || (!plan->paging && plan->finds_paging))
-        learn_from_second_pages(teaching);
-    if (teaching->op->paging)
-        imitate_first_page(teaching);
-    else if (plan->finds_paging && !teaching->op->recipe->rendered)
-        learn_from_first_page(teaching);
-}
-
-typedef enum {
-    PAGES_UNTESTED, /* the run has no second page to ask for */
-    PAGES_FOLLOW,
-    PAGES_BROKEN,
-} PageTest;
-
-/* Returns the arguments that ask for the page after the run's, or NULL if its answer shows none. */
-static ScJson *following_page(const ScTeaching *teaching, const ScOperation *paged, guint run)
-{
-    ScAnswer *answer = teaching->reading->answers[run];
-    g_autoptr(ScJson) arguments =
-        sc_params_bind(paged->params, teaching->plan->runs[run].examples, NULL);
-    g_autoptr(ScExtraction) extraction = sc_extract(paged->recipe, answer, arguments, NULL);
-    g_autoptr(ScCursor) cursor =
-        arguments && extraction ? sc_cursor_read(paged, answer, arguments, extraction, NULL) : NULL;
-
-    if (!cursor || !cursor->next)
-        return NULL;
-
-    sc_json_set(arguments, paged->paging->param, cursor->next);
-    return g_steal_pointer(&arguments);
-}
-
-/* Paging may have rewritten the address, as /news to /news/page/1. The new one must give the same
- * first page. */
-static bool first_page_is_unchanged(const ScTeaching *teaching, const ScOperation *paged, guint run)
-{
-    if (sc_text_equal(paged->request->url, teaching->op->request->url))
+    sc_ways_add_offered(search->ways, &search->trial.page);
+    add_unrewritten(search);
+    if (try_new_ways(search))
         return true;
-
-    g_autoptr(ScTrial) trial = sc_trial_run(teaching->client, paged, paged->min_tier,
-                                            teaching->plan->runs[run].examples, NULL);
-
-    return sc_rows_same(sc_trial_data(trial, NULL), teaching->reading->data[run]);
+    sc_ways_add_guessed(search->ways, &search->trial.page);
+    return try_new_ways(search);
 }
 
-static PageTest test_pages(const ScTeaching *teaching, const ScOperation *paged, guint run)
+static bool try_other_requests(Search *search)
 {
-    const ScJson *first = teaching->reading->data[run];
-    g_autoptr(ScJson) arguments = following_page(teaching, paged, run);
+    const ScListPage *page = &search->trial.page;
+    const ScCapture *turned = search->teaching->turned;
 
-    if (!arguments)
-        return PAGES_UNTESTED;
+    search->trial.requests_left = MAX_REQUESTS;
+    if (!page->asked)
+        sc_routes_add_controls(search->ways, page,
+                               turned ? turned : search->teaching->captures[search->run]);
+    if (try_new_ways(search))
+        return true;
+    sc_routes_add_later_requests(search->ways, search->teaching, search->reading, page,
+                                 search->run);
+    return try_new_ways(search);
+}
 
-    g_autoptr(ScTrial) trial =
-        sc_trial_run(teaching->client, paged, paged->min_tier, arguments, NULL);
-    const ScJson *second = sc_trial_data(trial, NULL);
-    bool promised =
-        sc_answer_has_more(paged->recipe, teaching->reading->answers[run], sc_rows_count(first)) ||
-        paged->paging->next;
+static void search_everywhere(Search *search)
+{
+    const ScCapture *capture = search->teaching->captures[search->run];
 
-    if (sc_rows_count(second) && !sc_rows_same(first, second))
-        return first_page_is_unchanged(teaching, paged, run) ? PAGES_FOLLOW : PAGES_BROKEN;
-    return promised ? PAGES_BROKEN : PAGES_UNTESTED;
+    if (search->op->min_tier < SC_TIER_TRIGGER &&
+        (try_what_was_seen(search) || try_own_request(search) || try_other_requests(search)))
+        return;
+    if (search->trial.page.asked || search->untested || capture->source != SC_CAPTURE_BROWSER ||
+        search->teaching->runtime->max_tier < SC_TIER_TRIGGER)
+        return;
+    sc_routes_add_steps(search->ways, &search->trial.page, capture, own_exchange(search));
+    try_new_ways(search);
 }
 
 static void adopt_paged(ScTeaching *teaching, ScOperation *paged)
 {
     sc_operation_free(teaching->op);
     teaching->op = teaching->reading->learned->operation = paged;
-}
-
-/* Attaches the paging and fetches a second page with it. The paging is kept if that gives new rows,
- * and with `keep_untested` also if there is no second page to fetch. */
-static PageTest try_paging(ScTeaching *teaching, const ScPaging *paging, guint run,
-                           bool keep_untested)
-{
-    g_autoptr(ScOperation) paged =
-        sc_pager_attach(teaching->op, paging, teaching->reading->answers[run]);
-    PageTest test = paged ? test_pages(teaching, paged, run) : PAGES_BROKEN;
-
-    if (test == PAGES_FOLLOW || (test == PAGES_UNTESTED && keep_untested))
-        adopt_paged(teaching, g_steal_pointer(&paged));
-    return test;
+    teaching->found_paging = !teaching->plan->paging;
 }
 
 /* Returns the run with the most rows, which is the likeliest to have a second page. */
 static guint longest_run(const ScReading *reading)
 {
-    return sc_rows_count(reading->data[1]) > sc_rows_count(reading->data[0]) ? 1 : 0;
+    return rows_answered(reading, 1) > rows_answered(reading, 0) ? 1 : 0;
 }
 
-/* Returns the paging that the page itself used when it repeated the learned request, as an endless
- * list does on scrolling, or NULL. */
-static ScPaging *paging_seen(const ScTeaching *teaching, guint run)
+static bool may_search(const ScTeaching *teaching, guint run)
 {
-    const ScExchange *first = teaching->reading->learned->requests[run];
-    const GPtrArray *exchanges = teaching->captures[run]->exchanges;
-    g_autofree char *line = sc_request_line(first->request);
+    return teaching->reading->answers[run] &&
+           (teaching->plan->paging ||
+            (!teaching->plan->skips_checks && rows_answered(teaching->reading, run) > 1));
+}
 
-    for (guint i = 0; i < exchanges->len; i++) {
-        const ScExchange *later = exchanges->pdata[i];
-        g_autofree char *later_line = sc_request_line(later->request);
+static bool goes_to_same_path(const ScRequest *one, const ScRequest *other)
+{
+    g_autoptr(ScRequest) alike = sc_request_new(other->method, one->url);
 
-        if (later->id > first->id && g_str_equal(line, later_line))
-            return sc_pager_between(first->request, later->request,
-                                    sc_rows_count(teaching->reading->data[run]));
+    return sc_requests_are_siblings(one, other) || sc_requests_are_siblings(alike, other);
+}
+
+/* Returns the earliest request before the chosen one that gave other rows of the same kind. */
+static const ScExchange *earlier_page(const ScTeaching *teaching)
+{
+    const ScCapture *capture = teaching->captures[0];
+    const ScExchange *chosen = teaching->reading->learned->requests[0];
+
+    for (int id = 1; id < chosen->id; id++) {
+        const ScExchange *exchange = sc_capture_find(capture, id);
+        bool may_be =
+            exchange->kind <= SC_RESOURCE_FETCH &&
+            sc_request_carries(exchange->request, teaching->op, teaching->plan->runs[0].examples) &&
+            !exchange->redirected_from && goes_to_same_path(exchange->request, chosen->request);
+        g_autoptr(ScAnswer) answer = may_be ? sc_capture_answer(capture, exchange) : NULL;
+        g_autoptr(ScJson) rows = answer ? sc_extract_data(teaching->op->recipe, answer,
+                                                          teaching->plan->runs[0].examples, NULL)
+                                        : NULL;
+
+        if (sc_rows_count(rows) > 1 && !sc_rows_same(rows, teaching->reading->data[0]))
+            return exchange;
     }
     return NULL;
 }
 
-/* Returns whether the paging param's default may stand for a later page than the first. Offsets
- * too may count from 1. */
-static bool may_start_late(const ScPaging *paging, const ScParam *param)
+static bool sends_same_params(const ScOperation *op, const ScOperation *other)
 {
-    if (paging->kind == SC_PAGING_NUMBERED || paging->kind == SC_PAGING_OFFSET)
-        return sc_json_integer(param->default_value, 0) > 1;
-    return param->default_value != NULL;
+    for (guint i = 0; i < op->params->len; i++) {
+        const char *name = ((const ScParam *)op->params->pdata[i])->name;
+
+        if (sc_operation_sends(op, name) && !sc_operation_sends(other, name))
+            return false;
+    }
+    return true;
 }
 
-/* Where the first page came in the HTML, the only request to learn from is the one that a step sent
- * for a later page. This makes calls start at the first page, if the request can fetch that too. */
-static void rewind_paging(ScTeaching *teaching, guint run)
+/* The user's pin may be there to let the request for the later page leave. */
+static ScReading *read_earlier_page(ScTeaching *teaching, const ScExchange *earlier)
 {
-    g_autoptr(ScOperation) rewound = sc_operation_copy(teaching->op);
-    ScPagingKind kind = rewound->paging->kind;
-    ScParam *param = sc_operation_find_param(rewound, rewound->paging->param);
-    const ScJson *examples = teaching->plan->runs[run].examples;
+    ScPlan *plan = teaching->plan;
+    const int requests[SC_MAX_RUNS] = {earlier->id};
+    ScMatch *pinned = plan->match;
 
-    if (teaching->reading->learned->requests[run]->step < 0 || sc_json_get(examples, param->name) ||
-        !may_start_late(rewound->paging, param))
-        return;
+    if (pinned && !sc_match_request(pinned, earlier->request))
+        plan->match = NULL;
 
-    g_clear_pointer(&param->default_value, sc_json_unref);
-    if (kind == SC_PAGING_NUMBERED || kind == SC_PAGING_OFFSET)
-        param->default_value = sc_json_new_integer(kind == SC_PAGING_NUMBERED ? 1 : 0);
+    ScReading *reading = sc_reading_new(teaching, teaching->op->recipe, requests, NULL);
 
-    g_autoptr(ScTrial) trial =
-        sc_trial_run(teaching->client, rewound, rewound->min_tier, examples, NULL);
-    const ScJson *rows = sc_trial_data(trial, NULL);
+    plan->match = pinned;
+    return reading;
+}
 
-    if (!sc_rows_count(rows)) {
-        sc_json_append_printf(teaching->warnings,
-                              "calls start at the \"%s\" that a step sent, which may be past the "
-                              "first page; to be sure of that page, learn it with no such step",
-                              param->name);
-    } else if (!sc_rows_same(rows, teaching->reading->data[run])) {
-        teaching->first_page = sc_json_ref(rows);
-        adopt_paged(teaching, g_steal_pointer(&rewound));
+/* Whether the trigger's last step is a click that led from one page to another at the same path. */
+static bool ends_by_turning(const ScTeaching *teaching)
+{
+    const ScCapture *capture = teaching->captures[0];
+    const ScExchange *page = sc_capture_page(capture);
+    const GPtrArray *steps = teaching->ran_page ? teaching->plan->trigger->steps : NULL;
+
+    if (!page || !steps || !steps->len || page->step != (int)steps->len - 1 ||
+        ((const ScStep *)steps->pdata[page->step])->action != SC_STEP_CLICK)
+        return false;
+    for (int id = 1; id < page->id; id++) {
+        const ScExchange *earlier = sc_capture_find(capture, id);
+
+        if (earlier->kind == SC_RESOURCE_DOCUMENT &&
+            goes_to_same_path(earlier->request, page->request))
+            return page->step == 0 ||
+                   ((const ScStep *)steps->pdata[page->step - 1])->action != SC_STEP_FILL;
+    }
+    return false;
+}
+
+bool sc_teaching_choose_on_first_page(ScTeaching *teaching, GError **error)
+{
+    ScPlan *plan = teaching->plan;
+    g_autoptr(GError) failure = NULL;
+
+    if (sc_teaching_choose(teaching, &failure))
+        return true;
+    if (!plan->write && sc_json_length(plan->wants) && !teaching->choices && !teaching->reading &&
+        sc_error_class(failure) == SC_CLASS_INPUT && ends_by_turning(teaching)) {
+        teaching->turned = g_steal_pointer(&teaching->captures[0]);
+        for (guint i = 0; i < teaching->run_count; i++) {
+            g_clear_pointer(&teaching->captures[i], sc_capture_free);
+            g_clear_pointer(&plan->runs[i].capture, g_free);
+        }
+        g_ptr_array_set_size(plan->trigger->steps, (int)plan->trigger->steps->len - 1);
+        if (!plan->trigger->steps->len)
+            g_clear_pointer(&plan->match, sc_match_free);
+        if (sc_teaching_run(teaching, NULL) && sc_teaching_choose(teaching, NULL))
+            return true;
+    }
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+/* If the first page was asked for with no key for a cursor, a call sends none either. */
+static void drop_example_cursor(ScTeaching *teaching)
+{
+    g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[0]);
+    ScOperation *op = teaching->op;
+
+    for (guint i = 0; i < pairs->len; i++) {
+        const ScPagePair *pair = pairs->pdata[i];
+
+        for (guint k = 0;
+             pair->second == teaching->reading->learned->requests[0] && k < op->slots->len; k++) {
+            const ScSlot *slot = op->slots->pdata[k];
+            g_autofree char *sent = sc_layers_read_text(pair->first->request, slot->at);
+
+            if (sc_text_equal(slot->name, op->paging->param) && !sent && !slot->template &&
+                !slot->at[1])
+                sc_layers_remove(op->request, slot->at);
+        }
     }
 }
 
-static void guess_paging(ScTeaching *teaching, guint run)
+void sc_teaching_page(ScTeaching *teaching)
 {
-    g_autoptr(GPtrArray) guesses = sc_pager_guess(teaching->op, teaching->reading->answers[run]);
-    ScPaging *seen = paging_seen(teaching, run);
+    if (teaching->op->paging && !sc_paging_counts(teaching->op->paging))
+        drop_example_cursor(teaching);
+    if (teaching->op->paging || teaching->op->recipe->rendered || teaching->plan->runs[0].request ||
+        !teaching->reading->answers[0] || teaching->plan->skips_checks)
+        return;
 
-    if (seen)
-        g_ptr_array_add(guesses, seen);
-    for (guint i = 0; i < MIN(guesses->len, MAX_GUESSES_TRIED) && !teaching->found_paging; i++)
-        teaching->found_paging =
-            try_paging(teaching, guesses->pdata[i], run, false) == PAGES_FOLLOW;
-    if (teaching->found_paging)
-        rewind_paging(teaching, run);
+    const ScExchange *earlier = earlier_page(teaching);
+    g_autoptr(ScReading) reading = earlier ? read_earlier_page(teaching, earlier) : NULL;
+    g_auto(Search) search = {0};
+
+    if (!reading || !reading->answers[0] ||
+        !sends_same_params(teaching->op, reading->learned->operation))
+        return;
+
+    g_autoptr(ScCredentials) held = sc_credentials_copy(teaching->client->credentials);
+
+    sc_credentials_merge(teaching->client->credentials, reading->learned->credentials);
+    sc_credentials_merge(teaching->client->credentials, held);
+    search_init(&search, teaching, reading, 0, teaching->plan->paging);
+    search.trial.must_reach = teaching->reading->answers[0];
+    if (!try_what_was_seen(&search) && !try_other_requests(&search))
+        return;
+    sc_teaching_adopt(teaching, g_steal_pointer(&reading));
+    adopt_paged(teaching, g_steal_pointer(&search.proved));
+    g_clear_pointer(&teaching->held_out, sc_json_unref);
 }
 
-static bool attach_asked_paging(ScTeaching *teaching, GError **error)
+/* A draft is called once, for the very address that the user gave. */
+static void stay_on_given_page(ScTeaching *teaching, const ScExchange *own)
 {
-    const ScPaging *paging = teaching->plan->paging;
-    guint run = longest_run(teaching->reading);
-    PageTest test = PAGES_BROKEN;
+    const ScOperation *op = teaching->op;
 
-    if (teaching->op->min_tier < SC_TIER_TRIGGER && teaching->reading->answers[run])
-        test = try_paging(teaching, paging, run, true);
-    if (test == PAGES_UNTESTED)
+    for (guint i = 0; i < op->slots->len && own->step < 0; i++) {
+        const ScSlot *slot = op->slots->pdata[i];
+        g_autofree char *text = sc_text_equal(slot->name, op->paging->param)
+                                    ? sc_layers_read_text(own->request, slot->at)
+                                    : NULL;
+        g_autofree char *page =
+            text && slot->template
+                ? sc_holes_extract(slot->template, slot->escape, slot->name, text)
+                : g_strdup(text);
+
+        sc_json_set_string(teaching->plan->runs[0].examples, op->paging->param, page);
+    }
+}
+
+/* Returns whether the operation has gained paging. */
+static bool search_run(ScTeaching *teaching, guint run, const ScPaging *asked, bool keeps_untested)
+{
+    g_auto(Search) search = {0};
+
+    search_init(&search, teaching, teaching->reading, run, asked);
+    search_everywhere(&search);
+    if (!search.proved && !(search.untested && keeps_untested))
+        return false;
+    if (!search.proved && asked)
         sc_json_append_string(teaching->warnings,
                               "the example has no second page, so its paging is untested");
-    if (test != PAGES_BROKEN)
-        return true;
+    teaching->first_page = g_steal_pointer(&search.trial.first_rows);
+    adopt_paged(teaching, search.proved ? g_steal_pointer(&search.proved)
+                                        : g_steal_pointer(&search.untested));
+    if (teaching->draft && teaching->first_page)
+        stay_on_given_page(teaching, own_exchange(&search));
+    return true;
+}
 
+static bool search_runs(ScTeaching *teaching, const ScPaging *asked)
+{
+    guint longest = longest_run(teaching->reading), other = 1 - longest;
+    bool has_rival = may_search(teaching, other) && rows_answered(teaching->reading, other) ==
+                                                        rows_answered(teaching->reading, longest);
+
+    if (!may_search(teaching, longest))
+        return false;
+    return search_run(teaching, longest, asked, !has_rival) ||
+           (has_rival && search_run(teaching, other, asked, true));
+}
+
+/* For a rule that the user gave along with an example of its param, and that no trial could prove.
+ */
+static void keep_as_given(ScTeaching *teaching)
+{
+    const ScPaging *paging = teaching->op->paging;
+    ScParam *param = sc_operation_find_param(teaching->op, paging->param);
+    g_autoptr(ScJson) first = sc_json_new_integer(
+        sc_text_equal(sc_json_scalar_text(param->example), "0") ? 0
+                                                                : sc_paging_first(teaching->op));
+
+    if (param->required && sc_paging_counts(paging)) {
+        sc_json_unref(param->default_value);
+        param->default_value = sc_param_coerce(param, first, NULL);
+    }
+    param->required = false;
+    sc_json_append_printf(teaching->warnings,
+                          "--paging %s led to no next page of new rows, so it is untested",
+                          paging->param);
+}
+
+static bool find_asked_paging(ScTeaching *teaching, GError **error)
+{
+    const ScPaging *asked = teaching->plan->paging;
+
+    if (search_runs(teaching, asked)) {
+        bool counts_rows = teaching->op->paging->kind == SC_PAGING_OFFSET;
+
+        if (teaching->plan->counts_either)
+            sc_json_append_printf(teaching->guesses, "\"%s\" counts %s (if not: --paging %s:%s)",
+                                  asked->param, counts_rows ? "rows" : "pages", asked->param,
+                                  counts_rows ? "page" : "offset");
+        return true;
+    }
+    if (teaching->op->paging) {
+        keep_as_given(teaching);
+        return true;
+    }
     sc_fail(error, SC_ERROR_INPUT,
-            "--paging %s does not lead from this request to a second page of rows", paging->param);
+            "--paging %s does not lead from this request to a second page of rows", asked->param);
     return sc_advise(error,
                      "check the path or selector, or learn from the request for the second page, "
                      "giving its value with --example %s=VALUE",
-                     paging->param);
+                     asked->param);
 }
 
-static gint64 example_number(const ScTeaching *teaching, guint run, const char *param)
+/* An operation that is learned again keeps its paging, though the new example has one page. */
+static bool find_earlier_paging(ScTeaching *teaching)
 {
-    const char *text = sc_json_scalar_text(sc_json_get(teaching->plan->runs[run].examples, param));
+    const ScPaging *earlier = teaching->previous ? teaching->previous->paging : NULL;
+    g_autofree char *flag = earlier && !earlier->later ? sc_paging_flag(earlier) : NULL;
+    g_autoptr(ScPaging) asked = flag ? sc_paging_parse(flag, NULL) : NULL;
 
-    return text ? CLAMP(g_ascii_strtoll(text, NULL, 10), 0, G_MAXINT32) : 0;
-}
-
-static void guess_what_is_counted(ScTeaching *teaching)
-{
-    ScPaging *paging = teaching->op->paging;
-    gint64 step = example_number(teaching, teaching->run_count - 1, paging->param) -
-                  example_number(teaching, 0, paging->param);
-    size_t page_rows = sc_rows_count(teaching->reading->data[longest_run(teaching->reading)]);
-    bool counts_rows = sc_pager_counts_rows(teaching->op, step, page_rows);
-
-    paging->kind = counts_rows ? SC_PAGING_OFFSET : SC_PAGING_NUMBERED;
-    sc_json_append_printf(teaching->guesses, "\"%s\" counts %s (if not: --paging %s:%s)",
-                          paging->param, counts_rows ? "rows" : "pages", paging->param,
-                          counts_rows ? "page" : "offset");
-}
-
-static void warn_of_missing_cursor(ScTeaching *teaching)
-{
-    for (guint i = 0; i < teaching->run_count; i++) {
-        g_autoptr(ScJson) following =
-            teaching->reading->answers[i] ? following_page(teaching, teaching->op, i) : NULL;
-
-        if (following)
-            return;
-    }
-    sc_json_append_printf(teaching->warnings,
-                          "--paging finds no next page at %s in the examples' answers; that is "
-                          "right only if they are last pages",
-                          teaching->op->paging->next);
+    return asked && teaching->reading->answers[0] &&
+           search_run(teaching, longest_run(teaching->reading), asked, true);
 }
 
 static void warn_of_unlearned_pages(ScTeaching *teaching)
 {
     const ScReading *reading = teaching->reading;
-    g_autoptr(GPtrArray) pairs = sc_learn_page_pairs(teaching->captures[0]);
-    const ScPagePair *pair = pair_of(pairs, reading->learned->requests[0]);
-    size_t rows = sc_rows_count(reading->data[0]);
+    size_t rows = rows_answered(reading, 0);
 
-    if (pair)
-        sc_json_append_printf(teaching->warnings,
-                              "this request is one of two pages of a list (requests %d and %d); "
-                              "`sitecall inspect %s` gives the flags that learn its paging",
-                              pair->first->id, pair->second->id, teaching->plan->runs[0].capture);
-    else if (teaching->plan->finds_paging && rows > 1 &&
-             sc_answer_has_more(teaching->op->recipe, reading->answers[0], rows))
+    if (rows > 1 && sc_answer_has_more(teaching->op->recipe, reading->answers[0], rows))
         sc_json_append_printf(
             teaching->warnings,
             "the list goes on past these %zu rows, and its paging was not found; give --paging, or "
@@ -385,23 +478,15 @@ static void warn_of_unlearned_pages(ScTeaching *teaching)
 
 bool sc_teaching_find_paging(ScTeaching *teaching, GError **error)
 {
-    const ScPlan *plan = teaching->plan;
-    const ScReading *reading = teaching->reading;
+    const ScPaging *paging = teaching->op->paging;
 
-    if (lacks_page_param(teaching, plan->paging))
-        return attach_asked_paging(teaching, error);
-    if (plan->counts_either)
-        guess_what_is_counted(teaching);
-    if (plan->paging && plan->paging->next && !teaching->paged_in_runs)
-        warn_of_missing_cursor(teaching);
-
-    for (guint i = 0; plan->finds_paging && i < teaching->run_count && !teaching->op->paging; i++) {
-        if (teaching->op->min_tier < SC_TIER_TRIGGER && sc_rows_count(reading->data[i]) > 1)
-            guess_paging(teaching, i);
-    }
-    if (teaching->op->paging)
-        start_at_first_page(teaching);
-    else
+    /* It was proved when the first page was found. */
+    if (paging && !sc_json_get(teaching->plan->runs[0].examples, paging->param))
+        return true;
+    if (teaching->plan->paging)
+        return find_asked_paging(teaching, error) &&
+               sc_context_check(teaching->runtime->context, error);
+    if (!find_earlier_paging(teaching) && !search_runs(teaching, NULL) && !teaching->op->paging)
         warn_of_unlearned_pages(teaching);
     return sc_context_check(teaching->runtime->context, error);
 }

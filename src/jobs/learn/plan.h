@@ -37,7 +37,6 @@ typedef struct {
     bool write;
     bool one_record;    /* the page is about one thing */
     bool counts_either; /* `paging` may count pages or rows: the user did not say which */
-    bool finds_paging;  /* look for paging if `paging` is NULL */
     bool tests;         /* call the operation once more, and report that call's rows */
     bool page_recipe;   /* made by `save`: it obeys robots.txt, and its inputs are checked */
     bool skips_checks;  /* --skip-semantic-verification: send no probes */

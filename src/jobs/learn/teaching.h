@@ -28,7 +28,8 @@ typedef struct {
     ScCapture *captures[SC_MAX_RUNS];  /* the plan's runs have their ids and examples */
     int earlier_requests[SC_MAX_RUNS]; /* what `previous` was learned from in these captures */
 
-    bool ran_page; /* the captures were made now, from the plan's trigger */
+    ScCapture *turned; /* a load whose last step left the wanted rows for another page; or NULL */
+    bool ran_page;     /* the captures were made now, from the plan's trigger */
 
     ScReading *reading;
     ScOperation *op;   /* borrowed from the reading */
@@ -43,7 +44,6 @@ typedef struct {
     bool nonsense_found_nothing;
     bool has_stand_ins; /* the search answers nonsense with rows */
     bool found_paging;  /* it has paging that the user did not ask for */
-    bool paged_in_runs; /* the runs' requests are for a second page */
     ScJson *first_page; /* an example's first rows, where its run has later ones; or NULL */
 
     /* These three are arrays, for the report. */
@@ -71,7 +71,11 @@ bool sc_teaching_choose(ScTeaching *teaching, GError **error);
 /* Does that for a plan with no recipe: from the wanted values, or else from the likeliest rows. */
 bool sc_teaching_find_rows(ScTeaching *teaching, GError **error);
 
-/* If paging is wanted and the runs loaded a second page, learns again from that page's request. */
+/* Chooses as sc_teaching_choose() does. If the wanted row is gone because the last step has turned
+ * the page, it loads the page without that step and chooses there. */
+bool sc_teaching_choose_on_first_page(ScTeaching *teaching, GError **error);
+
+/* If the chosen request proves to be for a later page of a list, learns from the first page's. */
 void sc_teaching_page(ScTeaching *teaching);
 
 /* Replays a read to find its tier, the params that the site ignores, and how the site says "no

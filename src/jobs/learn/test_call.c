@@ -6,8 +6,6 @@ static ScJson *test_arguments(const ScTeaching *teaching)
 {
     ScJson *arguments = sc_json_copy(teaching->plan->runs[0].examples);
 
-    if (teaching->paged_in_runs)
-        sc_json_remove(arguments, teaching->op->paging->param);
     sc_json_merge(arguments, teaching->plan->test_arguments);
     return arguments;
 }
@@ -45,7 +43,8 @@ static void explain_failed_test(GError **error)
 bool sc_teaching_test(ScTeaching *teaching, GError **error)
 {
     g_autoptr(ScJson) arguments = test_arguments(teaching);
-    g_autoptr(ScTrial) trial = sc_teaching_try(teaching, arguments, error);
+    g_autoptr(ScTrial) trial = sc_trial_run_renewing(teaching->client, teaching->op, arguments,
+                                                     teaching->plan->runs[0].examples, error);
     const ScJson *data = sc_trial_data(trial, error);
 
     if (!data) {

@@ -34,6 +34,30 @@ ScTrial *sc_trial_run(ScClient *client, const ScOperation *op, int tier, const S
     return g_steal_pointer(&trial);
 }
 
+static bool sends_session_value(const ScOperation *op)
+{
+    for (guint i = 0; i < op->slots->len; i++) {
+        if (((const ScSlot *)op->slots->pdata[i])->source == SC_SLOT_SESSION)
+            return true;
+    }
+    return false;
+}
+
+ScTrial *sc_trial_run_renewing(ScClient *client, const ScOperation *op, const ScJson *arguments,
+                               const ScJson *examples, GError **error)
+{
+    g_autoptr(ScTrial) trial = sc_trial_run(client, op, op->min_tier, arguments, error);
+
+    if (!trial || sc_verdict_class(trial->verdict) != SC_CLASS_AUTH ||
+        op->min_tier == SC_TIER_TRIGGER || !sends_session_value(op))
+        return g_steal_pointer(&trial);
+
+    g_autoptr(ScTrial) by_page = sc_trial_run(client, op, SC_TIER_TRIGGER, examples, NULL);
+
+    return sc_trial_data(by_page, NULL) ? sc_trial_run(client, op, op->min_tier, arguments, error)
+                                        : g_steal_pointer(&trial);
+}
+
 const ScJson *sc_trial_data(const ScTrial *trial, GError **error)
 {
     if (!trial ||

@@ -18,6 +18,11 @@ ScTrial *sc_trial_run(ScClient *client, const ScOperation *op, int tier, const S
 void sc_trial_free(ScTrial *trial);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTrial, sc_trial_free)
 
+/* Does the same at the operation's own tier. If a token of the page has run out, it has the page
+ * get a new one, by loading it with `examples`, and sends again. */
+ScTrial *sc_trial_run_renewing(ScClient *client, const ScOperation *op, const ScJson *arguments,
+                               const ScJson *examples, GError **error);
+
 /* Returns the trial's data, borrowed, which is [] if the list's container is there and empty. If
  * the answer was not ok, fails with the verdict's error. A NULL trial gives NULL and leaves the
  * error as it is. */

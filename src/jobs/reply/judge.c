@@ -1,6 +1,7 @@
 #include "reply/judge.h"
 
 #include "base/clock.h"
+#include "paging/cursor.h"
 #include "reply/row_checks.h"
 #include "transport/attempt.h"
 
@@ -107,6 +108,7 @@ static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *ar
     ScReply *reply = sc_call_send(call, op, arguments, route);
 
     confirm_login(call, op, arguments, reply);
+    sc_cursor_accept_end(op, reply->answer, arguments, reply->verdict);
     /* Data may be missing only once, and asking again is cheap where no page has to load. */
     if (reply->verdict->doubt == SC_DOUBT_MISSING && route.tier < SC_TIER_TRIGGER)
         sc_reply_replace(&reply, sc_call_send(call, op, arguments, route));

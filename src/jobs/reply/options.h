@@ -23,6 +23,7 @@ typedef struct {
     bool all;         /* follow the pages, giving each one's rows to the context if it takes rows */
     gint64 max_pages; /* with `all`; 0 for the default */
     gint64 limit;     /* with `all`, in rows; 0 for none */
+    const char *resume_flags; /* with `all`: what the command that resumes ends in; or NULL */
 
     bool patient;     /* try again after a failure that passes, and wait out a cool-down */
     bool revalidates; /* make conditional requests */

@@ -180,6 +180,9 @@ void sc_audit_conduct(ScAudit *audit)
 {
     sc_operation_each_request(audit->operation, check_request_conduct, audit);
     check_regexes(audit);
+    /* What a control sends is not in the spec, so nobody can review it. */
+    if (audit->operation->paging && audit->operation->paging->kind == SC_PAGING_CONTROL)
+        sc_audit_object(audit, "its paging works a control of the page, which could be any");
 }
 
 bool sc_rules_check_conduct(const ScSite *site, const ScOperation *operation, GError **error)

@@ -189,14 +189,14 @@ static void test_page_pairs(void)
          "after=info.endCursor"},
         {"{'fetch':'/l?_=1790000000000','answer':{'pages':2,'meta':{'next':'?page=2'}}},"
          "{'fetch':'/l?_=1790000000900&page=2','answer':[]}",
-         "page=meta.next~[?&]page=([^&#]*)"},
+         "page"},
         {"{'fetch':'/l','answer':{'next':'?per_page=10&page=2'}},"
          "{'fetch':'/l?per_page=10&page=2','answer':[]}",
-         "page=next~[?&]page=([^&#]*)"},
+         "page"},
         {"{'fetch':'/l?limit=5','answer':[1]},{'fetch':'/l?limit=9&page=2','answer':[2]}", NULL},
         {"{'fetch':'/l','gives':{'link':'</l?c=x>; "
          "rel=next'},'answer':[1]},{'fetch':'/l?c=x','answer':[]}",
-         "c:link"},
+         "page:link"},
         {"{'fetch':'/l?offset=0','answer':{'size':20}},{'fetch':'/l?offset=20','answer':[]}",
          "offset:offset"},
         {"{'fetch':'/l?page=1','answer':[1]},{'fetch':'/l?page=2','answer':[2]}", "page"},

@@ -1,4 +1,3 @@
-#include "base/bytes.h"
 #include "paging/pager.h"
 #include "support.h"
 
@@ -10,7 +9,7 @@ static void test_parse(void)
         const char *next;
     } cases[] = {
         {"page", SC_PAGING_NUMBERED},
-        {"start", SC_PAGING_OFFSET},
+        {"start", SC_PAGING_NUMBERED},
         {"start:page", SC_PAGING_NUMBERED},
         {"n:offset", SC_PAGING_OFFSET},
         {"page:Link", SC_PAGING_HEADER},
@@ -34,47 +33,9 @@ static void test_parse(void)
     g_assert_null(sc_paging_parse("page=", NULL));
 }
 
-static ScAnswer *page_linking_to(const char *url, const char *next)
-{
-    g_autoptr(ScResponse) response = sc_response_new(200, url);
-    g_autofree char *html = g_strdup_printf("<html><a class=next href='%s'>Next</a>", next);
-
-    g_bytes_unref(response->body);
-    response->body = sc_bytes_from_text(html);
-    return sc_answer_new(response);
-}
-
-static void test_place_of_the_page(void)
-{
-    static const struct {
-        const char *url, *next, *place, *template;
-    } cases[] = {
-        {"http://a.test/l?q=x", "?limit=20&offset=20&profile=default&q=x", "query:offset"},
-        {"http://a.test/l?q=x", "?q=x&sort=&mark=k9", "query:mark"},
-        {"http://a.test/l/", "/l/page/2/", "path:2"},
-        {"http://a.test/v2/l.html", "/v2/l-2.html", "path:1", "l-{after}.html"},
-    };
-    g_autoptr(ScPaging) paging = sc_paging_parse("after=a.next@href", NULL);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autoptr(ScOperation) op = sc_operation_new();
-        g_autoptr(ScAnswer) answer = page_linking_to(cases[i].url, cases[i].next);
-
-        op->request = sc_request_new("GET", cases[i].url);
-
-        g_autoptr(ScOperation) paged = sc_pager_attach(op, paging, answer);
-        const ScSlot *slot = paged->slots->pdata[0];
-
-        g_assert_cmpstr(slot->at[0], ==, cases[i].place);
-        g_assert_cmpstr(slot->template, ==, cases[i].template);
-        g_assert_false(((const ScParam *)paged->params->pdata[0])->required);
-    }
-}
-
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/teach/pager/parse", test_parse);
-    g_test_add_func("/teach/pager/place-of-the-page", test_place_of_the_page);
     return g_test_run();
 }

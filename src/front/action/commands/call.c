@@ -78,13 +78,31 @@ static ScJson *refuse_unsaved(const ScJson *file, GError **error)
     return NULL;
 }
 
+/* A resumed run's rows are to go on where this run's end, so they need the same form. */
+static char *output_flags(const ScRuntime *runtime, const ScJson *arguments)
+{
+    GString *flags = g_string_new(NULL);
+    g_autofree char *fields = sc_json_join(sc_json_get(arguments, "fields"), ",");
+    g_autofree char *word = sc_shell_word(fields);
+
+    if (*fields)
+        g_string_append_printf(flags, " --fields %s", word);
+    if (sc_json_get_boolean(arguments, "typed"))
+        g_string_append(flags, " --typed");
+    if (runtime->context && runtime->context->output)
+        g_string_append_printf(flags, " -o %s", runtime->context->output);
+    return g_string_free(flags, FALSE);
+}
+
 static ScJson *run_call(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const char *site = sc_json_get_string(arguments, "site");
     const char *op = sc_json_get_string(arguments, "op");
     bool as_curl = sc_json_get_boolean(arguments, "curl");
     bool is_file = false;
+    g_autofree char *resume_flags = output_flags(runtime, arguments);
     const ScCallOptions options = {
+        .resume_flags = resume_flags,
         .force = sc_json_get_boolean(arguments, "force"),
         .no_heal = sc_json_get_boolean(arguments, "noHeal"),
         .names_columns = true,
@@ -150,6 +168,8 @@ static char *remark_on_call(const ScJson *result)
         return g_strdup_printf("changes since %s: %s; --changes-only shows them\n",
                                sc_json_get_string(changes, "since"),
                                sc_json_scalar_text(sc_json_get(changes, "count")));
+    if (sc_json_get_boolean(result, "hasMore") && !sc_json_get(result, "nextPage"))
+        return g_strdup("the list goes on past these rows\n");
     if (sc_json_get_boolean(result, "hasMore"))
         return g_strdup_printf("there is another page, %s; --all follows them\n", word);
     return NULL;

@@ -75,7 +75,7 @@ static ScJson *learn_page(ScRuntime *runtime, const ScJson *arguments, GError **
     if (!plan)
         return NULL;
 
-    plan->tests = plan->finds_paging = !plan->write;
+    plan->tests = !plan->write;
     if (!sc_plan_fill_form(plan, runtime, sc_json_get_string(arguments, "search"),
                            sc_json_get(arguments, "fill"), error))
         return NULL;

@@ -29,7 +29,7 @@ static ScJson *run_record(ScRuntime *runtime, const ScJson *arguments, GError **
 
     if (!plan || !check_before_window(plan, error))
         return NULL;
-    plan->tests = plan->finds_paging = !plan->write;
+    plan->tests = !plan->write;
     return sc_record(runtime, plan, error);
 }
 

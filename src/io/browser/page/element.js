@@ -8,7 +8,7 @@
   const NOT_TEXT = ['checkbox', 'radio', 'file', 'button', 'submit', 'reset', 'image'];
   const NOT_SHOWN = ['HEAD', 'TITLE', 'SCRIPT', 'STYLE', 'NOSCRIPT', 'TEMPLATE'];
   const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
-  const TOKEN = new RegExp(String.raw`:has-text\(\s*(${QUOTED}|[^)]*)\s*\)|:visible\b|${QUOTED}|\\.`, 'gs');
+  const TOKEN = new RegExp(String.raw`:(?:has-text|text-is)\(\s*(${QUOTED}|[^)]*)\s*\)|:visible\b|${QUOTED}|\\.`, 'gs');
   const MARK = 'data-sitecall-match-';
   const ROLE = new RegExp(String.raw`^([a-z]+)(?:\[\s*name\s*=\s*(?:(${QUOTED})\s*([is]?)|/(.*)/(i?))\s*\])?$`, 's');
   // The elements that have a role without saying so.
@@ -57,7 +57,8 @@
     const marks = [];
     const css = source.replace(TOKEN, (token, text) => {
       if (!token.startsWith(':')) return token;
-      const passes = text === undefined ? isVisible : (each) => holds(each, unquote(text.trim()));
+      const test = token.startsWith(':text-is') ? (each, whole) => textOf(each) === collapse(whole) : holds;
+      const passes = text === undefined ? isVisible : (each) => test(each, unquote(text.trim()));
       marks.push(queryAll(scope, '*').filter(passes));
       return `[${MARK}${marks.length - 1}]`;
     });

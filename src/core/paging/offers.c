@@ -1,0 +1,286 @@
+#include "paging/offers.h"
+
+#include <string.h>
+
+#include "base/regex.h"
+#include "base/text.h"
+#include "html/selector.h"
+#include "paging/control.h"
+#include "paging/next_link.h"
+#include "paging/rows.h"
+#include "selector/css.h"
+
+#define MAX_OFFERS 200
+#define MAX_LABEL_BYTES 60
+#define MAX_PAGER_HEIGHT 3
+#define MAX_PAGER_BYTES 200
+#define ARROW "^[^<«‹←]*[>›→»⟩❯▶►]\\W*$"
+#define ADDRESS "^(https?:/)?[/?]|^[\\w./-]+\\?\\w"
+
+typedef enum {
+    RANK_DECLARED,
+    RANK_NUMBERED,
+    RANK_ARROW,
+    RANK_AFTER_ROWS,
+    RANK_ELSEWHERE,
+    RANK_COUNT,
+} Rank;
+
+static void offer_free(void *pointer)
+{
+    g_free(((ScOffer *)pointer)->selector);
+    g_free(pointer);
+}
+
+static char *label_of(const ScNode *node)
+{
+    return sc_node_is(node, "input")              ? g_strdup(sc_node_attribute(node, "value"))
+           : node->text_length <= MAX_LABEL_BYTES ? sc_node_text(node)
+                                                  : NULL;
+}
+
+static bool is_labelled(const ScNode *node, const char *number)
+{
+    g_autofree char *label = label_of(node);
+
+    return label && g_str_equal(g_strstrip(g_strdelimit(label, "[]()|,", ' ')), number);
+}
+
+/* Whether it is the 2 of a run of page numbers. */
+static bool is_second_number(const ScNode *node)
+{
+    const ScNode *pager = node->parent;
+
+    if (!is_labelled(node, "2"))
+        return false;
+    for (int i = 0; i < MAX_PAGER_HEIGHT && pager; i++, pager = pager->parent) {
+        for (const ScNode *other = MAX(pager, node - MIN(node->index, MAX_PAGER_BYTES));
+             other < node; other++) {
+            if (!sc_node_contains(other, node) && is_labelled(other, "1"))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_arrow(const ScNode *node)
+{
+    g_autofree char *label = label_of(node);
+
+    return (label && sc_regex_occurs(ARROW, label, -1)) ||
+           sc_text_equal(sc_node_attribute(node, "name"), ">");
+}
+
+static const char *address_attribute(const ScNode *node)
+{
+    if (sc_node_is(node, "img") || sc_node_is(node, "form") || sc_node_is(node, "meta") ||
+        (sc_node_is(node, "link") && !sc_node_has_word(node, "rel", "next")))
+        return NULL;
+    for (const ScAttribute *attribute = node->attributes; attribute->name; attribute++) {
+        if (g_str_equal(attribute->name, "href")
+                ? !sc_regex_occurs("(?i)^(#|javascript:|$)", attribute->value, -1)
+                : sc_regex_occurs(ADDRESS, attribute->value, -1))
+            return attribute->name;
+    }
+    return NULL;
+}
+
+static bool is_control(const ScNode *node)
+{
+    return sc_node_is(node, "a") || sc_node_is(node, "button") ||
+           sc_node_attribute(node, "onclick") ||
+           sc_text_equal_ascii_case(sc_node_attribute(node, "type"), "submit");
+}
+
+/* Whether the selector finds the node, and at most its twin in a second pager. */
+static bool singles_out(const char *selector, const ScNode *node)
+{
+    g_autoptr(GPtrArray) found = sc_select_all(sc_node_root(node), selector);
+    g_autofree char *label = label_of(node);
+
+    for (guint i = 0; i < found->len; i++) {
+        g_autofree char *other = label_of(found->pdata[i]);
+
+        if (!sc_text_equal(other, label) ||
+            !sc_text_equal(sc_node_attribute(found->pdata[i], "href"),
+                           sc_node_attribute(node, "href")))
+            return false;
+    }
+    return found->len <= 2 && g_ptr_array_find(found, node, NULL);
+}
+
+/* A test with a number in it would not find the control on the following page. */
+static void add_test(GPtrArray *tests, char *test, const char *changing)
+{
+    if (strpbrk(test, G_CSET_DIGITS) || (changing && strstr(test, changing)))
+        g_free(test);
+    else
+        g_ptr_array_add(tests, test);
+}
+
+char *sc_offer_selector(const ScNode *node, const char *changing)
+{
+    static const char *const attributes[] = {"rel", "name", "id", "aria-label", "title", "class"};
+    g_autoptr(GPtrArray) tests = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *tag = sc_css_tag(node);
+
+    if (node->text_length && node->text_length <= MAX_LABEL_BYTES)
+        add_test(tests, sc_css_text_is(node), changing);
+    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
+        if (sc_node_attribute(node, attributes[i]))
+            add_test(
+                tests,
+                sc_css_attribute_test(attributes[i], "=", sc_node_attribute(node, attributes[i])),
+                changing);
+    }
+    for (const ScAttribute *attribute = node->attributes; changing && attribute->name;
+         attribute++) {
+        if (strstr(attribute->value, changing) && !g_str_equal(attribute->name, "href"))
+            g_ptr_array_add(tests, g_strdup_printf("[%s]", attribute->name));
+    }
+    for (guint i = 0; i < tests->len; i++) {
+        g_autofree char *selector = g_strconcat(tag, tests->pdata[i], NULL);
+
+        if (singles_out(selector, node))
+            return g_steal_pointer(&selector);
+    }
+    return NULL;
+}
+
+/* A script's value is preferred to the label, since a long pager labels its last number "…". */
+static char *numbered_selector(const ScNode *node)
+{
+    g_auto(GStrv) values = sc_control_script_values(node);
+    g_autofree char *tag = sc_css_tag(node);
+    const char *holder = sc_node_attribute(node, "onclick") ? "onclick" : "href";
+
+    for (char **value = values; *value; value++) {
+        g_autofree char *around = g_strndup(*value, MAX(strlen(*value), 1) - 1);
+        g_autofree char *text = g_strdup_printf("'%s{page}'", around);
+        g_autofree char *quoted = g_strdup_printf("'%s2'", around);
+        g_autofree char *test = sc_css_attribute_test(holder, "*=", text);
+
+        if (sc_node_attribute(node, holder) && strstr(sc_node_attribute(node, holder), quoted) &&
+            !strpbrk(around, G_CSET_DIGITS))
+            return g_strconcat(tag, test, NULL);
+    }
+    if (sc_node_is(node, "input"))
+        return g_strdup("input[type=submit i][value=\"{page}\"]");
+
+    g_autofree char *own = g_strconcat(tag, ":text-is(\"2\")", NULL);
+
+    return singles_out(own, node) ? g_strconcat(tag, ":text-is(\"{page}\")", NULL) : NULL;
+}
+
+static Rank rank_of(const ScNode *node, const char *attribute, const ScNextLink *next,
+                    const ScNode *last_row)
+{
+    g_autofree char *url = attribute && next ? sc_node_link(node, attribute) : NULL;
+
+    if (is_second_number(node))
+        return RANK_NUMBERED;
+    if (sc_node_has_word(node, "rel", "next") || (url && g_str_equal(url, next->url)))
+        return RANK_DECLARED;
+    if (node < last_row)
+        return RANK_ELSEWHERE;
+    return is_arrow(node) ? RANK_ARROW : RANK_AFTER_ROWS;
+}
+
+static ScOffer *offer_new(const ScNode *node, const char *attribute, Rank rank)
+{
+    ScOffer *offer = g_new(ScOffer, 1);
+
+    *offer = (ScOffer){node, attribute, NULL, rank <= RANK_ARROW};
+    if (rank != RANK_ELSEWHERE)
+        offer->selector =
+            rank == RANK_NUMBERED ? numbered_selector(node) : sc_offer_selector(node, NULL);
+    return offer;
+}
+
+GPtrArray *sc_offers_find(const ScRecipe *recipe, ScAnswer *answer)
+{
+    GPtrArray *offers = g_ptr_array_new_with_free_func(offer_free);
+    bool is_page = recipe->html || sc_answer_kind(answer) == SC_ANSWER_HTML;
+    const ScDocument *page = is_page ? sc_answer_page(answer, recipe->html, NULL) : NULL;
+
+    if (!page)
+        return offers;
+
+    g_autoptr(GPtrArray) rows = sc_page_row_nodes(recipe, answer);
+    g_autoptr(ScNextLink) next = sc_suggest_next_link(page);
+    const ScNode *root = sc_document_visible(page);
+    const ScNode *last_row = rows->len ? rows->pdata[rows->len - 1] : sc_node_end(root);
+    guint ends[RANK_COUNT] = {0}, row = 0, kept[RANK_COUNT] = {0};
+
+    for (const ScNode *node = root + 1; node < sc_node_end(root); node++) {
+        while (row < rows->len && node >= sc_node_end(rows->pdata[row]))
+            row++;
+        if (!sc_node_is_element(node) ||
+            (row < rows->len && sc_node_contains(rows->pdata[row], node)))
+            continue;
+
+        const char *attribute = address_attribute(node);
+
+        if ((!attribute && !is_control(node)) || sc_control_is_disabled(node))
+            continue;
+
+        Rank rank = rank_of(node, attribute, next, last_row);
+
+        if (kept[rank]++ >= MAX_OFFERS)
+            continue;
+        g_ptr_array_insert(offers, (int)ends[rank], offer_new(node, attribute, rank));
+        for (int later = rank; later < RANK_COUNT; later++)
+            ends[later]++;
+    }
+    return offers;
+}
+
+static void append_start_tag(GString *markup, const ScNode *node)
+{
+    static const char *const kept[] = {"id", "class", "role", "colspan"};
+
+    g_string_append_printf(markup, "<%s", node->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(kept); i++) {
+        const char *value = sc_node_attribute(node, kept[i]);
+        g_autofree char *escaped = value ? g_markup_escape_text(value, -1) : NULL;
+
+        if (escaped)
+            g_string_append_printf(markup, " %s=\"%s\"", kept[i], escaped);
+    }
+    g_string_append_c(markup, '>');
+}
+
+static void append_headings(GString *markup, const ScNode *table)
+{
+    const ScNode *heading = sc_node_find(table, "th");
+
+    g_string_append(markup, heading ? "<thead><tr>" : "");
+    for (const ScNode *cell = heading ? sc_node_first_child(heading->parent) : NULL; cell;
+         cell = sc_node_next_sibling(cell)) {
+        g_autofree char *text = g_markup_escape_text(sc_node_text_data(cell), cell->text_length);
+
+        append_start_tag(markup, cell);
+        g_string_append(markup, text);
+    }
+    g_string_append(markup, heading ? "</thead>" : "");
+}
+
+char *sc_markup_around_rows(const ScRecipe *recipe, ScAnswer *answer, guint levels_left_out)
+{
+    g_autoptr(GPtrArray) rows = sc_page_row_nodes(recipe, answer);
+    g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
+
+    if (!rows->len)
+        return NULL;
+
+    GString *markup = g_string_new(NULL);
+
+    for (const ScNode *at = ((const ScNode *)rows->pdata[0])->parent; at->parent; at = at->parent)
+        g_ptr_array_add(ancestors, (void *)at);
+    for (guint i = ancestors->len; i-- > levels_left_out;) {
+        append_start_tag(markup, ancestors->pdata[i]);
+        if (sc_node_is(ancestors->pdata[i], "table"))
+            append_headings(markup, ancestors->pdata[i]);
+    }
+    return g_string_free(markup, FALSE);
+}

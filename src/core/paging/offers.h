@@ -1,0 +1,24 @@
+/* The links and buttons of a page that may lead on in its list. They are only candidates, put in
+ * order by their place and form: asking the site tells which one does. */
+#pragma once
+
+#include "extract/answer.h"
+#include "html/document.h"
+
+typedef struct {
+    const ScNode *node;
+    const char *attribute; /* holds its address; NULL for a button or a script */
+    char *selector;        /* finds it on each page, with {page} for the next number; may be NULL */
+    bool is_marked;        /* it is a pager's next number, an arrow, or declared to be the next */
+} ScOffer;
+
+/* Returns the ScOffer of an HTML answer, the likeliest first. None is inside a row. */
+GPtrArray *sc_offers_find(const ScRecipe *recipe, ScAnswer *answer);
+
+/* Returns a selector for an element, from its own attributes or text, or NULL. What `changing`
+ * occurs in is not used. */
+char *sc_offer_selector(const ScNode *node, const char *changing);
+
+/* Returns the start tags around the rows, with their table's headings. A fragment that has only
+ * rows reads like the page once it follows them. Returns NULL if the page has no rows. */
+char *sc_markup_around_rows(const ScRecipe *recipe, ScAnswer *answer, guint levels_left_out);

@@ -1,0 +1,77 @@
+#include "paging/ways.h"
+
+#include "base/bytes.h"
+#include "paging/position.h"
+#include "support.h"
+#include "template/fill.h"
+
+#define ORIGIN "http://a.test"
+#define ROWS "<ul><li>a</li><li>b</li><li>c <a href=?drop=2>x</a></li></ul>"
+
+static GPtrArray *offered_by(const char *path, const char *pager)
+{
+    g_autofree char *url = g_strconcat(ORIGIN, path, NULL);
+    g_autofree char *html = g_strconcat("<html>" ROWS, pager, NULL);
+    g_autoptr(GBytes) bytes = sc_bytes_from_text(html);
+    g_autoptr(ScAnswer) answer = sc_answer_new_page(bytes, url);
+    g_autoptr(ScOperation) op = sc_operation_new();
+    GPtrArray *ways = sc_ways_new();
+
+    op->request = sc_request_new("GET", url);
+    op->recipe->format = SC_FORMAT_HTML;
+    op->recipe->html = sc_html_recipe_new();
+    op->recipe->html->items = g_strdup("li");
+    sc_ways_add_offered(ways, &(ScListPage){op, op->request, answer, NULL, 3});
+    return ways;
+}
+
+/* Returns the address of the third page, or of the cursor "C". */
+static char *later_address(const ScOperation *op)
+{
+    g_autoptr(ScJson) second = sc_paging_count_on(op, NULL, 3);
+    g_autoptr(ScJson) at_second = sc_page_arguments(op, NULL, second);
+    g_autoptr(ScJson) third =
+        second ? sc_paging_count_on(op, at_second, 3) : sc_json_new_string("C");
+    g_autoptr(ScJson) arguments = sc_page_arguments(op, NULL, third);
+    g_autoptr(ScFilled) filled = sc_template_fill(op, &(ScValues){.arguments = arguments}, NULL);
+
+    return g_strdup(filled->request->url + strlen(ORIGIN));
+}
+
+static void test_first_way_offered(void)
+{
+    static const char *const cases[][3] = {
+        {"/l?q=x", "<a href='?q=x&oldal=2'>Tovább</a>", "/l?q=x&oldal=3"},
+        {"/l", "<p><b>1</b> <a href='?n=1'>2</a>", "/l?n=2"},
+        {"/l", "<a href='?ab=3'>ሌላ</a>", "/l?ab=6"},
+        {"/l?n=7", "<a rel=next href='?n=8'>x</a>", "/l?n=3"},
+        {"/l/", "<a href='/l/oldal/2/'>Tovább</a>", "/l/oldal/3/"},
+        {"/v2/l.html", "<a rel=next href='/v2/l-2.html'>x</a>", "/v2/l-3.html"},
+        {"/l?q=x", "<a href='?q=x&jel=k9zt41'>Tovább</a>", "/l?q=x&jel=C"},
+        {"/l", "<a rel=next href='?since=137'>x</a>", "/l?since=C"},
+        {"/l", "<x-frame src='/l?part=2'></x-frame>", "/l?part=3"},
+        {"/l?q=x",
+         "<form><input name=q value=x><input type=submit name=go value=1 disabled><input "
+         "type=submit name=go value=2></form>",
+         "/l?q=x&go=3"},
+        {"/l", ""},
+        {"/l?q=x", "<a href='?q=x&sort=new'>Új</a> <a href='?q=x&read=1'>x</a> <a "
+                   "href='/other?n=2'>x</a> <a href='?n=2'>x</a>"},
+        {"/l", "<form method=post><b>1</b> <button name=stars value=2>2</button></form>"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GPtrArray) ways = offered_by(cases[i][0], cases[i][1]);
+        g_autofree char *address =
+            ways->len ? later_address(((const ScWay *)ways->pdata[0])->op) : NULL;
+
+        g_assert_cmpstr(address, ==, cases[i][2]);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/paging/ways/first-offered", test_first_way_offered);
+    return g_test_run();
+}
