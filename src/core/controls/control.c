@@ -140,10 +140,13 @@ static GPtrArray *possible_submitters(const ScJson *page, const ScJson *field)
     for (size_t i = 0; i < sc_json_length(controls); i++) {
         ScJson *control = sc_json_at(controls, i);
         int rank = 2 * sc_json_get_boolean(control, "submits") + is_after;
+        /* A folded form's button shows when its fields do. */
+        bool will_show = !sc_control_is_shown(field) && sc_json_get_boolean(control, "submits");
 
         is_after |= control == field;
-        if (!sc_shows_button(page, control) || !sc_controls_share_form(field, control) ||
-            sc_json_get_boolean(control, "expands") || rank < best)
+        if (!(will_show || sc_shows_button(page, control)) ||
+            !sc_controls_share_form(field, control) || sc_json_get_boolean(control, "expands") ||
+            rank < best)
             continue;
         if (rank > best)
             g_ptr_array_set_size(found, 0);

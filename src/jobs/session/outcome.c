@@ -1,8 +1,10 @@
 #include "session/outcome.h"
 
 #include "base/clock.h"
+#include "base/regex.h"
 #include "base/url.h"
 #include "controls/sign_in_form.h"
+#include "controls/words.h"
 #include "session/evidence.h"
 #include "transport/page.h"
 
@@ -22,11 +24,18 @@ static bool lets_in(const ScRunResult *result)
            !sc_sign_in_password(result->controls) && !sc_sign_in_first_screen(result->controls);
 }
 
+/* Counts the links and buttons that say "sign in". A user's own menu may have those
+ * words in its markup, so only a label or an address counts. */
 static guint count_invitations(const ScRunResult *result)
 {
     g_autoptr(GPtrArray) openers = sc_sign_in_openers(result->controls);
+    guint count = 0;
 
-    return openers->len;
+    for (guint i = 0; i < openers->len; i++)
+        count +=
+            sc_control_is(openers->pdata[i], "link") ||
+            sc_regex_occurs(SC_SIGN_IN_WORDS, sc_json_get_string(openers->pdata[i], "label"), -1);
+    return count;
 }
 
 static bool changes_page(ScSignIn *sign_in, const char *url)
