@@ -38,9 +38,9 @@ class TestFilterThatTheRowsDoNotShow:
         self.serve(site, "species")
         learn(sitecall, site, "species")
 
-    def test_costs_no_request_while_it_works(self, sitecall, site):
-        assert all(call(sitecall, f"species={species}")["ok"] for species in SPECIES)
-        assert len(site.requests) == 3
+    def test_costs_one_request_in_a_while_as_long_as_it_works(self, sitecall, site):
+        assert all(call(sitecall, f"species={species}")["ok"] for species in SPECIES * 3)
+        assert len(site.requests) == 9 + 1
 
     def test_may_have_a_value_that_takes_everything(self, sitecall):
         assert call(sitecall, "species=any")["data"] == SURVEYS[:8]

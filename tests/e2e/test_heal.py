@@ -154,7 +154,10 @@ def test_rows_beside_the_emptied_list_count_unless_they_are_suggestions(sitecall
 
     result = call(sitecall, "json", *NO_BROWSER)
 
-    assert_rows(result, shop, "walrus" if are_suggestions else "badger")
+    if are_suggestions:
+        assert result["class"] == "drift" and "page could not be asked" in result["reason"]
+    else:
+        assert_rows(result, shop)
     assert ("healed" in result) != are_suggestions
 
 

@@ -6,13 +6,13 @@
 #include "contract/column.h"
 #include "contract/digest.h"
 #include "contract/likeness.h"
+#include "extract/shape.h"
 #include "extract/where.h"
 #include "html/document.h"
 #include "infer/probes.h"
 #include "spec/params.h"
 #include "json/rows.h"
 
-#define NONSENSE_NUMBER "987654321"
 #define MAX_WORDS_SOUGHT 16
 #define MAX_ROWS_READ 40
 #define MAX_DEPTH 4
@@ -42,7 +42,9 @@ ScHeeding sc_contract_heeding(const ScJson *contract, const char *param)
                        .is_repeated = sc_json_get_boolean(json, "repeated"),
                        .changes = read_choice(json, "changes", changes_names),
                        .nonsense = read_choice(json, "nonsense", nonsense_names),
-                       .nothing = sc_json_get_string(json, "nothing")};
+                       .nothing = sc_json_get_string(json, "nothing"),
+                       .unlike = sc_json_get_string(json, "unlike"),
+                       .field = sc_json_get_string(json, "field")};
 }
 
 bool sc_heeding_selects(const ScHeeding *heeding)
@@ -71,7 +73,7 @@ ScJson *sc_param_nonsense(const ScParam *param)
 {
     bool is_number =
         param->type == SC_JSON_NUMBER || sc_text_is_digits(sc_json_scalar_text(param->example));
-    g_autoptr(ScJson) text = sc_json_new_string(is_number ? NONSENSE_NUMBER : SC_NONSENSE);
+    g_autoptr(ScJson) text = sc_json_new_string(is_number ? SC_NONSENSE_NUMBER : SC_NONSENSE);
 
     return sc_param_coerce(param, text, NULL);
 }
@@ -80,7 +82,7 @@ bool sc_is_nonsense(const ScJson *value)
 {
     const char *text = sc_json_scalar_text(value);
 
-    return sc_text_equal(text, SC_NONSENSE) || sc_text_equal(text, NONSENSE_NUMBER);
+    return sc_text_equal(text, SC_NONSENSE) || sc_text_equal(text, SC_NONSENSE_NUMBER);
 }
 
 /* Whether a scalar in the value holds one of the folded words, or with `whole`, is the first. */
@@ -357,7 +359,9 @@ static bool gives_a_real_row(const Experiment *experiment, const ScJson *rows)
         const ScSample *sample = experiment->real->pdata[i];
         g_autofree char *real = sc_likeness_keys(sample->rows, key);
 
-        if (sc_likeness_shared(keys, real))
+        if (sc_likeness_shared(keys, real) ||
+            sc_text_equal(sc_digest_rows(rows, experiment->nonsense[0]->arguments).text,
+                          sc_digest_rows(sample->rows, sample->arguments).text))
             return true;
     }
     return false;
@@ -407,29 +411,86 @@ static void write_choice(ScJson *json, const char *key, const char *const *names
     sc_json_set_string(json, key, choice ? names[choice] : NULL);
 }
 
-static void record_param(ScJson *json, const Experiment *experiment)
+static void record_unlike(ScJson *json, const Experiment *experiment)
 {
-    const ScSample *first = experiment->real->pdata[0], *nonsense = experiment->nonsense[0];
-    ScShows shows = find_showing(experiment);
-    ScNonsense answer = find_nonsense(experiment, shows);
-    g_autoptr(ScJson) orders = sc_json_new_object();
+    const ScSample *pair[] = {experiment->real->pdata[0], experiment->contrast};
+    g_autofree char *usual = sc_likeness_keys(experiment->nonsense[0]->rows, experiment->key);
+    g_autoptr(GString) unlike = g_string_new(NULL);
 
-    write_choice(json, "shows", shows_names, (int)shows);
-    write_choice(json, "changes", changes_names, (int)find_changes(experiment));
+    for (size_t i = 0; i < G_N_ELEMENTS(pair) && pair[i]; i++) {
+        g_autofree char *keys = sc_likeness_keys(pair[i]->rows, experiment->key);
+
+        if (!sc_likeness_is_near(keys, usual) || !sc_likeness_keeps_order(keys, usual))
+            sc_digests_add(unlike,
+                           sc_digest_json(sc_json_get(pair[i]->arguments, experiment->param)));
+    }
+    sc_json_set_string(json, "unlike", unlike->len ? unlike->str : NULL);
+}
+
+static const char *find_showing_field(const ScSample *sample, const char *param)
+{
+    const ScJson *row = sc_rows_at(sample->rows, 0);
+    const char *name;
+
+    for (size_t i = 0; (name = sc_json_key_at(row, i)); i++) {
+        const char *text = sc_column_text(row, name);
+
+        if (text && sc_kind_of(text) != SC_KIND_LINK && !sc_key_is_id(name) &&
+            sc_row_shows(sc_json_at(row, i), sc_json_get(sample->arguments, param)))
+            return name;
+    }
+    return NULL;
+}
+
+static void record_nonsense(ScJson *json, const Experiment *experiment, ScNonsense answer)
+{
+    const ScSample *nonsense = experiment->nonsense[0];
+
     write_choice(json, "nonsense", nonsense_names, (int)answer);
-    if (find_repeating(experiment))
-        sc_json_set_boolean(json, "repeated", true);
     if (answer == SC_NONSENSE_NOTHING)
         sc_json_set_string(json, "nothing",
                            sc_digest_gist(nonsense->answer, nonsense->arguments).text);
     if (answer == SC_NONSENSE_STAND_INS)
         sc_json_set_string(json, "nothing",
                            sc_digest_rows(nonsense->rows, nonsense->arguments).text);
+    if (answer == SC_NONSENSE_DEFAULT)
+        record_unlike(json, experiment);
+}
+
+static void record_param(ScJson *json, const Experiment *experiment)
+{
+    const ScSample *first = experiment->real->pdata[0];
+    ScShows shows = find_showing(experiment);
+    ScNonsense answer = find_nonsense(experiment, shows);
+    g_autoptr(ScJson) orders = sc_json_new_object();
+
+    write_choice(json, "shows", shows_names, (int)shows);
+    if (shows == SC_SHOWS_WORDS)
+        sc_json_set_string(json, "field", find_showing_field(first, experiment->param));
+    if (find_repeating(experiment))
+        sc_json_set_boolean(json, "repeated", true);
+    write_choice(json, "changes", changes_names, (int)find_changes(experiment));
     if (experiment->contrast && !shows) {
         record_order(orders, experiment->param, first, experiment->contrast);
         record_order(orders, experiment->param, experiment->contrast, first);
     }
+    /* The first page in the default order may share no row with that in another. */
+    if (sc_json_length(orders) && answer == SC_NONSENSE_STAND_INS)
+        answer = SC_NONSENSE_DEFAULT;
     sc_json_set(json, "orders", sc_json_length(orders) ? orders : NULL);
+    record_nonsense(json, experiment, answer);
+}
+
+void sc_heeding_assume(ScJson *contract, const ScOperation *op)
+{
+    for (guint i = 0; i < op->params->len; i++) {
+        const ScParam *param = op->params->pdata[i];
+        ScJson *json = sc_json_get(sc_json_get(contract, "params"), param->name);
+
+        /* Of several params, a single example does not say which were changed. */
+        if (json && op->params->len == 1)
+            write_choice(json, "changes", changes_names, SC_CHANGES_ROWS);
+    }
 }
 
 ScJson *sc_heeding_record(const ScOperation *op, const char *key, const ScSample *samples,

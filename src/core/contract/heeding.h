@@ -32,6 +32,8 @@ typedef struct {
     ScChanges changes;
     ScNonsense nonsense;
     const char *nothing; /* the digest of nonsense's rows, or else of its answer's gist; or NULL */
+    const char *unlike;  /* the digests of the values whose rows were not the default's; or NULL */
+    const char *field;   /* the field of text that shows its words; or NULL */
 } ScHeeding;
 
 ScHeeding sc_contract_heeding(const ScJson *contract, const char *param);
@@ -65,6 +67,9 @@ bool sc_row_shows(const ScJson *row, const ScJson *value);
 
 /* Whether a page shows the value or has it in a control, or data has it outside its lists. */
 bool sc_answer_repeats(ScAnswer *answer, const ScJson *value);
+
+/* For an operation that was proved before it had a contract: its params do change the rows. */
+void sc_heeding_assume(ScJson *contract, const ScOperation *op);
 
 /* Makes a contract's `params`. `key` is the rows', or NULL. */
 ScJson *sc_heeding_record(const ScOperation *op, const char *key, const ScSample *samples,

@@ -2,13 +2,16 @@
 
 #include <string.h>
 
+#include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "template/fill.h"
 #include "template/holes.h"
 #include "template/place.h"
-#include "template/role.h"
 #include "template/slots.h"
+
+#define MAX_PARAMS_PROBED 4
+#define MORE_THAN_A_NUMBER_OR_DATE "[^\\d\\s.:-]"
 
 static void probe_free(void *pointer)
 {
@@ -57,21 +60,18 @@ static void add_lone_changes(GPtrArray *probes, const ScJson *first, const ScJso
                   sc_json_get(second, changed->pdata[i]));
 }
 
-/* Returns the param that is most like a search's words, or NULL if none is free text. */
-static const ScParam *text_param(const ScOperation *operation)
+static bool is_free(const ScOperation *operation, const ScParam *param)
 {
-    const ScParam *best = NULL;
-    ScRole likeliest = SC_ROLE_OTHER;
+    return !param->allowed && !param->pattern &&
+           !(operation->paging && sc_text_equal(operation->paging->param, param->name));
+}
 
-    for (guint i = 0; i < operation->params->len; i++) {
-        ScRole role = sc_param_role(operation, operation->params->pdata[i]);
+bool sc_param_is_free_text(const ScOperation *operation, const ScParam *param)
+{
+    const char *example = sc_json_string(param->example);
 
-        if (role > likeliest) {
-            likeliest = role;
-            best = operation->params->pdata[i];
-        }
-    }
-    return best;
+    return is_free(operation, param) && param->type == SC_JSON_STRING &&
+           (!example || sc_regex_occurs(MORE_THAN_A_NUMBER_OR_DATE, example, -1));
 }
 
 static bool sends_to_server(const ScSlot *slot, const char *param)
@@ -122,7 +122,9 @@ static void add_text_probes(GPtrArray *probes, const ScLesson *lesson, const ScL
     g_autoptr(ScJson) control = with_every_byte_encoded(SC_NONSENSE);
 
     add_probe(probes, SC_PROBE_NONSENSE, examples, param->name, nonsense);
-    if (may_be_encoded_twice(lesson, learned, param->name))
+    if (sc_operation_sends(learned->operation, param->name) &&
+        !sc_operation_sends_in_path(learned->operation, param->name) &&
+        may_be_encoded_twice(lesson, learned, param->name))
         add_probe(probes, SC_PROBE_ENCODED, examples, param->name, encoded)->control =
             examples_with(examples, param->name, control);
 }
@@ -131,7 +133,8 @@ GPtrArray *sc_learn_probes(const ScLesson *lesson, const ScLearned *learned)
 {
     GPtrArray *probes = g_ptr_array_new_with_free_func(probe_free);
     const ScLessonRun *runs = lesson->runs;
-    const ScParam *text = text_param(learned->operation);
+    const ScOperation *operation = learned->operation;
+    g_autoptr(ScJson) number = sc_json_new_string(SC_NONSENSE_NUMBER);
 
     if (lesson->write)
         return probes;
@@ -139,8 +142,15 @@ GPtrArray *sc_learn_probes(const ScLesson *lesson, const ScLearned *learned)
     if (runs[1].capture)
         add_lone_changes(probes, runs[0].examples, runs[1].examples,
                          sc_template_cursor(learned->operation));
-    if (text)
-        add_text_probes(probes, lesson, learned, text);
+    for (guint i = 0; i < MIN(operation->params->len, MAX_PARAMS_PROBED); i++) {
+        const ScParam *param = operation->params->pdata[i];
+
+        if (param->example && sc_param_is_free_text(operation, param))
+            add_text_probes(probes, lesson, learned, param);
+        else if (is_free(operation, param) &&
+                 sc_text_is_digits(sc_json_scalar_text(param->example)))
+            add_probe(probes, SC_PROBE_NO_RECORD, runs[0].examples, param->name, number);
+    }
     return probes;
 }
 

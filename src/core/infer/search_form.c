@@ -8,23 +8,35 @@
 #include "html/document.h"
 #include "html/selector.h"
 #include "infer/heal.h"
+#include "infer/probes.h"
 #include "spec/site.h"
 #include "template/place.h"
-#include "template/role.h"
 
 #define PLAIN_KEY "^[\\w.-]+$"
 #define TEXT_INPUTS "input[name]:is([type=search i], [type=text i], :not([type]))"
 
-/* Returns the query slot of the operation's search words, or NULL. */
-static ScSlot *search_slot(const ScOperation *operation)
+static bool has_control(const ScDocument *document, const char *name)
+{
+    g_autoptr(GPtrArray) controls = sc_select_all(sc_document_visible(document), "form [name]");
+
+    for (guint i = 0; i < controls->len; i++) {
+        if (sc_text_equal(sc_node_attribute(controls->pdata[i], "name"), name))
+            return true;
+    }
+    return false;
+}
+
+/* Returns the first query slot of free text for which the page no longer has a control, or NULL. */
+static ScSlot *orphaned_slot(const ScOperation *operation, const ScDocument *document)
 {
     for (guint i = 0; i < operation->slots->len; i++) {
         ScSlot *slot = operation->slots->pdata[i];
         const ScParam *param =
             slot->source == SC_SLOT_PARAM ? sc_operation_find_param(operation, slot->name) : NULL;
+        g_autofree char *key = sc_place_name(slot->at);
 
         if (param && sc_place_starts_in(slot->at, SC_LAYER_QUERY) && !slot->at[1] &&
-            sc_param_role(operation, param) == SC_ROLE_SEARCH)
+            sc_param_is_free_text(operation, param) && !has_control(document, key))
             return slot;
     }
     return NULL;
@@ -99,7 +111,7 @@ ScOperation *sc_rescan_form(const ScOperation *operation, ScAnswer *answer)
     const ScDocument *document = is_own_page ? sc_answer_document(answer, NULL) : NULL;
     const char *name = document ? sole_input_name(document, page_url) : NULL;
     g_autoptr(ScOperation) renamed = name ? sc_operation_copy(operation) : NULL;
-    ScSlot *slot = renamed ? search_slot(renamed) : NULL;
+    ScSlot *slot = renamed ? orphaned_slot(renamed, document) : NULL;
     g_autofree char *key = slot ? sc_place_name(slot->at) : NULL;
 
     if (!slot || !sc_regex_occurs(PLAIN_KEY, name, -1) ||

@@ -62,3 +62,14 @@ bool sc_operation_sends(const ScOperation *operation, const char *param)
     }
     return false;
 }
+
+bool sc_operation_sends_in_path(const ScOperation *operation, const char *param)
+{
+    for (guint i = 0; i < operation->slots->len; i++) {
+        const ScSlot *slot = operation->slots->pdata[i];
+
+        if (sc_slot_sends_param(slot, param) && sc_place_in_path(slot->at))
+            return true;
+    }
+    return false;
+}

@@ -22,3 +22,5 @@ bool sc_slots_fill_place(const GPtrArray *slots, char *const *at);
 
 /* Returns whether a slot sends the param, other than in a copy of the page's address. */
 bool sc_operation_sends(const ScOperation *operation, const char *param);
+
+bool sc_operation_sends_in_path(const ScOperation *operation, const char *param);

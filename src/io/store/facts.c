@@ -14,6 +14,7 @@ static const char *const kind_names[] = {
     [SC_FACT_REGISTRY] = "registry",   [SC_FACT_PUBLISHED] = "published",
     [SC_FACT_REPORTED] = "reported",   [SC_FACT_NOTES] = "notes",
     [SC_FACT_CHOICES] = "choices",     [SC_FACT_PAGED] = "paged",
+    [SC_FACT_MEMORY] = "memory",
 };
 
 #define FACT_KEY(kind, site, subject) \

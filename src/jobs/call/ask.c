@@ -21,7 +21,7 @@ static ScReply *ask_once(ScCall *call, const ScJson *arguments)
         sc_heal_escalation(call, arguments, &reply);
     else if (sc_reply_class(reply) == SC_CLASS_AUTH)
         sc_heal_refusal(call, arguments, &reply);
-    else
+    else if (!reply->is_peculiar)
         sc_heal_if_drifted(call, arguments, &reply);
     if (sc_reply_class(reply) == SC_CLASS_OK) {
         sc_tiers_remember(call, &memory, reply->route);

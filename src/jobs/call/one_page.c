@@ -6,7 +6,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "contract/echo.h"
 #include "paging/cursor.h"
 #include "paging/envelope.h"
 #include "paging/links.h"
@@ -80,7 +79,7 @@ static bool may_be_first_page(ScCall *call, const ScJson *arguments, const ScRep
     return (sc_paging_counts(op->paging)
                 ? repeated_number(op, reply) >= 0 || !was_heeded_lately(call)
                 : leads_on_like_first(cursor, reply, asked)) ||
-           sc_echo_page_repeated(sc_call_profile(call), op, arguments, sc_reply_data(reply));
+           reply->may_repeat_page;
 }
 
 /* Returns the same arguments for the first page, or NULL if it cannot be asked for. */

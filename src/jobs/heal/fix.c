@@ -4,7 +4,7 @@
 #include "heal/fix.h"
 
 #include "base/clock.h"
-#include "contract/echo.h"
+#include "contract/contract.h"
 #include "heal/data_source.h"
 #include "heal/proof.h"
 #include "heal/rescan.h"
@@ -90,15 +90,16 @@ static bool is_signed(Search *search, const ScOperation *candidate, const ScJson
     return true;
 }
 
-/* Returns the profile of the proof's rows, with the records that only learning can make. */
-static ScJson *complete_profile(const Search *search, const ScRecipe *recipe, const ScJson *fresh)
+/* The contract's params stay as they were, and its rows are now the proved ones. */
+static void renew_contract(const Search *search, ScOperation *op, const ScReply *reply)
 {
-    bool same_recipe = search->profile && sc_profile_describes(search->profile, recipe);
-    ScJson *profile = same_recipe ? sc_json_copy(search->profile) : sc_json_new_object();
+    g_autoptr(ScJson) earlier =
+        op->contract ? op->contract : sc_json_ref(search->call->op->contract);
+    ScSample sample = {search->arguments, reply->answer, sc_reply_data(reply)};
 
-    sc_json_merge(profile, fresh);
-    sc_echo_copy(profile, search->profile);
-    return profile;
+    op->contract = !earlier || sc_contract_describes(earlier, op->recipe)
+                       ? sc_json_ref(earlier)
+                       : sc_contract_renew(earlier, op->recipe, &sample);
 }
 
 static void accept_fix(Search *search, const char *strategy, const ScOperation *candidate,
@@ -109,8 +110,8 @@ static void accept_fix(Search *search, const char *strategy, const ScOperation *
 
     fix->strategy = strategy;
     fix->op = sc_operation_copy(candidate);
-    if (proof->profile)
-        fix->profile = complete_profile(search, candidate->recipe, proof->profile);
+    fix->profile = sc_json_ref(proof->profile);
+    renew_contract(search, fix->op, proof->reply);
     fix->reply = g_steal_pointer(&proof->reply);
     fix->changes = sc_json_new_array();
     append_all(fix->changes, request_changes);
@@ -260,9 +261,10 @@ static void by_recipe(Search *search)
 static bool reads_its_rows(const Search *search, const ScOperation *op, ScAnswer *answer)
 {
     g_autoptr(ScVerdict) verdict = sc_classify(op, answer, search->examples, sc_clock_now());
+    ScSample sample = {search->examples, answer, verdict->error ? NULL : verdict->extraction->data};
 
     return !verdict->error &&
-           sc_profile_check(search->profile, op->recipe, answer, verdict->extraction, NULL);
+           sc_contract_judge(search->call->op->contract, op->recipe, &sample, NULL) == SC_FIT_WHOLE;
 }
 
 /* The data that the page draws its rows from needs no browser. If that cannot be had by itself, the

@@ -1,12 +1,12 @@
 #include "heal/proof.h"
 
 #include "base/text.h"
+#include "contract/heeding.h"
 #include "infer/probes.h"
 #include "repair/repair.h"
 #include "reply/judge.h"
 #include "reply/tiers.h"
 #include "spec/params.h"
-#include "template/role.h"
 #include "json/rows.h"
 
 /* Returns the examples or a check's arguments, whichever first differs from `arguments`, or
@@ -53,7 +53,7 @@ static ScJson *invent_arguments(const ScOperation *op, const ScJson *arguments)
         g_autoptr(ScJson) value =
             is_paging ? NULL : invent_value(param, sc_json_get(arguments, param->name));
 
-        if (!value || (changed && sc_param_role(op, param) != SC_ROLE_SEARCH))
+        if (!value || (changed && param != sc_contract_search(op)))
             continue;
         sc_json_unref(changed);
         changed = sc_json_copy(arguments);

@@ -2,12 +2,10 @@
 #include "learn/learn.h"
 
 #include "base/text.h"
-#include "contract/echo.h"
 #include "extract/shape.h"
 #include "learn/address.h"
 #include "learn/choices.h"
 #include "learn/observe.h"
-#include "learn/one_result.h"
 #include "learn/prove_write.h"
 #include "learn/secrets.h"
 #include "learn/teaching.h"
@@ -30,6 +28,8 @@ static void teaching_clear(ScTeaching *teaching)
     sc_site_free(teaching->site);
     g_free(teaching->why_drawn);
     g_free(teaching->nonsense_capture);
+    g_clear_pointer(&teaching->trials, g_ptr_array_unref);
+    sc_json_unref(teaching->memory);
     sc_json_unref(teaching->choices);
     sc_json_unref(teaching->held_out);
     sc_json_unref(teaching->first_page);
@@ -248,6 +248,7 @@ static bool finish_read(ScTeaching *teaching, GError **error)
     require_fields(teaching);
     sc_json_unref(teaching->op->recipe->shape);
     teaching->op->recipe->shape = record_answers(teaching, sc_shape_learn, sc_shape_merge);
+    sc_teaching_record_contract(teaching);
     return !plan->tests || sc_teaching_test(teaching, error);
 }
 
@@ -285,25 +286,10 @@ static bool check_no_secret(const ScTeaching *teaching, GError **error)
                      "a reference with --slot PLACE=session");
 }
 
-/* Returns what later calls compare their rows with, or NULL if the examples gave no rows. */
+/* Returns what a repair finds the rows again by, or NULL if the examples gave none. */
 static ScJson *make_profile(const ScTeaching *teaching)
 {
-    const ScReading *reading = teaching->reading;
-    ScJson *profile = record_answers(teaching, sc_profile_record, sc_profile_merge);
-
-    if (!profile)
-        return NULL;
-
-    sc_echo_record(profile, teaching->op, reading->data[0]);
-    if (teaching->run_count > 1)
-        sc_echo_record_contrast(profile, teaching->op, reading->data[0],
-                                teaching->plan->runs[1].examples, reading->data[1]);
-    if (teaching->has_stand_ins && !teaching->op->unproven_params)
-        sc_echo_record_stand_ins(profile);
-    if (teaching->saw_single_results)
-        sc_one_result_record(profile, teaching->op->recipe,
-                             reading->answers[sc_reading_fullest_run(reading)]);
-    return profile;
+    return record_answers(teaching, sc_profile_record, sc_profile_merge);
 }
 
 static bool save(ScTeaching *teaching, GError **error)
@@ -319,6 +305,8 @@ static bool save(ScTeaching *teaching, GError **error)
                                   error) &&
            sc_facts_set(store, SC_FACT_LEARNING, plan->site, plan->name, record, SC_FACT_FOREVER,
                         error) &&
+           (!teaching->memory || sc_facts_set(store, SC_FACT_MEMORY, plan->site, plan->name,
+                                              teaching->memory, SC_FACT_FOREVER, error)) &&
            (!profile || sc_facts_set(store, SC_FACT_PROFILE, plan->site, plan->name, profile,
                                      SC_FACT_FOREVER, error));
 }

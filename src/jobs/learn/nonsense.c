@@ -3,8 +3,10 @@
 #include "extract/no_results.h"
 #include "learn/teaching.h"
 #include "proof/nothing.h"
-#include "template/role.h"
+#include "template/slots.h"
 #include "json/rows.h"
+
+#define MAX_STAND_IN_LIKENESS 0.5
 
 static void learn_empty_marker(ScHtmlRecipe *recipe, ScAnswer *with_rows, ScAnswer *without_rows)
 {
@@ -15,21 +17,27 @@ static void learn_empty_marker(ScHtmlRecipe *recipe, ScAnswer *with_rows, ScAnsw
         recipe->empty = sc_nothing_marker(full, empty, recipe->items, SC_NONSENSE);
 }
 
+static bool is_search(const ScTeaching *teaching, const ScProbe *probe)
+{
+    const ScReading *reading = teaching->reading;
+
+    return sc_reading_echoes(reading, probe->param) &&
+           sc_rows_count(reading->data[sc_reading_fullest_run(reading)]) > 1;
+}
+
 /* Tells "no results" from "no such thing": a call for a missing user must fail, and not answer [].
- * An answer with an error or a 404 means "no results" only for a search. */
+ * An answer with an error or a 404 means "no results" only for a search, and so does any answer to
+ * a part of the path. */
 static bool says_no_results(const ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
 {
     const ScJson *json = sc_answer_json(trial->answer, NULL);
-    ScClass class = sc_verdict_class(trial->verdict);
     bool complains = sc_answer_response(trial->answer)->status >= 300 ||
                      sc_json_get(json, "error") || sc_json_get(json, "errors");
+    bool is_in_path = sc_operation_sends_in_path(teaching->op, probe->param);
 
-    if (class != SC_CLASS_OK && class != SC_CLASS_DRIFT && class != SC_CLASS_INPUT)
+    if (sc_verdict_is_obstacle(trial->verdict))
         return false;
-    return !complains ||
-           (sc_reading_echoes(teaching->reading, probe->param) &&
-            sc_rows_count(teaching->reading->data[sc_reading_fullest_run(teaching->reading)]) > 1 &&
-            !sc_param_is_in_path(teaching->op, probe->param));
+    return is_search(teaching, probe) ? !complains || !is_in_path : !complains && !is_in_path;
 }
 
 static void learn_no_results(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
@@ -44,7 +52,7 @@ static void learn_no_results(ScTeaching *teaching, const ScProbe *probe, const S
         return;
     if (recipe->html && sc_answer_kind(trial->answer) != SC_ANSWER_EMPTY)
         learn_empty_marker(recipe->html, with_rows, trial->answer);
-    else
+    else if (!recipe->no_results)
         recipe->no_results = sc_no_results_learn(
             recipe, with_rows, trial->answer, sc_json_get_string(probe->arguments, probe->param));
 }
@@ -78,30 +86,36 @@ static bool lacks_rows(const ScReading *reading, const ScJson *data)
             sc_json_is(reading->data[sc_reading_fullest_run(reading)], SC_JSON_ARRAY));
 }
 
-/* Nonsense gave rows. Calls can detect such stand-in rows only for a search, since a valid value of
- * another param, such as a sort order, may well give the same rows as nonsense does. */
-static void note_stand_ins(ScTeaching *teaching, const ScProbe *probe, size_t rows)
+/* An option, such as a sort order, answers nonsense with true rows. What its page says beside them
+ * is no notice. */
+static bool may_have_notice(const ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
 {
-    teaching->has_stand_ins = sc_reading_echoes(teaching->reading, probe->param);
-    sc_json_append_printf(
-        teaching->warnings, "a nonsense \"%s\" gave %zu rows, so %s", probe->param, rows,
-        teaching->has_stand_ins ? "a call whose rows lack its words is compared with nonsense, and "
-                                  "fails if the rows are the same"
-                                : "a call that matches nothing may return rows too");
+    return !teaching->op->recipe->no_results && says_no_results(teaching, probe, trial) &&
+           (sc_reading_echoes(teaching->reading, probe->param) ||
+            (teaching->op->params->len == 1 &&
+             sc_rows_likeness(teaching->reading->data[0], sc_trial_data(trial, NULL)) <
+                 MAX_STAND_IN_LIKENESS));
 }
 
-void sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
+bool sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
 {
     const ScJson *data = sc_trial_data(trial, NULL);
 
     if (lacks_rows(teaching->reading, data)) {
-        teaching->nonsense_found_nothing = data || trial->verdict->doubt == SC_DOUBT_MISSING;
+        teaching->nonsense_found_nothing |= data || trial->verdict->doubt == SC_DOUBT_MISSING;
         learn_no_results(teaching, probe, trial);
-    } else if (learn_notice(teaching, trial)) {
+    } else if (may_have_notice(teaching, probe, trial) && learn_notice(teaching, trial)) {
         teaching->nonsense_found_nothing = true;
     } else if (teaching->run_count == 1 && sc_rows_same(teaching->reading->data[0], data)) {
         sc_teaching_mark_unproven(teaching, probe->param);
     } else if (sc_json_is(data, SC_JSON_ARRAY)) {
-        note_stand_ins(teaching, probe, sc_rows_count(data));
+        if (is_search(teaching, probe))
+            sc_json_append_printf(
+                teaching->warnings,
+                "a nonsense \"%s\" gave %zu rows, so a call whose rows lack its "
+                "words is compared with nonsense, and fails if the rows are the same",
+                probe->param, sc_rows_count(data));
+        return true;
     }
+    return false;
 }

@@ -5,6 +5,7 @@
 #include "extract/where.h"
 #include "learn/captured.h"
 #include "learn/teaching.h"
+#include "proof/hold_out.h"
 #include "template/slots.h"
 #include "template/trigger.h"
 #include "json/rows.h"
@@ -113,6 +114,7 @@ static bool replay_run(ScTeaching *teaching, guint run, int tier, GError **error
 
     teaching->is_live = !sc_rows_same(reading->data[run], data);
     warn_of_difference(teaching, reading->data[run], data);
+    sc_teaching_keep_trial(teaching, g_steal_pointer(&trial));
     return true;
 }
 
@@ -267,6 +269,19 @@ static bool find_tier(ScTeaching *teaching, GError **error)
     return needs_trigger(teaching, why, error);
 }
 
+/* The site may have had nothing for a held-out value, and have shown other rows. */
+static bool are_results(const ScTeaching *teaching, const ScJson *arguments, const ScJson *rows)
+{
+    const char *param;
+
+    for (size_t i = 0; (param = sc_json_key_at(arguments, i)); i++) {
+        if (sc_reading_echoes(teaching->reading, param) &&
+            !sc_rows_echo(rows, sc_json_get_string(arguments, param)))
+            return false;
+    }
+    return true;
+}
+
 /* The page's requests for the held-out values were the template's. Its rows have to be the replay's
  * too, unless they change from one moment to the next. */
 static bool check_held_out_rows(ScTeaching *teaching, GError **error)
@@ -280,9 +295,13 @@ static bool check_held_out_rows(ScTeaching *teaching, GError **error)
             sc_rows_count(rows) ? sc_teaching_try(teaching, arguments, NULL) : NULL;
         const ScJson *replayed = sc_trial_data(trial, NULL);
 
-        if (!trial || sc_verdict_is_obstacle(trial->verdict) ||
-            sc_rows_likeness(rows, replayed) >= MIN_REPLAY_LIKENESS)
+        if (!trial || sc_verdict_is_obstacle(trial->verdict))
             continue;
+        if (sc_rows_likeness(rows, replayed) >= MIN_REPLAY_LIKENESS) {
+            if (are_results(teaching, arguments, replayed))
+                sc_teaching_keep_trial(teaching, g_steal_pointer(&trial));
+            continue;
+        }
 
         g_autofree char *values = sc_json_to_string(arguments);
         g_autofree char *why =
@@ -311,24 +330,39 @@ static void settle_encoding(ScTeaching *teaching, const ScProbe *probe)
                           probe->param);
 }
 
-/* Probes only add to what is known, so one that gets no answer is passed over. */
-static bool send_probe(ScTeaching *teaching, const ScProbe *probe, GError **error)
+static bool is_worth_sending(const ScTeaching *teaching, const ScProbe *probe)
 {
     const ScOperation *op = teaching->op;
 
-    if (op->min_tier == SC_TIER_TRIGGER &&
-        (probe->kind != SC_PROBE_NONSENSE || !sc_trigger_takes_any_text(op->trigger, probe->param)))
-        return true;
+    if (op->min_tier == SC_TIER_TRIGGER)
+        return probe->kind == SC_PROBE_NONSENSE && !teaching->nonsense_found_nothing &&
+               sc_trigger_takes_any_text(op->trigger, probe->param);
+    return probe->kind != SC_PROBE_NO_RECORD || MAX(sc_rows_count(teaching->reading->data[0]),
+                                                    sc_rows_count(teaching->reading->data[1])) == 1;
+}
 
+/* Probes only add to what is known, so one that gets no answer is passed over. */
+static void send_probe(ScTeaching *teaching, const ScProbe *probe)
+{
     g_autoptr(ScTrial) trial = sc_teaching_try(teaching, probe->arguments, NULL);
+    bool has_stand_ins = false;
 
-    if (trial && probe->kind == SC_PROBE_NONSENSE)
-        sc_teaching_judge_nonsense(teaching, probe, trial);
+    if (!trial)
+        return;
+    if (probe->kind == SC_PROBE_NONSENSE)
+        has_stand_ins = sc_teaching_judge_nonsense(teaching, probe, trial);
     else if (probe->kind == SC_PROBE_ENCODED && gives_first_rows(teaching, trial))
         settle_encoding(teaching, probe);
-    else if (gives_first_rows(teaching, trial))
+    else if (probe->kind == SC_PROBE_ALONE && gives_first_rows(teaching, trial))
         sc_teaching_mark_unproven(teaching, probe->param);
-    return sc_context_check(teaching->runtime->context, error);
+    if (probe->kind != SC_PROBE_ENCODED)
+        sc_teaching_keep_trial(teaching, g_steal_pointer(&trial));
+
+    /* Only a second answer shows whether they are drawn at random. */
+    ScTrial *again = has_stand_ins ? sc_teaching_try(teaching, probe->arguments, NULL) : NULL;
+
+    if (again)
+        sc_teaching_keep_trial(teaching, again);
 }
 
 bool sc_teaching_supply_answer(ScTeaching *teaching, guint run, GError **error)
@@ -361,7 +395,9 @@ bool sc_teaching_prove(ScTeaching *teaching, GError **error)
     if (teaching->run_count > 1)
         sc_teaching_doubt_same_rows(teaching, teaching->plan->runs[1].examples, reading->data[1]);
     for (guint i = 0; i < probes->len && !teaching->plan->skips_checks; i++) {
-        if (!send_probe(teaching, probes->pdata[i], error))
+        if (is_worth_sending(teaching, probes->pdata[i]))
+            send_probe(teaching, probes->pdata[i]);
+        if (!sc_context_check(teaching->runtime->context, error))
             return false;
     }
     return true;

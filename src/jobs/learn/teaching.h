@@ -42,7 +42,8 @@ typedef struct {
     bool saw_single_results;   /* we read a page as one record, where it may have had one result */
     bool is_live;              /* a replay gave other rows than its run did */
     bool nonsense_found_nothing;
-    bool has_stand_ins; /* the search answers nonsense with rows */
+    GPtrArray *trials;  /* the ScTrial that the contract is recorded from; or NULL */
+    ScJson *memory;     /* see contract/memory.h; or NULL */
     bool found_paging;  /* it has paging that the user did not ask for */
     ScJson *first_page; /* an example's first rows, where its run has later ones; or NULL */
 
@@ -89,6 +90,9 @@ bool sc_teaching_find_paging(ScTeaching *teaching, GError **error);
 /* Checks that a page recipe's query and page change its rows, and records the evidence. */
 bool sc_teaching_check_inputs(ScTeaching *teaching, GError **error);
 
+/* Gives the proved read its contract, and sets `memory`. */
+void sc_teaching_record_contract(ScTeaching *teaching);
+
 /* Calls the operation with the plan's test arguments, and sets `test`. Fails if the call does. */
 bool sc_teaching_test(ScTeaching *teaching, GError **error);
 
@@ -128,6 +132,9 @@ ScTrial *sc_teaching_try(const ScTeaching *teaching, const ScJson *arguments, GE
 /* Calls it with the first example, but `value` for `param`. Returns NULL if no answer comes. */
 ScTrial *sc_teaching_try_value(const ScTeaching *teaching, const char *param, const char *value);
 
+/* Takes a trial, for the contract. */
+void sc_teaching_keep_trial(ScTeaching *teaching, ScTrial *trial);
+
 /* Adds the param to the operation's `unproven`, and warns that the site may ignore it. */
 void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param);
 
@@ -136,5 +143,5 @@ void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param);
 void sc_teaching_doubt_same_rows(ScTeaching *teaching, const ScJson *arguments, const ScJson *data);
 
 /* Learns what it can from the answer to a nonsense value: how the site says "no results", that it
- * ignores the param, or that it shows stand-in rows. */
-void sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial);
+ * ignores the param, or that it shows a list of other rows, for which it returns true. */
+bool sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial);

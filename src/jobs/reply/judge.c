@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "paging/cursor.h"
-#include "reply/row_checks.h"
+#include "reply/second_look.h"
 #include "transport/attempt.h"
 
 static ScWriteOutcome outcome_of(const ScReply *reply)
@@ -94,14 +94,6 @@ ScReply *sc_call_try_example(ScCall *call, const ScOperation *op, const ScJson *
     return example;
 }
 
-static void settle_doubt(ScCall *call, const ScOperation *op, const ScJson *arguments,
-                         ScReply *reply)
-{
-    g_autoptr(ScReply) example = sc_call_try_example(call, op, arguments, reply);
-
-    sc_verdict_settle(reply->verdict, example ? example->verdict : NULL);
-}
-
 static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *arguments,
                            ScRoute route)
 {
@@ -112,10 +104,7 @@ static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *ar
     /* Data may be missing only once, and asking again is cheap where no page has to load. */
     if (reply->verdict->doubt == SC_DOUBT_MISSING && route.tier < SC_TIER_TRIGGER)
         sc_reply_replace(&reply, sc_call_send(call, op, arguments, route));
-
-    if (reply->verdict->doubt != SC_DOUBT_NONE)
-        settle_doubt(call, op, arguments, reply);
-    sc_row_checks_apply(call, op, arguments, reply);
+    sc_second_look(call, op, arguments, reply);
     return reply;
 }
 

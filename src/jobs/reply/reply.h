@@ -15,6 +15,9 @@ typedef struct {
     ScAnswer *example;  /* the answer to the example's arguments, if they had to be tried */
     ScRoute route;
     bool sent;
+    bool is_unverified;   /* it has rows that a second look did not confirm */
+    bool is_peculiar;     /* it failed though the example answers, so a heal would find nothing */
+    bool may_repeat_page; /* its rows are those of another page */
 } ScReply;
 
 /* These make a reply with no answer. The first is ok, and the second takes over the error. */

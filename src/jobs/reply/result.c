@@ -1,6 +1,12 @@
 #include "reply/result.h"
 
+#include <string.h>
+
 #include "template/trigger.h"
+#include "json/rows.h"
+
+#define MAX_UNVERIFIED_ROWS 5
+#define MAX_UNVERIFIED_BYTES 2000
 
 /* Returns the page on which a person can see whether a write went through, or NULL for a read. */
 static char *page_to_check(const ScCall *call, const ScJson *arguments)
@@ -49,9 +55,21 @@ static void set_failure(ScJson *result, const ScCall *call, const ScJson *argume
         sc_json_set_printf(result, "next", "%s; then %s", sc_json_get_string(result, "next"), then);
 }
 
+/* A few are enough to judge by, and a failure is not cut to its reader's size. */
+static void set_unverified(ScJson *result, const ScReply *reply)
+{
+    const ScExtraction *extraction = reply->verdict->extraction;
+    g_autoptr(ScJson) rows =
+        sc_rows_head(extraction ? extraction->data : NULL, MAX_UNVERIFIED_ROWS);
+    g_autofree char *text = sc_json_to_string(rows);
+
+    if (sc_json_length(rows) && strlen(text) <= MAX_UNVERIFIED_BYTES)
+        sc_json_set(result, "unverified", rows);
+}
+
 static void redact_prose(ScJson *result, const ScClient *client)
 {
-    static const char *const prose[] = {"reason", "next", "warnings"};
+    static const char *const prose[] = {"reason", "next", "warnings", "unverified"};
     g_autoptr(ScRedactor) redactor = NULL;
 
     for (size_t i = 0; i < G_N_ELEMENTS(prose); i++) {
@@ -89,6 +107,8 @@ ScJson *sc_call_result(const ScCall *call, const ScJson *arguments, const ScRepl
         set_failure(result, call, arguments, verdict, sc_json_get_string(details, "next"));
     else
         sc_json_set_string(result, "reason", verdict->note);
+    if (verdict->error && reply->is_unverified)
+        set_unverified(result, reply);
     if (sc_json_length(call->warnings) > 0)
         sc_json_set(result, "warnings", call->warnings);
     if (call->client)

@@ -1,0 +1,115 @@
+#include "contract/vacancy.h"
+
+#include "contract/markup.h"
+#include "html/document.h"
+
+#define MAX_DEPTH 4
+#define MAX_NOTICE_TEXTS 3
+
+/* An answer's parts are a table from each kind of part to how many it has. */
+static GHashTable *parts_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+static guint count_of(GHashTable *parts, const char *kind)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(parts, kind));
+}
+
+/* Takes `kind`. */
+static void add_part(GHashTable *parts, char *kind)
+{
+    g_hash_table_replace(parts, kind, GUINT_TO_POINTER(count_of(parts, kind) + 1));
+}
+
+static void add_texts(GHashTable *parts, const ScNode *root)
+{
+    for (const ScNode *node = root + 1; node < sc_node_end(root); node++) {
+        if (node->kind != SC_NODE_TEXT || !node->text_length)
+            continue;
+        add_part(parts, g_strconcat(node->parent->name, ".",
+                                    sc_node_attribute(node->parent, "class"), NULL));
+    }
+}
+
+static void add_paths(GHashTable *parts, const ScJson *value, const char *path, int depth)
+{
+    const char *key;
+
+    for (size_t i = 0; depth < MAX_DEPTH && (key = sc_json_key_at(value, i)); i++) {
+        char *inner = g_strconcat(path, ".", key, NULL);
+
+        add_paths(parts, sc_json_at(value, i), inner, depth + 1);
+        add_part(parts, inner);
+    }
+}
+
+static GHashTable *parts_of(ScAnswer *answer)
+{
+    GHashTable *parts = parts_new();
+    bool is_page = sc_answer_kind(answer) == SC_ANSWER_HTML;
+    const ScDocument *page = is_page ? sc_answer_document(answer, NULL) : NULL;
+
+    if (page)
+        add_texts(parts, sc_document_visible(page));
+    else
+        add_paths(parts, sc_answer_json(answer, NULL), "", 0);
+    return parts;
+}
+
+/* Counts the kinds that `parts` has and neither of the others, of which `another` may be NULL. */
+static guint count_kinds_beyond(GHashTable *parts, GHashTable *other, GHashTable *another)
+{
+    GHashTableIter kinds;
+    guint count = 0;
+    void *kind;
+
+    g_hash_table_iter_init(&kinds, parts);
+    while (g_hash_table_iter_next(&kinds, &kind, NULL))
+        count += !count_of(other, kind) && !(another && count_of(another, kind));
+    return count;
+}
+
+bool sc_vacancy_is_like(ScAnswer *answer, ScAnswer *for_nonsense, ScAnswer *for_example)
+{
+    if (sc_answer_response(answer)->status != sc_answer_response(for_nonsense)->status ||
+        sc_answer_kind(answer) != sc_answer_kind(for_nonsense))
+        return false;
+
+    g_autoptr(GHashTable) ours = parts_of(answer);
+    g_autoptr(GHashTable) theirs = parts_of(for_nonsense);
+    g_autoptr(GHashTable) usual = parts_of(for_example);
+    /* Where the two share a notice, the rest of the page may come and go. */
+    GHashTable *excused = count_kinds_beyond(theirs, usual, NULL) ? usual : NULL;
+
+    return !count_kinds_beyond(ours, theirs, excused) && !count_kinds_beyond(theirs, ours, excused);
+}
+
+bool sc_vacancy_lacks_only_rows(const ScRecipe *recipe, ScAnswer *answer, ScAnswer *for_example)
+{
+    g_autoptr(GHashTable) ours = parts_of(answer);
+    g_autoptr(GHashTable) usual = parts_of(for_example);
+    g_autoptr(GHashTable) in_rows = parts_new();
+    g_autoptr(GPtrArray) rows = sc_markup_rows(recipe, for_example);
+    guint extra = 0, kept = 0;
+    bool has_row_part = false;
+    GHashTableIter kinds;
+    void *kind;
+
+    for (guint i = 0; i < rows->len; i++)
+        add_texts(in_rows, rows->pdata[i]);
+    g_hash_table_iter_init(&kinds, ours);
+    while (g_hash_table_iter_next(&kinds, &kind, NULL)) {
+        guint in_frame =
+            count_of(usual, kind) - MIN(count_of(usual, kind), count_of(in_rows, kind));
+
+        extra += count_of(ours, kind) - MIN(count_of(ours, kind), in_frame);
+        kept += in_frame > 0;
+        has_row_part |= !in_frame && count_of(in_rows, kind);
+    }
+    if (!recipe->html)
+        return sc_answer_kind(answer) == SC_ANSWER_JSON && kept && !extra;
+    return kept && 2 * kept >= count_kinds_beyond(usual, in_rows, NULL) &&
+           extra <= (has_row_part ? 1 : MAX_NOTICE_TEXTS);
+}

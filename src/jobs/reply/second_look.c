@@ -1,0 +1,284 @@
+#include "reply/second_look.h"
+
+#include "base/limits.h"
+#include "contract/column.h"
+#include "contract/heeding.h"
+#include "contract/memory.h"
+#include "contract/strays.h"
+#include "repair/repair.h"
+#include "reply/look.h"
+#include "json/rows.h"
+
+#define MAX_RECORDED_BYTES (4 * SC_MIB)
+
+static bool is_own(const ScLook *look)
+{
+    return look->op == look->call->op;
+}
+
+/* Takes the contract. */
+static void set_contract(ScOperation *op, ScJson *contract)
+{
+    sc_json_unref(op->contract);
+    op->contract = contract;
+}
+
+/* A spec that somebody wrote, or that came from elsewhere, is not rewritten by a call. What its
+ * contract gains is remembered in the store. */
+static bool keeps_contract_in_spec(const ScCall *call)
+{
+    return call->op->learned_at && !sc_operation_sharing(call->site, call->op);
+}
+
+static void recall_contract(ScLook *look)
+{
+    ScOperation *op = look->call->op;
+
+    if (!is_own(look) || (op->contract && keeps_contract_in_spec(look->call)))
+        return;
+
+    const ScJson *remembered = sc_json_get(sc_look_memory(look), "contract");
+
+    if (sc_contract_describes(remembered, op->recipe))
+        set_contract(op, sc_json_copy(remembered));
+}
+
+/* Takes the contract. Another process may have replaced the operation, and then has the say. */
+static void keep_contract(ScLook *look, ScJson *contract)
+{
+    ScCall *call = look->call;
+    g_autofree char *hash = sc_operation_hash(call->site->name, call->op);
+
+    set_contract(call->op, contract);
+    if (call->options->draft || call->runtime->no_log)
+        return;
+    if (keeps_contract_in_spec(call) && sc_sites_installed(call->store, call->site->name)) {
+        sc_sites_replace_operation(call->store, call->site->name, hash, call->op, NULL);
+    } else {
+        sc_json_set(sc_look_memory(look), "contract", contract);
+        look->has_new_memory = true;
+    }
+}
+
+static bool may_record(const ScLook *look, const ScReply *reply)
+{
+    if (!is_own(look) || !sc_reply_has_rows(reply) ||
+        g_bytes_get_size(sc_answer_response(reply->answer)->body) > MAX_RECORDED_BYTES)
+        return false;
+
+    g_autoptr(ScRedactor) redactor = sc_client_redactor(look->call->client);
+
+    return sc_redactor_check(redactor, sc_reply_data(reply), NULL);
+}
+
+/* Only the answer to the example is one that the operation's author has seen to be right. An
+ * operation that was learned here before there were contracts asks for it. */
+static void gain_contract(ScLook *look)
+{
+    const ScOperation *op = look->op;
+    bool is_example = sc_json_equal(look->examples, look->arguments);
+    bool asks = !is_example && !op->contract && keeps_contract_in_spec(look->call) &&
+                sc_call_profile(look->call) && !sc_look_is_vouched(look, "no", "contract");
+    const ScReply *example = is_example || asks ? sc_look_ask(look, look->examples) : NULL;
+
+    if (!example || example->verdict->note || !may_record(look, example)) {
+        if (asks)
+            sc_look_vouch(look, "no", "contract");
+        return;
+    }
+
+    ScSample sample = sc_look_sample(example, look->examples);
+    ScJson *contract = op->contract ? sc_contract_renew(op->contract, op->recipe, &sample)
+                                    : sc_contract_record(op, &sample, 1);
+
+    if (!op->contract && op->learned_at)
+        sc_heeding_assume(contract, op);
+    sc_memory_add(sc_look_memory(look), contract, &sample);
+    look->has_new_memory = true;
+    keep_contract(look, contract);
+}
+
+/* A repair works from the example's values, which no contract holds. */
+static void gain_profile(const ScLook *look)
+{
+    ScCall *call = look->call;
+
+    if (call->runtime->no_log || look->reply->verdict->note ||
+        !sc_json_equal(look->examples, look->arguments) || sc_call_profile(call) ||
+        !may_record(look, look->reply))
+        return;
+
+    g_autoptr(ScJson) profile = sc_profile_record(call->op->recipe, look->reply->answer);
+
+    if (profile)
+        sc_call_remember(call, SC_FACT_PROFILE, profile, SC_FACT_FOREVER);
+}
+
+/* A mended recipe has other markup, but its fields have to hold what they did. */
+static ScFit judge_rows(const ScLook *look, const ScSample *sample, GError **error)
+{
+    const ScOperation *op = look->op;
+
+    if (is_own(look) || sc_contract_describes(op->contract, op->recipe))
+        return sc_contract_judge(op->contract, op->recipe, sample, error);
+    return sc_columns_check(op->contract, op->recipe, sample->rows, error) ? SC_FIT_WHOLE
+                                                                           : SC_FIT_UNUSUAL;
+}
+
+/* Takes the error. The site has changed if the example's rows no longer fit either. */
+static void settle_misfit(ScLook *look, ScFit fit, GError *misfit)
+{
+    ScSample own = sc_look_sample(look->reply, look->arguments);
+    bool may_be_drift = sc_error_code(misfit) == SC_ERROR_DRIFT;
+    const ScReply *example = may_be_drift ? sc_look_ask_example(look) : NULL;
+    ScSample sample = example ? sc_look_sample(example, look->examples) : (ScSample){0};
+    bool example_fits =
+        example && sc_reply_has_rows(example) && judge_rows(look, &sample, NULL) == SC_FIT_WHOLE;
+
+    if (sc_look_is_stopped(look, example)) {
+        g_error_free(misfit);
+    } else if (example_fits && fit == SC_FIT_UNUSUAL) {
+        g_error_free(misfit);
+        if (may_record(look, look->reply))
+            keep_contract(look, sc_contract_widen(look->op->contract, look->op->recipe, &own));
+    } else if (example_fits || sc_error_code(misfit) == SC_ERROR_INPUT) {
+        sc_look_refuse(look, misfit);
+    } else {
+        sc_reply_fail(look->reply, misfit);
+    }
+}
+
+/* Takes the rows. */
+static void replace_rows(ScReply *reply, ScJson *rows)
+{
+    sc_json_unref(reply->verdict->extraction->data);
+    reply->verdict->extraction->data = rows;
+}
+
+static void leave_out_strays(ScLook *look)
+{
+    ScSample sample = sc_look_sample(look->reply, look->arguments);
+    GError *error = NULL;
+    ScJson *kept = NULL;
+
+    if (!sc_strays_leave_out(look->op, &sample, &kept, &error)) {
+        sc_look_refuse(look, error);
+    } else if (kept) {
+        sc_json_append_printf(look->call->warnings,
+                              "left out %zu of the list's rows, which are no results",
+                              sc_rows_count(sample.rows) - sc_rows_count(kept));
+        replace_rows(look->reply, kept);
+    }
+}
+
+static void look_into_rows(ScLook *look)
+{
+    ScReply *reply = look->reply;
+    const ScOperation *op = look->op;
+    GError *misfit = NULL;
+
+    if (is_own(look) && look->examples && !sc_contract_describes(op->contract, op->recipe))
+        gain_contract(look);
+    if (op->recipe->html && sc_contract_is_list(op->contract) &&
+        sc_contract_describes(op->contract, op->recipe))
+        leave_out_strays(look);
+
+    ScSample sample = sc_look_sample(reply, look->arguments);
+    ScFit fit = op->contract && sample.rows ? judge_rows(look, &sample, &misfit) : SC_FIT_WHOLE;
+
+    /* Rows that stand in for none are often unlike the results, so that is asked first. */
+    if (op->contract && (!misfit || sc_error_code(misfit) == SC_ERROR_DRIFT))
+        sc_look_into_arguments(look);
+    if (misfit && !reply->verdict->error)
+        settle_misfit(look, fit, g_steal_pointer(&misfit));
+    g_clear_error(&misfit);
+    if (look->examples && is_own(look))
+        gain_profile(look);
+}
+
+/* Returns whether it has decided the reply. Where nonsense is led to the same page, that is the
+ * site's way to say "nothing found". */
+static bool look_into_redirect(ScLook *look)
+{
+    ScReply *reply = look->reply;
+    ScSample sample = sc_look_sample(reply, look->arguments);
+
+    if (!reply->verdict->extraction || sc_verdict_is_obstacle(reply->verdict) ||
+        sc_reply_is_empty(reply) || !sc_strays_left_the_list(look->op, &sample))
+        return false;
+
+    const ScParam *search = sc_contract_search(look->op);
+    g_autoptr(ScJson) nonsense = sc_param_nonsense(search);
+    const ScReply *other =
+        nonsense ? sc_look_ask_with(look, look->arguments, search, nonsense) : NULL;
+
+    if (!other || !other->answer || sc_answer_response(other->answer)->redirected)
+        return false;
+
+    ScJson *hit = sc_strays_read_only_hit(look->op, &sample);
+
+    if (!hit) {
+        sc_look_refuse(look, g_error_new(SC_ERROR, SC_ERROR_DRIFT,
+                                         "the search led to %s, which is not its list of results",
+                                         sc_answer_response(reply->answer)->url));
+        return true;
+    }
+    replace_rows(reply, hit);
+    g_clear_error(&reply->verdict->error);
+    g_clear_pointer(&reply->verdict->note, g_free);
+    reply->verdict->doubt = SC_DOUBT_NONE;
+    reply->verdict->extraction->finding = SC_FOUND_DATA;
+    reply->verdict->extraction->rows_answered = 1;
+    return true;
+}
+
+/* The contract knows better than the recipe which fields every row has to have. */
+static void settle_lost_field(ScLook *look)
+{
+    ScVerdict *verdict = look->reply->verdict;
+
+    if (verdict->extraction->has_gaps &&
+        sc_contract_describes(look->op->contract, look->op->recipe)) {
+        g_clear_error(&verdict->error);
+        verdict->doubt = SC_DOUBT_NONE;
+        return;
+    }
+
+    const ScReply *example = sc_look_ask_example(look);
+
+    sc_verdict_settle(verdict, example ? example->verdict : NULL);
+}
+
+static void settle_doubt(ScLook *look)
+{
+    ScVerdict *verdict = look->reply->verdict;
+
+    if (verdict->doubt == SC_DOUBT_EMPTY || sc_reply_is_empty(look->reply)) {
+        sc_look_into_empty_list(look);
+    } else if (verdict->doubt == SC_DOUBT_MISSING) {
+        sc_look_into_missing_rows(look);
+    } else if (verdict->doubt == SC_DOUBT_LOST_FIELD) {
+        settle_lost_field(look);
+    } else if (verdict->doubt != SC_DOUBT_NONE) {
+        const ScReply *example = sc_look_ask_example(look);
+
+        sc_verdict_settle(verdict, example ? example->verdict : NULL);
+    }
+}
+
+void sc_second_look(ScCall *call, const ScOperation *op, const ScJson *arguments, ScReply *reply)
+{
+    ScLook look;
+
+    if (!reply->answer || (reply->verdict->error && reply->verdict->doubt == SC_DOUBT_NONE))
+        return;
+    sc_look_init(&look, call, op, arguments, reply);
+    recall_contract(&look);
+    if (!look_into_redirect(&look)) {
+        settle_doubt(&look);
+        if (sc_reply_has_rows(reply))
+            look_into_rows(&look);
+    }
+    reply->is_unverified = reply->verdict->error && sc_reply_class(reply) != SC_CLASS_INPUT;
+    sc_look_finish(&look);
+}
