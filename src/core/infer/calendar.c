@@ -1,7 +1,7 @@
 /* Finds the dates that clocks.c cannot, because they stand at no fixed distance from now: this
- * month, its first day, and today split over several values. API versions and archives are numbered
- * in the same way, so these become clocks only on good evidence. Whatever stays constant and may go
- * stale is named among the guesses. */
+ * week, this month, its first and last day, and today split over several values. API versions and
+ * archives are numbered in the same way, so these become clocks only on good evidence. Whatever
+ * stays constant and may go stale is named among the guesses. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,6 +37,9 @@ static const struct {
 static const char *const month_formats[] = {"%Y-%m", "%Y/%m", "%Y_%m", "%Y%m",
                                             "%m/%Y", "%m-%Y", "%m.%Y"};
 
+static const char *const week_formats[] = {"%G-W%V", "%GW%V", "%G-w%V"};
+static const char *const month_name_formats[] = {"%B", "%~B", "%B %Y", "%B-%Y", "%~B-%Y"};
+
 typedef struct {
     const ScStudy *study;
     ScDraft *draft;
@@ -56,15 +59,18 @@ static char *today_as(const Calendar *calendar, const char *format)
                            NULL);
 }
 
+static bool is_constant(const ScCell *cell)
+{
+    return !cell->closed && !cell->fixed && !cell->echoes && !cell->inner_count &&
+           !sc_cell_differs(cell);
+}
+
 /* Returns the cell at that index, or NULL unless it has constant text that could be a date. */
 static ScCell *constant_cell(const ScDraft *draft, guint index)
 {
     ScCell *cell = index < draft->cells->len ? draft->cells->pdata[index] : NULL;
 
-    if (!cell || cell->closed || cell->fixed || cell->echoes || cell->inner_count ||
-        !strpbrk(cell->texts[0], G_CSET_DIGITS) || sc_cell_differs(cell))
-        return NULL;
-    return cell;
+    return cell && is_constant(cell) && strpbrk(cell->texts[0], G_CSET_DIGITS) ? cell : NULL;
 }
 
 static void claim(const Calendar *calendar, ScCell *cell, Date date)
@@ -254,11 +260,25 @@ static GArray *constant_timestamps(const Calendar *calendar, const ScCell *cell)
     return timestamps;
 }
 
-/* Claims the first of this month only if no other date stays: the range would turn upside down. */
-static void claim_start_of_month(const Calendar *calendar)
+/* Returns the format of the cell's one date, with `day` for its day, if it then gives this month's;
+ * else NULL. */
+static char *as_day_of_month(const Calendar *calendar, const ScCell *cell, const char *day)
 {
-    ScCell *only = NULL;
-    g_autofree char *format = NULL;
+    g_autoptr(GArray) timestamps = constant_timestamps(calendar, cell);
+    const ScTimestamp *only =
+        timestamps->len == 1 ? &g_array_index(timestamps, ScTimestamp, 0) : NULL;
+    g_autofree char *format =
+        only && only->resolution_ms == SC_DAY_MS ? sc_text_replace(only->format, "%d", day) : NULL;
+
+    return format && find_today(calendar, cell, format).format ? g_steal_pointer(&format) : NULL;
+}
+
+/* Claims this month's first and last day only if no other date stays: the range would turn upside
+ * down. No version is named for a day that is still to come, so the last needs no further sign. */
+static void claim_ends_of_month(const Calendar *calendar)
+{
+    ScCell *first = NULL, *last = NULL;
+    g_autofree char *first_format = NULL, *last_format = NULL;
 
     for (guint i = 0; i < calendar->draft->cells->len; i++) {
         ScCell *cell = constant_cell(calendar->draft, i);
@@ -266,18 +286,47 @@ static void claim_start_of_month(const Calendar *calendar)
 
         if (!timestamps->len)
             continue;
-        if (only || timestamps->len > 1)
+        if (!first && (first_format = as_day_of_month(calendar, cell, "01")))
+            first = cell;
+        else if (!last && (last_format = as_day_of_month(calendar, cell, "%N")))
+            last = cell;
+        else
             return;
-
-        const ScTimestamp *timestamp = &g_array_index(timestamps, ScTimestamp, 0);
-
-        if (timestamp->resolution_ms != SC_DAY_MS)
-            return;
-        only = cell;
-        format = sc_text_replace(timestamp->format, "%d", "01");
     }
-    if (only)
-        claim_if_computed(calendar, only, find_today(calendar, only, format));
+
+    g_autofree char *end = last ? today_as(calendar, last_format) : NULL;
+
+    if (last && (last->slot || !is_computed(calendar, end)))
+        return;
+    if (last)
+        claim(calendar, last, find_today(calendar, last, last_format));
+    if (first && last && !first->slot)
+        claim(calendar, first, find_today(calendar, first, first_format));
+    else if (first)
+        claim_if_computed(calendar, first, find_today(calendar, first, first_format));
+}
+
+/* This week, or this month by its name, is in a request by no accident. */
+static void claim_named_period(const Calendar *calendar, ScCell *cell)
+{
+    const char *text = cell->texts[0];
+    Date date = {0};
+
+    if (!is_constant(cell) || cell->slot || cell->pieces->len)
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(week_formats) && !date.format; i++)
+        date = find_today(calendar, cell, week_formats[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(month_name_formats) && !date.format; i++) {
+        g_autofree char *name = today_as(calendar, month_name_formats[i]);
+
+        if (sc_text_equal(text, name))
+            date = (Date){0, strlen(text), month_name_formats[i]};
+    }
+
+    g_autofree char *period = date.format ? today_as(calendar, date.format) : NULL;
+
+    if (period && is_computed(calendar, period))
+        claim(calendar, cell, date);
 }
 
 static void note_kept_dates(const Calendar *calendar, const ScCell *cell)
@@ -305,10 +354,11 @@ void sc_claim_calendar_dates(const ScStudy *study, ScDraft *draft)
     const Calendar own = {study, draft, now, sc_clock_zone_offset(now) != 0};
 
     claim_named_parts(&own);
-    claim_start_of_month(&own);
+    claim_ends_of_month(&own);
     for (guint i = 0; i < draft->cells->len; i++) {
         ScCell *cell = constant_cell(draft, i);
 
+        claim_named_period(&own, draft->cells->pdata[i]);
         if (!cell)
             continue;
         settle_adjacent_parts(count_parts(&utc, i) > count_parts(&own, i) ? &utc : &own, i);

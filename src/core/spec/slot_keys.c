@@ -147,8 +147,18 @@ static const char *const escapes[] = {"", "url", "json", NULL};
 static const char *const transforms[] = {"",      "strip-quotes", "url-decode", "lower",
                                          "upper", "underscores",  "slug",       NULL};
 
+static bool clock_is_newer(const char *format)
+{
+    for (const char *at = format; (at = strchr(at, '%')) && at[1]; at++) {
+        if (strchr("GVNB~", at[1]))
+            return true;
+    }
+    return false;
+}
+
 static const ScKey clock_keys[] = {
-    {"format", SC_KEY_TEXT, offsetof(ScSlot, clock.format), .required = true},
+    {"format", SC_KEY_TEXT, offsetof(ScSlot, clock.format), .required = true,
+     .is_newer = clock_is_newer},
     {"offsetMs", SC_KEY_INT64, offsetof(ScSlot, clock.offset_ms), .minimum = -MAX_CLOCK_OFFSET_MS,
      .maximum = MAX_CLOCK_OFFSET_MS},
     {"stepMs", SC_KEY_INT64, offsetof(ScSlot, clock.step_ms), .maximum = SC_DAY_MS},

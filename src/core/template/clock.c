@@ -6,7 +6,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 
-#define DATE_PATTERN "^[^%]*(%([YmdHMSL]|-[md])[^%]*)+$"
+#define DATE_PATTERN "^[^%]*(%([YmdHMSLGVNB]|-[md]|~B)[^%]*)+$"
 
 gint64 sc_clock_zone_offset(gint64 time)
 {
@@ -39,6 +39,25 @@ static char *http_date(GDateTime *date)
     return g_date_time_format(date, pattern);
 }
 
+/* Fills in what GLib has no conversion for, or would write in the user's language. */
+static char *fill_own_conversions(const char *format, GDateTime *date, const char *fraction)
+{
+    static const char *const months[] = {"January",   "February", "March",    "April",
+                                         "May",       "June",     "July",     "August",
+                                         "September", "October",  "November", "December"};
+    int month = g_date_time_get_month(date);
+    g_autofree char *lower = g_ascii_strdown(months[month - 1], -1);
+    g_autofree char *last_day = g_strdup_printf(
+        "%d", g_date_get_days_in_month((GDateMonth)month, (GDateYear)g_date_time_get_year(date)));
+    GString *pattern = g_string_new(format);
+
+    g_string_replace(pattern, "%L", fraction, 0);
+    g_string_replace(pattern, "%B", months[month - 1], 0);
+    g_string_replace(pattern, "%~B", lower, 0);
+    g_string_replace(pattern, "%N", last_day, 0);
+    return g_string_free(pattern, FALSE);
+}
+
 char *sc_clock_render(const ScClock *clock, gint64 now, GError **error)
 {
     gint64 time = time_to_write(clock, now);
@@ -64,7 +83,7 @@ char *sc_clock_render(const ScClock *clock, gint64 now, GError **error)
         return NULL;
     }
 
-    g_autofree char *pattern = sc_text_replace(clock->format, "%L", fraction);
+    g_autofree char *pattern = fill_own_conversions(clock->format, date, fraction);
 
     return g_date_time_format(date, pattern);
 }

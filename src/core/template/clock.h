@@ -12,7 +12,8 @@
 gint64 sc_clock_zone_offset(gint64 time);
 
 /* Returns the clock's text at the time `now`. Its format is one of the names above, or a pattern
- * of %Y, %m, %d, %H, %M, %S, %L (milliseconds), and %-m and %-d (with no leading zero). A
- * pattern that ends in Z is written in UTC even for a local clock. Any other format is
- * SC_ERROR_INPUT. */
+ * of %Y, %m, %d, %H, %M, %S, %L (milliseconds), %-m and %-d (with no leading zero), %G and %V (the
+ * ISO week's year and number), %N (the month's last day), and %B and %~B (its English name, and
+ * that in lower case). A pattern that ends in Z is written in UTC even for a local clock. Any other
+ * format is SC_ERROR_INPUT. */
 char *sc_clock_render(const ScClock *clock, gint64 now, GError **error);
