@@ -217,8 +217,8 @@ ScSign sc_heeding_judge(const ScJson *contract, const char *param, const ScSampl
         sc_json_get(sc_json_get(sc_json_get(contract, "params"), param), "orders");
     bool shows = heeding.shows && is_shown(&heeding, sc_json_scalar_text(value), sample->rows);
 
-    /* A page for a missing record may repeat what was asked for. */
-    if (heeding.nonsense == SC_NONSENSE_STAND_INS && (!shows || !sc_contract_is_list(contract)) &&
+    /* A notice in a row's place may repeat what was asked for. */
+    if (heeding.nonsense == SC_NONSENSE_STAND_INS &&
         sc_text_equal(heeding.nothing, sc_digest_rows(sample->rows, sample->arguments).text))
         return SC_SIGN_STAND_INS;
     if (shows)
@@ -359,12 +359,19 @@ static bool gives_a_real_row(const Experiment *experiment, const ScJson *rows)
         const ScSample *sample = experiment->real->pdata[i];
         g_autofree char *real = sc_likeness_keys(sample->rows, key);
 
-        if (sc_likeness_shared(keys, real) ||
-            sc_text_equal(sc_digest_rows(rows, experiment->nonsense[0]->arguments).text,
-                          sc_digest_rows(sample->rows, sample->arguments).text))
+        if (sc_likeness_shared(keys, real))
             return true;
     }
     return false;
+}
+
+/* Some sites make their rows from the value, whatever it is. */
+static bool answers_anything_alike(const Experiment *experiment)
+{
+    const ScSample *real = experiment->real->pdata[0], *nonsense = experiment->nonsense[0];
+
+    return sc_text_equal(sc_digest_rows(real->rows, real->arguments).text,
+                         sc_digest_rows(nonsense->rows, nonsense->arguments).text);
 }
 
 static ScNonsense find_nonsense(const Experiment *experiment, ScShows shows)
@@ -373,6 +380,8 @@ static ScNonsense find_nonsense(const Experiment *experiment, ScShows shows)
 
     if (!first || !sc_rows_count(first->rows))
         return first ? SC_NONSENSE_NOTHING : SC_NONSENSE_UNTRIED;
+    if (answers_anything_alike(experiment))
+        return SC_NONSENSE_DEFAULT;
 
     g_autofree char *keys = sc_likeness_keys(first->rows, experiment->key);
     g_autofree char *later = sc_likeness_keys((again ? again : first)->rows, experiment->key);

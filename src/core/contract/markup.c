@@ -85,7 +85,7 @@ static bool ends_in_offers(const GPtrArray *rows)
 
     while (start && sc_node_at(rows, start - 1)->parent == sc_last_node(rows)->parent)
         start--;
-    return start + 1 < rows->len &&
+    return (!start || start + 1 < rows->len) &&
            sc_heading_above(rows->pdata[start], start ? sc_node_end(rows->pdata[start - 1]) - 1
                                                       : sc_node_root(rows->pdata[0]));
 }
@@ -402,9 +402,13 @@ static bool check_list(const Page *page)
     if (prominence_of(rows, layout) < MARGIN_RATIO * prominence_in(page->learned) ||
         (offered && !sc_json_is_true(offered) && ends_in_offers(rows)))
         return selector_fails(page, "rows beside the page's content");
-    if (sc_json_get_boolean(page->always, "main") &&
-        2 * rows->len <= sc_json_get_integer(page->contract, "most", 0) &&
-        count_rival_rows(rows, layout) >= 2 * rows->len)
+
+    /* Any row of links outranks a single hit, so a rival has to be about as long as the list was.
+     */
+    gint64 half = sc_json_get_integer(page->contract, "most", 0) / 2;
+
+    if (sc_json_get_boolean(page->always, "main") && rows->len <= half &&
+        count_rival_rows(rows, layout) > MAX(2 * rows->len, half))
         return selector_fails(page, "no longer the page's main list");
     return true;
 }
@@ -464,7 +468,7 @@ static bool is_known_by_kind(const ScColumnFacts *column, const ScNode *node,
         if (sc_column_takes(column, text) != sc_node_contains(parts->pdata[i], node))
             return false;
     }
-    return true;
+    return has_telling_kind(column);
 }
 
 /* Where only its position tells a part, a row with more or fewer parts may have another there. */

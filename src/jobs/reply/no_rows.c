@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "contract/digest.h"
 #include "contract/heeding.h"
+#include "contract/markup.h"
 #include "contract/vacancy.h"
 #include "infer/heal.h"
 #include "repair/repair.h"
@@ -197,17 +198,22 @@ void sc_look_into_empty_list(ScLook *look)
         look_for_rows_elsewhere(look, example && example->answer ? example->answer : reply->answer);
 }
 
-/* A search has no record to be empty, so there a notice that is new may as well be an outage. */
+/* A search has no record to be empty, so there a notice that is new may as well be an outage,
+ * unless it stands in the list as its only row. */
 static bool is_record_with_no_rows(const ScLook *look, const ScParam *param,
                                    const ScReply *for_nonsense, ScAnswer *example)
 {
     const ScOperation *op = look->op;
     ScAnswer *answer = look->reply->answer;
-    bool is_told_apart =
-        sc_answer_response(for_nonsense->answer)->status != sc_answer_response(answer)->status ||
-        sc_operation_sends_in_path(op, param->name);
+    g_autoptr(GPtrArray) rows = sc_markup_rows(op->recipe, answer);
+    bool names_a_record =
+        !sc_reply_data(for_nonsense) &&
+        (sc_answer_response(for_nonsense->answer)->status != sc_answer_response(answer)->status ||
+         sc_operation_sends_in_path(op, param->name));
+    bool has_placeholder = rows->len == 1 && ((const ScNode *)rows->pdata[0])->child_count <= 1 &&
+                           !sc_vacancy_is_like(answer, for_nonsense->answer, example);
 
-    return is_told_apart && sc_contract_is_list(op->contract) && !sc_reply_data(for_nonsense) &&
+    return (names_a_record || has_placeholder) && sc_contract_is_list(op->contract) &&
            !sc_answer_response(answer)->redirected &&
            sc_vacancy_lacks_only_rows(op->recipe, answer, example);
 }
