@@ -98,7 +98,7 @@ static void renew_contract(const Search *search, ScOperation *op, const ScReply 
     ScSample sample = {search->arguments, reply->answer, sc_reply_data(reply)};
 
     op->contract = !earlier || sc_contract_describes(earlier, op->recipe)
-                       ? sc_json_ref(earlier)
+                       ? sc_json_copy(earlier)
                        : sc_contract_renew(earlier, op->recipe, &sample);
 }
 
@@ -112,6 +112,7 @@ static void accept_fix(Search *search, const char *strategy, const ScOperation *
     fix->op = sc_operation_copy(candidate);
     fix->profile = sc_json_ref(proof->profile);
     renew_contract(search, fix->op, proof->reply);
+    sc_profile_share(fix->profile, fix->op->contract);
     fix->reply = g_steal_pointer(&proof->reply);
     fix->changes = sc_json_new_array();
     append_all(fix->changes, request_changes);

@@ -30,6 +30,7 @@ static void teaching_clear(ScTeaching *teaching)
     g_free(teaching->nonsense_capture);
     g_clear_pointer(&teaching->trials, g_ptr_array_unref);
     sc_json_unref(teaching->memory);
+    sc_json_unref(teaching->profile);
     sc_json_unref(teaching->choices);
     sc_json_unref(teaching->held_out);
     sc_json_unref(teaching->first_page);
@@ -249,6 +250,8 @@ static bool finish_read(ScTeaching *teaching, GError **error)
     sc_json_unref(teaching->op->recipe->shape);
     teaching->op->recipe->shape = record_answers(teaching, sc_shape_learn, sc_shape_merge);
     sc_teaching_record_contract(teaching);
+    teaching->profile = record_answers(teaching, sc_profile_record, sc_profile_merge);
+    sc_profile_share(teaching->profile, teaching->op->contract);
     return !plan->tests || sc_teaching_test(teaching, error);
 }
 
@@ -286,18 +289,12 @@ static bool check_no_secret(const ScTeaching *teaching, GError **error)
                      "a reference with --slot PLACE=session");
 }
 
-/* Returns what a repair finds the rows again by, or NULL if the examples gave none. */
-static ScJson *make_profile(const ScTeaching *teaching)
-{
-    return record_answers(teaching, sc_profile_record, sc_profile_merge);
-}
-
 static bool save(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
     ScStore *store = teaching->store;
     g_autoptr(ScJson) record = sc_teaching_record(teaching);
-    g_autoptr(ScJson) profile = make_profile(teaching);
+    const ScJson *profile = teaching->profile;
 
     return sc_context_check(teaching->runtime->context, error) &&
            check_no_secret(teaching, error) && sc_client_save(teaching->client, error) &&
@@ -322,7 +319,7 @@ static bool fill_draft(ScTeaching *teaching, GError **error)
     draft->site->name = g_strdup(teaching->site->name);
     draft->site->base_url = g_strdup(teaching->site->base_url);
     sc_site_put_operation(draft->site, teaching->op);
-    draft->profile = make_profile(teaching);
+    draft->profile = sc_json_ref(teaching->profile);
     draft->credentials = client->session ? NULL : sc_credentials_copy(client->credentials);
     draft->is_cut_short = !teaching->op->paging && rows > 1 &&
                           sc_answer_has_more(teaching->op->recipe, reading->answers[0], rows);

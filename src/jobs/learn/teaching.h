@@ -43,6 +43,7 @@ typedef struct {
     bool is_live;              /* a replay gave other rows than its run did */
     bool nonsense_found_nothing;
     GPtrArray *trials;  /* the ScTrial that the contract is recorded from; or NULL */
+    ScJson *profile;    /* what a repair finds the rows again by; or NULL */
     ScJson *memory;     /* see contract/memory.h; or NULL */
     bool found_paging;  /* it has paging that the user did not ask for */
     ScJson *first_page; /* an example's first rows, where its run has later ones; or NULL */

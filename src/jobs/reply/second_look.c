@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "contract/column.h"
+#include "contract/digest.h"
 #include "contract/heeding.h"
 #include "contract/memory.h"
 #include "contract/strays.h"
@@ -71,6 +72,23 @@ static bool may_record(const ScLook *look, const ScReply *reply)
     return sc_redactor_check(redactor, sc_reply_data(reply), NULL);
 }
 
+/* Only the rows that a repair remembers can show that two fields of one kind have changed places.
+ */
+static bool fits_profile(ScLook *look, const ScReply *reply, GError **error)
+{
+    const ScRecipe *recipe = look->op->recipe;
+    g_autoptr(GError) misfit = NULL;
+
+    if (!recipe->html ||
+        sc_profile_check(sc_call_profile(look->call), recipe, reply->answer,
+                         reply->verdict->extraction, &misfit) ||
+        (!sc_json_equal(look->examples, look->arguments) && reply == look->reply &&
+         sc_look_is_vouched(look, "unusual", sc_digest(misfit->message, -1).text)))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&misfit));
+    return false;
+}
+
 /* Only the answer to the example is one that the operation's author has seen to be right. An
  * operation that was learned here before there were contracts asks for it. */
 static void gain_contract(ScLook *look)
@@ -81,7 +99,8 @@ static void gain_contract(ScLook *look)
                 sc_call_profile(look->call) && !sc_look_is_vouched(look, "no", "contract");
     const ScReply *example = is_example || asks ? sc_look_ask(look, look->examples) : NULL;
 
-    if (!example || example->verdict->note || !may_record(look, example)) {
+    if (!example || example->verdict->note || !may_record(look, example) ||
+        !fits_profile(look, example, NULL)) {
         if (asks)
             sc_look_vouch(look, "no", "contract");
         return;
@@ -93,6 +112,7 @@ static void gain_contract(ScLook *look)
 
     if (!op->contract && op->learned_at)
         sc_heeding_assume(contract, op);
+    sc_profile_share(sc_call_profile(look->call), contract);
     sc_memory_add(sc_look_memory(look), contract, &sample);
     look->has_new_memory = true;
     keep_contract(look, contract);
@@ -115,14 +135,18 @@ static void gain_profile(const ScLook *look)
 }
 
 /* A mended recipe has other markup, but its fields have to hold what they did. */
-static ScFit judge_rows(const ScLook *look, const ScSample *sample, GError **error)
+static ScFit judge_rows(ScLook *look, const ScReply *reply, const ScJson *arguments, GError **error)
 {
     const ScOperation *op = look->op;
+    ScSample sample = sc_look_sample(reply, arguments);
 
-    if (is_own(look) || sc_contract_describes(op->contract, op->recipe))
-        return sc_contract_judge(op->contract, op->recipe, sample, error);
-    return sc_columns_check(op->contract, op->recipe, sample->rows, error) ? SC_FIT_WHOLE
-                                                                           : SC_FIT_UNUSUAL;
+    if (!is_own(look) && !sc_contract_describes(op->contract, op->recipe))
+        return sc_columns_check(op->contract, op->recipe, sample.rows, error) ? SC_FIT_WHOLE
+                                                                              : SC_FIT_UNUSUAL;
+
+    ScFit fit = sc_contract_judge(op->contract, op->recipe, &sample, error);
+
+    return fit != SC_FIT_WHOLE || fits_profile(look, reply, error) ? fit : SC_FIT_UNUSUAL;
 }
 
 /* Takes the error. The site has changed if the example's rows no longer fit either. */
@@ -131,15 +155,16 @@ static void settle_misfit(ScLook *look, ScFit fit, GError *misfit)
     ScSample own = sc_look_sample(look->reply, look->arguments);
     bool may_be_drift = sc_error_code(misfit) == SC_ERROR_DRIFT;
     const ScReply *example = may_be_drift ? sc_look_ask_example(look) : NULL;
-    ScSample sample = example ? sc_look_sample(example, look->examples) : (ScSample){0};
-    bool example_fits =
-        example && sc_reply_has_rows(example) && judge_rows(look, &sample, NULL) == SC_FIT_WHOLE;
+    bool example_fits = example && sc_reply_has_rows(example) &&
+                        judge_rows(look, example, look->examples, NULL) == SC_FIT_WHOLE;
 
     if (sc_look_is_stopped(look, example)) {
         g_error_free(misfit);
     } else if (example_fits && fit == SC_FIT_UNUSUAL) {
+        sc_look_vouch(look, "unusual", sc_digest(misfit->message, -1).text);
         g_error_free(misfit);
-        if (may_record(look, look->reply))
+        if (sc_contract_describes(look->op->contract, look->op->recipe) &&
+            may_record(look, look->reply))
             keep_contract(look, sc_contract_widen(look->op->contract, look->op->recipe, &own));
     } else if (example_fits || sc_error_code(misfit) == SC_ERROR_INPUT) {
         sc_look_refuse(look, misfit);
@@ -183,8 +208,8 @@ static void look_into_rows(ScLook *look)
         sc_contract_describes(op->contract, op->recipe))
         leave_out_strays(look);
 
-    ScSample sample = sc_look_sample(reply, look->arguments);
-    ScFit fit = op->contract && sample.rows ? judge_rows(look, &sample, &misfit) : SC_FIT_WHOLE;
+    ScFit fit =
+        sc_reply_has_rows(reply) ? judge_rows(look, reply, look->arguments, &misfit) : SC_FIT_WHOLE;
 
     /* Rows that stand in for none are often unlike the results, so that is asked first. */
     if (op->contract && (!misfit || sc_error_code(misfit) == SC_ERROR_DRIFT))

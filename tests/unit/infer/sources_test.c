@@ -227,7 +227,9 @@ static const TestLesson clocks[] = {
     {"month-to-date", "[{'fetch':'/s?q=$1&from=2026-09-01&to=2026-09-21','answer':[1]}]", STEADY, Q,
      "GET /s[query:q=q, query:from=%Y-%m-01+0, query:to=%Y-%m-%d+0]"},
     {"whole-month", "[{'fetch':'/s?q=$1&from=2026-09-01&to=2026-09-30','answer':[1]}]", STEADY, Q,
-     "GET /s[query:q=q]"},
+     "GET /s[query:q=q, query:from=%Y-%m-01+0, query:to=%Y-%m-%N+0]"},
+    {"week-and-month-by-name", "[{'fetch':'/s?q=$1&w=2026-W39&m=september&n=march','answer':[1]}]",
+     STEADY, Q, "GET /s[query:q=q, query:w=%G-W%V+0, query:m=%~B+0]"},
     {"named-parts", "[{'fetch':'POST /s','body':{'month':9,'q':'$1','year':2026},'answer':[1]}]",
      STEADY, Q, "POST /s[body>json:/month=%-m+0, body>json:/q=q, body>json:/year=%Y+0]"},
     {"named-parts-of-another-day", "[{'fetch':'/s?q=$1&year=2026&month=9&day=4','answer':[1]}]",
@@ -271,7 +273,7 @@ static void test_kept_parts_of_today_are_named(void)
     static const char *const notes[] = {"path:1 keeps 2026,", "path:2 keeps 9,",
                                         "query:v keeps 2026-09,", "query:w keeps 2026,",
                                         "query:t keeps 2026-09-04,"};
-    const TestLesson lesson = {.script = "[{'fetch':'/on/2026/9?q=$1&v=2026-09&w=2026-W39"
+    const TestLesson lesson = {.script = "[{'fetch':'/on/2026/9?q=$1&v=2026-09&w=2026-W30"
                                          "&t=2026-09-04','answer':[1]}]",
                                .values = STEADY,
                                .examples = Q};
