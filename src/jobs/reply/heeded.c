@@ -259,25 +259,6 @@ static void check_count(const Doubt *doubt)
                         count);
 }
 
-/* Whether the first page is in fact the list's only one is for call/one_page.c to say. */
-static void check_page(const Doubt *doubt)
-{
-    ScLook *look = doubt->look;
-    const ScParam *param = doubt->param;
-    const ScJson *first = sc_param_must_be_given(param) ? param->example : NULL;
-    const ScReply *other = first || !sc_param_must_be_given(param)
-                               ? sc_look_ask_with(look, look->arguments, param, first)
-                               : look->reply;
-    g_autofree char *ours = keys_of(look, look->reply), *theirs = keys_of(look, other);
-
-    look->reply->may_repeat_page = other != look->reply && sc_likeness_is_near(ours, theirs);
-}
-
-static bool is_paging(const ScLook *look, const ScParam *param)
-{
-    return look->op->paging && sc_text_equal(look->op->paging->param, param->name);
-}
-
 static void resolve(const Doubt *doubt)
 {
     const ScHeeding *heeding = &doubt->heeding;
@@ -285,9 +266,7 @@ static void resolve(const Doubt *doubt)
         sc_heeding_selects(heeding) || (heeding->nonsense == SC_NONSENSE_UNTRIED &&
                                         !sc_contract_is_list(doubt->look->op->contract));
 
-    if (is_paging(doubt->look, doubt->param))
-        check_page(doubt);
-    else if (heeding->shows == SC_SHOWS_COUNT)
+    if (heeding->shows == SC_SHOWS_COUNT)
         check_count(doubt);
     else if (!may_select || !doubt->nonsense || !contrast_with_nonsense(doubt))
         contrast_two_values(doubt);
@@ -299,8 +278,6 @@ static bool may_be_ignored_unseen(const Doubt *doubt)
 {
     const ScOperation *op = doubt->look->op;
 
-    if (is_paging(doubt->look, doubt->param))
-        return op->proof || op->learned_at;
     if (!sc_contract_is_list(op->contract))
         return doubt->heeding.nonsense == SC_NONSENSE_UNTRIED && op->learned_at;
     return doubt->heeding.changes && !doubt->heeding.is_repeated &&
@@ -341,15 +318,8 @@ static const char *name_doubt(const Doubt *doubt, const ScSample *sample)
 
 static bool is_watched(const ScLook *look, const ScParam *param)
 {
-    const ScOperation *op = look->op;
-
-    if (!sc_json_scalar_text(sc_json_get(look->arguments, param->name)))
-        return false;
-    /* --all sees for itself whether a page repeats. */
-    if (is_paging(look, param))
-        return !look->call->options->all &&
-               (op->paging->kind == SC_PAGING_NUMBERED || op->paging->kind == SC_PAGING_OFFSET);
-    return sc_json_get(sc_json_get(op->contract, "params"), param->name);
+    return sc_json_scalar_text(sc_json_get(look->arguments, param->name)) &&
+           sc_json_get(sc_json_get(look->op->contract, "params"), param->name);
 }
 
 static void look_into_argument(ScLook *look, const ScParam *param)
@@ -360,23 +330,16 @@ static void look_into_argument(ScLook *look, const ScParam *param)
                    .param = param,
                    .value = sc_json_get(look->arguments, param->name),
                    .heeding = sc_contract_heeding(contract, param->name),
-                   .sign = is_paging(look, param)
-                               ? SC_SIGN_NONE
-                               : sc_heeding_judge(contract, param->name, &sample)};
+                   .sign = sc_heeding_judge(contract, param->name, &sample)};
     const char *name = name_doubt(&doubt, &sample);
 
     if (!name || (*name && sc_look_is_vouched(look, name, param->name)))
         return;
 
-    if (!*name && is_paging(look, param)) {
-        look->reply->may_repeat_page = true;
-        return;
-    }
-
     g_autoptr(ScJson) nonsense = doubt.nonsense = sc_param_nonsense(param);
 
     resolve(&doubt);
-    if (look->reply->verdict->error || look->reply->may_repeat_page)
+    if (look->reply->verdict->error)
         return;
     sc_look_vouch(look, "new", param->name);
     if (*name)
@@ -385,13 +348,26 @@ static void look_into_argument(ScLook *look, const ScParam *param)
 
 void sc_look_into_arguments(ScLook *look)
 {
-    for (guint i = 0; i < look->op->params->len && sc_reply_has_rows(look->reply); i++) {
-        if (is_watched(look, look->op->params->pdata[i]))
-            look_into_argument(look, look->op->params->pdata[i]);
-    }
-
+    const ScOperation *op = look->op;
+    const char *page = op->paging ? op->paging->param : NULL;
+    bool is_later = sc_look_is_at_later_page(look);
     ScSample sample = sc_look_sample(look->reply, look->arguments);
 
-    if (look->has_new_memory && sc_reply_has_rows(look->reply) && !look->reply->may_repeat_page)
-        sc_memory_add(look->memory, look->op->contract, &sample);
+    /* --all has checked its first page, and sees for itself whether one repeats. */
+    if (is_later && look->call->options->all)
+        return;
+    if (is_later)
+        look->reply->may_repeat_page =
+            sc_memory_recall(sc_look_memory(look), op->contract, page, &sample) == SC_RECALL_SAME;
+    /* A cursor, or the way to a page from the one before, holds for these arguments alone. */
+    if (is_later && op->paging->kind != SC_PAGING_NUMBERED && op->paging->kind != SC_PAGING_OFFSET)
+        return;
+    for (guint i = 0; i < op->params->len && sc_reply_has_rows(look->reply); i++) {
+        const ScParam *param = op->params->pdata[i];
+
+        if (!sc_text_equal(param->name, page) && is_watched(look, param))
+            look_into_argument(look, param);
+    }
+    if (look->has_new_memory && sc_reply_has_rows(look->reply) && !is_later)
+        sc_memory_add(look->memory, op->contract, &sample);
 }

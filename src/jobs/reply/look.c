@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "contract/memory.h"
+#include "paging/position.h"
 #include "reply/judge.h"
 #include "spec/params.h"
 
@@ -114,6 +115,11 @@ bool sc_look_changes(const ScLook *look, const ScParam *param)
 
     return value &&
            !sc_text_equal(value, sc_json_scalar_text(sc_json_get(look->examples, param->name)));
+}
+
+bool sc_look_is_at_later_page(const ScLook *look)
+{
+    return look->op->paging && !sc_page_is_first(look->op, look->arguments);
 }
 
 ScJson *sc_look_memory(ScLook *look)

@@ -48,6 +48,8 @@ void sc_look_refuse(ScLook *look, GError *error);
 /* Whether the call gives the param another value than its example. */
 bool sc_look_changes(const ScLook *look, const ScParam *param);
 
+bool sc_look_is_at_later_page(const ScLook *look);
+
 /* Returns what is remembered of the operation (see contract/memory.h), borrowed. */
 ScJson *sc_look_memory(ScLook *look);
 

@@ -48,15 +48,6 @@ static bool repeats_arguments(const ScLook *look)
     return repeated > 0;
 }
 
-static bool asks_for_other_page(const ScLook *look)
-{
-    const ScPaging *paging = look->op->paging;
-
-    return paging &&
-           !sc_text_equal(sc_json_scalar_text(sc_json_get(look->arguments, paging->param)),
-                          sc_json_scalar_text(sc_json_get(look->examples, paging->param)));
-}
-
 static void accept_as_empty(ScLook *look)
 {
     ScVerdict *verdict = look->reply->verdict;
@@ -171,7 +162,7 @@ void sc_look_into_empty_list(ScLook *look)
     bool is_doubted = reply->verdict->doubt != SC_DOUBT_NONE;
 
     if (!is_doubted && (reply->route.tier == SC_TIER_TRIGGER || !has_page_to_compare(look->op) ||
-                        asks_for_other_page(look)))
+                        sc_look_is_at_later_page(look)))
         return;
 
     ScDigest gist = sc_digest_gist(reply->answer, look->arguments);
@@ -258,6 +249,6 @@ void sc_look_into_missing_rows(ScLook *look)
                         "the site has nothing for that %s: it gives the same answer for nonsense",
                         unknown->name);
     else if (example && sc_reply_class(reply) == SC_CLASS_INPUT && !unknown && look->op->contract &&
-             sc_answer_response(reply->answer)->status < 300 && !asks_for_other_page(look))
+             sc_answer_response(reply->answer)->status < 300 && !sc_look_is_at_later_page(look))
         compare_with_nonsense(look, example->answer);
 }

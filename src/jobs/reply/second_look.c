@@ -134,13 +134,23 @@ static void gain_profile(const ScLook *look)
         sc_call_remember(call, SC_FACT_PROFILE, profile, SC_FACT_FOREVER);
 }
 
-/* A mended recipe has other markup, but its fields have to hold what they did. */
+static bool comes_from_another_request(const ScLook *look, const ScReply *reply)
+{
+    const ScPaging *paging = look->op->paging;
+
+    return reply == look->reply && sc_look_is_at_later_page(look) &&
+           (paging->later || paging->within || paging->around);
+}
+
+/* A mended recipe has other markup, and a later page may be only a piece of one. Their fields still
+ * have to hold what they did. */
 static ScFit judge_rows(ScLook *look, const ScReply *reply, const ScJson *arguments, GError **error)
 {
     const ScOperation *op = look->op;
     ScSample sample = sc_look_sample(reply, arguments);
 
-    if (!is_own(look) && !sc_contract_describes(op->contract, op->recipe))
+    if (sc_contract_describes(op->contract, op->recipe) ? comes_from_another_request(look, reply)
+                                                        : !is_own(look))
         return sc_columns_check(op->contract, op->recipe, sample.rows, error) ? SC_FIT_WHOLE
                                                                               : SC_FIT_UNUSUAL;
 
@@ -164,7 +174,7 @@ static void settle_misfit(ScLook *look, ScFit fit, GError *misfit)
         sc_look_vouch(look, "unusual", sc_digest(misfit->message, -1).text);
         g_error_free(misfit);
         if (sc_contract_describes(look->op->contract, look->op->recipe) &&
-            may_record(look, look->reply))
+            !comes_from_another_request(look, look->reply) && may_record(look, look->reply))
             keep_contract(look, sc_contract_widen(look->op->contract, look->op->recipe, &own));
     } else if (example_fits || sc_error_code(misfit) == SC_ERROR_INPUT) {
         sc_look_refuse(look, misfit);
