@@ -178,6 +178,39 @@ def test_a_visitors_answer_from_x_is_read_like_a_members(call):
     assert rows_of(call(case, lambda request: visitors)) == rows_of(call(case, page))
 
 
+def test_a_stale_query_id_is_healed_from_the_trigger(call):
+    case, fresh = case_of("x getUser"), "Zq7-made_up4Id9xKw2LpA"
+    [page] = recordings(case)
+
+    def answer(request):
+        if request.path == "/main.js":
+            return fixture.Response(
+                f'e.exports={{queryId:"{fresh}",operationName:"UserByScreenName"}}',
+                content_type="text/javascript")
+        if not request.path.startswith("/graphql/"):
+            return '<div id="app"></div><script src="/main.js"></script>'
+        if fresh not in request.path:
+            return fixture.json({"message": "Query not found"}, 404)
+        user = json.loads(page["body"])
+        user["data"]["user"]["result"]["core"]["screen_name"] = json.loads(
+            request.query["variables"])["screenName"]
+        return user
+
+    result = call(case, answer)
+
+    assert result["ok"] and result["heal"]["strategy"] == "rescan", result
+    assert result["data"]["core.screen_name"] == "XDevelopers"
+
+
+def test_prices_and_counts_can_be_had_as_numbers(call):
+    case = case_of("amazon product")
+
+    [product] = rows_of(call(case, recordings(case)[0], "--typed"))
+
+    assert product["price"]["currency"] == "USD" and product["asin"] == "B0DR8G428S"
+    assert (type(product["rating"]), type(product["ratingsCount"])) == (float, int)
+
+
 @pytest.mark.parametrize("start, page, kind", [
     ("amazon search", "amazon.com captcha", "blocked"),
     ("amazon product", "amazon.com waf-challenge", "blocked"),
@@ -193,6 +226,8 @@ def test_a_sites_own_wall_is_named(start, page, kind, call):
 
 @pytest.mark.parametrize("start, page", [
     ("ebay search", "ebay.com search-2025-05"),
+    ("x getUser", "x.com user-2025"),
+    ("steam search", "store.steampowered.com search-2022"),
 ])
 def test_an_answer_of_another_design_is_a_failure(start, page, call):
     result = call(case_of(start), recording(*page.split()))
