@@ -96,6 +96,7 @@ def gitea():
     repository = ("owner=owner.login repo=name description url=html_url stars=stars_count "
                   "openIssues=open_issues_count updated=updated_at")
     issue = "number title state author=user.login comments url=html_url created=created_at"
+    issue += " labels=labels[*].name"
     state = param("Which ones", "open", default="open", enum=["open", "closed", "all"])
     return {"displayName": "Gitea",
             "description": "Any Gitea or Forgejo server: repositories, issues and users."}, [

@@ -1,13 +1,19 @@
 """The official TypeScript clients, driving the server against Gitea."""
 
+import base64
 import json
 import subprocess
 import threading
+import urllib.request
 
 import pytest
 
 from harness import ROOT, operation
 from harness.mcp import HANDSHAKE, MODERN, rows, validate
+
+from .application import PASSWORD, USER
+from .learner import Learner
+from .tasks import GITEA_SIGN_IN
 
 CLIENTS = ROOT / "tests/clients"
 RECORDING_SERVER = 'tee -a asked | "$0" mcp --allow-private --job-after 1 | tee -a answered'
@@ -52,3 +58,39 @@ def test_a_client_learns_calls_pages_and_collects_a_job(sitecall, serve, site, g
     assert ("initialize" in methods.values()) == (revision == HANDSHAKE)
     for message in messages(sitecall.folder / "answered"):
         validate(message, revision, methods.get(message.get("id")))
+
+
+@pytest.mark.skipif(not (CLIENTS / "node_modules").exists(), reason="needs scripts/deps full")
+def test_errands_from_a_front_page_take_5_calls_and_8_kb(sitecall, mediawiki, private_gitea):
+    def api(method, path, body=None):
+        login = base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
+        with urllib.request.urlopen(urllib.request.Request(
+                f"{private_gitea}/api/v1/repos/alice/field-notes/{path}",
+                body and json.dumps(body).encode(), method=method, headers={
+                    "Authorization": "Basic " + login, "Content-Type": "application/json"})) as got:
+            return json.load(got)
+
+    api("POST", "labels", {"name": "urgent", "color": "#ee0701"})
+    for number in (3, 7, 9):
+        api("POST", f"issues/{number}/labels", {"labels": ["urgent"]})
+    for number in (3, 4, 7):
+        api("PATCH", f"issues/{number}", {"state": "closed"})
+    Learner(sitecall, "gitea", private_gitea).sign_in(*GITEA_SIGN_IN)
+
+    session = subprocess.run(
+        ["node", CLIENTS / "errands.js", mediawiki, private_gitea, sitecall.program, "mcp",
+         "--allow-private", "--allow-writes", "--allow-session", "gitea", "--teach-writes", "gitea",
+         "--job-after", "180"], env=sitecall.env, capture_output=True, text=True, timeout=600)
+
+    assert session.returncode == 0, session.stderr
+    errands = json.loads(session.stdout)
+    spent = {name: (errand["calls"], errand["bytes"]) for name, errand in errands.items()}
+    print(spent)
+    assert all(calls <= 5 and size <= 8000 for calls, size in spent.values()), spent
+    for name in ("otters", "ottersByPage"):
+        otters = {row["title"] for row in rows(errands[name]["answer"])}
+        assert len(otters) == 18 and all(title.startswith("Otter survey") for title in otters)
+    assert [row["title"] for row in rows(errands["closed"]["answer"])
+            if "urgent" in row.values()] == ["Badger survey 07", "Badger survey 03"]
+    assert [issue["title"] for issue in api("GET", "issues?limit=2")] == ["Fence down",
+                                                                          "Red kite survey 60"]

@@ -113,6 +113,18 @@ def test_an_address_is_answered_with_the_command_that_was_meant(sitecall, site, 
     assert not site.requests
 
 
+@pytest.mark.parametrize("name", ["shop find", "shop/find"])
+def test_a_report_on_a_site_can_be_narrowed_to_one_operation(sitecall, site, name):
+    site.route("/find", ROWS)
+    sitecall.install("shop", operation("find", site.url + "/find"),
+                     operation("gone", site.url + "/gone"))
+
+    assert [row["op"] for row in sitecall.ok("verify", *name.split())["results"]] == ["find"]
+    assert [op["op"] for op in sitecall.ok("status", *name.split())["sites"][0]["ops"]] == ["find"]
+    assert sitecall.ok("heals", *name.split())["heals"] == []
+    assert {request.path for request in site.requests} == {"/find"}
+
+
 def test_the_environment_sets_the_form_and_the_flags_override_it(sitecall, shop, new_sitecall):
     words = FIND.split()
 

@@ -43,7 +43,8 @@ def test_an_agents_urls_do_not_reach_a_private_address(mcp, private_site):
     for host in ["127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"]:
         url = f"http://{host}:{port}/search"
         for tool, arguments in [("read_page", {"url": url}), ("learn_site", {"url": url}),
-                                ("inspect", {"url": url}),
+                                ("inspect", {"url": url}), ("inspect_page", {"url": url}),
+                                ("get_rows", {"url": url}),
                                 ("save", {"site": "s", "intent": "list", "url": url, **SAVE}),
                                 ("login", {"site": url, "mode": "window"})]:
             answer = server.call(tool, **arguments)
@@ -57,7 +58,7 @@ def test_an_agent_reads_no_local_file(mcp, tmp_path):
     (tmp_path / "secret.html").write_text(TOKEN)
     server = mcp("--allow-private", "--recipes")
 
-    for tool in ["read_page", "learn_site", "inspect"]:
+    for tool in ["read_page", "learn_site", "inspect", "inspect_page", "get_rows"]:
         answer = server.call(tool, url=(tmp_path / "secret.html").as_uri())
         assert answer["class"] == "input" and TOKEN not in str(answer)
 
@@ -115,8 +116,8 @@ def test_learn_site_learns_no_write(mcp, sitecall, site):
     steps = [click("button")]
 
     assert not server.call("learn_site", url=site.url, site="shop", steps=steps)["ok"]
-    for forbidden in [{"write": True}, {"match": ["path=/order"]}]:
-        assert server.call("learn_site", url=site.url, steps=steps, **forbidden)["class"] == "input"
+    for forbidden, failure in [({"write": True}, "refused"), ({"match": ["path=/order"]}, "input")]:
+        assert server.call("learn_site", url=site.url, steps=steps, **forbidden)["class"] == failure
     assert not site.received(method="POST") and not sitecall.spec_path("shop").exists()
 
 

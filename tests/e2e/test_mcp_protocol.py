@@ -9,7 +9,8 @@ from harness import operation, shared_data
 from harness.mcp import HANDSHAKE, MODERN, validate
 
 STANDARD_TOOLS = {"list_sites", "find_sites", "list_operations", "call_operation", "call_batch",
-                  "get_job", "get_result", "site_status", "login", "learn_site", "read_page"}
+                  "get_job", "get_result", "site_status", "login", "learn_site", "read_page",
+                  "get_rows", "inspect_page"}
 MAX_LINE_BYTES = 8 << 20
 
 
@@ -121,7 +122,8 @@ def test_the_default_tools_are_few_and_plain(mcp):
     tools = mcp(revision=MODERN).tools()
 
     assert set(tools) == STANDARD_TOOLS
-    assert len(json.dumps(list(tools.values()), separators=(",", ":"))) < 7800
+    with_writes = mcp("--allow-writes", revision=MODERN).tools()
+    assert len(json.dumps(list(with_writes.values()), separators=(",", ":"))) < 8000
     assert {name for name, tool in tools.items() if not tool["annotations"]["readOnlyHint"]} == {
         "login", "learn_site"}
 

@@ -21,6 +21,7 @@ static const char active_parts[] =
 typedef struct {
     const ScLayout *layout;
     const ScNode *top;
+    const ScNode *heading; /* the first <h1> in it, or NULL */
 } Selection;
 
 /* Returns the element around the page's paragraphs and their heading, if those are most of the
@@ -67,6 +68,24 @@ static const ScNode *find_top(const ScLayout *layout)
                : find_story(layout);
 }
 
+static guint unlinked_bytes(const ScLayout *layout, const ScNode *node)
+{
+    return node->text_length - sc_layout_link_bytes(layout, node, sc_node_end(node));
+}
+
+/* A wrapper may be named after the sidebar that it lays out beside the content. The content shows
+ * itself by the page's first heading, or by being most of what is not links. */
+static bool wraps_content(const Selection *selection, const ScNode *node)
+{
+    const ScNode *top = selection->top;
+
+    return top != selection->layout->body &&
+           ((selection->heading && sc_node_contains(node, selection->heading) &&
+             sc_node_find(node, "p")) ||
+            unlinked_bytes(selection->layout, node) >
+                MIN_ARTICLE_SHARE * unlinked_bytes(selection->layout, top));
+}
+
 /* Whether an element is a menu, a sidebar, a small form or the like. */
 static bool is_margin(const ScNode *node, const void *data)
 {
@@ -89,6 +108,7 @@ static bool is_margin(const ScNode *node, const void *data)
     guint link_bytes = sc_layout_link_bytes(layout, node, sc_node_end(node));
 
     return node->is_block && prominence < MAX_SIDEBAR_PROMINENCE &&
+           !wraps_content(selection, node) &&
            (link_bytes > MIN_SIDEBAR_LINK_SHARE * node->text_length ||
             (prominence < MAX_MENU_PROMINENCE && selection->top == layout->body));
 }
@@ -96,7 +116,8 @@ static bool is_margin(const ScNode *node, const void *data)
 ScArticle *sc_suggest_article(const ScDocument *document, bool as_markdown)
 {
     g_autoptr(ScLayout) layout = sc_layout_new(document);
-    Selection selection = {layout, find_top(layout)};
+    const ScNode *top = find_top(layout);
+    Selection selection = {layout, top, sc_node_find(top, "h1")};
     ScTextStyle style = {as_markdown, is_margin, &selection};
     ScArticle *article = g_new(ScArticle, 1);
 

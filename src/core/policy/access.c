@@ -49,6 +49,11 @@ char **sc_trusted_origins(const char *also)
     return g_strv_builder_end(origins);
 }
 
+static bool pulled_by_agent(const ScSite *site, const ScOperation *operation)
+{
+    return sc_text_equal(sc_json_get_string(sc_operation_sharing(site, operation), "by"), "agent");
+}
+
 ScAccess *sc_access_for_operation(const ScSite *site, const ScOperation *operation,
                                   bool allow_private)
 {
@@ -65,8 +70,12 @@ ScAccess *sc_access_for_operation(const ScSite *site, const ScOperation *operati
             : "an agent made this operation; the user can list its origin in " TRUSTED_VARIABLE
               ", or start the MCP server with --allow-private");
 
+    /* A base that an agent chose is no more trusted than any other address of its. */
+    bool trusts_base = allow_private || !pulled_by_agent(site, operation);
+
     access->https_only = is_strangers;
-    access->trusted_origins = sc_trusted_origins(sc_json_get_string(sharing, "base"));
+    access->trusted_origins =
+        sc_trusted_origins(trusts_base ? sc_json_get_string(sharing, "base") : NULL);
     return access;
 }
 
@@ -132,11 +141,6 @@ bool sc_access_check_address(const ScAccess *access, const char *url, const char
 {
     return !sc_access_restricts(access, url) ||
            check_kind(access, url, sc_address_kind(address), error);
-}
-
-static bool pulled_by_agent(const ScSite *site, const ScOperation *operation)
-{
-    return sc_text_equal(sc_json_get_string(sc_operation_sharing(site, operation), "by"), "agent");
 }
 
 static bool is_candidate(const ScSite *site, const ScOperation *operation)

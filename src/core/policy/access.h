@@ -38,9 +38,10 @@ bool sc_origin_listed(const char *url, const char *const *origins);
 ScAccess *sc_access_for_agent(bool allow_private);
 
 /* Returns the limits on every request of an operation, or NULL if it is the user's own. A
- * stranger's or a `publicOnly` operation reaches public https addresses, its --base origin and the
- * origins in $SITECALL_TRUSTED_ORIGINS. One that an agent made reaches public addresses and those
- * origins, or anything if `allow_private` is set. */
+ * stranger's or a `publicOnly` operation reaches public https addresses, its --base origin (one
+ * that an agent gave, only if `allow_private` is set) and the origins in $SITECALL_TRUSTED_ORIGINS.
+ * One that an agent made reaches public addresses and those origins, or anything if `allow_private`
+ * is set. */
 ScAccess *sc_access_for_operation(const ScSite *site, const ScOperation *operation,
                                   bool allow_private);
 

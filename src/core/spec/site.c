@@ -100,7 +100,7 @@ ScOperation *sc_site_find_operation(const ScSite *site, const char *name, GError
     return NULL;
 }
 
-static void move_sharing_to_operations(ScSite *site)
+void sc_site_move_sharing_to_operations(ScSite *site)
 {
     g_autoptr(ScJson) shared = g_steal_pointer(&site->shared);
 
@@ -120,7 +120,7 @@ void sc_site_put_operation(ScSite *site, const ScOperation *operation)
     if (site->shared && copy->shared && sc_json_equal(site->shared, copy->shared))
         g_clear_pointer(&copy->shared, sc_json_unref);
     else
-        move_sharing_to_operations(site);
+        sc_site_move_sharing_to_operations(site);
     if (index >= 0)
         g_ptr_array_remove_index(site->operations, (guint)index);
     g_ptr_array_insert(site->operations, index, copy);

@@ -76,3 +76,7 @@ char *sc_operation_json_hash(const char *site_name, const ScJson *operation);
 typedef bool (*ScRequestVisitor)(ScRequest *request, GPtrArray *slots, void *user_data);
 bool sc_operation_each_request(const ScOperation *operation, ScRequestVisitor visit,
                                void *user_data);
+
+/* Marks each operation with the site's `shared` instead, so that a new one is not taken for a
+ * stranger's. */
+void sc_site_move_sharing_to_operations(ScSite *site);

@@ -53,3 +53,32 @@ ScJson *sc_task_read_inputs(const ScJson *arguments, GError **error)
         return NULL;
     return g_steal_pointer(&inputs);
 }
+
+bool sc_task_keep_entries(ScRuntime *runtime, const ScJson *arguments, ScJson *holder,
+                          const char *key, GError **error)
+{
+    const char *name = sc_json_get_string(arguments, "op");
+    const char *site_name = sc_json_get_string(arguments, "site");
+
+    if (!name)
+        return true;
+    if (!site_name)
+        return sc_fail(error, SC_ERROR_INPUT, "SITE is missing before the operation");
+
+    g_autoptr(ScSite) site = sc_runtime_load_site(runtime, site_name, error);
+    const ScOperation *op = site ? sc_site_find_operation(site, name, error) : NULL;
+
+    if (!op)
+        return false;
+
+    g_autoptr(ScJson) entries = sc_json_ref(sc_json_get(holder, key));
+    ScJson *kept = sc_json_set_array(holder, key);
+
+    for (size_t i = 0; i < sc_json_length(entries); i++) {
+        const char *about = sc_json_get_string(sc_json_at(entries, i), "op");
+
+        if (!about || g_str_equal(about, op->name))
+            sc_json_append(kept, sc_json_at(entries, i));
+    }
+    return true;
+}

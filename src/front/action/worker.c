@@ -36,6 +36,8 @@ ScJson *sc_worker_settings(const ScRuntime *runtime)
     sc_json_set_boolean(settings, "allowPrivate", runtime->allow_private);
     if (runtime->allow_sessions)
         sc_json_set_strv(settings, "allowSessions", (const char *const *)runtime->allow_sessions);
+    if (runtime->teach_writes)
+        sc_json_set_strv(settings, "teachWrites", (const char *const *)runtime->teach_writes);
     return settings;
 }
 
@@ -52,5 +54,6 @@ ScRuntime *sc_worker_runtime(const ScJson *settings)
     runtime->for_agent = sc_json_get_boolean(settings, "forAgent");
     runtime->allow_private = sc_json_get_boolean(settings, "allowPrivate");
     runtime->allow_sessions = sc_json_to_strv(sc_json_get(settings, "allowSessions"));
+    runtime->teach_writes = sc_json_to_strv(sc_json_get(settings, "teachWrites"));
     return runtime;
 }

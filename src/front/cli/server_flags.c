@@ -11,7 +11,10 @@ const ScArgument sc_server_arguments[] = {
     {"allowPrivate", SC_ARGUMENT_FLAG, NULL,
      "let a caller's own URLs lead to loopback and private addresses"},
     {"allowSession", SC_ARGUMENT_LIST, "SITES",
-     "let read_page and a caller's own operations use your sign-in to these sites",
+     "let a caller's own URLs and operations use your sign-in to these sites",
+     .names = SC_NAMES_SITE},
+    {"teachWrites", SC_ARGUMENT_LIST, "SITES",
+     "let callers teach writes for these sites; sending one still needs --allow-writes",
      .names = SC_NAMES_SITE},
     {"jobAfter", SC_ARGUMENT_INTEGER, "SECONDS",
      "after this long, a call answers \"pending\" and goes on in the background; " G_STRINGIFY(
@@ -25,6 +28,7 @@ bool sc_server_flags_apply(ScRuntime *runtime, const ScJson *arguments, GError *
     runtime->for_agent = true;
     runtime->allow_private = sc_json_get_boolean(arguments, "allowPrivate");
     runtime->allow_sessions = sc_server_flags_names(sc_json_get(arguments, "allowSession"));
+    runtime->teach_writes = sc_server_flags_names(sc_json_get(arguments, "teachWrites"));
     return runtime->program ||
            sc_fail(error, SC_ERROR_FAILED,
                    "cannot find this program's own file, to start workers from");

@@ -8,21 +8,21 @@
 #define MAX_BATCH_ITEMS 20
 
 const ScArgument sc_tool_cap_argument[] = {
-    {"maxChars", SC_ARGUMENT_INTEGER, .help = "default " G_STRINGIFY(SC_DEFAULT_VIEW_CHARACTERS),
-     .minimum = SC_MIN_VIEW_CHARACTERS, .maximum = SC_MAX_VIEW_CHARACTERS},
+    {"maxChars", SC_ARGUMENT_INTEGER, .minimum = SC_MIN_VIEW_CHARACTERS,
+     .maximum = SC_MAX_VIEW_CHARACTERS},
     {0},
 };
 
 static const ScArgument view_members[] = {
-    {"fields", SC_ARGUMENT_LIST, .help = "such as id or name=author.name"},
+    {"fields", SC_ARGUMENT_LIST},
     {.group = sc_tool_cap_argument},
     {0},
 };
 
 static const ScArgument call_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, .help = "from list_sites or find_sites", .required = true},
-    {"op", SC_ARGUMENT_TEXT, .help = "from list_operations", .required = true},
-    {"args", SC_ARGUMENT_PAIRS, .help = "as in the operation's inputSchema"},
+    {"site", SC_ARGUMENT_TEXT, .required = true},
+    {"op", SC_ARGUMENT_TEXT, .required = true},
+    {"args", SC_ARGUMENT_PAIRS, .help = "the operation's own arguments"},
     {"view", SC_ARGUMENT_PAIRS, .members = view_members},
     {0},
 };
@@ -61,10 +61,12 @@ static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **er
 
 const ScTool sc_tool_call_operation = {
     {"call_operation",
-     "Call an operation that reads a site. The answer is in `data`; a list may come as {columns, "
-     "rows}. If `truncated`, pass `more` to get_result. If `hasMore`, call again with `nextPage` "
-     "as "
-     "the arg that `paging.param` names.",
+     "Call an operation that reads a site. The answer is in `data`, perhaps as {columns, rows}, "
+     "cut "
+     "at `maxChars` (" G_STRINGIFY(
+         SC_DEFAULT_VIEW_CHARACTERS) "); `fields` keeps only those, as id or name=author.name. If "
+                                     "`hasMore`, call again with `nextPage` as the arg that its "
+                                     "`paging.param` names.",
      .arguments = read_arguments, .handler = run_read},
     SC_TOOL_READS,
 };
@@ -103,8 +105,7 @@ static ScJson *run_batch(ScRuntime *runtime, const ScJson *arguments, GError **e
 
 static const ScArgument batch_arguments[] = {
     {"items", SC_ARGUMENT_RECORDS, .required = true, .members = sc_batch_item_arguments},
-    {"concurrency", SC_ARGUMENT_INTEGER, .help = "sites at once", .minimum = 1,
-     .maximum = SC_MAX_BATCH_CONCURRENCY},
+    {"concurrency", SC_ARGUMENT_INTEGER, .minimum = 1, .maximum = SC_MAX_BATCH_CONCURRENCY},
     {"view", SC_ARGUMENT_PAIRS, .members = view_members},
     {0},
 };
@@ -120,8 +121,7 @@ const ScTool sc_tool_call_batch = {
 
 const ScTool sc_tool_get_job = {
     {"get_job",
-     "Wait for the result of a slow call that answered with class `pending` and a `job`. This does "
-     "not repeat the call.",
+     "Wait for the result of a call that answered with class `pending`, without repeating it.",
      .arguments = (const ScArgument[]){{"job", SC_ARGUMENT_TEXT, .required = true}, {0}}},
     SC_TOOL_LOCAL,
 };
@@ -138,8 +138,8 @@ static const ScArgument result_arguments[] = {
 
 const ScTool sc_tool_get_result = {
     {"get_result",
-     "Get the next part of a `truncated` answer: pass its `more` as the arguments. It can also "
-     "give other fields. Sends nothing.",
+     "Get the next part, or other fields, of a `truncated` answer: pass its `more` as the "
+     "arguments.",
      .arguments = result_arguments, .handler = sc_view_continue},
     SC_TOOL_LOCAL,
 };

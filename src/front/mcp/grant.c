@@ -19,8 +19,9 @@ bool sc_grant_has_site(const ScGrant *grant, const char *site)
 
 bool sc_grant_has_tool(const ScGrant *grant, const ScTool *tool)
 {
-    /* These two take any address, so a limit to sites would not hold them. */
-    if (grant->sites && (tool == &sc_tool_learn_site || tool == &sc_tool_read_page))
+    /* These take any address, so a limit to sites would not hold them. */
+    if (grant->sites && (tool == &sc_tool_learn_site || tool == &sc_tool_read_page ||
+                         tool == &sc_tool_get_rows || tool == &sc_tool_inspect_page))
         return false;
     if (tool == &sc_tool_learn_site && !grant->learns)
         return false;

@@ -26,6 +26,8 @@ static const Equivalent equivalents[] = {
     {"call", &sc_tool_call_operation, {"site", "op"}},
     {"learn", &sc_tool_learn_site, {"url"}},
     {"read", &sc_tool_read_page, {"url"}},
+    {"get", &sc_tool_get_rows, {"url"}},
+    {"inspect", &sc_tool_inspect_page, {"url"}},
 };
 
 /* The advice of view/failure.c that asks for a flag, and what an agent can do instead. */
@@ -33,6 +35,7 @@ static const struct {
     const char *flag;
     const char *for_agent;
 } phrases[] = {
+    {"run the same command again", "call this tool again"},
     {"add --again", "pass again: true"},
     {"try again, with a longer --timeout if it is slow", "try again"},
     {"try again without --max-tier", "ask the user to start this server without --max-tier"},

@@ -3,6 +3,8 @@
 #include "learn/survey.h"
 #include "mcp/tools.h"
 
+#define DEFAULT_DEPTH 10
+
 static const ScArgument task_arguments[] = {
     {"site", SC_ARGUMENT_TEXT, .help = "a name for the site", .required = true},
     {"intent", SC_ARGUMENT_TEXT, .help = "the recipe's name, such as list, search or detail",
@@ -53,7 +55,11 @@ static void nest_candidate(ScJson *entry)
 static ScJson *run_inspect(ScRuntime *runtime, const ScJson *arguments,
                            GError **error G_GNUC_UNUSED)
 {
-    ScJson *result = run_without_log_id(&sc_action_inspect, runtime, arguments);
+    g_autoptr(ScJson) command = sc_json_copy(arguments);
+
+    sc_json_set_integer(command, "depth", sc_json_get_integer(arguments, "depth", DEFAULT_DEPTH));
+
+    ScJson *result = run_without_log_id(&sc_action_inspect, runtime, command);
     const ScJson *candidates = sc_json_get(result, "candidates");
     g_autofree char *shell = candidates ? sc_survey_describe(result) : NULL;
 

@@ -4,7 +4,10 @@
 #include "base/text.h"
 #include "catalog/listing.h"
 #include "catalog/pull.h"
+#include "catalog/recognise.h"
 #include "mcp/tools.h"
+#include "proof/lead.h"
+#include "spec/site.h"
 
 static ScJson *run_list_sites(ScRuntime *runtime, const ScJson *arguments,
                               GError **error G_GNUC_UNUSED)
@@ -13,7 +16,7 @@ static ScJson *run_list_sites(ScRuntime *runtime, const ScJson *arguments,
 }
 
 const ScTool sc_tool_list_sites = {
-    {"list_sites", "List the sites whose operations can be called.", .handler = run_list_sites},
+    {"list_sites", "List the sites that can be called.", .handler = run_list_sites},
     SC_TOOL_LOCAL,
 };
 
@@ -42,8 +45,8 @@ static ScJson *run_find_sites(ScRuntime *runtime, const ScJson *arguments,
 
 const ScTool sc_tool_find_sites = {
     {"find_sites",
-     "Search the installed and shared operations; do this before learn_site. A match may be "
-     "partial, so check its domain and the query words that it lacks (`unmatched`).",
+     "Search the installed and shared operations; do this before learn_site. A server's URL finds "
+     "the software that it runs. Check a match's domain and its `unmatched` words.",
      .arguments = (const ScArgument[]){{"query", SC_ARGUMENT_TEXT,
                                         .help = "words, a domain or a URL", .required = true},
                                        {0}},
@@ -75,6 +78,24 @@ static ScJson *prepare_link(ScRuntime *runtime, const ScJson *arguments, GError 
     return result;
 }
 
+/* An address is an agent's first look at a site. It gets the schemas by asking for one `op`. */
+static void keep_signatures(ScJson *listing, const ScSite *site)
+{
+    g_autoptr(ScJson) whole = sc_json_ref(sc_json_get(listing, "operations"));
+    ScJson *operations = sc_json_set_array(listing, "operations");
+
+    for (size_t i = 0; i < sc_json_length(whole); i++) {
+        const ScJson *entry = sc_json_at(whole, i);
+        g_autofree char *signature = sc_operation_signature(
+            sc_site_find_operation(site, sc_json_get_string(entry, "name"), NULL));
+        ScJson *brief = sc_json_append_object(operations);
+
+        sc_json_set(brief, "name", sc_json_get(entry, "name"));
+        sc_json_set_string(brief, "signature", signature);
+        sc_json_merge_keys(brief, entry, SC_TEXTS("description", "readOnly", "returns", "paging"));
+    }
+}
+
 static ScJson *run_list_operations(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     if (sc_json_get(arguments, "prepare"))
@@ -85,24 +106,29 @@ static ScJson *run_list_operations(ScRuntime *runtime, const ScJson *arguments, 
 
     if (!site)
         return NULL;
-    return sc_listing_with_schemas(sc_runtime_store(runtime, NULL), site,
-                                   sc_json_get_string(arguments, "op"), error);
+
+    const char *op = sc_json_get_string(arguments, "op");
+    ScJson *listing = sc_listing_with_schemas(sc_runtime_store(runtime, NULL), site, op, error);
+
+    if (listing && !op && sc_names_a_server(sc_json_get_string(arguments, "site")))
+        keep_signatures(listing, site);
+    return listing;
 }
 
 static const ScArgument list_operations_arguments[] = {
     {"site", SC_ARGUMENT_TEXT, .required = true},
-    {"op", SC_ARGUMENT_TEXT, .help = "show only this operation"},
+    {"op", SC_ARGUMENT_TEXT, .help = "only this one"},
     {"prepare", SC_ARGUMENT_PAIRS,
-     .help = "instead of listing, follow one of an operation's `links`: the answer's nextCall is "
-             "the call to make",
+     .help = "follow one of an operation's `links`: answers with the call to make",
      .members = sc_follow_arguments},
     {0},
 };
 
 const ScTool sc_tool_list_operations = {
     {"list_operations",
-     "List a site's operations with their arguments, fields, paging and links, and notes on the "
-     "site. Read this before calling one. A site from find_sites is installed if it is not yet.",
+     "List a site's operations with their arguments, fields and notes. A site from find_sites, or "
+     "a "
+     "server's URL, is installed first.",
      .arguments = list_operations_arguments, .handler = run_list_operations},
     SC_TOOL_READS,
 };
@@ -114,9 +140,7 @@ static ScJson *run_site_status(ScRuntime *runtime, const ScJson *arguments,
 }
 
 const ScTool sc_tool_site_status = {
-    {"site_status",
-     "Show recent calls and known problems, such as a failing operation or a pause after a rate "
-     "limit. Sends nothing.",
+    {"site_status", "Show recent calls and known problems. Sends nothing.",
      .arguments = (const ScArgument[]){{"site", SC_ARGUMENT_TEXT}, {0}},
      .handler = run_site_status},
     SC_TOOL_LOCAL,
@@ -140,8 +164,8 @@ static const ScArgument login_arguments[] = {
 
 const ScTool sc_tool_login = {
     {"login",
-     "Sign in to a site again. Mode `import` (the default) repeats the way that the user chose "
-     "before; `window` opens a browser for the user to sign in by hand. Never ask for a password.",
+     "Sign in to a site again: as the user did before (`import`, the default), or by hand in a "
+     "`window`. Never ask for a password.",
      .arguments = login_arguments, .handler = run_login},
     SC_TOOL_INSTALLS,
 };
@@ -171,37 +195,35 @@ static ScJson *run_learn_site(ScRuntime *runtime, const ScJson *arguments,
     return result;
 }
 
-static const ScArgument learn_site_arguments[] = {
-    {"url", SC_ARGUMENT_TEXT, .help = "the page, with {name} for each input, as in ?q={q}",
-     .required = true},
-    {"search", SC_ARGUMENT_TEXT, .help = "a word to try in the page's search box; the param is q"},
-    {"fill", SC_ARGUMENT_PAIRS,
-     .help = "a value for each form field, by its label; each is a param"},
-    {"args", SC_ARGUMENT_PAIRS, .help = "a value for each input that has results on the site"},
-    {"args2", SC_ARGUMENT_PAIRS, .help = "a second set of values, with other results"},
-    {"args3", SC_ARGUMENT_PAIRS, .help = "the values that you want rows for; by default, args"},
-    {"site", SC_ARGUMENT_TEXT, .help = "a name for the site"},
-    {"op", SC_ARGUMENT_TEXT, .help = "a name for the operation"},
-    {"want", SC_ARGUMENT_PAIRS,
-     .help =
-         "to choose the rows: each field's name, with its text in one row of the page for args"},
-    {"choose", SC_ARGUMENT_INTEGER, .help = "after a failure with `choices`: the one to take",
-     .minimum = 1, .maximum = SC_NO_MAXIMUM},
-    {"steps", SC_ARGUMENT_RECORDS,
-     .help = "what to do on the page, each {action: click|fill|press|select|wait|goto, selector, "
-             "value}"},
-    {"paging", SC_ARGUMENT_TEXT,
-     .help =
-         "only if paging is not found: the page number's param, or param=path of the next cursor"},
+static const ScArgument choosing_arguments[] = {
+    {"want", SC_ARGUMENT_PAIRS, .help = "if the rows are wrong: {field: its text in one row}"},
+    {"choose", SC_ARGUMENT_INTEGER, .help = "one of a failure's `choices`", .minimum = 1,
+     .maximum = SC_MAX_CHOICES},
     {.group = sc_tool_cap_argument},
+    {0},
+};
+
+static const ScArgument learn_site_arguments[] = {
+    {"url", SC_ARGUMENT_TEXT, .help = "the page; may have inputs, as in ?q={q}", .required = true},
+    {"search", SC_ARGUMENT_TEXT, .help = "a word for the page's search box; the param is q"},
+    {"fill", SC_ARGUMENT_PAIRS, .help = "{a form field's label: value}; each is a param"},
+    {"args", SC_ARGUMENT_PAIRS, .help = "a value for each input of the url"},
+    {"args2", SC_ARGUMENT_PAIRS, .help = "second values, with other results"},
+    {"args3", SC_ARGUMENT_PAIRS, .help = "the values that you want rows for"},
+    {"write", SC_ARGUMENT_FLAG, .help = "the form changes the site; it is not sent"},
+    {"site", SC_ARGUMENT_TEXT},
+    {"op", SC_ARGUMENT_TEXT},
+    {"steps", SC_ARGUMENT_RECORDS,
+     .help = "each {action: click|fill|press|select|wait|goto, selector, value}"},
+    {"paging", SC_ARGUMENT_TEXT, .help = "if not found: the page's param, or param=cursor's path"},
+    {.group = choosing_arguments},
     {0},
 };
 
 const ScTool sc_tool_learn_site = {
     {"learn_site",
-     "Make a new read operation from a page, for call_operation to use from then on, and answer "
-     "with its rows. Use it for a page that you will read again. If the rows are wrong, learn "
-     "again with `want`.",
+     "Make an operation from a page that you will use again, and answer with its rows. `site` and "
+     "`op` name it.",
      .arguments = learn_site_arguments, .handler = run_learn_site, .rows_key = "data",
      .viewed = true},
     SC_TOOL_INSTALLS,
@@ -228,10 +250,48 @@ static const ScArgument read_page_arguments[] = {
 };
 
 const ScTool sc_tool_read_page = {
-    {"read_page",
-     "Get the main text of one web page, without its menus. Use it for a page that you need only "
-     "once.",
-     .arguments = read_page_arguments, .handler = run_read_page, .rows_key = "text",
-     .viewed = true},
+    {"read_page", "Get one page's main text, without its menus.", .arguments = read_page_arguments,
+     .handler = run_read_page, .rows_key = "text", .viewed = true},
+    SC_TOOL_READS,
+};
+
+static ScJson *run_get_rows(ScRuntime *runtime, const ScJson *arguments, GError **error)
+{
+    g_autoptr(ScJson) command = sc_json_copy(arguments);
+
+    /* Every page is followed only up to a limit that the agent states. */
+    sc_json_set_boolean(command, "all", sc_json_get(arguments, "limit") != NULL);
+    return sc_action_get.handler(runtime, command, error);
+}
+
+static const ScArgument get_rows_arguments[] = {
+    {"url", SC_ARGUMENT_TEXT, .required = true},
+    {"limit", SC_ARGUMENT_INTEGER, .help = "follow the pages up to this many rows", .minimum = 1,
+     .maximum = SC_NO_MAXIMUM},
+    {"fields", SC_ARGUMENT_LIST},
+    {.group = choosing_arguments},
+    {0},
+};
+
+const ScTool sc_tool_get_rows = {
+    {"get_rows", "Get a page's list, table or record as data, and save nothing.",
+     .arguments = get_rows_arguments, .handler = run_get_rows, .rows_key = "data", .viewed = true},
+    SC_TOOL_READS,
+};
+
+static ScJson *run_inspect_page(ScRuntime *runtime, const ScJson *arguments, GError **error)
+{
+    ScJson *result = sc_inspect_page(runtime, arguments, false, error);
+    const char *base = sc_json_get_string(sc_json_get(result, "software"), "base");
+
+    if (base)
+        sc_json_set_printf(result, "next", "for ready operations, run `sitecall pull %s`", base);
+    return result;
+}
+
+const ScTool sc_tool_inspect_page = {
+    {"inspect_page", "Outline a page's forms, links and lists in 2 KB.",
+     .arguments = (const ScArgument[]){{"url", SC_ARGUMENT_TEXT, .required = true}, {0}},
+     .handler = run_inspect_page},
     SC_TOOL_READS,
 };

@@ -12,19 +12,11 @@
 #define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-"
 
 static const ScTool *const standard_tools[] = {
-    &sc_tool_list_sites,
-    &sc_tool_find_sites,
-    &sc_tool_list_operations,
-    &sc_tool_call_operation,
-    &sc_tool_call_write_operation,
-    &sc_tool_call_batch,
-    &sc_tool_get_job,
-    &sc_tool_get_result,
-    &sc_tool_site_status,
-    &sc_tool_login,
-    &sc_tool_learn_site,
-    &sc_tool_read_page,
-    NULL,
+    &sc_tool_list_sites,     &sc_tool_find_sites,           &sc_tool_list_operations,
+    &sc_tool_call_operation, &sc_tool_call_write_operation, &sc_tool_call_batch,
+    &sc_tool_get_job,        &sc_tool_get_result,           &sc_tool_site_status,
+    &sc_tool_login,          &sc_tool_learn_site,           &sc_tool_read_page,
+    &sc_tool_get_rows,       &sc_tool_inspect_page,         NULL,
 };
 
 typedef struct {
@@ -148,8 +140,9 @@ static void annotate(ScJson *description, ScToolEffect effect)
     sc_json_set_boolean(hints, "readOnlyHint", effect <= SC_TOOL_READS);
     if (effect > SC_TOOL_READS)
         sc_json_set_boolean(hints, "destructiveHint", effect == SC_TOOL_WRITES);
-    if (effect == SC_TOOL_READS || effect == SC_TOOL_WRITES)
-        sc_json_set_boolean(hints, "idempotentHint", effect == SC_TOOL_READS);
+    /* MCP gives this hint a meaning only where `readOnlyHint` is false. */
+    if (effect == SC_TOOL_WRITES)
+        sc_json_set_boolean(hints, "idempotentHint", false);
     if (effect == SC_TOOL_LOCAL)
         sc_json_set_boolean(hints, "openWorldHint", false);
 }

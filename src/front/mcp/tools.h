@@ -32,6 +32,8 @@ extern const ScTool sc_tool_site_status;
 extern const ScTool sc_tool_login;
 extern const ScTool sc_tool_learn_site;
 extern const ScTool sc_tool_read_page;
+extern const ScTool sc_tool_get_rows;
+extern const ScTool sc_tool_inspect_page;
 
 /* inspect, save, fetch and list; ends with NULL. */
 extern const ScTool *const sc_recipe_tools[];

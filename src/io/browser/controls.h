@@ -16,7 +16,7 @@
  *   shown     false for a hidden field; `opener` then selects what unfolds it, if that is known
  * A field adds: name, options?: [{value, label}], chosen?, autocomplete?, min?, max?, required?,
  *   readOnly?, search? (it is declared a search box), suggests? (it offers a list as one types)
- * A button adds `submits?` and `expands?`, and a link `href`.
+ * A button adds `submits?`, `expands?` and, if it is an <a>, `leadsTo`; and a link `href`.
  * Nothing that was typed is listed, but addresses may hold tokens: redact what is printed. */
 #pragma once
 

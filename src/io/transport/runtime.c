@@ -24,6 +24,7 @@ void sc_runtime_free(ScRuntime *runtime)
     sc_http_free(runtime->http);
     sc_store_free(runtime->store);
     g_strfreev(runtime->allow_sessions);
+    g_strfreev(runtime->teach_writes);
     g_strfreev(runtime->only_sites);
     g_free(runtime->program);
     g_free(runtime->home);

@@ -22,6 +22,7 @@ typedef struct {
     bool for_agent;
     bool allow_private;    /* an agent's URLs may lead to private addresses */
     char **allow_sessions; /* the sites whose sessions an agent's own operations may use */
+    char **teach_writes;   /* the sites for which an agent may teach a write */
     char **only_sites;     /* if not NULL, no other site can be seen or called */
 
     bool keeps_browser; /* its owner closes the browser when it has been idle */

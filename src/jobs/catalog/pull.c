@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "catalog/listing.h"
 #include "catalog/merge.h"
+#include "catalog/recognise.h"
 #include "catalog/relocate.h"
+#include "learn/naming.h"
 #include "policy/access.h"
 #include "share/rebase.h"
 #include "share/record.h"
@@ -239,7 +241,7 @@ static void list_operations(const Arrival *arrival, ScJson *entries)
     }
 }
 
-ScJson *sc_pull(ScRuntime *runtime, const ScPull *pull, GError **error)
+static ScJson *pull_by_name(ScRuntime *runtime, const ScPull *pull, GError **error)
 {
     g_auto(Arrival) arrival = {runtime, sc_runtime_store(runtime, error),
                                .kept = sc_json_new_array(), .warnings = sc_json_new_array()};
@@ -264,8 +266,67 @@ ScJson *sc_pull(ScRuntime *runtime, const ScPull *pull, GError **error)
     return g_steal_pointer(&result);
 }
 
+/* Returns {name, base, site}, where `site` is what the home calls that address, or may call it. */
+static ScJson *recognise_and_name(ScRuntime *runtime, const char *address, GError **error)
+{
+    g_autoptr(ScJson) software = sc_recognise(runtime, address, error);
+    g_autofree char *site = software ? sc_site_name_for(sc_runtime_store(runtime, NULL),
+                                                        sc_json_get_string(software, "base"),
+                                                        sc_json_get_string(software, "name"), error)
+                                     : NULL;
+
+    if (!site)
+        return NULL;
+    sc_json_set_string(software, "site", site);
+    return g_steal_pointer(&software);
+}
+
+static ScJson *pull_software(ScRuntime *runtime, const ScJson *software, const char *name,
+                             GError **error)
+{
+    const ScPull pull = {sc_json_get_string(software, "name"), sc_json_get_string(software, "base"),
+                         name ? name : sc_json_get_string(software, "site")};
+
+    return pull_by_name(runtime, &pull, error);
+}
+
+ScJson *sc_pull(ScRuntime *runtime, const ScPull *pull, GError **error)
+{
+    if (!sc_names_a_server(pull->site))
+        return pull_by_name(runtime, pull, error);
+    if (pull->base_url) {
+        sc_fail(error, SC_ERROR_INPUT, "--base goes with a spec's name, not with an address");
+        return NULL;
+    }
+
+    g_autoptr(ScJson) software = recognise_and_name(runtime, pull->site, error);
+
+    return software ? pull_software(runtime, software, pull->name, error) : NULL;
+}
+
+static ScSite *pull_address_if_missing(ScRuntime *runtime, const char *address, GError **error)
+{
+    g_autoptr(ScJson) software = recognise_and_name(runtime, address, error);
+
+    if (!software)
+        return NULL;
+
+    const char *name = sc_json_get_string(software, "site");
+    g_autoptr(ScSite) installed = sc_runtime_load_site(runtime, name, NULL);
+
+    if (installed && installed->shared)
+        return g_steal_pointer(&installed);
+
+    g_autoptr(ScJson) pulled = pull_software(runtime, software, NULL, error);
+
+    return pulled ? sc_runtime_load_site(runtime, name, error) : NULL;
+}
+
 ScSite *sc_pull_if_missing(ScRuntime *runtime, const char *name, GError **error)
 {
+    if (sc_names_a_server(name) && !runtime->only_sites)
+        return pull_address_if_missing(runtime, name, error);
+
     g_autoptr(GError) fault = NULL;
     ScSite *site = sc_runtime_load_site(runtime, name, &fault);
 

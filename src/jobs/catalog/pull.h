@@ -5,7 +5,7 @@
 #include "json/json.h"
 
 typedef struct {
-    const char *site;
+    const char *site;     /* a spec's name, or the address of a server that runs bundled software */
     const char *base_url; /* the user's own installation, which the spec may then reach; or NULL */
     const char *name;     /* to install it under; NULL for its own */
 } ScPull;

@@ -5,7 +5,7 @@
 #include "catalog/anonymous_call.h"
 #include "share/rebase.h"
 
-static const ScOperation *first_triable(const ScSite *site)
+const ScOperation *sc_site_first_triable(const ScSite *site)
 {
     for (guint i = 0; i < site->operations->len; i++) {
         if (sc_anonymous_call_is_possible(site->operations->pdata[i]))
@@ -14,15 +14,17 @@ static const ScOperation *first_triable(const ScSite *site)
     return NULL;
 }
 
-static bool answers_at(ScRuntime *runtime, const ScSite *original, const char *base, GError **error)
+bool sc_site_answers_at(ScRuntime *runtime, const ScSite *original, const char *base,
+                        GError **error)
 {
     g_autoptr(ScSite) site = sc_site_copy(original);
 
     /* The trial is held to the limits on a stranger's spec, with this base trusted. */
     site->shared = sc_json_new_object();
     sc_json_set_string(site->shared, "base", base);
+    sc_json_set_string(site->shared, "by", runtime->for_agent ? "agent" : NULL);
     return sc_site_rebase(site, base, error) &&
-           sc_anonymous_call(runtime, site, first_triable(site), error);
+           sc_anonymous_call(runtime, site, sc_site_first_triable(site), error);
 }
 
 /* People give the address that they browse, but some software answers under a path of its own:
@@ -32,7 +34,8 @@ static char *locate(ScRuntime *runtime, const ScSite *site, const char *given, S
     g_autofree char *origin = sc_url_origin(given);
     g_autoptr(GError) fault = NULL;
 
-    if (!site->base_paths || !first_triable(site) || answers_at(runtime, site, given, &fault))
+    if (!site->base_paths || !sc_site_first_triable(site) ||
+        sc_site_answers_at(runtime, site, given, &fault))
         return g_strdup(given);
 
     ScClass class = sc_error_class(fault);
@@ -42,7 +45,7 @@ static char *locate(ScRuntime *runtime, const ScSite *site, const char *given, S
         g_autofree char *url = g_strconcat(origin, *path, NULL);
         g_autofree char *base = sc_base_url_parse(url, NULL);
 
-        if (base && !sc_text_equal(base, given) && answers_at(runtime, site, base, NULL))
+        if (base && !sc_text_equal(base, given) && sc_site_answers_at(runtime, site, base, NULL))
             return g_steal_pointer(&base);
     }
 

@@ -15,3 +15,10 @@ bool sc_relocate(ScRuntime *runtime, ScSite *site, const char *given, ScJson *wa
  * operation would stay behind. */
 bool sc_site_move(ScSite *site, const char *base_url, GError **error);
 bool sc_site_move_whole(ScSite *site, const char *base_url, GError **error);
+
+/* Returns the site's first read that a guest can make over plain HTTP, or NULL. */
+const ScOperation *sc_site_first_triable(const ScSite *site);
+
+/* Whether that read, which the site must have, answers under `base`. */
+bool sc_site_answers_at(ScRuntime *runtime, const ScSite *original, const char *base,
+                        GError **error);

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "catalog/listing.h"
+#include "catalog/recognise.h"
 #include "share/record.h"
 #include "share/relevance.h"
 #include "share/remote.h"
@@ -10,6 +11,7 @@
 #include "store/sites.h"
 
 #define REGISTRY_TIMEOUT_MS 5000
+#define SERVER_TIMEOUT_MS 5000
 
 /* More are asked for than are shown, because they also bring the health of installed sites. */
 #define REGISTRY_MATCHES_FACTOR 4
@@ -153,12 +155,51 @@ static void add_software(ScJson *summaries)
     }
 }
 
+/* Nothing is known yet of operations that are not installed, and saying so takes room. */
+static void drop_evidence(const ScJson *operations)
+{
+    for (size_t i = 0; i < sc_json_length(operations); i++) {
+        sc_json_remove(sc_json_at(operations, i), "registry");
+        sc_json_remove(sc_json_at(operations, i), "local");
+    }
+}
+
+/* Adds the bundled spec of the software that runs at the address, if any does. */
+static void add_recognised(ScJson *matches, ScRuntime *runtime, const char *address,
+                           const ScJson *summaries)
+{
+    gint64 timeout_ms = runtime->timeout_ms;
+
+    runtime->timeout_ms = MIN(timeout_ms, SERVER_TIMEOUT_MS);
+
+    g_autoptr(ScJson) software = sc_recognise(runtime, address, NULL);
+
+    runtime->timeout_ms = timeout_ms;
+    for (size_t i = 0; software && i < sc_json_length(summaries); i++) {
+        const ScJson *summary = sc_json_at(summaries, i);
+
+        if (!sc_json_get_boolean(summary, "needsBase") ||
+            !sc_json_equal(sc_json_get(summary, "name"), sc_json_get(software, "name")))
+            continue;
+
+        ScJson *match = sc_json_append_object(matches);
+
+        sc_json_merge(match, summary);
+        sc_json_set(match, "baseUrl", sc_json_get(software, "base"));
+        drop_evidence(sc_json_get(match, "operations"));
+    }
+}
+
 static void set_next_step(ScJson *result, const ScJson *best)
 {
     const char *name = sc_json_get_string(best, "name");
-    bool can_list = best && !sc_json_get_boolean(best, "needsBase");
+    const char *base =
+        sc_json_get_boolean(best, "needsBase") ? sc_json_get_string(best, "baseUrl") : NULL;
+    bool can_list = best && (base || !sc_json_get_boolean(best, "needsBase"));
 
-    if (!best)
+    if (base)
+        sc_json_set_printf(result, "next", "run `sitecall pull %s`", base);
+    else if (!best)
         sc_json_set_string(result, "next",
                            "try fewer or broader words, or learn the site with "
                            "`sitecall learn URL`");
@@ -175,7 +216,10 @@ static void set_next_step(ScJson *result, const ScJson *best)
     ScJson *call = sc_json_set_object(result, "nextCall");
 
     sc_json_set_string(call, "tool", can_list ? "list_operations" : "list_sites");
-    sc_json_set_string(sc_json_set_object(call, "args"), "site", can_list ? name : NULL);
+    sc_json_set_string(sc_json_set_object(call, "args"), "site",
+                       base       ? base
+                       : can_list ? name
+                                  : NULL);
 }
 
 ScJson *sc_catalog_search(ScRuntime *runtime, const char *query, size_t limit, GError **error)
@@ -200,6 +244,8 @@ ScJson *sc_catalog_search(ScRuntime *runtime, const char *query, size_t limit, G
     g_autoptr(ScJson) matches = sc_search_rank(search, summaries, limit);
     ScJson *result = sc_json_new_object();
 
+    if (!sc_json_length(matches) && sc_names_a_server(query) && !runtime->only_sites)
+        add_recognised(matches, runtime, query, summaries);
     sc_json_set_string(result, "query", query);
     sc_json_set(result, "matches", matches);
     sc_json_set_string(result, "registryError", fault ? fault->message : NULL);

@@ -237,6 +237,16 @@ static bool verify_write(const Run *run, const ScSite *site, const ScOperation *
 }
 
 /* The reads go first, because a write's preflight reports on its readback. */
+static bool verify_operation(const Run *run, const char *site_name, const char *name,
+                             GError **error)
+{
+    g_autoptr(ScSite) site = sc_sites_load(run->store, site_name, error);
+    const ScOperation *op = site ? sc_site_find_operation(site, name, error) : NULL;
+
+    return op &&
+           (op->read_only ? verify_read(run, site, op, error) : verify_write(run, site, op, error));
+}
+
 static bool verify_site(const Run *run, const char *name, GError **error)
 {
     g_autoptr(ScSite) site = sc_sites_load(run->store, name, error);
@@ -259,8 +269,10 @@ static bool verify_site(const Run *run, const char *name, GError **error)
 static bool verify_or_report(const Run *run, const char *name, GError **error)
 {
     g_autoptr(GError) cause = NULL;
+    g_auto(GStrv) parts = g_strsplit(name, "/", 2);
 
-    if (verify_site(run, name, &cause))
+    if (g_strv_length(parts) == 2 ? verify_operation(run, parts[0], parts[1], &cause)
+                                  : verify_site(run, name, &cause))
         return true;
     if (sc_error_code(cause) == SC_ERROR_CANCELLED || sc_error_code(cause) == SC_ERROR_STORE) {
         g_propagate_error(error, g_steal_pointer(&cause));

@@ -13,8 +13,8 @@ typedef struct {
     const char *replay; /* the folder to take the answers from, sending nothing */
 } ScVerifyOptions;
 
-/* Verifies the NULL-terminated list of sites, and returns the report that docs/health.md describes.
- * A write is never sent. A site that cannot be verified is a failed row of the report; an error
- * means that the home failed or the run was cancelled. */
+/* Verifies the NULL-terminated list of sites, each SITE or SITE/OP, and returns the report that
+ * docs/health.md describes. A write is never sent. A site that cannot be verified is a failed row
+ * of the report; an error means that the home failed or the run was cancelled. */
 ScJson *sc_verify(ScRuntime *runtime, const char *const *site_names, const ScVerifyOptions *options,
                   GError **error);

@@ -5,6 +5,7 @@
 #include "extract/shape.h"
 #include "learn/address.h"
 #include "learn/choices.h"
+#include "learn/naming.h"
 #include "learn/observe.h"
 #include "learn/prove_write.h"
 #include "learn/secrets.h"
@@ -53,6 +54,7 @@ static bool load_installed_site(ScTeaching *teaching, GError **error)
     if (!teaching->site)
         return false;
 
+    sc_site_move_sharing_to_operations(teaching->site);
     if (!teaching->draft)
         teaching->previous = sc_site_find_operation(teaching->site, plan->name, NULL);
     if (teaching->previous && teaching->runtime->for_agent && !teaching->previous->made_by_agent) {
@@ -198,7 +200,7 @@ static void require_fields(ScTeaching *teaching)
 
         if (having == rows)
             g_strv_builder_add(required, *field);
-        else
+        else if (!teaching->draft)
             sc_json_append_printf(
                 teaching->warnings,
                 "\"%s\" is missing from %zu of %zu rows, so it is stored as optional", *field,
@@ -326,6 +328,32 @@ static bool fill_draft(ScTeaching *teaching, GError **error)
     return sc_client_save(teaching->client, error);
 }
 
+/* A draft has no later calls, so what matters of its login is whether it is alive now. */
+static bool learn_login_check(ScTeaching *teaching, GError **error)
+{
+    g_autoptr(ScJson) doubts = teaching->draft ? sc_json_new_array() : NULL;
+    bool is_done = sc_session_learn_check(teaching->client, teaching->op,
+                                          teaching->captures[teaching->run_count - 1],
+                                          doubts ? doubts : teaching->warnings, error);
+
+    if (sc_json_length(doubts))
+        sc_json_append_printf(
+            teaching->warnings,
+            "the site answers as it does to a guest, so the login to %s may have ended",
+            teaching->site->name);
+    return is_done;
+}
+
+static bool check_page_may_be_written(const ScTeaching *teaching, GError **error)
+{
+    if (!teaching->plan->write || !teaching->runtime->for_agent)
+        return true;
+
+    g_autofree char *url = first_address(teaching, error);
+
+    return url && sc_check_may_teach_write(teaching->runtime, teaching->plan->site, url, error);
+}
+
 static bool teach(ScTeaching *teaching, GError **error)
 {
     ScPlan *plan = teaching->plan;
@@ -340,23 +368,22 @@ static bool teach(ScTeaching *teaching, GError **error)
     if (teaching->store && plan->choice && !runs_were_kept)
         runs_were_kept = sc_choices_recall(teaching->store, plan, &teaching->nonsense_capture);
     if (!teaching->store || !load_installed_site(teaching, error) ||
-        !sc_teaching_recall(teaching, error) || !open_client(teaching, error) ||
-        !sc_teaching_run(teaching, error) || !complete_import(teaching, error) ||
-        !sc_teaching_choose_on_first_page(teaching, error))
+        !sc_teaching_recall(teaching, error) || !check_page_may_be_written(teaching, error) ||
+        !open_client(teaching, error) || !sc_teaching_run(teaching, error) ||
+        !complete_import(teaching, error) || !sc_teaching_choose_on_first_page(teaching, error))
         return false;
 
     if (!plan->write)
         sc_teaching_page(teaching);
-    else if (!sc_teaching_prove_write(teaching, error))
+    else if (!sc_check_may_teach_write(teaching->runtime, plan->site, teaching->op->request->url,
+                                       error) ||
+             !sc_teaching_prove_write(teaching, error))
         return false;
     take_credentials(teaching, runs_were_kept);
     complete_operation(teaching);
 
     return sc_plan_constrain(plan, teaching->op, error) &&
-           (plan->write || finish_read(teaching, error)) &&
-           sc_session_learn_check(teaching->client, teaching->op,
-                                  teaching->captures[teaching->run_count - 1], teaching->warnings,
-                                  error) &&
+           (plan->write || finish_read(teaching, error)) && learn_login_check(teaching, error) &&
            (teaching->draft ? fill_draft(teaching, error) : save(teaching, error));
 }
 

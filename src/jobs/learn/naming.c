@@ -17,11 +17,11 @@ static bool is_installed_at(ScStore *store, const char *name, const char *url)
     return site && sc_url_same_origin(site->base_url, url);
 }
 
-static char *site_for_address(ScStore *store, const char *url, GError **error)
+char *sc_site_name_for(ScStore *store, const char *url, const char *wish, GError **error)
 {
     g_auto(GStrv) holders = sc_sessions_sites(store, url, error);
     g_auto(GStrv) installed = holders ? sc_sites_names(store, error) : NULL;
-    g_autofree char *derived = sc_address_site_name(url);
+    g_autofree char *derived = wish ? g_strdup(wish) : sc_address_site_name(url);
 
     if (!installed)
         return NULL;
@@ -96,11 +96,43 @@ bool sc_plan_name(ScPlan *plan, ScRuntime *runtime, GError **error)
     if (!page)
         return false;
     if (!plan->site)
-        plan->site = site_for_address(store, page->url, error);
+        plan->site = sc_site_name_for(store, page->url, NULL, error);
     if (!plan->site || !sc_site_name_check(plan->site, error))
         return false;
     if (!plan->name)
         plan->name = free_operation_name(store, plan->site, plan->trigger ? plan->trigger : page,
                                          page->url, runtime->for_agent);
     return true;
+}
+
+/* Whether the name stands for that address: by its spec, by a session, or as the host's own. */
+static bool is_site_at(ScStore *store, const char *name, const char *url)
+{
+    g_auto(GStrv) holders = sc_sessions_sites(store, url, NULL);
+    g_autofree char *derived = sc_address_site_name(url);
+
+    if (sc_sites_installed(store, name))
+        return is_installed_at(store, name, url);
+    return (holders && sc_text_listed(name, (const char *const *)holders)) ||
+           sc_text_equal_ascii_case(name, derived);
+}
+
+bool sc_check_may_teach_write(ScRuntime *runtime, const char *site, const char *url, GError **error)
+{
+    const char *const *allowed = (const char *const *)runtime->teach_writes;
+
+    if (!runtime->for_agent)
+        return true;
+    if (!allowed || !sc_text_listed(site, allowed)) {
+        sc_fail(error, SC_ERROR_FORBIDDEN, "an agent may not teach a write for %s", site);
+        return sc_advise(error, "the user can start this server with --teach-writes %s", site);
+    }
+    if (is_site_at(sc_runtime_store(runtime, NULL), site, url))
+        return true;
+
+    g_autofree char *origin = sc_url_origin(url);
+
+    sc_fail(error, SC_ERROR_FORBIDDEN, "an agent may teach writes for %s, and %s is not that site",
+            site, origin);
+    return sc_advise(error, "the user can sign in to it under that name, or teach the write");
 }

@@ -97,6 +97,7 @@ static ScRunResult *run_and_explain(ScClient *client, const ScWatch *watch, GErr
         .operation = watch->operation,
         .match = watch->match,
         .patience_ms = watch->patience_ms,
+        .lists_controls = watch->controls != NULL,
     };
     g_autoptr(ScRunResult) result = run_page(client, &run, error);
     const ScExchange *doubtful =
@@ -115,6 +116,9 @@ static ScCapture *load_page(ScClient *client, const ScWatch *watch, GError **err
 
     if (!result)
         return NULL;
+
+    if (watch->controls && sc_json_is(result->controls, SC_JSON_OBJECT))
+        *watch->controls = g_steal_pointer(&result->controls);
 
     ScJson *confirms = sc_json_set_array(result->capture->trigger, "confirms");
 

@@ -13,6 +13,8 @@ typedef struct {
     /* If not 0, the longest that a step waits for its element. A `wait` that runs out then ends the
      * steps, and is no failure. */
     gint64 patience_ms;
+    ScJson *
+        *controls; /* if not NULL, gets those of the drawn page, as browser/controls.h describes */
 } ScWatch;
 
 /* Runs the trigger in a browser and returns the capture. Where the runtime allows no browser and

@@ -4,6 +4,7 @@
 #include "learn/address.h"
 #include "learn/captured.h"
 #include "learn/observe.h"
+#include "learn/overview.h"
 #include "learn/plan.h"
 #include "paging/next_link.h"
 #include "proof/propose.h"
@@ -30,7 +31,8 @@ static ScJson *survey_document(const ScDocument *document, const GPtrArray *rank
     return survey;
 }
 
-static ScJson *survey_capture(const ScCapture *capture, guint limit, GError **error)
+static ScJson *survey_capture(const ScCapture *capture, const ScJson *controls,
+                              const ScSurvey *wanted, GError **error)
 {
     const ScExchange *request = sc_capture_page(capture);
     g_autoptr(ScAnswer) page = sc_capture_drawn_page(capture);
@@ -40,19 +42,26 @@ static ScJson *survey_capture(const ScCapture *capture, guint limit, GError **er
         return NULL;
     if (!sent || sc_answer_kind(sent) == SC_ANSWER_JSON) {
         sc_fail(error, SC_ERROR_INPUT, "the address does not give a web page");
-        sc_advise(error, "for JSON, `sitecall learn URL` finds the rows");
+        sc_advise(error, "for JSON, `sitecall get URL` finds the rows");
         return NULL;
     }
 
     const ScDocument *document = sc_answer_document(page ? page : sent, error);
 
-    g_autoptr(GPtrArray) lists = document ? sc_propose_lists(page ? page : sent, limit) : NULL;
+    if (!document)
+        return NULL;
+    if (wanted->served)
+        *wanted->served = g_bytes_ref(sc_answer_text(sent));
+    if (!wanted->depth)
+        return sc_overview(page ? page : sent, controls, wanted->has_selectors);
 
-    return lists ? survey_document(document, lists, capture->url) : NULL;
+    g_autoptr(GPtrArray) lists = sc_propose_lists(page ? page : sent, wanted->depth);
+
+    return survey_document(document, lists, capture->url);
 }
 
-ScJson *sc_survey_page(ScRuntime *runtime, const char *site_name, const char *url, guint limit,
-                       GError **error)
+ScJson *sc_survey_page(ScRuntime *runtime, const char *site_name, const char *url,
+                       const ScSurvey *wanted, GError **error)
 {
     g_autoptr(ScTrigger) trigger = sc_trigger_for_address(url);
     g_autoptr(ScSite) site = NULL;
@@ -65,10 +74,17 @@ ScJson *sc_survey_page(ScRuntime *runtime, const char *site_name, const char *ur
 
     client->names_itself = true;
 
-    g_autoptr(ScCapture) capture = sc_observe(client, &(ScWatch){.trigger = trigger}, error);
-    g_autoptr(ScJson) survey = capture ? survey_capture(capture, limit, error) : NULL;
+    g_autoptr(ScJson) controls = NULL;
+    ScWatch watch = {.trigger = trigger, .controls = wanted->depth ? NULL : &controls};
+    g_autoptr(ScCapture) capture = sc_observe(client, &watch, error);
+    g_autoptr(ScJson) survey = capture ? survey_capture(capture, controls, wanted, error) : NULL;
     g_autoptr(ScRedactor) redactor = sc_client_redactor(client);
 
+    if (error && *error && sc_error_class(*error) == SC_CLASS_AUTH && !sc_error_advice(*error)) {
+        g_autofree char *origin = sc_url_origin(url);
+
+        sc_advise(error, "run `sitecall login %s`, then try again", site ? site->name : origin);
+    }
     sc_redact_error(redactor, error);
     return survey ? sc_redact_json_to_labels(redactor, survey) : NULL;
 }
@@ -104,8 +120,10 @@ char *sc_survey_describe(const ScJson *survey)
 {
     const ScJson *candidates = sc_json_get(survey, "candidates");
     GString *text = g_string_new(sc_json_get_string(survey, "url"));
+    g_autofree char *overview = sc_overview_describe(survey);
 
-    g_string_append(text, sc_json_length(candidates) ? "\n" : "\nThe page repeats no structure.\n");
+    g_string_append_printf(text, "\n%s%s", overview,
+                           sc_json_length(candidates) ? "" : "The page repeats no structure.\n");
     for (size_t i = 0; i < sc_json_length(candidates); i++)
         describe_candidate(text, i + 1, sc_json_at(candidates, i));
     return g_string_free(text, FALSE);

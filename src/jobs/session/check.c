@@ -211,6 +211,9 @@ bool sc_session_confirm(ScClient *client, const ScOperation *op, const ScJson *a
 {
     if (!op->signed_in || !op->read_only || refuses_guests(op))
         return true;
+    /* A public read is checked only for someone who expects to be signed in. */
+    if (!op->learned_logged_in && !sc_sign_in_record(client))
+        return true;
     if (!answer)
         return confirm_by_page(client, op, tier, error);
 

@@ -11,6 +11,7 @@
 #include "spec/site.h"
 #include "template/match.h"
 #include "transport/attempt.h"
+#include "json/rows.h"
 
 #define MAX_PATHS 6
 #define UNCHECKED_READ                                                                       \
@@ -155,6 +156,21 @@ static ScJson *check_by_lookup(ScClient *client, const ScOperation *write)
     return check;
 }
 
+/* Whether a guest gets the very rows that the login does. */
+static bool is_public(ScClient *client, const ScOperation *read)
+{
+    g_autoptr(ScJson) examples = sc_operation_examples(read);
+    ScQuestion question = {.op = read, .arguments = examples, .tier = read->min_tier};
+    g_autoptr(ScSample) guests = sc_sample_ask_signed_out(client, &question, NULL);
+
+    if (!guests || !sc_sample_is_good(guests) || !sc_rows_count(guests->data))
+        return false;
+
+    g_autoptr(ScSample) ours = sc_sample_ask(client, &question, NULL);
+
+    return ours && sc_json_equal(ours->data, guests->data);
+}
+
 bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *capture,
                             ScJson *warnings, GError **error)
 {
@@ -174,5 +190,8 @@ bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *
         op->signed_in || has_login || (imported && !op->read_only && sc_session_has_login(client));
     if (op->learned_logged_in && !op->signed_in)
         sc_json_append_string(warnings, op->read_only ? UNCHECKED_READ : UNCHECKED_WRITE);
+    /* Its check stays, since other arguments may give more to whoever is signed in. */
+    if (op->learned_logged_in && op->read_only && is_public(client, op))
+        op->learned_logged_in = false;
     return sc_context_check(client->runtime->context, error);
 }

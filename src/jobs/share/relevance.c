@@ -79,6 +79,7 @@ ScSearch *sc_search_new(ScStemmer *stemmer, const char *query, GError **error)
     search->stems = g_ptr_array_new_with_free_func(g_free);
     if (url) {
         search->host = g_strdup(url->host);
+        search->port = sc_regex_occurs(":\\d+$", url->origin, -1) ? url->port : 0;
         search->domain = sc_host_registrable_domain(url->host);
         search->text = g_strconcat("https://", url->host, NULL);
         return g_steal_pointer(&search);
@@ -321,7 +322,8 @@ static int points_for_address(const ScSearch *search, const ScJson *summary)
     const char *base_url = sc_json_get_string(summary, "baseUrl");
     g_autoptr(ScUrl) base = base_url ? sc_url_parse(base_url, NULL) : NULL;
 
-    if (!g_strv_contains((const char *const *)domains, search->domain))
+    if (!g_strv_contains((const char *const *)domains, search->domain) ||
+        (base && search->port && base->port != search->port))
         return 0;
     return base && sc_text_equal(base->host, search->host) ? SAME_HOST_POINTS : SAME_DOMAIN_POINTS;
 }

@@ -12,6 +12,7 @@ typedef struct {
     ScStemmer *stemmer; /* borrowed */
     char *domain;       /* set only if the query is a domain or a URL, and has no words */
     char *host;
+    int port;         /* if the query states one, or else 0 */
     char *text;       /* what a registry is asked: the query, with each address cut to its host */
     GPtrArray *words; /* the query's words in lower case, without those such as "the" */
     GPtrArray *stems; /* the stem of each word */

@@ -21,6 +21,10 @@ static void test_choice_of_content(void)
          "The story that the page is about"},
         {"<article>First of a list</article><article>Second of a list</article>",
          "First of a list\nSecond of a list"},
+        {"<nav>A menu that is much longer than all of the content of the page</nav><main>"
+         "<div class=with-sidebar><a href=f>A file with a long name</a><div><h1>Notes</h1><p>Text"
+         "</div><div class=sidebar><a href=r>Releases</a></div></div></main>",
+         "A file with a long name\n\nNotes\n\nText"},
         {"<main></main><p>Text", "Text"},
     };
 

@@ -25,6 +25,10 @@
 /* --all, --max-pages and --limit. */
 extern const ScArgument sc_all_pages_arguments[];
 
+/* The work of `inspect URL`, for the arguments `url`, `site` and `depth`. */
+ScJson *sc_inspect_page(ScRuntime *runtime, const ScJson *arguments, bool has_selectors,
+                        GError **error);
+
 extern const ScAction sc_action_add;
 extern const ScAction sc_action_batch;
 extern const ScAction sc_action_call;

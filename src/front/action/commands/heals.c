@@ -1,8 +1,10 @@
 #include "action/commands/commands.h"
+#include "action/task_flags.h"
 #include "heal/heal_log.h"
 
 static const ScArgument heals_arguments[] = {
     SC_OPTIONAL_SITE("list only this site's repairs"),
+    SC_OPTIONAL_OP("and only this operation's"),
     {0},
 };
 
@@ -15,10 +17,12 @@ static ScJson *run_heals(ScRuntime *runtime, const ScJson *arguments, GError **e
     if (!heals)
         return NULL;
 
-    ScJson *result = sc_json_new_object();
+    g_autoptr(ScJson) result = sc_json_new_object();
 
     sc_json_set(result, "heals", heals);
-    return result;
+    return sc_task_keep_entries(runtime, arguments, result, "heals", error)
+               ? g_steal_pointer(&result)
+               : NULL;
 }
 
 const ScAction sc_action_heals = {

@@ -1,17 +1,18 @@
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
+#include "base/url.h"
+#include "catalog/recognise.h"
 #include "learn/listing.h"
 #include "learn/survey.h"
 #include "store/captures.h"
 
-#define DEFAULT_DEPTH 10
-
 static const ScArgument inspect_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL|CAPTURE", "a page, or the id of a capture", .positional = true,
-     .required = true},
+     .required = true, .names = SC_NAMES_PAGE},
     {"request", SC_ARGUMENT_INTEGER, "REQUEST", "the id of one of the capture's requests",
      .positional = true, .minimum = 1, .maximum = SC_NO_MAXIMUM},
-    {"depth", SC_ARGUMENT_INTEGER, "N", "how many of a page's structures to list; 10 by default",
+    {"depth", SC_ARGUMENT_INTEGER, "N",
+     "instead of the outline, list this many of a page's structures with all their selectors",
      .minimum = 1, .maximum = SC_MAX_INSPECT_DEPTH},
     {"site", SC_ARGUMENT_TEXT, "SITE",
      "use this site's sign-in; by default, the one for the page's address", .names = SC_NAMES_SITE},
@@ -20,11 +21,30 @@ static const ScArgument inspect_arguments[] = {
     {0},
 };
 
+ScJson *sc_inspect_page(ScRuntime *runtime, const ScJson *arguments, bool has_selectors,
+                        GError **error)
+{
+    const char *url = sc_json_get_string(arguments, "url");
+    g_autoptr(GBytes) served = NULL;
+    const ScSurvey wanted = {(guint)sc_json_get_integer(arguments, "depth", 0), has_selectors,
+                             &served};
+    ScJson *survey =
+        sc_survey_page(runtime, sc_json_get_string(arguments, "site"), url, &wanted, error);
+    g_autoptr(ScUrl) address = sc_url_parse(url, NULL);
+
+    /* Any other page may merely mention a program. */
+    if (survey && !wanted.depth && g_str_equal(address->path, "/")) {
+        g_autoptr(ScJson) software =
+            sc_recognise_page(runtime, sc_json_get_string(survey, "url"), served);
+
+        sc_json_set(survey, "software", software);
+    }
+    return survey;
+}
+
 static ScJson *survey_page(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
-    return sc_survey_page(runtime, sc_json_get_string(arguments, "site"),
-                          sc_json_get_string(arguments, "url"),
-                          (guint)sc_json_get_integer(arguments, "depth", DEFAULT_DEPTH), error);
+    return sc_inspect_page(runtime, arguments, true, error);
 }
 
 /* Inspecting a page is logged and fails with a code, like `save`; inspecting a capture is not. */
@@ -77,12 +97,23 @@ static char *describe_inspection(const ScJson *result)
     return sc_json_get(result, "capture") ? NULL : sc_survey_describe(result);
 }
 
+static char *remark_on_software(const ScJson *result)
+{
+    const ScJson *software = sc_json_get(result, "software");
+
+    return software ? g_strdup_printf("This is %s: `sitecall pull %s` installs its operations.",
+                                      sc_json_get_string(software, "name"),
+                                      sc_json_get_string(software, "base"))
+                    : NULL;
+}
+
 const ScAction sc_action_inspect = {
     .name = "inspect",
-    .summary = "Show a page's lists and their fields, or what a capture holds",
+    .summary = "Outline a page's forms, links and lists, or show a capture",
     .description =
-        "Given a URL, it lists the page's repeated structures, likeliest main content first, each "
-        "with selectors to give to `sitecall save`.\n\n"
+        "Given a URL, it outlines the page in under 2 KB: its forms, with the labels that --fill "
+        "takes, its main links, and its lists, likeliest first. --depth lists more of those, with "
+        "all their selectors.\n\n"
         "Given a capture, it lists the requests or shows one. With --extract, --pick, --html or "
         "--embedded it shows the rows that those would read, and sends nothing.",
     .arguments = inspect_arguments,
@@ -90,4 +121,5 @@ const ScAction sc_action_inspect = {
                          "sitecall inspect c5k2x9 21 --extract hits --pick title,url"),
     .handler = run_inspect,
     .describe = describe_inspection,
+    .remark = remark_on_software,
 };

@@ -4,7 +4,9 @@
 #include "view/readable.h"
 
 static const ScArgument pull_arguments[] = {
-    {"site", SC_ARGUMENT_TEXT, "SITE", "the spec's name, as `sitecall search` shows it",
+    {"site", SC_ARGUMENT_TEXT, "SITE|URL",
+     "the spec's name, as `sitecall search` shows it, or the address of a server that runs bundled "
+     "software",
      .positional = true, .required = true},
     {"base", SC_ARGUMENT_TEXT, "URL", "the address of your own server for this software"},
     {"as", SC_ARGUMENT_TEXT, "NAME", "install it under this name"},
@@ -43,7 +45,7 @@ const ScAction sc_action_pull = {
                    "SITECALL_TRUSTED_ORIGINS. Your own operations are never replaced.",
     .arguments = pull_arguments,
     .examples = SC_TEXTS("sitecall pull mediawiki --base https://en.wikipedia.org --as wikipedia",
-                         "sitecall pull example-com"),
+                         "sitecall pull https://git.example.com", "sitecall pull example-com"),
     .handler = run_pull,
     .rows_key = "operations",
     .describe = describe_pull,

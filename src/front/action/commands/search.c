@@ -29,12 +29,14 @@ static void append_detail(GString *text, const char *before, const char *detail)
 static void append_match(GString *text, const ScJson *match)
 {
     const ScJson *operations = sc_json_get(match, "operations");
+    const char *base = sc_json_get_string(match, "baseUrl");
     g_autofree char *unmatched = sc_json_join(sc_json_get(match, "unmatched"), ", ");
 
     append_detail(text, "", sc_json_get_string(match, "name"));
     append_detail(text, "  ",
-                  sc_json_get_boolean(match, "needsBase") ? "for your own server, with --base"
-                                                          : sc_json_get_string(match, "domain"));
+                  !sc_json_get_boolean(match, "needsBase") ? sc_json_get_string(match, "domain")
+                  : base                                   ? base
+                                                           : "for your own server, with --base");
     append_detail(text, ", ", sc_json_get_string(match, "source"));
     append_detail(text, ", ", sc_json_get_string(match, "note"));
     append_detail(text, "\n  ", sc_json_get_string(match, "description"));
@@ -60,8 +62,9 @@ static char *describe_search(const ScJson *result)
 const ScAction sc_action_search = {
     .name = "search",
     .summary = "Find operations: your own, bundled and in the registry",
-    .description = "A site need not match every word: each result says which words it lacks. No "
-                   "site is contacted, only the registry that SITECALL_REGISTRY names, if any.",
+    .description = "A site need not match every word: each result says which words it lacks. The "
+                   "registry that SITECALL_REGISTRY names is asked too. A URL or HOST:PORT that "
+                   "matches no site is loaded, to see whether bundled software runs there.",
     .arguments = search_arguments,
     .examples = SC_TEXTS("sitecall search books by author", "sitecall search news.ycombinator.com"),
     .handler = run_search,

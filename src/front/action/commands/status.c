@@ -1,20 +1,28 @@
 #include "health/status.h"
 
 #include "action/commands/commands.h"
+#include "action/task_flags.h"
 #include "base/clock.h"
 #include "view/rows.h"
 
 static const ScArgument status_arguments[] = {
     SC_OPTIONAL_SITE("show only this site, with all its operations"),
+    SC_OPTIONAL_OP("show only this operation"),
     {0},
 };
 
 static ScJson *run_status(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     ScStore *store = sc_runtime_store(runtime, error);
+    g_autoptr(ScJson) status =
+        store ? sc_status(store, sc_json_get_string(arguments, "site"), sc_clock_now(), error)
+              : NULL;
+    ScJson *site = sc_json_at(sc_json_get(status, "sites"), 0);
 
-    return store ? sc_status(store, sc_json_get_string(arguments, "site"), sc_clock_now(), error)
-                 : NULL;
+    return status && sc_task_keep_entries(runtime, arguments, status, "problems", error) &&
+                   (!site || sc_task_keep_entries(runtime, arguments, site, "ops", error))
+               ? g_steal_pointer(&status)
+               : NULL;
 }
 
 static void add_line(ScJson *lines, const ScJson *site, const ScJson *op)

@@ -10,8 +10,9 @@
 
 static const ScArgument verify_arguments[] = {
     {"sites", SC_ARGUMENT_LIST, "SITE",
-     "the sites to test; by default those that you learned, imported or pulled", .positional = true,
-     .names = SC_NAMES_SITE},
+     "the sites to test, or an operation as SITE/OP; by default those that you learned, imported "
+     "or pulled",
+     .positional = true, .names = SC_NAMES_SITE},
     {"user", SC_ARGUMENT_FLAG, NULL, "the same as naming no site"},
     {"strict", SC_ARGUMENT_FLAG, NULL,
      "also exit with 1 for an inconclusive run or a write that is not ready"},
@@ -26,6 +27,23 @@ static const ScArgument verify_arguments[] = {
     {0},
 };
 
+/* Two names are SITE OP if the second is no site, and the first has such an operation. */
+static char **read_names(ScRuntime *runtime, const ScJson *named)
+{
+    g_auto(GStrv) names = sc_json_to_strv(named);
+    bool is_pair = g_strv_length(names) == 2;
+    g_autoptr(ScSite) first = is_pair ? sc_runtime_load_site(runtime, names[0], NULL) : NULL;
+    g_autoptr(ScSite) second = first ? sc_runtime_load_site(runtime, names[1], NULL) : NULL;
+
+    if (!first || second || !sc_site_find_operation(first, names[1], NULL))
+        return g_steal_pointer(&names);
+
+    char **one = g_new0(char *, 2);
+
+    one[0] = g_strjoinv("/", names);
+    return one;
+}
+
 static char **sites_to_verify(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     const ScJson *named = sc_json_get(arguments, "sites");
@@ -35,7 +53,7 @@ static char **sites_to_verify(ScRuntime *runtime, const ScJson *arguments, GErro
         return NULL;
     }
     if (sc_json_length(named))
-        return sc_json_to_strv(named);
+        return read_names(runtime, named);
 
     ScStore *store = sc_runtime_store(runtime, error);
 

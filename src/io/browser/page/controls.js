@@ -237,6 +237,7 @@
     const kind = kindOf(element);
     const [label = '', ...names] = namesOf(element);
     const common = { kind, label, names, marks: marksOf(element), form: formOf(element), region: regionOf(element), shown: isShown(element) };
+    if (kind === 'button' && element.matches('a[href]')) Object.assign(common, { leadsTo: String(element.href) });
     if (kind === 'link') return { ...common, selector: `a[href=${quote(attribute(element, 'href'))}]`, href: String(element.href) };
     if (kind !== 'button') return { ...common, ...describeField(element) };
     return { ...common, selector: selectorOf(element), submits: submits(element) || undefined,
