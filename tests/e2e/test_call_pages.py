@@ -224,6 +224,16 @@ def test_a_list_that_moves_gives_each_row_once(sitecall, site, moved):
     assert (numbers(result["data"]), result["complete"]) == (NUMBERS, True)
 
 
+def test_a_smaller_page_with_no_sign_of_more_is_not_the_end(sitecall, site):
+    site.route("/list", lambda request: {"rows": rows_from(4 * page_of(request) - 4)})
+    op = operation("list", site.url + "/list?at={at}", response={"extract": "rows"},
+                   paging={"param": "at", "size": 8, "more": "json:on", "end": "empty"},
+                   params=[{"name": "at", "type": "number", "default": 1}])
+    sitecall.install("shop", op)
+
+    assert numbers(sitecall.ok("call", "shop", "list", "--all")["data"]) == NUMBERS
+
+
 def test_rows_that_only_look_alike_are_all_kept(sitecall, site):
     site.route("/list", lambda request: {"rows": [
         {**row, "name": f"Plot {row['n'] // 2}"} for row in rows_from(page_of(request))]})

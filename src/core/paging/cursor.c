@@ -301,6 +301,9 @@ static ScMore read_sign(const ScOperation *op, ScAnswer *answer, const ScJson *a
 
     if (sc_json_is(value, SC_JSON_BOOLEAN))
         return sc_json_is_true(value) ? SC_MORE_YES : SC_MORE_NO;
+    /* A flag that is gone must not overrule a cursor. */
+    if (!sc_paging_counts(op->paging))
+        return op->paging->kind == SC_PAGING_ROW ? SC_MORE_UNKNOWN : SC_MORE_YES;
     return next && sc_text_equal(sc_json_scalar_text(value), sc_json_scalar_text(next))
                ? SC_MORE_YES
                : SC_MORE_NO;
@@ -321,7 +324,7 @@ static ScMore shows_more(const ScOperation *op, ScAnswer *answer, const ScJson *
 {
     const ScPaging *paging = op->paging;
     gint64 before = sc_page_rows_before(op, arguments);
-    bool has_total = cursor->total >= 0 && before >= 0;
+    bool has_total = before >= 0 && before + (gint64)rows <= cursor->total;
     const ScDocument *page =
         paging->kind == SC_PAGING_CONTROL ? sc_answer_document(answer, NULL) : NULL;
 

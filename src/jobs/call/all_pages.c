@@ -101,8 +101,8 @@ static bool move_to(Walk *walk, const ScJson *page, GError **error)
     return next;
 }
 
-/* Where any page can be asked for, a full page is followed even if it shows no next one: a pager
- * that was redesigned must not end the list. */
+/* Where any page can be asked for, a first or a full page is followed even if it shows no next one:
+ * a pager that was redesigned must not end the list. */
 static bool is_last_page(const Walk *walk, const ScCursor *cursor)
 {
     const ScPaging *paging = walk->call->op->paging;
@@ -115,7 +115,7 @@ static bool is_last_page(const Walk *walk, const ScCursor *cursor)
     if (sc_list_progress_reached_total(walk->progress) &&
         (walk->is_short || (paging->total && !walk->call->op->recipe->html)))
         return true;
-    return cursor->more == SC_MORE_NO && (!can_ask || walk->is_short);
+    return cursor->more == SC_MORE_NO && (!can_ask || (walk->is_short && walk->pages > 1));
 }
 
 static const char *cap_reached(const Walk *walk)
@@ -141,7 +141,7 @@ static bool take_page(Walk *walk, ScReply *reply, const ScCursor *cursor, GError
     walk->tries = 0;
     walk->empty_pages = rows ? 0 : walk->empty_pages + 1;
     walk->size = MAX(walk->size, rows);
-    walk->is_short = rows < walk->size;
+    walk->is_short = rows < (walk->pages == 1 ? (size_t)op->paging->size : walk->size);
     walk->more = cursor->more;
     if (!walk->more && sc_page_is_first(op, walk->arguments) &&
         sc_answer_has_more(op->recipe, reply->answer, rows))
@@ -284,12 +284,11 @@ static void say_how_to_resume(const Walk *walk, ScReply *reply, ScJson *result)
 
 ScReply *sc_all_pages_follow(ScCall *call, const ScJson *arguments, ScJson *result)
 {
-    const ScPaging *paging = call->op->paging;
     g_auto(Walk) walk = {.call = call,
                          .arguments = sc_json_copy(arguments),
                          .rows = sc_json_new_array(),
-                         .progress = sc_list_progress_new(sc_page_rows_before(call->op, arguments)),
-                         .size = (size_t)paging->size};
+                         .progress =
+                             sc_list_progress_new(sc_page_rows_before(call->op, arguments))};
     ScReply *reply = NULL;
 
     do
