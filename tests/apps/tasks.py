@@ -23,6 +23,7 @@ class Task:
     steps: list = field(default_factory=list)
     param: str = "q"
     is_search: bool = False
+    unaided_tier: int = 1  # 3 where only the drawn page has the shown columns.
 
     def __str__(self):
         return f"{self.app}-{self.name}"
@@ -31,10 +32,10 @@ class Task:
     def step_flags(self):
         return ("--steps", self.steps) if self.steps else ()
 
-    def check(self, result):
+    def check(self, result, tier=1):
         rows = result["data"] if isinstance(result["data"], list) else [result["data"]]
         first = list(rows[0].values()) if isinstance(rows[0], dict) else [rows[0]]
-        assert (result["tier"], len(rows)) == (1, self.count), result
+        assert (result["tier"], len(rows)) == (tier, self.count), result
         assert self.first in first, result
 
 
@@ -94,5 +95,6 @@ TASKS = [
          is_search=True),
     Task("prometheus", "instant",
          "/classic/graph?g0.tab=1&g0.expr=animals%7Bspecies%3D%22{s}%22%7D",
-         ("heron", "otter", "red kite"), (), 1, "6", want="24", param="s", is_search=True),
+         ("heron", "otter", "red kite"), (), 1, "6", want="24", param="s", is_search=True,
+         unaided_tier=3),
 ]

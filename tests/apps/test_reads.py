@@ -47,7 +47,7 @@ def test_from_a_wanted_value(sitecall, request, task):
 
 @pytest.mark.parametrize("task", [task for task in TASKS if task.is_search], ids=str)
 def test_with_no_recipe_at_all(sitecall, request, task):
-    task.check(learn(sitecall, request.getfixturevalue(task.app), task))
+    task.check(learn(sitecall, request.getfixturevalue(task.app), task), task.unaided_tier)
 
 
 def test_numbered_pages_end_where_gitea_repeats_its_last(sitecall, gitea):

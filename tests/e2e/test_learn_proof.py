@@ -7,6 +7,7 @@ import pytest
 import fixture
 from fixture.demo import find, survey_row, titles_of
 from harness import NO_BROWSER, titles
+from harness.steps import fill, press
 
 NAMES = ("--site", "notes", "--op", "find")
 WORDS = ("--args", {"q": "heron"}, "--args2", {"q": "otter"})
@@ -169,3 +170,39 @@ def test_a_shell_whose_script_was_turned_away_names_that(sitecall, site):
     site.route("/app.js", fixture.text("Too many connections", 429))
 
     assert sitecall.fails("learn", site.url)["class"] == "rate"
+
+
+def test_what_a_results_page_reports_is_not_blamed_on_the_step(sitecall, site):
+    site.route("/", "<form action=/find><input name=q></form>")
+    site.route("/find", lambda request: (
+        f"<ul>{''.join(map(survey_row, find(request.query['q'])))}</ul>"
+        "<script>fetch('/visits', {method: 'POST', body: location.href})</script>"))
+
+    sitecall.ok("learn", site.url, *NAMES, *WORDS, *WANTS,
+                "--steps", [fill("input", "{q}"), press("Enter")])
+
+    assert badgers(sitecall) == expected("badger")
+    assert not site.received("/visits")
+
+
+def test_a_lone_row_under_headings_is_a_list(sitecall, site):
+    site.route("/find", lambda request: "<h1>Counts</h1><table><tr><th>Name<th>Where" + each(
+        "<tr><td>{title}<td>{place}", find(request.query["q"])[:1 + len(request.query["q"]) % 5]))
+
+    learn(sitecall, site, *NO_BROWSER)
+
+    assert [row["name"] for row in badgers(sitecall)] == titles_of("badger")[:2]
+
+
+def test_a_whole_value_in_data_beats_a_mention_on_the_page(sitecall, site):
+    @site.route("/find")
+    def package(request):
+        name = request.query["q"]
+        version = "1.5.0" if name == "heron" else "2.0.1"
+        return (f"<script>window.state = {json.dumps({'latest': {'version': version}})}</script>"
+                + "".join(f"<li><b>{tool}</b> <i>{tool} add {name}@{version}</i>"
+                          for tool in ("npm", "yarn", "pnpm")))
+
+    learned = learn(sitecall, site, "--want", "version=1.5.0", *NO_BROWSER)
+
+    assert learned["data"] == {"version": "1.5.0"}

@@ -369,18 +369,38 @@ static bool are_cells(const ScGroup *group)
     return headings != NULL;
 }
 
+static bool is_under_headings(const ScNode *row)
+{
+    g_auto(GStrv) headings =
+        sc_grid_width(row) > 1 && !sc_grid_is_header(row) ? sc_grid_headings(row, 0) : NULL;
+
+    return headings != NULL;
+}
+
+/* A row under a table's headings is a row, though it has no like beside it. */
+static void add_lone_rows(GPtrArray *groups, const ScLayout *layout)
+{
+    for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
+        if (sc_node_is(node, "tr") && node->parent->child_count <= 2 && is_under_headings(node))
+            g_ptr_array_add(groups, sc_group_of_one(node));
+    }
+}
+
 GPtrArray *sc_account_lists(const ScLayout *layout, const char *const *terms)
 {
     GPtrArray *groups = sc_groups_shortlist(layout);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
+    if (terms && *terms)
+        add_lone_rows(groups, layout);
     for (guint i = 0; i < groups->len; i++) {
         ScGroup *group = groups->pdata[i];
 
         sc_account(group, layout, NULL, false);
         if (!g_hash_table_add(seen, GUINT_TO_POINTER(sc_group_hash(group))) ||
-            group->rows->len == 1 || sc_grid_is_header(sc_node_at(group->rows, 0)) ||
-            is_out_of_step(group) || are_cells(group))
+            (group->rows->len == 1 && !is_under_headings(sc_node_at(group->rows, 0))) ||
+            sc_grid_is_header(sc_node_at(group->rows, 0)) || is_out_of_step(group) ||
+            are_cells(group))
             g_ptr_array_remove_index(groups, i--);
     }
     for (guint i = groups->len; i-- > 0;) {

@@ -202,6 +202,19 @@ static void remove_row(ScShownList *list, guint visit, const ScNode *node)
     }
 }
 
+static guint hash_letters(const ScGroup *group)
+{
+    guint hash = 0;
+
+    for (guint i = 0; group && i < group->rows->len; i++) {
+        g_autofree char *text = row_text(group, i);
+
+        for (const char *at = text; *at; at++)
+            hash = g_ascii_isdigit(*at) ? hash : sc_hash_mix(hash, (guchar)*at);
+    }
+    return hash;
+}
+
 /* Takes the frame's rows out of the list, and returns them. */
 static GPtrArray *take_frame(ScShownList *list, const ScPages *pages, const ScNode *anchor)
 {
@@ -212,6 +225,9 @@ static GPtrArray *take_frame(ScShownList *list, const ScPages *pages, const ScNo
     bool has_runs = sc_list_fullest(list)->parents > 1 &&
                     sc_list_fullest(list)->parents < sc_list_fullest(list)->rows->len;
 
+    list->echoes = results.count && results.echo;
+    list->is_alike = pages->evidence->examples > 1 &&
+                     hash_letters(sc_list_group(list, 0)) == hash_letters(sc_list_group(list, 1));
     list->is_steady = true;
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);

@@ -10,6 +10,8 @@ typedef struct {
     char *items;       /* finds just those rows on every page */
     int cost;          /* of that selector: see sc_locate() */
     bool is_steady;    /* every contrasted page has these very rows */
+    bool is_alike;     /* or these rows with other numbers in them */
+    bool echoes;       /* each row that varies shows a word of its arguments */
 } ScShownList;
 
 /* Starts from an accounted group on the page of `visit`. `anchor` is a node that stays in a row, or

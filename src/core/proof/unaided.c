@@ -231,21 +231,27 @@ static ScTable *propose_record(const Proposing *proposing, guint *values)
     return g_steal_pointer(&record);
 }
 
-/* Leaves out the lists that are the frame, or a piece of the record. */
+/* Leaves out the lists that are the frame, or a piece of the record. Beside rows that answer the
+ * arguments, rows in which only numbers change, as ages do, are the frame too. */
 static void drop_frames(const Proposing *proposing, bool has_record)
 {
     const GPtrArray *lists = proposing->lists;
-    bool varies = has_record;
+    bool varies = has_record, echoes = false;
 
-    for (guint i = 0; i < lists->len; i++)
-        varies |= !((const ScShownList *)lists->pdata[i])->is_steady;
+    for (guint i = 0; i < lists->len; i++) {
+        const ScShownList *list = lists->pdata[i];
+
+        varies |= !list->is_steady;
+        echoes |= list->echoes && !list->is_alike;
+    }
     for (guint i = lists->len; i-- > 0;) {
         const ScShownList *list = lists->pdata[i];
         const GPtrArray *rows = sc_list_fullest(list)->rows;
         bool is_menu = sc_facts(sc_page_at(proposing->pages, 0), sc_node_at(rows, 0))->prominence <
                        MIN_CONTENT_PROMINENCE;
 
-        if ((has_record && rows->len == 1) || (list->is_steady && (varies || is_menu)))
+        if ((has_record && rows->len == 1 && !list->echoes) ||
+            (echoes && list->is_alike && !list->echoes) || (list->is_steady && (varies || is_menu)))
             g_ptr_array_remove_index(proposing->tables, i);
     }
 }

@@ -35,7 +35,7 @@ typedef struct {
 
 static bool are_twins(const ScNode *one, const ScNode *other)
 {
-    return one && sc_node_is(one, other->name) &&
+    return sc_node_is(one, other->name) &&
            sc_text_equal(sc_node_attribute(one, "class"), sc_node_attribute(other, "class"));
 }
 
@@ -54,8 +54,9 @@ static bool is_told_by_place(const ScNode *node)
     if (sc_tag_in(node, "a td th p") || sc_label_of(node) || sc_prompt_of(node) ||
         (!before && (sc_node_is(node, "li") || sc_node_find(node, "a"))))
         return false;
-    return (are_twins(before, node) && before->text_length && have_one_form(before, node)) ||
-           (are_twins(after, node) && after->text_length && have_one_form(after, node));
+    return (before && are_twins(before, node) && before->text_length &&
+            have_one_form(before, node)) ||
+           (after && are_twins(after, node) && after->text_length && have_one_form(after, node));
 }
 
 /* Whether `found` is another part than the node, in a row that has more or fewer parts. */

@@ -9,6 +9,8 @@
 #include "html/document.h"
 #include "infer/candidates.h"
 
+#define MIN_RESULT_ECHOES 4 /* fewer may be a title, a heading and a breadcrumb */
+
 static bool is_page_address(const ScCapture *capture, const char *url)
 {
     for (guint i = 0; i < capture->page_urls->len; i++) {
@@ -139,6 +141,32 @@ static bool is_optional_step(const ScCapture *capture, int step)
                                "optional");
 }
 
+static guint count_echoes(const ScCapture *capture)
+{
+    g_autoptr(ScAnswer) drawn = sc_capture_drawn_page(capture);
+    const ScDocument *document = drawn ? sc_answer_document(drawn, NULL) : NULL;
+    const ScNode *root = document ? sc_document_visible(document) : NULL;
+    const char *value = sc_json_string(sc_json_at(capture->examples, 0));
+    guint count = 0;
+
+    for (const ScNode *node = root; root && value && node < sc_node_end(root); node++) {
+        g_autofree char *text = node->kind == SC_NODE_TEXT ? sc_node_text(node) : NULL;
+
+        count += text && sc_text_contains_folded(text, value);
+    }
+    return count;
+}
+
+/* Whether a step led to a page that shows its results without the request. The request is then that
+ * page's own doing, such as a report of the visit. */
+static bool follows_results(const ScCapture *capture, const ScExchange *exchange)
+{
+    const ScExchange *page = sc_capture_page(capture);
+
+    return page && !page->stopped && page->step == exchange->step && page->id < exchange->id &&
+           exchange->kind == SC_RESOURCE_FETCH && count_echoes(capture) >= MIN_RESULT_ECHOES;
+}
+
 const ScExchange *sc_capture_stopped_action(const ScCapture *capture)
 {
     g_autoptr(GPtrArray) choices = sc_learn_candidates(capture, &(ScWanted){.write = true});
@@ -148,7 +176,8 @@ const ScExchange *sc_capture_stopped_action(const ScCapture *capture)
 
         if (exchange->stopped && exchange->step >= 0 && !exchange->background &&
             exchange->kind != SC_RESOURCE_BEACON && !is_optional_step(capture, exchange->step) &&
-            sc_url_same_site(exchange->request->url, capture->url))
+            sc_url_same_site(exchange->request->url, capture->url) &&
+            !follows_results(capture, exchange))
             return exchange;
     }
     return NULL;

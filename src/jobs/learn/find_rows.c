@@ -245,7 +245,7 @@ static const ScTable *find_widened(const GPtrArray *tables, const ScLoads *loads
     for (guint i = 0; i < tables->len; i++) {
         const ScTable *table = tables->pdata[i];
 
-        if (sc_rows_count(sc_table_rows(table, 0)) == 1 &&
+        if (table->recipe->html && sc_rows_count(sc_table_rows(table, 0)) == 1 &&
             sc_rows_count(sc_table_rows(table, loads->examples - 1)) == 1 &&
             sc_rows_count(sc_table_rows(table, loads->examples)) > 1)
             return table;
@@ -261,12 +261,13 @@ static bool adopt_chosen(ScTeaching *teaching, ScLoads *loads, const ScTable *ch
 
     g_autoptr(ScSource) page = sc_loads_page(loads);
     g_autoptr(GPtrArray) tables = propose(teaching, loads, NULL);
-    const ScTable *again = tables && chosen->is_record ? find_widened(tables, loads) : NULL;
+    const ScTable *again = tables ? find_again(tables, chosen) : NULL;
+    const ScTable *widened = tables && chosen->is_record ? find_widened(tables, loads) : NULL;
 
-    if (again)
+    if (widened) {
         teaching->saw_single_results = false;
-    else if (tables)
-        again = find_again(tables, chosen);
+        again = widened;
+    }
 
     sc_evidence_read(&page->evidence, (ScTable *)chosen);
     return sc_teaching_adopt_table(teaching, loads, again ? again : chosen, error);

@@ -200,21 +200,45 @@ static bool goes_on_in_data(const ScPages *pages, const ScTable *shown, const Sc
     return shared > 1 && shared == sc_rows_count(own);
 }
 
+static bool cuts_texts(const ScTable *table)
+{
+    for (guint i = 0; i < table->columns->len; i++) {
+        if (strstr(sc_table_column(table, i)->spec, "::match("))
+            return true;
+    }
+    return false;
+}
+
+/* Returns the tables in the data if those have the wanted values better than the page, or NULL. */
+static GPtrArray *better_in_data(const ScLoads *loads, ScPin pin, const ScPages *pages,
+                                 const ScExchange *page, const ScTable *shown)
+{
+    /* A page does not draw its new rows while it waits for a request that we may not send. */
+    bool is_stalled = is_steady(loads, shown);
+    /* A whole value beats a part of a text that every row repeats. */
+    bool is_mention = cuts_texts(shown) && sc_rows_count(sc_table_rows(shown, 0)) > 1 &&
+                      sc_json_equal(sc_rows_at(sc_table_rows(shown, 0), 0),
+                                    sc_rows_at(sc_table_rows(shown, 0), 1));
+    g_autoptr(GPtrArray) data = is_stalled || is_mention || !sc_loads_were_drawn(loads)
+                                    ? tables_in_data(loads, pin, page, NULL)
+                                    : NULL;
+
+    if (data && (is_stalled ? !is_steady(loads, data->pdata[0])
+                            : is_mention || goes_on_in_data(pages, shown, data->pdata[0])))
+        return g_steal_pointer(&data);
+    return NULL;
+}
+
 static GPtrArray *wanted_tables(const ScLoads *loads, ScPin pin, const ScPages *pages,
                                 const ScExchange *page, GError **error)
 {
     g_autoptr(GError) failure = NULL;
     GPtrArray *tables = sc_propose_wanted(pages, loads->wants, &failure);
-    /* A page does not draw its new rows while it waits for a request that we may not send. */
-    bool is_stalled = tables && is_steady(loads, tables->pdata[0]);
-    g_autoptr(GPtrArray) data = is_stalled || (tables && !sc_loads_were_drawn(loads))
-                                    ? tables_in_data(loads, pin, page, NULL)
-                                    : NULL;
+    GPtrArray *data = tables ? better_in_data(loads, pin, pages, page, tables->pdata[0]) : NULL;
 
-    if (data && (is_stalled ? !is_steady(loads, data->pdata[0])
-                            : goes_on_in_data(pages, tables->pdata[0], data->pdata[0]))) {
+    if (data) {
         g_ptr_array_unref(tables);
-        return g_steal_pointer(&data);
+        return data;
     }
     tables = tables ? tables : partly_shown_tables(loads, pin, pages);
     tables = tables ? tables : tables_in_data(loads, pin, page, NULL);
