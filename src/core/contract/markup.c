@@ -85,9 +85,16 @@ static bool ends_in_offers(const GPtrArray *rows)
 
     while (start && sc_node_at(rows, start - 1)->parent == sc_last_node(rows)->parent)
         start--;
-    return (!start || start + 1 < rows->len) &&
-           sc_heading_above(rows->pdata[start], start ? sc_node_end(rows->pdata[start - 1]) - 1
-                                                      : sc_node_root(rows->pdata[0]));
+
+    const ScNode *row = rows->pdata[start];
+    const ScNode *heading =
+        sc_heading_above(row, start ? sc_node_end(rows->pdata[start - 1]) - 1 : sc_node_root(row));
+    guint choices = 0;
+
+    /* A heading with links or buttons of its own before the rows, as a filter has, heads those. */
+    for (const ScNode *node = heading ? sc_node_end(heading) : row; node < row; node++)
+        choices += node->text_length && sc_tag_in(node, "a button");
+    return (!start || start + 1 < rows->len) && heading && choices < 2;
 }
 
 /* It stays equal while the list starts and ends in the same containers, under the same kind of
@@ -601,7 +608,7 @@ ScFit sc_markup_judge(const ScJson *contract, const ScRecipe *recipe, const ScSa
                  rows,     error};
     ScFit worst = SC_FIT_WHOLE;
 
-    if (!rows || !rows->len)
+    if (!recipe->html || !rows || !rows->len)
         return worst;
     if (!check_ending(&page) ||
         !(sc_contract_is_list(contract) ? check_list(&page) : rows->len > 1 || check_record(&page)))

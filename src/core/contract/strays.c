@@ -24,6 +24,16 @@ static bool has_new_markup(const ScJson *contract, const ScNode *row)
     return false;
 }
 
+static bool has_rare_class(const GPtrArray *rows, guint index)
+{
+    const char *own = sc_node_attribute(rows->pdata[index], "class");
+    guint count = 0;
+
+    for (guint i = 0; i < rows->len; i++)
+        count += sc_text_equal(own, sc_node_attribute(rows->pdata[i], "class"));
+    return 4 * count < rows->len;
+}
+
 static bool declares_advert(const ScNode *row)
 {
     g_autoptr(GPtrArray) marks = sc_marks_new(row);
@@ -76,6 +86,9 @@ bool sc_strays_leave_out(const ScOperation *op, const ScSample *sample, ScJson *
         return true;
     for (guint i = 0; i < count; i++)
         usual += !(is_new[i] = has_new_markup(contract, nodes->pdata[i]));
+    /* Where every row has been restyled, the unusual ones are those with a rare class. */
+    for (guint i = 0, restyled = !usual; restyled && i < count; i++)
+        usual += !(is_new[i] = has_rare_class(nodes, i));
     if (usual == count || usual < MIN_USUAL_ROWS)
         return true;
     for (guint i = 0; i < count; i++) {

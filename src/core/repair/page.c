@@ -117,6 +117,7 @@ static void offer_spec(const ScSurvey *survey, ScReading *reading, const char *s
     g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
     const ScNode *first = NULL;
+    guint filled = 0, linked = 0;
 
     for (guint i = 0; field && i < MIN(reading->count, SC_MAX_ROWS_READ); i++) {
         const ScNode *row = sc_node_at(reading->group->rows, i);
@@ -128,6 +129,8 @@ static void offer_spec(const ScSurvey *survey, ScReading *reading, const char *s
         inner = inner ? sc_node_closest(inner, "a") : NULL;
         g_ptr_array_add(texts, text);
         g_ptr_array_add(links, inner ? sc_node_link(inner, "href") : NULL);
+        filled += text != NULL;
+        linked += inner != NULL;
         g_ptr_array_add(nodes, (void *)node);
         first = first ? first : node;
     }
@@ -142,7 +145,8 @@ static void offer_spec(const ScSurvey *survey, ScReading *reading, const char *s
     if (sc_html_field_attribute(field) || strstr(spec, "::"))
         sc_json_remove(offer->looks, "isCompound");
     sc_json_set_string(offer->looks, "type", sc_html_field_is_list(field) ? "array" : "string");
-    if (link)
+    /* A link in a few of the values is their writer's. */
+    if (link && 2 * linked > filled)
         sc_json_set_string(offer->looks, "leadsTo",
                            sc_json_get(link, "opens") ? sc_json_get_string(link, "opens") : "any");
     if (reading->table->is_record &&
@@ -315,7 +319,13 @@ ScReading *sc_page_read_recipe(ScSurvey *survey)
         g_autoptr(ScGroup) whole = sc_group_new(reading->group->rows);
 
         sc_account(whole, layout_of(survey), NULL, false);
-        reading->is_partial = whole->rows->len > reading->count;
+        g_autoptr(ScShownList) list = survey->pages->is_contrasted
+                                          ? sc_list_follow(survey->pages, 0, whole, NULL, false)
+                                          : NULL;
+        const ScGroup *results = list && sc_list_group(list, 0) ? sc_list_group(list, 0) : whole;
+
+        reading->is_partial = results->rows->len > reading->count;
+        reading->has_frame = results->rows->len < MIN(reading->count, whole->rows->len);
     }
     return reading;
 }

@@ -217,7 +217,7 @@ static char *markup_digest(const ScHtmlRecipe *recipe, ScAnswer *answer)
 
 ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
 {
-    g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer);
+    g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer, NULL);
     const ScReading *own = sc_survey_read_recipe(survey);
 
     if (!own)
@@ -271,10 +271,42 @@ ScJson *sc_profile_merge(const ScJson *one, const ScJson *other)
     return profile;
 }
 
-void sc_profile_share(const ScJson *profile, ScJson *contract)
+/* A word's digest can be guessed, and the examples do not travel with a spec. */
+static void forget_words(ScJson *looks, const char *words)
 {
-    if (contract)
-        sc_json_set(contract, "looks", sc_json_get(profile, "looks"));
+    static const char *const keys[] = {"heading", "subheading", "others", "opens", "closes"};
+    g_autoptr(GPtrArray) sets = g_ptr_array_new();
+
+    g_ptr_array_add(sets, (void *)words);
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+        bool was_there = sc_json_get(looks, keys[i]);
+
+        sc_looks_drop_common(looks, keys[i], sets, 1);
+        if (was_there && !sc_json_get(looks, keys[i]))
+            sc_json_set_string(looks, keys[i], "");
+    }
+}
+
+void sc_profile_share(const ScJson *profile, const ScJson *examples, ScJson *contract)
+{
+    g_autoptr(ScJson) looks = sc_json_copy(sc_json_get(profile, "looks"));
+    g_autoptr(ScJson) asked = sc_json_new_object();
+    g_auto(GStrv) values = sc_json_texts(examples);
+    ScJson *fields = sc_json_get(looks, "fields");
+
+    if (!contract || !looks)
+        return;
+    for (char **value = values; *value; value++)
+        sc_looks_add_words(asked, "words", *value, -1);
+    forget_words(looks, sc_json_get_string(asked, "words"));
+    for (size_t i = 0; i < sc_json_length(fields); i++) {
+        ScJson *field = sc_json_at(fields, i);
+        g_autoptr(ScJson) heading = sc_json_ref(sc_json_get(field, "heading"));
+
+        forget_words(field, sc_json_get_string(asked, "words"));
+        sc_json_set(field, "heading", heading);
+    }
+    sc_json_set(contract, "looks", looks);
 }
 
 ScJson *sc_profile_from_contract(const ScJson *contract, const ScRecipe *recipe)
@@ -383,7 +415,7 @@ static bool markup_fits(const ScJson *profile, const ScRecipe *recipe, ScAnswer 
                         GError **error)
 {
     const ScJson *looks = sc_json_get(profile, "looks"), *fields = sc_json_get(looks, "fields");
-    g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer);
+    g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer, NULL);
     const ScReading *own = sc_survey_read_recipe(survey);
     g_autoptr(ScTable) columns = sc_recipe_columns(recipe);
     g_autoptr(ScMatchedFields) matched =

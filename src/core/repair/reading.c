@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "extract/page_rows.h"
 #include "extract/pick.h"
+#include "proof/hidden.h"
 #include "repair/looks.h"
 
 static void offer_free(void *pointer)
@@ -26,17 +27,31 @@ static void reading_free(void *pointer)
     g_free(reading);
 }
 
-ScSurvey *sc_survey_new(const ScRecipe *recipe, ScAnswer *answer)
+/* A changed page may have begun to strike values out, or to draw rows that nobody sees. */
+static char *find_hidden(const ScRecipe *recipe, const ScEvidence *evidence)
+{
+    const ScHtmlRecipe *html = recipe->html;
+
+    if (!evidence || (html && (html->hidden || html->within)))
+        return g_strdup(html ? html->hidden : NULL);
+    return recipe->rendered ? sc_hidden_when_drawn(evidence) : sc_hidden_by_markup(evidence);
+}
+
+ScSurvey *sc_survey_new(const ScRecipe *recipe, ScAnswer *answer, const ScEvidence *evidence)
 {
     ScSurvey *survey = g_new(ScSurvey, 1);
-    const ScHtmlRecipe *html = recipe->html;
+    const char *within = recipe->html ? recipe->html->within : NULL;
 
     *survey = (ScSurvey){answer, recipe, sc_lone_visit(answer, NULL),
                          .readings = g_ptr_array_new_with_free_func(reading_free)};
-    if ((html && html->within) ||
-        ((html || recipe->embedded) && sc_answer_kind(answer) == SC_ANSWER_HTML))
-        survey->pages = sc_pages_new(&survey->lone.evidence, html ? html->hidden : NULL,
-                                     html ? html->within : NULL, NULL);
+    if (!within &&
+        ((!recipe->html && !recipe->embedded) || sc_answer_kind(answer) != SC_ANSWER_HTML))
+        return survey;
+
+    g_autofree char *hidden = find_hidden(recipe, evidence);
+
+    survey->pages =
+        sc_pages_new(evidence ? evidence : &survey->lone.evidence, hidden, within, NULL);
     return survey;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
     ScJson *looks;
     ScGroup *group;         /* for a page */
     const ScBranch *branch; /* for data, unless the recipe's own path found the rows */
+    bool has_frame;         /* some of its rows stay whatever is asked, as adverts do */
     bool is_partial;        /* it leaves out rows of its list */
 } ScReading;
 
@@ -39,7 +40,8 @@ typedef struct {
     GPtrArray *readings; /* of ScReading, the likeliest first */
 } ScSurvey;
 
-ScSurvey *sc_survey_new(const ScRecipe *recipe, ScAnswer *answer);
+/* `evidence` may be NULL. If not, its first visit has this answer, and the rest tell the frame. */
+ScSurvey *sc_survey_new(const ScRecipe *recipe, ScAnswer *answer, const ScEvidence *evidence);
 void sc_survey_free(ScSurvey *survey);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScSurvey, sc_survey_free)
 

@@ -8,6 +8,8 @@
 #include "extract/pick.h"
 #include "extract/shape.h"
 #include "html/selector.h"
+#include "infer/probes.h"
+#include "proof/nothing.h"
 #include "repair/looks.h"
 #include "repair/match.h"
 #include "json/rows.h"
@@ -177,6 +179,15 @@ static bool leaves_out_a_row(const Search *search, const ScMatchedFields *matche
     return false;
 }
 
+/* One text is little to know a list by, and most of a page's other lists are of links. */
+static bool are_linked_alike(const Search *search, const ScMatchedFields *matched)
+{
+    const ScJson *field = sc_json_at(sc_json_get(search->looks, "fields"), 0);
+    const ScOffer *offer = matched->offers->pdata[0];
+
+    return !sc_json_get(field, "leadsTo") == !sc_json_get(offer->looks, "leadsTo");
+}
+
 static const char *find_doubt_of_rows(const Search *search, const Passed *passed)
 {
     const ScReading *reading = passed->fields->reading;
@@ -187,6 +198,8 @@ static const char *find_doubt_of_rows(const Search *search, const Passed *passed
     if (!reading->table->is_record && count < 2 && passed->fields->offers->len < 2 &&
         reading->group)
         return "the example had one row, which is too little to know its list by";
+    if (reading->has_frame)
+        return "the nearest rows include some that stay whatever is asked";
     if (passed->is_known)
         return leaves_out_a_row(search, passed->fields)
                    ? "the nearest rows are only a part of the list"
@@ -197,6 +210,8 @@ static const char *find_doubt_of_rows(const Search *search, const Passed *passed
         (sc_reading_is_beside(search->looks, reading) &&
          (sc_json_get(reading->looks, "isAside") || is_at_recipe(search, reading) ||
           !meet(search->looks, reading->looks, "names"))))
+        return "the nearest rows are those of another list";
+    if (passed->fields->offers->len == 1 && !are_linked_alike(search, passed->fields))
         return "the nearest rows are those of another list";
     if (!is_own_format(search, reading) || passed->signs + is_main < MIN_SIGNS ||
         reading->count < MIN(count, MIN_UNKNOWN_ROWS))
@@ -232,6 +247,21 @@ static ScTable *new_columns(const Search *search, const ScMatchedFields *matched
     return g_steal_pointer(&columns);
 }
 
+/* A marker that shows beside rows, or is not on the page for nonsense, no longer says that there
+ * are none. */
+static char *find_empty_marker(const ScSurvey *survey, const char *items)
+{
+    const char *old = survey->recipe->html ? survey->recipe->html->empty : NULL;
+    const ScLayout *page = sc_page_at(survey->pages, 0), *nonsense = survey->pages->nonsense;
+
+    if (old && !sc_select_first(page->root, old) &&
+        (!nonsense || sc_select_first(nonsense->root, old)))
+        return g_strdup(old);
+    return nonsense && !sc_select_first(nonsense->root, items)
+               ? sc_nothing_marker(page->document, nonsense->document, items, SC_NONSENSE)
+               : NULL;
+}
+
 /* Returns the operation's recipe, reading these rows and columns. */
 static ScRecipe *recipe_for(const Search *search, const ScMatchedFields *matched)
 {
@@ -246,10 +276,8 @@ static ScRecipe *recipe_for(const Search *search, const ScMatchedFields *matched
     g_autoptr(ScRecipe) read = sc_table_recipe(table);
     ScRecipe *recipe = sc_recipe_copy(old);
 
-    /* A marker that shows beside rows no longer means that there are none. */
-    if (read->html && old->html && old->html->empty &&
-        !sc_select_first(sc_page_at(search->survey->pages, 0)->root, old->html->empty))
-        read->html->empty = g_strdup(old->html->empty);
+    if (read->html)
+        read->html->empty = find_empty_marker(search->survey, read->html->items);
     if (!is_at_recipe(search, matched->reading))
         g_clear_pointer(&recipe->no_results, sc_json_unref);
     sc_html_recipe_free(recipe->html);
@@ -399,15 +427,26 @@ static char **list_changes(const ScRecipe *before, const ScRecipe *after)
         else
             add_change(changes, part, sc_table_column(old, i)->spec, sc_table_column(new, i)->spec);
     }
-    if (before->html && after->html)
+    if (before->html && after->html) {
         add_change(changes, "empty", before->html->empty, after->html->empty);
+        add_change(changes, "hidden", before->html->hidden, after->html->hidden);
+    }
     g_ptr_array_add(changes, NULL);
     return (char **)g_ptr_array_free(changes, FALSE);
 }
 
 ScRepair *sc_repair(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer)
 {
-    g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer);
+    g_auto(ScLoneVisit) lone = sc_lone_visit(answer, NULL);
+
+    return sc_repair_by_contrast(profile, recipe, &lone.evidence);
+}
+
+ScRepair *sc_repair_by_contrast(const ScJson *profile, const ScRecipe *recipe,
+                                const ScEvidence *evidence)
+{
+    g_autoptr(ScSurvey) survey =
+        sc_survey_new(recipe, sc_visit_answer(&evidence->visits[0]), evidence);
     g_autoptr(ScJson) upgraded = sc_profile_upgrade(profile, recipe);
     Search search = {sc_json_get(upgraded, "looks"), sc_json_get(upgraded, "rows"),
                      sc_json_get_string(upgraded, "elsewhere"), survey};

@@ -5,6 +5,7 @@
  * known by its rows or by two other signs. No check reads a word of any language. */
 #pragma once
 
+#include "proof/evidence.h"
 #include "repair/profile.h"
 
 typedef struct {
@@ -18,6 +19,11 @@ typedef struct {
  * needed. Never returns NULL. It works best on the answer to the example's arguments. A recipe that
  * is not `sure` may only be suggested. After saving a sure one, record its profile afresh. */
 ScRepair *sc_repair(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer);
+
+/* Does the same in the evidence's first visit. Its other pages show which rows are only the frame.
+ */
+ScRepair *sc_repair_by_contrast(const ScJson *profile, const ScRecipe *recipe,
+                                const ScEvidence *evidence);
 void sc_repair_free(ScRepair *repair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRepair, sc_repair_free)
 

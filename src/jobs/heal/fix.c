@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "contract/contract.h"
+#include "heal/contrast.h"
 #include "heal/data_source.h"
 #include "heal/proof.h"
 #include "heal/rescan.h"
@@ -112,7 +113,8 @@ static void accept_fix(Search *search, const char *strategy, const ScOperation *
     fix->op = sc_operation_copy(candidate);
     fix->profile = sc_json_ref(proof->profile);
     renew_contract(search, fix->op, proof->reply);
-    sc_profile_share(fix->profile, fix->op->contract);
+    if (!sc_json_get(fix->op->contract, "looks"))
+        sc_profile_share(fix->profile, search->examples, fix->op->contract);
     fix->reply = g_steal_pointer(&proof->reply);
     fix->changes = sc_json_new_array();
     append_all(fix->changes, request_changes);
@@ -208,30 +210,34 @@ static ScOperation *with_recipe(const ScOperation *base, const ScRecipe *recipe)
 
 /* Returns a repair only if it is sure. One that passed the checks but has a rival is kept, to be
  * suggested to the user. */
-static ScRepair *find_repair(Search *search, const ScRecipe *recipe, ScAnswer *answer,
-                             bool rendered)
+static ScRepair *find_repair(Search *search, const ScRecipe *recipe, const ScEvidence *evidence)
 {
     ScFix *fix = search->fix;
 
-    if (sc_answer_response(answer)->status >= 300)
+    if (sc_answer_response(sc_visit_answer(&evidence->visits[0]))->status >= 300)
         return NULL;
 
     g_autoptr(ScJson) shared = sc_profile_from_contract(search->call->op->contract, recipe);
     g_autoptr(ScRepair) repair =
-        sc_repair(search->profile ? search->profile : shared, recipe, answer);
+        sc_repair_by_contrast(search->profile ? search->profile : shared, recipe, evidence);
 
     if (repair->recipe && repair->sure)
         return g_steal_pointer(&repair);
-    if (repair->recipe && !fix->candidate) {
+    if (repair->recipe && !fix->candidate)
         fix->candidate = sc_recipe_copy(repair->recipe);
-        fix->candidate->rendered = rendered;
-    }
     return NULL;
 }
 
-static void repair_recipe(Search *search, const ScOperation *base, ScAnswer *answer)
+static void repair_recipe(Search *search, const ScOperation *base, const ScJson *arguments,
+                          ScAnswer *answer)
 {
-    g_autoptr(ScRepair) repair = find_repair(search, base->recipe, answer, base->recipe->rendered);
+    bool is_known = search->profile || sc_json_get(base->contract, "looks");
+    g_autoptr(ScContrast) contrast = sc_contrast_new(arguments, answer);
+
+    if (is_known && base->recipe->html && sc_answer_response(answer)->status < 300)
+        sc_contrast_widen(contrast, search->call, base, search->arguments, search->drifted);
+
+    g_autoptr(ScRepair) repair = find_repair(search, base->recipe, &contrast->evidence);
 
     if (!repair)
         return;
@@ -256,7 +262,8 @@ static void by_recipe(Search *search)
     ScAnswer *answer = drifted->example ? drifted->example : drifted->answer;
 
     if (answer && drifted->verdict->error)
-        repair_recipe(search, search->call->op, answer);
+        repair_recipe(search, search->call->op,
+                      drifted->example ? search->examples : search->arguments, answer);
 }
 
 static bool reads_its_rows(const Search *search, const ScOperation *op, ScAnswer *answer)
@@ -312,7 +319,12 @@ static void look_in_rendered_page(Search *search, const ScCapture *capture)
 
     g_autoptr(ScAnswer) page = sc_answer_new_page(capture->rendered_html, capture->url);
     bool fits = reads_its_rows(search, op, page);
-    g_autoptr(ScRepair) repair = fits ? NULL : find_repair(search, op->recipe, page, true);
+    g_autoptr(ScContrast) drawn = sc_contrast_new(search->examples, page);
+    ScRecipe rendered = *op->recipe;
+
+    rendered.rendered = true;
+
+    g_autoptr(ScRepair) repair = fits ? NULL : find_repair(search, &rendered, &drawn->evidence);
     const ScRecipe *recipe = repair ? repair->recipe : op->recipe;
 
     if (!fits && !repair)
@@ -379,7 +391,7 @@ static void try_recaptured(Search *search, const ScLearned *learned)
         note_finding(search, "the page still sends the same request", NULL);
 
     if (changes[0] && search->fix->page_drifted)
-        repair_recipe(search, found, answer);
+        repair_recipe(search, found, search->examples, answer);
     else if (changes[0] && is_worth_sending(search, found))
         try_candidate(search, "recapture", found, NULL);
 }

@@ -49,6 +49,8 @@ static void explain_missing_browser(const ScCall *call, const ScFix *fix, ScRepl
         next = sc_stale_advice(call, fix->candidate);
     else if (sc_error_code(error) == SC_ERROR_NO_BROWSER)
         next = g_strdup(sc_error_advice(error));
+    if (fix->finding)
+        sc_reply_explain(drifted, "%s", fix->finding);
     sc_reply_explain(drifted, "healing stopped: %s", error->message);
     if (next)
         sc_advise(&drifted->verdict->error, "%s", next);

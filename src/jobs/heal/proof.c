@@ -109,15 +109,29 @@ static bool ignores_invented_value(ScCall *call, const ScOperation *candidate,
     return other && have_same_rows(reply, other);
 }
 
+/* With no example to vouch for it, a page without rows is drift, though for nonsense it is right.
+ */
+static bool finds_no_rows(const ScReply *reply)
+{
+    const ScExtraction *extraction = reply->verdict->extraction;
+
+    return sc_reply_class(reply) == SC_CLASS_DRIFT && extraction &&
+           (extraction->finding == SC_FOUND_NOTHING ||
+            extraction->finding == SC_FOUND_EMPTY_CONTAINER);
+}
+
 static bool prove_read(ScCall *call, const ScOperation *candidate, const ScJson *arguments,
                        ScProof *proof)
 {
     ScReply *reply = proof->reply;
     g_autoptr(ScJson) known = known_good_arguments(candidate, arguments);
     g_autoptr(ScJson) others = known ? sc_json_ref(known) : invent_arguments(candidate, arguments);
-    g_autoptr(ScReply) other = others ? sc_call_judge(call, candidate, others, reply->route) : NULL;
+    /* An invented value only has to change the answer, so that needs no second look. */
+    g_autoptr(ScReply) other =
+        others ? (known ? sc_call_judge : sc_call_send)(call, candidate, others, reply->route)
+               : NULL;
 
-    if (other && !is_answered(other)) {
+    if (other && !is_answered(other) && (known || !finds_no_rows(other))) {
         sc_reply_fail(reply, g_steal_pointer(&other->verdict->error));
         return false;
     }
@@ -132,7 +146,7 @@ static bool prove_read(ScCall *call, const ScOperation *candidate, const ScJson 
     if (other && known)
         take_evidence(proof, candidate, others, other);
     take_evidence(proof, candidate, arguments, reply);
-    if (other && !known)
+    if (other && !known && !sc_reply_has_rows(other))
         take_evidence(proof, candidate, others, other);
     return true;
 }

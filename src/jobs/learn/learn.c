@@ -253,7 +253,10 @@ static bool finish_read(ScTeaching *teaching, GError **error)
     teaching->op->recipe->shape = record_answers(teaching, sc_shape_learn, sc_shape_merge);
     sc_teaching_record_contract(teaching);
     teaching->profile = record_answers(teaching, sc_profile_record, sc_profile_merge);
-    sc_profile_share(teaching->profile, teaching->op->contract);
+
+    g_autoptr(ScJson) examples = sc_operation_examples(teaching->op);
+
+    sc_profile_share(teaching->profile, examples, teaching->op->contract);
     return !plan->tests || sc_teaching_test(teaching, error);
 }
 

@@ -109,10 +109,11 @@ static void gain_contract(ScLook *look)
     ScSample sample = sc_look_sample(example, look->examples);
     ScJson *contract = op->contract ? sc_contract_renew(op->contract, op->recipe, &sample)
                                     : sc_contract_record(op, &sample, 1);
+    g_autoptr(ScJson) profile = sc_profile_record(op->recipe, example->answer);
 
     if (!op->contract && op->learned_at)
         sc_heeding_assume(contract, op);
-    sc_profile_share(sc_call_profile(look->call), contract);
+    sc_profile_share(profile, look->examples, contract);
     sc_memory_add(sc_look_memory(look), contract, &sample);
     look->has_new_memory = true;
     keep_contract(look, contract);
@@ -124,8 +125,8 @@ static void gain_profile(const ScLook *look)
     ScCall *call = look->call;
 
     if (call->runtime->no_log || look->reply->verdict->note ||
-        !sc_json_equal(look->examples, look->arguments) || sc_call_profile(call) ||
-        !may_record(look, look->reply))
+        !sc_json_equal(look->examples, look->arguments) ||
+        sc_json_get(sc_call_profile(call), "looks") || !may_record(look, look->reply))
         return;
 
     g_autoptr(ScJson) profile = sc_profile_record(call->op->recipe, look->reply->answer);

@@ -59,7 +59,7 @@ static ScRepair *repair_after(const char *recipe_text, const char *before, ScAns
     g_autoptr(ScJson) profile = sc_profile_record(recipe, learned);
     g_autoptr(ScJson) shared = sc_json_new_object();
 
-    sc_profile_share(profile, shared);
+    sc_profile_share(profile, NULL, shared);
     return sc_repair(is_shared ? shared : profile, recipe, answer);
 }
 
@@ -354,7 +354,7 @@ static void test_shared_looks_hold_no_value(void)
     g_autoptr(ScJson) profile = sc_profile_record(recipe, answer);
     g_autoptr(ScJson) contract = sc_json_new_object();
 
-    sc_profile_share(profile, contract);
+    sc_profile_share(profile, NULL, contract);
 
     g_autofree char *text = sc_json_to_string(contract);
 
