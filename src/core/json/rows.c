@@ -37,8 +37,11 @@ size_t sc_rows_having(const ScJson *data, const char *field)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < sc_rows_count(data); i++)
-        count += holds_something(sc_json_get(sc_rows_at(data, i), field));
+    for (size_t i = 0; i < sc_rows_count(data); i++) {
+        g_autoptr(ScJson) row = sc_rows_transient_at(data, i);
+
+        count += holds_something(sc_json_get(row, field));
+    }
     return count;
 }
 
@@ -107,7 +110,10 @@ size_t sc_rows_mentioning(const ScJson *data, const char *term)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < sc_rows_count(data); i++)
-        count += mentions(sc_rows_at(data, i), term);
+    for (size_t i = 0; i < sc_rows_count(data); i++) {
+        g_autoptr(ScJson) row = sc_rows_transient_at(data, i);
+
+        count += mentions(row, term);
+    }
     return count;
 }

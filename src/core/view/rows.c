@@ -166,13 +166,19 @@ static bool is_separated(ScOutput output)
     return output == SC_OUTPUT_CSV || output == SC_OUTPUT_TSV;
 }
 
+static bool has_room_for(const ScRowWriter *writer, const ScJson *rows)
+{
+    return !is_separated(writer->output) ||
+           sc_rows_count(rows) * sc_json_length(writer->columns) <= MAX_CELLS;
+}
+
 bool sc_row_writer_add(ScRowWriter *writer, const ScJson *rows)
 {
     size_t count = sc_rows_count(rows);
 
     if (writer->output != SC_OUTPUT_JSONL)
         sc_columns_add(writer->has_header ? writer->late_columns : writer->columns, rows);
-    if (is_separated(writer->output) && count * sc_json_length(writer->columns) > MAX_CELLS)
+    if (!has_room_for(writer, rows))
         return false;
     for (size_t i = 0; i < count; i++) {
         g_autoptr(ScJson) row = sc_rows_transient_at(rows, i);
@@ -185,26 +191,26 @@ bool sc_row_writer_add(ScRowWriter *writer, const ScJson *rows)
     return true;
 }
 
-static void append_table(const ScRowWriter *writer)
+static void append_table(GString *output, const ScJson *columns, const ScJson *rows, int width)
 {
-    size_t count = sc_json_length(writer->kept);
+    size_t count = sc_rows_count(rows);
 
     if (count == 0) {
-        g_string_append(writer->pending, "(no rows)\n");
+        g_string_append(output, "(no rows)\n");
     } else if (count == 1) {
         /* One row, as of a detail page, has room to be shown whole. */
-        g_autofree char *text = sc_readable(sc_json_at(writer->kept, 0), writer->width);
+        g_autofree char *text = sc_readable(sc_rows_at(rows, 0), width);
 
-        g_string_append(writer->pending, text);
+        g_string_append(output, text);
     } else {
-        sc_table_append(writer->pending, writer->columns, writer->kept, 0, writer->width);
+        sc_table_append(output, columns, rows, 0, width);
     }
 }
 
 void sc_row_writer_finish(ScRowWriter *writer)
 {
     if (writer->output == SC_OUTPUT_TABLE)
-        append_table(writer);
+        append_table(writer->pending, writer->columns, writer->kept, writer->width);
     else if (is_separated(writer->output))
         append_header(writer);
     flush(writer);
@@ -235,6 +241,16 @@ static void collect_lines(const GString *lines, void *text)
 char *sc_rows_to_text(const ScJson *rows, ScOutput output, int width)
 {
     GString *text = g_string_new(NULL);
+
+    /* All the rows are at hand, so a table needs no writer to keep them. */
+    if (output == SC_OUTPUT_TABLE) {
+        g_autoptr(ScJson) columns = sc_json_new_object();
+
+        sc_columns_add(columns, rows);
+        append_table(text, columns, rows, width);
+        return g_string_free(text, FALSE);
+    }
+
     g_autoptr(ScRowWriter) writer = sc_row_writer_new(output, width, collect_lines, text);
 
     sc_row_writer_add(writer, rows);
@@ -248,7 +264,8 @@ static char *shared_origin(const ScJson *rows)
     g_autofree char *origin = NULL;
 
     for (size_t i = 0; i < sc_json_length(rows); i++) {
-        const char *url = sc_json_get_string(sc_json_at(rows, i), "url");
+        g_autoptr(ScJson) row = sc_json_transient_at(rows, i);
+        const char *url = sc_json_get_string(row, "url");
 
         if (url && !origin)
             origin = sc_url_origin(url);
@@ -265,16 +282,21 @@ char *sc_rows_to_based_tsv(const ScJson *rows)
     if (!origin)
         return sc_rows_to_text(rows, SC_OUTPUT_TSV, 0);
 
-    g_autoptr(ScJson) relative = sc_json_copy(rows);
+    GString *text = g_string_new(NULL);
+    g_autoptr(ScRowWriter) writer = sc_row_writer_new(SC_OUTPUT_TSV, 0, collect_lines, text);
 
-    for (size_t i = 0; i < sc_json_length(rows); i++) {
-        const char *url = sc_json_get_string(sc_json_at(rows, i), "url");
+    g_string_printf(text, "base\t%s\n", origin);
+    sc_columns_add(writer->columns, rows);
+    for (size_t i = 0; has_room_for(writer, rows) && i < sc_json_length(rows); i++) {
+        g_autoptr(ScJson) row = sc_json_transient_at(rows, i);
+        g_autoptr(ScJson) relative = sc_json_copy(row);
+        const char *url = sc_json_get_string(row, "url");
 
         if (url)
-            sc_json_set_string(sc_json_at(relative, i), "url", url + strlen(origin));
+            sc_json_set_string(relative, "url", url + strlen(origin));
+        append_row(writer, relative);
+        flush(writer);
     }
-
-    g_autofree char *table = sc_rows_to_text(relative, SC_OUTPUT_TSV, 0);
-
-    return g_strdup_printf("base\t%s\n%s", origin, table);
+    sc_row_writer_finish(writer);
+    return g_string_free(text, FALSE);
 }

@@ -1,5 +1,7 @@
 #include "view/table.h"
 
+#include <string.h>
+
 #include "base/text.h"
 #include "view/terminal.h"
 #include "json/rows.h"
@@ -12,7 +14,8 @@
 #define MAX_PADDED_WIDTH 120
 
 typedef struct {
-    GPtrArray *cells; /* of char *, the header first */
+    GString *cells; /* the header first, each ended by a NUL */
+    size_t next;    /* where the first cell that has not been written starts */
     int width;
     bool is_numeric;
 } Column;
@@ -79,23 +82,42 @@ char *sc_cell_readable(const ScJson *cell)
 
 static void column_clear(void *column)
 {
-    g_ptr_array_unref(((Column *)column)->cells);
+    g_string_free(((Column *)column)->cells, TRUE);
 }
 
-static Column read_column(const char *name, const ScJson *rows)
+/* Takes `text`. */
+static void add_cell(Column *column, char *text)
 {
-    Column column = {.cells = g_ptr_array_new_with_free_func(g_free), .is_numeric = true};
+    g_string_append_len(column->cells, text, (gssize)strlen(text) + 1);
+    column->width = MAX(column->width, sc_terminal_width(text));
+    g_free(text);
+}
 
-    g_ptr_array_add(column.cells, sc_terminal_line(name));
-    for (size_t i = 0; i < sc_json_length(rows); i++) {
-        const ScJson *cell = sc_row_cell(sc_json_at(rows, i), name);
+/* Returns a Column for each name. No row stays parsed, so only the cells' text takes memory. */
+static GArray *read_columns(const ScJson *names, const ScJson *rows)
+{
+    GArray *table = g_array_new(FALSE, FALSE, sizeof(Column));
 
-        column.is_numeric &= sc_json_is(cell, SC_JSON_NUMBER) || sc_json_type(cell) == SC_JSON_NULL;
-        g_ptr_array_add(column.cells, sc_cell_readable(cell));
+    g_array_set_clear_func(table, column_clear);
+    for (size_t i = 0; i < MIN(sc_json_length(names), MAX_COLUMNS); i++) {
+        Column column = {.cells = g_string_new(NULL), .is_numeric = true};
+
+        add_cell(&column, sc_terminal_line(sc_json_key_at(names, i)));
+        g_array_append_val(table, column);
     }
-    for (guint i = 0; i < column.cells->len; i++)
-        column.width = MAX(column.width, sc_terminal_width(column.cells->pdata[i]));
-    return column;
+    for (size_t line = 0; line < sc_json_length(rows); line++) {
+        g_autoptr(ScJson) row = sc_json_transient_at(rows, line);
+
+        for (guint i = 0; i < table->len; i++) {
+            Column *column = &g_array_index(table, Column, i);
+            const ScJson *cell = sc_row_cell(row, sc_json_key_at(names, i));
+
+            column->is_numeric &=
+                sc_json_is(cell, SC_JSON_NUMBER) || sc_json_type(cell) == SC_JSON_NULL;
+            add_cell(column, sc_cell_readable(cell));
+        }
+    }
+    return table;
 }
 
 /* A number that is cut reads as another number, so those columns keep their width. */
@@ -128,18 +150,19 @@ static guint fit_columns(Column *columns, guint count, int width)
     return count;
 }
 
-static void append_line(GString *output, const Column *columns, guint count, guint line, int indent,
-                        bool may_cut)
+static void append_next_line(GString *output, Column *columns, guint count, int indent,
+                             bool may_cut)
 {
     size_t start = output->len;
 
     for (guint i = 0; i < count; i++) {
-        const char *cell = columns[i].cells->pdata[line];
+        const char *cell = columns[i].cells->str + columns[i].next;
         int width = may_cut ? columns[i].width
                             : MAX(MIN(columns[i].width, MAX_PADDED_WIDTH), sc_terminal_width(cell));
 
         g_string_append_printf(output, "%*s", i ? GAP : indent, "");
         sc_terminal_append_fitted(output, cell, width, columns[i].is_numeric);
+        columns[i].next += strlen(cell) + 1;
     }
     while (output->len > start && output->str[output->len - 1] == ' ')
         g_string_truncate(output, output->len - 1);
@@ -149,21 +172,13 @@ static void append_line(GString *output, const Column *columns, guint count, gui
 void sc_table_append(GString *output, const ScJson *columns, const ScJson *rows, int indent,
                      int width)
 {
-    g_autoptr(GArray) table = g_array_new(FALSE, FALSE, sizeof(Column));
-
-    g_array_set_clear_func(table, column_clear);
-    for (size_t i = 0; i < MIN(sc_json_length(columns), MAX_COLUMNS); i++) {
-        Column column = read_column(sc_json_key_at(columns, i), rows);
-
-        g_array_append_val(table, column);
-    }
-
+    g_autoptr(GArray) table = read_columns(columns, rows);
     Column *all = (Column *)table->data;
     guint shown = width > 0 ? fit_columns(all, table->len, MAX(width - indent, MIN_COLUMN_WIDTH))
                             : table->len;
 
     for (guint line = 0; shown && line <= sc_json_length(rows); line++)
-        append_line(output, all, shown, line, indent, width > 0);
+        append_next_line(output, all, shown, indent, width > 0);
     for (size_t i = shown, count = sc_json_length(columns); i < count; i++) {
         g_autofree char *name = sc_terminal_line(sc_json_key_at(columns, i));
 

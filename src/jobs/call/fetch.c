@@ -35,27 +35,41 @@ static bool check_required_fields(const ScOperation *op, const ScJson *rows, GEr
     return true;
 }
 
-/* Returns the rows with every field of the recipe, in its order, and null where one is missing. */
-static ScJson *uniform_items(const ScOperation *op, const ScJson *rows)
+/* Writes the row with every field, in their order, and null where one is missing. */
+static void write_item(GString *output, const ScJson *row, char **fields)
+{
+    if (!sc_json_is(row, SC_JSON_OBJECT)) {
+        sc_json_write(output, row);
+        return;
+    }
+
+    g_autoptr(ScJson) item = sc_json_new_object();
+
+    for (char **field = fields; *field; field++)
+        sc_json_set_null(item, *field);
+    sc_json_merge(item, row);
+    sc_json_write(output, item);
+}
+
+/* The items are written as text and parsed lazily, which takes a fraction of the memory. */
+static ScJson *uniform_items(const ScOperation *op, const ScJson *rows, GError **error)
 {
     g_auto(GStrv) fields = sc_recipe_field_names(op->recipe);
-    ScJson *items = sc_json_new_array();
+
+    if (!*fields && sc_json_is(rows, SC_JSON_ARRAY))
+        return sc_json_ref(rows);
+
+    GString *text = g_string_new("[");
 
     for (size_t i = 0; i < sc_rows_count(rows); i++) {
-        const ScJson *row = sc_rows_at(rows, i);
+        g_autoptr(ScJson) row = sc_rows_transient_at(rows, i);
 
-        if (!sc_json_is(row, SC_JSON_OBJECT)) {
-            sc_json_append(items, row);
-            continue;
-        }
-
-        ScJson *item = sc_json_append_object(items);
-
-        for (char **field = fields; *field; field++)
-            sc_json_set_null(item, *field);
-        sc_json_merge(item, row);
+        write_item(i ? g_string_append_c(text, ',') : text, row, fields);
     }
-    return items;
+
+    g_autoptr(GBytes) bytes = g_string_free_to_bytes(g_string_append_c(text, ']'));
+
+    return sc_json_parse_bytes(bytes, error);
 }
 
 static void set_meta(ScJson *result, const char *strategy, const ScCost *cost, gint64 elapsed_ms)
@@ -74,11 +88,15 @@ static void set_meta(ScJson *result, const char *strategy, const ScCost *cost, g
 }
 
 static ScJson *success_result(const ScOperation *op, const ScJson *inputs, const ScJson *called,
-                              const ScCost *cost)
+                              const ScCost *cost, GError **error)
 {
     static const char *const passed_on[] = {"healed", "heal", "nextPage", "hasMore", "total", NULL};
     const ScJson *rows = sc_json_get(called, "data");
-    g_autoptr(ScJson) items = uniform_items(op, rows);
+    g_autoptr(ScJson) items = uniform_items(op, rows, error);
+
+    if (!items)
+        return NULL;
+
     g_autoptr(ScJson) verification = sc_verification_judge(op, inputs, rows);
     ScJson *result = sc_json_new_object();
 
@@ -146,5 +164,5 @@ ScJson *sc_fetch(ScRuntime *runtime, const char *site_name, const char *op_name,
     }
     if (!op || !check_required_fields(op, sc_json_get(called, "data"), error))
         return NULL;
-    return success_result(op, inputs, called, &cost);
+    return success_result(op, inputs, called, &cost, error);
 }
