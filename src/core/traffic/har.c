@@ -78,10 +78,21 @@ static const char *value_of(const ScJson *pair)
     return value ? value : "";
 }
 
+/* A large holder lasts as long as the file, so it must not be left with its decoded text. */
+static ScJson *transient_text(const ScJson *holder)
+{
+    for (size_t i = sc_json_length(holder); i-- > 0;) {
+        if (sc_text_equal(sc_json_key_at(holder, i), "text"))
+            return sc_json_transient_at(holder, i);
+    }
+    return NULL;
+}
+
 static GBytes *text_of(const ScJson *holder)
 {
+    g_autoptr(ScJson) member = transient_text(holder);
     size_t length;
-    const char *text = sc_json_string_with_length(sc_json_get(holder, "text"), &length);
+    const char *text = sc_json_string_with_length(member, &length);
 
     if (!text || !length)
         return NULL;

@@ -46,13 +46,19 @@ void sc_captures_prune(ScStore *store)
     }
 }
 
+/* Takes `plain`, since a capture is too large to be held twice more. */
 static bool write_sealed(ScStore *store, const char *path, GBytes *plain, GError **error)
 {
-    g_autoptr(GBytes) sealed = sc_seal(store, FOLDER, plain, error);
+    if (!sc_seal_prepare(store, error)) {
+        g_bytes_unref(plain);
+        return false;
+    }
+
+    g_autoptr(GBytes) sealed = sc_cipher_seal_in_place(store->cipher, FOLDER, plain, SC_SEAL_FRESH);
     size_t length = 0;
     const char *data = sc_bytes_data(sealed, &length);
 
-    return sealed && sc_file_replace(path, data, length, error);
+    return sc_file_replace(path, data, length, error);
 }
 
 char *sc_captures_save(ScStore *store, const ScCapture *capture, GError **error)
@@ -60,9 +66,8 @@ char *sc_captures_save(ScStore *store, const ScCapture *capture, GError **error)
     g_autofree char *folder = sc_store_folder(store, FOLDER, error);
     g_autofree char *id = sc_store_new_id('c');
     g_autofree char *path = capture_path(store, id);
-    g_autoptr(GBytes) bytes = sc_capture_serialize(capture);
 
-    if (!folder || !write_sealed(store, path, bytes, error))
+    if (!folder || !write_sealed(store, path, sc_capture_serialize(capture), error))
         return NULL;
     sc_captures_prune(store);
     return g_steal_pointer(&id);
@@ -86,7 +91,7 @@ static bool seal_in_place(ScStore *store, const char *path, GError **error)
         return sc_file_remove(path, error);
     if (sc_bytes_are_sealed(bytes))
         return true;
-    if (!write_sealed(store, path, bytes, error))
+    if (!write_sealed(store, path, g_steal_pointer(&bytes), error))
         return false;
     g_utime(path, &(struct utimbuf){status.st_atime, status.st_mtime});
     return true;

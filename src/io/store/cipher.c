@@ -134,22 +134,31 @@ static bool run(const ScCipher *cipher, const Pass *pass)
     return pass->length < MIN_BULK_BYTES ? run_short(cipher, pass) : run_bulk(cipher, pass);
 }
 
-GBytes *sc_cipher_seal(const ScCipher *cipher, const char *label, GBytes *plain, ScSealing sealing)
+GBytes *sc_cipher_seal_in_place(const ScCipher *cipher, const char *label, GBytes *plain,
+                                ScSealing sealing)
 {
-    size_t length = 0;
-    const guchar *input = (const guchar *)sc_bytes_data(plain, &length);
-    guchar *sealed = g_malloc(length + SC_SEAL_OVERHEAD_BYTES);
-    guchar *nonce = sealed + MARK_BYTES;
-    guchar *output = nonce + NONCE_BYTES;
+    guchar nonce[NONCE_BYTES];
 
-    memcpy(sealed, cipher->mark, MARK_BYTES);
     if (sealing == SC_SEAL_ALIKE)
         derive(cipher->nonce_key, KEY_BYTES, label, plain, nonce, NONCE_BYTES);
     else
         sc_random_fill(nonce, NONCE_BYTES);
-    if (!run(cipher, &(Pass){true, label, nonce, input, output, length, output + length}))
+
+    gsize length = 0;
+    void *taken = g_bytes_unref_to_data(plain, &length);
+    guchar *sealed = g_realloc(taken, length + SC_SEAL_OVERHEAD_BYTES);
+    guchar *text = memmove(sealed + MARK_BYTES + NONCE_BYTES, sealed, length);
+
+    memcpy(sealed, cipher->mark, MARK_BYTES);
+    memcpy(sealed + MARK_BYTES, nonce, NONCE_BYTES);
+    if (!run(cipher, &(Pass){true, label, nonce, text, text, length, text + length}))
         g_error("libcrypto cannot encrypt with AES-256-GCM");
     return g_bytes_new_take(sealed, length + SC_SEAL_OVERHEAD_BYTES);
+}
+
+GBytes *sc_cipher_seal(const ScCipher *cipher, const char *label, GBytes *plain, ScSealing sealing)
+{
+    return sc_cipher_seal_in_place(cipher, label, g_bytes_ref(plain), sealing);
 }
 
 static bool starts_with(GBytes *bytes, const void *start, size_t start_length)

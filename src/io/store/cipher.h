@@ -23,6 +23,10 @@ typedef enum {
 
 GBytes *sc_cipher_seal(const ScCipher *cipher, const char *label, GBytes *plain, ScSealing sealing);
 
+/* Takes `plain`, and uses its memory for the result if nothing else holds it. */
+GBytes *sc_cipher_seal_in_place(const ScCipher *cipher, const char *label, GBytes *plain,
+                                ScSealing sealing);
+
 /* Returns NULL if the bytes were altered, or were sealed under another key or label. */
 GBytes *sc_cipher_open(const ScCipher *cipher, const char *label, GBytes *sealed);
 

@@ -197,7 +197,7 @@ static ScJson *refuse_foreign(const char *what, GError **error)
 
 /* Only a HAR file may have bad bytes: some tools write binary answers into it as they came. */
 static ScJson *import_json(ScStore *store, GBytes *bytes, GBytes *text, const ScImport *import,
-                           GError **error)
+                           ScCapture **capture, GError **error)
 {
     g_autoptr(ScJson) json = sc_json_parse_bytes(text, error);
 
@@ -206,9 +206,8 @@ static ScJson *import_json(ScStore *store, GBytes *bytes, GBytes *text, const Sc
         return NULL;
     }
     if (sc_har_recognise(json)) {
-        g_autoptr(ScCapture) capture = sc_har_read(json, sc_clock_now(), error);
-
-        return capture ? keep_capture(store, capture, import, error) : NULL;
+        *capture = sc_har_read(json, sc_clock_now(), error);
+        return NULL;
     }
     if (!sc_charset_check(bytes, error))
         return NULL;
@@ -233,7 +232,9 @@ static GBytes *without_fence(GBytes *text)
     return g_bytes_new_from_bytes(text, match.group_start, match.group_end - match.group_start);
 }
 
-static ScJson *import_text(ScStore *store, GBytes *bytes, const ScImport *import, GError **error)
+/* Traffic gives no result yet: it sets `capture`, which is kept once the file's memory is free. */
+static ScJson *import_text(ScStore *store, GBytes *bytes, const ScImport *import,
+                           ScCapture **capture, GError **error)
 {
     g_autoptr(GBytes) decoded = sc_charset_decode(bytes, NULL);
     g_autoptr(GBytes) text = without_fence(decoded);
@@ -241,7 +242,7 @@ static ScJson *import_text(ScStore *store, GBytes *bytes, const ScImport *import
     const char *data = sc_bytes_data(text, &length);
 
     if (sc_regex_occurs("^\\s*[{\\[]", data, (gssize)length))
-        return import_json(store, bytes, text, import, error);
+        return import_json(store, bytes, text, import, capture, error);
     if (memchr(data, '\0', length))
         return refuse_foreign("it is not text; an archive has to be unpacked first", error);
 
@@ -256,10 +257,10 @@ static ScJson *import_text(ScStore *store, GBytes *bytes, const ScImport *import
                               error);
 
     g_autofree char *whole = g_strndup(data, length);
-    g_autoptr(ScCapture) capture =
-        sc_charset_check(bytes, error) ? sc_curl_read(whole, sc_clock_now(), error) : NULL;
 
-    return capture ? keep_capture(store, capture, import, error) : NULL;
+    if (sc_charset_check(bytes, error))
+        *capture = sc_curl_read(whole, sc_clock_now(), error);
+    return NULL;
 }
 
 ScJson *sc_import(ScRuntime *runtime, const ScImport *import, GError **error)
@@ -271,8 +272,12 @@ ScJson *sc_import(ScRuntime *runtime, const ScImport *import, GError **error)
     if (!store)
         return NULL;
 
-    ScJson *result = import_text(store, bytes, import, error);
+    g_autoptr(ScCapture) capture = NULL;
+    ScJson *result = import_text(store, bytes, import, &capture, error);
 
+    g_clear_pointer(&bytes, g_bytes_unref);
+    if (capture)
+        result = keep_capture(store, capture, import, error);
     if (!result) {
         g_prefix_error(error, "%s: ", sc_text_equal(file, "-") ? "standard input" : file);
         if (error && !sc_error_advice(*error))
