@@ -34,6 +34,7 @@ pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
 # These are opened on first use (src/core/base/library.h), so only their headers are needed.
 pkg_check_modules(EXPAT REQUIRED expat>=2.4)
 pkg_check_modules(ICU REQUIRED icu-i18n>=67)
+pkg_check_modules(LZ4 REQUIRED liblz4)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.73)
 
@@ -47,7 +48,7 @@ target_compile_definitions(sitecall_core PUBLIC _GNU_SOURCE SC_VERSION="${PROJEC
                            GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68)
 target_link_libraries(sitecall_core PUBLIC PkgConfig::LIBRARIES m ${CMAKE_DL_LIBS})
 target_include_directories(sitecall_core SYSTEM PRIVATE ${EXPAT_INCLUDE_DIRS} ${CSV_INCLUDE_DIR}
-                           ${ICU_INCLUDE_DIRS})
+                           ${ICU_INCLUDE_DIRS} ${LZ4_INCLUDE_DIRS})
 
 include(cmake/bundled_specs.cmake)
 include(cmake/embed_texts.cmake)

@@ -52,7 +52,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 string(REGEX MATCH "^[0-9]+" icu_major ${ICU_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libicu${icu_major}, ca-certificates, libexpat1 (>= 2.4), libcsv3, libmicrohttpd12")
+    "libicu${icu_major}, ca-certificates, libexpat1 (>= 2.4), libcsv3, liblz4-1, libmicrohttpd12")
 # Learning needs a browser, which takes private roots through p11-kit, and importing a login needs
 # secret-tool; calling needs none of them.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS

@@ -26,7 +26,7 @@ NODE_PROCESSORS = {"x86_64": "x64", "aarch64": "arm64"}
 # These belong with the system's loader, and cannot be mixed with another's.
 GLIBC = re.compile(r"(ld-linux.*|lib(c|m|dl|rt|pthread|resolv|util))\.so\.\d+")
 # The program opens these on first use, so the loader does not list them.
-OPENED_LATER = ["libexpat.so.1", "libcsv.so.3", "libmicrohttpd.so.12"]
+OPENED_LATER = ["libexpat.so.1", "libcsv.so.3", "liblz4.so.1", "libmicrohttpd.so.12"]
 # Every entry has the same date. Zip has no earlier date than this.
 DATE = (1980, 1, 1, 0, 0, 0)
 TIME = 315532800

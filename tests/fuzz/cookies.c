@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     sc_headers_add(response->headers, "set-cookie", header);
     sc_jar_receive(jar, response, FUZZ_NOW);
-    g_bytes_unref(sc_mozlz4_decompress(bytes, MAX_DECOMPRESSED_BYTES));
+    g_bytes_unref(sc_mozlz4_decompress(bytes, MAX_DECOMPRESSED_BYTES, NULL));
     if (!fuzz_succeeded(credentials, error))
         return 0;
 

@@ -177,15 +177,20 @@ static void read_firefox_row(Reading *reading, sqlite3_stmt *row)
 }
 
 /* Firefox keeps the cookies that end with the browser in its session file, and only there. */
-static void read_firefox_session(Reading *reading)
+static bool read_firefox_session(Reading *reading, GError **error)
 {
     g_autofree char *path = g_build_filename(reading->profile->folder, "sessionstore-backups",
                                              "recovery.jsonlz4", NULL);
     g_autoptr(GBytes) packed = sc_file_read(path, MAX_FILE_BYTES, NULL);
-    g_autoptr(GBytes) text = packed ? sc_mozlz4_decompress(packed, MAX_FILE_BYTES) : NULL;
+    g_autoptr(GError) fault = NULL;
+    g_autoptr(GBytes) text = packed ? sc_mozlz4_decompress(packed, MAX_FILE_BYTES, &fault) : NULL;
     g_autoptr(ScJson) session = text ? sc_json_parse_bytes(text, NULL) : NULL;
     const ScJson *cookies = sc_json_get(session, "cookies");
 
+    if (fault) {
+        g_propagate_error(error, g_steal_pointer(&fault));
+        return false;
+    }
     for (size_t i = 0; i < sc_json_length(cookies); i++) {
         const ScJson *entry = sc_json_at(cookies, i);
         const char *host = sc_json_get_string(entry, "host");
@@ -207,6 +212,7 @@ static void read_firefox_session(Reading *reading)
         cookie->partition = g_steal_pointer(&partition);
         sc_jar_put(reading->jar, cookie);
     }
+    return true;
 }
 
 static gint64 read_version(sqlite3 *database, const char *sql)
@@ -253,8 +259,8 @@ ScJar *sc_profile_read_cookies(const ScBrowserProfile *profile, const ScCookieSe
 
     if (!copy || !read_database(&reading, copy, error))
         return NULL;
-    if (!profile->keyring_name)
-        read_firefox_session(&reading);
+    if (!profile->keyring_name && !read_firefox_session(&reading, error))
+        return NULL;
     *unreadable = reading.unreadable;
     return g_steal_pointer(&jar);
 }

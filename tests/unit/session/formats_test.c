@@ -36,22 +36,23 @@ static void test_wrong_keys_give_no_garbage(void)
     }
 }
 
-/* "ab", then 20 bytes from 2 back, then "!". */
+/* "ab", then 20 bytes from 2 back, then the plain bytes with which every block ends. */
 static const char packed[] = "mozLz40\0"
-                             "\x17\0\0\0"
+                             "\x23\0\0\0"
                              "\x2f"
                              "ab"
                              "\x02\0\x01"
-                             "\x10!";
+                             "\xd0"
+                             "!the last one";
 
 static void test_session_file(void)
 {
     g_autoptr(GBytes) bytes = g_bytes_new_static(packed, sizeof packed - 1);
-    g_autoptr(GBytes) text = sc_mozlz4_decompress(bytes, 100);
-    g_autoptr(GBytes) expected = sc_bytes_from_text("ababababababababababab!");
+    g_autoptr(GBytes) text = sc_mozlz4_decompress(bytes, 100, NULL);
+    g_autoptr(GBytes) expected = sc_bytes_from_text("ababababababababababab!the last one");
 
     g_assert_true(g_bytes_equal(text, expected));
-    g_assert_null(sc_mozlz4_decompress(bytes, 22));
+    g_assert_null(sc_mozlz4_decompress(bytes, 34, NULL));
 }
 
 static void test_cut_session_file(void)
@@ -59,7 +60,7 @@ static void test_cut_session_file(void)
     for (size_t length = 0; length < sizeof packed - 1; length++) {
         g_autoptr(GBytes) bytes = g_bytes_new(packed, length);
 
-        g_assert_null(sc_mozlz4_decompress(bytes, 100));
+        g_assert_null(sc_mozlz4_decompress(bytes, 100, NULL));
     }
 }
 
