@@ -406,9 +406,10 @@ static bool check_list(const Page *page)
     g_autoptr(ScLayout) layout = lay_out(page);
     const ScJson *offered = sc_json_get(page->always, "offered");
 
-    if (prominence_of(rows, layout) < MARGIN_RATIO * prominence_in(page->learned) ||
-        (offered && !sc_json_is_true(offered) && ends_in_offers(rows)))
-        return selector_fails(page, "rows beside the page's content");
+    if (prominence_of(rows, layout) < MARGIN_RATIO * prominence_in(page->learned))
+        return selector_fails(page, "rows in the page's margin");
+    if (offered && !sc_json_is_true(offered) && ends_in_offers(rows))
+        return selector_fails(page, "rows under a heading of their own");
 
     /* Any row of links outranks a single hit, so a rival has to be about as long as the list was.
      */

@@ -350,7 +350,7 @@ void sc_look_into_arguments(ScLook *look)
 {
     const ScOperation *op = look->op;
     const char *page = op->paging ? op->paging->param : NULL;
-    bool is_later = sc_look_is_at_later_page(look);
+    bool is_later = op->paging && sc_look_is_at_later_page(look);
     ScSample sample = sc_look_sample(look->reply, look->arguments);
 
     /* --all has checked its first page, and sees for itself whether one repeats. */
