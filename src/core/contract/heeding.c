@@ -243,6 +243,7 @@ bool sc_heeding_is_nothing(const ScJson *contract, const char *param, const ScSa
 /* The samples that say something of one param. */
 typedef struct {
     const char *param, *key;
+    bool is_sole;                /* the operation has no other param that has to be given */
     GPtrArray *real;             /* those with rows and no nonsense */
     const ScSample *contrast;    /* one of them that differs from the first in this param alone */
     const ScSample *nonsense[2]; /* the answers to nonsense for it */
@@ -347,7 +348,8 @@ static ScChanges find_changes(const Experiment *experiment)
     return sc_likeness_is_near(keys, others) ? SC_CHANGES_DETAILS : SC_CHANGES_ROWS;
 }
 
-/* A record is known by its first field. */
+/* A record is known by its first field. A list's only param is seldom a mere option, so there it
+ * takes the very rows of a true value. */
 static bool gives_a_real_row(const Experiment *experiment, const ScJson *rows)
 {
     const char *key = experiment->key || sc_rows_count(rows) > 1
@@ -359,7 +361,8 @@ static bool gives_a_real_row(const Experiment *experiment, const ScJson *rows)
         const ScSample *sample = experiment->real->pdata[i];
         g_autofree char *real = sc_likeness_keys(sample->rows, key);
 
-        if (sc_likeness_shared(keys, real))
+        if (experiment->is_sole && sc_rows_count(rows) > 1 ? sc_rows_same(rows, sample->rows)
+                                                           : sc_likeness_shared(keys, real) > 0)
             return true;
     }
     return false;
@@ -507,11 +510,18 @@ ScJson *sc_heeding_record(const ScOperation *op, const char *key, const ScSample
 {
     g_auto(GStrv) filtered = sc_where_params((const char *const *)op->recipe->where);
     ScJson *params = sc_json_new_object();
+    guint required = 0;
 
+    for (guint i = 0; i < op->params->len; i++)
+        required += sc_param_must_be_given(op->params->pdata[i]);
     for (guint i = 0; i < op->params->len; i++) {
         const char *name = ((const ScParam *)op->params->pdata[i])->name;
         g_autoptr(GPtrArray) real = g_ptr_array_new();
-        Experiment experiment = {.param = name, .key = key, .real = real};
+        Experiment experiment = {.param = name,
+                                 .key = key,
+                                 .is_sole =
+                                     required == 1 && sc_param_must_be_given(op->params->pdata[i]),
+                                 .real = real};
 
         /* Our own filter needs no watching, and an unproven param has shown nothing to go by. */
         if (g_strv_contains((const char *const *)filtered, name) ||

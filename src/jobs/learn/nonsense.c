@@ -35,7 +35,9 @@ static bool says_no_results(const ScTeaching *teaching, const ScProbe *probe, co
                      sc_json_get(json, "error") || sc_json_get(json, "errors");
     bool is_in_path = sc_operation_sends_in_path(teaching->op, probe->param);
 
-    if (sc_verdict_is_obstacle(trial->verdict))
+    /* A bare 404 has nothing by which to tell it from that of an address that has moved. */
+    if (sc_verdict_is_obstacle(trial->verdict) ||
+        (complains && sc_json_is(json, SC_JSON_OBJECT) && !sc_json_length(json)))
         return false;
     return is_search(teaching, probe) ? !complains || !is_in_path : !complains && !is_in_path;
 }

@@ -108,7 +108,7 @@ static void test_a_param_is_known_by_experiment(void)
         {"Größe", TITLED("Größe S", "größe M"), TITLED("Korb", "Tasse"), SC_SHOWS_WORDS,
          SC_NONSENSE_STAND_INS},
         {"2", TITLED("Mug", "Cap"), "{'rows':[]}", SC_SHOWS_COUNT, SC_NONSENSE_NOTHING},
-        {"newest", TITLED("Mug", "Cap"), TITLED("Cap", "Mug"), SC_SHOWS_NOTHING,
+        {"newest", TITLED("Mug", "Cap"), TITLED("Mug", "Cap"), SC_SHOWS_NOTHING,
          SC_NONSENSE_DEFAULT},
         {"otter", TITLED("otter 1", "otter 2"), TITLED(SC_NONSENSE " 1", SC_NONSENSE " 2"),
          SC_SHOWS_WORDS, SC_NONSENSE_DEFAULT},
