@@ -11,6 +11,7 @@
 #define RELATED_LIKENESS 0.6
 #define UNRELATED_LIKENESS 0.85
 
+#define MAX_HALVES_LIKENESS 0.65
 #define MIN_VARIANT_LEAD 0.35 /* in likeness of text, to one row over any other */
 #define MIN_SUMMED_ROWS 3
 #define MAX_SUMMED_COLUMNS 32
@@ -323,6 +324,27 @@ static void keep_one_list(ScGroup *group, const ScLayout *layout, const ScNode *
         sc_group_set_rows(group, rows);
 }
 
+/* Rows that are built in two ways by turns are the two halves of each record. Stripes are built
+ * alike. */
+static void pair_alternating(ScGroup *group, const ScLayout *layout)
+{
+    const GPtrArray *rows = group->rows;
+    g_autoptr(GPtrArray) firsts = g_ptr_array_new();
+
+    if (rows->len < 4 || rows->len % 2 || group->parents > 1)
+        return;
+    for (guint i = 0; i + 1 < rows->len; i++) {
+        const ScNode *row = sc_node_at(rows, i);
+
+        if (sc_build_likeness(layout, row, sc_node_at(rows, i + 1)) > MAX_HALVES_LIKENESS ||
+            sc_build_likeness(layout, row, sc_node_at(rows, i % 2)) <= MAX_HALVES_LIKENESS)
+            return;
+        if (i % 2 == 0)
+            g_ptr_array_add(firsts, (void *)row);
+    }
+    sc_group_set_rows(group, firsts);
+}
+
 void sc_account(ScGroup *group, const ScLayout *layout, const ScNode *anchor, bool joins_tables)
 {
     int anchored = anchor ? sc_group_find_row(group, anchor) : -1;
@@ -332,6 +354,7 @@ void sc_account(ScGroup *group, const ScLayout *layout, const ScNode *anchor, bo
         keep_one_list(group, layout, anchor, joins_tables);
     sc_account_drop_explained(group, layout, anchor);
     add_unexplained(group, layout);
+    pair_alternating(group, layout);
     sc_group_measure(group, layout);
 }
 

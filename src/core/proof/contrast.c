@@ -5,6 +5,7 @@
 #include "proof/account.h"
 #include "selector/locator.h"
 
+#define MIN_REPLY_LIKENESS 0.8
 #define COMPARED_BYTES 600 /* of each row's text */
 
 /* How a row on one page compares with the other pages. */
@@ -320,6 +321,41 @@ static bool locate(ScShownList *list, const ScPages *pages, const GPtrArray *fra
     return list->items != NULL;
 }
 
+static bool starts_alike(const ScLayout *layout, const ScNode *one, const ScNode *other)
+{
+    const ScNode *first = sc_node_first_child(one), *second = sc_node_first_child(other);
+
+    return first && second && sc_build_likeness(layout, first, second) >= MIN_REPLY_LIKENESS;
+}
+
+/* A thread's replies stand inside their comments, with the same class. All of them are rows. */
+static void take_replies(ScShownList *list, const ScLayout *layout, const ScGroup *group)
+{
+    const ScNode *row = sc_node_at(group->rows, 0);
+    const GPtrArray *marks = sc_facts(layout, row)->marks;
+    const ScMark *mark = marks->len ? marks->pdata[0] : NULL;
+    g_autofree char *css = mark && mark->is_constant && sc_tag_in(row, "article div li")
+                               ? g_strconcat(row->name, mark->css, NULL)
+                               : NULL;
+    g_autoptr(GPtrArray) found = css ? sc_select_all(layout->root, css) : NULL;
+    guint nested = 0;
+
+    for (guint i = 0, outer = 0; found && i < found->len; i++) {
+        const ScNode *node = sc_node_at(found, i), *top = sc_node_at(found, outer);
+        bool is_reply = i && sc_node_contains(top, node);
+
+        outer = is_reply ? outer : i;
+        nested += is_reply;
+        if (is_reply ? !starts_alike(layout, node, top)
+                     : node->parent != sc_node_at(found, 0)->parent)
+            return;
+    }
+    if (nested) {
+        g_free(list->items);
+        list->items = g_steal_pointer(&css);
+    }
+}
+
 ScShownList *sc_list_follow(const ScPages *pages, guint visit, const ScGroup *group,
                             const ScNode *anchor, bool joins_tables)
 {
@@ -333,8 +369,10 @@ ScShownList *sc_list_follow(const ScPages *pages, guint visit, const ScGroup *gr
     list->groups->pdata[visit] = own;
     if (!locate(list, pages, NULL))
         return NULL;
-    if (!pages->is_contrasted && pages->layouts->len == 1)
+    if (!pages->is_contrasted && pages->layouts->len == 1) {
+        take_replies(list, sc_page_at(pages, visit), own);
         return g_steal_pointer(&list);
+    }
 
     for (guint i = 0; i < pages->layouts->len; i++) {
         if (i != visit)
@@ -344,7 +382,13 @@ ScShownList *sc_list_follow(const ScPages *pages, guint visit, const ScGroup *gr
 
     g_autoptr(GPtrArray) frame = take_frame(list, pages, anchor);
 
-    return locate(list, pages, frame) ? g_steal_pointer(&list) : NULL;
+    if (!locate(list, pages, frame))
+        return NULL;
+    for (guint i = 0; !frame->len && i < pages->layouts->len; i++) {
+        if (sc_list_group(list, i))
+            take_replies(list, sc_page_at(pages, i), sc_list_group(list, i));
+    }
+    return g_steal_pointer(&list);
 }
 
 const ScGroup *sc_list_fullest(const ScShownList *list)

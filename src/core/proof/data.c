@@ -21,6 +21,7 @@
 #define DOUBTFUL_FACTOR 0.5
 #define FACTOR_PER_POINT 0.98 /* by which a reader is less plain than the plainest can be */
 #define MAX_POINTS_COUNTED 40
+#define ITEM_OF_OBJECTS "^([^\\[]*\\w\\[\\d+\\]\\.)\\w"
 #define NUMBER_WITH_UNIT "^[^\\d\\s]{0,4} ?[\\d., ]+[^\\d\\s]*$"
 
 typedef struct {
@@ -56,7 +57,7 @@ static double cover_of(const Data *data, const char *spec, const ScJson *rows, c
  */
 static bool takes_a_stray_item(const char *spec, const ScJson *rows)
 {
-    g_autofree char *path = sc_part_cut("^(.+)\\[[1-9]\\d*\\]$", spec);
+    g_autofree char *path = sc_part_cut("^(.+?)\\[[1-9]\\d*\\]", spec);
     size_t length = 0;
 
     for (size_t i = 0; path && i < sc_json_length(rows); i++) {
@@ -130,6 +131,21 @@ static bool is_steady(const ScEvidence *evidence, const ScTable *table)
     return evidence->examples > 1 && sc_rows_same(sc_table_rows(table, 0), sc_table_rows(table, 1));
 }
 
+/* Whether most wanted values come from one item of a list of objects, which is then the row. */
+static bool pins_an_item(const ScTable *table)
+{
+    for (guint i = 0; i < table->columns->len; i++) {
+        g_autofree char *item = sc_part_cut(ITEM_OF_OBJECTS, sc_table_column(table, i)->spec);
+        guint sharing = 0;
+
+        for (guint k = 0; item && k < table->columns->len; k++)
+            sharing += g_str_has_prefix(sc_table_column(table, k)->spec, item);
+        if (sharing > 1 && 2 * sharing > table->columns->len)
+            return true;
+    }
+    return false;
+}
+
 static ScTable *table_around(const Data *data, ScDataRow row)
 {
     const ScBranch *kind = row.rows->is_item ? sc_data_unwrap(row.rows) : row.rows;
@@ -145,6 +161,8 @@ static ScTable *table_around(const Data *data, ScDataRow row)
             return NULL;
         fit += own / (double)count;
     }
+    if (pins_an_item(table) && !data->evidence->one_record)
+        return NULL;
     sc_evidence_read(data->evidence, table);
     /* Items of another kind are no rows, and so do not count against the rest. */
     fit *= size / kind->values->len;

@@ -29,6 +29,7 @@
 #define MAX_ROW_HEIGHT 12
 #define SAMPLE_ROWS 60 /* of each page */
 #define MAX_DECORATION_BYTES 8
+#define MIN_LIKES 2
 
 /* A list scores from 0 to 1. These are the scores of the other readings, and they count as rows of
  * nothing but their own. */
@@ -122,6 +123,8 @@ static ScColumn *column_in_row(const ScRowSample *sample, const ScHit *hit)
 
     if (hit->attribute)
         return sc_column_of(sample, 0, hit->node);
+    if (sc_node_is(hit->node, "option") && sc_node_closest(hit->node, "select") > row)
+        return sc_column_chosen(sample, 0, hit->node);
     return outer == row && !sc_grid_width(row) && !sc_node_find(row, row->name)
                ? sc_column_of(sample, 0, row)
                : sc_column_of_text(sample, 0, outer);
@@ -302,6 +305,32 @@ static double variety_of(const ScTable *table)
     return count ? (double)g_hash_table_size(texts) / (double)count : 0;
 }
 
+static bool has_varying_likes(const ScLayout *layout, const ScNode *node)
+{
+    guint form = sc_text_form(sc_node_text_data(node), node->text_length), likes = 0;
+
+    for (const ScNode *other = layout->body; other < sc_node_end(layout->body); other++) {
+        likes += other != node && sc_node_is(other, node->name) && other->text_length &&
+                 sc_facts(layout, other)->lineage == sc_facts(layout, node)->lineage &&
+                 (other->parent == node->parent || other->position == node->position) &&
+                 !sc_facts(layout, sc_node_end(other) - 1)->is_frame &&
+                 sc_text_form(sc_node_text_data(other), other->text_length) == form;
+    }
+    return likes >= MIN_LIKES;
+}
+
+/* Whether only their places tell most of the values from others that vary as they do. They are then
+ * no record, but one row of a list that we could not read. */
+static bool picks_one_of_many(const Wanting *wanting, const ScTable *table)
+{
+    guint count = table->columns->len, listed = 0;
+
+    for (guint i = 0; i < count; i++)
+        listed += strstr(sc_table_column(table, i)->spec, ":nth-") &&
+                  has_varying_likes(wanting->layout, hit_of(wanting, i)->node);
+    return count > 1 && 2 * listed > count && !wanting->pages->evidence->one_record;
+}
+
 static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_tables,
                          double lone_score)
 {
@@ -323,7 +352,8 @@ static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_table
         wanting->place->top >= sc_node_end(sample.rows[0]) &&
         wanting->place->top->parent == sample.rows[0]->parent)
         return;
-    if (cover == 0 || fullest->is_columns || (fullest->rows->len == 1 && lone_score == 0))
+    if (cover == 0 || fullest->is_columns ||
+        (fullest->rows->len == 1 && (lone_score == 0 || picks_one_of_many(wanting, table))))
         return;
     sc_evidence_read(wanting->pages->evidence, table);
 
@@ -537,6 +567,8 @@ static void read_as_record(Wanting *wanting)
         sc_table_add_column(table, sc_json_key_at(wanting->wants, i), spec);
         titled += is_titled(wanting->layout, hit->node);
     }
+    if (picks_one_of_many(wanting, table))
+        return;
     sc_evidence_read(pages->evidence, table);
     table->is_record = true;
     table->score = (titled ? 1 : RECORD_SCORE) * wanting->place->quality;
@@ -671,7 +703,9 @@ GPtrArray *sc_propose_wanted(const ScPages *pages, const ScJson *wants, GError *
         g_propagate_error(error, g_steal_pointer(&inexact));
         return NULL;
     }
-    sc_fail(error, SC_ERROR_INPUT, "the wanted values are on the page, but not in one row");
+    sc_fail(error, SC_ERROR_INPUT,
+            "the wanted values are on the page, but not in one row of a list that selectors can "
+            "follow");
     sc_advise(error, "take every value from the same row, or give the selectors yourself; "
                      "`sitecall inspect URL` suggests some");
     return NULL;

@@ -59,12 +59,36 @@ static bool is_told_by_place(const ScNode *node)
            (after && are_twins(after, node) && after->text_length && have_one_form(after, node));
 }
 
+/* Whether the parts from each of the two to the end of its parent have the same forms, and not just
+ * one. An optional badge then stands before them. */
+static bool end_alike(const ScNode *one, const ScNode *other)
+{
+    bool varies = false;
+
+    for (const ScNode *first = one; one && other;
+         one = sc_node_next_sibling(one), other = sc_node_next_sibling(other)) {
+        if (!have_one_form(one, other))
+            return false;
+        varies |= !have_one_form(one, first);
+    }
+    return !one && !other && varies;
+}
+
+static const ScNode *caption_of(const ScNode *node)
+{
+    return sc_prompt_of(node)       ? sc_prompt_of(node)
+           : sc_node_is(node, "dd") ? sc_label_of(node)
+                                    : NULL;
+}
+
 /* Whether `found` is another part than the node, in a row that has more or fewer parts. */
 static bool has_shifted(const ScNode *found, const ScNode *node)
 {
-    const ScNode *prompt = sc_prompt_of(node), *other = sc_prompt_of(found);
+    const ScNode *prompt = caption_of(node), *other = caption_of(found);
 
     if (found->parent->child_count == node->parent->child_count)
+        return false;
+    if (!prompt && !other && end_alike(found, node))
         return false;
     if (!prompt && !other)
         return are_twins(sc_node_previous_sibling(node), node) ||
@@ -336,6 +360,21 @@ ScColumn *sc_column_of_text(const ScRowSample *sample, guint row, const ScNode *
         }
     }
     return best;
+}
+
+ScColumn *sc_column_chosen(const ScRowSample *sample, guint row, const ScNode *option)
+{
+    ScColumn *column = sc_node_attribute(option, "selected")
+                           ? sc_column_of(sample, row, sc_node_closest(option, "select"))
+                           : NULL;
+    g_autofree char *list = column ? column->css : NULL;
+
+    if (!column)
+        return NULL;
+    column->css = g_strconcat(list, " :checked", NULL);
+    for (guint i = 0; i < sample->count; i++)
+        column->nodes[i] = column->nodes[i] ? sc_select_first(column->nodes[i], ":checked") : NULL;
+    return column;
 }
 
 char *sc_column_linked_spec(const ScRowSample *sample, const ScColumn *column)

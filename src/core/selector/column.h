@@ -30,6 +30,9 @@ ScColumn *sc_column_of(const ScRowSample *sample, guint row, const ScNode *node)
  * other rows holds one value and the whole of it. */
 ScColumn *sc_column_of_text(const ScRowSample *sample, guint row, const ScNode *outer);
 
+/* Returns the column of what each row's <select> has chosen, or NULL if `option` is not chosen. */
+ScColumn *sc_column_chosen(const ScRowSample *sample, guint row, const ScNode *option);
+
 /* Returns the column of a heading that stands above the row's group, or NULL. */
 ScColumn *sc_column_above(const ScRowSample *sample, guint row, const ScNode *heading);
 

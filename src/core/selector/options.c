@@ -120,6 +120,9 @@ GArray *sc_compounds_of(const ScLayout *layout, const ScNode *node)
         add_option(options, position_cost, false, "%s:nth-child(%u)", tag, node->position);
         add_option(options, position_cost + 1, false, "%s:nth-child(%u):nth-last-child(%u)", tag,
                    node->position, node->parent->child_count - node->position + 1);
+        if (node->position < node->parent->child_count)
+            add_option(options, position_cost + 2, false, "%s:nth-last-child(%u)", tag,
+                       node->parent->child_count - node->position + 1);
         if (sc_prompt_of(node))
             add_option(options, position_cost + 1, false, "%s:nth-of-type(%u)", tag,
                        position_in_type(node));

@@ -204,6 +204,19 @@ static bool share_a_class(const ScNode *one, const ScNode *other)
                          sc_node_attribute(other->parent, "class"));
 }
 
+/* Whether the two runs fill neighbouring blocks with nothing else, as a list set in columns does.
+ */
+static bool are_page_columns(const Model *model, const ScNode *parent)
+{
+    const ScNode *own = model->row->parent, *first = sc_node_first_child(parent);
+
+    return (sc_node_next_sibling(own) == parent || sc_node_next_sibling(parent) == own) &&
+           sc_node_is(parent, own->name) && model->texture.texts >= 2 &&
+           sc_node_attribute(first, "class") &&
+           sc_facts(model->layout, first)->kind == sc_facts(model->layout, model->row)->kind &&
+           sc_facts(model->layout, parent)->prominence == sc_facts(model->layout, own)->prominence;
+}
+
 static bool is_like_model(const Model *model, Range run)
 {
     const ScNode *parent = sc_node_at(model->group->rows, run.start)->parent;
@@ -212,6 +225,8 @@ static bool is_like_model(const Model *model, Range run)
         return false;
     if (model->are_records)
         return sc_node_is(parent, model->row->parent->name);
+    if (are_page_columns(model, parent))
+        return true;
     if (sc_facts(model->layout, parent)->kind != sc_facts(model->layout, model->row->parent)->kind)
         return false;
     return run.end - run.start < MIN_TEXTURED_ROWS ||

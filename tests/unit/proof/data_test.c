@@ -107,6 +107,10 @@ static void test_wanted_is_absent(void)
     assert_contains(error->message, "the nearest texts are \"Heron seen at dawn\"");
     /* No value of the row gives the slug, so other rows would get this one's. */
     assert_best(STORIES, "{'u':'https://shop.test/story/2/a-heron-nests'}", "");
+    /* Nor is a group's first item its row. */
+    assert_best("[{'g':'Tin','of':[{'t':'Lamp','p':'$4'},{'t':'Mug','p':'$2'}]},{'g':'Clay','of':[{"
+                "'t':'Jug','p':'$3'}]}]",
+                "{'g':'Tin','t':'Lamp','p':'$4'}", "");
     /* One of a row's tags is no column: the next row has them in another order, or more. */
     assert_best("[{'t':'Lamp','tags':['red','tin']},{'t':'Mug','tags':['tin']},{'t':'Jug','tags':['"
                 "old','blue','red']}]",

@@ -167,6 +167,41 @@ static void test_lone_result_is_a_row(void)
     }
 }
 
+/* Each layout has four rows, the last of which is unlike the one that the values are from. */
+static void test_awkward_layouts(void)
+{
+    static const char *const bodies[] = {
+        "<table>{{04:<tr><td><a href=/^>~</a><tr><td><font>$^</font> | <i>Town</i>}}</table>",
+        "{{03:<div class=hit><span>~</span><span>$^</span></div>}}<div "
+        "class=hit><span>New</span><span>Early orchard for sale</span><span>$4</span></div>",
+        "{{03:<div><h4>~</h4><dl><dt>Preis<dd>$^</dl></div>}}<div><h4>Early pier for "
+        "sale</h4><dl><dt>Farbe<dd>rot<dt>Preis<dd>$4</dl></div>",
+        "<div class=west>{{03:<div class=ware><b>~</b><u>$^</u></div>}}</div><div class=east><div "
+        "class=ware><b>Early orchard for sale</b><u>$4</u></div></div>",
+        "<ul>{{02:<li class=reply><div><b>~</b> <u>$^</u></div></li>}}<li "
+        "class=reply><div><b>Top</b> <u>$3</u></div>"
+        "<ul><li class=reply><div><b>Early orchard for sale</b> <u>$4</u></div></ul></ul>",
+        "<table>{{03:<tr><td>~<td><select><option>$0<option selected>$^</select>}}<tr><td>Early "
+        "pier for sale<td><select><option selected>$4<option>$5</select></table>",
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
+        g_autoptr(ScTable) found =
+            test_best_table(PAGES(bodies[i]), "{'title':'Coastal meadow for sale','price':'$2'}");
+        g_autofree char *last = test_describe_row(found, 3);
+
+        g_assert_cmpuint(sc_rows_count(sc_table_rows(found, 0)), ==, 4);
+        g_assert_cmpstr(last, ==, "title=Early orchard for sale; price=$4; ");
+    }
+}
+
+static void test_one_column_of_many_is_no_record(void)
+{
+    g_assert_null(test_layout_tables(
+        PAGES("<table><tr><th>Name{{05:<td>~}}<tr><th>Price{{05:<td>$^}}</table>"),
+        "{'title':'Coastal meadow for sale','price':'$2'}", NULL));
+}
+
 static void test_page_about_one_thing_stays_a_record(void)
 {
     g_autoptr(ScTable) found = test_best_table(PAGES("<h1>Lantern</h1><span class=price>$1</span>"),
@@ -216,5 +251,7 @@ int main(int argc, char **argv)
     g_test_add_func("/wanted/list-with-unclear-end-is-a-question",
                     test_list_with_unclear_end_is_a_question);
     g_test_add_func("/wanted/failures-name-their-cause", test_failures_name_their_cause);
+    g_test_add_func("/wanted/awkward-layouts", test_awkward_layouts);
+    g_test_add_func("/wanted/one-column-of-many", test_one_column_of_many_is_no_record);
     return g_test_run();
 }
