@@ -10,6 +10,8 @@ set -euo pipefail
 
 # shellcheck disable=SC2034 # read by the scripts that install outside Debian's packages
 app=${APPS_CACHE:-$HOME/.cache/real-apps}/$(basename "$0" .sh)
+# shellcheck disable=SC2034 # alice's, in the applications that have a login
+password=correct-horse-42
 
 # species NUMBER: what survey NUMBER is about. Of 60: 24 heron, 18 otter, 12 badger, 6 red kite.
 species() {
@@ -19,6 +21,7 @@ species() {
 
 apt_install() {
   local sudo=()
+  [ "$(dpkg-query -Wf '${db:Status-Status}\n' "$@" 2>/dev/null | grep -cx installed)" != $# ] || return 0
   [ "$(id -u)" = 0 ] || sudo=(sudo)
   "${sudo[@]}" apt-get update -qq
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
@@ -27,6 +30,10 @@ apt_install() {
 
 conda_install() {
   micromamba create -qy -p "$app" -c conda-forge "$@"
+}
+
+spare_port() {
+  python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
 }
 
 # serve PATH COMMAND...: runs COMMAND in its own process group and waits until PATH answers.
