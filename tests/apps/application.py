@@ -12,6 +12,7 @@ from typing import Iterator
 SERVERS = Path(__file__).parent / "servers"
 USER = "alice"
 PASSWORD = "correct-horse-42"
+STANDARD_ERROR = 2
 
 
 def free_port_pair() -> int:
@@ -25,19 +26,25 @@ def free_port_pair() -> int:
 
 
 @contextmanager
-def started(name: str) -> Iterator[str]:
-    """Installs the application if need be, starts it with fresh data and yields its base URL."""
+def started_in_folder(name: str) -> Iterator[tuple[str, Path]]:
+    """Installs the application if need be and starts it afresh. Yields its URL and its folder."""
     script = SERVERS / f"{name}.sh"
     # Not under pytest's private folder: Gitea runs as "nobody" when the tests run as root.
     folder = Path(tempfile.mkdtemp(prefix=f"sitecall-{name}-"))
     port = free_port_pair()
     try:
-        subprocess.run([script, "install"], check=True)
-        subprocess.run([script, "start", str(port), folder], check=True)
-        yield f"http://127.0.0.1:{port}"
+        subprocess.run([script, "install"], check=True, stdout=STANDARD_ERROR)
+        subprocess.run([script, "start", str(port), folder], check=True, stdout=STANDARD_ERROR)
+        yield f"http://127.0.0.1:{port}", folder
     finally:
         subprocess.run([script, "stop", folder], check=True)
         shutil.rmtree(folder)
+
+
+@contextmanager
+def started(name: str) -> Iterator[str]:
+    with started_in_folder(name) as (url, _):
+        yield url
 
 
 @contextmanager
