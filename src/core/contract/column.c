@@ -169,15 +169,17 @@ static gunichar sole_currency(const GPtrArray *texts)
     return sole;
 }
 
-static void record_numbers(ScJson *json, const GPtrArray *texts)
+/* A call measures only the first rows, whose scale in a sorted list is not that of all. */
+static void record_numbers(ScJson *json, const GPtrArray *texts, const GPtrArray *first_texts)
 {
-    Numbers numbers = measure_numbers(texts);
+    Numbers numbers = measure_numbers(texts), first = measure_numbers(first_texts);
+    double first_scale = first.count ? first.scale : numbers.scale;
     char currency[sizeof(gunichar) + 1] = {0};
 
     if (!numbers.count)
         return;
-    sc_json_set_double(json, "leastScale", numbers.scale);
-    sc_json_set_double(json, "mostScale", numbers.scale);
+    sc_json_set_double(json, "leastScale", MIN(numbers.scale, first_scale));
+    sc_json_set_double(json, "mostScale", MAX(numbers.scale, first_scale));
     sc_json_set_boolean(json, "whole", numbers.are_whole);
     g_unichar_to_utf8(sole_currency(texts), currency);
     sc_json_set_string(json, "currency", *currency ? currency : NULL);
@@ -186,6 +188,7 @@ static void record_numbers(ScJson *json, const GPtrArray *texts)
 static void record_column(ScJson *json, const ScJson *rows, const char *name)
 {
     g_autoptr(GPtrArray) texts = texts_of(rows, name, MAX_ROWS_RECORDED);
+    g_autoptr(GPtrArray) first_texts = texts_of(rows, name, MAX_ROWS_CHECKED);
     size_t count = MIN(sc_rows_count(rows), MAX_ROWS_RECORDED), filled = 0;
     ScColumnFacts column = {.count = texts->len};
 
@@ -200,7 +203,7 @@ static void record_column(ScJson *json, const ScJson *rows, const char *name)
         column.longest = MAX(column.longest, length);
     }
     write_column(json, &column);
-    record_numbers(json, texts);
+    record_numbers(json, texts, first_texts);
 }
 
 ScJson *sc_columns_record(const ScJson *rows)

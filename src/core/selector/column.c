@@ -74,6 +74,17 @@ static bool end_alike(const ScNode *one, const ScNode *other)
     return !one && !other && varies;
 }
 
+/* Returns the sibling of `found` that has as many after it as the node has, or NULL. */
+static const ScNode *counterpart_from_end(const ScNode *found, const ScNode *node)
+{
+    const ScNode *at = sc_node_first_child(found->parent);
+
+    while (at &&
+           at->parent->child_count - at->position != node->parent->child_count - node->position)
+        at = sc_node_next_sibling(at);
+    return at;
+}
+
 static const ScNode *caption_of(const ScNode *node)
 {
     return sc_prompt_of(node)       ? sc_prompt_of(node)
@@ -88,8 +99,8 @@ static bool has_shifted(const ScNode *found, const ScNode *node)
 
     if (found->parent->child_count == node->parent->child_count)
         return false;
-    if (!prompt && !other && end_alike(found, node))
-        return false;
+    if (!prompt && !other && end_alike(counterpart_from_end(found, node), node))
+        return counterpart_from_end(found, node) != found;
     if (!prompt && !other)
         return are_twins(sc_node_previous_sibling(node), node) ||
                        are_twins(sc_node_next_sibling(node), node)

@@ -127,6 +127,26 @@ static bool check_carried(const ScTeaching *teaching, const ScReading *reading, 
     return true;
 }
 
+/* A request that left before a value was typed holds that value by chance, as one that lists every
+ * row's name does. */
+static bool check_sent_after_typing(const ScTeaching *teaching, const ScReading *reading,
+                                    const ScExchange *sent, GError **error)
+{
+    const ScOperation *op = reading->learned->operation;
+
+    for (guint i = 0; teaching->ran_page && sent && sent->step < 0 && i < op->params->len; i++) {
+        const char *name = ((const ScParam *)op->params->pdata[i])->name;
+        g_autofree char *hole = g_strdup_printf("{%s}", name);
+
+        if (!op->recipe->rendered && op->trigger->steps->len && sc_operation_sends(op, name) &&
+            !strstr(op->trigger->url, hole) && sc_json_get(teaching->plan->runs[0].examples, name))
+            return sc_fail(error, SC_ERROR_INPUT,
+                           "the request with these rows left before the steps gave the page %s",
+                           name);
+    }
+    return true;
+}
+
 static void note_held_out(ScTeaching *teaching, const ScLoads *loads, const ScTable *table)
 {
     sc_json_unref(teaching->held_out);
@@ -184,6 +204,7 @@ static bool adopt(ScTeaching *teaching, const ScLoads *loads, const ScTable *tab
     g_autoptr(ScReading) reading = sc_reading_new(teaching, recipe, requests, error);
 
     if (!reading || !check_carried(teaching, reading, error) ||
+        !check_sent_after_typing(teaching, reading, sc_loads_request(loads, table, 0), error) ||
         (!recipe->follows_refresh && !check_held_out_requests(reading, loads, table, error)))
         return false;
     sc_teaching_adopt(teaching, g_steal_pointer(&reading));

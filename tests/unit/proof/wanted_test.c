@@ -174,7 +174,7 @@ static void test_awkward_layouts(void)
         "<table>{{04:<tr><td><a href=/^>~</a><tr><td><font>$^</font> | <i>Town</i>}}</table>",
         "{{03:<div class=hit><span>~</span><span>$^</span></div>}}<div "
         "class=hit><span>New</span><span>Early orchard for sale</span><span>$4</span></div>",
-        "{{03:<div><h4>~</h4><dl><dt>Preis<dd>$^</dl></div>}}<div><h4>Early pier for "
+        "{{03:<div><h4>~</h4><dl><dt>Preis<dd>$^</dl></div>}}<div><h4>Early orchard for "
         "sale</h4><dl><dt>Farbe<dd>rot<dt>Preis<dd>$4</dl></div>",
         "<div class=west>{{03:<div class=ware><b>~</b><u>$^</u></div>}}</div><div class=east><div "
         "class=ware><b>Early orchard for sale</b><u>$4</u></div></div>",
@@ -182,7 +182,7 @@ static void test_awkward_layouts(void)
         "class=reply><div><b>Top</b> <u>$3</u></div>"
         "<ul><li class=reply><div><b>Early orchard for sale</b> <u>$4</u></div></ul></ul>",
         "<table>{{03:<tr><td>~<td><select><option>$0<option selected>$^</select>}}<tr><td>Early "
-        "pier for sale<td><select><option selected>$4<option>$5</select></table>",
+        "orchard for sale<td><select><option selected>$4<option>$5</select></table>",
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
