@@ -73,6 +73,10 @@ const char *sc_node_attribute(const ScNode *node, const char *name)
 
 bool sc_html_list_has(const char *list, const char *word, bool ignore_case)
 {
+    /* Most elements lack the class that is asked for, and this sees it far sooner. */
+    if (!ignore_case && !strstr(list, word))
+        return false;
+
     size_t length = strlen(word);
 
     for (const char *at = list; *at;) {

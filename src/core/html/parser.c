@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "html/gumbo_run.h"
 #include "html/masks.h"
+#include "html/raw_text.h"
 #include "html/tag_scanner.h"
 
 #define STRING_BLOCK_BYTES (64 * SC_KIB)
@@ -162,28 +163,58 @@ static void leave(const ScMarkup *markup, GArray *open, const Visit *visit)
         g_array_set_size(open, visit->depth - 1);
 }
 
-static void enter(ScMarkup *markup, GArray *path, GArray *open, const GumboNode *node)
+/* What gumbo is given. */
+typedef struct {
+    const GString *html;
+    GHashTable *bodies; /* those of sc_raw_text_cut() that have not been put back yet */
+} Source;
+
+static void put_body_back(ScMarkup *markup, const Source *source, const Visit *visit)
+{
+    const GumboElement *element = visit->element;
+
+    if ((element->tag != GUMBO_TAG_SCRIPT && element->tag != GUMBO_TAG_STYLE) ||
+        element->tag_namespace != GUMBO_NAMESPACE_HTML || element->children.length ||
+        !element->original_tag.length)
+        return;
+
+    void *offset = GSIZE_TO_POINTER(element->original_tag.data + element->original_tag.length -
+                                    source->html->str);
+    const char *body = g_hash_table_lookup(source->bodies, offset);
+
+    if (!body)
+        return;
+
+    ScParsedNode node = {.text = keep_text(markup, body), .depth = visit->depth + 1};
+
+    g_array_append_val(markup->nodes, node);
+    g_hash_table_remove(source->bodies, offset);
+}
+
+static void enter(ScMarkup *markup, const Source *source, GArray *path, GArray *open,
+                  const GumboNode *node)
 {
     Visit visit = {&node->v.element, 0, markup->nodes->len, open->len + 1};
 
     add_node(markup, node, visit.depth);
     if (is_element(node)) {
+        put_body_back(markup, source, &visit);
         g_array_append_val(path, visit);
         g_array_append_val(open, visit.index);
     }
 }
 
-static void add_tree(ScMarkup *markup, const GumboNode *html)
+static void add_tree(ScMarkup *markup, const Source *source, const GumboNode *html)
 {
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Visit));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
 
-    enter(markup, path, open, html);
+    enter(markup, source, path, open, html);
     while (path->len) {
         Visit *visit = &g_array_index(path, Visit, path->len - 1);
 
         if (visit->next < visit->element->children.length) {
-            enter(markup, path, open, visit->element->children.data[visit->next++]);
+            enter(markup, source, path, open, visit->element->children.data[visit->next++]);
         } else {
             leave(markup, open, visit);
             g_array_set_size(path, path->len - 1);
@@ -191,15 +222,9 @@ static void add_tree(ScMarkup *markup, const GumboNode *html)
     }
 }
 
-ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error)
+static ScMarkup *parse(const Source *source, GError **error)
 {
-    g_autoptr(GString) input = g_string_new_len(html, (gssize)length);
-
-    g_string_prepend(input, fragment_opening(input->str));
-    sc_masks_close_empty_elements(input);
-    sc_masks_apply(input);
-
-    g_autoptr(ScGumboRun) run = sc_gumbo_run(input->str, input->len, error);
+    g_autoptr(ScGumboRun) run = sc_gumbo_run(source->html->str, source->html->len, error);
 
     if (!run)
         return NULL;
@@ -210,8 +235,29 @@ ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error)
     markup->attributes = g_array_new(FALSE, TRUE, sizeof(ScAttribute));
     markup->strings = g_string_chunk_new(STRING_BLOCK_BYTES);
     g_array_set_size(markup->attributes, 1);
-    add_tree(markup, sc_gumbo_run_root(run));
+    add_tree(markup, source, sc_gumbo_run_root(run));
     return markup;
+}
+
+ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error)
+{
+    g_autoptr(GString) input = g_string_new_len(html, (gssize)length);
+
+    g_string_prepend(input, fragment_opening(input->str));
+    sc_masks_close_empty_elements(input);
+    sc_masks_apply(input);
+
+    g_autoptr(GHashTable) bodies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GString) shortened = sc_raw_text_cut(input, bodies);
+    ScMarkup *markup = parse(&(Source){shortened, bodies}, error);
+
+    if (!markup || g_hash_table_size(bodies) == 0)
+        return markup;
+
+    /* Something that looked like a script was none, such as one in an attribute's value. */
+    sc_markup_free(markup);
+    g_hash_table_remove_all(bodies);
+    return parse(&(Source){input, bodies}, error);
 }
 
 void sc_markup_free(ScMarkup *markup)

@@ -206,11 +206,38 @@ static void test_cut_markup(void)
     }
 }
 
+/* Long bodies go around the parser, and must read as if they had gone through it. */
+static void test_long_scripts(void)
+{
+    static const Case cases[] = {
+        {"<script id=a>%<b>é</b>&amp;</SCRIPT ><p>c", "#a", "%<b>é</b>&amp;"},
+        {"<style>a%</style><script a='>'>b%</script>", "all:style, script", "a%|b%"},
+        {"<script>%</scripts>a</script>", "script", "%</scripts>a"},
+        {"<script>%<!--<script></script>--></script>", "script", "%<!--<script></script>-->"},
+        {"<script>%<svg><noscript></script>", "script", "%<svg><noscript>"},
+        {"<script>%\x01</script>", "script", "%\xef\xbf\xbd"},
+        {"<table><div><style>a%</style></div><script>b%</script>", "all:style, script", "a%|b%"},
+        {"<p title='<script>%</script>'>", "p@title", "<script>%</script>"},
+        {"<p title='<script>'>%</p><script>a</script>", "p", "%"},
+        {"<plaintext><style>%</style>", "plaintext", "<style>%</style>"},
+        {"<script>%", "script", "%"},
+    };
+    g_autofree char *filler = g_strnfill(1000, 'x');
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *html = sc_text_replace(cases[i].html, "%", filler);
+        g_autofree char *expected = sc_text_replace(cases[i].expected, "%", filler);
+
+        check_cases(&(Case){html, cases[i].spec, expected}, 1, sc_document_source);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/html/document/visible-text", test_visible_text);
     g_test_add_func("/html/document/source", test_source);
+    g_test_add_func("/html/document/long-scripts", test_long_scripts);
     g_test_add_func("/html/document/fields", test_fields);
     g_test_add_func("/html/document/encodings", test_encodings);
     g_test_add_func("/html/document/deep-page", test_deep_page);
