@@ -20,11 +20,14 @@ static ScJson *ask(ScTab *tab, ScFrame *frame, bool declines, bool is_inner, int
 
 static bool clear(ScTab *tab, bool declines)
 {
+    ScDeadline deadline = sc_tab_deadline(tab);
     g_autoptr(ScFrame) page = sc_frame_main(tab);
     g_autoptr(ScJson) answer = tab->gone ? NULL : ask(tab, page, declines, false, -1);
     int frames = (int)MIN(sc_json_get_integer(answer, "frames", 0), MAX_FRAMES_ASKED);
     int known = -1;
 
+    /* The failure is left to the next question, which must not wait as long again. */
+    tab->is_hung = !answer && sc_deadline_passed(deadline);
     for (int i = 0; i < frames && known < 0; i++) {
         g_autoptr(ScFrame) frame = sc_frame_inner(page, (size_t)i);
         g_autoptr(ScJson) inner = ask(tab, frame, declines, true, -1);

@@ -15,9 +15,12 @@
 
 #define CLOSE_MS 5000
 #define HUNG_SCRIPT_MS 3000
+#define HUNG_PAGE_MS 500
 
 ScDeadline sc_tab_deadline(const ScTab *tab)
 {
+    if (tab->is_hung)
+        return sc_deadline_after(HUNG_PAGE_MS);
     /* A short --timeout is meant for the site, and not for the browser's own preparations. */
     return sc_deadline_after(tab->sealed ? SC_DEFAULT_TIMEOUT_MS : tab->options.timeout_ms);
 }
@@ -254,6 +257,7 @@ ScJson *sc_tab_call(ScTab *tab, const char *script, const ScJson *argument, GErr
         g_propagate_error(error, g_steal_pointer(&failure));
         return NULL;
     }
+    tab->is_hung = false;
     if (!value || sc_json_get(outcome, "exceptionDetails"))
         return sc_json_new_null();
     return sc_json_ref(value);

@@ -51,6 +51,7 @@ typedef struct {
     gint64 changes;         /* how often its text has changed */
     gint64 changed_at;      /* monotonic */
     bool has_other_targets; /* frames, workers or popups, whose timers cannot be seen */
+    bool is_hung;           /* it has let a whole timeout pass, and has not answered since */
     bool gone;              /* the page was closed, by its user or by itself */
     bool sealed;            /* nothing leaves, and the page's documents are answered as blank */
 
