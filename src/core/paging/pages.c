@@ -63,10 +63,13 @@ static ScPagePair *pair_by(const ScOperation *paged, const ScExchange *first,
     paging->next = g_strdup(paged->paging->next);
     paging->kind = paged->paging->stride ? SC_PAGING_OFFSET : paged->paging->kind;
 
-    ScPagePair pair = {.first = first, .second = second, .flag = sc_paging_flag(paging)};
+    g_autofree char *flag = sc_paging_flag(paging);
 
-    if (!pair.flag || differs_elsewhere(first->request, second->request, slot->at))
+    if (!flag || differs_elsewhere(first->request, second->request, slot->at))
         return NULL;
+
+    ScPagePair pair = {.first = first, .second = second, .flag = g_steal_pointer(&flag)};
+
     pair.paging = g_steal_pointer(&paging);
     pair.value = sc_layers_read_text(second->request, slot->at);
     return g_memdup2(&pair, sizeof pair);

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "html/grid.h"
+#include "proof/contrast.h"
 #include "table/rank.h"
 #include "table/stretch.h"
 
@@ -45,12 +47,24 @@ static guint count_own_cells(const ScNode *row)
     return count;
 }
 
+/* Whether a table's row has one bare text, such as a day, and the next one a link. The text may
+ * then stand over several. */
+static bool stands_over(const ScNode *row, const ScNode *next)
+{
+    return sc_node_is(row, "tr") && !sc_node_find(row, "a") && sc_node_find(next, "a") &&
+           sc_count_worded_texts(row, sc_node_end(row)) == 1;
+}
+
 static bool is_heading(const ScNode *node, const ScNode *typical)
 {
     if (sc_node_has_word(sc_node_first_child(node), "role", "columnheader") ||
         sc_node_has_word(node, "role", "heading") || sc_node_has_word(node, "role", "separator"))
         return true;
     if (sc_grid_is_header(node) || (count_own_cells(node) == 1 && count_own_cells(typical) > 1))
+        return true;
+
+    if (stands_over(node, typical) && sc_count_worded_texts(typical, sc_node_end(typical)) > 1 &&
+        !sc_text_equal(sc_node_attribute(node, "class"), sc_node_attribute(typical, "class")))
         return true;
 
     /* An unread message is bold too, but it has a link, and its like may stand anywhere. */
@@ -225,6 +239,7 @@ void sc_account_drop_explained(ScGroup *group, const ScLayout *layout, const ScN
 
     /* Of a heading and one row, either is as typical as the other. */
     if (rows->len == 2 || sc_grid_is_header(typical) ||
+        stands_over(typical, own ? own : sc_last_node(rows)) ||
         (own && is_stranger(layout, own, typical, NULL)))
         typical = own ? own : sc_last_node(rows);
     for (guint i = 0; i < rows->len; i++) {
@@ -339,9 +354,9 @@ static void pair_alternating(ScGroup *group, const ScLayout *layout)
         if (sc_build_likeness(layout, row, sc_node_at(rows, i + 1)) > MAX_HALVES_LIKENESS ||
             sc_build_likeness(layout, row, sc_node_at(rows, i % 2)) <= MAX_HALVES_LIKENESS)
             return;
-        if (i % 2 == 0)
-            g_ptr_array_add(firsts, (void *)row);
     }
+    for (guint i = stands_over(sc_node_at(rows, 0), sc_node_at(rows, 1)); i < rows->len; i += 2)
+        g_ptr_array_add(firsts, rows->pdata[i]);
     sc_group_set_rows(group, firsts);
 }
 
@@ -372,14 +387,15 @@ static bool is_partial(const GPtrArray *groups, const ScGroup *group)
     return false;
 }
 
-/* A heading starts a row, so rows that end with one are cut in the wrong place. */
+/* Rows that end with a heading, or start with one that may stand over several, are cut wrongly. */
 static bool is_out_of_step(const ScGroup *group)
 {
     const ScNode *row = sc_node_at(group->rows, 0), *last = row;
 
     for (guint i = 0; i < group->span && sc_node_next_sibling(last); i++)
         last = sc_node_next_sibling(last);
-    return last != row && sc_tag_in(last, SC_HEADING_TAGS) && !sc_tag_in(row, SC_HEADING_TAGS);
+    return last != row && (stands_over(row, last) ||
+                           (sc_tag_in(last, SC_HEADING_TAGS) && !sc_tag_in(row, SC_HEADING_TAGS)));
 }
 
 static bool are_cells(const ScGroup *group)

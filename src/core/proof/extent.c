@@ -1,5 +1,7 @@
 #include "proof/extent.h"
 
+#include <string.h>
+
 #include "base/text.h"
 
 static GHashTable *texts_of(const ScGroup *group)
@@ -40,6 +42,32 @@ ScGroup *sc_extent_with_sequel(const ScGroup *group, const ScLayout *layout)
             g_ptr_array_add(rows, (void *)node);
     }
     return rows->len > group->rows->len ? sc_group_new(rows) : NULL;
+}
+
+static bool is_named_in_words(const ScNode *node)
+{
+    const char *id = sc_node_attribute(node, "id");
+
+    return id && !strpbrk(id, G_CSET_DIGITS);
+}
+
+ScGroup *sc_extent_own_run(const ScGroup *group, const ScNode *anchor)
+{
+    int anchored = sc_group_find_row(group, anchor);
+    const ScNode *container =
+        anchored < 0 ? NULL : sc_node_at(group->rows, (guint)anchored)->parent;
+    g_autoptr(GPtrArray) run = g_ptr_array_new();
+    bool has_other = false;
+
+    for (guint i = 0; is_named_in_words(container) && i < group->rows->len; i++) {
+        const ScNode *row = sc_node_at(group->rows, i);
+
+        if (row->parent == container)
+            g_ptr_array_add(run, (void *)row);
+        else
+            has_other |= is_named_in_words(row->parent);
+    }
+    return has_other && run->len > 1 ? sc_group_new(run) : NULL;
 }
 
 bool sc_extent_overruns(const ScGroup *group, const ScGroup *copy)

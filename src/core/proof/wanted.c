@@ -331,6 +331,15 @@ static bool picks_one_of_many(const Wanting *wanting, const ScTable *table)
     return count > 1 && 2 * listed > count && !wanting->pages->evidence->one_record;
 }
 
+static bool follows_its_head(const Wanting *wanting, const ScNode *head)
+{
+    for (guint i = 0; i < wanting->place->hits->len; i++) {
+        if (hit_of(wanting, i)->node < sc_node_end(head))
+            return false;
+    }
+    return !sc_node_is(head, "dt");
+}
+
 static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_tables,
                          double lone_score)
 {
@@ -347,10 +356,8 @@ static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_table
     g_autoptr(ScTable) table = sc_pages_table(wanting->pages, list->items);
     double cover = add_columns(wanting, table, group, &sample);
 
-    /* A heading starts a row, so one that follows the row's first part shows rows out of step. */
-    if (sc_tag_in(wanting->place->top, SC_HEADING_TAGS) &&
-        wanting->place->top >= sc_node_end(sample.rows[0]) &&
-        wanting->place->top->parent == sample.rows[0]->parent)
+    /* Where every value follows the row's first part, that part may be a heading over several. */
+    if (follows_its_head(wanting, sample.rows[0]))
         return;
     if (cover == 0 || fullest->is_columns ||
         (fullest->rows->len == 1 && (lone_score == 0 || picks_one_of_many(wanting, table))))
@@ -595,20 +602,22 @@ static guint best_of(const GPtrArray *readings)
     return best;
 }
 
-/* Adds the list with its sequel as its equal, so that the user is asked. */
-static void read_with_sequel(Wanting *wanting, guint index)
+/* Adds the same list with another extent as its equal, so that the user is asked. */
+static void read_other_extent(Wanting *wanting, guint index)
 {
     const ScGroup *group = sc_list_group(wanting->lists->pdata[index], 0);
-    g_autoptr(ScGroup) longer = sc_extent_with_sequel(group, wanting->layout);
+    const ScTable *table = wanting->tables->pdata[index];
+    g_autoptr(ScGroup) other = sc_extent_with_sequel(group, wanting->layout);
     guint count = wanting->tables->len;
 
-    if (!longer)
+    if (!other && !reads_a_heading(table))
+        other = sc_extent_own_run(group, anchor_of(wanting->place));
+    if (!other)
         return;
-    sc_group_measure(longer, wanting->layout);
-    read_as_list(wanting, longer, false, 0);
+    sc_group_measure(other, wanting->layout);
+    read_as_list(wanting, other, false, 0);
     if (wanting->tables->len > count)
-        ((ScTable *)wanting->tables->pdata[count])->score =
-            ((const ScTable *)wanting->tables->pdata[index])->score;
+        ((ScTable *)wanting->tables->pdata[count])->score = table->score;
 }
 
 /* The list that stands for a place. */
@@ -645,7 +654,7 @@ static void read_place(Wanting *wanting, const GPtrArray *all_groups, GPtrArray 
     for (guint i = 0; i < readings->len; i++)
         ((ScTable *)readings->pdata[i])->is_part = i != best;
     if (best < lists->len) {
-        read_with_sequel(wanting, best);
+        read_other_extent(wanting, best);
 
         Leader leader = {readings->pdata[best], g_ptr_array_steal_index(lists, best)};
 

@@ -17,7 +17,7 @@
 #define MAX_LIST_ENTRY_BYTES 40
 
 /* A link that carries a token against forgery does something, such as deleting its row. */
-#define NO_ADDRESS "(?i)^(#|javascript:|$)|[?&][\\w-]*(nonce|csrf|xsrf|sesskey)[\\w-]*="
+#define NO_ADDRESS "(?i)^(#|javascript:|$)|[?&][\\w-]*(nonce|csrf|xsrf|sesskey|tok(en)?\\b)[\\w-]*="
 
 static const char control_tags[] = "button input option select svg textarea";
 

@@ -13,7 +13,8 @@ static const struct {
 } wanted_cases[] = {
     {test_link_board, "{'title':'coastal  MEADOW for sale','points':'22 points'}", 30,
      "tr.athing: title=.titleline a; points=+ tr .score"},
-    {test_link_board, "{'comments':'51 comments'}", 30, "tr.athing: comments=+ tr a:nth-child(5)"},
+    {test_link_board, "{'comments':'51 comments'}", 30,
+     "tr:has(.subtext): comments=a:nth-child(5)"},
     {test_shop_grid, "{'cost':'$5.99'}", 12, "div.product-card: cost=.product-price"},
     {test_shop_grid, "{'link':'https://site.test/p/3','picture':'/i/3.jpg'}", 12,
      "div.product-card: link=h3 a@href; picture=img@data-src::link || img@src"},
@@ -195,6 +196,30 @@ static void test_awkward_layouts(void)
     }
 }
 
+static void test_a_heading_over_one_row_is_no_part_of_it(void)
+{
+    g_autoptr(ScTable) found =
+        test_best_table(PAGES("<table>{{04:<tr class=day><td>Day ^<td></tr><tr><td "
+                              "class=at>1^:00<td><a href=/^>~</a></tr>}}</table>"),
+                        "{'title':'Coastal meadow for sale'}");
+
+    g_assert_null(strstr(sc_table_column(found, 0)->spec, "+ tr"));
+    g_assert_cmpuint(sc_rows_count(sc_table_rows(found, 0)), ==, 4);
+}
+
+static void test_lists_with_names_of_their_own_are_a_question(void)
+{
+    g_autoptr(GPtrArray) tables =
+        test_layout_tables(PAGES("<div id=folders>{{05:<div class=panel><b>~</b></div>}}</div><div "
+                                 "id=devices>{{04:<div class=panel><b>Device ^</b></div>}}</div>"),
+                           "{'name':'Coastal meadow for sale'}", NULL);
+    g_autoptr(GPtrArray) choices = sc_lead_choices(tables, true);
+    size_t first = sc_rows_count(sc_table_rows(choices->pdata[0], 0));
+
+    g_assert_true(first == 5 ||
+                  sc_rows_count(sc_table_rows(choices->pdata[choices->len - 1], 0)) == 5);
+}
+
 static void test_one_column_of_many_is_no_record(void)
 {
     g_assert_null(test_layout_tables(
@@ -253,5 +278,7 @@ int main(int argc, char **argv)
     g_test_add_func("/wanted/failures-name-their-cause", test_failures_name_their_cause);
     g_test_add_func("/wanted/awkward-layouts", test_awkward_layouts);
     g_test_add_func("/wanted/one-column-of-many", test_one_column_of_many_is_no_record);
+    g_test_add_func("/wanted/heading-over-one-row", test_a_heading_over_one_row_is_no_part_of_it);
+    g_test_add_func("/wanted/named-lists", test_lists_with_names_of_their_own_are_a_question);
     return g_test_run();
 }
