@@ -8,8 +8,7 @@ from .application import started_in_folder
 from .trial.attempt import attempt, tasks_of
 from .trial.judge import judge_read, judge_write
 
-MISSES = {"check-ins by user": "date rows are taken for the items when each day has one check-in",
-          "folder": "the items' selector keeps a class that only files have"}
+MISSES = {"folder": "the items' selector keeps a class that only files have"}
 
 
 def case(task):
