@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(sitecall VERSION 0.1.0 DESCRIPTION "Turns websites into typed operations" LANGUAGES C)
+project(sitecall VERSION 0.2.0 DESCRIPTION "Turns websites into typed operations" LANGUAGES C)
 
 option(SITECALL_WERROR "Treat warnings as errors" OFF)
 set(SITECALL_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")

@@ -21,7 +21,7 @@ extern "C" {
 /* A handle holds a home folder, and the connections that stay open between calls. */
 typedef struct sitecall sitecall;
 
-/* Returns the version, such as "0.1.0". Do not free it. */
+/* Returns the version, such as "0.2.0". Do not free it. */
 SITECALL_API const char *sitecall_version(void);
 
 /* Opens a handle on the home folder `home` or, if that is NULL, on the one that the sitecall

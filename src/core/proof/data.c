@@ -17,7 +17,8 @@
 #include "json/rows.h"
 
 #define MAX_ROWS_READ 200
-#define RECORD_SCORE 0.5
+#define RECORD_SCORE 0.6
+#define SIZE_EXPONENT 0.3 /* with no page to compare, being longer says little for a list */
 #define DOUBTFUL_FACTOR 0.5
 #define FACTOR_PER_POINT 0.98 /* by which a reader is less plain than the plainest can be */
 #define MAX_POINTS_COUNTED 40
@@ -168,7 +169,7 @@ static ScTable *table_around(const Data *data, ScDataRow row)
     fit *= size / kind->values->len;
     size = (double)sc_rows_count(sc_table_rows(table, 0));
     table->score =
-        fit * (table->is_record ? RECORD_SCORE : size / (size + 1)) *
+        fit * (table->is_record ? RECORD_SCORE : pow(size / (size + 1), SIZE_EXPONENT)) *
         (spells_a_value(data, sc_table_items(table)) ? DOUBTFUL_FACTOR * DOUBTFUL_FACTOR : 1) *
         (is_steady(data->evidence, table) ? DOUBTFUL_FACTOR : 1) *
         (row.rows->children->len || count > 1 || !sc_branch_rows(row.rows->parent)
