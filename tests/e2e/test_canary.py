@@ -142,7 +142,8 @@ def other_commands(site, capture, curl_file):
     return [
         *(["inspect", capture, *rest] for rest in ([], ["--outline"], ["2"], ["3"], ["4"])),
         ["inspect", site.url + "/?q=heron"], ["read", "--url", site.url + "/?q=heron"],
-        ["import", curl_file],
+        ["get", site.url + "/?q=heron"], ["record", site.url], ["import", curl_file],
+        ["sync", *find, "q=badger", "--into", "mirror.db"],
         *(["call", *find, argument, "--force"] for argument in [*failures, "q=away", "q=carried"]),
         *(["call", *find, "q=badger", "--force", *rest] for rest in (
             ["--dry"], ["--dry", "--curl"], ["--all"], ["-o", "table"], ["--max-chars", "300"])),

@@ -164,10 +164,18 @@ def test_only_these_examples_are_not_run():
 
     assert not_run == {
         ("README.md", "installs packages"),
+        ("files.md", "it needs a site with invoices"),
+        ("files.md", "it needs a site with such a form"),
         ("install.md", "installs packages"),
         ("install.md", "installs sitecall"),
+        ("jobs.md", "it needs a real Gitea, against which tests/apps runs it"),
+        ("jobs.md", "it needs a site with both operations"),
         ("library.md", "needs the installed library"),
+        ("recording.md", "needs a person at a window"),
+        ("recording.md", "needs a recording"),
         ("registry.md", "serves until it is stopped"),
+        ("serve.md", "serves until it is stopped"),
+        ("serve.md", "starts a service"),
     }
 
 

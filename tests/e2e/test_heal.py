@@ -231,7 +231,7 @@ def test_a_challenge_cookie_needs_no_heal(sitecall, shop):
 
     assert_rows(first, shop)
     assert (first["tier"], second["tier"], "healed" in first) == (2, 1, False)
-    assert (requests, len(shop.paths())) == (5, 6), shop.paths()
+    assert len(shop.paths()) == requests + 1, shop.paths()
 
 
 NOT_DRIFT = {

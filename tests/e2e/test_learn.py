@@ -17,7 +17,7 @@ def test_a_server_rendered_search_needs_only_values(sitecall, demo_site):
 
     assert (learned["site"], learned["op"]) == (f"localhost-{demo_site.port}", "search")
     badgers = titles_of("badger")
-    assert (titles(learned), learned["tier"], learned["nextPage"]) == (badgers[:10], 1, "2")
+    assert (titles(learned), learned["tier"], learned["nextPage"]) == (badgers[:10], 1, 2)
     assert learned["paging"]["auto"] and learned["alternatives"] == []
     assert titles(sitecall.ok("call", learned["site"], "search", "q=badger", "--all",
                               *NO_BROWSER)) == badgers
@@ -27,7 +27,7 @@ def test_a_value_written_into_the_address_becomes_its_hole(sitecall, demo_site):
     run = sitecall("learn", demo_site.url + "/search?q=heron", *VALUES, *NO_BROWSER, "-o", "table")
 
     assert "Badger survey 03" in run.stdout, run
-    assert "paging    by page, read from a[rel~=next]@href\n" in run.stderr
+    assert "paging    by page, which counts pages\n" in run.stderr
 
 
 def test_a_second_list_is_offered_as_a_runner_up(sitecall, site):

@@ -64,6 +64,7 @@ def test_a_chain_of_lookups_across_two_hosts_is_learned(sitecall, site, api):
 
     assert added["minTier"] == 1
     assert not any(token in sitecall.spec_path("shop").read_text() for token in used)
+    sitecall.ok("call", "shop", "reviews", "slug=badger", *NO_BROWSER)  # Takes the second look.
     for _ in range(2):
         site.requests.clear()
         api.requests.clear()

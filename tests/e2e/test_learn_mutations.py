@@ -9,7 +9,7 @@ MIN_SHARE_RIGHT = 0.9
 
 
 def gives_its_rows(sitecall, site, mutant, is_aided, *flags):
-    """Returns whether the variant was learned. If so, it has to answer other words rightly."""
+    """Returns whether the variant is learned and answers other words. No answer may be wrong."""
     heron, otter = mutant.say("heron"), mutant.say("otter")
     wants = [word for name, value in mutant.rows(heron)[1].items()
              for word in ("--want", f"{name}={value}")]
@@ -19,8 +19,11 @@ def gives_its_rows(sitecall, site, mutant, is_aided, *flags):
         assert learned.json["next"], learned
         return False
     for word in map(mutant.say, ("badger", "red kite")):
-        rows = sitecall.ok("call", "notes", "find", f"word={word}", *flags)["data"]
-        expected = mutant.rows(word)
+        result = sitecall("call", "notes", "find", f"word={word}", *flags).json
+        if not result["ok"]:
+            assert result["next"] and "data" not in result, result
+            return False
+        rows, expected = result["data"], mutant.rows(word)
         assert len(rows) == len(expected), (mutant, learned, rows)
         for row, own in zip(rows, expected):
             assert row == own if is_aided else {*own.values()} <= {*map(str, row.values())}, (

@@ -91,7 +91,7 @@ def test_only_a_field_that_every_row_had_is_required(sitecall, site):
     assert any('"place" is missing from 1 of 6' in warning for warning in saved["warnings"])
     assert sitecall.ok("fetch", "notes/list", "--json")["items"][0]["place"] is None
 
-    site.route("/", results_page([*rows[:5], rows[5].replace('"title"', '"other"')]))
+    site.route("/", results_page([*rows[:5], "<li class=survey>" + rows[5].split("</a>")[1]]))
     assert error_code(sitecall, "fetch", "notes/list") == "UNVERIFIED_RESULT"
     assert "title" in sitecall.ok("call", "notes", "list")["reason"]
 

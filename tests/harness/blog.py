@@ -45,6 +45,8 @@ class Blog:
 
     def post_page(self, request):
         number = int(request.params["n"])
+        if number not in self.posts:
+            return fixture.html("Nicht gefunden", 404)
         page = (f'<html lang="de"><main><h2>{number}. März 2026</h2><div>'
                 f'<p>{self.posts[number]["text"]}<p><a href="/more">More</a></div></main></html>')
         tag = f'"{hashlib.sha256(page.encode()).hexdigest()}"'

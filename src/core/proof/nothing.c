@@ -86,7 +86,8 @@ static GArray *find_messages(const ScLayout *layout, const ScLayout *with_rows, 
     for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
         if (!sc_node_is_element(node) || node->text_length > MAX_MESSAGE_BYTES ||
             !sc_has_own_text(node) || !sc_count_worded_texts(node, sc_node_end(node)) ||
-            sc_node_closest(node, "a") || is_in_stand_in(layout, node, stand_ins, row))
+            sc_node_attribute(sc_node_closest(node, "a"), "href") ||
+            is_in_stand_in(layout, node, stand_ins, row))
             continue;
 
         g_autofree char *wording = wording_of(node);
