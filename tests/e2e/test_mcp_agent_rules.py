@@ -54,6 +54,26 @@ def test_an_agents_urls_do_not_reach_a_private_address(mcp, private_site):
     assert private_site.requests == []
 
 
+def test_an_agents_choice_is_not_taken_from_the_users_captures(mcp, sitecall, private_site):
+    def stock(request):
+        owner = "private" if request.cookies else "public"
+        return "".join(
+            f"<table id={kind}><tr><th>name</th><th>weight</th></tr>" + "".join(
+                f"<tr><td>{owner} {kind} {n}</td><td>{n * 3} kg</td></tr>" for n in range(1, 7))
+            + "</table>" for kind in ["fruit", "roots"])
+
+    private_site.route("/stock", stock)
+    url = private_site.url + "/stock"
+    sign_in(sitecall, private_site)
+    assert "private fruit" in sitecall("get", url, "--max-tier", 1).stdout
+    private_site.requests.clear()
+
+    answer = mcp("--allow-private", "--max-tier", "1").call("get_rows", url=url, choose=1)
+
+    assert [row["name"].split()[0] for row in rows(answer)] == ["public"] * 6
+    assert not saw_token(private_site)
+
+
 def test_an_agent_reads_no_local_file(mcp, tmp_path):
     (tmp_path / "secret.html").write_text(TOKEN)
     server = mcp("--allow-private", "--recipes")

@@ -7,14 +7,17 @@
 
 #define CHOICES_LAST_MS (G_GINT64_CONSTANT(60) * 60 * 1000)
 
-/* A digest of all that decides what the choices are. */
-static char *digest_of(const ScPlan *plan)
+/* A digest of all that decides what the choices are. A capture holds what its maker could see, and their cookies, so it serves only a caller with the same rights. */
+static char *digest_of(const ScRuntime *runtime, const ScPlan *plan)
 {
     g_autoptr(ScJson) parts = sc_json_new_array();
     g_autoptr(ScJson) trigger = plan->trigger ? sc_trigger_to_json(plan->trigger) : NULL;
     g_autoptr(ScJson) match = plan->match ? sc_match_to_json(plan->match) : NULL;
     g_autoptr(ScJson) examples = sc_json_new_object();
 
+    sc_json_append_printf(parts, "%d %d", runtime->for_agent, runtime->allow_private);
+    for (char **site = runtime->allow_sessions; site && *site; site++)
+        sc_json_append_string(parts, *site);
     sc_json_append(parts, trigger);
     sc_json_append(parts, match);
     for (guint i = 0; i < sc_plan_run_count(plan); i++) {
@@ -30,10 +33,11 @@ static char *digest_of(const ScPlan *plan)
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
 }
 
-void sc_choices_remember(ScStore *store, const ScPlan *plan, const char *nonsense)
+void sc_choices_remember(ScRuntime *runtime, const ScPlan *plan, const char *nonsense)
 {
+    ScStore *store = sc_runtime_store(runtime, NULL);
     g_autoptr(ScJson) fact = sc_json_new_object();
-    g_autofree char *digest = digest_of(plan);
+    g_autofree char *digest = digest_of(runtime, plan);
     ScJson *captures = sc_json_set_array(fact, "captures");
 
     for (guint i = 0; i < sc_plan_run_count(plan); i++)
@@ -44,10 +48,11 @@ void sc_choices_remember(ScStore *store, const ScPlan *plan, const char *nonsens
                  sc_clock_now() + CHOICES_LAST_MS, NULL);
 }
 
-bool sc_choices_recall(ScStore *store, ScPlan *plan, char **nonsense)
+bool sc_choices_recall(ScRuntime *runtime, ScPlan *plan, char **nonsense)
 {
+    ScStore *store = sc_runtime_store(runtime, NULL);
     g_autoptr(ScJson) fact = sc_facts_get(store, SC_FACT_CHOICES, plan->site, plan->name, NULL);
-    g_autofree char *digest = digest_of(plan);
+    g_autofree char *digest = digest_of(runtime, plan);
     g_auto(GStrv) captures = sc_json_to_strv(sc_json_get(fact, "captures"));
 
     if (!sc_text_equal(sc_json_get_string(fact, "plan"), digest) ||

@@ -165,7 +165,7 @@ static void ask(ScTeaching *teaching, const GPtrArray *choices, GError **error)
     if (teaching->nonsense && !teaching->nonsense_capture)
         teaching->nonsense_capture = sc_captures_save(teaching->store, teaching->nonsense, NULL);
     if (teaching->ran_page)
-        sc_choices_remember(teaching->store, plan, teaching->nonsense_capture);
+        sc_choices_remember(teaching->runtime, plan, teaching->nonsense_capture);
     teaching->choices = sc_choices_to_json(choices);
     if (plan->choice)
         sc_fail(error, SC_ERROR_INPUT, "there is no choice %d: the page has %u", plan->choice,

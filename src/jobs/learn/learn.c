@@ -369,7 +369,7 @@ static bool teach(ScTeaching *teaching, GError **error)
     teaching->ran_page = !runs_were_kept;
     teaching->store = sc_runtime_store(teaching->runtime, error);
     if (teaching->store && plan->choice && !runs_were_kept)
-        runs_were_kept = sc_choices_recall(teaching->store, plan, &teaching->nonsense_capture);
+        runs_were_kept = sc_choices_recall(teaching->runtime, plan, &teaching->nonsense_capture);
     if (!teaching->store || !load_installed_site(teaching, error) ||
         !sc_teaching_recall(teaching, error) || !check_page_may_be_written(teaching, error) ||
         !open_client(teaching, error) || !sc_teaching_run(teaching, error) ||
