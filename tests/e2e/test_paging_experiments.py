@@ -199,3 +199,14 @@ def test_a_list_that_only_the_page_can_turn_is_clicked_through(sitecall, site):
 
     assert "nextStep" in learned["paging"]
     assert_whole(sitecall, learned)
+
+
+def test_actions_below_a_list_are_not_tried_as_pagers(sitecall, site):
+    site.route("/inbox", plain_page(part(0), """
+        <a href="/inbox/seen">Mark all as read »</a> <a href="/leave">Kilépés →</a>
+        <a href="?action=logout">Abmelden</a>
+        <form action="/order"><input type="hidden" name="do" value="buy">
+        <button>Order now ›</button></form>"""))
+
+    assert titles(sitecall.ok("get", site.url + "/inbox", "--max-tier", 1)) == ALL_TITLES[:25]
+    assert {request.target for request in site.requests} == {"/inbox"}

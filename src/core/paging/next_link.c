@@ -106,6 +106,15 @@ static GPtrArray *labels_of(const ScNode *link)
     return labels;
 }
 
+bool sc_label_says_next(const char *label)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(wordings); i++) {
+        if (sc_regex_occurs(wordings[i].pattern, label, -1))
+            return true;
+    }
+    return false;
+}
+
 /* Returns the strongest evidence in the link's labels, or -1 if one says "Previous" or the like. */
 static int evidence_of_wording(const ScNode *link)
 {

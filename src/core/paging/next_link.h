@@ -15,3 +15,6 @@ typedef struct {
 ScNextLink *sc_suggest_next_link(const ScDocument *document);
 void sc_next_link_free(ScNextLink *link);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScNextLink, sc_next_link_free)
+
+/* Whether a label is one of those that pagers give their way onward. */
+bool sc_label_says_next(const char *label);

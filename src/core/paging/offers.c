@@ -7,6 +7,7 @@
 #include "html/selector.h"
 #include "paging/control.h"
 #include "paging/next_link.h"
+#include "paging/page_numbers.h"
 #include "paging/rows.h"
 #include "selector/css.h"
 
@@ -21,6 +22,7 @@ typedef enum {
     RANK_DECLARED,
     RANK_NUMBERED,
     RANK_ARROW,
+    RANK_ARROW_WITH_WORDS,
     RANK_AFTER_ROWS,
     RANK_ELSEWHERE,
     RANK_COUNT,
@@ -69,6 +71,16 @@ static bool is_arrow(const ScNode *node)
 
     return (label && sc_regex_occurs(ARROW, label, -1)) ||
            sc_text_equal(sc_node_attribute(node, "name"), ">");
+}
+
+/* An arrow also adorns actions, as in "Sign out →". Beside words it marks a pager only if they or
+ * the address say so too. */
+static bool may_be_action(const ScNode *node, const char *url, const char *page_url)
+{
+    g_autofree char *label = label_of(node);
+
+    return label && sc_regex_occurs("\\p{L}", label, -1) && !sc_label_says_next(label) &&
+           !(url && page_url && sc_address_step(page_url, url) == SC_ADDRESS_FORWARD);
 }
 
 static const char *address_attribute(const ScNode *node)
@@ -173,17 +185,19 @@ static char *numbered_selector(const ScNode *node)
 }
 
 static Rank rank_of(const ScNode *node, const char *attribute, const ScNextLink *next,
-                    const ScNode *last_row)
+                    const ScNode *last_row, const char *page_url)
 {
-    g_autofree char *url = attribute && next ? sc_node_link(node, attribute) : NULL;
+    g_autofree char *url = attribute && (next || is_arrow(node)) ? sc_node_link(node, attribute) : NULL;
 
     if (is_second_number(node))
         return RANK_NUMBERED;
-    if (sc_node_has_word(node, "rel", "next") || (url && g_str_equal(url, next->url)))
+    if (sc_node_has_word(node, "rel", "next") || (url && next && g_str_equal(url, next->url)))
         return RANK_DECLARED;
     if (node < last_row)
         return RANK_ELSEWHERE;
-    return is_arrow(node) ? RANK_ARROW : RANK_AFTER_ROWS;
+    if (!is_arrow(node))
+        return RANK_AFTER_ROWS;
+    return may_be_action(node, url, page_url) ? RANK_ARROW_WITH_WORDS : RANK_ARROW;
 }
 
 static ScOffer *offer_new(const ScNode *node, const char *attribute, Rank rank)
@@ -224,7 +238,7 @@ GPtrArray *sc_offers_find(const ScRecipe *recipe, ScAnswer *answer)
         if ((!attribute && !is_control(node)) || sc_control_is_disabled(node))
             continue;
 
-        Rank rank = rank_of(node, attribute, next, last_row);
+        Rank rank = rank_of(node, attribute, next, last_row, sc_document_url(page));
 
         if (kept[rank]++ >= MAX_OFFERS)
             continue;

@@ -5,6 +5,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "extract/extract.h"
 #include "extract/pick.h"
 #include "html/field.h"
 #include "paging/attach.h"
@@ -278,12 +279,26 @@ static void add_cursors_in_markup(GPtrArray *ways, const ScListPage *page, ScPag
     }
 }
 
+/* For a value in a link that nothing marks. A plain word that no row has is a command, as in
+ * ?action=logout, and must not be tried. */
+static bool looks_like_cursor(const ScListPage *page, const char *text)
+{
+    if (strlen(text) < MIN_CURSOR_BYTES)
+        return false;
+    if (text[strspn(text, G_CSET_a_2_z "_.-")])
+        return true;
+
+    g_autoptr(ScJson) rows = sc_extract_data(page->op->recipe, page->answer, NULL, NULL);
+
+    return sc_rows_mentioning(rows, text) > 0;
+}
+
 static void add_cursors(GPtrArray *ways, const ScListPage *page, const Lead *lead,
                         ScPagePlace place, const char *text)
 {
     bool may_hold_cursor = !sc_place_in_path(place.at) || page->asked;
 
-    if (lead->source && may_hold_cursor && (lead->is_marked || strlen(text) >= MIN_CURSOR_BYTES)) {
+    if (lead->source && may_hold_cursor && (lead->is_marked || looks_like_cursor(page, text))) {
         size_t start, length;
         gint64 from;
 
