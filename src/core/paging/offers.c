@@ -187,7 +187,8 @@ static char *numbered_selector(const ScNode *node)
 static Rank rank_of(const ScNode *node, const char *attribute, const ScNextLink *next,
                     const ScNode *last_row, const char *page_url)
 {
-    g_autofree char *url = attribute && (next || is_arrow(node)) ? sc_node_link(node, attribute) : NULL;
+    g_autofree char *url =
+        attribute && (next || is_arrow(node)) ? sc_node_link(node, attribute) : NULL;
 
     if (is_second_number(node))
         return RANK_NUMBERED;

@@ -7,7 +7,8 @@
 
 #define CHOICES_LAST_MS (G_GINT64_CONSTANT(60) * 60 * 1000)
 
-/* A digest of all that decides what the choices are. A capture holds what its maker could see, and their cookies, so it serves only a caller with the same rights. */
+/* A digest of all that decides what the choices are. A capture holds what its maker could see, and
+ * their cookies, so it serves only a caller with the same rights. */
 static char *digest_of(const ScRuntime *runtime, const ScPlan *plan)
 {
     g_autoptr(ScJson) parts = sc_json_new_array();
