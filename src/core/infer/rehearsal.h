@@ -21,6 +21,6 @@ typedef enum {
  * longer. */
 ScJson *sc_held_out_arguments(const ScTrigger *trigger, const ScJson *examples, ScHeldOutText kind);
 
-/* Returns whether the page put the marks of SC_HELD_OUT_MARKS in an address or a form unescaped. That
- * is a fault of the page's, which a template does not copy. */
+/* Returns whether the page put the marks of SC_HELD_OUT_MARKS in an address or a form unescaped.
+ * That is a fault of the page's, which a template does not copy. */
 bool sc_page_left_marks_bare(const ScCapture *capture);
