@@ -21,7 +21,6 @@ static ScJson *run_capture(ScRuntime *runtime, const ScJson *arguments, GError *
 
     if (!plan)
         return NULL;
-    plan->runs[0].examples = sc_json_copy(sc_json_get(arguments, "example"));
     return sc_capture_plan(runtime, plan, sc_json_get_boolean(arguments, "outline"), error);
 }
 
