@@ -110,17 +110,17 @@ def test_gitea_comment(forge):
         url = forge.base_url + "/api/v1/repos/alice/field-notes/issues/comments"
         return [(comment["issue_url"].split("/")[-1], comment["body"]) for comment in get_json(url)]
 
-    page = "/alice/field-notes/issues/{n}"
+    page, seeded = "/alice/field-notes/issues/{n}", comments()
     forge.add_write("comment", page,
                     {"n": 13, "text": "Fence down"}, {"n": 33, "text": "Path flooded"},
                     [fill("#comment-form textarea[name=content]", "{text}"),
                      click("#comment-button")])
     forge.add("comments", page, {"n": 13}, {"n": 33}, *html(".comment .render-content", text=""))
     forge.read_back("comment", "comments", "n={n}", "--find", "text={text}")
-    assert comments() == []
+    assert comments() == seeded
 
     forge.write_once("comment", {"n": "43", "text": "Gate open"})
-    assert comments() == [("43", "Gate open")]
+    assert comments() == [*seeded, ("43", "Gate open")]
 
 
 def test_datasette_add_note(sitecall, private_datasette):

@@ -7,7 +7,7 @@ import pytest
 import fixture
 from fixture.demo import find, survey_row, titles_of
 from harness import NO_BROWSER, titles
-from harness.steps import fill, press
+from harness.steps import click, fill, press
 
 NAMES = ("--site", "notes", "--op", "find")
 WORDS = ("--args", {"q": "heron"}, "--args2", {"q": "otter"})
@@ -206,3 +206,17 @@ def test_a_whole_value_in_data_beats_a_mention_on_the_page(sitecall, site):
     learned = learn(sitecall, site, "--want", "version=1.5.0", *NO_BROWSER)
 
     assert learned["data"] == {"version": "1.5.0"}
+
+
+def test_a_filter_that_a_step_chose_is_no_later_page(sitecall, site):
+    site.route("/data", lambda request: find(request.query.get("only", ""))[
+        10 * int(request.query["page"]) - 10:][:10])
+    site.route("/", """<button onclick="load('&only=kite')">Kites</button><ul></ul><script>
+      const load = more => fetch('/data?page=1' + more).then(answer => answer.json()).then(rows =>
+        document.querySelector('ul').innerHTML = rows.map(row => `<li>${row.title}`).join(''));
+      load('')</script>""")
+
+    sitecall.ok("learn", site.url, *NAMES, "--steps", [click("button")],
+                "--want", "title=Red kite survey 20")
+
+    assert titles(sitecall.ok("call", "notes", "find", *NO_BROWSER)) == titles_of("kite")

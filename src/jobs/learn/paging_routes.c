@@ -95,6 +95,23 @@ static ScReading *learn_request(ScTeaching *teaching, const ScExchange *exchange
     return reading;
 }
 
+/* A request that counts no further than the first page's is for another list, as a filter's is. */
+static bool asks_for_same_page(const ScOperation *paged, const ScRequest *first,
+                               const ScRequest *sent)
+{
+    for (guint i = 0; i < paged->slots->len; i++) {
+        const ScSlot *slot = paged->slots->pdata[i];
+        g_autofree char *before = sc_text_equal(slot->name, paged->paging->param)
+                                      ? sc_layers_read_text(first, slot->at)
+                                      : NULL;
+        g_autofree char *after = before ? sc_layers_read_text(sent, slot->at) : NULL;
+
+        if (before && sc_text_equal(before, after))
+            return true;
+    }
+    return false;
+}
+
 static void add_later_request(GPtrArray *ways, const ScListPage *page, ScOperation *later,
                               const ScRequest *sent, const ScPaging *fitting)
 {
@@ -107,8 +124,12 @@ static void add_later_request(GPtrArray *ways, const ScListPage *page, ScOperati
     other.request = NULL;
     sc_ways_add_seen(found, &other, sent);
     for (guint i = 0; i < found->len; i++) {
-        ScOperation *joined =
-            sc_operation_with_later(page->op, ((const ScWay *)found->pdata[i])->op);
+        const ScOperation *paged = ((const ScWay *)found->pdata[i])->op;
+
+        if (asks_for_same_page(paged, page->request, sent))
+            continue;
+
+        ScOperation *joined = sc_operation_with_later(page->op, paged);
 
         joined->paging->within = g_strdup(fitting->within);
         joined->paging->around = g_strdup(fitting->around);
