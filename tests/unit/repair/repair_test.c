@@ -283,7 +283,7 @@ static void test_banner_is_not_the_record(void)
 
 static void test_nested_replies_are_not_dropped(void)
 {
-    assert_refuses("{'format':'html','html':{'items':'.story','fields':{'title':'.t'}}}",
+    assert_repairs("{'format':'html','html':{'items':'.story','fields':{'title':'.t'}}}",
                    "<main>|<div class=story><p class=t>$T</p></div>|</main>",
                    (Version){"<main><ol><li class=note><p>Heron seen at the mill pond</p>"
                              "<li class=note><p>Otters return to the estuary</p>"
