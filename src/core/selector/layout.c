@@ -1,6 +1,7 @@
 /* Prominence starts at 1 and is passed down the tree. An element that is a margin by its tag or its
  * name, or that stands beside <main>, multiplies it by a factor for all that it holds. */
 #include "selector/layout.h"
+#include "html/selector.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -160,8 +161,20 @@ static float own_prominence(const ScLayout *layout, const ScNode *node, const Ma
     return is_side_column(layout, node) ? MIN(prominence, SIDE_COLUMN_PROMINENCE) : prominence;
 }
 
+/* A dialog that covers the page is its content if it has a table. One with switches asks for
+ * consent. */
+static bool is_dialog_of_rows(const ScNode *node)
+{
+    return sc_node_attribute(node, SC_DRAWN_MODAL) && sc_select_first(node, "tr + tr") &&
+           !sc_select_first(node, "[type=checkbox], [role=switch]");
+}
+
 static const ScNode *find_main(const ScNode *body)
 {
+    for (const ScNode *node = body; node < sc_node_end(body); node++) {
+        if (is_dialog_of_rows(node))
+            return node;
+    }
     for (const ScNode *node = body; node < sc_node_end(body); node++) {
         if ((sc_node_is(node, "main") || sc_node_has_word(node, "role", "main")) &&
             node->text_length)

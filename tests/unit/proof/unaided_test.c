@@ -87,6 +87,16 @@ static void test_what_stays_is_the_frame(void)
     "<section><h2>" heading "</h2><ul>{{04:<li class=hit><a href=/" heading "^>~ " heading \
     "</a><span>$^</span></li>}}</ul></section>"
 
+static void test_an_open_dialog_is_the_content(void)
+{
+    g_autoptr(ScTable) best = test_best_table(
+        PAGES("<main><ul>{{05:<li class=hit><a href=/^>~</a><i>$^</i></li>}}</ul></main>"
+              "<div class=modal sitecall-modal><table>{{04:<tr><td>~<td>^ kB</tr>}}</table></div>"),
+        NULL);
+
+    g_assert_cmpuint(sc_rows_count(sc_table_rows(best, 0)), ==, 4);
+}
+
 static void test_sections_are_one_list(void)
 {
     g_autoptr(ScTable) best =
@@ -267,5 +277,6 @@ int main(int argc, char **argv)
     g_test_add_func("/unaided/row-values", test_row_values);
     g_test_add_func("/unaided/linked-term-is-the-title", test_linked_term_is_the_title);
     g_test_add_func("/unaided/random-markup", test_random_markup);
+    g_test_add_func("/unaided/open-dialog", test_an_open_dialog_is_the_content);
     return g_test_run();
 }
