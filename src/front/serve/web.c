@@ -24,16 +24,25 @@
  * first, unless it is longer than this. */
 #define MAX_DRAINED_BYTES (32 * SC_MIB)
 
-#define FUNCTIONS(F)                                                                          \
-    F(MHD_start_daemon)                                                                       \
-    F(MHD_stop_daemon)                                                                        \
-    F(MHD_quiesce_daemon)                                                                     \
-    F(MHD_run)                                                                                \
-    F(MHD_get_timeout) F(MHD_get_daemon_info) F(MHD_get_connection_info)                      \
-        F(MHD_get_connection_values) F(MHD_lookup_connection_value) F(MHD_suspend_connection) \
-            F(MHD_resume_connection) F(MHD_create_response_from_buffer)                       \
-                F(MHD_create_response_from_callback) F(MHD_add_response_header)               \
-                    F(MHD_queue_response) F(MHD_destroy_response)
+/* clang-format off */
+#define FUNCTIONS(F) \
+    F(MHD_start_daemon) \
+    F(MHD_stop_daemon) \
+    F(MHD_quiesce_daemon) \
+    F(MHD_run) \
+    F(MHD_get_timeout) \
+    F(MHD_get_daemon_info) \
+    F(MHD_get_connection_info) \
+    F(MHD_get_connection_values) \
+    F(MHD_lookup_connection_value) \
+    F(MHD_suspend_connection) \
+    F(MHD_resume_connection) \
+    F(MHD_create_response_from_buffer) \
+    F(MHD_create_response_from_callback) \
+    F(MHD_add_response_header) \
+    F(MHD_queue_response) \
+    F(MHD_destroy_response)
+/* clang-format on */
 
 static struct {
     FUNCTIONS(SC_LIBRARY_MEMBER)
