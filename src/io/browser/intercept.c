@@ -66,6 +66,7 @@ static void stop(ScTab *tab, const char *id, ScExchange *exchange, const char *r
 {
     refuse(tab, id);
     exchange->stopped = true;
+    g_free(exchange->failure);
     exchange->failure = g_strdup(reason);
     sc_recorder_abandon(tab->recorder, exchange);
 }
