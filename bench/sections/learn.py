@@ -40,7 +40,7 @@ def run(bench: Workbench) -> Iterator[Figure]:
     read = bench.node("browser.js", site.url + "/app?q=heron", "li.survey",
                       lines=len(demo.find("heron")))
     ours, browser = median_times(5, learn, read)
-    yield Figure("learn, with two values", ours, "one browser read", browser, at_most=4)
+    yield Figure("learn, with two values", ours, "one browser read", browser, at_most=1)
 
     large, usual = median_times(5, add_from_capture(bench, site.url, 10 * USUAL_REQUESTS),
                                 add_from_capture(bench, site.url, USUAL_REQUESTS))
