@@ -8,15 +8,13 @@
 
 #include <math.h>
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "html/grid.h"
 #include "html/selector.h"
 #include "proof/account.h"
 #include "proof/contrast.h"
-#include "proof/exact.h"
 #include "proof/extent.h"
-#include "proof/places.h"
+#include "proof/wanted_columns.h"
 #include "selector/css.h"
 #include "selector/pattern.h"
 #include "table/rank.h"
@@ -25,280 +23,21 @@
 #include "json/rows.h"
 
 #define MAX_GROUPS_PER_PLACE 24
-#define MAX_HITS_IN_ROW 4
 #define MAX_ROW_HEIGHT 12
-#define SAMPLE_ROWS 60 /* of each page */
-#define MAX_DECORATION_BYTES 8
 #define MIN_LIKES 2
 
 /* A list scores from 0 to 1. These are the scores of the other readings, and they count as rows of
  * nothing but their own. */
 #define LONE_ROW_SCORE 0.2
 #define RECORD_SCORE 0.15
-#define DOUBTFUL_FACTOR 0.5
 #define SIZE_EXPONENT 0.08 /* a slight preference for the longer list */
-
-typedef struct {
-    const ScPages *pages;
-    const ScLayout *layout; /* of the first page */
-    const ScJson *wants;
-    const ScPlace *place;
-    GPtrArray *tables;
-    GPtrArray *lists; /* the ScShownList of each of those tables that is a list */
-    bool straddles;   /* the place's values are in different rows and columns of one list */
-    GError *inexact;  /* the first value that stood in a row, but could not be cut out */
-} Wanting;
-
-static const ScHit *hit_of(const Wanting *wanting, guint want)
-{
-    return sc_hit_at(wanting->place->hits, want);
-}
-
-static const char *value_of(const Wanting *wanting, guint want)
-{
-    return sc_json_scalar_text(sc_json_at(wanting->wants, want));
-}
-
-/* A heading or a spanning cell comes before its rows, so the last value is surely in the row. */
-static const ScNode *anchor_of(const ScPlace *place)
-{
-    const ScNode *last = sc_hit_at(place->hits, 0)->node;
-
-    for (guint i = 1; i < place->hits->len; i++)
-        last = MAX(last, sc_hit_at(place->hits, i)->node);
-    return last;
-}
-
-static char *make_exact(Wanting *wanting, guint want, const ScRowSample *sample, const char *css)
-{
-    char *spec = sc_exact_spec(sample, css, value_of(wanting, want));
-
-    if (spec || wanting->inexact)
-        return spec;
-
-    const ScNode *node = hit_of(wanting, want)->node;
-    g_autofree char *text =
-        sc_text_shorten(sc_node_text_data(node), node->text_length, SC_MAX_QUOTE_CHARACTERS);
-
-    sc_fail(&wanting->inexact, SC_ERROR_INPUT,
-            "the value wanted for %s is only a part of the text \"%s\", and nothing bounds that "
-            "part in the other rows",
-            sc_json_key_at(wanting->wants, want), text);
-    sc_advise(&wanting->inexact, "give --want the whole text");
-    return NULL;
-}
-
-/* Returns the outermost wrapper that adds only a bullet or a check box to the node's text, since in
- * other rows the value may have more parts. It stops at a named block, which is the value's own. */
-static const ScNode *value_around(const ScLayout *layout, const ScNode *node, const ScNode *row)
-{
-    while (node->depth > row->depth && sc_grid_column_of(node) < 0 &&
-           node->parent->text_length <= node->text_length + MAX_DECORATION_BYTES &&
-           !(node->is_block && sc_layout_is_named(layout, node))) {
-        g_autofree char *whole = sc_node_text(node->parent);
-        g_autofree char *part = sc_node_text(node);
-
-        if (!sc_reads_the_same(whole, part))
-            break;
-        node = node->parent;
-    }
-    return node;
-}
-
-static bool is_in_row(const ScRowSample *sample, const ScNode *node)
-{
-    const ScNode *row = sample->rows[0];
-
-    for (guint i = 0; i < sc_grid_width(row); i++) {
-        if (sc_grid_cell(row, i) && sc_node_contains(sc_grid_cell(row, i), node))
-            return true;
-    }
-    return node >= row && node < sample->ends[0];
-}
-
-static ScColumn *column_in_row(const ScRowSample *sample, const ScHit *hit)
-{
-    const ScNode *row = sample->rows[0];
-    const ScNode *outer = value_around(sample->layout, hit->node, row);
-
-    if (hit->attribute)
-        return sc_column_of(sample, 0, hit->node);
-    if (sc_node_is(hit->node, "option") && sc_node_closest(hit->node, "select") > row)
-        return sc_column_chosen(sample, 0, hit->node);
-    return outer == row && !sc_grid_width(row) && !sc_node_find(row, row->name)
-               ? sc_column_of(sample, 0, row)
-               : sc_column_of_text(sample, 0, outer);
-}
-
-/* A row may show a value twice. Of those, the one whose like is surest in the other rows is taken,
- * and `*hit` is set to it. */
-static ScColumn *surest_column(const ScRowSample *sample, const GArray *hits, const ScHit **hit)
-{
-    ScColumn *best = column_in_row(sample, *hit);
-    const ScHit *nearest = *hit;
-
-    for (guint i = 0, tried = 0; i < hits->len && tried < MAX_HITS_IN_ROW; i++) {
-        const ScHit *other = sc_hit_at(hits, i);
-
-        if (other->node == nearest->node || other->is_exact < nearest->is_exact ||
-            !is_in_row(sample, other->node) || other->attribute != nearest->attribute)
-            continue;
-
-        g_autoptr(ScColumn) column = column_in_row(sample, other);
-
-        tried++;
-        if (column && (!best || column->found > best->found ||
-                       (column->found == best->found && column->cost < best->cost))) {
-            sc_column_free(best);
-            best = g_steal_pointer(&column);
-            *hit = other;
-        }
-    }
-    return best;
-}
-
-/* A heading is a column only if the first page's rows stand under more than one, and share some. */
-static ScColumn *column_above(const ScRowSample *sample, const ScHit *hit)
-{
-    g_autoptr(ScColumn) column = hit->attribute ? NULL : sc_column_above(sample, 0, hit->node);
-
-    g_autoptr(GHashTable) headings = g_hash_table_new(NULL, NULL);
-    guint rows = 0;
-
-    for (guint i = 0; column && column->found == sample->count && i < sample->count; i++) {
-        if (sc_node_root(sample->rows[i]) == sc_node_root(hit->node) && ++rows)
-            g_hash_table_add(headings, (void *)column->nodes[i]);
-    }
-    if (g_hash_table_size(headings) > 1 && g_hash_table_size(headings) < rows)
-        return g_steal_pointer(&column);
-    return NULL;
-}
-
-/* Whether the value is one of a run of its like inside the row, which is then the better list. */
-static bool is_one_of_many(const ScLayout *layout, const ScNode *node, const ScNode *row)
-{
-    for (; node->depth > row->depth; node = node->parent) {
-        const ScNode *neighbours[] = {sc_node_previous_sibling(node), sc_node_next_sibling(node)};
-        bool is_item = sc_tag_in(node, "li tr") || (node->is_block && !sc_node_is(node, "td") &&
-                                                    sc_layout_is_named(layout, node));
-
-        for (size_t i = 0; is_item && i < G_N_ELEMENTS(neighbours); i++) {
-            if (neighbours[i] &&
-                sc_facts(layout, neighbours[i])->kind == sc_facts(layout, node)->kind)
-                return true;
-        }
-    }
-    return false;
-}
-
-/* Whether the rows are a record's labels and values, of which one value is wanted: each row has a
- * label of its own, and the markup says so or the values are of several forms. */
-static bool are_labelled_values(const ScRowSample *sample, const ScColumn *column)
-{
-    const ScNode *row = sample->rows[0], *value = sc_text_wrapper(column->nodes[0], row);
-    const ScNode *label = sc_label_of(value);
-    bool is_marked = label && label >= row && !sc_node_find(label, "a");
-    guint forms = 0, same_labels = 0;
-
-    if (value < row || sc_has_heading(value) || !sc_count_worded_texts(row, value) ||
-        (!is_marked && (sc_count_worded_texts(row, value) > 1 ||
-                        sc_count_worded_texts(sc_node_end(value), sample->ends[0]))))
-        return false;
-
-    g_autofree char *own = g_strndup(sc_node_text_data(row), value->text_start - row->text_start);
-
-    for (guint i = 1; i < sample->count; i++) {
-        const ScNode *other = column->nodes[i];
-
-        same_labels += sc_node_root(sample->rows[i]) == sc_node_root(row) &&
-                       g_str_has_prefix(sc_node_text_data(sample->rows[i]), own);
-        forms += !other || sc_text_form(sc_node_text_data(other), other->text_length) !=
-                               sc_text_form(sc_node_text_data(value), value->text_length);
-    }
-    return !same_labels && (is_marked || 3 * forms >= sample->count);
-}
-
-/* Notes whether a value that is outside the anchor's row stands in another column of the list. */
-static void note_straddling(Wanting *wanting, const ScGroup *group, const ScRowSample *sample,
-                            const ScNode *outside)
-{
-    ScRowSample other = {.layout = sample->layout};
-
-    sc_group_sample(group, (guint)sc_group_find_row(group, outside), SAMPLE_ROWS, &other);
-
-    g_autoptr(ScColumn) one = sc_column_of(sample, 0, anchor_of(wanting->place));
-    g_autoptr(ScColumn) another = sc_column_of(&other, 0, outside);
-
-    wanting->straddles |= one && another && group->rows->len > 2 && !group->is_columns &&
-                          2 * one->found > sample->count && 2 * another->found > other.count &&
-                          !sc_text_equal(one->css, another->css) &&
-                          !are_labelled_values(sample, one) &&
-                          !are_labelled_values(&other, another);
-}
-
-static char *spec_of(Wanting *wanting, guint want, const ScHit *hit, const ScRowSample *sample,
-                     const ScColumn *column)
-{
-    g_autofree char *picture = hit->attribute && sc_node_is(hit->node, "img") &&
-                                       strchr(sc_node_attribute(hit->node, hit->attribute), '/')
-                                   ? sc_column_picture_spec(sample, column)
-                                   : NULL;
-
-    if (picture && strstr(picture, " || "))
-        return g_steal_pointer(&picture);
-    if (hit->attribute)
-        return sc_css_field_spec(column->css, hit->attribute);
-
-    g_autofree char *spec = make_exact(wanting, want, sample, column->css);
-    char *linked = sc_text_equal(spec, column->css) ? sc_column_linked_spec(sample, column) : NULL;
-
-    return linked ? linked : g_steal_pointer(&spec);
-}
-
-/* Adds a column for each wanted value, and returns the share of the other rows that have them, or 0
- * if the list fails a check. */
-static double add_columns(Wanting *wanting, ScTable *table, const ScGroup *group,
-                          const ScRowSample *sample)
-{
-    guint count = wanting->place->hits->len;
-    double most = 0, cover = 0, doubt = 1;
-
-    for (guint i = 0; i < count; i++) {
-        const ScHit *hit = hit_of(wanting, i);
-        bool is_inside = is_in_row(sample, hit->node);
-
-        if (!is_inside && sc_group_find_row(group, hit->node) >= 0) {
-            note_straddling(wanting, group, sample, hit->node);
-            return 0;
-        }
-
-        g_autoptr(ScColumn) column =
-            is_inside ? surest_column(sample, wanting->place->all->pdata[i], &hit)
-                      : column_above(sample, hit);
-
-        if (!column || (count == 1 && are_labelled_values(sample, column)))
-            return 0;
-
-        g_autofree char *spec = spec_of(wanting, i, hit, sample, column);
-        double share = sample->count > 1 ? (column->found - 1.0) / (sample->count - 1) : 1;
-
-        if (!spec)
-            return 0;
-        sc_table_add_column(table, sc_json_key_at(wanting->wants, i), spec);
-        most = is_inside ? MAX(most, share) : most;
-        cover += share / count;
-        if (is_inside && is_one_of_many(sample->layout, hit->node, sample->rows[0]))
-            doubt = DOUBTFUL_FACTOR;
-    }
-    return 2 * most >= 1 ? cover * doubt : 0;
-}
 
 /* Returns the share of the first page's rows whose values are their own. */
 static double variety_of(const ScTable *table)
 {
     const ScJson *rows = sc_table_rows(table, 0);
     g_autoptr(GHashTable) texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    size_t count = MIN(sc_rows_count(rows), SAMPLE_ROWS);
+    size_t count = MIN(sc_rows_count(rows), SC_WANTED_SAMPLE_ROWS);
 
     for (size_t i = 0; i < count; i++)
         g_hash_table_add(texts, sc_json_to_string(sc_rows_at(rows, i)));
@@ -321,29 +60,29 @@ static bool has_varying_likes(const ScLayout *layout, const ScNode *node)
 
 /* Whether only their places tell most of the values from others that vary as they do. They are then
  * no record, but one row of a list that we could not read. */
-static bool picks_one_of_many(const Wanting *wanting, const ScTable *table)
+static bool picks_one_of_many(const ScWanting *wanting, const ScTable *table)
 {
     guint count = table->columns->len, listed = 0;
 
     for (guint i = 0; i < count; i++)
         listed += strstr(sc_table_column(table, i)->spec, ":nth-") &&
-                  has_varying_likes(wanting->layout, hit_of(wanting, i)->node);
+                  has_varying_likes(wanting->layout, sc_wanting_hit(wanting, i)->node);
     return count > 1 && 2 * listed > count && !wanting->pages->evidence->one_record;
 }
 
-static bool follows_its_head(const Wanting *wanting, const ScNode *head)
+static bool follows_its_head(const ScWanting *wanting, const ScNode *head)
 {
     for (guint i = 0; i < wanting->place->hits->len; i++) {
-        if (hit_of(wanting, i)->node < sc_node_end(head))
+        if (sc_wanting_hit(wanting, i)->node < sc_node_end(head))
             return false;
     }
     return !sc_node_is(head, "dt");
 }
 
-static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_tables,
+static void read_as_list(ScWanting *wanting, const ScGroup *seed, bool joins_tables,
                          double lone_score)
 {
-    const ScNode *anchor = anchor_of(wanting->place);
+    const ScNode *anchor = sc_place_anchor(wanting->place);
     g_autoptr(ScShownList) list = sc_list_follow(wanting->pages, 0, seed, anchor, joins_tables);
     const ScGroup *group = list ? sc_list_group(list, 0) : NULL;
     int row = group ? sc_group_find_row(group, anchor) : -1;
@@ -352,9 +91,9 @@ static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_table
         return;
 
     const ScGroup *fullest = sc_list_fullest(list);
-    ScRowSample sample = sc_list_sample(list, wanting->pages, 0, (guint)row, SAMPLE_ROWS);
+    ScRowSample sample = sc_list_sample(list, wanting->pages, 0, (guint)row, SC_WANTED_SAMPLE_ROWS);
     g_autoptr(ScTable) table = sc_pages_table(wanting->pages, list->items);
-    double cover = add_columns(wanting, table, group, &sample);
+    double cover = sc_wanting_add_columns(wanting, table, group, &sample);
 
     /* Where every value follows the row's first part, that part may be a heading over several. */
     if (follows_its_head(wanting, sample.rows[0]))
@@ -369,8 +108,8 @@ static void read_as_list(Wanting *wanting, const ScGroup *seed, bool joins_table
     double score = 2 * sc_score(&measures) * pow(fullest->rows->len, SIZE_EXPONENT);
 
     table->score = (fullest->rows->len > 1 ? score : lone_score) * cover * wanting->place->quality *
-                   (fullest->is_tail ? DOUBTFUL_FACTOR : 1) *
-                   (list->is_steady ? DOUBTFUL_FACTOR : 1);
+                   (fullest->is_tail ? SC_DOUBTFUL_FACTOR : 1) *
+                   (list->is_steady ? SC_DOUBTFUL_FACTOR : 1);
     g_ptr_array_add(wanting->tables, g_steal_pointer(&table));
     g_ptr_array_add(wanting->lists, g_steal_pointer(&list));
 }
@@ -388,7 +127,7 @@ static bool reads_a_heading(const ScTable *table)
 static bool is_uniform(const ScTable *table)
 {
     const ScJson *rows = sc_table_rows(table, 0);
-    size_t count = MIN(sc_rows_count(rows), SAMPLE_ROWS), changes = 0;
+    size_t count = MIN(sc_rows_count(rows), SC_WANTED_SAMPLE_ROWS), changes = 0;
 
     for (guint i = 0; i < table->columns->len; i++) {
         guint last = 0;
@@ -408,7 +147,7 @@ static bool is_uniform(const ScTable *table)
 /* Whether the reading at `index` gives way to the `other`. A list that leaves out like rows which
  * have the values too is not accounted for. Nor is a value a group's heading, if some list has it
  * in the same row as the others, unless it stands over several rows that read alike. */
-static bool gives_way(const Wanting *wanting, guint index, guint other)
+static bool gives_way(const ScWanting *wanting, guint index, guint other)
 {
     const ScTable *table = wanting->tables->pdata[index], *rival = wanting->tables->pdata[other];
     const ScGroup *own = sc_list_group(wanting->lists->pdata[index], 0);
@@ -422,10 +161,10 @@ static bool gives_way(const Wanting *wanting, guint index, guint other)
         return sc_group_adds_longer_rows(own, others);
     return reads_a_heading(table) && !reads_a_heading(rival) && count > 1 &&
            !(sc_rows_count(sc_table_rows(table, 0)) >= 2 * count && is_uniform(table)) &&
-           rival->score > DOUBTFUL_FACTOR * DOUBTFUL_FACTOR * table->score;
+           rival->score > SC_DOUBTFUL_FACTOR * SC_DOUBTFUL_FACTOR * table->score;
 }
 
-static void drop_partial_lists(Wanting *wanting)
+static void drop_partial_lists(ScWanting *wanting)
 {
     for (guint i = wanting->lists->len; i-- > 0;) {
         for (guint k = 0; k < wanting->lists->len; k++) {
@@ -455,9 +194,9 @@ static bool may_hold(const ScGroup *group, const ScNode *node)
 
 /* Returns the groups around the anchor, the deepest if there are too many, and one for each element
  * around it that stands alone. Another page may have more of those. */
-static GPtrArray *groups_around(const Wanting *wanting, const GPtrArray *all_groups)
+static GPtrArray *groups_around(const ScWanting *wanting, const GPtrArray *all_groups)
 {
-    const ScNode *anchor = anchor_of(wanting->place), *top = wanting->place->top;
+    const ScNode *anchor = sc_place_anchor(wanting->place), *top = wanting->place->top;
     GPtrArray *groups = sc_groups_new();
 
     for (guint i = 0; i < all_groups->len; i++) {
@@ -495,13 +234,13 @@ static bool repeats_elsewhere(const ScLayout *layout, const ScNode *row)
 
 /* Returns the element that would be a row if the page had more results, or NULL: a list item, a
  * table's row, or the block around a linked value, since a record does not link to itself. */
-static const ScNode *lone_row_around(const Wanting *wanting)
+static const ScNode *lone_row_around(const ScWanting *wanting)
 {
     const ScNode *top = wanting->place->top, *block = NULL;
     bool is_linked = false;
 
     for (guint i = 0; i < wanting->place->hits->len; i++) {
-        const ScNode *node = hit_of(wanting, i)->node;
+        const ScNode *node = sc_wanting_hit(wanting, i)->node;
 
         if (sc_node_closest(node, "h1"))
             return NULL;
@@ -517,11 +256,11 @@ static const ScNode *lone_row_around(const Wanting *wanting)
     return block;
 }
 
-static void read_as_lists(Wanting *wanting, const GPtrArray *all_groups)
+static void read_as_lists(ScWanting *wanting, const GPtrArray *all_groups)
 {
     g_autoptr(GPtrArray) groups = groups_around(wanting, all_groups);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    const ScNode *anchor = anchor_of(wanting->place), *lone = lone_row_around(wanting);
+    const ScNode *anchor = sc_place_anchor(wanting->place), *lone = lone_row_around(wanting);
     /* Only a wanted heading makes several tables the groups of one list. */
     bool joins_tables =
         !sc_node_closest(wanting->place->top, "table") && sc_node_closest(anchor, "table");
@@ -554,7 +293,7 @@ static bool is_titled(const ScLayout *layout, const ScNode *node)
                  : sc_node_closest(node, "h1") && found->len <= 2;
 }
 
-static void read_as_record(Wanting *wanting)
+static void read_as_record(ScWanting *wanting)
 {
     const ScPages *pages = wanting->pages;
     g_autoptr(ScTable) table = sc_pages_table(pages, "body");
@@ -564,10 +303,11 @@ static void read_as_record(Wanting *wanting)
     for (guint i = 0; i < sample.count; i++)
         sample.rows[i] = sc_page_at(pages, i)->body;
     for (guint i = 0; i < count; i++) {
-        const ScHit *hit = hit_of(wanting, i);
+        const ScHit *hit = sc_wanting_hit(wanting, i);
         g_autofree char *css = sc_record_spec(wanting->layout, hit->node, hit->attribute, NULL);
-        g_autofree char *spec =
-            css && !hit->attribute ? make_exact(wanting, i, &sample, css) : g_strdup(css);
+        g_autofree char *spec = css && !hit->attribute
+                                    ? sc_wanting_exact_spec(wanting, i, &sample, css)
+                                    : g_strdup(css);
 
         if (!spec)
             return;
@@ -584,7 +324,7 @@ static void read_as_record(Wanting *wanting)
 
         if (sc_json_length(sc_rows_at(rows, 0)) < count ||
             sc_rows_same(rows, sc_table_rows(table, 0)))
-            table->score *= DOUBTFUL_FACTOR;
+            table->score *= SC_DOUBTFUL_FACTOR;
     }
     g_ptr_array_add(wanting->tables, g_steal_pointer(&table));
 }
@@ -603,7 +343,7 @@ static guint best_of(const GPtrArray *readings)
 }
 
 /* Adds the same list with another extent as its equal, so that the user is asked. */
-static void read_other_extent(Wanting *wanting, guint index)
+static void read_other_extent(ScWanting *wanting, guint index)
 {
     const ScGroup *group = sc_list_group(wanting->lists->pdata[index], 0);
     const ScTable *table = wanting->tables->pdata[index];
@@ -611,7 +351,7 @@ static void read_other_extent(Wanting *wanting, guint index)
     guint count = wanting->tables->len;
 
     if (!other && !reads_a_heading(table))
-        other = sc_extent_own_run(group, anchor_of(wanting->place));
+        other = sc_extent_own_run(group, sc_place_anchor(wanting->place));
     if (!other)
         return;
     sc_group_measure(other, wanting->layout);
@@ -633,7 +373,7 @@ static void leader_clear(void *leader)
 
 /* The readings of one place differ in how they cut the same part of the page, which the checks and
  * the order settle. Only the best of them stands for the place. */
-static void read_place(Wanting *wanting, const GPtrArray *all_groups, GPtrArray *tables,
+static void read_place(ScWanting *wanting, const GPtrArray *all_groups, GPtrArray *tables,
                        GArray *leaders)
 {
     g_autoptr(GPtrArray) readings = sc_tables_new();
@@ -673,14 +413,14 @@ static void doubt_overruns(const GArray *leaders)
                                    sc_list_group(g_array_index(leaders, Leader, k).list, 0)))
                 leader->table->score =
                     MIN(leader->table->score,
-                        DOUBTFUL_FACTOR * g_array_index(leaders, Leader, k).table->score);
+                        SC_DOUBTFUL_FACTOR * g_array_index(leaders, Leader, k).table->score);
         }
     }
 }
 
 GPtrArray *sc_propose_wanted(const ScPages *pages, const ScJson *wants, GError **error)
 {
-    Wanting wanting = {pages, sc_page_at(pages, 0), wants};
+    ScWanting wanting = {pages, sc_page_at(pages, 0), wants};
     g_autoptr(GArray) places = sc_places_find(wanting.layout, wants, error);
 
     if (!places)
