@@ -127,11 +127,6 @@ static bool spells_a_value(const Data *data, const char *path)
     return false;
 }
 
-static bool is_steady(const ScEvidence *evidence, const ScTable *table)
-{
-    return evidence->examples > 1 && sc_rows_same(sc_table_rows(table, 0), sc_table_rows(table, 1));
-}
-
 /* Whether most wanted values come from one item of a list of objects, which is then the row. */
 static bool pins_an_item(const ScTable *table)
 {
@@ -171,7 +166,7 @@ static ScTable *table_around(const Data *data, ScDataRow row)
     table->score =
         fit * (table->is_record ? RECORD_SCORE : pow(size / (size + 1), SIZE_EXPONENT)) *
         (spells_a_value(data, sc_table_items(table)) ? DOUBTFUL_FACTOR * DOUBTFUL_FACTOR : 1) *
-        (is_steady(data->evidence, table) ? DOUBTFUL_FACTOR : 1) *
+        (sc_table_is_steady(table, data->evidence->examples) ? DOUBTFUL_FACTOR : 1) *
         (row.rows->children->len || count > 1 || !sc_branch_rows(row.rows->parent)
              ? 1
              : DOUBTFUL_FACTOR);
@@ -322,9 +317,9 @@ static GPtrArray *propose_unaided(const Data *data, const char *const *terms, gu
     if (record.rows)
         add_table(data, tables, &record);
     for (guint i = 0; i < tables->len; i++)
-        varies |= !is_steady(data->evidence, tables->pdata[i]);
+        varies |= !sc_table_is_steady(tables->pdata[i], data->evidence->examples);
     for (guint i = tables->len; i-- > 0;) {
-        if ((varies && is_steady(data->evidence, tables->pdata[i])) ||
+        if ((varies && sc_table_is_steady(tables->pdata[i], data->evidence->examples)) ||
             !sc_table_rows(tables->pdata[i], 0))
             g_ptr_array_remove_index(tables, i);
     }

@@ -113,6 +113,11 @@ const ScJson *sc_table_rows(const ScTable *table, guint visit)
     return visit < table->rows->len ? table->rows->pdata[visit] : NULL;
 }
 
+bool sc_table_is_steady(const ScTable *table, guint examples)
+{
+    return examples > 1 && sc_rows_same(sc_table_rows(table, 0), sc_table_rows(table, 1));
+}
+
 char *sc_cell_text(const ScJson *row, const char *name)
 {
     const ScJson *cell = name ? sc_json_get(row, name) : row;

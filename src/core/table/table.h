@@ -59,6 +59,9 @@ void sc_table_read(ScTable *table, ScAnswer *answer, const ScJson *arguments);
 /* Returns the rows that were read in a visit, borrowed, or NULL. */
 const ScJson *sc_table_rows(const ScTable *table, guint visit);
 
+/* Whether there is more than one example, and the first two gave the same rows. */
+bool sc_table_is_steady(const ScTable *table, guint examples);
+
 /* Returns the text of a row's cell on one line, or NULL if the cell is missing or empty. The items
  * of a list have commas between them. */
 char *sc_cell_text(const ScJson *row, const char *name);

@@ -70,11 +70,6 @@ static bool only_echoes(const ScLoads *loads, const ScTable *table)
     return g_str_equal(swapped->str, other);
 }
 
-static bool is_steady(const ScLoads *loads, const ScTable *table)
-{
-    return loads->examples > 1 && sc_rows_same(sc_table_rows(table, 0), sc_table_rows(table, 1));
-}
-
 static GPtrArray *tables_in_markup(const ScEvidence *evidence, const char *within, GError **error)
 {
     g_autoptr(ScPages) pages = sc_pages_new(evidence, NULL, within, error);
@@ -131,13 +126,13 @@ static GPtrArray *tables_in_data(const ScLoads *loads, ScPin pin, const ScExchan
             return tables;
         for (guint k = 0; tables && k < tables->len; k++) {
             ((ScTable *)tables->pdata[k])->score *= weight;
-            varies |= !is_steady(loads, tables->pdata[k]);
+            varies |= !sc_table_is_steady(tables->pdata[k], loads->examples);
         }
         if (tables)
             g_ptr_array_extend_and_steal(all, tables);
     }
     for (guint i = all->len; varies && i-- > 0;) {
-        if (is_steady(loads, all->pdata[i]))
+        if (sc_table_is_steady(all->pdata[i], loads->examples))
             g_ptr_array_remove_index(all, i);
     }
     sc_tables_sort(all);
@@ -214,7 +209,7 @@ static GPtrArray *better_in_data(const ScLoads *loads, ScPin pin, const ScPages 
                                  const ScExchange *page, const ScTable *shown)
 {
     /* A page does not draw its new rows while it waits for a request that we may not send. */
-    bool is_stalled = is_steady(loads, shown);
+    bool is_stalled = sc_table_is_steady(shown, loads->examples);
     /* A whole value beats a part of a text that every row repeats. */
     bool is_mention = cuts_texts(shown) && sc_rows_count(sc_table_rows(shown, 0)) > 1 &&
                       sc_json_equal(sc_rows_at(sc_table_rows(shown, 0), 0),
@@ -223,7 +218,7 @@ static GPtrArray *better_in_data(const ScLoads *loads, ScPin pin, const ScPages 
                                     ? tables_in_data(loads, pin, page, NULL)
                                     : NULL;
 
-    if (data && (is_stalled ? !is_steady(loads, data->pdata[0])
+    if (data && (is_stalled ? !sc_table_is_steady(data->pdata[0], loads->examples)
                             : is_mention || goes_on_in_data(pages, shown, data->pdata[0])))
         return g_steal_pointer(&data);
     return NULL;
@@ -277,7 +272,7 @@ static bool shows_json(const ScLoads *loads, const ScTable *data)
 {
     return data->recipe->embedded &&
            sc_text_equal(data->recipe->embedded->source, SC_EMBEDDED_PRE) && loads->examples > 1 &&
-           !is_steady(loads, data);
+           !sc_table_is_steady(data, loads->examples);
 }
 
 static GPtrArray *unaided_tables(const ScLoads *loads, ScPin pin, const ScPages *pages,
@@ -286,8 +281,8 @@ static GPtrArray *unaided_tables(const ScLoads *loads, ScPin pin, const ScPages 
     g_autoptr(GPtrArray) shown = sc_propose_unaided(pages, MAX_TABLES);
     const ScTable *leader = first_of(shown);
 
-    bool is_trusted =
-        leader && !is_steady(loads, leader) && (sc_loads_were_drawn(loads) || loads->one_record);
+    bool is_trusted = leader && !sc_table_is_steady(leader, loads->examples) &&
+                      (sc_loads_were_drawn(loads) || loads->one_record);
 
     if (is_trusted && !leader->is_record)
         return g_steal_pointer(&shown);
@@ -298,14 +293,16 @@ static GPtrArray *unaided_tables(const ScLoads *loads, ScPin pin, const ScPages 
     if (first_of(data) && (!leader || leader->is_record) && shows_json(loads, first_of(data)))
         return g_steal_pointer(&data);
     if (is_trusted || !first_of(data) ||
-        (leader && is_steady(loads, first_of(data)) && is_steady(loads, leader)))
+        (leader && sc_table_is_steady(first_of(data), loads->examples) &&
+         sc_table_is_steady(leader, loads->examples)))
         return g_steal_pointer(&shown);
     bool is_shell =
         leader && text_of(leader) < MAX_SHELL_SHARE * text_of(first_of(data)) &&
         sc_rows_count(sc_table_rows(leader, 0)) != sc_rows_count(sc_table_rows(first_of(data), 0));
 
-    return !leader || is_steady(loads, leader) || is_shell ? g_steal_pointer(&data)
-                                                           : g_steal_pointer(&shown);
+    return !leader || sc_table_is_steady(leader, loads->examples) || is_shell
+               ? g_steal_pointer(&data)
+               : g_steal_pointer(&shown);
 }
 
 GPtrArray *sc_loads_tables(const ScLoads *loads, ScPin pin, GError **error)
