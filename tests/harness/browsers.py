@@ -46,8 +46,9 @@ def everyday_firefox(env, folder, url, proxy):
 def screen(env):
     """Runs an X server, and yields the value of DISPLAY."""
     needs("Xvfb")
-    with running(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1000x800x24"],
-                 env, stdout=subprocess.PIPE) as server:
+    # By default the server resets when its last client leaves, and drops one that is connecting.
+    with running(["Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp",
+                  "-screen", "0", "1000x800x24"], env, stdout=subprocess.PIPE) as server:
         yield ":" + server.stdout.readline().decode().strip()
         server.terminate()
         server.wait()
