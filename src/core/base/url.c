@@ -1,5 +1,6 @@
 #include "base/url.h"
 
+#include <arpa/inet.h>
 #include <libpsl.h>
 #include <string.h>
 
@@ -7,12 +8,72 @@
 #include "base/text.h"
 
 #define HOST_CHARACTERS G_CSET_a_2_z G_CSET_DIGITS "-._"
+#define IPV6_CHARACTERS G_CSET_DIGITS "abcdef:."
+#define MARKS_BUT_PERCENT "/?=&#!\"$'()*+,:;<>@[\\]^`{|}"
 #define HTTP_PORT 80
 #define HTTPS_PORT 443
+#define URI_FLAGS (G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED)
 
-static int default_port(const char *scheme)
+const char *sc_url_after_host(const char *text)
 {
-    return sc_text_equal(scheme, "https") ? HTTPS_PORT : HTTP_PORT;
+    const char *slashes = text + strcspn(text, "/?#");
+
+    if (!g_str_has_prefix(slashes, "//") || (slashes > text && slashes[-1] != ':'))
+        return text;
+    return slashes + strlen("//") + strcspn(slashes + strlen("//"), "/\\?#");
+}
+
+/* Returns an address as it has to be for GLib. A browser reads a backslash before the query as a
+ * slash, so http://a.test\@b.test/ goes to a.test. GLib would respell escapes (%7e as ~, %2f as
+ * %2F), which breaks a signed address, so each % after the host is itself escaped. */
+static char *prepare(const char *text)
+{
+    g_autofree char *copy = g_strdup(text);
+
+    for (char *at = copy; *(at += strcspn(at, "\\?#")) == '\\';)
+        *at = '/';
+
+    const char *rest = sc_url_after_host(copy);
+    GString *prepared = g_string_new_len(copy, rest - copy);
+
+    return g_string_free(g_string_append_uri_escaped(prepared, rest, MARKS_BUT_PERCENT, FALSE),
+                         FALSE);
+}
+
+/* Gives a part of a prepared address its own bytes again. */
+static void restore(char **part)
+{
+    if (!*part || !strchr(*part, '%'))
+        return;
+
+    g_autofree char *escaped = *part;
+
+    *part = g_uri_unescape_string(escaped, NULL);
+}
+
+/* Spells the host as libcurl and a browser do, to whom 0x7f.1 is 127.0.0.1. Returns false if it is
+ * no host. */
+static bool settle_host(ScUrl *url)
+{
+    struct in_addr ipv4;
+    char dotted[INET_ADDRSTRLEN];
+
+    if (!url->host || !*url->host)
+        return false;
+
+    g_autofree char *written = url->host;
+
+    url->host = g_ascii_strdown(written, -1);
+    if (strchr(url->host, ':'))
+        return !url->host[strspn(url->host, IPV6_CHARACTERS)] &&
+               g_hostname_is_ip_address(url->host);
+    if (url->host[strspn(url->host, HOST_CHARACTERS)])
+        return false;
+    if (inet_aton(url->host, &ipv4)) {
+        g_free(url->host);
+        url->host = g_strdup(inet_ntop(AF_INET, &ipv4, dotted, sizeof dotted));
+    }
+    return true;
 }
 
 static bool has_control_character(const char *text)
@@ -22,79 +83,39 @@ static bool has_control_character(const char *text)
     return *text != '\0';
 }
 
-static char *read_host(const char *text, size_t length)
-{
-    g_autofree char *host = g_ascii_strdown(text, (gssize)length);
-
-    if (length > 2 && host[0] == '[' && host[length - 1] == ']') {
-        g_autofree char *address = g_strndup(host + 1, length - 2);
-
-        return strchr(address, ':') && g_hostname_is_ip_address(address) ? g_steal_pointer(&address)
-                                                                         : NULL;
-    }
-
-    g_autofree char *ascii = g_str_is_ascii(host) ? g_strdup(host) : g_hostname_to_ascii(host);
-
-    return ascii && *ascii && !ascii[strspn(ascii, HOST_CHARACTERS)] ? g_steal_pointer(&ascii)
-                                                                     : NULL;
-}
-
-/* Returns what is wrong with the authority, or NULL. */
-static const char *read_authority(ScUrl *url, const char *authority)
-{
-    const char *at_sign = strrchr(authority, '@');
-    const char *host = at_sign ? at_sign + 1 : authority;
-    const char *bracket = strrchr(host, ']');
-    const char *colon = strchr(bracket ? bracket : host, ':');
-    guint64 port = (guint64)default_port(url->scheme);
-
-    if (at_sign)
-        url->userinfo = g_strndup(authority, (size_t)(at_sign - authority));
-    url->host = read_host(host, colon ? (size_t)(colon - host) : strlen(host));
-    if (!url->host)
-        return "it has no valid host";
-    if (colon && colon[1] &&
-        !g_ascii_string_to_unsigned(colon + 1, 10, 1, G_MAXUINT16, &port, NULL))
-        return "its port is not a number from 1 to 65535";
-    url->port = (int)port;
-    url->origin =
-        g_uri_join(G_URI_FLAGS_ENCODED, url->scheme, NULL, url->host,
-                   url->port == default_port(url->scheme) ? -1 : url->port, "", NULL, NULL);
-    return NULL;
-}
-
-static void read_location(ScUrl *url, const char *text)
-{
-    size_t path_length = strcspn(text, "?#");
-    const char *rest = text + path_length;
-    const char *hash = strchr(rest, '#');
-
-    url->path = path_length > 0 ? g_strndup(text, path_length) : g_strdup("/");
-    url->path[0] = '/';
-    if (*rest == '?')
-        url->query = g_strndup(rest + 1, strcspn(rest + 1, "#"));
-    if (hash)
-        url->fragment = g_strdup(hash + 1);
-}
-
 /* Returns what is wrong with the text, or NULL. */
 static const char *read_url(ScUrl *url, const char *text)
 {
-    size_t scheme_length = strcspn(text, ":");
+    bool is_https = g_ascii_strncasecmp(text, "https://", strlen("https://")) == 0;
+    int own_port = is_https ? HTTPS_PORT : HTTP_PORT;
 
-    url->scheme = g_ascii_strdown(text, (gssize)scheme_length);
-    if ((!sc_text_equal(url->scheme, "http") && !sc_text_equal(url->scheme, "https")) ||
-        !g_str_has_prefix(text + scheme_length, "://"))
+    if (!is_https && g_ascii_strncasecmp(text, "http://", strlen("http://")) != 0)
         return "it must start with http:// or https://";
     if (has_control_character(text))
         return "it holds a control character";
 
-    /* A backslash ends the host, as in a browser: http://a.test\@b.test/ goes to a.test. */
-    const char *start = text + scheme_length + strlen("://");
-    g_autofree char *authority = g_strndup(start, strcspn(start, "/\\?#"));
+    g_autofree char *prepared = prepare(text);
+    g_autoptr(GError) fault = NULL;
 
-    read_location(url, start + strlen(authority));
-    return read_authority(url, authority);
+    g_uri_split(prepared, URI_FLAGS, &url->scheme, &url->userinfo, &url->host, &url->port,
+                &url->path, &url->query, &url->fragment, &fault);
+    if (url->port == 0 || g_error_matches(fault, G_URI_ERROR, G_URI_ERROR_BAD_PORT))
+        return "its port is not a number from 1 to 65535";
+    /* GLib ends a host at a semicolon, and starts the path there. */
+    if (fault || *url->path == ';' || !settle_host(url))
+        return "it has no valid host";
+    if (url->port < 0)
+        url->port = own_port;
+    if (!*url->path) {
+        g_free(url->path);
+        url->path = g_strdup("/");
+    }
+    restore(&url->path);
+    restore(&url->query);
+    restore(&url->fragment);
+    url->origin = g_uri_join(G_URI_FLAGS_ENCODED, url->scheme, NULL, url->host,
+                             url->port == own_port ? -1 : url->port, "", NULL, NULL);
+    return NULL;
 }
 
 ScUrl *sc_url_parse(const char *text, GError **error)
@@ -170,17 +191,37 @@ bool sc_url_same_site(const char *one, const char *other)
     return first && sc_text_equal(first, second);
 }
 
+/* Whether the segment of a path that starts here is . or .., with its dots written as %2e. */
+static bool is_escaped_dot_segment(const char *segment)
+{
+    size_t length = strcspn(segment, "/\\?#");
+
+    if (length > strlen("%2e%2e") || !memchr(segment, '%', length))
+        return false;
+
+    g_autoptr(GString) decoded = sc_percent_decode(segment, (gssize)length);
+
+    return sc_text_equal(decoded->str, ".") || sc_text_equal(decoded->str, "..");
+}
+
 /* What a browser does to a link before it parses it. */
 static char *tidy_link(const char *link)
 {
     char *tidy = g_strstrip(g_strdup(link));
     char *output = tidy;
     bool in_path = true;
+    bool in_dots = is_escaped_dot_segment(tidy);
 
     for (const char *at = tidy; *at; at++) {
         in_path = in_path && *at != '?' && *at != '#';
-        if (!strchr("\t\r\n", *at))
-            *output++ = in_path && *at == '\\' ? '/' : *at;
+        if (*at == '/' || *at == '\\')
+            in_dots = is_escaped_dot_segment(at + 1);
+        if (in_path && in_dots && *at == '%') {
+            *output++ = '.';
+            at += SC_PERCENT_ESCAPE_LENGTH - 1;
+        } else if (*at != '\t' && *at != '\r' && *at != '\n') {
+            *output++ = *at;
+        }
     }
     *output = '\0';
     return tidy;
@@ -194,42 +235,40 @@ static bool can_be_written(GUri *uri)
     return g_uri_get_host(uri) ? !*path || *path == '/' : !g_str_has_prefix(path, "//");
 }
 
-char *sc_url_resolve(const char *base, const char *link)
+static GUri *parse_link(GUri *base, const char *link)
 {
-    const GUriFlags flags =
-        G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_SCHEME_NORMALIZE;
     g_autofree char *tidy = tidy_link(link);
-    g_autoptr(GUri) start = base ? g_uri_parse(base, flags, NULL) : NULL;
-    g_autoptr(GUri) uri = start || !base ? g_uri_parse_relative(start, tidy, flags, NULL) : NULL;
+    g_autofree char *prepared = prepare(tidy);
 
-    return uri && can_be_written(uri) ? g_uri_to_string(uri) : NULL;
+    return g_uri_parse_relative(base, prepared, URI_FLAGS | G_URI_FLAGS_SCHEME_NORMALIZE, NULL);
 }
 
-static void append_encoded(GString *output, char byte)
+char *sc_url_resolve(const char *base, const char *link)
 {
-    static const char digits[] = "0123456789ABCDEF";
-    const char escape[] = {'%', digits[(guchar)byte >> 4], digits[(guchar)byte & 0xf]};
+    g_autoptr(GUri) start = base ? parse_link(NULL, base) : NULL;
+    g_autoptr(GUri) uri = start || !base ? parse_link(start, link) : NULL;
+    char *resolved = uri && can_be_written(uri) ? g_uri_to_string(uri) : NULL;
 
-    g_string_append_len(output, escape, sizeof escape);
+    if (!resolved || !strchr(resolved, '%'))
+        return resolved;
+
+    /* Spaces and other letters than ASCII stay escaped, as in a browser. */
+    g_autofree char *prepared = resolved;
+    const char *rest = sc_url_after_host(prepared);
+    g_autofree char *restored = sc_text_replace(rest, "%25", "%");
+
+    return g_strdup_printf("%.*s%s", (int)(rest - prepared), prepared, restored);
 }
 
 char *sc_url_encode_unsendable(const char *text)
 {
     g_autoptr(ScUrl) url = g_str_is_ascii(text) ? NULL : sc_url_parse(text, NULL);
-    GString *output = g_string_new(NULL);
-
     /* A host has its own spelling in ASCII, which is not percent-encoding. */
-    if (url && !url->userinfo) {
-        text = strstr(text, "://") + strlen("://");
-        text += strcspn(text, "/\\?#");
-        g_string_append(output, url->origin);
-    }
-    for (; *text; text++) {
-        if (g_ascii_isgraph(*text))
-            g_string_append_c(output, *text);
-        else
-            append_encoded(output, *text);
-    }
+    bool respells_host = url && !url->userinfo;
+    GString *output = g_string_new(respells_host ? url->origin : NULL);
+
+    g_string_append_uri_escaped(output, respells_host ? sc_url_after_host(text) : text,
+                                MARKS_BUT_PERCENT "%", FALSE);
     return g_string_free(output, FALSE);
 }
 

@@ -6,7 +6,7 @@
 typedef struct {
     char *scheme;   /* "http" or "https" */
     char *userinfo; /* NULL if absent */
-    char *host;     /* lower case, punycode; an IPv6 address has no brackets */
+    char *host;     /* lower case, punycode; IPv4 as four numbers, IPv6 without brackets */
     int port;       /* the scheme's own if absent */
     char *origin;   /* scheme://host, with :port unless it is the scheme's own */
     char *path;     /* as written, at least "/" */
@@ -18,6 +18,10 @@ typedef struct {
 ScUrl *sc_url_parse(const char *text, GError **error);
 void sc_url_free(ScUrl *url);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScUrl, sc_url_free)
+
+/* Where the path of an address starts, or else its query, its fragment or its end. The address may
+ * hold holes. One with no host is returned whole. */
+const char *sc_url_after_host(const char *text);
 
 /* The URL as it goes to the server: origin, path and query. */
 char *sc_url_to_string(const ScUrl *url);
@@ -35,7 +39,8 @@ char *sc_url_domain(const char *text);
 /* Whether two URLs share a registrable domain. */
 bool sc_url_same_site(const char *one, const char *other);
 
-/* A link made absolute as a browser would, whatever its scheme. NULL if it cannot be. */
+/* A link made absolute as a browser would, whatever its scheme, with its escapes as they were
+ * written. NULL if it cannot be. */
 char *sc_url_resolve(const char *base, const char *link);
 
 /* Percent-encodes only what cannot go on the wire as it is: spaces, controls and non-ASCII. */

@@ -209,11 +209,7 @@ static const Group *own_group(const ScRobots *robots)
 
 static char *path_of(const char *url, bool decode)
 {
-    const char *slashes = strstr(url, "://");
-    const char *rest = slashes ? slashes + strlen("://") : url;
-
-    rest += strcspn(rest, "/?#");
-
+    const char *rest = sc_url_after_host(url);
     g_autofree char *path = g_strconcat(*rest == '/' ? "" : "/", rest, NULL);
 
     return normalise(path, strcspn(path, "#"), "*$", decode);

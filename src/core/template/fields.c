@@ -18,9 +18,7 @@ ScSlice sc_fields_source(const ScRequest *request, ScLayerKind kind)
         return body;
     }
 
-    const char *scheme_end = strstr(request->url, "://");
-    const char *host = scheme_end ? scheme_end + strlen("://") : request->url;
-    const char *path = host + strcspn(host, "/?#");
+    const char *path = sc_url_after_host(request->url);
     const char *query = path + strcspn(path, "?#");
 
     if (kind != SC_LAYER_QUERY)

@@ -47,9 +47,7 @@ static void check_text(Search *search, const char *where, const char *name, cons
 
 static void check_address(Search *search, const char *where, const char *url)
 {
-    const char *slashes = url ? strstr(url, "://") : NULL;
-    const char *rest = slashes ? slashes + 3 + strcspn(slashes + 3, "/?#") : url;
-    g_auto(GStrv) parts = g_strsplit_set(rest ? rest : "", "?#&", -1);
+    g_auto(GStrv) parts = g_strsplit_set(url ? sc_url_after_host(url) : "", "?#&", -1);
 
     for (char **part = parts; *part; part++) {
         const char *equals = part > parts ? strchr(*part, '=') : NULL;

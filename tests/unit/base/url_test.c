@@ -1,5 +1,7 @@
 #include "base/url.h"
 
+#include <curl/curl.h>
+
 #include "support.h"
 
 static void test_parsing_keeps_bytes(void)
@@ -12,6 +14,9 @@ static void test_parsing_keeps_bytes(void)
         {"http://[::1]:3000/", "http://[::1]:3000/"},
         {"http://bücher.test/", "http://xn--bcher-kva.test/"},
         {"http://a.test\\@b.test/", "http://a.test/@b.test/"},
+        {"http://a.test\\b\\c?d=\\", "http://a.test/b/c?d=\\"},
+        {"http://a.test/a b/é\xff%zz%?%25%00 ", "http://a.test/a b/é\xff%zz%?%25%00 "},
+        {"http://b%C3%BCcher.test:/", "http://xn--bcher-kva.test/"},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -29,6 +34,11 @@ static void test_refusals(void)
         {"a.test/page", "must start with http"},
         {"http:///page", "no valid host"},
         {"http://a b.test/", "no valid host"},
+        {"http://a.test;b.test/", "no valid host"},
+        {"http://a.test%2f.b.test/", "no valid host"},
+        {"http://a.test%3a1/", "no valid host"},
+        {"http://[fe80::1%25eth0]/", "no valid host"},
+        {"http://a.test:0/", "port"},
         {"http://a.test:70000/", "port"},
         {"http://a.test/\r\nHost: b.test", "control character"},
     };
@@ -52,6 +62,9 @@ static void test_links(void)
         {"//b.test", "http://b.test/"},
         {"\\x?a=\\", "http://a.test/x?a=\\"},
         {"?a=%26b+c", "http://a.test/b/c?a=%26b+c"},
+        {"/%7e%2f%25/100%?s=%3d%41%#%5f", "http://a.test/%7e%2f%25/100%?s=%3d%41%#%5f"},
+        {"d/%2E%2e/.%2e/e%2e?/%2e", "http://a.test/e%2e?/%2e"},
+        {"\\\\bücher.test\\d", "http://xn--bcher-kva.test/d"},
         {"mailto:x@a.test", "mailto:x@a.test"},
         {"//b.test;x", NULL},
         {"/d;x", "http://a.test/d;x"},
@@ -67,6 +80,31 @@ static void test_links(void)
     g_autofree char *odd = sc_url_resolve("http://a.test/", "x:/.//d");
 
     g_assert_cmpstr(odd, !=, "x://d");
+}
+
+static void test_libcurl_sees_the_same_host(void)
+{
+    static const char *const cases[][2] = {
+        {"http://a.test\\@b.test/", "a.test"}, {"http://a.test#@b.test/", "a.test"},
+        {"http://a.test?@b.test/", "a.test"},  {"http://a@b;c@D.test/", "d.test"},
+        {"http://%61.test/", "a.test"},        {"http://ａ。test/", "a.test"},
+        {"http://0x7f.1/", "127.0.0.1"},       {"http://2130706433/", "127.0.0.1"},
+        {"http://0177.0.0.01/", "127.0.0.1"},  {"http://１２７.0.0.1/", "127.0.0.1"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(ScUrl) url = sc_url_parse(cases[i][0], NULL);
+        g_autofree char *sent = sc_url_to_string(url);
+        CURLU *theirs = curl_url();
+        char *host = NULL;
+
+        g_assert_cmpstr(url->host, ==, cases[i][1]);
+        g_assert_cmpint(curl_url_set(theirs, CURLUPART_URL, sent, 0), ==, CURLUE_OK);
+        curl_url_get(theirs, CURLUPART_HOST, &host, 0);
+        g_assert_cmpstr(host, ==, url->host);
+        curl_free(host);
+        curl_url_cleanup(theirs);
+    }
 }
 
 static void test_international_host(void)
@@ -115,6 +153,7 @@ int main(int argc, char **argv)
     g_test_add_func("/url/percent-encoding", test_percent_encoding);
     g_test_add_func("/url/hosts", test_sites_and_hosts);
     g_test_add_func("/url/percent-escapes", test_percent_escapes);
+    g_test_add_func("/url/libcurl", test_libcurl_sees_the_same_host);
     g_test_add_func("/url/international-host", test_international_host);
     return g_test_run();
 }
