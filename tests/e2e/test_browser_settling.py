@@ -110,6 +110,20 @@ def test_a_steps_post_is_still_blamed_when_the_page_posted_its_like(sitecall, si
     assert {request.body for request in site.received("/list")} == {b"page=1"}
 
 
+def test_the_pages_own_post_does_not_go_again_with_the_rows_found(sitecall, shop):
+    shop.route("POST /seen", {})
+    shop.route("/", SEARCH + """<script>
+        const mark = (rows) => fetch('/seen', {method: 'POST', body: JSON.stringify({rows})});
+        mark([]);
+        box.onchange = () => find(box.value).then((rows) => mark(rows).then(() => show(rows)))
+        </script>""")
+
+    failure = sitecall.fails("learn", shop.url, "s/find", "--search", "otter")
+
+    assert f"POST {shop.url}/seen" in failure["next"]
+    assert {request.body for request in shop.received("/seen")} == {b'{"rows":[]}'}
+
+
 def test_a_page_is_loaded_without_another_sites_script_that_never_comes(sitecall, site, other_host):
     other_host.route("/tracker.js", other_host.never_answer)
     site.route("/", f"<script src={other_host.url}/tracker.js></script><p>Otters</p>")

@@ -1,12 +1,7 @@
 #include "browser/background.h"
 
-#include "base/clock.h"
 #include "base/url.h"
-#include "browser/follow_up.h"
 #include "browser/guard.h"
-
-#define SEARCH_BODY_MS \
-    2000 /* how long a request is held until the answer before it has been read */
 
 ScBackground *sc_background_new(ScJudge *judge, const ScTrigger *trigger)
 {
@@ -40,8 +35,8 @@ void sc_background_begin_step(ScBackground *background, const ScStep *step)
     if (!background->has_acted)
         sc_habits_watch(tab->options.habits, tab->capture);
     background->has_acted = true;
-    background->search = step->action == SC_STEP_PRESS ? background->search : NULL;
-    background->has_fetched = background->search != NULL;
+    background->has_searched = background->has_searched && step->action == SC_STEP_PRESS;
+    background->has_fetched = background->has_searched;
     sc_patience_forget(tab->patience, true);
 }
 
@@ -84,29 +79,6 @@ static bool was_typed(const ScBackground *background, const ScExchange *exchange
            sc_request_holds_argument(exchange->request, run->arguments);
 }
 
-/* Rules again on a stopped request, which may only ask about the rows of a search. */
-static ScRuling rule_on_follow_up(const ScBackground *background, const ScExchange *exchange)
-{
-    const ScExchange *search = background->search;
-    const ScTab *tab = background->judge->tab;
-
-    if (!search || !search->response || exchange->kind != SC_RESOURCE_FETCH)
-        return SC_RULING_STOP;
-    if (!sc_recorder_is_complete(tab->recorder, search))
-        return sc_clock_now() - exchange->sent_at < SEARCH_BODY_MS ? SC_RULING_LATER
-                                                                   : SC_RULING_STOP;
-
-    g_autoptr(ScJson) answer = sc_json_parse_bytes(search->response->body, NULL);
-
-    for (guint i = 0; answer && i < background->judge->loaded; i++) {
-        if (sc_request_follows_up(exchange->request,
-                                  ((const ScExchange *)tab->capture->exchanges->pdata[i])->request,
-                                  answer))
-            return SC_RULING_SEND;
-    }
-    return SC_RULING_STOP;
-}
-
 ScRuling sc_background_request(ScExchange *exchange, void *user_data)
 {
     ScBackground *background = user_data;
@@ -125,10 +97,8 @@ ScRuling sc_background_request(ScExchange *exchange, void *user_data)
 
     ScRuling ruling = sc_judge_request(exchange, judge);
 
-    if (ruling == SC_RULING_SEND && was_typed(background, exchange) && !background->search)
-        background->search = exchange;
-    if (ruling == SC_RULING_STOP)
-        ruling = rule_on_follow_up(background, exchange);
+    if (ruling == SC_RULING_SEND && was_typed(background, exchange))
+        background->has_searched = true;
     if (ruling == SC_RULING_STOP && may_be_own && is_resumed(background, request))
         exchange->background = true;
     if (ruling == SC_RULING_STOP && may_park(background, exchange)) {

@@ -11,9 +11,8 @@ typedef struct {
     /* Private to background.c. */
     GHashTable *parked; /* the exchanges that are neither sent nor refused */
     bool has_acted;
-    const ScExchange
-        *search;      /* the first read that the latest typing sent, unless a click came since */
-    bool has_fetched; /* the latest action has sent a request that was let out */
+    bool has_searched; /* the latest typing has sent a read, and no click has come since */
+    bool has_fetched;  /* the latest action has sent a request that was let out */
 } ScBackground;
 
 ScBackground *sc_background_new(ScJudge *judge, const ScTrigger *trigger);

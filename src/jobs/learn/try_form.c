@@ -205,6 +205,33 @@ static bool try_swapped(const Attempt *attempt, const GPtrArray *params)
     return adopt_if_answered(attempt, changes);
 }
 
+static bool fail_for_same_rows(const Attempt *attempt, GError **error)
+{
+    const GPtrArray *exchanges = attempt->capture->exchanges;
+    int answered = answered_step(attempt);
+
+    sc_fail(error, SC_ERROR_INPUT,
+            "nothing was saved: the page shows the same rows after the form was sent as before");
+    for (guint i = 0; answered >= 0 && i < exchanges->len; i++) {
+        const ScExchange *held = exchanges->pdata[i];
+
+        if (held->step < answered || held->kind != SC_RESOURCE_FETCH || held->response ||
+            sc_request_is_read(held->request) ||
+            !sc_url_same_site(held->request->url, attempt->capture->url))
+            continue;
+
+        g_autofree char *line = sc_request_line(held->request);
+
+        return sc_advise(error,
+                         "the page may be waiting for %s, which could act and was not sent; to "
+                         "read the search's own answer, use `sitecall add` with --steps and "
+                         "--extract",
+                         line);
+    }
+    return sc_advise(
+        error, "give a value that has results on the site, or name another field with --fill");
+}
+
 static bool find_second_values(const Attempt *attempt, GError **error)
 {
     const ScPlan *plan = attempt->plan;
@@ -229,10 +256,7 @@ static bool find_second_values(const Attempt *attempt, GError **error)
     if (!sc_rows_same(rows, unfiltered) || sc_capture_stopped_action(attempt->capture) ||
         sc_rows_echo(rows, sc_json_get_string(plan->runs[0].examples, params->pdata[0])))
         return true;
-    sc_fail(error, SC_ERROR_INPUT,
-            "nothing was saved: the page shows the same rows after the form was sent as before");
-    return sc_advise(
-        error, "give a value that has results on the site, or name another field with --fill");
+    return fail_for_same_rows(attempt, error);
 }
 
 bool sc_plan_try_form(ScPlan *plan, ScRuntime *runtime, const ScFoundForm *form, GError **error)
