@@ -189,6 +189,63 @@ def test_a_kept_answer_serves_until_it_is_too_old_or_the_user_logs_out(sitecall,
     assert "cached" not in sitecall.ok(*call, 600_000)
 
 
+def test_nothing_that_is_kept_for_one_account_reaches_another(sitecall, site, tmp_path):
+    def mail(request):
+        account = request.headers["authorization"] or request.headers["cookie"] or "guest"
+        status = 304 if request.headers.get("if-none-match") else 200
+        return fixture.json([{"id": n, "text": account * 40} for n in range(9)], status,
+                            {"ETag": '"same"'})
+
+    def as_user(name):
+        return ["login", "post", "--basic", name, "--secret", "password=PASSWORD"]
+
+    def with_cookie(value):
+        (tmp_path / value).write_text(f"127.0.0.1\tFALSE\t/\tFALSE\t0\tsessionid\t{value}\n")
+        return ["login", "post", "--cookies", tmp_path / value]
+
+    site.route("/", "<p>Post</p>")
+    site.route("/mail/{n}", mail)
+    sitecall.install("post", operation("mail", site.url + "/mail/{n}", {"n": "1"}))
+    call, environment = ["call", "post", "mail", "--max-tier", 1], {"PASSWORD": "a long secret"}
+    watch, each = [*call, "n=1", "--changes", "--max-age-ms", 600_000], [*call, "--each", "-"]
+    cut = None
+    for change in (as_user("ann"), as_user("bob"), with_cookie("c4f9a07be1d3"),
+                   with_cookie("d81e5b3c7a92"), ["logout", "post"]):
+        sitecall.ok(*change, env=environment)
+        result = sitecall.ok(*watch)
+        assert result["changes"]["first"] and "cached" not in result, change
+        assert not cut or sitecall.fails("result", cut)["class"] == "input"
+        site.requests.clear()
+        sitecall("sync", "post", "mail", "n=1", "--into", tmp_path / "mail.db")
+        assert [request.headers["if-none-match"] for request in site.requests] == [None]
+
+        site.route("/mail/{n}", lambda request: mail(request) if len(site.requests) < 3
+                   else fixture.text("sign in", 401))
+        assert "stopped after 1 of 2" in sitecall(*each, stdin="n\n1\n2\n").stderr
+        assert [request.path for request in site.requests[1:3]] == ["/mail/1", "/mail/2"]
+        site.route("/mail/{n}", mail)
+        cut = sitecall.ok(*call, "n=1", "--max-chars", 1000)["resultId"]
+
+    sitecall.ok(*as_user("ann"), env=environment)
+    sitecall.ok(*watch)
+    sitecall.ok(*as_user("ann"), env=environment)
+    assert not sitecall.ok(*watch)["changes"]["first"]
+
+
+def test_each_token_of_a_server_is_told_every_change(serve, sitecall, blog):
+    server = serve()
+    tokens = [server.token] + [sitecall.ok("token", "add", name)["token"] for name in "ab"]
+
+    def changes():
+        body = {"args": {"n": "1"}, "changesOnly": True}
+        return [server.post("/v1/call/blog/comments", body, token=token).json["changes"]
+                for token in tokens]
+
+    assert [each["first"] for each in changes()] == [True] * 3
+    blog.posts[1]["comments"].append({"id": 11, "text": "New"})
+    assert [each["count"] for each in changes()] == [1] * 3
+
+
 def test_an_agent_follows_and_compares_but_names_no_file(mcp, blog, tmp_path):
     server = mcp()
     result = server.call("call_operation", site="blog", op="posts", follow=["comments"],

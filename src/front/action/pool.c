@@ -166,13 +166,14 @@ ScTask *sc_pool_submit(ScPool *pool, const ScAction *action, const ScJson *argum
     sc_json_set(task->request, "arguments", arguments);
     if (handlers->rows)
         sc_json_set_boolean(task->request, "stream", true);
-    sc_task_limit_sites(task, pool->runtime->only_sites);
+    sc_task_set_caller(task, pool->runtime->caller, pool->runtime->only_sites);
     g_queue_push_tail(&pool->queued, task);
     return task;
 }
 
-void sc_task_limit_sites(ScTask *task, char **sites)
+void sc_task_set_caller(ScTask *task, const char *caller, char **sites)
 {
+    sc_json_set_string(task->request, "caller", caller);
     if (sites)
         sc_json_set_strv(task->request, "sites", (const char *const *)sites);
 }

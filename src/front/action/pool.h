@@ -31,8 +31,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPool, sc_pool_free)
 ScTask *sc_pool_submit(ScPool *pool, const ScAction *action, const ScJson *arguments,
                        const ScTaskHandlers *handlers, void *user_data);
 
-/* Limits a task that has not started to these sites, in place of the runtime's `only_sites`. */
-void sc_task_limit_sites(ScTask *task, char **sites);
+/* Gives a task that has not started these in place of the runtime's `caller` and `only_sites`. */
+void sc_task_set_caller(ScTask *task, const char *caller, char **sites);
 
 /* Asks the task to stop. It still ends with a call of `done`. */
 void sc_task_cancel(ScTask *task);

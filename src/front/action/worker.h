@@ -1,9 +1,9 @@
 /* The protocol between a pool (pool.c) and its worker processes (cli/work.c).
  *
  * They exchange one JSON object per line on a socket. The pool sends the runtime's settings once,
- * and the worker says {ready}. Then the pool sends one {action, arguments, sites?, stream?} at a
- * time, and the worker answers with any number of {progress}, {trace}, {columns} and {rows}, then
- * one {result}.
+ * and the worker says {ready}. Then the pool sends one {action, arguments, caller?, sites?,
+ * stream?} at a time, and the worker answers with any number of {progress}, {trace}, {columns} and
+ * {rows}, then one {result}.
  *
  * The pool also holds one end of a pipe, the lifeline, and never writes to it. That end closes when
  * the pool cancels the task, or when its process is killed. The worker then stops its work,

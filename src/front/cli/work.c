@@ -124,6 +124,8 @@ static void run_task(const ScAction *action, ScRuntime *runtime, ScContext *cont
 
     context->rows = streams ? report_rows : NULL;
     context->columns = streams ? report_columns : NULL;
+    g_free(runtime->caller);
+    runtime->caller = g_strdup(sc_json_get_string(task, "caller"));
     g_strfreev(runtime->only_sites);
     runtime->only_sites = sites ? sc_json_to_strv(sites) : NULL;
 

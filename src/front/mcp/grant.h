@@ -4,7 +4,7 @@
 #include "mcp/tools.h"
 
 typedef struct {
-    char *owner;   /* jobs are shared only among callers with the same; may be NULL */
+    char *owner;   /* only callers with the same share jobs and baselines; may be NULL */
     char **sites;  /* NULL for all */
     bool writes;   /* may change a site */
     bool installs; /* may change the home, as signing in does */

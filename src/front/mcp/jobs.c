@@ -237,7 +237,7 @@ static Job *start_or_join(ScJobs *jobs, ScAsker asker, const ScGrant *grant, con
     *job = (Job){jobs, tool, sc_json_ref(arguments), g_strdup(grant->owner), g_steal_pointer(&key)};
     job->task = sc_pool_submit(jobs->pool, &tool->action, arguments,
                                asker.handlers->rows ? &streamed : &whole, job);
-    sc_task_limit_sites(job->task, grant->sites);
+    sc_task_set_caller(job->task, grant->owner, grant->sites);
     g_hash_table_add(jobs->running, job);
     if (job->key)
         g_hash_table_insert(jobs->joinable, job->key, job);

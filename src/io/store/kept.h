@@ -1,5 +1,6 @@
 /* What long and repeated jobs keep of a site's answers: sealed files in the home, which go when the
- * user logs out, when the operation is removed, or when nothing has used them for long. */
+ * user logs out, when the operation is removed, or when nothing has used them for long. Whatever
+ * holds rows has sc_session_account() in its name. */
 #pragma once
 
 #include "base/clock.h"

@@ -36,6 +36,12 @@ void sc_stored_session_free(ScStoredSession *session)
     g_free(session);
 }
 
+char *sc_session_account(const ScStoredSession *session)
+{
+    return g_strconcat(session->scope, session->sign_in ? " login " : " guest",
+                       sc_json_get_string(session->sign_in, "account"), NULL);
+}
+
 char *sc_session_scope(const char *url)
 {
     g_autoptr(ScUrl) parsed = sc_url_parse(url, NULL);
@@ -271,6 +277,13 @@ static bool end_session(ScStore *store, const char *site, const char *scope, GEr
     return true;
 }
 
+/* A kept result that names no site, such as a page that was read, may be of this session too. */
+static bool forget_results(ScStore *store, const char *site, GError **error)
+{
+    return sc_sql_run(store, "DELETE FROM results WHERE site IN (?, '')",
+                      SQL_VALUES(SQL_TEXT(site)), error);
+}
+
 bool sc_sessions_sign_in(ScStore *store, ScStoredSession *session, const ScJson *sign_in,
                          bool renewal, GError **error)
 {
@@ -283,6 +296,8 @@ bool sc_sessions_sign_in(ScStore *store, ScStoredSession *session, const ScJson 
     g_autofree char *text = sc_json_to_string(record);
     const ScSqlValue *login =
         SQL_VALUES(SQL_TEXT(session->site), SQL_TEXT(session->scope), SQL_TEXT(text));
+    bool is_same_account =
+        sc_json_equal(sc_json_get(session->sign_in, "account"), sc_json_get(sign_in, "account"));
     gint64 generation = 0;
 
     if (!transaction || !read_generation(store, session->site, &generation, error))
@@ -290,6 +305,7 @@ bool sc_sessions_sign_in(ScStore *store, ScStoredSession *session, const ScJson 
     if (renewal && generation != session->generation)
         return true;
     if (!end_session(store, session->site, session->scope, error) ||
+        (!is_same_account && !forget_results(store, session->site, error)) ||
         !write_cookies(store, session, session->credentials->cookies, error) ||
         !run_for_secrets(store, put_secret, session, session->credentials->secrets, error) ||
         !sc_sql_run(store, "INSERT INTO logins VALUES(?1, ?2, seal(?2, ?3))", login, error) ||
@@ -369,15 +385,13 @@ static bool forget_captures(ScStore *store, const char *name, const ScCredential
     return sc_captures_forget(store, (const char *const *)scopes, secrets, error);
 }
 
-/* A kept result that names no site, such as a page that was read, may be of this session too. */
 static bool delete_rows(ScStore *store, const char *site, GError **error)
 {
     g_autoptr(ScTransaction) transaction =
         sc_transaction_begin(store, SC_SURVIVES_POWER_LOSS, error);
 
     return transaction && end_session(store, site, NULL, error) &&
-           sc_sql_run(store, "DELETE FROM results WHERE site IN (?, '')",
-                      SQL_VALUES(SQL_TEXT(site)), error) &&
+           forget_results(store, site, error) &&
            sc_facts_clear_kind(store, SC_FACT_HANDSHAKE, site, error) &&
            sc_transaction_commit(transaction, error);
 }

@@ -19,6 +19,10 @@ typedef struct {
 void sc_stored_session_free(ScStoredSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStoredSession, sc_stored_session_free)
 
+/* Returns a text that differs for each account, and for nobody. What is kept of a site's answers is
+ * named by it, so that no login meets another's rows. */
+char *sc_session_account(const ScStoredSession *session);
+
 /* Returns a URL's scope: its registrable domain, with the port unless that is the scheme's own.
  * Returns NULL if the text is not an http or https URL. */
 char *sc_session_scope(const char *url);
@@ -35,7 +39,8 @@ bool sc_sessions_save(ScStore *store, ScStoredSession *session, GError **error);
 
 /* Records a login: replaces all that is stored with session->credentials, and keeps `sign_in`, an
  * object that says how the login was made. A `renewal` is a login made to recover a call, and
- * stores nothing if the user has logged in or out meanwhile. */
+ * stores nothing if the user has logged in or out meanwhile. The cut answers of another account go.
+ */
 bool sc_sessions_sign_in(ScStore *store, ScStoredSession *session, const ScJson *sign_in,
                          bool renewal, GError **error);
 

@@ -12,8 +12,9 @@
 /* Another login may get another page under the same date. */
 static char *name_of(const ScClient *client, const ScRequest *request)
 {
-    return g_strdup_printf("answer %" G_GINT64_FORMAT " %s",
-                           client->session ? client->session->generation : -1, request->url);
+    g_autofree char *account = client->session ? sc_session_account(client->session) : NULL;
+
+    return g_strdup_printf("answer %s\n%s", account ? account : "", request->url);
 }
 
 /* A kept answer is its headers as one line of JSON, and then its body. */

@@ -26,6 +26,7 @@ void sc_runtime_free(ScRuntime *runtime)
     g_strfreev(runtime->allow_sessions);
     g_strfreev(runtime->teach_writes);
     g_strfreev(runtime->only_sites);
+    g_free(runtime->caller);
     g_free(runtime->program);
     g_free(runtime->home);
     g_free(runtime);

@@ -24,6 +24,7 @@ typedef struct {
     char **allow_sessions; /* the sites whose sessions an agent's own operations may use */
     char **teach_writes;   /* the sites for which an agent may teach a write */
     char **only_sites;     /* if not NULL, no other site can be seen or called */
+    char *caller;          /* tells the holders of a server's tokens apart; NULL for its owner */
 
     bool keeps_browser; /* its owner closes the browser when it has been idle */
     int depth;          /* private: how many actions are running, one inside another */

@@ -102,13 +102,16 @@ static bool read_inputs(Each *each, GError **error)
 
 static bool open_journal(Each *each, GError **error)
 {
-    ScStore *store = sc_runtime_store(each->runtime, error);
-    const char *site = sc_gather_site(each->gather)->name;
-    g_autofree char *name =
-        g_strconcat("each ", g_checksum_get_string(each->digest), each->plan->identity, NULL);
+    g_autofree char *viewpoint = sc_gather_viewpoint(each->gather, error);
 
-    if (!store)
+    if (!viewpoint)
         return false;
+
+    ScStore *store = sc_runtime_store(each->runtime, NULL);
+    const char *site = sc_gather_site(each->gather)->name;
+    g_autofree char *name = g_strconcat("each ", viewpoint, g_checksum_get_string(each->digest),
+                                        each->plan->identity, NULL);
+
     sc_kept_prune(store, site);
     each->journal =
         sc_journal_open(store, &(ScKeptName){site, sc_gather_operation(each->gather)->name, name},
@@ -260,9 +263,12 @@ static void report_stop(const Each *each, ScJson *result)
     sc_json_merge(result, failure);
     sc_json_set_printf(result, "reason", "stopped after %zu of %zu inputs: %s", each->progress.done,
                        each->progress.total, sc_json_get_string(cause, "reason"));
-    sc_json_set_printf(result, "next", "%s%sthe same command goes on from there",
+    sc_json_set_printf(result, "next", "%s%sthe same command goes on from there%s",
                        is_interrupted ? "" : sc_json_get_string(cause, "next"),
-                       is_interrupted ? "" : "; ");
+                       is_interrupted ? "" : "; ",
+                       sc_text_equal(sc_json_get_string(cause, "class"), "auth")
+                           ? ", or begins again if the login may be another account's"
+                           : "");
     sc_json_set_boolean(result, "resumable", true);
 }
 

@@ -8,6 +8,7 @@
 #include "contract/contract.h"
 #include "spec/params.h"
 #include "spec/site.h"
+#include "store/sessions.h"
 #include "store/spool.h"
 #include "view/failure.h"
 #include "view/flat.h"
@@ -161,6 +162,24 @@ const ScSite *sc_gather_site(const ScGather *gather)
 const ScOperation *sc_gather_operation(const ScGather *gather)
 {
     return gather->op;
+}
+
+char *sc_gather_viewpoint(const ScGather *gather, GError **error)
+{
+    ScRuntime *runtime = gather->runtime;
+    ScStore *store = sc_runtime_store(runtime, error);
+    g_autoptr(ScStoredSession) session =
+        store ? sc_sessions_load(store, gather->site->name, gather->site->base_url, error) : NULL;
+
+    if (!session)
+        return NULL;
+
+    g_autofree char *account = sc_session_account(session);
+    g_autofree char *lent =
+        runtime->allow_sessions ? g_strjoinv(",", runtime->allow_sessions) : g_strdup("");
+
+    return g_strdup_printf("%s\n%d%d %s\n", account, runtime->for_agent, runtime->allow_private,
+                           lent);
 }
 
 /* The recipe of a page gives a list even of one record. */

@@ -25,6 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScGather, sc_gather_free)
 const ScSite *sc_gather_site(const ScGather *gather);
 const ScOperation *sc_gather_operation(const ScGather *gather);
 
+/* Returns a text for the names of what is kept of the rows. It differs with the account that is
+ * signed in, and with the rules that the caller is held to. */
+char *sc_gather_viewpoint(const ScGather *gather, GError **error);
+
 /* Whether a list of one row is the record of a page, which needs no key. */
 bool sc_gather_gives_one_record(const ScGather *gather);
 

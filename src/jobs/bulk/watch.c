@@ -1,5 +1,6 @@
 #include "bulk/watch.h"
 
+#include "base/text.h"
 #include "dataset/identity.h"
 #include "spec/params.h"
 #include "spec/site.h"
@@ -12,7 +13,9 @@ typedef struct {
     ScStore *store;
     ScGather *gather;
     const ScWatchPlan *plan;
-    char *question; /* what was asked, and under whose rules */
+    const char *caller;
+    const char *viewpoint;
+    char *question; /* what was asked, and from whose viewpoint */
 } Watch;
 
 static ScKeptName kept_name(const Watch *watch, const char *name)
@@ -21,22 +24,20 @@ static ScKeptName kept_name(const Watch *watch, const char *name)
                         sc_gather_operation(watch->gather)->name, name};
 }
 
-/* A kept answer serves only the operation and the login that it came from. */
-static char *name_answer(const Watch *watch, GError **error)
+/* A call may renew its login from a browser that is now another account's, or overlap a `login`. */
+static bool account_stayed(const Watch *watch)
 {
-    const ScSite *site = sc_gather_site(watch->gather);
-    g_autoptr(ScStoredSession) session =
-        sc_sessions_load(watch->store, site->name, site->base_url, error);
-    g_autofree char *hash = sc_operation_hash(site->name, sc_gather_operation(watch->gather));
+    g_autofree char *viewpoint = sc_gather_viewpoint(watch->gather, NULL);
 
-    return session ? g_strdup_printf("result %" G_GINT64_FORMAT " %s %s", session->generation, hash,
-                                     watch->question)
-                   : NULL;
+    return sc_text_equal(viewpoint, watch->viewpoint);
 }
 
 /* Returns {at, isWhole, result}. Failing to keep it costs a later call a request, and no more. */
-static ScJson *find_answer(const Watch *watch, const char *name, const ScJson *arguments)
+static ScJson *find_answer(const Watch *watch, const ScJson *arguments)
 {
+    g_autofree char *hash =
+        sc_operation_hash(sc_gather_site(watch->gather)->name, sc_gather_operation(watch->gather));
+    g_autofree char *name = g_strconcat("result ", hash, watch->question, NULL);
     const ScKeptName place = kept_name(watch, name);
     g_autoptr(ScJson) kept =
         watch->plan->max_age_ms ? sc_kept_get_json(watch->store, &place) : NULL;
@@ -62,7 +63,7 @@ static ScJson *find_answer(const Watch *watch, const char *name, const ScJson *a
     sc_json_set_integer(answer, "at", asked_at);
     sc_json_set_boolean(answer, "isWhole", outcome.is_whole);
     sc_json_set(answer, "result", result);
-    if (sc_json_get_boolean(result, "ok"))
+    if (sc_json_get_boolean(result, "ok") && account_stayed(watch))
         sc_kept_put_json(watch->store, &place, answer, NULL);
     if (!kept)
         sc_kept_prune(watch->store, place.site);
@@ -86,9 +87,11 @@ static bool compare(const Watch *watch, const ScJson *answer, ScJson *result, GE
 {
     const char *watcher = watch->plan->baseline;
     g_autofree char *name =
-        g_strdup_printf("baseline %s\n%s", watch->question, watcher ? watcher : "");
+        g_strdup_printf("baseline %s\n%s\n%s", watch->question, watch->caller ? watch->caller : "",
+                        watcher ? watcher : "");
     const ScKeptName place = kept_name(watch, name);
-    g_autoptr(ScJson) baseline = sc_kept_get_json(watch->store, &place);
+    bool is_comparable = account_stayed(watch);
+    g_autoptr(ScJson) baseline = is_comparable ? sc_kept_get_json(watch->store, &place) : NULL;
     const ScJson *data = sc_json_get(result, "data");
     g_autoptr(ScJson) key = choose_key(watch, baseline, data);
     g_autoptr(ScJson) rows = baseline ? sc_changes_between(key, sc_json_get(baseline, "data"), data,
@@ -107,22 +110,23 @@ static bool compare(const Watch *watch, const ScJson *answer, ScJson *result, GE
     sc_json_set(next, "data", data);
     if (watch->plan->leaves_data_out)
         sc_json_remove(result, "data");
-    return sc_kept_put_json(watch->store, &place, next, error);
+    return !is_comparable || sc_kept_put_json(watch->store, &place, next, error);
 }
 
 ScJson *sc_watch_call(ScRuntime *runtime, ScGather *gather, const ScJson *arguments,
                       const ScWatchPlan *plan, GError **error)
 {
     g_autoptr(ScJson) bound = sc_params_bind(sc_gather_operation(gather)->params, arguments, error);
+    g_autofree char *viewpoint = bound ? sc_gather_viewpoint(gather, error) : NULL;
+
+    if (!viewpoint)
+        return NULL;
+
     g_autofree char *spelled = sc_json_to_canonical(bound);
-    g_autofree char *sessions =
-        runtime->allow_sessions ? g_strjoinv(",", runtime->allow_sessions) : g_strdup("");
-    g_autofree char *question =
-        g_strdup_printf("%d%d %s %s %s", runtime->for_agent, runtime->allow_private, sessions,
-                        plan->identity, spelled);
-    const Watch watch = {bound ? sc_runtime_store(runtime, error) : NULL, gather, plan, question};
-    g_autofree char *name = watch.store ? name_answer(&watch, error) : NULL;
-    g_autoptr(ScJson) answer = name ? find_answer(&watch, name, arguments) : NULL;
+    g_autofree char *question = g_strconcat(viewpoint, plan->identity, spelled, NULL);
+    const Watch watch = {
+        sc_runtime_store(runtime, NULL), gather, plan, runtime->caller, viewpoint, question};
+    g_autoptr(ScJson) answer = find_answer(&watch, arguments);
     ScJson *result = sc_json_get(answer, "result");
 
     if (plan->compares && sc_json_get_boolean(result, "ok") &&

@@ -13,6 +13,7 @@ typedef struct {
 
 /* Returns the call's result. One from a kept answer has `cached` and `ageMs`. A comparison adds
  * `changes`: {first, since, count, rows}, in which each row is {change, key, row, was}. Only an ok
- * answer is kept or compared. */
+ * answer is kept or compared, and only with one of the same account. Each caller of a server has
+ * baselines of its own. */
 ScJson *sc_watch_call(ScRuntime *runtime, ScGather *gather, const ScJson *arguments,
                       const ScWatchPlan *plan, GError **error);

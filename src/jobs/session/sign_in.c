@@ -332,6 +332,34 @@ static void redact(const ScSignIn *sign_in, GError **error)
     sc_client_redact_error(sign_in->client, error);
 }
 
+/* Sites do not say whose session it is. The same user, or the same steps with the same secrets, are
+ * taken for the same account; of cookies from elsewhere, only the very same ones are. */
+static bool name_account(ScSignIn *sign_in, GError **error)
+{
+    const ScJson *record = sign_in->record;
+    const ScCredentials *taken = sign_in->credentials;
+    g_autoptr(ScJson) signs = sc_json_new_array();
+
+    sc_json_append_string(signs, sign_in->url);
+    if (sc_json_get(record, "user")) {
+        sc_json_append(signs, sc_json_get(record, "user"));
+    } else if (sc_json_get(record, "steps")) {
+        sc_json_append(signs, sc_json_get(record, "steps"));
+        sc_json_append(signs, sign_in->secrets);
+    } else {
+        for (guint i = 0; i < taken->cookies->len; i++)
+            sc_json_append_string(signs, ((ScCookie *)taken->cookies->pdata[i])->value);
+        for (guint i = 0; i < taken->secrets->len; i++)
+            sc_json_append_string(signs, ((ScSecret *)taken->secrets->pdata[i])->value);
+    }
+
+    g_autofree char *text = sc_json_to_canonical(signs);
+    g_autofree char *digest = sc_store_digest(sign_in->client->store, text, error);
+
+    sc_json_set_string(sign_in->record, "account", digest);
+    return digest != NULL;
+}
+
 bool sc_sign_in_run(ScSignIn *sign_in, GError **error)
 {
     static const struct {
@@ -356,7 +384,8 @@ bool sc_sign_in_run(ScSignIn *sign_in, GError **error)
         if (!sc_sign_in_is_by(sign_in->record, ways[i].name))
             continue;
         if (ways[i].run(sign_in, error))
-            return sc_context_check(sign_in->client->runtime->context, error);
+            return sc_context_check(sign_in->client->runtime->context, error) &&
+                   name_account(sign_in, error);
         redact(sign_in, error);
         return false;
     }

@@ -5,7 +5,7 @@
  *   {by: "steps", steps, secrets: {hole: VARIABLE}}   {by: "basic", user, secrets}
  *   {by: "user", user, secrets?}, which becomes one of those two if a variable holds the password
  * Each also has `url`. Signing in adds `guestCookies`, `loggedIn`, `byName` (a cookie or token
- * shows the login by its name) and `at`. */
+ * shows the login by its name), `at` and `account` (a digest that tells accounts apart). */
 #pragma once
 
 #include "session/contrast.h"
