@@ -12,6 +12,7 @@ from ..workbench import Workbench
 USUAL_SITES = 100
 USUAL_CALLS = 10_000
 WEEK_MS = 7 * 24 * 3600 * 1000
+KEPT_MS = 30 * 24 * 3600 * 1000
 NOISE = 1.1
 
 
@@ -25,9 +26,10 @@ def fill_home(bench: Workbench, home: str, url: str, scale: int) -> Command:
     history = ((now - WEEK_MS + WEEK_MS * number // count, f"shop{number % USUAL_SITES}")
                for number in range(count))
     with closing(sqlite3.connect(bench.folder / home / "state.db")) as state, state:
-        state.execute("DELETE FROM calls")
-        state.executemany("INSERT INTO calls(at, site, operation, class, tier, ms, healed) "
-                          "VALUES(?, ?, 'rows', 'ok', 1, 5, 0)", history)
+        state.execute("DELETE FROM history")
+        state.executemany("INSERT INTO history(until, serial, at, site, operation, class, tier, "
+                          f"ms, healed) VALUES(?1 + {KEPT_MS}, 0, ?1, ?2, 'rows', 'ok', 1, 5, 0)",
+                          history)
     return call
 
 

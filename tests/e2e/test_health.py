@@ -157,7 +157,7 @@ def test_status_reports_calls_and_cool_downs(sitecall, site, birds):
 def test_status_notices_a_worse_day(sitecall, site, birds):
     for _ in range(3):
         sitecall.ok("call", "birds", "find", "q=kite")
-    sitecall.sql("UPDATE calls SET at = at - ?", 2 * DAY_MS)
+    sitecall.sql("UPDATE history SET at = at - ?", 2 * DAY_MS)
     site.route("/find", fixture.text("down", 500))
     for _ in range(3):
         sitecall.fails("call", "birds", "find", "q=kite")

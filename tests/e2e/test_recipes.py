@@ -129,6 +129,7 @@ def test_list_and_logs_tell_what_was_saved_and_run(sitecall, demo_site):
     run = sitecall("logs", "--json")
     assert run.json["commands"] == {"save": 1, "fetch": 1, "inspect": 1}
     assert [entry["runId"] for entry in run.json["failures"]] == [failure["runId"]]
+    assert sitecall.ok("stats")["calls"] == 1 and len(sitecall.sql("SELECT * FROM history")) == 3
     assert "hunter2" not in run.stdout and "survey 01" not in run.stdout
 
 

@@ -50,16 +50,14 @@ static void advise_help(const ScAction *action, const ScRuntime *runtime, GError
                   action->name);
 }
 
-static void log_run(const ScAction *action, ScRuntime *runtime, const ScJson *arguments, gint64 ms,
+static void log_run(const ScAction *action, ScStore *store, const ScJson *arguments, gint64 ms,
                     ScJson *result)
 {
-    ScStore *store = runtime->no_log ? NULL : sc_runtime_store(runtime, NULL);
     g_autoptr(ScJson) inputs = sc_task_read_inputs(arguments, NULL);
     const ScCommandRun run = {action->name, sc_json_get_string(arguments, "task"),
                               sc_json_get_string(arguments, "url"), inputs, ms};
 
-    if (store)
-        sc_command_log_record(store, &run, result);
+    sc_command_log_record(store, &run, result);
 }
 
 ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *arguments)
@@ -69,7 +67,11 @@ ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *
     g_autoptr(ScJson) checked =
         sc_arguments_check(action->arguments, arguments, SC_SPELL_AS_KEY, &error);
     g_autoptr(ScJson) answer = NULL;
+    ScStore *history =
+        checked && action->logged && !runtime->no_log ? sc_runtime_store(runtime, NULL) : NULL;
 
+    if (history)
+        sc_history_begin_command(history);
     sc_runtime_enter(runtime);
     if (checked && action->viewed)
         answer = sc_view_run(action, runtime, checked, &error);
@@ -82,8 +84,8 @@ ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *
     gint64 ms = (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
     ScJson *result = answer ? with_ok(answer) : failure_new(action, checked, error, ms);
 
-    if (checked && action->logged)
-        log_run(action, runtime, checked, ms, result);
+    if (history)
+        log_run(action, history, checked, ms, result);
     sc_store_rest(runtime->store);
     return result;
 }

@@ -18,20 +18,17 @@ static const char tables[] =
     " PRIMARY KEY(site, subject, kind));"
     "CREATE TABLE pace(" SITE " PRIMARY KEY, asked_at INTEGER, next_at INTEGER) WITHOUT ROWID;"
     "CREATE TABLE turns(" SITE ", at INTEGER);"
-    "CREATE TABLE calls(at INTEGER, " SITE ", operation TEXT, class TEXT, tier INTEGER,"
-    " ms INTEGER, healed INTEGER, write TEXT);"
-    "CREATE TABLE commands(at INTEGER, entry TEXT);"
     "CREATE TABLE heals(id INTEGER PRIMARY KEY, at INTEGER, " SITE ", operation TEXT,"
     " strategy TEXT, changes TEXT, earlier TEXT, profile TEXT, hash_after TEXT, reverted INTEGER);"
     "CREATE TABLE results(id TEXT, " SITE ", until INTEGER, size INTEGER, data TEXT);"
     "CREATE TABLE writes(id INTEGER PRIMARY KEY, at INTEGER, " SITE ", operation TEXT,"
     " digest TEXT, key_digest TEXT, outcome INTEGER);"
     "CREATE INDEX writes_by_digest ON writes(digest);"
-    "CREATE INDEX writes_by_key ON writes(key_digest);";
+    "CREATE INDEX writes_by_key ON writes(key_digest);" SC_HISTORY_TABLE ";";
 
 const ScStateLayout sc_home_layout = {
     .file = "state.db",
-    .version = 2,
+    .version = 3,
     .tables = tables,
     .loss = "your specs stay, but logins, history and the record of recent writes start afresh",
     .upgrade = sc_home_upgrade,

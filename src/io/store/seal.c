@@ -93,7 +93,7 @@ bool sc_seal_take_key(ScStore *store, GError **error)
 
 bool sc_seal_prepare(ScStore *store, GError **error)
 {
-    /* A program that knows only version 1 would send sealed bytes as cookies. */
+    /* A program that knows only an earlier version would send sealed bytes as cookies. */
     return sc_database_open(store, error) &&
            (store->version == store->layout->version || sc_home_upgrade(store, error)) &&
            sc_seal_take_key(store, error);

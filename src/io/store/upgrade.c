@@ -1,11 +1,29 @@
-/* Bringing a home of version 1, whose secrets are plain, to version 2.
+/* Bringing a home of an earlier version to this one. Each step is one transaction that also changes
+ * the version, so a kill leaves the old home or the new one.
  *
- * One transaction seals the rows and changes the version, so a kill leaves the old home or the new
- * one. It also notes that plain copies remain: in files, and in the state file's unused space.
- * Whichever process next opens the home removes them, and only then clears the note. */
+ * Version 2 joins the calls and the commands in one history. It comes first because it needs no
+ * key.
+ *
+ * Version 3 seals the secrets. It also notes that plain copies remain: in files, and in the state
+ * file's unused space. Whichever process next opens the home removes them, and only then clears the
+ * note. */
 #include "browser/scratch.h"
 #include "store/private.h"
 #include "store/signing_key.h"
+
+#define VERSION_WITH_ONE_HISTORY 2
+#define VERSION_WITH_SEALS 3
+
+static const char *const joining_statements[] = {
+    SC_HISTORY_TABLE,
+    "INSERT INTO history SELECT at + ?1, rowid, *, NULL FROM calls",
+    ("INSERT INTO history(until, serial, at, command) SELECT at + ?2, rowid + (SELECT "
+     "ifnull(max(rowid), 0) FROM calls), at, entry FROM commands"),
+    "DROP TABLE calls",
+    "DROP TABLE commands",
+    "PRAGMA user_version = 2",
+    NULL,
+};
 
 static const char *const sealing_statements[] = {
     "UPDATE cookies SET value = seal(domain, value), path = seal_alike(domain, path)",
@@ -14,7 +32,8 @@ static const char *const sealing_statements[] = {
     "UPDATE results SET data = seal(id, data)",
     "UPDATE facts SET value = seal(subject, value) WHERE kind = 'handshake'",
     "ALTER TABLE home ADD COLUMN has_plain_copies INTEGER NOT NULL DEFAULT 1",
-    "PRAGMA user_version = 2",
+    "PRAGMA user_version = 3",
+    NULL,
 };
 
 /* A home with no secret needs no key. */
@@ -30,19 +49,21 @@ static bool take_key_if_needed(ScStore *store, GError **error)
            (!has_secrets || sc_seal_take_key(store, error));
 }
 
-static bool seal_rows(ScStore *store, GError **error)
+static bool step_to(ScStore *store, int version, const char *const *statements, GError **error)
 {
+    const ScSqlValue *lifetimes =
+        SQL_VALUES(SQL_INTEGER(SC_CALL_HISTORY_MS), SQL_INTEGER(SC_COMMAND_HISTORY_MS));
     g_autoptr(ScTransaction) transaction =
         sc_transaction_begin(store, SC_SURVIVES_POWER_LOSS, error);
 
     if (!transaction || !sc_database_read_version(store, error))
         return false;
-    if (store->version > 1)
+    if (store->version >= version)
         return true;
-    if (!take_key_if_needed(store, error))
+    if (version == VERSION_WITH_SEALS && !take_key_if_needed(store, error))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(sealing_statements); i++) {
-        if (!sc_sql_run(store, sealing_statements[i], NULL, error))
+    for (; *statements; statements++) {
+        if (!sc_sql_run(store, *statements, lifetimes, error))
             return false;
     }
     return sc_transaction_commit(transaction, error) && sc_database_read_version(store, error);
@@ -68,12 +89,13 @@ static bool remove_plain_copies(ScStore *store, GError **error)
 
 bool sc_home_upgrade(ScStore *store, GError **error)
 {
-    if (store->version > 1 && !has_plain_copies(store))
+    if (store->version == store->layout->version && !has_plain_copies(store))
         return true;
 
     g_autoptr(ScLock) lock =
         sc_lock_take(store, "upgrade", "state", SC_HOLD_WAIT_MS, &store->context, error);
 
-    return lock && seal_rows(store, error) &&
+    return lock && step_to(store, VERSION_WITH_ONE_HISTORY, joining_statements, error) &&
+           step_to(store, VERSION_WITH_SEALS, sealing_statements, error) &&
            (!has_plain_copies(store) || remove_plain_copies(store, error));
 }

@@ -34,7 +34,8 @@ static void log_outcome(ScJson *entry, const ScJson *result)
 
 void sc_command_log_record(ScStore *store, const ScCommandRun *run, ScJson *result)
 {
-    g_autoptr(ScCredentials) secrets = sc_sessions_everything(store, NULL);
+    g_autoptr(ScCredentials) secrets =
+        run->url || sc_json_length(run->inputs) ? sc_sessions_everything(store, NULL) : NULL;
     g_autoptr(ScRedactor) redactor = sc_redactor_new(secrets);
     g_autoptr(ScJson) entry = sc_json_new_object();
     g_autofree char *id = g_uuid_string_random();
@@ -51,7 +52,7 @@ void sc_command_log_record(ScStore *store, const ScCommandRun *run, ScJson *resu
         sc_json_set_string(entry, "url", url);
         log_inputs(entry, run->inputs, redactor);
     }
-    if (sc_command_log_add(store, sc_clock_now(), entry, NULL))
+    if (sc_history_end_command(store, entry, NULL))
         sc_json_set_string(result, "runId", id);
 }
 
@@ -118,7 +119,7 @@ static void summarize_tasks(ScJson *tasks, const ScJson *entries)
 ScJson *sc_command_log_summary(ScStore *store, gint64 days, GError **error)
 {
     g_autoptr(ScJson) entries =
-        sc_command_log_read(store, sc_clock_now() - days * SC_DAY_MS, error);
+        sc_history_commands(store, sc_clock_now() - days * SC_DAY_MS, error);
 
     if (!entries)
         return NULL;

@@ -1,4 +1,4 @@
-/* The local log of inspect, save, fetch and read: addresses, inputs, timing and outcome. */
+/* What the history says of inspect, save, fetch and read: addresses, inputs, timing and outcome. */
 #pragma once
 
 #include "store/history.h"
@@ -12,9 +12,9 @@ typedef struct {
     gint64 ms;
 } ScCommandRun;
 
-/* Logs a run that has just ended with `result`, with its secrets redacted, and gives the result the
- * entry's `runId`. A log that cannot be written is skipped, since the answer does not depend on it.
- */
+/* Ends the record that sc_history_begin_command() began, with the run's secrets redacted, and gives
+ * `result` its `runId`. A history that cannot be written is skipped: the answer does not depend on
+ * it. */
 void sc_command_log_record(ScStore *store, const ScCommandRun *run, ScJson *result);
 
 /* Sums up the last days as {days, runs, succeeded, failed, commands, errors, tasks, failures}. */

@@ -53,7 +53,7 @@ static void add_call(const ScCallRecord *record, void *user_data)
                                       g_array_new(FALSE, FALSE, sizeof(gint64))};
         g_hash_table_insert(totals->operations, g_steal_pointer(&key), operation);
     }
-    if (totals->tally.calls == 0)
+    if (totals->tally.calls == 0 || record->at < totals->first_call)
         totals->first_call = record->at;
     sc_tally_add(&totals->tally, record);
     site->calls++;

@@ -54,6 +54,8 @@ static void add_call(const ScCallRecord *record, void *user_data)
         g_hash_table_insert(report->calls, g_steal_pointer(&key), calls = g_new0(Calls, 1));
     sc_tally_add(&calls->week, record);
     sc_tally_add(record->at >= report->now - SC_DAY_MS ? &calls->day : &calls->before, record);
+    if (record->at < calls->last_at)
+        return;
     calls->last_at = record->at;
     calls->last_class = record->class;
 }

@@ -17,6 +17,7 @@
 
 #define KEY "the-key-of-these-tests"
 #define SHOP "http://shop.test"
+#define SEALED 3         /* the first version of a home in which secrets are */
 #define PLAIN "made-up-" /* how every secret in the old home starts */
 
 static void assert_seals(size_t length)
@@ -87,6 +88,7 @@ static char *make_old_home(int number)
                      "INSERT INTO results VALUES('r1', 'shop', 9e18, 1, '\"" PLAIN "rows\"');"
                      "INSERT INTO results VALUES('r2', '', 1, 1, printf('%.9000c" PLAIN "', 'x'));"
                      "DELETE FROM results WHERE id = 'r2';"
+                     "INSERT INTO commands VALUES(5, '{\"ms\":1}'), (5, '{\"ms\":2}');"
                      "INSERT INTO logins VALUES('shop', 'shop.test', '\"" PLAIN "login\"');"
                      "INSERT INTO secrets VALUES('shop', 'shop.test', 0, '" SHOP "', '" PLAIN
                      "', '');"
@@ -118,6 +120,21 @@ static bool holds_plain_secret(const char *path)
     return false;
 }
 
+static void add_time(const ScCallRecord *record, void *times)
+{
+    sc_json_append_printf(times, "%s/%s %d", record->site, record->operation, (int)record->ms);
+}
+
+static void assert_history(ScStore *store)
+{
+    g_autoptr(ScJson) times = sc_json_new_array();
+    g_autoptr(ScJson) commands = sc_history_commands(store, 0, NULL);
+
+    g_assert_true(sc_history_each(store, NULL, 0, add_time, times, NULL));
+    assert_json(times, "['shop/search 988','shop/search 3835','shop/search 901']");
+    assert_json(commands, "[{'ms':1},{'ms':2}]");
+}
+
 static void assert_whole(const char *home)
 {
     g_autoptr(ScStore) store = sc_store_open(home, NULL);
@@ -130,6 +147,7 @@ static void assert_whole(const char *home)
     const ScCredentials *credentials = session->credentials;
 
     g_assert_false(is_plain_after_a_read);
+    assert_history(store);
     g_assert_cmpstr(((ScCookie *)credentials->cookies->pdata[0])->value, ==, PLAIN "1a2b3c4d");
     g_assert_cmpstr(sc_credentials_find(credentials, SC_SECRET_VALUE, SHOP, "authorization")->value,
                     ==, PLAIN "5e6f7a8b9c0d");
@@ -161,7 +179,7 @@ static int version_of(const char *home)
     int version = sqlite3_column_int(statement, 0);
 
     g_assert_cmpstr((const char *)sqlite3_column_text(statement, 1), ==,
-                    version == 1 ? "text" : "blob");
+                    version < SEALED ? "text" : "blob");
     sqlite3_finalize(statement);
     sqlite3_close(database);
     return version;
@@ -212,7 +230,7 @@ static bool upgrade_for(const char *home, int steps)
 
 static void test_a_killed_upgrade_leaves_the_old_home_or_the_new(void)
 {
-    int kills_by_version[3] = {0};
+    int kills_by_version[SEALED + 1] = {0};
     bool killed = true;
 
     for (int steps = 1; killed; steps++) {
@@ -224,14 +242,12 @@ static void test_a_killed_upgrade_leaves_the_old_home_or_the_new(void)
         int version = version_of(home);
         g_autoptr(GBytes) capture = test_read_file(capture_path);
 
-        g_assert_false(version == 1 && sc_bytes_are_sealed(capture));
+        g_assert_false(version < SEALED && sc_bytes_are_sealed(capture));
         kills_by_version[version] += killed;
         assert_whole(home);
     }
-    g_test_message("%d kills left the old home, %d the new", kills_by_version[1],
-                   kills_by_version[2]);
-    g_assert_cmpint(kills_by_version[1], >, 0);
-    g_assert_cmpint(kills_by_version[2], >, 0);
+    for (int version = 1; version <= SEALED; version++)
+        g_assert_cmpint(kills_by_version[version], >, 0);
 }
 
 static void test_an_old_home_waits_for_a_key(void)
@@ -248,7 +264,8 @@ static void test_an_old_home_waits_for_a_key(void)
     sc_credentials_put(session->credentials, SC_SECRET_VALUE, SHOP, "new", "value");
     g_assert_false(sc_sessions_save(store, session, &error));
     g_assert_error(error, SC_ERROR, SC_ERROR_AUTH);
-    g_assert_cmpint(version_of(home), ==, 1);
+    g_assert_cmpint(version_of(home), <, SEALED);
+    assert_history(store);
     g_setenv("SITECALL_KEY", KEY, TRUE);
     g_assert_true(sc_sessions_save(store, session, NULL));
     g_clear_pointer(&store, sc_store_free);

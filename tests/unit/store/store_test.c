@@ -225,11 +225,20 @@ static void test_old_records_go(void)
     g_autoptr(ScJson) value = test_json("{'tier':2}");
     int count = 0;
 
+    /* A command is kept longer than a call, and must not shelter the calls that came after it. */
+    sc_history_begin_command(store);
+    sc_history_add(store, &(ScCallRecord){NOON, "shop", "a", SC_CLASS_OK}, NULL);
+    sc_history_end_command(store, value, NULL);
     sc_history_add(store, &(ScCallRecord){NOON, "shop", "a", SC_CLASS_RATE}, NULL);
     sc_history_add(
         store, &(ScCallRecord){NOON + 2 * SC_CALL_HISTORY_MS, "shop", "a", SC_CLASS_RATE}, NULL);
     g_assert_true(sc_history_each(store, "shop", 0, count_call, &count, NULL));
     g_assert_cmpint(count, ==, 1);
+    g_assert_true(sc_history_forget(store, "shop", NULL, NULL));
+
+    g_autoptr(ScJson) commands = sc_history_commands(store, 0, NULL);
+
+    assert_json(commands, "[{'tier':2}]");
     sc_facts_set(store, SC_FACT_TIER, "shop", "a", value, SC_FACT_FOREVER, NULL);
     sc_facts_set(store, SC_FACT_STALE, "shop", "a", value, sc_clock_now(), NULL);
 
@@ -262,7 +271,7 @@ static void test_bad_state_is_never_replaced(void)
     g_autoptr(ScStore) store = open_store();
     g_autofree char *path = g_build_filename(sc_store_home(store), sc_home_layout.file, NULL);
 
-    g_assert_true(sc_sql_run(store, "PRAGMA user_version = 3", NULL, NULL));
+    g_assert_true(sc_sql_run(store, "PRAGMA user_version = 4", NULL, NULL));
     g_assert_true(sc_database_empty_log(store, 0, NULL));
     g_clear_pointer(&store, sc_store_free);
     assert_refused("newer", "upgrade");

@@ -5,7 +5,7 @@
 
 static const ScArgument logs_arguments[] = {
     {"days", SC_ARGUMENT_INTEGER, "N", "how far back to look; 7 by default", .minimum = 1,
-     .maximum = SC_COMMAND_LOG_MS / SC_DAY_MS},
+     .maximum = SC_COMMAND_HISTORY_MS / SC_DAY_MS},
     {0},
 };
 
