@@ -204,9 +204,27 @@ def test_a_list_that_only_the_page_can_turn_is_clicked_through(sitecall, site):
 def test_actions_below_a_list_are_not_tried_as_pagers(sitecall, site):
     site.route("/inbox", plain_page(part(0), """
         <a href="/inbox/seen">Mark all as read »</a> <a href="/leave">Kilépés →</a>
-        <a href="?action=logout">Abmelden</a>
+        <a href="?action=logout">Abmelden</a> <a href="?logout=9f86d081884c7d62">Kijelentkezés</a>
+        <a href="?action=delete&id=3">›</a> <a href="/wizard?step=2">Next ›</a>
+        <form action="/wizard"><input type="hidden" name="step" value="2"><button>→</button></form>
         <form action="/order"><input type="hidden" name="do" value="buy">
         <button>Order now ›</button></form>"""))
 
     assert titles(sitecall.ok("get", site.url + "/inbox", "--max-tier", 1)) == ALL_TITLES[:25]
     assert {request.target for request in site.requests} == {"/inbox"}
+
+
+def test_a_cursor_is_told_from_a_token_by_the_other_answers(sitecall, site):
+    @site.route("/list")
+    def listing(request):
+        q, start = request.query["q"], int(request.query.get("jel", "0-").split("-")[0])
+        found = [row for row in SURVEYS if q in row["title"].lower()]
+        more = f'<a href="?q={q}&jel={start + 10}-x{q}7">Tovább</a>' * (start + 10 < len(found))
+        return plain_page(found[start:start + 10], f'<a href="?q={q}&ki=k9zt41">→</a> {more}')
+
+    learned = sitecall.ok("learn", site.url + "/list?q={q}", "--example", "q=heron",
+                          "--example2", "q=otter", *NO_BROWSER)
+    result = sitecall.ok("call", learned["site"], learned["op"], "q=heron", "--all", *NO_BROWSER)
+
+    assert (result["count"], result["complete"]) == (len(titles_of("heron")), True)
+    assert not any("ki" in request.query for request in site.requests)

@@ -20,6 +20,11 @@ ScCursor *sc_cursor_read(const ScOperation *op, ScAnswer *answer, const ScJson *
 void sc_cursor_free(ScCursor *cursor);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCursor, sc_cursor_free)
 
+/* Returns whether an address in the page, or a form's button, asks for `page` as the operation
+ * would. It is false for an answer that is no HTML. */
+bool sc_page_links_to(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
+                      const ScJson *page);
+
 /* Returns the number that an HTML answer's pager gives as its own, if that is lower than the page
  * asked for and the pager links to the page before it. Otherwise returns 0. */
 gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "html/selector.h"
+#include "paging/control.h"
 #include "paging/page_numbers.h"
 #include "selector/css.h"
 #include "selector/locator.h"
@@ -183,14 +184,6 @@ static bool is_in_pager(const ScLayout *layout, const ScNode *link)
     return false;
 }
 
-/* The last page often keeps its "Next", greyed out but with an address. */
-static bool is_disabled(const ScNode *link)
-{
-    return sc_node_has_word(link, "class", "disabled") ||
-           sc_node_has_word(link, "aria-disabled", "true") ||
-           sc_node_has_word(link->parent, "class", "disabled");
-}
-
 static int evidence_of_address(const Paging *paging, const char *target)
 {
     switch (sc_address_step(paging->here, target)) {
@@ -215,7 +208,7 @@ static int evidence_for(const Paging *paging, const ScNode *link)
         wording + IS_CALLED_NEXT * (is_brief && !declares && is_called_next(paging->layout, link));
     bool may_be_number = link->text_length && g_ascii_isdigit(sc_node_text_data(link)[0]);
 
-    if (wording < 0 || is_disabled(link) ||
+    if (wording < 0 || sc_control_is_disabled(link) ||
         (!evidence && !declares && !may_be_number && link->text_length > MAX_SIGN_BYTES))
         return 0;
 
@@ -329,6 +322,9 @@ ScNextLink *sc_suggest_next_link(const ScDocument *document)
 
     link->url = target_of(&paging, best);
     link->spec = spec_for(layout, best);
+    link->is_declared = sc_node_has_word(best, "rel", "next") ||
+                        g_hash_table_contains(declared, link->url) ||
+                        g_hash_table_contains(numbered, link->url);
     return link;
 }
 

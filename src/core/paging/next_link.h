@@ -8,6 +8,7 @@ typedef struct {
     /* A field spec that reads such a link from the root, on this page and on the later ones, and
      * nothing on the last. NULL if no selector tells the link from its neighbours. */
     char *spec;
+    bool is_declared; /* by rel="next", or as the number after the current one */
 } ScNextLink;
 
 /* Returns the link to the next page, or NULL if there is none or the document was parsed without

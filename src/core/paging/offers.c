@@ -4,10 +4,10 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "html/selector.h"
 #include "paging/control.h"
-#include "paging/next_link.h"
-#include "paging/page_numbers.h"
+#include "paging/onward.h"
 #include "paging/rows.h"
 #include "selector/css.h"
 
@@ -15,6 +15,7 @@
 #define MAX_LABEL_BYTES 60
 #define MAX_PAGER_HEIGHT 3
 #define MAX_PAGER_BYTES 200
+#define MAX_GAP_BYTES 400 /* of text between the rows and their pager */
 #define ARROW "^[^<«‹←]*[>›→»⟩❯▶►]\\W*$"
 #define ADDRESS "^(https?:/)?[/?]|^[\\w./-]+\\?\\w"
 
@@ -22,10 +23,9 @@ typedef enum {
     RANK_DECLARED,
     RANK_NUMBERED,
     RANK_ARROW,
-    RANK_ARROW_WITH_WORDS,
     RANK_AFTER_ROWS,
     RANK_ELSEWHERE,
-    RANK_COUNT,
+    RANK_COUNT, /* and the rank of what is no offer */
 } Rank;
 
 static void offer_free(void *pointer)
@@ -71,16 +71,6 @@ static bool is_arrow(const ScNode *node)
 
     return (label && sc_regex_occurs(ARROW, label, -1)) ||
            sc_text_equal(sc_node_attribute(node, "name"), ">");
-}
-
-/* An arrow also adorns actions, as in "Sign out →". Beside words it marks a pager only if they or
- * the address say so too. */
-static bool may_be_action(const ScNode *node, const char *url, const char *page_url)
-{
-    g_autofree char *label = label_of(node);
-
-    return label && sc_regex_occurs("\\p{L}", label, -1) && !sc_label_says_next(label) &&
-           !(url && page_url && sc_address_step(page_url, url) == SC_ADDRESS_FORWARD);
 }
 
 static const char *address_attribute(const ScNode *node)
@@ -184,36 +174,116 @@ static char *numbered_selector(const ScNode *node)
     return singles_out(own, node) ? g_strconcat(tag, ":text-is(\"{page}\")", NULL) : NULL;
 }
 
-static Rank rank_of(const ScNode *node, const char *attribute, const ScNextLink *next,
-                    const ScNode *last_row, const char *page_url)
+bool sc_next_link_leads_on(const ScListPage *page, const ScNextLink *link)
 {
-    g_autofree char *url =
-        attribute && (next || is_arrow(node)) ? sc_node_link(node, attribute) : NULL;
+    g_autoptr(ScRequest) request = sc_request_new("GET", link->url);
+
+    return link->is_declared || sc_request_leads_on(page, request, SC_CUE_LABEL);
+}
+
+/* The page on which offers are sought. */
+typedef struct {
+    const ScListPage *list;
+    const ScDocument *document;
+    const ScNode *last_row; /* NULL if the recipe reads no markup */
+    const char *next_url;   /* of the link that leads on; or NULL */
+} Scene;
+
+/* A pager's own form asks for nothing. One around the whole page may hold anything. */
+static bool asks_for_input(const Scene *scene, const ScNode *form)
+{
+    g_autoptr(GPtrArray) blanks =
+        form && !sc_node_contains(form, scene->last_row)
+            ? sc_select_all(form, "[required]:not([value]), textarea, [type=password i]")
+            : NULL;
+
+    return blanks && blanks->len;
+}
+
+/* Of a script only its addresses can be judged, and that it stands where a pager would. */
+static bool script_may_turn(const Scene *scene, const ScNode *node)
+{
+    g_auto(GStrv) values = sc_control_script_values(node);
+    const char *base = sc_node_base_url(node);
+
+    for (char **value = values; base && *value; value++) {
+        g_autofree char *url =
+            sc_regex_occurs(ADDRESS, *value, -1) ? sc_url_resolve(base, *value) : NULL;
+        g_autoptr(ScRequest) request = url ? sc_request_new("GET", url) : NULL;
+
+        /* An address that ends in a key is completed by the script. */
+        if (request && !g_str_has_suffix(url, "=") &&
+            !sc_request_leads_on(scene->list, request, SC_CUE_ARROW))
+            return false;
+    }
+    return node->text_start <=
+           scene->last_row->text_start + scene->last_row->text_length + MAX_GAP_BYTES;
+}
+
+static bool has_words(const ScNode *node)
+{
+    g_autofree char *label = label_of(node);
+
+    return label && sc_regex_occurs("\\p{L}", label, -1);
+}
+
+static ScRequest *request_of(const Scene *scene, const ScNode *node, const char *attribute)
+{
+    g_autofree char *url = attribute ? sc_node_link(node, attribute) : NULL;
+
+    return url ? sc_request_new("GET", url) : sc_control_request(scene->document, node, NULL);
+}
+
+/* An arrow also adorns actions, as in "Sign out →", and leads through a wizard. Beside words it
+ * adds nothing to what its address shows, and only a pager's own words vouch for a button. */
+static bool arrow_turns_page(const Scene *scene, const ScNode *node, const char *attribute)
+{
+    g_autoptr(ScRequest) request = request_of(scene, node, attribute);
+    g_autofree char *label = label_of(node);
+    bool is_plain = !has_words(node) || sc_label_says_next(label);
+
+    if (attribute)
+        return sc_request_leads_on(scene->list, request, is_plain ? SC_CUE_ARROW : SC_CUE_NONE);
+    if (!is_plain || asks_for_input(scene, sc_node_closest(node, "form")))
+        return false;
+    return request ? sc_request_stays_on_list(scene->list, request, SC_CUE_ARROW)
+                   : script_may_turn(scene, node);
+}
+
+static Rank rank_of(const Scene *scene, const ScNode *node, const char *attribute)
+{
+    g_autofree char *url = attribute && scene->next_url ? sc_node_link(node, attribute) : NULL;
 
     if (is_second_number(node))
         return RANK_NUMBERED;
-    if (sc_node_has_word(node, "rel", "next") || (url && next && g_str_equal(url, next->url)))
+    if (sc_node_has_word(node, "rel", "next") || (url && g_str_equal(url, scene->next_url)))
         return RANK_DECLARED;
-    if (node < last_row)
+    if (!scene->last_row)
         return RANK_ELSEWHERE;
-    if (!is_arrow(node))
-        return RANK_AFTER_ROWS;
-    return may_be_action(node, url, page_url) ? RANK_ARROW_WITH_WORDS : RANK_ARROW;
+    /* Above the rows stand a site's menus and switches, such as ?lang=2. */
+    if (node < scene->last_row)
+        return !attribute || is_arrow(node) ? RANK_ELSEWHERE : RANK_COUNT;
+    return is_arrow(node) && arrow_turns_page(scene, node, attribute) ? RANK_ARROW
+                                                                      : RANK_AFTER_ROWS;
 }
 
-static ScOffer *offer_new(const ScNode *node, const char *attribute, Rank rank)
+static ScOffer *offer_new(const Scene *scene, const ScNode *node, const char *attribute, Rank rank)
 {
     ScOffer *offer = g_new(ScOffer, 1);
+    g_autoptr(ScRequest) link =
+        rank == RANK_ARROW && attribute ? request_of(scene, node, attribute) : NULL;
 
     *offer = (ScOffer){node, attribute, NULL, rank <= RANK_ARROW};
+    offer->may_be_worked = offer->is_marked && !(link && sc_request_adds_a_word(scene->list, link));
     if (rank != RANK_ELSEWHERE)
         offer->selector =
             rank == RANK_NUMBERED ? numbered_selector(node) : sc_offer_selector(node, NULL);
     return offer;
 }
 
-GPtrArray *sc_offers_find(const ScRecipe *recipe, ScAnswer *answer)
+GPtrArray *sc_offers_find(const ScListPage *list, ScAnswer *answer)
 {
+    const ScRecipe *recipe = list->op->recipe;
     GPtrArray *offers = g_ptr_array_new_with_free_func(offer_free);
     bool is_page = recipe->html || sc_answer_kind(answer) == SC_ANSWER_HTML;
     const ScDocument *page = is_page ? sc_answer_page(answer, recipe->html, NULL) : NULL;
@@ -224,7 +294,8 @@ GPtrArray *sc_offers_find(const ScRecipe *recipe, ScAnswer *answer)
     g_autoptr(GPtrArray) rows = sc_page_row_nodes(recipe, answer);
     g_autoptr(ScNextLink) next = sc_suggest_next_link(page);
     const ScNode *root = sc_document_visible(page);
-    const ScNode *last_row = rows->len ? rows->pdata[rows->len - 1] : sc_node_end(root);
+    Scene scene = {list, page, rows->len ? rows->pdata[rows->len - 1] : NULL,
+                   next && sc_next_link_leads_on(list, next) ? next->url : NULL};
     guint ends[RANK_COUNT] = {0}, row = 0, kept[RANK_COUNT] = {0};
 
     for (const ScNode *node = root + 1; node < sc_node_end(root); node++) {
@@ -239,11 +310,11 @@ GPtrArray *sc_offers_find(const ScRecipe *recipe, ScAnswer *answer)
         if ((!attribute && !is_control(node)) || sc_control_is_disabled(node))
             continue;
 
-        Rank rank = rank_of(node, attribute, next, last_row, sc_document_url(page));
+        Rank rank = rank_of(&scene, node, attribute);
 
-        if (kept[rank]++ >= MAX_OFFERS)
+        if (rank == RANK_COUNT || kept[rank]++ >= MAX_OFFERS)
             continue;
-        g_ptr_array_insert(offers, (int)ends[rank], offer_new(node, attribute, rank));
+        g_ptr_array_insert(offers, (int)ends[rank], offer_new(&scene, node, attribute, rank));
         for (int later = rank; later < RANK_COUNT; later++)
             ends[later]++;
     }

@@ -2,18 +2,23 @@
  * order by their place and form: asking the site tells which one does. */
 #pragma once
 
-#include "extract/answer.h"
-#include "html/document.h"
+#include "paging/next_link.h"
+#include "paging/rows.h"
 
 typedef struct {
     const ScNode *node;
     const char *attribute; /* holds its address; NULL for a button or a script */
     char *selector;        /* finds it on each page, with {page} for the next number; may be NULL */
-    bool is_marked;        /* it is a pager's next number, an arrow, or declared to be the next */
+    bool is_marked;        /* it is a pager's next number or arrow, or declared to be the next */
+    bool may_be_worked;    /* it may also be followed whole, or clicked */
 } ScOffer;
 
-/* Returns the ScOffer of an HTML answer, the likeliest first. None is inside a row. */
-GPtrArray *sc_offers_find(const ScRecipe *recipe, ScAnswer *answer);
+/* Returns the ScOffer of an HTML answer, which is the list's own or the page drawn from it. The
+ * likeliest come first, and none is inside a row. */
+GPtrArray *sc_offers_find(const ScListPage *list, ScAnswer *answer);
+
+/* Whether the link stays on the list. A wizard has a "Next" too. */
+bool sc_next_link_leads_on(const ScListPage *page, const ScNextLink *link);
 
 /* Returns a selector for an element, from its own attributes or text, or NULL. What `changing`
  * occurs in is not used. */

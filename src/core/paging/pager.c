@@ -2,6 +2,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "paging/ways.h"
 
 #define LINK_SPEC ".@href$|^[^~]*[^.]@[a-z][a-z-]*$"
 
@@ -15,28 +16,19 @@ static const struct {
     {"=header:link", SC_PAGING_HEADER},
 };
 
-static ScPaging *new_paging(ScPagingKind kind, const char *next)
-{
-    ScPaging *paging = sc_paging_new();
-
-    paging->kind = kind;
-    paging->next = g_strdup(next);
-    return paging;
-}
-
 /* `rule` is what follows the name. Returns NULL if it is not valid. */
 static ScPaging *parse_rule(const char *rule)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(named_kinds); i++) {
         if (sc_text_equal_ascii_case(rule, named_kinds[i].suffix))
-            return new_paging(named_kinds[i].kind, NULL);
+            return sc_paging_rule_new(named_kinds[i].kind, NULL);
     }
     if (!*rule)
-        return new_paging(SC_PAGING_NUMBERED, NULL);
+        return sc_paging_rule_new(SC_PAGING_NUMBERED, NULL);
     if (rule[0] != '=' || !rule[1])
         return NULL;
-    return new_paging(sc_regex_occurs(LINK_SPEC, rule + 1, -1) ? SC_PAGING_LINK : SC_PAGING_PATH,
-                      rule + 1);
+    return sc_paging_rule_new(
+        sc_regex_occurs(LINK_SPEC, rule + 1, -1) ? SC_PAGING_LINK : SC_PAGING_PATH, rule + 1);
 }
 
 ScPaging *sc_paging_parse(const char *text, GError **error)

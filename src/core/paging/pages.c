@@ -2,6 +2,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "paging/onward.h"
 #include "paging/pager.h"
 #include "paging/position.h"
 #include "paging/ways.h"

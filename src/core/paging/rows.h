@@ -4,6 +4,19 @@
 #include "extract/extract.h"
 #include "html/document.h"
 
+/* One page of a list. Everything is borrowed. */
+typedef struct {
+    const ScOperation *op;
+    const ScRequest *request; /* as it was sent; NULL where the page came from another request */
+    ScAnswer *answer;
+    const ScJson *arguments;
+    size_t rows;
+    const ScPaging *asked; /* the user's rule, which is then the only one proposed; or NULL */
+    bool counts_either;    /* `asked` may count pages or rows */
+    bool after_step;       /* a step sent the operation's request, which may be for a later page */
+    const GPtrArray *others; /* the ScAnswer to other calls of the operation; or NULL */
+} ScListPage;
+
 /* Returns the ScNode of each row of an HTML recipe. The array is empty for any other recipe. */
 GPtrArray *sc_page_row_nodes(const ScRecipe *recipe, ScAnswer *answer);
 

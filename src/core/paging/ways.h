@@ -1,22 +1,8 @@
 /* Proposes the ways in which an operation may be asked for its other pages. Nothing here decides:
- * each way is tried on the site. Names of keys only suggest where to try when the site has shown
- * no request for another page. */
+ * each way is tried on the site. */
 #pragma once
 
-#include "extract/answer.h"
-#include "spec/spec.h"
-
-/* One page of a list. Everything is borrowed. */
-typedef struct {
-    const ScOperation *op;
-    const ScRequest *request; /* as it was sent; NULL where the page came from another request */
-    ScAnswer *answer;
-    const ScJson *arguments;
-    size_t rows;
-    const ScPaging *asked; /* the user's rule, which is then the only one proposed; or NULL */
-    bool counts_either;    /* `asked` may count pages or rows */
-    bool after_step;       /* a step sent the operation's request, which may be for a later page */
-} ScListPage;
+#include "paging/attach.h"
 
 typedef struct {
     ScOperation *op; /* a copy with the paging, its param and its slot */
@@ -38,12 +24,21 @@ void sc_ways_add_offered(GPtrArray *ways, const ScListPage *page);
 /* Adds the ways that change a value of the request by a guess. */
 void sc_ways_add_guessed(GPtrArray *ways, const ScListPage *page);
 
-/* Returns a copy of the operation with the paging, which it takes, and with a param for it that is
- * in no slot. */
-ScOperation *sc_operation_with_paging(const ScOperation *op, ScPaging *paging, const char *name);
+/* The rest is for this folder. */
 
-/* Returns a copy of `op` that keeps its own request, and sends that of `paged` for later pages. */
-ScOperation *sc_operation_with_later(const ScOperation *op, const ScOperation *paged);
+ScPaging *sc_paging_rule_new(ScPagingKind kind, const char *next);
 
-/* Whether the two go to the same place, but for numbers in the path. */
-bool sc_requests_are_siblings(const ScRequest *one, const ScRequest *other);
+/* Returns the rule that reads a cursor at a place of the envelope. */
+ScPaging *sc_paging_rule_at(const char *place);
+
+/* Adds the way that has the rule's param at that place. `way` gives its flags. */
+void sc_ways_add(GPtrArray *ways, const ScListPage *page, const ScPaging *rule, ScPagePlace place,
+                 ScWay way);
+
+/* Adds the way that goes from one number to the other, and starts as low as such steps go. */
+void sc_ways_add_counting(GPtrArray *ways, const ScListPage *page, ScPagePlace place, gint64 from,
+                          gint64 to, ScWay way);
+
+/* Does that for a number that the first page's request did not have. */
+void sc_ways_add_counting_to(GPtrArray *ways, const ScListPage *page, ScPagePlace place, gint64 to,
+                             ScWay way, bool is_sure);

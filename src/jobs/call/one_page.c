@@ -8,7 +8,6 @@
 #include "base/text.h"
 #include "paging/cursor.h"
 #include "paging/envelope.h"
-#include "paging/links.h"
 #include "paging/rows.h"
 #include "reply/judge.h"
 #include "spec/params.h"

@@ -4,6 +4,7 @@
 #include "learn/captured.h"
 #include "learn/paging_routes.h"
 #include "learn/paging_trial.h"
+#include "paging/onward.h"
 #include "paging/pager.h"
 #include "paging/pages.h"
 #include "spec/params.h"
@@ -14,6 +15,7 @@
 #include "template/slots.h"
 #include "json/rows.h"
 
+#define FIRST_REDIRECT 300
 #define MAX_REQUESTS 24
 #define MAX_SEEN_REQUESTS 3
 
@@ -25,6 +27,7 @@ typedef struct {
     ScOperation *op; /* the reading's, without paging */
     ScJson *arguments;
     ScAnswer *served;
+    GPtrArray *others; /* see ScListPage */
     ScPagingTrial trial;
     GPtrArray *ways;
     guint tried;
@@ -40,6 +43,7 @@ static void search_clear(Search *search)
     sc_json_unref(search->arguments);
     sc_json_unref(search->trial.first_rows);
     sc_answer_free(search->served);
+    g_clear_pointer(&search->others, g_ptr_array_unref);
     g_clear_pointer(&search->ways, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Search, search_clear)
@@ -60,6 +64,22 @@ static const ScExchange *own_exchange(const Search *search)
     return search->reading->learned->requests[search->run];
 }
 
+static GPtrArray *other_answers(const ScTeaching *teaching, ScAnswer *other_example)
+{
+    GPtrArray *answers = g_ptr_array_new();
+
+    if (other_example)
+        g_ptr_array_add(answers, other_example);
+    for (guint i = 0; teaching->trials && i < teaching->trials->len; i++) {
+        const ScTrial *trial = teaching->trials->pdata[i];
+
+        if (sc_answer_response(trial->answer)->status < FIRST_REDIRECT &&
+            !sc_verdict_is_obstacle(trial->verdict))
+            g_ptr_array_add(answers, trial->answer);
+    }
+    return answers;
+}
+
 static void search_init(Search *search, ScTeaching *teaching, const ScReading *reading, guint run,
                         const ScPaging *asked)
 {
@@ -72,10 +92,12 @@ static void search_init(Search *search, ScTeaching *teaching, const ScReading *r
     search->arguments =
         sc_params_bind(search->op->params, teaching->plan->runs[run].examples, NULL);
     search->served = own->step >= 0 ? sc_capture_answer(capture, sc_capture_page(capture)) : NULL;
+    search->others = other_answers(teaching, reading->answers[1 - run]);
     search->trial = (ScPagingTrial){
         .client = teaching->client,
         .page = {search->op, own->request, reading->answers[run], search->arguments,
-                 rows_answered(reading, run), asked, teaching->plan->counts_either, own->step >= 0},
+                 rows_answered(reading, run), asked, teaching->plan->counts_either, own->step >= 0,
+                 search->others},
         .served = search->served,
         .other = reading->answers[1 - run],
         .requests_left = MAX_REQUESTS,

@@ -6,6 +6,7 @@
 #include "paging/control.h"
 #include "paging/envelope.h"
 #include "paging/offers.h"
+#include "paging/onward.h"
 #include "paging/position.h"
 #include "paging/rows.h"
 #include "template/entries.h"
@@ -226,7 +227,7 @@ static bool may_work(const ScOffer *offer, const ScListPage *page, const ScDocum
     }
 
     g_autoptr(ScRequest) request =
-        offer->is_marked ? sc_control_request(document, offer->node, NULL) : NULL;
+        offer->may_be_worked ? sc_control_request(document, offer->node, NULL) : NULL;
 
     /* The numbers under the results of a search that is itself posted to that address. */
     return request && (!request->body || (strstr(offer->selector, "{page}") &&
@@ -235,7 +236,7 @@ static bool may_work(const ScOffer *offer, const ScListPage *page, const ScDocum
 
 void sc_routes_add_controls(GPtrArray *ways, const ScListPage *page, const ScCapture *capture)
 {
-    g_autoptr(GPtrArray) offers = sc_offers_find(page->op->recipe, page->answer);
+    g_autoptr(GPtrArray) offers = sc_offers_find(page, page->answer);
     guint most = ways->len + MAX_CONTROLS;
 
     for (guint i = 0;
@@ -311,13 +312,12 @@ void sc_routes_add_steps(GPtrArray *ways, const ScListPage *page, const ScCaptur
         add_way(ways, (ScWay){.op = op});
     }
 
-    g_autoptr(GPtrArray) offers = drawn && page->op->recipe->html
-                                      ? sc_offers_find(page->op->recipe, drawn)
-                                      : g_ptr_array_new();
+    g_autoptr(GPtrArray) offers =
+        drawn && page->op->recipe->html ? sc_offers_find(page, drawn) : g_ptr_array_new();
     const ScOffer *offer = offers->len ? offers->pdata[0] : NULL;
 
     /* An ordinary link has been tried already, unless only a browser can read its page. */
-    if (!offer || !offer->is_marked || !offer->selector ||
+    if (!offer || !offer->may_be_worked || !offer->selector ||
         (offer->attribute && !page->op->recipe->rendered))
         return;
 

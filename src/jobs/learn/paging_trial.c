@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "html/document.h"
 #include "paging/envelope.h"
-#include "paging/links.h"
 #include "paging/rows.h"
 #include "spec/params.h"
 #include "spec/site.h"
