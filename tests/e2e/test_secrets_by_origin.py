@@ -10,14 +10,16 @@ from harness import NO_BROWSER, ROOT, operation
 
 TOKEN, NEXT_TOKEN = "b7e1c9d24f6a48e3a5d0917c3e82f4ab", "0c5d1e7f92a34b68c1d0e9f8a7b6c5d4"
 JWT = "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbGljZSJ9.c2lnbmF0dXJlLW9mLWFsaWNl"
+SHORT = "k7Qx2mPz9a"
 SID = "9f8e7d6c5b4a39281706f5e4d3c2b1a0"
 APP = """<a href=/logout>Sign out</a><ul id=list></ul><script>const config = {f: "TOKEN"};
-fetch('/feeds/' + config.f + '/find' + location.search).then((answer) => answer.json())
+const z = "SHORT";
+fetch(`/feeds/${config.f}/find${location.search}&z=${z}`).then((answer) => answer.json())
   .then((found) => list.innerHTML = found.hits.map((hit) => `<li>${hit.title}</li>`).join(''))
-</script>"""
+</script>""".replace("SHORT", SHORT)
 
 
-def test_a_token_in_a_path_that_only_the_signed_in_page_knew_is_looked_up(sitecall, site):
+def test_tokens_that_only_the_signed_in_page_knew_are_looked_up(sitecall, site):
     tokens = [TOKEN]
     site.route("/search", lambda request: APP.replace("TOKEN", tokens[-1])
                if request.cookies.get("sid") == SID else fixture.html("Sign in", 401))
@@ -35,9 +37,9 @@ def test_a_token_in_a_path_that_only_the_signed_in_page_knew_is_looked_up(siteca
 
     assert [run.code for run in runs] == [0] * 4, runs
     assert runs[-1].json["data"][0]["title"] == "rent 0"
-    assert site.requests[-1].target == f"/feeds/{NEXT_TOKEN}/find?q=rent"
+    assert site.requests[-1].target == f"/feeds/{NEXT_TOKEN}/find?q=rent&z={SHORT}"
     shown = "".join(run.stdout + run.stderr for run in runs) + repr(sitecall.stored_bytes())
-    assert TOKEN not in shown and NEXT_TOKEN not in shown
+    assert not any(token in shown for token in (TOKEN, NEXT_TOKEN, SHORT))
 
 
 @pytest.mark.parametrize("address, entry", [

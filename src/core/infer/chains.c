@@ -384,8 +384,9 @@ static bool claim_piece(Search *search, ScDraft *draft, ScCell *cell, ScPiece *p
             sc_draft_guess(draft, cell, "is read before each call from %s %s, at %s",
                            source->requests[0]->method, url->path, option->found->read.expression);
         piece->hole = g_strdup(SC_OWN_HOLE);
-        piece->is_secret =
-            is_token || sc_looks_random(search->values[0]) || sc_text_has_token(search->values[0]);
+        piece->is_secret = is_token || sc_looks_random(search->values[0]) ||
+                           sc_text_has_token(search->values[0]) ||
+                           sc_is_short_token(search->values[0]);
         sc_draft_claim(draft, cell, sc_piece_steal(piece), slot);
         return true;
     }

@@ -369,7 +369,8 @@ static ScOrigin origin_of(const ScStudy *study, const ScDraft *draft, const ScCe
         return SC_ORIGIN_USER;
 
     ScOrigin origin = sc_token_origin(study->captures[0], draft->exchanges[0], token);
-    bool is_scripts = origin == SC_ORIGIN_PRIVATE_SCRIPT || origin == SC_ORIGIN_UNKNOWN;
+    bool is_scripts = origin == SC_ORIGIN_PRIVATE_SCRIPT || origin == SC_ORIGIN_WORKED_OUT ||
+                      origin == SC_ORIGIN_UNKNOWN;
 
     return is_scripts && sc_regex_occurs(PERSISTED_QUERY_NAME, cell->name, -1) ? SC_ORIGIN_PUBLIC
                                                                                : origin;
@@ -386,6 +387,8 @@ bool sc_cell_is_handed_out(const ScStudy *study, const ScDraft *draft, const ScC
         return false;
     if (!may_name_a_release && sc_secret_is_token(cell->at, text))
         return true;
+    if (sc_is_short_token(text) && !sc_place_is_key(cell->at))
+        return origin_of(study, draft, cell, text) == SC_ORIGIN_PRIVATE_ANSWER;
     if (cell->inner_count || !sc_could_be_token(text) || !sc_token_next(text, &span))
         return false;
 
@@ -425,9 +428,10 @@ static bool settle_token(const ScStudy *study, ScDraft *draft, ScCell *cell, ScP
     g_autofree char *other = other_text(cell, &piece);
     ScOrigin origin = origin_of(study, draft, cell, token);
     bool is_steady = !cell->texts[1] || strstr(cell->texts[1], token);
+    bool is_scripts = origin == SC_ORIGIN_PRIVATE_SCRIPT || origin == SC_ORIGIN_WORKED_OUT;
 
     /* One that a script makes anew for each request opens nothing. */
-    if (origin == SC_ORIGIN_PRIVATE_ANSWER || (origin == SC_ORIGIN_PRIVATE_SCRIPT && is_steady)) {
+    if (origin == SC_ORIGIN_PRIVATE_ANSWER || (is_scripts && is_steady)) {
         piece.other = g_steal_pointer(&other);
         claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION});
         return true;
@@ -435,6 +439,18 @@ static bool settle_token(const ScStudy *study, ScDraft *draft, ScCell *cell, ScP
     if (origin == SC_ORIGIN_PUBLIC && (draft->depth || cell->echoes))
         list_as_public(draft, cell, token);
     return origin == SC_ORIGIN_PUBLIC;
+}
+
+static void settle_short_tokens(const ScStudy *study, ScDraft *draft, ScCell *cell)
+{
+    for (ScTokenSpan span = {0}; sc_short_token_next(cell->texts[0], &span);) {
+        ScPiece piece = {span.start, span.end};
+        g_autofree char *token = sc_cell_piece_text(cell, &piece);
+
+        if (sc_cell_is_free(cell, span.start, span.end) && !sc_place_is_key(cell->at) &&
+            sc_origin_is_private(origin_of(study, draft, cell, token)))
+            settle_token(study, draft, cell, piece);
+    }
 }
 
 void sc_settle_tokens_by_origin(const ScStudy *study, ScDraft *draft, ScCell *cell)
@@ -452,6 +468,7 @@ void sc_settle_tokens_by_origin(const ScStudy *study, ScDraft *draft, ScCell *ce
     }
     if (one_stays && are_harmless && !draft->depth && !cell->echoes)
         list_as_public(draft, cell, NULL);
+    settle_short_tokens(study, draft, cell);
 }
 
 void sc_take_basic_auth(ScDraft *draft)

@@ -141,10 +141,12 @@ ScOrigin sc_token_origin(const ScCapture *capture, const ScExchange *exchange, c
         in_script |= earlier->kind == SC_RESOURCE_SCRIPT;
         in_answer |= earlier->kind != SC_RESOURCE_SCRIPT;
     }
-    if (in_answer)
-        return SC_ORIGIN_PRIVATE_ANSWER;
-    /* A token that no answer spells out was worked out by a script, perhaps from what is private.
-     */
-    return in_script || (page_knew_user && !is_import(capture)) ? SC_ORIGIN_PRIVATE_SCRIPT
-                                                                : SC_ORIGIN_UNKNOWN;
+    if (in_answer || in_script)
+        return in_answer ? SC_ORIGIN_PRIVATE_ANSWER : SC_ORIGIN_PRIVATE_SCRIPT;
+    return page_knew_user && !is_import(capture) ? SC_ORIGIN_WORKED_OUT : SC_ORIGIN_UNKNOWN;
+}
+
+bool sc_origin_is_private(ScOrigin origin)
+{
+    return origin == SC_ORIGIN_PRIVATE_ANSWER || origin == SC_ORIGIN_PRIVATE_SCRIPT;
 }

@@ -268,7 +268,7 @@ static void propose_contexts(Search *search, const char *text, const char *start
         g_autofree char *pattern = g_strconcat("(?<![\\w-])", quoted, group, NULL);
 
         /* The word before a token may be another one. */
-        if (sc_text_has_token(context))
+        if (sc_text_has_token(context) || sc_short_token_next(context, &(ScTokenSpan){0}))
             return;
         if (!key)
             key = g_strndup(from, (size_t)(word_end - from));

@@ -341,3 +341,78 @@ bool sc_redactor_check(const ScRedactor *redactor, const ScJson *json, GError **
             place->len > 0 ? place->str : "the text", label);
     return sc_advise(error, "put a reference in its place, or take it out");
 }
+
+static char *redact_unknown(const char *text, const char *known)
+{
+    GString *output = g_string_new(NULL);
+    size_t done = 0;
+
+    for (ScTokenSpan span = {0}; sc_token_next(text, &span);) {
+        g_autofree char *token = g_strndup(text + span.start, span.end - span.start);
+
+        if (strstr(known, token))
+            continue;
+        g_string_append_len(output, text + done, (gssize)(span.start - done));
+        g_string_append(output, SC_REDACTED);
+        done = span.end;
+    }
+    return g_string_free(g_string_append(output, text + done), FALSE);
+}
+
+char *sc_redact_tokens(const char *text)
+{
+    return redact_unknown(text, "");
+}
+
+/* Nothing but its key tells a new record's id from a token, and the caller needs that id. */
+static void add_record_ids(GString *known, const char *key, const ScJson *json)
+{
+    const char *text = sc_json_string(json);
+
+    if (text && (sc_name_is_identifier(key) || sc_name_is_revision(key)) &&
+        !sc_name_suggests_secret(key) && sc_text_has_token(text))
+        g_string_append_printf(known, "\n%s", text);
+    for (size_t i = 0; !text && !sc_name_suggests_secret(key) && i < sc_json_length(json); i++)
+        add_record_ids(known, sc_json_key_at(json, i) ? sc_json_key_at(json, i) : key,
+                       sc_json_at(json, i));
+}
+
+static ScJson *redact_text(const char *key, const ScJson *json, const char *known)
+{
+    const char *text = sc_json_string(json);
+    g_autofree char *redacted = redact_unknown(text, known);
+    bool has_token = strcmp(redacted, text) != 0;
+
+    if ((has_token && sc_could_be_token(text)) ||
+        (sc_field_holds_token(key, text) && !strstr(known, text)))
+        return sc_json_new_string(SC_REDACTED);
+    return has_token ? sc_json_new_string(redacted) : sc_json_copy(json);
+}
+
+static ScJson *redact_value(const char *key, const ScJson *json, const char *known)
+{
+    if (!sc_json_is_container(json))
+        return sc_json_string(json) ? redact_text(key, json, known) : sc_json_copy(json);
+
+    bool is_array = sc_json_is(json, SC_JSON_ARRAY);
+    ScJson *copy = is_array ? sc_json_new_array() : sc_json_new_object();
+
+    for (size_t i = 0; i < sc_json_length(json); i++) {
+        const char *inner_key = is_array ? key : sc_json_key_at(json, i);
+        g_autoptr(ScJson) child = redact_value(inner_key, sc_json_at(json, i), known);
+
+        if (is_array)
+            sc_json_append(copy, child);
+        else
+            sc_json_set(copy, inner_key, child);
+    }
+    return copy;
+}
+
+ScJson *sc_redact_issued(const ScJson *answer, const char *known)
+{
+    g_autoptr(GString) harmless = g_string_new(known);
+
+    add_record_ids(harmless, "", answer);
+    return redact_value("", answer, harmless->str);
+}

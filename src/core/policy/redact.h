@@ -43,6 +43,13 @@ char *sc_redact_url_by_names(const char *url);
 /* Returns a URL that is fit for a log: also redacted, and without whatever could be a token. */
 char *sc_redact_url(const ScRedactor *redactor, const char *url);
 
+/* Returns the text with SC_REDACTED in place of whatever has the shape of a token. */
+char *sc_redact_tokens(const char *text);
+
+/* Returns a copy of a write's answer without the tokens that it may have issued. Those stay that
+ * occur in the text `known`, or that the answer gives as a record's id or revision. */
+ScJson *sc_redact_issued(const ScJson *answer, const char *known);
+
 /* Returns the borrowed label of a secret that the text holds in full, or NULL if it holds none. A
  * `length` of -1 means a C string. */
 const char *sc_redactor_find(const ScRedactor *redactor, const char *text, gssize length);

@@ -3,18 +3,79 @@
 #include <string.h>
 
 #include "base/regex.h"
-#include "policy/names.h"
-#include "policy/redact.h"
+#include "base/url.h"
 
 #define LETTERS G_CSET_a_2_z G_CSET_A_2_Z
 #define WORD_CHARACTERS LETTERS G_CSET_DIGITS "_-"
 #define MIN_TOKEN_LENGTH 16
+#define MIN_SHORT_TOKEN_LENGTH 8
 #define MIN_DISTINCT_CHARACTERS 6
 #define UUID "(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 /* Code is full of long names, so a word among others must be this long, or mix this often. */
 #define MIN_UNMIXED_LENGTH 32
 #define MIN_DIGIT_CHANGES 3
+
+#define ID_ALPHABET "^[\\w+/-]+={0,2}$"
+#define HEX_OR_UUID "(?i)^([0-9a-f]+|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$"
+#define RARE_LETTERS "jqxz"
+#define VOWELS "aeiouy"
+
+enum {
+    DIGIT_BESIDE_LETTER = 2,
+    STUB_OF_A_WORD = 2, /* a capital that starts fewer than three letters */
+    LOWER_AFTER_CAPITALS = 1,
+    RARE_LETTER = 1,
+    CONSONANT_TOO_MANY = 1,
+    MAX_CONSONANTS = 3, /* in a row; one fewer at the start of a word */
+    MIN_PERCENT = 30,   /* of the length, that the weights above add up to in an id */
+};
+
+static bool starts_word(const char *text, const char *at)
+{
+    return at == text || !g_ascii_isalpha(at[-1]) ||
+           (g_ascii_isupper(*at) && g_ascii_islower(at[-1]));
+}
+
+static size_t oddness_of_change(const char *text, const char *at)
+{
+    if (at == text || !g_ascii_isalnum(at[-1]) || !g_ascii_isalnum(*at))
+        return 0;
+    if (g_ascii_isdigit(*at) != g_ascii_isdigit(at[-1]))
+        return DIGIT_BESIDE_LETTER;
+    if (g_ascii_isupper(*at) && g_ascii_islower(at[-1]))
+        return g_ascii_islower(at[1]) && g_ascii_islower(at[2]) ? 0 : STUB_OF_A_WORD;
+    if (g_ascii_islower(*at) && at > text + 1 && g_ascii_isupper(at[-1]) && g_ascii_isupper(at[-2]))
+        return LOWER_AFTER_CAPITALS;
+    return 0;
+}
+
+/* Adds up what names seldom do, such as a digit beside a letter or four consonants in a row. */
+static size_t oddness(const char *text)
+{
+    size_t total = 0, consonants = 0;
+
+    for (const char *at = text; *at; at++) {
+        bool is_consonant = g_ascii_isalpha(*at) && !strchr(VOWELS, g_ascii_tolower(*at));
+
+        if (starts_word(text, at))
+            consonants = 1;
+        consonants = is_consonant ? consonants + 1 : 0;
+        total += oddness_of_change(text, at);
+        total += strchr(RARE_LETTERS, g_ascii_tolower(*at)) ? RARE_LETTER : 0;
+        total += consonants > MAX_CONSONANTS ? CONSONANT_TOO_MANY : 0;
+    }
+    return total;
+}
+
+bool sc_text_is_hash_like(const char *text)
+{
+    size_t length = strlen(text);
+
+    if (length < MIN_TOKEN_LENGTH || !sc_regex_occurs(ID_ALPHABET, text, -1))
+        return false;
+    return sc_regex_occurs(HEX_OR_UUID, text, -1) || oddness(text) * 100 >= length * MIN_PERCENT;
+}
 
 /* A compact time or a serial number has a few letters among its digits. So may hex, by chance. */
 static bool is_a_number(const char *word)
@@ -27,14 +88,19 @@ static bool is_a_number(const char *word)
            (digits * 4 >= length * 3 && strspn(word, G_CSET_DIGITS "abcdefABCDEF") < length);
 }
 
-static bool is_generated(const char *word)
+static bool is_varied(const char *word)
 {
     bool seen[G_MAXUINT8 + 1] = {0};
     int distinct = 0;
 
     for (const guchar *at = (const guchar *)word; *at; seen[*at++] = true)
         distinct += !seen[*at];
-    return distinct >= MIN_DISTINCT_CHARACTERS && !is_a_number(word) && sc_text_is_hash_like(word);
+    return distinct >= MIN_DISTINCT_CHARACTERS && !is_a_number(word);
+}
+
+static bool is_generated(const char *word)
+{
+    return is_varied(word) && sc_text_is_hash_like(word);
 }
 
 static bool stands_out_among_words(const char *word)
@@ -91,20 +157,24 @@ static ScTokenSpan widen(const char *text, ScTokenSpan span, size_t floor)
     return span;
 }
 
+/* Returns the length of the next word at or after `*at`, and moves `*at` to it. Returns 0 at the
+ * end. The digits of a percent escape belong to no word. */
+static size_t next_word(const char **at)
+{
+    while (**at && !strchr(WORD_CHARACTERS, **at))
+        *at += sc_percent_escape_byte(*at, -1) >= 0 ? SC_PERCENT_ESCAPE_LENGTH : 1;
+    return strspn(*at, WORD_CHARACTERS);
+}
+
 bool sc_token_next(const char *text, ScTokenSpan *span)
 {
+    const char *at = text + span->end;
+
     if (span->end == 0 && is_plain_base64(text)) {
         span->end = strlen(text);
         return true;
     }
-    for (const char *at = text + span->end; *at;) {
-        /* The digits of a percent escape belong to no word. */
-        if (at[0] == '%' && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2])) {
-            at += strlen("%00");
-            continue;
-        }
-
-        size_t length = strspn(at, WORD_CHARACTERS);
+    for (size_t length; (length = next_word(&at)); at += length) {
         g_autofree char *word = length >= MIN_TOKEN_LENGTH ? g_strndup(at, length) : NULL;
 
         if (word && is_token(word, at == text && !at[length])) {
@@ -113,7 +183,33 @@ bool sc_token_next(const char *text, ScTokenSpan *span)
             *span = widen(text, (ScTokenSpan){start, start + length}, span->end);
             return true;
         }
-        at += MAX(length, 1);
+    }
+    return false;
+}
+
+/* A short word has to be as odd as the shortest of the long tokens, or else be hex. */
+bool sc_is_short_token(const char *text)
+{
+    size_t length = strspn(text, WORD_CHARACTERS);
+
+    if (text[length] || length < MIN_SHORT_TOKEN_LENGTH || length >= MIN_TOKEN_LENGTH ||
+        !is_varied(text))
+        return false;
+    return sc_regex_occurs(HEX_OR_UUID, text, -1) ||
+           oddness(text) * 100 >= (size_t)MIN_TOKEN_LENGTH * MIN_PERCENT;
+}
+
+bool sc_short_token_next(const char *text, ScTokenSpan *span)
+{
+    const char *at = text + span->end;
+
+    for (size_t length; (length = next_word(&at)); at += length) {
+        g_autofree char *word = g_strndup(at, MIN(length, MIN_TOKEN_LENGTH));
+
+        if (sc_is_short_token(word)) {
+            *span = (ScTokenSpan){(size_t)(at - text), (size_t)(at - text) + length};
+            return true;
+        }
     }
     return false;
 }
@@ -128,79 +224,4 @@ bool sc_could_be_token(const char *text)
     bool is_address = (*text == '/' && !is_plain_base64(text)) || strstr(text, "://");
 
     return !is_address && !strpbrk(text, " \t\r\n<\"") && sc_text_has_token(text);
-}
-
-static char *redact_unknown(const char *text, const char *known)
-{
-    GString *output = g_string_new(NULL);
-    size_t done = 0;
-
-    for (ScTokenSpan span = {0}; sc_token_next(text, &span);) {
-        g_autofree char *token = g_strndup(text + span.start, span.end - span.start);
-
-        if (strstr(known, token))
-            continue;
-        g_string_append_len(output, text + done, (gssize)(span.start - done));
-        g_string_append(output, SC_REDACTED);
-        done = span.end;
-    }
-    return g_string_free(g_string_append(output, text + done), FALSE);
-}
-
-char *sc_redact_tokens(const char *text)
-{
-    return redact_unknown(text, "");
-}
-
-/* Nothing but its key tells a new record's id from a token, and the caller needs that id. */
-static void add_record_ids(GString *known, const char *key, const ScJson *json)
-{
-    const char *text = sc_json_string(json);
-
-    if (text && (sc_name_is_identifier(key) || sc_name_is_revision(key)) &&
-        !sc_name_suggests_secret(key) && sc_text_has_token(text))
-        g_string_append_printf(known, "\n%s", text);
-    for (size_t i = 0; !text && !sc_name_suggests_secret(key) && i < sc_json_length(json); i++)
-        add_record_ids(known, sc_json_key_at(json, i) ? sc_json_key_at(json, i) : key,
-                       sc_json_at(json, i));
-}
-
-static ScJson *redact_text(const char *key, const ScJson *json, const char *known)
-{
-    const char *text = sc_json_string(json);
-    g_autofree char *redacted = redact_unknown(text, known);
-    bool has_token = strcmp(redacted, text) != 0;
-
-    if ((has_token && sc_could_be_token(text)) ||
-        (sc_field_holds_token(key, text) && !strstr(known, text)))
-        return sc_json_new_string(SC_REDACTED);
-    return has_token ? sc_json_new_string(redacted) : sc_json_copy(json);
-}
-
-static ScJson *redact_value(const char *key, const ScJson *json, const char *known)
-{
-    if (!sc_json_is_container(json))
-        return sc_json_string(json) ? redact_text(key, json, known) : sc_json_copy(json);
-
-    bool is_array = sc_json_is(json, SC_JSON_ARRAY);
-    ScJson *copy = is_array ? sc_json_new_array() : sc_json_new_object();
-
-    for (size_t i = 0; i < sc_json_length(json); i++) {
-        const char *inner_key = is_array ? key : sc_json_key_at(json, i);
-        g_autoptr(ScJson) child = redact_value(inner_key, sc_json_at(json, i), known);
-
-        if (is_array)
-            sc_json_append(copy, child);
-        else
-            sc_json_set(copy, inner_key, child);
-    }
-    return copy;
-}
-
-ScJson *sc_redact_issued(const ScJson *answer, const char *known)
-{
-    g_autoptr(GString) harmless = g_string_new(known);
-
-    add_record_ids(harmless, "", answer);
-    return redact_value("", answer, harmless->str);
 }

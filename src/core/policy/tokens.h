@@ -2,7 +2,8 @@
  * value's origin can show that it is harmless. */
 #pragma once
 
-#include "json/json.h"
+#include <glib.h>
+#include <stdbool.h>
 
 /* Returns whether the text looks like a generated id: sixteen or more characters of an id's
  * alphabet that do not read as words. */
@@ -21,9 +22,7 @@ bool sc_text_has_token(const char *text);
 /* Returns whether the text is one word that holds a token, as a JWT does, and is no address. */
 bool sc_could_be_token(const char *text);
 
-/* Returns the text with SC_REDACTED in place of each token. */
-char *sc_redact_tokens(const char *text);
-
-/* Returns a copy of a write's answer without the tokens that it may have issued. Those stay that
- * occur in the text `known`, or that the answer gives as a record's id or revision. */
-ScJson *sc_redact_issued(const ScJson *answer, const char *known);
+/* These are for words of 8 to 15 characters that look generated. So many names and ids do that
+ * such a word is taken for a token only where its origin says so too. */
+bool sc_is_short_token(const char *text);
+bool sc_short_token_next(const char *text, ScTokenSpan *span);

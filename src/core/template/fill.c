@@ -5,6 +5,7 @@
 #include "base/charset.h"
 #include "base/clock.h"
 #include "base/text.h"
+#include "policy/names.h"
 #include "policy/tokens.h"
 #include "spec/site.h"
 #include "template/clock.h"
@@ -111,6 +112,18 @@ static char *uuid_text(const Filling *filling)
                            "89ab"[g_ascii_xdigit_value(hex[15]) % 4], hex + 16, hex + 19);
 }
 
+/* A short word in a path, or under an id's name, names a record that the caller needs to see. */
+static bool may_be_token(char *const *at, const char *looked_up)
+{
+    if (sc_secret_is_token(at, looked_up) || sc_could_be_token(looked_up))
+        return true;
+
+    g_autofree char *name = sc_place_name(at);
+
+    return *name && sc_is_short_token(looked_up) && !sc_name_is_identifier(name) &&
+           !sc_name_is_revision(name);
+}
+
 /* Returns the value that the slot's lookup or handshake gave, or NULL. */
 static char *found_text(Filling *filling)
 {
@@ -126,7 +139,7 @@ static char *found_text(Filling *filling)
 
     char *transformed = sc_transform_apply(text, slot->transform);
 
-    if (sc_secret_is_token(slot->at, transformed) || sc_could_be_token(transformed))
+    if (may_be_token(slot->at, transformed))
         note_secret(filling, transformed);
     return transformed;
 }
@@ -368,8 +381,7 @@ static bool fill_form(Filling *filling, const ScSlot *slot, GError **error)
         const ScEntry *entry = hidden->pdata[i];
         g_autofree char *step = g_strconcat("form:", entry->name, NULL);
 
-        if (sc_secret_is_token((char *[]){step, NULL}, entry->value->str) ||
-            sc_could_be_token(entry->value->str))
+        if (may_be_token((char *[]){step, NULL}, entry->value->str))
             note_secret(filling, entry->value->str);
     }
     return true;

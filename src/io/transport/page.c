@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "http/environment.h"
 #include "http/host.h"
+#include "infer/origins.h"
+#include "policy/tokens.h"
 #include "template/trigger.h"
 #include "transport/send.h"
 #include "transport/veto.h"
@@ -55,6 +57,20 @@ static bool wait_to_load(ScClient *client, const ScRun *run, GError **error)
            sc_politeness_wait(client, trigger->url, SC_PACE_PERSON, error);
 }
 
+/* An address loses its long tokens by their shape. A short one is known only by its origin. */
+static void add_short_tokens(ScRedactor *redactor, const ScCapture *capture,
+                             const ScExchange *exchange)
+{
+    const char *address = sc_url_after_host(exchange->request->url);
+
+    for (ScTokenSpan span = {0}; sc_short_token_next(address, &span);) {
+        g_autofree char *token = g_strndup(address + span.start, span.end - span.start);
+
+        if (sc_origin_is_private(sc_token_origin(capture, exchange, token)))
+            sc_redactor_add(redactor, "token", token);
+    }
+}
+
 static void count_traffic(ScClient *client, const ScCapture *capture)
 {
     const ScContext *context = client->runtime->context;
@@ -69,6 +85,7 @@ static void count_traffic(ScClient *client, const ScCapture *capture)
             client->cost.bytes += (gint64)g_bytes_get_size(exchange->response->body);
         if (!redactor || exchange->kind == SC_RESOURCE_ASSET)
             continue;
+        add_short_tokens(redactor, capture, exchange);
 
         g_autofree char *url = sc_redact_url(redactor, exchange->request->url);
         g_autofree char *outcome = exchange->response

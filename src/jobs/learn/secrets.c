@@ -9,7 +9,7 @@
 #include "json/rows.h"
 
 #define MIN_EXAMPLE_LENGTH 3 /* a shorter one occurs in any token by chance */
-/* Tracing a token reads every earlier answer. Those past this many count as secrets untraced. */
+/* Tracing a token reads every earlier answer. Past this many, a long one is a secret untraced. */
 #define MAX_TOKENS_TRACED 200
 
 static bool remembers_example(const char *name, const char *value, const ScJson *examples)
@@ -115,16 +115,19 @@ static bool is_secret(const Tracing *tracing, const ScExchange *exchange, const 
                       const char *token)
 {
     if (g_hash_table_size(tracing->seen) > MAX_TOKENS_TRACED)
-        return true;
+        return !sc_is_short_token(token);
 
     ScOrigin origin = sc_token_origin(tracing->capture, exchange, token);
 
+    if (sc_is_short_token(token))
+        return sc_origin_is_private(origin);
     if (origin == SC_ORIGIN_USER)
         return sc_place_starts_in(leaf->at, SC_LAYER_QUERY);
     return origin != SC_ORIGIN_PUBLIC;
 }
 
-static void add_tokens(const Tracing *tracing, const ScExchange *exchange)
+static void add_tokens(const Tracing *tracing, const ScExchange *exchange,
+                       bool (*next_token)(const char *, ScTokenSpan *))
 {
     g_autoptr(GPtrArray) leaves = sc_layers_leaves(exchange->request);
 
@@ -134,7 +137,7 @@ static void add_tokens(const Tracing *tracing, const ScExchange *exchange)
         if (leaf->type != SC_JSON_STRING || leaf->encloses || sc_place_is_echo(leaf->at) ||
             sc_place_is_browser_made(leaf->at))
             continue;
-        for (ScTokenSpan span = {0}; sc_token_next(leaf->text, &span);) {
+        for (ScTokenSpan span = {0}; next_token(leaf->text, &span);) {
             g_autofree char *token = g_strndup(leaf->text + span.start, span.end - span.start);
 
             if (g_hash_table_add(tracing->seen, g_strdup(token)) &&
@@ -155,8 +158,10 @@ void sc_secrets_add_tokens(ScRedactor *redactor, const ScCapture *capture, const
     for (guint i = 0; i < capture->exchanges->len; i++) {
         const ScExchange *exchange = capture->exchanges->pdata[i];
 
-        if (exchange->kind != SC_RESOURCE_ASSET && exchange->kind != SC_RESOURCE_SCRIPT)
-            add_tokens(&tracing, exchange);
+        if (exchange->kind == SC_RESOURCE_ASSET || exchange->kind == SC_RESOURCE_SCRIPT)
+            continue;
+        add_tokens(&tracing, exchange, sc_token_next);
+        add_tokens(&tracing, exchange, sc_short_token_next);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "policy/redact.h"
 #include "policy/tokens.h"
 #include "share/audit.h"
 #include "spec/site.h"

@@ -7,6 +7,10 @@
     {                                  \
         "heron|" TOKEN, "otter|" TOKEN \
     }
+#define SHORT                                  \
+    {                                          \
+        "heron|k7Qx2mPz9a", "otter|k7Qx2mPz9a" \
+    }
 #define SIGNED_IN "{'cookie':'sid=9f8e7d6c'}, "
 #define PAGE "{'page':'/','answer':'<script>set({k:`$2`})</script>'}, "
 #define SCRIPT(headers) "{'script':'/app.js','gives':{" headers "},'answer':'k=`$2`'}, "
@@ -60,6 +64,24 @@ static const TestLesson lessons[] = {
      {TOKEN, "0c5d1e7f92a34b68c1d0e9f8a7b6c5d4"},
      Q,
      "GET /c/" TOKEN "[path:1=q]"},
+    {"short-from-own-page", "[" SIGNED_IN PAGE "{'fetch':'/s?q=$1&z=$2','answer':[1]}]", SHORT, Q,
+     "GET /s[query:q=q, query:z=GET /[] regex]"},
+    {"short-hex-in-a-path",
+     "[" SIGNED_IN PAGE IN_PATH,
+     {"heron|0c5d1e7f92", "otter|0c5d1e7f92"},
+     Q,
+     "GET /f/_/find[path:1=GET /[] regex, query:q=q]"},
+    {"short-from-own-script", "[" SIGNED_IN SCRIPT("") IN_PATH, SHORT, Q, REFERENCE},
+    {"short-beside-an-argument", "[" SIGNED_IN PAGE "{'fetch':'/s?v=$2:$1','answer':[1]}]", SHORT,
+     Q, "GET /s[query:v=session:op.v <{session:op.v}:{q}>]"},
+    {"short-from-guests-page", "[" PAGE IN_PATH, SHORT, Q, "GET /f/k7Qx2mPz9a/find[query:q=q]"},
+    {"short-from-nowhere", "[" SIGNED_IN "{'page':'/','answer':'<p>'}, " IN_PATH, SHORT, Q,
+     "GET /f/k7Qx2mPz9a/find[query:q=q]"},
+    {"a-word-from-own-page",
+     "[" SIGNED_IN PAGE IN_PATH,
+     {"heron|projects2", "otter|projects2"},
+     Q,
+     "GET /f/projects2/find[query:q=q]"},
     {"called-a-constant", "[" SIGNED_IN PAGE IN_PATH, STEADY, Q,
      "GET /f/" TOKEN "/find[query:q=q] public path:1", .override = "path:1=constant"},
 };

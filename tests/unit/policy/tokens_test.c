@@ -1,5 +1,7 @@
 #include "policy/tokens.h"
 
+#include "policy/redact.h"
+
 #include "support.h"
 
 #define HEX "c41d8cd98f00b204e9800998ecf8427e"
