@@ -106,14 +106,14 @@ static void parse(ScGumboRun *run, const char *html, size_t length)
         run->output = gumbo_parse_with_options(&options, html, length);
 }
 
-ScGumboRun *sc_gumbo_run(const char *html, size_t length, GError **error)
+ScGumboRun *sc_gumbo_run(const char *html, size_t length, size_t page_length, GError **error)
 {
     g_autoptr(ScGumboRun) run = g_new0(ScGumboRun, 1);
 
     run->blocks = g_ptr_array_new_with_free_func(g_free);
-    run->bytes_left = BASE_BYTES + BYTES_PER_BYTE * length;
+    run->bytes_left = BASE_BYTES + BYTES_PER_BYTE * page_length;
     run->start_time = thread_seconds();
-    run->most_seconds = BASE_SECONDS + SECONDS_PER_MIB * (double)length / SC_MIB;
+    run->most_seconds = BASE_SECONDS + SECONDS_PER_MIB * (double)page_length / SC_MIB;
     parse(run, html, length);
     if (run->output)
         return g_steal_pointer(&run);
@@ -121,7 +121,7 @@ ScGumboRun *sc_gumbo_run(const char *html, size_t length, GError **error)
     sc_fail(error, SC_ERROR_LIMIT,
             "the page's markup is nested or misnested so deeply that its %zu bytes take too much "
             "%s to parse",
-            length, run->exhausted);
+            page_length, run->exhausted);
     sc_advise(error, "use another page of the site, or a request that answers with JSON");
     return NULL;
 }

@@ -29,11 +29,13 @@ static const Mask masks[] = {
 
 static bool starts_with_real(const char *at, const Mask *mask)
 {
+    /* This test only saves time. */
+    if ((at[1] | ' ') != mask->real[1] || (at[2] | ' ') != (mask->real[2] | ' '))
+        return false;
+
     size_t length = strlen(mask->real);
 
-    /* The first test only saves time. */
-    return g_ascii_tolower(at[1]) == mask->real[1] &&
-           g_ascii_strncasecmp(at, mask->real, length) == 0 &&
+    return g_ascii_strncasecmp(at, mask->real, length) == 0 &&
            (at[1] == '!' || strchr(SC_TAG_NAME_ENDS, at[length]));
 }
 
@@ -41,7 +43,7 @@ static bool starts_with_real(const char *at, const Mask *mask)
  * slash that is not part of a value. */
 static bool pass_attributes(const char **cursor)
 {
-    const char *last_end = *cursor += strcspn(*cursor, SC_TAG_NAME_ENDS);
+    const char *last_end = *cursor = sc_scan_name_end(*cursor);
     ScWrittenAttribute attribute;
 
     while (sc_scan_attribute(cursor, &attribute))
@@ -163,7 +165,7 @@ static const Mask *mask_at(const char *at)
     return NULL;
 }
 
-void sc_masks_remove(char *text)
+char *sc_masks_remove(char *text)
 {
     for (char *at = text; (at = strchr(at, '<')); at++) {
         const Mask *mask = mask_at(at);
@@ -171,6 +173,7 @@ void sc_masks_remove(char *text)
         if (mask)
             memcpy(at, mask->real, strlen(mask->real));
     }
+    return text;
 }
 
 const char *sc_masked_tag_name(const char *source)

@@ -13,9 +13,9 @@ void sc_masks_apply(GString *html);
  * the element open. */
 void sc_masks_close_empty_elements(GString *markup);
 
-/* Restores the real spelling of the masks in `text`. They turn up in text that only looked like
- * markup, as in a script. */
-void sc_masks_remove(char *text);
+/* Restores the real spelling of the masks in `text`, and returns it. They turn up in text that only
+ * looked like markup, as in a script. */
+char *sc_masks_remove(char *text);
 
 /* Returns the real name of the element whose start tag is at `source`, or NULL if that tag is not a
  * mask. */

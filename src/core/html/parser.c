@@ -7,7 +7,7 @@
 #include "base/limits.h"
 #include "html/gumbo_run.h"
 #include "html/masks.h"
-#include "html/raw_text.h"
+#include "html/skeleton.h"
 #include "html/tag_scanner.h"
 
 #define STRING_BLOCK_BYTES (64 * SC_KIB)
@@ -40,12 +40,12 @@ static const char *fragment_opening(const char *html)
     return "";
 }
 
+/* A reference whose number overflows makes gumbo write a byte that is no character. */
 static const char *keep_text(ScMarkup *markup, const char *text)
 {
-    char *kept = g_string_chunk_insert(markup->strings, text);
+    g_autofree char *mended = g_utf8_validate(text, -1, NULL) ? NULL : g_utf8_make_valid(text, -1);
 
-    sc_masks_remove(kept);
-    return kept;
+    return sc_masks_remove(g_string_chunk_insert(markup->strings, mended ? mended : text));
 }
 
 static const char *keep_name(ScMarkup *markup, const char *name, size_t length)
@@ -106,17 +106,22 @@ static bool is_element(const GumboNode *node)
     return node->type == GUMBO_NODE_ELEMENT || node->type == GUMBO_NODE_TEMPLATE;
 }
 
-static void add_node(ScMarkup *markup, const GumboNode *from, guint32 depth)
+/* `skeleton` is NULL if gumbo has read the whole page. */
+static void add_node(ScMarkup *markup, ScSkeleton *skeleton, const GumboNode *from, guint32 depth)
 {
     ScParsedNode node = {.depth = depth};
 
     if (from->type == GUMBO_NODE_COMMENT)
         return;
     if (is_element(from)) {
+        guint32 lifted = skeleton ? sc_skeleton_attributes(skeleton, &from->v.element) : 0;
+
         node.name = tag_name(markup, &from->v.element);
-        node.first_attribute = add_attributes(markup, &from->v.element.attributes);
+        node.first_attribute =
+            lifted ? lifted : add_attributes(markup, &from->v.element.attributes);
     } else {
-        node.text = keep_text(markup, from->v.text.text);
+        node.text = skeleton ? sc_masks_remove(sc_skeleton_text(skeleton, &from->v.text))
+                             : keep_text(markup, from->v.text.text);
     }
     g_array_append_val(markup->nodes, node);
 }
@@ -163,58 +168,29 @@ static void leave(const ScMarkup *markup, GArray *open, const Visit *visit)
         g_array_set_size(open, visit->depth - 1);
 }
 
-/* What gumbo is given. */
-typedef struct {
-    const GString *html;
-    GHashTable *bodies; /* those of sc_raw_text_cut() that have not been put back yet */
-} Source;
-
-static void put_body_back(ScMarkup *markup, const Source *source, const Visit *visit)
-{
-    const GumboElement *element = visit->element;
-
-    if ((element->tag != GUMBO_TAG_SCRIPT && element->tag != GUMBO_TAG_STYLE) ||
-        element->tag_namespace != GUMBO_NAMESPACE_HTML || element->children.length ||
-        !element->original_tag.length)
-        return;
-
-    void *offset = GSIZE_TO_POINTER(element->original_tag.data + element->original_tag.length -
-                                    source->html->str);
-    const char *body = g_hash_table_lookup(source->bodies, offset);
-
-    if (!body)
-        return;
-
-    ScParsedNode node = {.text = keep_text(markup, body), .depth = visit->depth + 1};
-
-    g_array_append_val(markup->nodes, node);
-    g_hash_table_remove(source->bodies, offset);
-}
-
-static void enter(ScMarkup *markup, const Source *source, GArray *path, GArray *open,
+static void enter(ScMarkup *markup, ScSkeleton *skeleton, GArray *path, GArray *open,
                   const GumboNode *node)
 {
     Visit visit = {&node->v.element, 0, markup->nodes->len, open->len + 1};
 
-    add_node(markup, node, visit.depth);
+    add_node(markup, skeleton, node, visit.depth);
     if (is_element(node)) {
-        put_body_back(markup, source, &visit);
         g_array_append_val(path, visit);
         g_array_append_val(open, visit.index);
     }
 }
 
-static void add_tree(ScMarkup *markup, const Source *source, const GumboNode *html)
+static void add_tree(ScMarkup *markup, ScSkeleton *skeleton, const GumboNode *html)
 {
     g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Visit));
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(guint));
 
-    enter(markup, source, path, open, html);
+    enter(markup, skeleton, path, open, html);
     while (path->len) {
         Visit *visit = &g_array_index(path, Visit, path->len - 1);
 
         if (visit->next < visit->element->children.length) {
-            enter(markup, source, path, open, visit->element->children.data[visit->next++]);
+            enter(markup, skeleton, path, open, visit->element->children.data[visit->next++]);
         } else {
             leave(markup, open, visit);
             g_array_set_size(path, path->len - 1);
@@ -222,42 +198,66 @@ static void add_tree(ScMarkup *markup, const Source *source, const GumboNode *ht
     }
 }
 
-static ScMarkup *parse(const Source *source, GError **error)
+static ScMarkup *markup_new(void)
 {
-    g_autoptr(ScGumboRun) run = sc_gumbo_run(source->html->str, source->html->len, error);
-
-    if (!run)
-        return NULL;
-
-    ScMarkup *markup = g_new(ScMarkup, 1);
+    ScMarkup *markup = g_new0(ScMarkup, 1);
 
     markup->nodes = g_array_new(FALSE, FALSE, sizeof(ScParsedNode));
     markup->attributes = g_array_new(FALSE, TRUE, sizeof(ScAttribute));
     markup->strings = g_string_chunk_new(STRING_BLOCK_BYTES);
     g_array_set_size(markup->attributes, 1);
-    add_tree(markup, source, sc_gumbo_run_root(run));
     return markup;
+}
+
+static GString *masked_page(const char *html, size_t length)
+{
+    GString *page = g_string_new_len(html, (gssize)length);
+
+    g_string_prepend(page, fragment_opening(page->str));
+    sc_masks_close_empty_elements(page);
+    sc_masks_apply(page);
+    return page;
+}
+
+ScMarkup *sc_markup_parse_whole(const char *html, size_t length, GError **error)
+{
+    g_autoptr(GString) page = masked_page(html, length);
+    g_autoptr(ScGumboRun) run = sc_gumbo_run(page->str, page->len, length, error);
+
+    if (!run)
+        return NULL;
+
+    ScMarkup *markup = markup_new();
+
+    add_tree(markup, NULL, sc_gumbo_run_root(run));
+    return markup;
+}
+
+/* Returns NULL without an error if the page's skeleton does not give its tree. */
+static ScMarkup *parse_skeleton(const char *html, size_t length, GError **error)
+{
+    g_autoptr(ScMarkup) markup = markup_new();
+
+    markup->page = masked_page(html, length);
+
+    g_autoptr(ScSkeleton) skeleton = sc_skeleton_new(markup->page, markup);
+    const GString *bare = skeleton ? sc_skeleton_html(skeleton) : NULL;
+    g_autoptr(ScGumboRun) run = bare ? sc_gumbo_run(bare->str, bare->len, length, error) : NULL;
+
+    if (!run)
+        return NULL;
+    add_tree(markup, skeleton, sc_gumbo_run_root(run));
+    return sc_skeleton_is_confirmed(skeleton) ? g_steal_pointer(&markup) : NULL;
 }
 
 ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error)
 {
-    g_autoptr(GString) input = g_string_new_len(html, (gssize)length);
+    GError *refusal = NULL;
+    ScMarkup *markup = parse_skeleton(html, length, &refusal);
 
-    g_string_prepend(input, fragment_opening(input->str));
-    sc_masks_close_empty_elements(input);
-    sc_masks_apply(input);
-
-    g_autoptr(GHashTable) bodies = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GString) shortened = sc_raw_text_cut(input, bodies);
-    ScMarkup *markup = parse(&(Source){shortened, bodies}, error);
-
-    if (!markup || g_hash_table_size(bodies) == 0)
-        return markup;
-
-    /* Something that looked like a script was none, such as one in an attribute's value. */
-    sc_markup_free(markup);
-    g_hash_table_remove_all(bodies);
-    return parse(&(Source){input, bodies}, error);
+    if (refusal)
+        g_propagate_error(error, refusal);
+    return markup || refusal ? markup : sc_markup_parse_whole(html, length, error);
 }
 
 void sc_markup_free(ScMarkup *markup)
@@ -267,5 +267,7 @@ void sc_markup_free(ScMarkup *markup)
     g_array_unref(markup->nodes);
     g_array_unref(markup->attributes);
     g_string_chunk_free(markup->strings);
+    if (markup->page)
+        g_string_free(markup->page, TRUE);
     g_free(markup);
 }

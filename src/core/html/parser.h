@@ -16,8 +16,14 @@ typedef struct {
     GArray *nodes;      /* ScParsedNode, in document order */
     GArray *attributes; /* ScAttribute; the first is the empty list that bare elements share */
     GStringChunk *strings;
+    GString *page; /* holds the attributes that a skeleton left out; NULL if none was used */
 } ScMarkup;
 
 /* Parses valid UTF-8. Fails only with SC_ERROR_LIMIT. */
 ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error);
+
+/* Gives the same result slowly, by handing gumbo every character. */
+ScMarkup *sc_markup_parse_whole(const char *html, size_t length, GError **error);
+
 void sc_markup_free(ScMarkup *markup);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScMarkup, sc_markup_free)

@@ -12,6 +12,15 @@ typedef struct {
     size_t name_length, value_length;
 } ScWrittenAttribute;
 
+static inline bool sc_is_html_space(char character)
+{
+    return character == ' ' || character == '\n' || character == '\t' || character == '\r' ||
+           character == '\f';
+}
+
+/* Returns the end of the tag name that starts at `at`. */
+const char *sc_scan_name_end(const char *at);
+
 /* Reads the attribute at the cursor and moves past it. At the end of the tag it returns false,
  * with the cursor on the ">" or on the end of the text. */
 bool sc_scan_attribute(const char **cursor, ScWrittenAttribute *attribute);
