@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "infer/steps.h"
+#include "policy/tokens.h"
 #include "template/layers.h"
 #include "template/match.h"
 #include "template/session.h"

@@ -283,9 +283,3 @@ bool sc_cell_core(const ScCell *cell, bool wide, ScPiece *piece)
     }
     return piece->start < piece->end && sc_cell_is_free(cell, piece->start, piece->end);
 }
-
-bool sc_cell_is_entered(const ScStudy *study, const ScCell *cell)
-{
-    return sc_study_enters(study, 0, cell->texts[0]) &&
-           (!cell->texts[1] || sc_study_enters(study, 1, cell->texts[1]));
-}

@@ -14,6 +14,7 @@
 #include "infer/reads.h"
 #include "infer/steps.h"
 #include "policy/names.h"
+#include "policy/tokens.h"
 #include "template/holes.h"
 #include "template/match.h"
 #include "template/place.h"

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "infer/cells.h"
+#include "policy/tokens.h"
 #include "template/match.h"
 #include "template/place.h"
 #include "template/rpc.h"

@@ -11,9 +11,9 @@
 #include "infer/steps.h"
 #include "policy/names.h"
 #include "template/compare.h"
+#include "template/sent.h"
 #include "template/submit.h"
 #include "template/upload.h"
-#include "template/verb.h"
 
 /* The id of a record's latest change, or of its parent, is empty where it has none. */
 #define RELATIVE_ID_NAME "(^|[^a-zA-Z])(last|latest|prev|previous|parent)[^a-z]"

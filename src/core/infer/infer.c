@@ -8,6 +8,7 @@
 #include "extract/where.h"
 #include "infer/assemble.h"
 #include "infer/counterpart.h"
+#include "infer/filter.h"
 #include "infer/refusals.h"
 #include "infer/steps.h"
 #include "template/rpc.h"

@@ -6,6 +6,7 @@
 #include "html/selector.h"
 #include "infer/cells.h"
 #include "infer/steps.h"
+#include "policy/tokens.h"
 #include "template/layers.h"
 #include "template/match.h"
 

@@ -7,6 +7,7 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "infer/steps.h"
+#include "policy/tokens.h"
 #include "template/match.h"
 #include "template/place.h"
 #include "template/rpc.h"

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "infer/heal.h"
 #include "infer/steps.h"
+#include "policy/tokens.h"
 #include "template/layers.h"
 #include "template/match.h"
 #include "template/rpc.h"

@@ -119,6 +119,12 @@ bool sc_study_enters(const ScStudy *study, int run, const char *text)
     return false;
 }
 
+bool sc_cell_is_entered(const ScStudy *study, const ScCell *cell)
+{
+    return sc_study_enters(study, 0, cell->texts[0]) &&
+           (!cell->texts[1] || sc_study_enters(study, 1, cell->texts[1]));
+}
+
 bool sc_study_holds_example(const ScStudy *study, const char *text)
 {
     for (guint i = 0; i < study->examples->len; i++) {

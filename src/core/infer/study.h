@@ -10,8 +10,7 @@
 
 #include "base/text.h"
 #include "extract/answer.h"
-#include "infer/infer.h"
-#include "infer/occurrences.h"
+#include "infer/cells.h"
 #include "policy/redact.h"
 
 typedef struct {
@@ -26,25 +25,6 @@ typedef struct {
     GHashTable
         *sources; /* ScExchange * -> its ScDraft * as a lookup, or NULL if it cannot be one */
 } ScStudy;
-
-typedef struct {
-    char **at;
-    char *place;              /* `at` as messages and flags write it */
-    char *name;               /* the innermost key, or "" */
-    char *texts[SC_MAX_RUNS]; /* the second is NULL where that run lacks the place */
-    ScJsonType type;
-    guint index;       /* its position among the draft's cells */
-    guint inner_count; /* how many of the cells after it lie inside its value */
-    bool repeated;     /* its JSON key occurs twice */
-    bool echoes;       /* it only repeats the page's address */
-    bool closed;       /* it is explained as a whole, or may not become a slot */
-    bool fixed;        /* it was a constant in the template that is being healed */
-    bool in_trigger;   /* the user wrote it in the trigger, so the site did not hand it out */
-    GArray *pieces;    /* of ScPiece: the claims on it */
-    ScEscape escape;
-    char *charset;
-    ScSlot *slot; /* the source of the first piece that is no plain argument, or NULL */
-} ScCell;
 
 typedef struct {
     const ScExchange *exchanges[SC_MAX_RUNS];
@@ -92,6 +72,9 @@ bool sc_study_trigger_holds(const ScStudy *study, const char *text);
 /* Returns whether the user typed or chose exactly that text in the run. Where no steps are known,
  * that goes for each example that is not in the page's address. */
 bool sc_study_enters(const ScStudy *study, int run, const char *text);
+
+/* Returns whether the user entered the cell's text in each run. */
+bool sc_cell_is_entered(const ScStudy *study, const ScCell *cell);
 
 /* Returns whether the example is in the address of the page, or of one that a step loads. */
 bool sc_study_page_takes(const ScStudy *study, const ScExample *example);
@@ -141,24 +124,3 @@ void sc_draft_absorb(ScDraft *draft, const ScDraft *source, bool gives_token);
 /* Turns the claims into slots, and takes the secrets out of the base request. Fails if a claimed
  * place cannot be filled. */
 bool sc_draft_finish(ScDraft *draft, GError **error);
-
-/* cells.c */
-
-/* Returns whether the runs differ in the cell by more than its pieces explain. */
-bool sc_cell_differs(const ScCell *cell);
-
-/* Returns whether the user entered the cell's text in each run. */
-bool sc_cell_is_entered(const ScStudy *study, const ScCell *cell);
-
-/* Returns whether no claim overlaps that range of the cell's text. */
-bool sc_cell_is_free(const ScCell *cell, size_t start, size_t end);
-
-/* Returns the whole cell as a piece that has no hole yet. */
-ScPiece sc_cell_whole(const ScCell *cell);
-
-/* Sets `piece` to the part of the cell that most likely came from one source: the whole words in
- * which the runs differ, or else all but a scheme such as "Bearer ". With `wide`, the words take in
- * punctuation. Returns false if that part is empty or overlaps a claim. */
-bool sc_cell_core(const ScCell *cell, bool wide, ScPiece *piece);
-
-char *sc_cell_piece_text(const ScCell *cell, const ScPiece *piece);

@@ -189,6 +189,13 @@ char *sc_params_signature(const GPtrArray *params)
     return g_string_free(signature, FALSE);
 }
 
+char *sc_operation_signature(const ScOperation *operation)
+{
+    g_autofree char *params = sc_params_signature(operation->params);
+
+    return g_strdup_printf("%s(%s)", operation->name, params);
+}
+
 static bool advise_signature(const GPtrArray *params, GError **error)
 {
     g_autofree char *signature = sc_params_signature(params);

@@ -19,3 +19,6 @@ ScJson *sc_params_schema(const GPtrArray *params);
 
 /* Returns the params as text, such as "q: string, page?: number". */
 char *sc_params_signature(const GPtrArray *params);
+
+/* Returns text such as "search(q: string, page?: number)". */
+char *sc_operation_signature(const ScOperation *operation);

@@ -6,7 +6,6 @@
 #include "base/limits.h"
 #include "base/spelling.h"
 #include "base/text.h"
-#include "spec/params.h"
 
 #define MAX_NAME_LENGTH 100
 
@@ -217,13 +216,6 @@ ScJson *sc_operation_examples(const ScOperation *operation)
         sc_json_set(examples, param->name, param->example);
     }
     return examples;
-}
-
-char *sc_operation_signature(const ScOperation *operation)
-{
-    g_autofree char *params = sc_params_signature(operation->params);
-
-    return g_strdup_printf("%s(%s)", operation->name, params);
 }
 
 char *sc_operation_json_hash(const char *site_name, const ScJson *operation)

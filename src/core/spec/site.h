@@ -26,6 +26,10 @@ void sc_site_put_operation(ScSite *site, const ScOperation *operation);
  */
 void sc_site_adopt_operation(ScSite *site, const ScSite *source, const ScOperation *operation);
 
+/* Marks each operation with the site's `shared` instead, so that a new one is not taken for a
+ * stranger's. */
+void sc_site_move_sharing_to_operations(ScSite *site);
+
 /* Removes an operation, and the links and readbacks that lead to it. Fails if there is none of that
  * name. */
 bool sc_site_remove_operation(ScSite *site, const char *name, GError **error);
@@ -60,9 +64,6 @@ GPtrArray *sc_trigger_addresses(ScTrigger *trigger);
 /* Returns the params' examples as an object of arguments. */
 ScJson *sc_operation_examples(const ScOperation *operation);
 
-/* Returns text such as "search(q: string, page?: number)". */
-char *sc_operation_signature(const ScOperation *operation);
-
 /* Returns a hex SHA-256 that changes whenever the operation does, except in `learnedAt`, `version`,
  * `shared` and `contract`. */
 char *sc_operation_hash(const char *site_name, const ScOperation *operation);
@@ -76,7 +77,3 @@ char *sc_operation_json_hash(const char *site_name, const ScJson *operation);
 typedef bool (*ScRequestVisitor)(ScRequest *request, GPtrArray *slots, void *user_data);
 bool sc_operation_each_request(const ScOperation *operation, ScRequestVisitor visit,
                                void *user_data);
-
-/* Marks each operation with the site's `shared` instead, so that a new one is not taken for a
- * stranger's. */
-void sc_site_move_sharing_to_operations(ScSite *site);

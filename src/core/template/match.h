@@ -1,7 +1,6 @@
 /* Recognises an operation's request in traffic. */
 #pragma once
 
-#include "policy/tokens.h"
 #include "spec/spec.h"
 #include "traffic/capture.h"
 
@@ -13,8 +12,3 @@ bool sc_match_request(const ScMatch *match, const ScRequest *request);
  * segment that is hash-like, or that one of `slots` fills, becomes a wildcard. `slots` may be
  * NULL. */
 ScMatch *sc_match_from_request(const ScRequest *request, const GPtrArray *slots);
-
-/* Returns whether a request that the page made holds these arguments at each of the operation's
- * places for them. Headers that only repeat the page's address do not count. */
-bool sc_request_carries(const ScRequest *request, const ScOperation *operation,
-                        const ScJson *arguments);

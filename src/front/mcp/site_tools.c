@@ -7,6 +7,7 @@
 #include "catalog/recognise.h"
 #include "mcp/tools.h"
 #include "proof/lead.h"
+#include "spec/params.h"
 #include "spec/site.h"
 
 static ScJson *run_list_sites(ScRuntime *runtime, const ScJson *arguments,

@@ -3,6 +3,7 @@
 #include "base/url.h"
 #include "share/record.h"
 #include "share/relevance.h"
+#include "spec/params.h"
 #include "spec/site.h"
 
 static const char style[] =

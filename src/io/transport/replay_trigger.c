@@ -5,9 +5,9 @@
 #include "template/layers.h"
 #include "template/match.h"
 #include "template/place.h"
+#include "template/sent.h"
 #include "template/session.h"
 #include "template/trigger.h"
-#include "template/verb.h"
 #include "transport/page.h"
 #include "transport/send.h"
 

@@ -12,6 +12,7 @@
 #include "share/record.h"
 #include "share/remote.h"
 #include "share/rules.h"
+#include "spec/params.h"
 #include "store/bundled.h"
 #include "store/facts.h"
 #include "store/sites.h"

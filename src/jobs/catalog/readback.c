@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "extract/extract.h"
+#include "spec/params.h"
 #include "store/sites.h"
 #include "template/holes.h"
 #include "json/path.h"

@@ -16,8 +16,8 @@
 #include "share/upstream.h"
 #include "spec/site.h"
 #include "template/layers.h"
+#include "template/sent.h"
 #include "template/slots.h"
-#include "template/verb.h"
 #include "transport/attempt.h"
 
 typedef struct {

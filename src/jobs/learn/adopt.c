@@ -10,6 +10,7 @@
 #include "spec/params.h"
 #include "template/match.h"
 #include "template/place.h"
+#include "template/sent.h"
 #include "template/slots.h"
 #include "json/rows.h"
 

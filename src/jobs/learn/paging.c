@@ -12,6 +12,7 @@
 #include "template/holes.h"
 #include "template/layers.h"
 #include "template/match.h"
+#include "template/sent.h"
 #include "template/slots.h"
 #include "json/rows.h"
 

@@ -1,7 +1,9 @@
-/* What the files that check the rules for shared specs have in common. Private to this folder. */
+/* Gathers the objections to a shared spec, and raises those to what an operation may do. Those are
+ * raised again at each call, since a spec can also be imported or edited. Private to this folder.
+ */
 #pragma once
 
-#include "share/rules.h"
+#include "spec/spec.h"
 
 /* One operation or site that is being checked. */
 typedef struct {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "share/record.h"
+#include "spec/params.h"
 #include "spec/site.h"
 
 #define MAX_WORDS 16

@@ -18,21 +18,6 @@
 #define MAX_COMPANIONS 8
 #define MAX_REASONS_SHOWN 5
 
-void sc_audit_object(const ScAudit *audit, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
-    const char *name = audit->operation ? audit->operation->name : "the site";
-    g_autofree char *line = g_strdup_printf("%s: %s", name, cause);
-    g_autofree char *shown = sc_text_shorten(line, -1, 2 * SC_MAX_QUOTE_CHARACTERS);
-
-    sc_json_append_string(audit->reasons, shown);
-}
-
 static bool is_public_name(const char *host)
 {
     static const char *const private_suffixes[] = {"localhost", "local", "localdomain", "internal",
@@ -154,6 +139,22 @@ void sc_rules_check_site(const ScSite *site, const char *notes, const char *cons
     check_count(&audit, "operations", site->operations->len, SC_MAX_SHARED_OPERATIONS);
     check_count(&audit, "bytes of notes", notes ? (guint)strlen(notes) : 0, MAX_NOTES_BYTES);
     sc_rules_check_site_credentials(site, notes, reasons);
+}
+
+bool sc_rules_check_conduct(const ScSite *site, const ScOperation *operation, GError **error)
+{
+    if (!sc_operation_sharing(site, operation))
+        return true;
+
+    g_autoptr(ScJson) reasons = sc_json_new_array();
+    ScAudit audit = {operation, NULL, reasons};
+
+    do {
+        sc_audit_conduct(&audit);
+        sc_audit_steps(&audit);
+    } while ((audit.operation = sc_operation_inline_read(audit.operation)));
+    return sc_rules_conclude(reasons, "a shared operation may not do this", error) ||
+           sc_advise(error, "remove it with `sitecall rm %s %s`", site->name, operation->name);
 }
 
 bool sc_rules_conclude(const ScJson *reasons, const char *refusal, GError **error)

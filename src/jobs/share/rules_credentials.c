@@ -7,6 +7,7 @@
 #include "base/url.h"
 #include "policy/names.h"
 #include "share/audit.h"
+#include "share/rules.h"
 #include "spec/site.h"
 #include "template/layers.h"
 #include "template/slots.h"
@@ -64,14 +65,6 @@ static void check_sent_text(const ScAudit *audit, char *const *at, const char *t
         check_address(audit, place, text);
 }
 
-const ScParam *sc_audit_slot_param(const ScOperation *operation, const ScSlot *slot)
-{
-    bool pages = operation->paging && sc_text_equal(operation->paging->param, slot->name);
-
-    return slot->source == SC_SLOT_PARAM && !pages ? sc_operation_find_param(operation, slot->name)
-                                                   : NULL;
-}
-
 /* Whether a call can send the leaf as it is stored. In a slot's place that happens when the text is
  * part of the slot's template, or when the slot's argument may be left out. */
 static bool is_literal(const ScOperation *operation, const GPtrArray *slots, const ScLeaf *leaf)
@@ -118,20 +111,6 @@ static bool check_request(ScRequest *request, GPtrArray *slots, void *user_data)
     if (sc_headers_get(request->headers, "cookie"))
         sc_audit_object(audit, "a request has a Cookie header");
     return true;
-}
-
-void sc_audit_steps(const ScAudit *audit)
-{
-    const GPtrArray *steps = audit->operation->trigger->steps;
-
-    for (guint i = 0; i < steps->len; i++) {
-        const ScStep *step = steps->pdata[i];
-
-        if ((step->action == SC_STEP_FILL || step->action == SC_STEP_PRESS) && step->selector &&
-            sc_regex_occurs("(?i)passw|passcode|one-time-code|\\b(pwd|pass|t?otp)\\b",
-                            step->selector, -1))
-            sc_audit_object(audit, "step %u types into a password or one-time-code field", i);
-    }
 }
 
 void sc_rules_check_credentials(const ScOperation *operation, ScJson *reasons)

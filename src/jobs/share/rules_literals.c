@@ -8,6 +8,7 @@
 #include "policy/redact.h"
 #include "policy/tokens.h"
 #include "share/audit.h"
+#include "share/rules.h"
 #include "spec/site.h"
 #include "template/layers.h"
 #include "template/slots.h"

@@ -3,11 +3,13 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "policy/tokens.h"
 #include "support.h"
 #include "template/fill.h"
 #include "template/layers.h"
 #include "template/match.h"
 #include "template/rpc.h"
+#include "template/sent.h"
 #include "template/trigger.h"
 
 #define SITE "http://site.test"

@@ -1,17 +1,40 @@
-/* The rules on what a shared operation may do. They are checked again at each call, because a spec
- * can also arrive by import or be edited by hand. */
+#include "share/audit.h"
+
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/limits.h"
 #include "base/regex.h"
 #include "base/text.h"
-#include "share/audit.h"
 #include "spec/site.h"
 #include "template/holes.h"
 #include "template/layers.h"
 #include "template/rpc.h"
 
 #define MAX_REGEX_CHARACTERS 200
+
+void sc_audit_object(const ScAudit *audit, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    const char *name = audit->operation ? audit->operation->name : "the site";
+    g_autofree char *line = g_strdup_printf("%s: %s", name, cause);
+    g_autofree char *shown = sc_text_shorten(line, -1, 2 * SC_MAX_QUOTE_CHARACTERS);
+
+    sc_json_append_string(audit->reasons, shown);
+}
+
+const ScParam *sc_audit_slot_param(const ScOperation *operation, const ScSlot *slot)
+{
+    bool pages = operation->paging && sc_text_equal(operation->paging->param, slot->name);
+
+    return slot->source == SC_SLOT_PARAM && !pages ? sc_operation_find_param(operation, slot->name)
+                                                   : NULL;
+}
 
 static bool is_only_holes(const char *template)
 {
@@ -185,18 +208,16 @@ void sc_audit_conduct(ScAudit *audit)
         sc_audit_object(audit, "its paging works a control of the page, which could be any");
 }
 
-bool sc_rules_check_conduct(const ScSite *site, const ScOperation *operation, GError **error)
+void sc_audit_steps(const ScAudit *audit)
 {
-    if (!sc_operation_sharing(site, operation))
-        return true;
+    const GPtrArray *steps = audit->operation->trigger->steps;
 
-    g_autoptr(ScJson) reasons = sc_json_new_array();
-    ScAudit audit = {operation, NULL, reasons};
+    for (guint i = 0; i < steps->len; i++) {
+        const ScStep *step = steps->pdata[i];
 
-    do {
-        sc_audit_conduct(&audit);
-        sc_audit_steps(&audit);
-    } while ((audit.operation = sc_operation_inline_read(audit.operation)));
-    return sc_rules_conclude(reasons, "a shared operation may not do this", error) ||
-           sc_advise(error, "remove it with `sitecall rm %s %s`", site->name, operation->name);
+        if ((step->action == SC_STEP_FILL || step->action == SC_STEP_PRESS) && step->selector &&
+            sc_regex_occurs("(?i)passw|passcode|one-time-code|\\b(pwd|pass|t?otp)\\b",
+                            step->selector, -1))
+            sc_audit_object(audit, "step %u types into a password or one-time-code field", i);
+    }
 }
