@@ -1,11 +1,11 @@
-#include "infer/assemble.h"
-
+/* Builds an operation from a finished draft. */
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "extract/extract.h"
+#include "infer/steps.h"
 #include "spec/params.h"
 #include "spec/site.h"
 #include "template/fill.h"

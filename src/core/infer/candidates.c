@@ -6,9 +6,10 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "extract/extract.h"
-#include "infer/headers.h"
+#include "infer/cells.h"
 #include "infer/occurrences.h"
 #include "infer/shown.h"
+#include "infer/storable.h"
 #include "template/match.h"
 #include "template/rpc.h"
 

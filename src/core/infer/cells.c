@@ -4,6 +4,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "template/layers.h"
 
 #define SCHEME "^[A-Za-z]+ \\S+$"
@@ -282,4 +283,35 @@ bool sc_cell_core(const ScCell *cell, bool wide, ScPiece *piece)
         *piece = (ScPiece){start, strlen(text), NULL, g_strdup(text + start)};
     }
     return piece->start < piece->end && sc_cell_is_free(cell, piece->start, piece->end);
+}
+
+static bool echoes(const char *decoded, const char *page)
+{
+    g_autoptr(ScUrl) url = page ? sc_url_parse(page, NULL) : NULL;
+
+    if (!url || (!url->query && !url->fragment && !url->path[1]))
+        return false;
+
+    const char *tail = url->query ? url->query : url->fragment;
+    const char *mark = url->query ? "?" : "#";
+    g_autofree char *target = g_strconcat(url->path, tail ? mark : "", tail, NULL);
+    g_autoptr(GString) plain = sc_form_decode(target, -1);
+
+    return strstr(decoded, plain->str) != NULL;
+}
+
+bool sc_value_echoes_page(const ScCapture *capture, char *const *at, const char *text)
+{
+    if (sc_place_is_echo(at))
+        return true;
+    if (sc_place_in_path(at) || !strchr(text, '/'))
+        return false;
+
+    g_autoptr(GString) decoded = sc_form_decode(text, -1);
+
+    for (guint i = 0; i < capture->page_urls->len; i++) {
+        if (echoes(decoded->str, capture->page_urls->pdata[i]))
+            return true;
+    }
+    return echoes(decoded->str, capture->url);
 }

@@ -51,3 +51,7 @@ ScPiece sc_cell_whole(const ScCell *cell);
 bool sc_cell_core(const ScCell *cell, bool wide, ScPiece *piece);
 
 char *sc_cell_piece_text(const ScCell *cell, const ScPiece *piece);
+
+/* Returns whether the value only repeats the address of the page, as a Referer or a tracker's
+ * does. */
+bool sc_value_echoes_page(const ScCapture *capture, char *const *at, const char *text);

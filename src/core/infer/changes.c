@@ -2,8 +2,9 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "infer/headers.h"
 #include "infer/heal.h"
+#include "infer/storable.h"
+#include "template/layers.h"
 #include "template/session.h"
 #include "template/slots.h"
 

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
+#include "infer/held.h"
 #include "infer/origins.h"
 #include "infer/steps.h"
 #include "policy/names.h"
@@ -12,119 +13,16 @@
 #include "template/holes.h"
 #include "template/place.h"
 #include "template/session.h"
-#include "template/transform.h"
-#include "json/path.h"
 
-#define MIN_WHOLE_SECRET 8
 #define MIN_EMBEDDED_SECRET 16
-#define MAX_STORAGE_DEPTH 8
 #define BASIC_SCHEME "Basic "
 #define PERSISTED_QUERY_NAME \
     "(?i)^(sha256hash|hash|query_?(id|hash)|doc(ument)?_?id|operation_?id)$"
 /* A name and a long value, as in "key":"...", key=... or <key>... */
 #define NAMED_VALUE "(?<![\\w-])[\\w-]++[\"']?\\s*(?:[:=]\\s*[\"']?|>)([\\w.~+/=%-]{16,})"
 
-/* A value that the browser holds, as a request could spell it. */
-typedef struct {
-    ScSlotSource source;
-    char *name;
-    char *value;
-    ScTransform transform;
-    bool is_certain; /* it has been found to be a credential in this request */
-    const char *key; /* what a longer text calls it, or NULL */
-} Held;
-
-static void held_clear(void *pointer)
-{
-    g_free(((Held *)pointer)->name);
-    g_free(((Held *)pointer)->value);
-}
-
-static void hold(GArray *all, ScSlotSource source, const char *name, const char *value,
-                 ScTransform transform)
-{
-    if (strlen(value) < MIN_WHOLE_SECRET || sc_regex_occurs("^https?://[^/]*/?$", value, -1))
-        return;
-
-    Held held = {source, g_strdup(name), g_strdup(value), transform};
-
-    g_array_append_val(all, held);
-}
-
-static void hold_cookie(GArray *all, const char *name, const char *value)
-{
-    for (ScTransform transform = SC_TRANSFORM_NONE; transform <= SC_TRANSFORM_URL_DECODE;
-         transform++) {
-        g_autofree char *text = sc_transform_apply(value, transform);
-
-        if (transform == SC_TRANSFORM_NONE || !sc_text_equal(text, value))
-            hold(all, SC_SLOT_COOKIE, name, text, transform);
-    }
-}
-
-static void hold_strings(GArray *all, const ScSecret *secret, const ScJson *json, GString *pointer,
-                         int depth)
-{
-    size_t length = pointer->len;
-
-    if (sc_json_is(json, SC_JSON_STRING)) {
-        g_autofree char *name = sc_session_storage_name(secret->kind, secret->name, pointer->str);
-
-        hold(all, SC_SLOT_SESSION, name, sc_json_string(json), SC_TRANSFORM_NONE);
-    }
-    for (size_t i = 0; depth < MAX_STORAGE_DEPTH && i < sc_json_length(json); i++) {
-        if (sc_json_is(json, SC_JSON_OBJECT))
-            sc_pointer_append_key(pointer, sc_json_key_at(json, i));
-        else
-            g_string_append_printf(pointer, "/%zu", i);
-        hold_strings(all, secret, sc_json_at(json, i), pointer, depth + 1);
-        g_string_truncate(pointer, length);
-    }
-}
-
-static void hold_storage(GArray *all, const ScSecret *secret)
-{
-    g_autofree char *name = sc_session_storage_name(secret->kind, secret->name, NULL);
-    g_autoptr(ScJson) json = sc_json_parse(secret->value, -1, NULL);
-    g_autoptr(GString) pointer = g_string_new(NULL);
-
-    hold(all, SC_SLOT_SESSION, name, secret->value, SC_TRANSFORM_NONE);
-    hold_strings(all, secret, json, pointer, 0);
-}
-
-/* The request's own Cookie header comes first: the jar shows only how the run ended. */
-GArray *sc_held_values(const ScStudy *study, const ScExchange *exchange)
-{
-    GArray *all = g_array_new(FALSE, FALSE, sizeof(Held));
-    const ScCredentials *credentials = study->captures[0]->credentials;
-    const char *header = sc_headers_get(exchange->request->headers, "cookie");
-    g_auto(GStrv) pairs = g_strsplit(header ? header : "", ";", -1);
-    g_autoptr(ScUrl) url = sc_url_parse(exchange->request->url, NULL);
-
-    g_array_set_clear_func(all, held_clear);
-    for (size_t i = 0; pairs[i]; i++) {
-        g_auto(GStrv) pair = g_strsplit(g_strstrip(pairs[i]), "=", 2);
-
-        if (pair[0] && pair[1])
-            hold_cookie(all, pair[0], pair[1]);
-    }
-    for (guint i = 0; url && i < credentials->cookies->len; i++) {
-        const ScCookie *cookie = credentials->cookies->pdata[i];
-
-        if (sc_jar_find(credentials->cookies, cookie->name, url, exchange->sent_at) == cookie)
-            hold_cookie(all, cookie->name, cookie->value);
-    }
-    for (guint i = 0; i < credentials->secrets->len; i++) {
-        const ScSecret *secret = credentials->secrets->pdata[i];
-
-        if (secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE)
-            hold_storage(all, secret);
-    }
-    return all;
-}
-
 /* Storage also holds plain settings, which a request may share by chance. */
-static bool is_worth_a_reference(const ScStudy *study, const ScCell *cell, const Held *held)
+static bool is_worth_a_reference(const ScStudy *study, const ScCell *cell, const ScHeld *held)
 {
     if (held->source == SC_SLOT_COOKIE || held->is_certain)
         return true;
@@ -153,7 +51,7 @@ static char *made_up_name(const ScStudy *study, const ScDraft *draft, const ScCe
     return name;
 }
 
-static bool is_surely_a_token(const ScCell *cell, const Held *held)
+static bool is_surely_a_token(const ScCell *cell, const ScHeld *held)
 {
     return sc_is_credential_header(cell->name) ||
            (held->name &&
@@ -161,7 +59,7 @@ static bool is_surely_a_token(const ScCell *cell, const Held *held)
 }
 
 static void claim_reference(const ScStudy *study, ScDraft *draft, ScCell *cell, ScPiece piece,
-                            const Held *held)
+                            const ScHeld *held)
 {
     g_autofree char *text = sc_cell_piece_text(cell, &piece);
     g_autofree char *origin = sc_url_origin(draft->requests[0]->url);
@@ -207,7 +105,7 @@ static char *other_text(const ScCell *cell, const ScPiece *piece)
 }
 
 /* Claims a held value that is a part of the cell's text, plain or escaped. */
-static bool claim_embedded(const ScStudy *study, ScDraft *draft, ScCell *cell, const Held *held)
+static bool claim_embedded(const ScStudy *study, ScDraft *draft, ScCell *cell, const ScHeld *held)
 {
     const ScEscape escapes[] = {cell->escape, SC_ESCAPE_URL, SC_ESCAPE_JSON};
 
@@ -236,10 +134,10 @@ static bool claim_embedded(const ScStudy *study, ScDraft *draft, ScCell *cell, c
     return false;
 }
 
-static const Held *find_whole(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
+static const ScHeld *find_whole(const ScStudy *study, const ScDraft *draft, const ScCell *cell)
 {
     for (guint i = 0; i < draft->held->len; i++) {
-        const Held *held = &g_array_index(draft->held, Held, i);
+        const ScHeld *held = &g_array_index(draft->held, ScHeld, i);
 
         if (sc_text_equal(held->value, cell->texts[0]) && is_worth_a_reference(study, cell, held))
             return held;
@@ -249,7 +147,7 @@ static const Held *find_whole(const ScStudy *study, const ScDraft *draft, const 
 
 bool sc_claim_stored_secret(const ScStudy *study, ScDraft *draft, ScCell *cell)
 {
-    const Held *whole = cell->pieces->len ? NULL : find_whole(study, draft, cell);
+    const ScHeld *whole = cell->pieces->len ? NULL : find_whole(study, draft, cell);
     bool claimed = false;
 
     if (whole) {
@@ -257,7 +155,7 @@ bool sc_claim_stored_secret(const ScStudy *study, ScDraft *draft, ScCell *cell)
         return true;
     }
     for (guint i = 0; i < draft->held->len && !cell->closed; i++)
-        claimed |= claim_embedded(study, draft, cell, &g_array_index(draft->held, Held, i));
+        claimed |= claim_embedded(study, draft, cell, &g_array_index(draft->held, ScHeld, i));
     return claimed;
 }
 
@@ -269,7 +167,7 @@ bool sc_cell_is_credential(const ScStudy *study, const ScDraft *draft, const ScC
 bool sc_cell_has_in_held_value(const ScDraft *draft, const ScCell *cell, size_t start, size_t end)
 {
     for (guint i = 0; i < draft->held->len; i++) {
-        const char *value = g_array_index(draft->held, Held, i).value;
+        const char *value = g_array_index(draft->held, ScHeld, i).value;
         const char *at = strstr(cell->texts[0], value);
         size_t length = strlen(value);
 
@@ -292,10 +190,10 @@ void sc_claim_session_value(const ScStudy *study, ScDraft *draft, ScCell *cell)
 
     g_autofree char *value = sc_cell_piece_text(cell, &piece);
 
-    claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION});
-    if (strlen(value) >= MIN_WHOLE_SECRET) {
-        Held held = {SC_SLOT_SESSION, g_strdup(cell->slot->name), g_steal_pointer(&value),
-                     .is_certain = true};
+    claim_reference(study, draft, cell, piece, &(ScHeld){SC_SLOT_SESSION});
+    if (strlen(value) >= SC_MIN_HELD_LENGTH) {
+        ScHeld held = {SC_SLOT_SESSION, g_strdup(cell->slot->name), g_steal_pointer(&value),
+                       .is_certain = true};
 
         g_array_append_val(draft->held, held);
     }
@@ -340,7 +238,7 @@ static void claim_if_token(const ScStudy *study, ScDraft *draft, ScCell *cell,
     if (supplier && sc_is_public_script(study->captures[0], supplier))
         return;
     piece.other = other_text(cell, &piece);
-    claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION, .key = key});
+    claim_reference(study, draft, cell, piece, &(ScHeld){SC_SLOT_SESSION, .key = key});
 }
 
 void sc_claim_tokens_in_text(const ScStudy *study, ScDraft *draft, ScCell *cell)
@@ -433,7 +331,7 @@ static bool settle_token(const ScStudy *study, ScDraft *draft, ScCell *cell, ScP
     /* One that a script makes anew for each request opens nothing. */
     if (origin == SC_ORIGIN_PRIVATE_ANSWER || (is_scripts && is_steady)) {
         piece.other = g_steal_pointer(&other);
-        claim_reference(study, draft, cell, piece, &(Held){SC_SLOT_SESSION});
+        claim_reference(study, draft, cell, piece, &(ScHeld){SC_SLOT_SESSION});
         return true;
     }
     if (origin == SC_ORIGIN_PUBLIC && (draft->depth || cell->echoes))

@@ -5,8 +5,9 @@
 #include "base/shell.h"
 #include "base/text.h"
 #include "infer/cells.h"
-#include "infer/headers.h"
-#include "infer/steps.h"
+#include "infer/held.h"
+#include "infer/storable.h"
+#include "infer/study.h"
 #include "template/holes.h"
 
 #define BASE64_GROUP 4
@@ -23,7 +24,7 @@ ScDraft *sc_draft_new(const ScStudy *study, const ScExchange *base, const ScExch
     draft->exchanges[1] = other;
     draft->requests[0] = sc_request_storable(base->request);
     draft->requests[1] = other ? sc_request_storable(other->request) : NULL;
-    draft->held = sc_held_values(study, base);
+    draft->held = sc_held_values(study->captures[0]->credentials, base);
     draft->depth = depth;
     draft->slots = g_ptr_array_new_with_free_func((GDestroyNotify)sc_slot_free);
     draft->volatiles = g_ptr_array_new_with_free_func((GDestroyNotify)sc_volatile_free);

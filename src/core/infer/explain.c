@@ -6,6 +6,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "infer/steps.h"
+#include "infer/volatile.h"
 #include "policy/names.h"
 #include "template/match.h"
 #include "template/place.h"

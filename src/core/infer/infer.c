@@ -6,7 +6,6 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "extract/where.h"
-#include "infer/assemble.h"
 #include "infer/counterpart.h"
 #include "infer/filter.h"
 #include "infer/refusals.h"

@@ -6,7 +6,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "extract/read.h"
-#include "infer/headers.h"
+#include "infer/storable.h"
 #include "template/compare.h"
 #include "template/fill.h"
 #include "template/layers.h"

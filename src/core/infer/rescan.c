@@ -1,151 +1,19 @@
-/* Notes the ids that change with each release of a site, and finds their new values in its
- * scripts. An id is found by its shape, near an anchor: a stable string such as the operation's
- * name. */
+/* Mends a template from what the site's pages and scripts say now, with no browser. */
 #include <string.h>
 
-#include "base/bytes.h"
 #include "base/regex.h"
 #include "base/text.h"
+#include "base/url.h"
+#include "html/document.h"
+#include "html/selector.h"
 #include "infer/heal.h"
-#include "infer/steps.h"
-#include "policy/tokens.h"
-#include "template/layers.h"
-#include "template/match.h"
-#include "template/rpc.h"
+#include "infer/probes.h"
+#include "infer/volatile.h"
+#include "spec/site.h"
+#include "template/place.h"
 
-#define REACH 300 /* bytes from the anchor */
-#define MIN_NAMED_ID_LENGTH 8
-#define RELEASE_ID_NAME "(?i)hash|^(doc(ument)?|query|build)_?id$"
-#define QUOTES "\"'`"
-#define HEX G_CSET_DIGITS "abcdefABCDEF"
-#define ALPHANUMERIC G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS
-
-static const struct {
-    const char *name;
-    const char *characters;
-} charsets[] = {
-    {"digits", G_CSET_DIGITS},
-    {"hex", HEX},
-    {"base64url", ALPHANUMERIC "-_"},
-    {"base64", ALPHANUMERIC "+/="},
-};
-
-/* How closely a token belongs to the anchor. Each tie outranks all the weaker ones together. */
-enum {
-    TIE_SAME_ENTRY = 1, /* no comma between them */
-    TIE_SAME_GROUP = 2, /* no bracket closes or stays open between them */
-    TIE_IN_CODE = 4,    /* the token is a string, or a segment of one, and no word of prose */
-};
-
-typedef struct {
-    char *token;
-    int ties;
-    size_t distance;
-    bool drawn; /* another token is as good */
-    bool sole;  /* no other has the same ties */
-} Best;
-
-static void best_clear(Best *best)
-{
-    g_free(best->token);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Best, best_clear)
-
-static bool is_one_of(char byte, const char *characters)
-{
-    return byte && strchr(characters, byte);
-}
-
-static int ties_between(const char *from, const char *to)
-{
-    int depth = 0, ties = TIE_SAME_ENTRY | TIE_SAME_GROUP;
-
-    for (; from < to; from++) {
-        depth += is_one_of(*from, "{[(") - is_one_of(*from, "}])");
-        if (depth < 0)
-            return 0;
-        if (is_one_of(*from, ",;\n"))
-            ties &= ~TIE_SAME_ENTRY;
-    }
-    /* `Name: {id: "..."}` opens a group that is the anchor's own. */
-    return depth == 0 || ties & TIE_SAME_ENTRY ? ties : 0;
-}
-
-static void consider(Best *best, const char *token, int ties, size_t distance)
-{
-    bool same = sc_text_equal(token, best->token);
-
-    if (best->token && ties < best->ties)
-        return;
-    best->sole = !best->token || ties > best->ties || (best->sole && same);
-    if (best->token && ties == best->ties && distance >= best->distance) {
-        best->drawn |= distance == best->distance && !same;
-        return;
-    }
-    g_free(best->token);
-    *best = (Best){g_strdup(token), ties, distance, false, best->sole};
-}
-
-static void search_around(const char *text, const char *end, const char *anchor,
-                          const ScVolatile *wanted, const char *characters, Best *best)
-{
-    const char *after_anchor = anchor + strlen(wanted->anchor);
-    const char *from = anchor - MIN(anchor - text, REACH + wanted->length);
-    const char *to = after_anchor + MIN(end - after_anchor, REACH);
-
-    for (const char *at = from, *stop; at < to; at = MAX(stop, at + 1)) {
-        for (stop = at; stop < end && is_one_of(*stop, characters);)
-            stop++;
-        if (stop - at != wanted->length || at == text || stop == end || g_ascii_isalnum(at[-1]) ||
-            is_one_of(at[-1], characters) || g_ascii_isalnum(*stop))
-            continue;
-
-        g_autofree char *token = g_strndup(at, (size_t)wanted->length);
-        bool in_code = is_one_of(at[-1], QUOTES "/=:") && is_one_of(*stop, QUOTES "/&,;}\\");
-        int ties = at < anchor ? ties_between(stop, anchor) : ties_between(after_anchor, at);
-
-        if ((at >= anchor && at < after_anchor) ||
-            (!strpbrk(token, G_CSET_DIGITS) && !sc_text_is_hash_like(token)))
-            continue;
-        consider(best, token, ties | (in_code ? TIE_IN_CODE : 0),
-                 (size_t)(at < anchor ? anchor - stop : at - after_anchor));
-    }
-}
-
-static bool is_name_byte(char byte)
-{
-    return g_ascii_isalnum(byte) || byte == '_' || byte == '$';
-}
-
-static void search_source(const ScResponse *source, const ScVolatile *wanted, Best *best)
-{
-    const char *characters = NULL;
-    size_t length;
-    const char *text = sc_bytes_data(source->body, &length), *end = text + length;
-
-    for (size_t i = 0; i < G_N_ELEMENTS(charsets); i++) {
-        if (sc_text_equal(charsets[i].name, wanted->charset))
-            characters = charsets[i].characters;
-    }
-    for (const char *at = text;
-         characters && *wanted->anchor && (at = sc_text_find(at, end - at, wanted->anchor)); at++) {
-        const char *after = at + strlen(wanted->anchor);
-
-        if ((at == text || !is_name_byte(at[-1])) && (after == end || !is_name_byte(*after)))
-            search_around(text, end, at, wanted, characters, best);
-    }
-}
-
-/* Returns the token that belongs most closely to the anchor, or NULL if there is a draw. With
- * `only_sole`, as for a write, being nearer does not decide between two. */
-static char *find_token(const GPtrArray *sources, const ScVolatile *wanted, bool only_sole)
-{
-    g_auto(Best) best = {0};
-
-    for (guint i = 0; i < sources->len; i++)
-        search_source(sources->pdata[i], wanted, &best);
-    return best.drawn || (only_sole && !best.sole) ? NULL : g_steal_pointer(&best.token);
-}
+#define PLAIN_KEY "^[\\w.-]+$"
+#define TEXT_INPUTS "input[name]:is([type=search i], [type=text i], :not([type]))"
 
 ScOperation *sc_rescan(const ScOperation *operation, const GPtrArray *sources)
 {
@@ -154,7 +22,7 @@ ScOperation *sc_rescan(const ScOperation *operation, const GPtrArray *sources)
 
     for (guint i = 0; i < operation->volatiles->len; i++) {
         const ScVolatile *wanted = operation->volatiles->pdata[i];
-        g_autofree char *token = find_token(sources, wanted, !operation->read_only);
+        g_autofree char *token = sc_volatile_find(sources, wanted, !operation->read_only);
         g_autoptr(ScJson) stored = sc_layers_read(operation->request, wanted->at);
 
         if (!token || sc_text_equal(token, sc_json_scalar_text(stored)))
@@ -169,95 +37,113 @@ ScOperation *sc_rescan(const ScOperation *operation, const GPtrArray *sources)
     return changed ? g_steal_pointer(&healed) : NULL;
 }
 
-static void add_anchor(GPtrArray *anchors, char *text)
+/* A page that is its own request sends no other from which to learn a param's new name. The rest of
+ * this file finds that name in the page's search form. */
+
+static bool has_control(const ScDocument *document, const char *name)
 {
-    if (text && *text && !sc_text_is_hash_like(text))
-        g_ptr_array_add(anchors, text);
-    else
-        g_free(text);
-}
+    g_autoptr(GPtrArray) controls = sc_select_all(sc_document_visible(document), "form [name]");
 
-/* Returns the stable strings that a script is likely to keep beside the id, the likeliest first. */
-static GPtrArray *anchors_for(const ScDraft *draft, const ScCell *cell)
-{
-    GPtrArray *anchors = g_ptr_array_new_with_free_func(g_free);
-    const int neighbours[] = {1, -1};
-
-    add_anchor(anchors, sc_request_operation_name(draft->requests[0]));
-    for (size_t i = 0; sc_place_in_path(cell->at) && i < G_N_ELEMENTS(neighbours); i++) {
-        guint index = cell->index + neighbours[i];
-        const ScCell *other = index < draft->cells->len ? draft->cells->pdata[index] : NULL;
-
-        if (other && sc_place_in_path(other->at) && !other->pieces->len)
-            add_anchor(anchors, g_strdup(other->texts[0]));
+    for (guint i = 0; i < controls->len; i++) {
+        if (sc_text_equal(sc_node_attribute(controls->pdata[i], "name"), name))
+            return true;
     }
-    add_anchor(anchors, g_strdup(cell->name));
-    if (sc_place_in_path(cell->at))
-        add_anchor(anchors, g_strdup("buildId"));
-    return anchors;
+    return false;
 }
 
-static bool is_release_id(const ScCell *cell)
+/* Returns the first query slot of free text for which the page no longer has a control, or NULL. */
+static ScSlot *orphaned_slot(const ScOperation *operation, const ScDocument *document)
 {
-    const char *text = cell->texts[0];
+    for (guint i = 0; i < operation->slots->len; i++) {
+        ScSlot *slot = operation->slots->pdata[i];
+        const ScParam *param =
+            slot->source == SC_SLOT_PARAM ? sc_operation_find_param(operation, slot->name) : NULL;
+        g_autofree char *key = sc_place_name(slot->at);
 
-    if (cell->inner_count || cell->echoes)
-        return false;
-    return sc_text_is_hash_like(text) ||
-           (strlen(text) >= MIN_NAMED_ID_LENGTH && !text[strspn(text, HEX)] &&
-            sc_regex_occurs(RELEASE_ID_NAME, cell->name, -1));
-}
-
-/* Chooses the first anchor that leads to the id in this run's own scripts, or else the
- * likeliest. */
-static void choose_anchor(const ScStudy *study, const GPtrArray *anchors, const char *id,
-                          ScVolatile *noted)
-{
-    g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    const GPtrArray *exchanges = study->captures[0]->exchanges;
-
-    for (guint i = 0; i < exchanges->len; i++) {
-        const ScExchange *exchange = exchanges->pdata[i];
-
-        if (exchange->response &&
-            (exchange->kind == SC_RESOURCE_SCRIPT || exchange->kind == SC_RESOURCE_DOCUMENT))
-            g_ptr_array_add(sources, exchange->response);
+        if (param && sc_place_starts_in(slot->at, SC_LAYER_QUERY) && !slot->at[1] &&
+            sc_param_is_free_text(operation, param) && !has_control(document, key))
+            return slot;
     }
-    for (guint i = 0; i < anchors->len; i++) {
-        ScVolatile trial = *noted;
-
-        trial.anchor = anchors->pdata[i];
-
-        g_autofree char *token = find_token(sources, &trial, false);
-
-        if (sc_text_equal(token, id)) {
-            noted->anchor = g_strdup(trial.anchor);
-            return;
-        }
-    }
-    noted->anchor = g_strdup(anchors->pdata[0]);
+    return NULL;
 }
 
-void sc_note_volatile(const ScStudy *study, ScDraft *draft, const ScCell *cell)
+static bool is_same_path(const char *one, const char *other)
 {
-    const char *id = cell->texts[0];
+    size_t length = strcspn(one, "?#");
 
-    if (draft->depth > 0 || !is_release_id(cell))
-        return;
+    return length == strcspn(other, "?#") && strncmp(one, other, length) == 0;
+}
 
-    g_autoptr(GPtrArray) anchors = anchors_for(draft, cell);
+static bool submits_to(const ScNode *form, const char *page_url)
+{
+    const char *method = sc_node_attribute(form, "method");
+    const char *action = sc_node_attribute(form, "action");
+    g_autofree char *target = sc_url_resolve(page_url, action ? action : "");
 
-    for (size_t i = 0; anchors->len && i < G_N_ELEMENTS(charsets); i++) {
-        if (id[strspn(id, charsets[i].characters)])
+    return (!method || sc_text_equal_ascii_case(method, "get")) && target &&
+           is_same_path(target, page_url);
+}
+
+/* Returns the name of the text input in the forms that submit to the page itself, borrowed.
+ * Returns NULL unless there is exactly one such name. */
+static const char *sole_input_name(const ScDocument *document, const char *page_url)
+{
+    g_autoptr(GPtrArray) inputs = sc_select_all(sc_document_visible(document), TEXT_INPUTS);
+    const char *sole = NULL;
+
+    for (guint i = 0; i < inputs->len; i++) {
+        const ScNode *form = sc_node_closest(inputs->pdata[i], "form");
+        const char *name = sc_node_attribute(inputs->pdata[i], "name");
+
+        if (!form || !submits_to(form, page_url))
             continue;
-
-        ScVolatile *noted = sc_volatile_new();
-
-        noted->at = g_strdupv(cell->at);
-        noted->charset = g_strdup(charsets[i].name);
-        noted->length = (int)strlen(id);
-        choose_anchor(study, anchors, id, noted);
-        g_ptr_array_add(draft->volatiles, noted);
-        return;
+        if (sole && !sc_text_equal(sole, name))
+            return NULL;
+        sole = name;
     }
+    return sole;
+}
+
+/* Returns where the key starts in the address's query, or NULL. */
+static const char *find_key(const char *url, const char *key)
+{
+    for (const char *at = strchr(url, '?'); at; at = strchr(at + 1, '&')) {
+        if (g_str_has_prefix(at + 1, key) && at[1 + strlen(key)] == '=')
+            return at + 1;
+    }
+    return NULL;
+}
+
+static bool rename_key(char **url, const char *key, const char *new_key)
+{
+    const char *at = find_key(*url, key);
+
+    if (!at || find_key(*url, new_key))
+        return false;
+
+    g_autofree char *earlier = *url;
+
+    *url = g_strdup_printf("%.*s%s%s", (int)(at - earlier), earlier, new_key, at + strlen(key));
+    return true;
+}
+
+ScOperation *sc_rescan_form(const ScOperation *operation, ScAnswer *answer)
+{
+    const char *page_url = sc_answer_response(answer)->url;
+    bool is_own_page = operation->read_only && sc_answer_kind(answer) == SC_ANSWER_HTML &&
+                       is_same_path(page_url, operation->request->url) &&
+                       is_same_path(page_url, operation->trigger->url);
+    const ScDocument *document = is_own_page ? sc_answer_document(answer, NULL) : NULL;
+    const char *name = document ? sole_input_name(document, page_url) : NULL;
+    g_autoptr(ScOperation) renamed = name ? sc_operation_copy(operation) : NULL;
+    ScSlot *slot = renamed ? orphaned_slot(renamed, document) : NULL;
+    g_autofree char *key = slot ? sc_place_name(slot->at) : NULL;
+
+    if (!slot || !sc_regex_occurs(PLAIN_KEY, name, -1) ||
+        !rename_key(&renamed->request->url, key, name) ||
+        !rename_key(&renamed->trigger->url, key, name))
+        return NULL;
+    g_free(slot->at[0]);
+    slot->at[0] = g_strconcat("query:", name, NULL);
+    return g_steal_pointer(&renamed);
 }

@@ -76,9 +76,6 @@ void sc_note_unexplained_blanks(const ScStudy *study, ScDraft *draft);
 
 /* credentials.c */
 
-/* Returns the cookies and stored values that the browser could have put in the request. */
-GArray *sc_held_values(const ScStudy *study, const ScExchange *exchange);
-
 /* Moves HTTP Basic credentials from the request to the draft's secrets. */
 void sc_take_basic_auth(ScDraft *draft);
 
@@ -160,12 +157,13 @@ bool sc_claim_clock(const ScStudy *study, ScDraft *draft, ScCell *cell, bool onl
 /* Claims this month, and today's date in parts, among the cells that are still constant. */
 void sc_claim_calendar_dates(const ScStudy *study, ScDraft *draft);
 
-/* rescan.c */
-
-/* Notes the cell as volatile if it holds an id that a new release of the site may change. */
-void sc_note_volatile(const ScStudy *study, ScDraft *draft, const ScCell *cell);
-
 /* charsets.c */
 
 /* Gives a charset to each claimed cell that a form sent from a page which is not in UTF-8. */
 void sc_note_legacy_charsets(ScStudy *study, ScDraft *draft);
+
+/* assemble.c */
+
+/* Returns the operation, with its params, trigger and match. It takes the draft's slots and
+ * volatile ids. */
+ScOperation *sc_assemble(ScStudy *study, ScDraft *draft, GError **error);

@@ -30,7 +30,7 @@ typedef struct {
     const ScExchange *exchanges[SC_MAX_RUNS];
     ScRequest *requests[SC_MAX_RUNS]; /* as they would be stored */
     GPtrArray *cells;                 /* of ScCell, each before those inside it */
-    GArray *held;                     /* the cookies and storage that the browser had at the time */
+    GArray *held;                     /* of ScHeld */
     int depth;                        /* 0 for the operation's own request, 1 for its lookups... */
     int height;                       /* the length of the longest chain of lookups before it */
     const ScExchange *form_page;      /* the page whose form it submits, or NULL */

@@ -1,10 +1,9 @@
-#include "infer/headers.h"
+#include "infer/storable.h"
 
 #include <string.h>
 #include <zlib.h>
 
 #include "base/limits.h"
-#include "base/url.h"
 #include "traffic/header_kind.h"
 
 #define ZLIB_OR_GZIP (MAX_WBITS + 32)
@@ -54,35 +53,4 @@ ScRequest *sc_request_storable(const ScRequest *request)
             g_ptr_array_remove_index(stored->headers, i);
     }
     return stored;
-}
-
-static bool echoes(const char *decoded, const char *page)
-{
-    g_autoptr(ScUrl) url = page ? sc_url_parse(page, NULL) : NULL;
-
-    if (!url || (!url->query && !url->fragment && !url->path[1]))
-        return false;
-
-    const char *tail = url->query ? url->query : url->fragment;
-    const char *mark = url->query ? "?" : "#";
-    g_autofree char *target = g_strconcat(url->path, tail ? mark : "", tail, NULL);
-    g_autoptr(GString) plain = sc_form_decode(target, -1);
-
-    return strstr(decoded, plain->str) != NULL;
-}
-
-bool sc_value_echoes_page(const ScCapture *capture, char *const *at, const char *text)
-{
-    if (sc_place_is_echo(at))
-        return true;
-    if (sc_place_in_path(at) || !strchr(text, '/'))
-        return false;
-
-    g_autoptr(GString) decoded = sc_form_decode(text, -1);
-
-    for (guint i = 0; i < capture->page_urls->len; i++) {
-        if (echoes(decoded->str, capture->page_urls->pdata[i]))
-            return true;
-    }
-    return echoes(decoded->str, capture->url);
 }
