@@ -21,6 +21,16 @@ bool sc_text_equal_ascii_case(const char *one, const char *other)
     return one && other ? g_ascii_strcasecmp(one, other) == 0 : one == other;
 }
 
+bool sc_text_equal_lines(const char *one, const char *other)
+{
+    for (;; one++, other++) {
+        one += one[0] == '\r' && one[1] == '\n';
+        other += other[0] == '\r' && other[1] == '\n';
+        if (*one != *other || !*one)
+            return *one == *other;
+    }
+}
+
 bool sc_text_listed(const char *word, const char *const *list)
 {
     for (; list && *list; list++) {

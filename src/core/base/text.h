@@ -8,6 +8,9 @@
 bool sc_text_equal(const char *one, const char *other);
 bool sc_text_equal_ascii_case(const char *one, const char *other);
 
+/* Whether two texts differ at most in CRLF for LF, which is how forms send a line break. */
+bool sc_text_equal_lines(const char *one, const char *other);
+
 /* Whether `word` is in the NULL-terminated list, ignoring ASCII case. */
 bool sc_text_listed(const char *word, const char *const *list);
 

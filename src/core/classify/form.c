@@ -10,6 +10,7 @@
 #include "html/control.h"
 #include "html/selector.h"
 #include "template/layers.h"
+#include "template/slots.h"
 #include "template/submit.h"
 
 #define MAX_MESSAGE_BYTES 1000

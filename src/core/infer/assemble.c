@@ -159,13 +159,12 @@ static ScTrigger *trigger_of_run(const ScStudy *study, const ScDraft *draft, int
 {
     const ScCapture *capture = study->captures[run];
     ScTrigger *trigger = capture->trigger ? sc_trigger_from_json(capture->trigger, NULL) : NULL;
-    bool is_import = capture->source == SC_CAPTURE_HAR || capture->source == SC_CAPTURE_CURL;
     bool is_page = sc_text_equal(capture->url, draft->exchanges[run]->request->url);
 
     if (trigger)
         return trigger;
     trigger = sc_trigger_new();
-    if (is_import)
+    if (sc_capture_is_import(capture))
         trigger->url = imported_page(study, draft, run);
     else
         trigger->url = g_strdup(is_page ? draft->requests[run]->url : capture->url);

@@ -20,6 +20,7 @@ ScDraft *sc_draft_new(const ScStudy *study, const ScExchange *base, const ScExch
     GPtrArray **lists[] = {&draft->placed, &draft->token_params, &draft->public_names,
                            &draft->nonces, &draft->guesses,      &draft->warnings};
 
+    draft->run_count = other ? 2 : 1;
     draft->exchanges[0] = base;
     draft->exchanges[1] = other;
     draft->requests[0] = sc_request_storable(base->request);
@@ -194,7 +195,7 @@ static bool padding_is_hidden(const ScDraft *draft, char *const *outer)
 {
     bool hidden = true;
 
-    for (int run = 0; run < SC_MAX_RUNS && draft->requests[run]; run++) {
+    for (int run = 0; run < draft->run_count; run++) {
         g_autofree char *text = sc_layers_read_text(draft->requests[run], outer);
 
         if (text && strchr(text, '='))

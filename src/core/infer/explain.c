@@ -11,7 +11,7 @@
 #include "template/match.h"
 #include "template/place.h"
 #include "template/session.h"
-#include "template/submit.h"
+#include "template/slots.h"
 
 /* Each search reads every earlier answer, so a huge body gets only so many. */
 #define MAX_SEARCHES 200

@@ -231,7 +231,7 @@ ScFilter sc_filter_find(ScStudy *study, const ScDraft *draft, const ScExample *e
     g_autofree char *served = sc_shown_as_served(study->captures[0]);
     Search search = {study, example, .served = served};
 
-    for (int run = 0; run < SC_MAX_RUNS && draft->exchanges[run]; run++) {
+    for (int run = 0; run < draft->run_count; run++) {
         search.answers[run] = sc_study_answer(
             study, sc_capture_last_hop(study->captures[run], draft->exchanges[run]));
         search.shown[run] = sc_shown_at_end(study->captures[run]);

@@ -478,12 +478,9 @@ static bool try_rules(Submission *submission, bool by_constants)
 static bool is_worth_fetching(const Submission *submission)
 {
     const Sending *base = &submission->runs[0];
-    const GPtrArray *examples = submission->study->examples;
 
-    for (guint i = 0; i < examples->len; i++) {
-        if (sc_study_page_takes(submission->study, examples->pdata[i]))
-            return true;
-    }
+    if (sc_study_is_about_a_record(submission->study))
+        return true;
     for (guint i = 0; i < base->controls->len; i++) {
         const ScNode *control = base->controls->pdata[i];
         ScControlKind kind = sc_control_kind(control);
@@ -498,7 +495,7 @@ static bool is_worth_fetching(const Submission *submission)
 
 void sc_claim_form(ScStudy *study, ScDraft *draft)
 {
-    g_auto(Submission) submission = {study, .run_count = draft->exchanges[1] ? 2 : 1};
+    g_auto(Submission) submission = {study, .run_count = draft->run_count};
     Sending *runs = submission.runs;
 
     for (int run = 0; run < submission.run_count; run++) {

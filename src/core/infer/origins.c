@@ -15,11 +15,6 @@ static bool header_matches(const ScHeaders *headers, const char *name, const cha
     return value && sc_regex_occurs(pattern, value, -1);
 }
 
-static bool is_import(const ScCapture *capture)
-{
-    return capture->source == SC_CAPTURE_HAR || capture->source == SC_CAPTURE_CURL;
-}
-
 static bool holds(const char *text, const char *token)
 {
     return text && strstr(text, token);
@@ -44,7 +39,7 @@ static bool has_credentials(const ScCapture *capture, const ScRequest *request)
         if (sc_text_equal(header->name, "cookie") || sc_is_credential_header(header->name))
             return true;
     }
-    if (is_import(capture) || !url ||
+    if (sc_capture_is_import(capture) || !url ||
         sc_credentials_find(capture->credentials, SC_SECRET_BASIC, url->origin, NULL))
         return true;
 
@@ -117,7 +112,7 @@ static bool user_gave(const ScCapture *capture, const ScExchange *exchange, cons
     g_autofree char *trigger = capture->trigger ? sc_json_to_string(capture->trigger) : NULL;
 
     return holds(capture->url, token) || holds(trigger, token) ||
-           (is_import(capture) &&
+           (sc_capture_is_import(capture) &&
             (holds(referer, token) ||
              (exchange->kind == SC_RESOURCE_DOCUMENT && holds(exchange->request->url, token))));
 }
@@ -143,7 +138,8 @@ ScOrigin sc_token_origin(const ScCapture *capture, const ScExchange *exchange, c
     }
     if (in_answer || in_script)
         return in_answer ? SC_ORIGIN_PRIVATE_ANSWER : SC_ORIGIN_PRIVATE_SCRIPT;
-    return page_knew_user && !is_import(capture) ? SC_ORIGIN_WORKED_OUT : SC_ORIGIN_UNKNOWN;
+    return page_knew_user && !sc_capture_is_import(capture) ? SC_ORIGIN_WORKED_OUT
+                                                            : SC_ORIGIN_UNKNOWN;
 }
 
 bool sc_origin_is_private(ScOrigin origin)

@@ -267,7 +267,7 @@ static bool claim_whole(ScStudy *study, ScDraft *draft, const Record *record, co
 {
     ScRead read = read_of(record, record->path);
 
-    for (int run = 0; run < SC_MAX_RUNS && draft->requests[run]; run++) {
+    for (int run = 0; run < draft->run_count; run++) {
         if (!record->at[1] || !sc_json_is(edits[run].held, SC_JSON_OBJECT) ||
             !sc_json_is(edits[run].sent, SC_JSON_OBJECT) ||
             !has_every_member(edits[run].sent, edits[run].held))
@@ -281,7 +281,7 @@ static bool claim_whole(ScStudy *study, ScDraft *draft, const Record *record, co
     sc_read_copy(&slot->read, &read);
     slot->at = g_strdupv(record->at);
     slot->merges = true;
-    for (int run = 0; run < SC_MAX_RUNS && draft->requests[run]; run++) {
+    for (int run = 0; run < draft->run_count; run++) {
         g_autoptr(ScJson) own = own_members(study, run, edits[run], edits[!run]);
 
         sc_layers_replace(draft->requests[run], record->at, own, NULL);

@@ -40,10 +40,9 @@ bool sc_refuse_no_request(const ScLesson *lesson, GError **error)
 
 bool sc_check_may_replay(const ScLesson *lesson, const ScExchange *exchange, GError **error)
 {
-    ScCaptureSource source = lesson->runs[0].capture->source;
     const ScRequest *request = exchange->request;
     ScIntent intent = sc_request_intent(request);
-    bool unknown_import = (source == SC_CAPTURE_HAR || source == SC_CAPTURE_CURL) &&
+    bool unknown_import = sc_capture_is_import(lesson->runs[0].capture) &&
                           !sc_method_is_safe(request->method) && intent != SC_INTENT_QUERY;
 
     if (lesson->write || lesson->match ||

@@ -104,19 +104,6 @@ static void keep_escape(const ScSlot *old, ScOperation *fresh, const ScJson *giv
     }
 }
 
-/* Returns whether the looked-up field now comes with all of its form or its record. */
-static bool is_given_whole(const ScSlot *old, const ScOperation *fresh)
-{
-    for (guint i = 0; old->source == SC_SLOT_LOOKUP && i < fresh->slots->len; i++) {
-        const ScSlot *slot = fresh->slots->pdata[i];
-
-        if (slot->form ? sc_place_is_form_field(old->at)
-                       : slot->merges && sc_place_within(old->at, slot->at))
-            return true;
-    }
-    return false;
-}
-
 static bool keep_every_slot(const ScOperation *old, ScOperation *fresh, const ScJson *given,
                             GError **error)
 {
@@ -124,7 +111,8 @@ static bool keep_every_slot(const ScOperation *old, ScOperation *fresh, const Sc
 
     for (guint i = 0; i < old->slots->len; i++) {
         const ScSlot *slot = old->slots->pdata[i];
-        bool kept = sc_place_is_echo(slot->at) || is_given_whole(slot, fresh);
+        bool kept = sc_place_is_echo(slot->at) ||
+                    (slot->source == SC_SLOT_LOOKUP && sc_slots_send_back(fresh->slots, slot->at));
 
         keep_escape(slot, fresh, given);
         for (guint j = 0; j < fresh->slots->len && !kept; j++)

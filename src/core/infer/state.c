@@ -10,6 +10,7 @@
 #include "infer/steps.h"
 #include "policy/names.h"
 #include "template/place.h"
+#include "template/slots.h"
 #include "template/submit.h"
 
 #define MIN_COPIED_FIELDS 3
@@ -251,15 +252,6 @@ void sc_note_server_state(ScStudy *study, ScDraft *draft)
         sc_names_add(draft->nonces, "the form");
 }
 
-static bool is_about_a_record(const ScStudy *study)
-{
-    for (guint i = 0; i < study->examples->len; i++) {
-        if (sc_study_page_takes(study, study->examples->pdata[i]))
-            return true;
-    }
-    return false;
-}
-
 static bool may_be_the_records(const ScDraft *draft, const ScCell *cell)
 {
     static const char *const blanks[] = {"", "null", "[]", "{}", NULL};
@@ -278,7 +270,7 @@ static bool may_be_the_records(const ScDraft *draft, const ScCell *cell)
 
 void sc_note_unexplained_blanks(const ScStudy *study, ScDraft *draft)
 {
-    if (study->captures[0]->source != SC_CAPTURE_BROWSER || !is_about_a_record(study))
+    if (study->captures[0]->source != SC_CAPTURE_BROWSER || !sc_study_is_about_a_record(study))
         return;
     for (guint i = 0; i < draft->cells->len; i++) {
         const ScCell *cell = draft->cells->pdata[i];

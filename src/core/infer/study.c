@@ -98,6 +98,15 @@ bool sc_study_page_takes(const ScStudy *study, const ScExample *example)
     return takes;
 }
 
+bool sc_study_is_about_a_record(const ScStudy *study)
+{
+    for (guint i = 0; i < study->examples->len; i++) {
+        if (sc_study_page_takes(study, study->examples->pdata[i]))
+            return true;
+    }
+    return false;
+}
+
 bool sc_study_enters(const ScStudy *study, int run, const char *text)
 {
     const ScTrigger *trigger = study->triggers[run];

@@ -22,11 +22,11 @@ typedef struct {
     GPtrArray *overrides;             /* the parsed --slot flags, borrowed */
     ScRedactor *redactor;             /* knows the credentials of both runs */
     GHashTable *answers;              /* ScExchange * -> ScAnswer *: the answers parsed so far */
-    GHashTable
-        *sources; /* ScExchange * -> its ScDraft * as a lookup, or NULL if it cannot be one */
+    GHashTable *sources;              /* ScExchange * -> its ScDraft * as a lookup, or NULL */
 } ScStudy;
 
 typedef struct {
+    int run_count;
     const ScExchange *exchanges[SC_MAX_RUNS];
     ScRequest *requests[SC_MAX_RUNS]; /* as they would be stored */
     GPtrArray *cells;                 /* of ScCell, each before those inside it */
@@ -78,6 +78,9 @@ bool sc_cell_is_entered(const ScStudy *study, const ScCell *cell);
 
 /* Returns whether the example is in the address of the page, or of one that a step loads. */
 bool sc_study_page_takes(const ScStudy *study, const ScExample *example);
+
+/* Returns whether any example is, so that the page differs with the arguments. */
+bool sc_study_is_about_a_record(const ScStudy *study);
 
 /* Returns whether the text holds one of the base run's examples. */
 bool sc_study_holds_example(const ScStudy *study, const char *text);

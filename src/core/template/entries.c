@@ -52,33 +52,16 @@ void sc_entries_add_control(GPtrArray *entries, const ScNode *control, const cha
     }
 }
 
-static bool same_lines(const char *one, const char *other)
-{
-    for (;; one++, other++) {
-        one += one[0] == '\r' && one[1] == '\n';
-        other += other[0] == '\r' && other[1] == '\n';
-        if (*one != *other || !*one)
-            return *one == *other;
-    }
-}
-
 ScEntry *sc_entries_find(const GPtrArray *entries, const char *name, const char *value)
 {
     for (guint i = 0; i < entries->len; i++) {
         ScEntry *entry = entries->pdata[i];
 
-        if (sc_text_equal(entry->name, name) && (!value || same_lines(entry->value->str, value)))
+        if (sc_text_equal(entry->name, name) &&
+            (!value || sc_text_equal_lines(entry->value->str, value)))
             return entry;
     }
     return NULL;
-}
-
-static char *boundary_of(const ScRequest *request)
-{
-    const char *type = sc_headers_get(request->headers, "content-type");
-
-    return sc_fields_body_kind(request) == SC_LAYER_PART ? sc_header_parameter(type, "boundary")
-                                                         : NULL;
 }
 
 GPtrArray *sc_entries_read(const ScRequest *request)
@@ -128,10 +111,9 @@ static void append_pair(GString *body, const ScEntry *entry)
 
 static void append_part(GString *body, const ScEntry *entry, const char *boundary)
 {
-    g_string_append_printf(body, "--%s\r\nContent-Disposition: form-data; name=\"", boundary);
-    for (const char *at = entry->name; *at; at++)
-        g_string_append_printf(body, strchr("\"\r\n", *at) ? "%%%02X" : "%c", *at);
-    g_string_append_printf(body, "\"%s\r\n\r\n", entry->is_file ? FILE_HEAD : "");
+    g_string_append_printf(body, "--%s\r\nContent-Disposition: form-data", boundary);
+    sc_fields_append_name(body, "name", entry->name);
+    g_string_append_printf(body, "%s\r\n\r\n", entry->is_file ? FILE_HEAD : "");
     g_string_append_len(body, entry->value->str, (gssize)entry->value->len);
     g_string_append(body, "\r\n");
 }
@@ -143,7 +125,7 @@ void sc_entries_write(ScRequest *request, const GPtrArray *entries)
     for (guint i = 0; i < entries->len; i++)
         sc_fields_avoid_boundary(request, sc_slice_of(((ScEntry *)entries->pdata[i])->value));
 
-    g_autofree char *boundary = boundary_of(request);
+    g_autofree char *boundary = sc_fields_boundary(request);
 
     for (guint i = 0; i < entries->len; i++) {
         if (boundary)

@@ -75,7 +75,7 @@ static void split_pairs(ScSlice text, GArray *fields)
     }
 }
 
-static char *boundary_of(const ScRequest *request)
+char *sc_fields_boundary(const ScRequest *request)
 {
     const char *content_type = sc_headers_get(request->headers, "content-type");
     g_autofree char *type = sc_media_type(content_type);
@@ -130,7 +130,7 @@ GArray *sc_fields_split(const ScRequest *request, ScLayerKind kind)
     if (kind == SC_LAYER_QUERY || kind == SC_LAYER_FORM) {
         split_pairs(source, fields);
     } else if (kind == SC_LAYER_PART) {
-        g_autofree char *boundary = boundary_of(request);
+        g_autofree char *boundary = sc_fields_boundary(request);
 
         if (boundary)
             split_parts(source, boundary, fields);
@@ -143,7 +143,7 @@ GArray *sc_fields_split(const ScRequest *request, ScLayerKind kind)
 /* Pages label their bodies loosely: JSON goes out as a form, and forms as plain text. */
 ScLayerKind sc_fields_body_kind(const ScRequest *request)
 {
-    g_autofree char *boundary = boundary_of(request);
+    g_autofree char *boundary = sc_fields_boundary(request);
     g_autofree char *type = sc_media_type(sc_headers_get(request->headers, "content-type"));
     ScSlice body = sc_fields_source(request, SC_LAYER_BODY);
 
@@ -158,6 +158,15 @@ ScLayerKind sc_fields_body_kind(const ScRequest *request)
                : SC_LAYER_BODY;
 }
 
+/* HTML, "multipart/form-data encoding". */
+void sc_fields_append_name(GString *head, const char *key, const char *text)
+{
+    g_string_append_printf(head, "; %s=\"", key);
+    for (const char *at = text; *at; at++)
+        g_string_append_printf(head, strchr("\"\r\n", *at) ? "%%%02X" : "%c", *at);
+    g_string_append_c(head, '"');
+}
+
 guint sc_fields_add_part(ScRequest *request, const char *name)
 {
     g_autoptr(GArray) parts = sc_fields_split(request, SC_LAYER_PART);
@@ -170,13 +179,13 @@ guint sc_fields_add_part(ScRequest *request, const char *name)
 
     ScSlice old = sc_fields_source(request, SC_LAYER_BODY);
     ScSlice last = g_array_index(parts, ScRawField, parts->len - 1).whole;
-    g_autofree char *boundary = boundary_of(request);
-    g_autofree char *quoted = sc_text_replace(name, "\"", "%22");
-    g_autofree char *part = g_strdup_printf(
-        "\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n\r\n--%s", quoted, boundary);
+    g_autofree char *boundary = sc_fields_boundary(request);
+    g_autoptr(GString) part = g_string_new("\r\nContent-Disposition: form-data");
     GString *body = g_string_new_len(old.data, (gssize)old.length);
 
-    g_string_insert(body, last.data + last.length - old.data, part);
+    sc_fields_append_name(part, "name", name);
+    g_string_append_printf(part, "\r\n\r\n\r\n--%s", boundary);
+    g_string_insert(body, last.data + last.length - old.data, part->str);
     g_bytes_unref(request->body);
     request->body = g_string_free_to_bytes(body);
     return namesakes;
@@ -184,7 +193,7 @@ guint sc_fields_add_part(ScRequest *request, const char *name)
 
 void sc_fields_avoid_boundary(ScRequest *request, ScSlice value)
 {
-    g_autofree char *boundary = boundary_of(request);
+    g_autofree char *boundary = sc_fields_boundary(request);
 
     if (!boundary || !*boundary || !sc_text_find(value.data, (gssize)value.length, boundary))
         return;

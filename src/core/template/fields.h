@@ -23,6 +23,12 @@ GArray *sc_fields_split(const ScRequest *request, ScLayerKind kind);
 /* Returns how the body is divided: SC_LAYER_FORM, SC_LAYER_PART, or SC_LAYER_BODY if it is not. */
 ScLayerKind sc_fields_body_kind(const ScRequest *request);
 
+/* Returns the boundary of a multipart body, or NULL for another body. */
+char *sc_fields_boundary(const ScRequest *request);
+
+/* Appends `; key="text"` to the head of a part, escaped as a browser does it. */
+void sc_fields_append_name(GString *head, const char *key, const char *text);
+
 /* Adds an empty part at the end of a multipart body, and returns how many parts had that name
  * before. */
 guint sc_fields_add_part(ScRequest *request, const char *name);

@@ -30,19 +30,6 @@ bool sc_name_is_verb(const char *name)
     return false;
 }
 
-/* What the write does not store there belongs to the form or the record that it sends back. */
-static bool is_completed_by_lookup(const ScOperation *write, char *const *place)
-{
-    for (guint i = 0; i < write->slots->len; i++) {
-        const ScSlot *slot = write->slots->pdata[i];
-
-        if (slot->form ? sc_place_is_form_field(place)
-                       : slot->merges && sc_place_within(place, slot->at))
-            return true;
-    }
-    return false;
-}
-
 static bool agrees_at(const ScRequest *request, const ScOperation *write, char **place)
 {
     if (sc_slots_find_at(write->slots, place))
@@ -51,7 +38,7 @@ static bool agrees_at(const ScRequest *request, const ScOperation *write, char *
     g_autoptr(ScJson) stored = sc_layers_read(write->request, place);
     g_autoptr(ScJson) sent = sc_layers_read(request, place);
 
-    if (!stored && is_completed_by_lookup(write, place))
+    if (!stored && sc_slots_send_back(write->slots, place))
         return true;
     return g_strcmp0(sc_json_scalar_text(stored), sc_json_scalar_text(sent)) == 0;
 }
@@ -91,13 +78,9 @@ static char *decoded_path(const ScRequest *request)
     return g_string_free(sc_percent_decode(url ? url->path : "", -1), FALSE);
 }
 
-/* Forms send each line break as CRLF. */
 static bool same_text(const char *one, const char *other)
 {
-    g_autofree char *plain_one = sc_text_replace(one ? one : "", "\r\n", "\n");
-    g_autofree char *plain_other = sc_text_replace(other ? other : "", "\r\n", "\n");
-
-    return sc_text_equal(plain_one, plain_other);
+    return sc_text_equal_lines(one ? one : "", other ? other : "");
 }
 
 static bool template_carries(const ScSlot *slot, const char *sent, const char *expected,

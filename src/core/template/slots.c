@@ -52,6 +52,26 @@ bool sc_slots_fill_place(const GPtrArray *slots, char *const *at)
     return find(slots, at, overlaps);
 }
 
+const ScSlot *sc_slots_find_form(const GPtrArray *slots)
+{
+    for (guint i = 0; i < slots->len; i++) {
+        if (((const ScSlot *)slots->pdata[i])->form)
+            return slots->pdata[i];
+    }
+    return NULL;
+}
+
+bool sc_slots_send_back(const GPtrArray *slots, char *const *at)
+{
+    for (guint i = 0; i < slots->len; i++) {
+        const ScSlot *slot = slots->pdata[i];
+
+        if (slot->form ? sc_place_is_form_field(at) : slot->merges && sc_place_within(at, slot->at))
+            return true;
+    }
+    return false;
+}
+
 bool sc_operation_sends(const ScOperation *operation, const char *param)
 {
     for (guint i = 0; i < operation->slots->len; i++) {

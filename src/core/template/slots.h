@@ -20,6 +20,12 @@ const ScSlot *sc_slots_find_around(const GPtrArray *slots, char *const *at);
 /* Returns whether a slot is at the place, around it or inside it. */
 bool sc_slots_fill_place(const GPtrArray *slots, char *const *at);
 
+/* Returns the slot that submits a form, or NULL. */
+const ScSlot *sc_slots_find_form(const GPtrArray *slots);
+
+/* Returns whether the place is a field of a form, or lies in a record, that a slot sends back. */
+bool sc_slots_send_back(const GPtrArray *slots, char *const *at);
+
 /* Returns whether a slot sends the param, other than in a copy of the page's address. */
 bool sc_operation_sends(const ScOperation *operation, const char *param);
 

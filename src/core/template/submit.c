@@ -60,15 +60,6 @@ static Form *form_new(const ScSlot *slot, const GPtrArray *own, const ScDocument
     return form;
 }
 
-const ScSlot *sc_slots_find_form(const GPtrArray *slots)
-{
-    for (guint i = 0; i < slots->len; i++) {
-        if (((const ScSlot *)slots->pdata[i])->form)
-            return slots->pdata[i];
-    }
-    return NULL;
-}
-
 bool sc_submit_lists(const ScSlot *slot, const char *key, const char *text)
 {
     const ScJson *list = sc_json_get(slot->form, key);

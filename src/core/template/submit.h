@@ -13,8 +13,5 @@
 bool sc_submit_form(ScRequest *request, const ScSlot *slot, const GPtrArray *slots,
                     const ScDocument *page, GPtrArray *hidden, GError **error);
 
-/* Returns the slot that submits a form, or NULL. */
-const ScSlot *sc_slots_find_form(const GPtrArray *slots);
-
 /* Returns whether the list at `key` of the slot's `form` holds the text. */
 bool sc_submit_lists(const ScSlot *slot, const char *key, const char *text);

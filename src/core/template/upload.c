@@ -66,15 +66,6 @@ void sc_upload_free(ScUpload *upload)
     g_free(upload);
 }
 
-/* As a browser writes a name in a part's head (HTML, "multipart/form-data encoding"). */
-static void append_quoted(GString *head, const char *key, const char *text)
-{
-    g_string_append_printf(head, "; %s=\"", key);
-    for (const char *at = text; *at; at++)
-        g_string_append_printf(head, strchr("\"\r\n", *at) ? "%%%02X" : "%c", *at);
-    g_string_append_c(head, '"');
-}
-
 /* Replaces the body's bytes from `start` to `end` by `head` and `content`. */
 static void splice_body(ScRequest *request, const char *start, const char *end, const char *head,
                         ScSlice content)
@@ -128,8 +119,8 @@ static bool insert_as_part(const ScUpload *upload, ScRequest *request, ScSlice c
 
         g_autoptr(GString) head = g_string_new("Content-Disposition: form-data");
 
-        append_quoted(head, "name", part->key);
-        append_quoted(head, "filename", upload->name);
+        sc_fields_append_name(head, "name", part->key);
+        sc_fields_append_name(head, "filename", upload->name);
         g_string_append_printf(head, "\r\nContent-Type: %s\r\n\r\n", upload->type);
         splice_body(request, start, part->value.data + part->value.length, head->str, content);
         return true;

@@ -146,3 +146,8 @@ const ScExchange *sc_capture_last_hop(const ScCapture *capture, const ScExchange
     }
     return exchange;
 }
+
+bool sc_capture_is_import(const ScCapture *capture)
+{
+    return capture->source == SC_CAPTURE_HAR || capture->source == SC_CAPTURE_CURL;
+}

@@ -67,6 +67,9 @@ ScCapture *sc_capture_new(ScCaptureSource source, const char *url, gint64 starte
 void sc_capture_free(ScCapture *capture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCapture, sc_capture_free)
 
+/* Whether it comes from a HAR file or from cURL commands. */
+bool sc_capture_is_import(const ScCapture *capture);
+
 /* Adds an exchange with the next id and a copy of the request, and returns it borrowed. */
 ScExchange *sc_capture_add(ScCapture *capture, ScResourceKind kind, const ScRequest *request,
                            gint64 sent_at);

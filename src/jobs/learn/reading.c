@@ -69,7 +69,7 @@ static ScLesson make_lesson(const ScTeaching *teaching, const ScRecipe *recipe,
 static bool check_answer_kept(const ScCapture *capture, const ScExchange *request, GError **error)
 {
     const ScExchange *last = sc_capture_last_hop(capture, request);
-    bool is_import = capture->source == SC_CAPTURE_HAR || capture->source == SC_CAPTURE_CURL;
+    bool is_import = sc_capture_is_import(capture);
     g_autofree char *line = sc_request_line(request->request);
 
     if (is_import || last->response)

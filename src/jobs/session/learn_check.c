@@ -175,7 +175,7 @@ bool sc_session_learn_check(ScClient *client, ScOperation *op, const ScCapture *
                             ScJson *warnings, GError **error)
 {
     const ScJson *record = sc_sign_in_record(client);
-    bool imported = capture->source == SC_CAPTURE_HAR || capture->source == SC_CAPTURE_CURL;
+    bool imported = sc_capture_is_import(capture);
     bool has_login = record && sc_session_has_login(client);
 
     g_clear_pointer(&op->signed_in, sc_json_unref);
