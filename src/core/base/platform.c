@@ -2,12 +2,15 @@
 
 #include <fcntl.h>
 #include <glib.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
+
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
 
 bool sc_platform_is_macos(void)
 {
@@ -38,6 +41,19 @@ char *sc_platform_program_path(void)
 #else
     return g_file_read_link("/proc/self/exe", NULL);
 #endif
+}
+
+void *sc_platform_allocate_to_fill(size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    void *block = NULL;
+
+    if (size >= HUGE_PAGE_BYTES && posix_memalign(&block, HUGE_PAGE_BYTES, size) == 0) {
+        madvise(block, size - size % HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+        return block;
+    }
+#endif
+    return g_malloc(size);
 }
 
 long long sc_platform_awake_microseconds(int process)
