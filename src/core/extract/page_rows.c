@@ -251,7 +251,7 @@ bool sc_page_rows_read(const ScHtmlRecipe *recipe, const ScDocument *document,
         return false;
 
     const ScNode *root = sc_document_visible(document);
-    g_autoptr(GPtrArray) items = sc_selector_all(compiled.items, root);
+    g_autoptr(GPtrArray) items = sc_select_all(root, recipe->items);
 
     if (!read_rows(recipe, &compiled, items, &extraction->data, error))
         return false;

@@ -6,6 +6,7 @@
 #include <time.h>
 
 #include "base/limits.h"
+#include "base/platform.h"
 
 /* A parse may take this much time and memory. Ordinary pages need a tenth of the time and a quarter
  * of the memory. */
@@ -17,7 +18,9 @@
 #define BASE_BYTES (64 * SC_MIB)
 #define BYTES_PER_BYTE 56
 
-#define BLOCK_BYTES (256 * SC_KIB)
+#define SMALL_BLOCK_BYTES (64 * SC_KIB)
+#define LARGE_BLOCK_BYTES (2 * SC_MIB)
+#define LARGE_BLOCKS_FROM (32 * SC_KIB) /* of markup, which becomes some twenty times as much */
 #define ALLOCATIONS_PER_CLOCK_CHECK 4096
 #define ALIGNMENT sizeof(void *)
 
@@ -26,9 +29,9 @@ struct ScGumboRun {
     GPtrArray *blocks;
     char *free_start, *free_end;
     char *latest; /* the last allocation, which alone can be given back */
-    size_t bytes_left;
+    size_t block_bytes, bytes_left;
     guint allocations;
-    double bytes_allocated; /* also those given back since */
+    guint64 bytes_allocated; /* also those given back since */
     double start_time, most_seconds;
     const char *exhausted; /* "time" or "memory", once the parse is given up */
     jmp_buf escape;
@@ -51,17 +54,18 @@ G_GNUC_NORETURN static void give_up(ScGumboRun *run, const char *exhausted)
 
 static bool is_too_slow(const ScGumboRun *run)
 {
-    double earned = SECONDS_PER_MIB_ALLOCATED * run->bytes_allocated / SC_MIB;
+    double earned = SECONDS_PER_MIB_ALLOCATED * (double)run->bytes_allocated / SC_MIB;
 
     return thread_seconds() - run->start_time > MIN(BASE_SECONDS + earned, run->most_seconds);
 }
 
 static char *add_block(ScGumboRun *run, size_t size)
 {
-    char *block = size <= run->bytes_left ? g_try_malloc(size) : NULL;
-
-    if (!block)
+    if (size > run->bytes_left)
         give_up(run, "memory");
+
+    char *block = sc_platform_allocate_to_fill(size);
+
     run->bytes_left -= size;
     g_ptr_array_add(run->blocks, block);
     return block;
@@ -71,15 +75,15 @@ static void *allocate(void *user_data, size_t size)
 {
     ScGumboRun *run = user_data;
 
-    run->bytes_allocated += (double)size;
+    run->bytes_allocated += size;
     if (++run->allocations % ALLOCATIONS_PER_CLOCK_CHECK == 0 && is_too_slow(run))
         give_up(run, "time");
-    size = (size + ALIGNMENT) / ALIGNMENT * ALIGNMENT;
-    if (size > BLOCK_BYTES / 8)
+    size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size > run->block_bytes / 8)
         return add_block(run, size);
     if (!run->free_start || size > (size_t)(run->free_end - run->free_start)) {
-        run->free_start = add_block(run, BLOCK_BYTES);
-        run->free_end = run->free_start + BLOCK_BYTES;
+        run->free_start = add_block(run, run->block_bytes);
+        run->free_end = run->free_start + run->block_bytes;
     }
     run->latest = run->free_start;
     run->free_start += size;
@@ -111,6 +115,7 @@ ScGumboRun *sc_gumbo_run(const char *html, size_t length, size_t page_length, GE
     g_autoptr(ScGumboRun) run = g_new0(ScGumboRun, 1);
 
     run->blocks = g_ptr_array_new_with_free_func(g_free);
+    run->block_bytes = length < LARGE_BLOCKS_FROM ? SMALL_BLOCK_BYTES : LARGE_BLOCK_BYTES;
     run->bytes_left = BASE_BYTES + BYTES_PER_BYTE * page_length;
     run->start_time = thread_seconds();
     run->most_seconds = BASE_SECONDS + SECONDS_PER_MIB * (double)page_length / SC_MIB;

@@ -5,12 +5,14 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/platform.h"
 #include "html/gumbo_run.h"
 #include "html/masks.h"
 #include "html/skeleton.h"
 #include "html/tag_scanner.h"
 
 #define STRING_BLOCK_BYTES (64 * SC_KIB)
+#define MAX_OPENING_BYTES 16
 #define MAX_UNCLOSED_UNKNOWN 256
 
 /* An answer that starts with one of these tags is a fragment, and is parsed inside the parent that
@@ -211,8 +213,12 @@ static ScMarkup *markup_new(void)
 
 static GString *masked_page(const char *html, size_t length)
 {
-    GString *page = g_string_new_len(html, (gssize)length);
+    GString *page = g_string_new(NULL);
 
+    g_free(page->str);
+    page->allocated_len = length + MAX_OPENING_BYTES;
+    page->str = sc_platform_allocate_to_fill(page->allocated_len);
+    g_string_append_len(g_string_truncate(page, 0), html, (gssize)length);
     g_string_prepend(page, fragment_opening(page->str));
     sc_masks_close_empty_elements(page);
     sc_masks_apply(page);

@@ -3,7 +3,9 @@
  * A search walks the tree once and carries, as bits, the compounds that could match next. :has()
  * and a leading ~ would repeat that walk for every element, so for them one walk backward through
  * the tree finds the first match from every scope at once. */
+#include "base/text.h"
 #include "html/selector_parts.h"
+#include "html/tree.h"
 
 #define NO_NODE G_MAXUINT32
 
@@ -77,7 +79,7 @@ static Compounds awaited_at_scope(const ScChain *chain, const ScNode *scope)
 
 /* Adds every match to `found` and returns NULL. If `found` is NULL, returns the first match
  * instead. */
-static const ScNode *search_chain(const ScChain *chain, const ScNode *scope, GPtrArray *found)
+static const ScNode *walk_chain(const ScChain *chain, const ScNode *scope, GPtrArray *found)
 {
     g_autoptr(GArray) levels = g_array_sized_new(FALSE, TRUE, sizeof(Level), 16);
     Search search = {.chain = chain, .levels = levels};
@@ -100,6 +102,35 @@ static const ScNode *search_chain(const ScChain *chain, const ScNode *scope, GPt
             g_ptr_array_add(found, (void *)node);
         }
         node++;
+    }
+    return NULL;
+}
+
+/* Does the same, faster for the usual chain, which is wholly at or below a match of its first
+ * compound. Nothing needs to be carried on the way to those. */
+static const ScNode *search_chain(const ScChain *chain, const ScNode *scope, GPtrArray *found)
+{
+    bool is_single = chain->compounds->len == 2;
+
+    if (chain->anchored || (!is_single && leads_sideways(chain, 2)))
+        return walk_chain(chain, scope, found);
+
+    const ScCompound *first = compound_at(chain, 1);
+    const char *tag = first->tag;
+
+    for (const ScNode *node = scope + is_single, *end = sc_node_end(scope); node < end; node++) {
+        if ((tag && *tag != *node->name) || !sc_node_is_element(node) ||
+            !sc_compound_matches(first, node))
+            continue;
+
+        const ScNode *match = is_single ? node : walk_chain(chain, node, found);
+
+        if (!found && match)
+            return match;
+        if (is_single)
+            g_ptr_array_add(found, (void *)node);
+        else
+            node = sc_node_end(node) - 1;
     }
     return NULL;
 }
@@ -269,7 +300,7 @@ static bool count_empty_containers(const ScChain *chain, const ScNode *root, gui
 
     for (guint i = 0; i < last; i++)
         g_ptr_array_add(compounds, chain->compounds->pdata[i]);
-    search_chain(&(ScChain){.compounds = compounds}, root, containers);
+    search_chain(&(ScChain){.compounds = compounds, .anchored = chain->anchored}, root, containers);
     for (guint i = 0; i < containers->len; i++) {
         if (outer && sc_node_contains(outer, containers->pdata[i]))
             continue;
@@ -292,11 +323,25 @@ bool sc_selector_finds_empty_container(const ScSelector *selector, const ScNode 
     return count > 0;
 }
 
+/* A call's extraction and each of its checks ask for the same rows, so the last answer is kept. */
 GPtrArray *sc_select_all(const ScNode *scope, const char *selector)
 {
-    g_autoptr(ScSelector) parsed = sc_selector_parse(selector, NULL);
+    ScTree *tree = (ScTree *)sc_node_tree(scope);
+    bool is_root = !scope->parent;
 
-    return parsed ? sc_selector_all(parsed, scope) : g_ptr_array_new();
+    if (is_root && sc_text_equal(selector, tree->last_selector))
+        return g_ptr_array_copy(tree->last_matches, NULL, NULL);
+
+    g_autoptr(ScSelector) parsed = sc_selector_parse(selector, NULL);
+    GPtrArray *matches = parsed ? sc_selector_all(parsed, scope) : g_ptr_array_new();
+
+    if (is_root && matches->len) {
+        g_free(tree->last_selector);
+        g_clear_pointer(&tree->last_matches, g_ptr_array_unref);
+        tree->last_selector = g_strdup(selector);
+        tree->last_matches = g_ptr_array_copy(matches, NULL, NULL);
+    }
+    return matches;
 }
 
 const ScNode *sc_select_first(const ScNode *scope, const char *selector)

@@ -44,7 +44,7 @@ static bool is_shadow_root(const ScMarkup *markup, guint index)
     static const char *const modes[] = {"open", "closed", NULL};
     const ScParsedNode *node = node_at(markup, index);
 
-    return node->first_attribute && g_str_equal(node->name, "template") &&
+    return node->first_attribute && *node->name == 't' && g_str_equal(node->name, "template") &&
            sc_text_listed(attribute_of(markup, index, "shadowrootmode", ""), modes);
 }
 

@@ -392,6 +392,10 @@ static const void *take(const ScSkeleton *skeleton, List *list, size_t size, con
 
     if (list->next < count && compare_offsets(&offset, items + list->next * size) == 0)
         return items + list->next++ * size;
+    if (list->next && list->next < count &&
+        compare_offsets(&offset, items + list->next * size) < 0 &&
+        compare_offsets(&offset, items + (list->next - 1) * size) > 0)
+        return NULL;
 
     const char *found = count ? bsearch(&offset, items, count, size, compare_offsets) : NULL;
 

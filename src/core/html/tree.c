@@ -4,9 +4,12 @@
 
 #include <string.h>
 
+#include "base/platform.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "html/shadow.h"
+
+#define REMEMBERED_NAMES 251
 
 typedef enum {
     BLOCK = 1 << 0,
@@ -33,10 +36,14 @@ typedef struct {
     guint32 count;
     ScNode *open; /* the innermost node that has not ended */
     GString *text;
+    struct {
+        const char *name;
+        Display display;
+    } remembered[REMEMBERED_NAMES]; /* by the address of the name */
     GHashTable *display_by_name;
 } Builder;
 
-static Display display_of(Builder *builder, const char *name)
+static Display look_up_display(Builder *builder, const char *name)
 {
     void *known;
 
@@ -51,6 +58,17 @@ static Display display_of(Builder *builder, const char *name)
     }
     g_hash_table_insert(builder->display_by_name, (void *)name, GUINT_TO_POINTER(display));
     return display;
+}
+
+static Display display_of(Builder *builder, const char *name)
+{
+    size_t slot = GPOINTER_TO_SIZE(name) % REMEMBERED_NAMES;
+
+    if (builder->remembered[slot].name != name) {
+        builder->remembered[slot].name = name;
+        builder->remembered[slot].display = look_up_display(builder, name);
+    }
+    return builder->remembered[slot].display;
 }
 
 /* Returns whether the last declaration of the property in an inline style has this value. */
@@ -85,6 +103,8 @@ static bool is_hidden(const ScNode *element)
     for (const ScAttribute *attribute = element->attributes; attribute->name; attribute++) {
         const char *value = attribute->value;
 
+        if (*attribute->name != 'h' && *attribute->name != 's')
+            continue;
         if (g_str_equal(attribute->name, "hidden") &&
             !sc_text_equal_ascii_case(value, "until-found") && !is_streamed_part(element))
             return true;
@@ -133,18 +153,20 @@ static void append_collapsed(GString *text, const char *data)
     size_t length = text->len;
 
     g_string_set_size(text, length + strlen(data));
-    for (const char *at = data; *at;) {
-        size_t skipped = space_length(at);
 
-        if (!skipped) {
-            for (const char *end = g_utf8_next_char(at); at < end;)
-                text->str[length++] = *at++;
-        } else if (length && text->str[length - 1] != ' ') {
-            text->str[length++] = ' ';
-        }
+    char *start = text->str, *end = start + length;
+
+    for (const char *at = data; *at;) {
+        /* Only an ASCII character or the first byte of another can start white space. */
+        size_t skipped = (guchar)*at > ' ' && (guchar)*at < 0xc0 ? 0 : space_length(at);
+
+        if (!skipped)
+            *end++ = *at++;
+        else if (end > start && end[-1] != ' ')
+            *end++ = ' ';
         at += skipped;
     }
-    g_string_truncate(text, length);
+    g_string_truncate(text, (gsize)(end - start));
 }
 
 static void open_node(Builder *builder, const ScNode *parsed)
@@ -224,6 +246,11 @@ static void add_nodes(Builder *builder, const ScMarkup *markup)
 static char *find_base_url(const ScMarkup *markup, const char *url)
 {
     for (guint i = 0; i < markup->nodes->len; i++) {
+        const char *name = g_array_index(markup->nodes, ScParsedNode, i).name;
+
+        if (!name || *name != 'b')
+            continue;
+
         ScNode node = node_at(markup, i);
         const char *href = sc_node_is(&node, "base") ? sc_node_attribute(&node, "href") : NULL;
 
@@ -241,11 +268,9 @@ static char *find_base_url(const ScMarkup *markup, const char *url)
 static Builder builder_begin(size_t nodes, bool is_source)
 {
     static gint trees_made;
-    ScTree *tree = g_malloc(sizeof(ScTree) + nodes * sizeof(ScNode));
+    ScTree *tree = sc_platform_allocate_to_fill(sizeof(ScTree) + nodes * sizeof(ScNode));
 
-    tree->serial = (guint)g_atomic_int_add(&trees_made, 1) + 1;
-    tree->is_source = is_source;
-    tree->grids = NULL;
+    *tree = (ScTree){.serial = (guint)g_atomic_int_add(&trees_made, 1) + 1, .is_source = is_source};
     return (Builder){
         .tree = tree, .text = g_string_new(""), .display_by_name = g_hash_table_new(NULL, NULL)};
 }
@@ -300,6 +325,8 @@ void sc_tree_free(ScTree *tree)
     if (!tree)
         return;
     g_clear_pointer(&tree->grids, g_hash_table_unref);
+    g_clear_pointer(&tree->last_matches, g_ptr_array_unref);
+    g_free(tree->last_selector);
     g_free(tree->base_url);
     g_free(tree->text);
     g_free(tree);

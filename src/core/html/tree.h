@@ -8,7 +8,9 @@ typedef struct {
     bool is_source;
     char *base_url;
     char *text;
-    GHashTable *grids; /* by table; NULL until grid.c is asked for one */
+    GHashTable *grids;   /* by table; NULL until grid.c is asked for one */
+    char *last_selector; /* that sc_select_all() found something for, from the root */
+    GPtrArray *last_matches;
     ScNode nodes[];
 } ScTree;
 
