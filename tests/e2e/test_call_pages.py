@@ -47,12 +47,12 @@ def page_of(request):
 STYLES = {
     "cursor": ({"next": "next"}, by_cursor, 3),
     "link header": ({"nextHeader": True}, by_link_header, 3),
-    "offset": ({"offset": True}, lambda request: {"rows": rows_from(page_of(request))}, 4),
-    "ends empty": ({}, lambda request: {"rows": rows_from(4 * page_of(request) - 4)}, 4),
+    "offset": ({"offset": True}, lambda request: {"rows": rows_from(page_of(request))}, 6),
+    "ends empty": ({}, lambda request: {"rows": rows_from(4 * page_of(request) - 4)}, 6),
     "repeats its last page": (
-        {}, lambda request: {"rows": rows_from(4 * min(page_of(request), 3) - 4)}, 4),
+        {}, lambda request: {"rows": rows_from(4 * min(page_of(request), 3) - 4)}, 6),
     "ends in 404": ({}, lambda request: {"rows": rows_from(4 * page_of(request) - 4)}
-                    if page_of(request) <= 3 else fixture.text("not found", 404), 6),
+                    if page_of(request) <= 3 else fixture.text("not found", 404), 8),
 }
 
 
@@ -222,6 +222,34 @@ def test_a_list_that_moves_gives_each_row_once(sitecall, site, moved):
     result = sitecall.ok("call", "shop", "list", "--all")
 
     assert (numbers(result["data"]), result["complete"]) == (NUMBERS, True)
+
+
+@pytest.mark.parametrize("deleted, before_page", [(2, 2), (6, 3), (1, 3)])
+def test_a_deletion_is_caught_up_where_there_is_no_total(sitecall, site, deleted, before_page):
+    @site.route("/list")
+    def listing(request):
+        is_gone = any(page_of(sent) == before_page for sent in site.received("/list"))
+        rows = [{"n": n} for n in NUMBERS if not (is_gone and n == deleted)]
+        return {"rows": rows[4 * page_of(request) - 4:][:4]}
+
+    install(sitecall, site, {})
+    result = sitecall.ok("call", "shop", "list", "--all")
+
+    assert (numbers(result["data"]), result["complete"]) == (NUMBERS, True)
+    assert [page_of(sent) for sent in site.received("/list")] == [1, 2, 1, 3, 2, 4]
+
+
+@pytest.mark.parametrize("deletes", [False, True])
+def test_a_long_list_that_holds_still_is_checked_seldom(sitecall, site, deletes):
+    @site.route("/list")
+    def listing(request):
+        first = deletes and any(page_of(sent) == 45 for sent in site.received("/list"))
+        return {"rows": [{"n": n} for n in range(first, 199)[4 * page_of(request) - 4:][:4]]}
+
+    install(sitecall, site, {})
+
+    assert sitecall.ok("call", "shop", "list", "--all")["complete"] is not deletes
+    assert len(site.received("/list")) < 80
 
 
 def test_a_smaller_page_with_no_sign_of_more_is_not_the_end(sitecall, site):

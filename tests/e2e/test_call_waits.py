@@ -82,8 +82,8 @@ class TestEventStreams:
     @pytest.mark.parametrize("timeout, tier", [("2s", 1),
                                                pytest.param("3600s", 1, marks=pytest.mark.slow),
                                                pytest.param("3600s", 2, marks=pytest.mark.slow)])
-    def test_one_that_never_ends_gives_its_whole_events_and_says_so(self, sitecall, site, stream,
-                                                                    timeout, tier):
+    def test_one_that_never_ends_fails_with_its_whole_events(self, sitecall, site, stream, timeout,
+                                                             tier):
         def events():
             yield b'data: {"n":0}\n\ndata: {"n":'
             for number in itertools.count(1):
@@ -95,10 +95,24 @@ class TestEventStreams:
         site.route("/", "<p>Shop</p>")
         sitecall.install("shop", {**sitecall.operation("shop", "list"), "minTier": tier,
                                   "trigger": {"url": site.url + "/"}})
-        result = sitecall.ok("call", "shop", "list", "--timeout", timeout, "--max-tier", tier)
+        result = sitecall.fails("call", "shop", "list", "--timeout", timeout, "--max-tier", tier)
 
-        assert result["data"] == list(range(max(len(result["data"]), 1)))
-        assert "incomplete" in result["reason"]
+        assert result["unverified"] == list(range(max(len(result["unverified"]), 1)))
+        assert "incomplete" in result["reason"] and len(site.received("/list")) == 1
+
+    @pytest.mark.slow
+    def test_one_that_was_learned_to_be_endless_gives_its_first_events(self, sitecall, site,
+                                                                       stream):
+        def events():
+            while not site.closing.wait(0.05):
+                yield b'data: {"n":7}\n\n'
+
+        stream(events)
+        sitecall.ok("add", "shop", "ticker", "--trigger", site.url + "/list", "--extract",
+                    "[*].data.n", "--max-tier", 1, "--timeout", "2s")
+        result = sitecall.ok("call", "shop", "ticker", "--timeout", "2s")
+
+        assert (result["data"][0], result["complete"]) == (7, False) and "reason" not in result
 
     @pytest.mark.slow
     def test_the_wait_for_the_first_event_is_not_quiet(self, sitecall, site, stream):

@@ -69,6 +69,18 @@ class TestSearchPage:
         result = call("wort=glocke")
         assert "data" not in result and result["unverified"][0]["name"] == "Kredit"
 
+    def test_a_row_may_lack_a_field_unless_it_has_it_in_new_markup(self, call, site):
+        def serve(price):
+            site.route("/", price.join(results("glocke").rsplit('"preis">12,50 €', 1)))
+
+        serve('"aus">Ausverkauft')
+        result = call("wort=glocke")
+        assert len(result["data"]) == 5 and "reason" not in result and len(site.requests) == 1
+
+        serve('"angebot">9,90 €')
+        result = call("wort=glocke")
+        assert result["class"] == "drift" and len(result["unverified"]) == 5
+
     def test_a_redirect_to_the_only_hit_gives_that_hit(self, call, site):
         site.route("/artikel/teppich", '<h1>Roter Teppich</h1><p class="preis">99,00 €</p>'
                    f'<section><ul>{card("vase 1")}{card("vase 2")}</ul></section>')
@@ -166,3 +178,104 @@ def test_confirmed_rows_widen_the_contract(sitecall, site):
     contract = sitecall.spec("shop")["operations"][0]["contract"]
     assert contract["columns"]["preis"]["kinds"] == "number text"
     assert "lampe" not in json.dumps(contract)
+
+
+def serve_goods(site, change=lambda answer: None):
+    def goods(request):
+        answer = {"data": {"me": None, "rows": [
+            {"name": f"{request.query['q']} {n}", "preis": n + 1, "bild": None} for n in range(6)]}}
+        change(answer)
+        return answer
+    site.route("/api", goods)
+
+
+def learn_goods(sitecall, site):
+    learn(sitecall, site.url + "/api?q={q}", "q=lampe", "q=vase", "--extract", "data.rows",
+          "--pick", "name,preis")
+    site.requests.clear()
+
+
+@pytest.mark.parametrize("new_key", [None, "kosten"])
+def test_some_rows_may_lack_a_key_unless_it_was_renamed(sitecall, site, caller, new_key):
+    def change(answer):
+        for row in answer["data"]["rows"][4:]:
+            price = row.pop("preis")
+            row.update({new_key: price} if new_key else {})
+
+    serve_goods(site)
+    learn_goods(sitecall, site)
+    call = caller()
+    serve_goods(site, change)
+    result = call("q=glocke")
+
+    if new_key:
+        assert result["class"] == "drift" and result["unverified"]
+    else:
+        assert result["ok"] and "reason" not in result and len(site.requests) == 1
+
+
+@pytest.mark.parametrize("path, times, was_learned, is_ok, requests", [
+    (["me"], 9, False, True, 1), (["rows", 2, "bild"], 9, False, True, 1),
+    (["rows", 2, "preis"], 1, False, True, 2), (["rows", 2, "preis"], 9, True, True, 1),
+    (["rows", 2, "preis"], 9, False, False, 2), (None, 9, False, False, 2)])
+def test_a_graphql_error_counts_if_it_is_about_the_rows(sitecall, site, path, times, was_learned,
+                                                        is_ok, requests):
+    def change(answer):
+        if len(site.requests) <= times:
+            answer["errors"] = [{"message": "Zeit abgelaufen", "path": path}]
+            if not path or "preis" in path:
+                answer["data"]["rows"][2]["preis"] = None
+
+    serve_goods(site, change if was_learned else lambda answer: None)
+    learn_goods(sitecall, site)
+    serve_goods(site, change)
+    result = sitecall("call", "shop", "list", "q=glocke", *NO_BROWSER).json
+
+    assert (result["ok"], "reason" in result, "unverified" in result) == (is_ok, *[not is_ok] * 2)
+    assert len(site.requests) == requests
+
+
+def test_an_example_that_has_run_dry_is_plainly_empty(sitecall, site):
+    site.route("/", lambda request: results(request.query["wort"]))
+    learn(sitecall, site.url + "/?wort={wort}", "wort=lampe", "wort=vase", "--html", CARDS)
+    site.route("/", lambda request: results("-").replace('"-"', f'"{request.query["wort"]}"'))
+    site.requests.clear()
+    result = sitecall.ok("call", "shop", "list", "wort=lampe", *NO_BROWSER)
+
+    assert result["data"] == [] and "reason" not in result
+    assert site.requests[0].query["wort"] == "lampe"
+
+
+def test_a_query_that_ran_and_found_nothing_is_empty(sitecall, site):
+    @site.route("/")
+    def console(request):
+        query = request.query["sql"]
+        ran = '<span class="zeit">(0,1 s)</span> <a class="plan" href="#p">Plan</a>'
+        cards = "".join(card(f"Ding {ord(query[-1])}{n}") for n in range(4))
+        body = {"id<a": f"<ul>{cards}</ul>{ran}", "id<b": f"<ul>{cards}</ul>{ran}",
+                "id<0": f'<p class="info">Keine Zeilen</p>{ran}',
+                "id<x": '<p class="aus">Datenbank gesperrt</p>'}.get(
+                    query, '<p class="fehler">Syntaxfehler</p>')
+        return f'<h1>SQL</h1><input value="{query}"><main>{body}</main>'
+
+    learn(sitecall, site.url + "/?sql={sql}", "sql=id<a", "sql=id<b", "--html", CARDS)
+    site.requests.clear()
+
+    assert sitecall.ok("call", "shop", "list", "sql=id<0", *NO_BROWSER)["data"] == []
+    assert "id<a" in [request.query["sql"] for request in site.requests]
+    assert sitecall.fails("call", "shop", "list", "sql=id<x", *NO_BROWSER)["class"] == "drift"
+
+
+@pytest.mark.parametrize("rest", [{}, {"rows": None}])
+def test_a_lone_list_with_the_same_fields_is_not_taken_for_the_rows(sitecall, site, rest):
+    def goods(word, count):
+        return [{"name": f"{word} Nummer {n}", "preis": n + 1} for n in range(count)]
+
+    site.route("/api", {"rows": goods("Lampe", 6)})
+    sitecall.ok("add", "shop", "list", "--trigger", site.url + "/api", "--extract", "rows",
+                "--pick", "name,preis", *NO_BROWSER)
+    site.route("/api", {**rest, "tipps": goods("Geschenkkorb", 6 if rest else 4)})
+    result = sitecall.fails("call", "shop", "list", *NO_BROWSER)
+
+    assert result["class"] == "drift" and "--extract tipps" in result["next"]
+    assert {request.path for request in site.requests} == {"/api"}

@@ -142,7 +142,7 @@ def test_a_search_with_no_rows_left_is_empty_and_asks_the_page_once(sitecall, sh
 
     results = [call(sitecall, "json") for _ in range(2)]
 
-    assert all(result["data"] == [] and "example" in result["reason"] for result in results)
+    assert all(result["data"] == [] and "reason" not in result for result in results)
     assert shop.paths().count("/app") == 1 and sitecall.ok("status")["problems"] == []
 
 

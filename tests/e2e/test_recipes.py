@@ -93,7 +93,7 @@ def test_only_a_field_that_every_row_had_is_required(sitecall, site):
 
     site.route("/", results_page([*rows[:5], "<li class=survey>" + rows[5].split("</a>")[1]]))
     assert error_code(sitecall, "fetch", "notes/list") == "UNVERIFIED_RESULT"
-    assert "title" in sitecall.ok("call", "notes", "list")["reason"]
+    assert "reason" not in sitecall.ok("call", "notes", "list")
 
 
 def test_each_failure_has_its_code(sitecall, demo_site):

@@ -129,32 +129,12 @@ static void judge_whole_answer(ScJudging *judging)
         doubt(judging, SC_DOUBT_MISSING, "the answer is an error", complaint->text);
 }
 
-/* Returns why data that was found may not be all of it, or NULL. */
-static char *remark_on_data(const ScJudging *judging)
-{
-    if (sc_answer_response(judging->answer)->unfinished)
-        return g_strdup("the data is incomplete: the event stream was still sending when its time "
-                        "ran out");
-
-    /* GraphQL gives what it could get, beside errors about the rest. */
-    const ScJson *root = judging->json_due ? sc_answer_json(judging->answer, NULL) : NULL;
-    const char *message = sc_json_get_string(sc_json_at(sc_json_get(root, "errors"), 0), "message");
-
-    if (judging->verdict->extraction->reason || !message || !sc_json_get(root, "data"))
-        return g_strdup(judging->verdict->extraction->reason);
-
-    g_autofree char *quote = sc_text_shorten(message, -1, SC_MAX_QUOTE_CHARACTERS);
-
-    return g_strconcat("the data may be incomplete; the site also says: ", quote, NULL);
-}
-
 static void judge_findings(ScJudging *judging)
 {
     const ScExtraction *extraction = judging->verdict->extraction;
 
     switch (extraction->finding) {
     case SC_FOUND_DATA:
-        judging->verdict->note = remark_on_data(judging);
         if (judging->json_due && !sc_recipe_is_selective(judging->op->recipe))
             judge_whole_answer(judging);
         break;

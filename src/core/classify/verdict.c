@@ -49,8 +49,6 @@ static void overrule(ScVerdict *verdict, ScErrorCode code, const char *addition)
 
 static void settle_against_answering_example(ScVerdict *verdict, ScDoubt kind)
 {
-    if (kind == SC_DOUBT_LOST_FIELD)
-        verdict->note = g_strdup(verdict->extraction->reason);
     if (kind == SC_DOUBT_LOST_FIELD || kind == SC_DOUBT_EMPTY)
         g_clear_error(&verdict->error);
     else if (kind != SC_DOUBT_ARGUMENT)

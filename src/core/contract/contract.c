@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 #include "contract/column.h"
+#include "contract/gaps.h"
 #include "contract/heeding.h"
 #include "contract/markup.h"
+#include "contract/misreading.h"
 #include "json/rows.h"
 
 /* Beyond this, the rows seen so far would outweigh every confirmed answer. */
@@ -105,6 +107,10 @@ ScJson *sc_contract_record(const ScOperation *op, const ScSample *samples, size_
     g_autoptr(ScJson) params =
         contract ? sc_heeding_record(op, sc_contract_key(contract), samples, count) : NULL;
 
+    for (size_t i = 0; contract && i < count; i++) {
+        if (sc_rows_count(samples[i].rows))
+            sc_gaps_record(contract, op->recipe, samples[i].answer);
+    }
     if (sc_json_length(params))
         sc_json_set(contract, "params", params);
     return contract;
@@ -112,7 +118,7 @@ ScJson *sc_contract_record(const ScOperation *op, const ScSample *samples, size_
 
 ScJson *sc_contract_renew(const ScJson *contract, const ScRecipe *recipe, const ScSample *sample)
 {
-    static const char *const lasting[] = {"params", "singleResults", NULL};
+    static const char *const lasting[] = {"params", "singleResults", "errors", "endless", NULL};
     ScJson *renewed = record_rows(recipe, sample, 1);
     const char *key = sc_contract_key(contract);
 
@@ -142,7 +148,7 @@ ScFit sc_contract_judge(const ScJson *contract, const ScRecipe *recipe, const Sc
     if (!sc_rows_count(sample->rows) || !sc_contract_describes(contract, recipe))
         return SC_FIT_WHOLE;
 
-    ScFit fit = sc_markup_judge(contract, recipe, sample, error);
+    ScFit fit = sc_misreading_judge(contract, recipe, sample, error);
 
     if (fit != SC_FIT_WHOLE)
         return fit;

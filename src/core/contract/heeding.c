@@ -124,6 +124,14 @@ bool sc_row_shows(const ScJson *row, const ScJson *value)
     return rows_hold(row, sc_json_scalar_text(value), false, 1);
 }
 
+bool sc_rows_show(const ScJson *rows, const ScJson *value)
+{
+    const char *text = sc_json_scalar_text(value);
+
+    return text && strlen(text) >= MIN_TELLING_BYTES &&
+           rows_hold(rows, text, false, SHOWN_AT_LEARNING);
+}
+
 static bool rows_hold_each_word(const ScJson *rows, const char *text)
 {
     g_auto(GStrv) words = g_strsplit(text ? text : "", " ", MAX_WORDS_SOUGHT);

@@ -65,6 +65,9 @@ bool sc_heeding_is_nothing(const ScJson *contract, const char *param, const ScSa
 /* Whether a row holds the value, or a word of it. */
 bool sc_row_shows(const ScJson *row, const ScJson *value);
 
+/* Whether nearly all the rows do, for a value that is long enough to tell. */
+bool sc_rows_show(const ScJson *rows, const ScJson *value);
+
 /* Whether a page shows the value or has it in a control, or data has it outside its lists. */
 bool sc_answer_repeats(ScAnswer *answer, const ScJson *value);
 

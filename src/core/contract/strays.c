@@ -9,6 +9,7 @@
 #include "contract/markup.h"
 #include "html/document.h"
 #include "html/field.h"
+#include "paging/rows.h"
 #include "selector/marks.h"
 #include "json/rows.h"
 
@@ -78,7 +79,7 @@ bool sc_strays_leave_out(const ScOperation *op, const ScSample *sample, ScJson *
                          GError **error)
 {
     const ScJson *contract = op->contract, *words = words_asked(op, sample, NULL);
-    g_autoptr(GPtrArray) nodes = sc_markup_rows(op->recipe, sample->answer);
+    g_autoptr(GPtrArray) nodes = sc_page_row_nodes(op->recipe, sample->answer);
     bool is_new[MAX_ROWS_READ] = {0}, all_lead_here = true;
     guint count = nodes->len, usual = 0;
 
@@ -128,7 +129,7 @@ bool sc_strays_left_the_list(const ScOperation *op, const ScSample *sample)
 
     g_autoptr(ScUrl) url = sc_url_parse(response->url, NULL);
     g_autoptr(GString) query = sc_form_decode(url && url->query ? url->query : "", -1);
-    g_autoptr(GPtrArray) rows = sc_markup_rows(op->recipe, sample->answer);
+    g_autoptr(GPtrArray) rows = sc_page_row_nodes(op->recipe, sample->answer);
 
     return !sc_text_contains_folded(query->str, words) &&
            !(rows->len && sc_markup_is_in_place(op->contract, rows));

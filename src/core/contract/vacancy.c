@@ -1,7 +1,8 @@
 #include "contract/vacancy.h"
 
-#include "contract/markup.h"
 #include "html/document.h"
+#include "html/field.h"
+#include "paging/rows.h"
 
 #define MAX_DEPTH 4
 #define MAX_NOTICE_TEXTS 3
@@ -86,19 +87,63 @@ bool sc_vacancy_is_like(ScAnswer *answer, ScAnswer *for_nonsense, ScAnswer *for_
     return !count_kinds_beyond(ours, theirs, excused) && !count_kinds_beyond(theirs, ours, excused);
 }
 
+static bool has_a_field(const ScHtmlRecipe *recipe, const ScNode *item)
+{
+    for (guint i = 0; i < recipe->fields->len; i++) {
+        g_autoptr(ScHtmlField) field =
+            sc_html_field_parse(((const ScField *)recipe->fields->pdata[i])->spec, NULL);
+        g_autofree char *text = field ? sc_html_field_read(field, item) : NULL;
+
+        if (text)
+            return true;
+    }
+    return false;
+}
+
+/* The selector may also match items that give no row, which belong to the frame. */
+static GHashTable *parts_of_rows(const ScRecipe *recipe, ScAnswer *answer)
+{
+    g_autoptr(GPtrArray) items = sc_page_row_nodes(recipe, answer);
+    GHashTable *parts = parts_new();
+
+    for (guint i = 0; i < items->len; i++) {
+        if (has_a_field(recipe->html, items->pdata[i]))
+            add_texts(parts, items->pdata[i]);
+    }
+    return parts;
+}
+
+bool sc_vacancy_has_frame_of_rows(const ScRecipe *recipe, ScAnswer *answer, ScAnswer *for_nonsense,
+                                  ScAnswer *for_example)
+{
+    g_autoptr(GHashTable) ours = parts_of(answer);
+    g_autoptr(GHashTable) theirs = parts_of(for_nonsense);
+    g_autoptr(GHashTable) usual = parts_of(for_example);
+    g_autoptr(GHashTable) in_rows = parts_of_rows(recipe, for_example);
+    guint due = 0, kept = 0;
+    GHashTableIter kinds;
+    void *kind;
+
+    g_hash_table_iter_init(&kinds, usual);
+    while (g_hash_table_iter_next(&kinds, &kind, NULL)) {
+        bool is_due = count_of(usual, kind) > count_of(in_rows, kind) && !count_of(theirs, kind);
+
+        due += is_due;
+        kept += is_due && count_of(ours, kind);
+    }
+    return kept > 1 && 2 * kept > due;
+}
+
 bool sc_vacancy_lacks_only_rows(const ScRecipe *recipe, ScAnswer *answer, ScAnswer *for_example)
 {
     g_autoptr(GHashTable) ours = parts_of(answer);
     g_autoptr(GHashTable) usual = parts_of(for_example);
-    g_autoptr(GHashTable) in_rows = parts_new();
-    g_autoptr(GPtrArray) rows = sc_markup_rows(recipe, for_example);
+    g_autoptr(GHashTable) in_rows = parts_of_rows(recipe, for_example);
     guint extra = 0, kept = 0;
     bool has_row_part = false;
     GHashTableIter kinds;
     void *kind;
 
-    for (guint i = 0; i < rows->len; i++)
-        add_texts(in_rows, rows->pdata[i]);
     g_hash_table_iter_init(&kinds, ours);
     while (g_hash_table_iter_next(&kinds, &kind, NULL)) {
         guint in_frame =

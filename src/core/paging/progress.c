@@ -146,3 +146,47 @@ bool sc_list_progress_reached_total(const ScListProgress *progress)
     return progress->before >= 0 && !progress->total_moved &&
            progress->before + progress->rows == progress->total;
 }
+
+static gssize find_row(const ScJson *rows, const ScJson *row, const char *key)
+{
+    const ScJson *name = key ? sc_json_get(row, key) : NULL;
+
+    for (size_t i = sc_rows_count(rows); i-- > 0;) {
+        const ScJson *other = sc_rows_at(rows, i);
+
+        if (name ? sc_json_equal(name, sc_json_get(other, key)) : sc_json_equal(row, other))
+            return (gssize)i;
+    }
+    return -1;
+}
+
+gssize sc_rows_count_slipped(const ScJson *before, const ScJson *again, const char *key)
+{
+    size_t count = sc_rows_count(again);
+
+    for (size_t i = count; i-- > 0;) {
+        gssize earlier = find_row(before, sc_rows_at(again, i), key);
+
+        /* With no key, a last row that was edited looks like one that has come in. */
+        if (earlier >= 0)
+            return key || (size_t)earlier > i ? (gssize)(count - 1 - i) : 0;
+    }
+    return -1;
+}
+
+ScJson *sc_list_progress_add_slipped(ScListProgress *progress, const ScRecipe *recipe,
+                                     ScAnswer *answer, const ScJson *rows, size_t count,
+                                     const ScJson *following)
+{
+    g_autoptr(GArray) marks = sc_page_row_marks(recipe, answer, rows);
+    ScJson *fresh = sc_json_new_array();
+
+    for (guint i = marks->len - (guint)count; i < marks->len; i++) {
+        if (has_row(progress, key_at(marks, i)) ||
+            find_row(following, sc_rows_at(rows, i), recipe->key) >= 0)
+            continue;
+        g_hash_table_add(progress->recent, key_at(marks, i));
+        sc_json_append(fresh, sc_rows_at(rows, i));
+    }
+    return fresh;
+}

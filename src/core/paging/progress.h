@@ -19,6 +19,17 @@ bool sc_list_progress_has_page(const ScListProgress *progress, const ScRecipe *r
 ScJson *sc_list_progress_add(ScListProgress *progress, const ScRecipe *recipe, ScAnswer *answer,
                              const ScExtraction *extraction);
 
+/* Compares two reads of one page. If a row has been deleted in between, from this page or an
+ * earlier one, the rest have moved up. Returns how many have come in at the page's end, or -1 if
+ * the two have no row in common. Rows are known by their field `key`, or whole if that is NULL. */
+gssize sc_rows_count_slipped(const ScJson *before, const ScJson *again, const char *key);
+
+/* Adds a page that was read again, and returns those of its last `count` rows that no earlier page
+ * had, and that the `following` one, which is yet to be added, does not have. */
+ScJson *sc_list_progress_add_slipped(ScListProgress *progress, const ScRecipe *recipe,
+                                     ScAnswer *answer, const ScJson *rows, size_t count,
+                                     const ScJson *following);
+
 /* Notes the total that a page gives, or -1. Returns by how many rows it has fallen since the last.
  */
 gint64 sc_list_progress_note_total(ScListProgress *progress, gint64 total);

@@ -284,36 +284,42 @@ static ScReading *find_reading(const ScSurvey *survey, const GPtrArray *rows)
     return NULL;
 }
 
-static ScReading *read_rows(ScSurvey *survey, const char *items, bool with_offers)
+/* Without `items`, the selector of the rows, only their looks are measured. */
+static ScReading *read_nodes(ScSurvey *survey, GPtrArray *rows, const char *items)
 {
     const ScLayout *layout = layout_of(survey);
-    g_autoptr(GPtrArray) rows = sc_select_all(layout->root, items);
     ScReading *reading = rows && rows->len ? find_reading(survey, rows) : NULL;
 
     if (reading || !rows || !rows->len || !sc_node_at(rows, 0)->parent)
         return reading;
 
-    ScTable *table = sc_pages_table(survey->pages, items);
+    ScTable *table = sc_pages_table(survey->pages, items ? items : "");
 
     table->is_record = rows->len == 1 && (sc_tag_in(rows->pdata[0], "html body main") ||
                                           sc_node_find(rows->pdata[0], "h1"));
     reading = sc_survey_add_reading(survey, table, rows->len);
     reading->group = sc_group_new(rows);
-    if (with_offers)
+    if (items)
         offer_recipe(survey, reading);
     if (table->is_record)
         return reading;
     sc_group_measure(reading->group, layout);
     describe_list(reading, layout);
-    if (with_offers)
+    if (items)
         offer_elements(survey, reading);
     return reading;
 }
 
+static ScReading *read_rows(ScSurvey *survey, const char *items)
+{
+    g_autoptr(GPtrArray) rows = sc_select_all(layout_of(survey)->root, items);
+
+    return read_nodes(survey, rows, items);
+}
+
 ScReading *sc_page_read_recipe(ScSurvey *survey)
 {
-    ScReading *reading =
-        survey->pages ? read_rows(survey, survey->recipe->html->items, true) : NULL;
+    ScReading *reading = survey->pages ? read_rows(survey, survey->recipe->html->items) : NULL;
 
     if (reading && !reading->table->is_record) {
         g_autoptr(ScGroup) whole = sc_group_new(reading->group->rows);
@@ -335,9 +341,13 @@ void sc_page_read_lists(ScSurvey *survey, bool with_offers)
     g_autoptr(GPtrArray) groups = survey->pages ? sc_account_lists(layout_of(survey), NULL) : NULL;
 
     for (guint i = 0; groups && i < MIN(groups->len, MAX_LISTS); i++) {
+        ScGroup *group = groups->pdata[i];
+        /* Writing a list's selector costs more than all the rest. */
         g_autoptr(ScShownList) list =
-            sc_list_follow(survey->pages, 0, groups->pdata[i], NULL, false);
-        ScReading *reading = list ? read_rows(survey, list->items, with_offers) : NULL;
+            with_offers ? sc_list_follow(survey->pages, 0, group, NULL, false) : NULL;
+        ScReading *reading = list          ? read_rows(survey, list->items)
+                             : with_offers ? NULL
+                                           : read_nodes(survey, group->rows, NULL);
 
         for (guint k = 0; reading && k < i; k++)
             reading->is_partial |= sc_group_includes(groups->pdata[k], groups->pdata[i]);
@@ -360,7 +370,7 @@ void sc_page_read_wanted(ScSurvey *survey, const ScJson *wants)
         const ScTable *table = tables->pdata[i];
         ScReading *reading = table->is_record || (table->is_part && taken)
                                  ? NULL
-                                 : read_rows(survey, sc_table_items(table), true);
+                                 : read_rows(survey, sc_table_items(table));
 
         taken += reading != NULL;
         for (guint k = 0; reading && k < table->columns->len; k++)
@@ -389,7 +399,7 @@ static bool may_be_field(const ScLayout *layout, const ScNode *node, const ScJso
 
 void sc_page_read_record(ScSurvey *survey, const ScJson *fields, const ScJson *row)
 {
-    ScReading *reading = survey->pages ? read_rows(survey, "body", true) : NULL;
+    ScReading *reading = survey->pages ? read_rows(survey, "body") : NULL;
     const ScLayout *layout = reading ? layout_of(survey) : NULL;
     guint tried = 0;
 

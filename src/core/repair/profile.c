@@ -1,13 +1,11 @@
 #include "repair/profile.h"
 
+#include "base/shell.h"
 #include "base/text.h"
 #include "contract/contract.h"
-#include "html/field.h"
+#include "extract/pick.h"
 #include "repair/looks.h"
 #include "repair/match.h"
-#include "repair/repair.h"
-#include "table/stretch.h"
-#include "json/rows.h"
 
 #define MAX_ROWS_REMEMBERED 60
 #define MIN_KEY_BYTES 4
@@ -16,7 +14,37 @@
 #define FIRST_COLUMNS 16
 #define MAX_TEXTS_OF_OTHER_LIST 12
 #define MIN_ROWS_TO_JUDGE 3
-#define MAX_ROWS_CHECKED 8
+
+const char *sc_recipe_embedded_part(const ScRecipe *recipe)
+{
+    if (!recipe->embedded)
+        return NULL;
+    return recipe->embedded->source ? recipe->embedded->source : recipe->embedded->regex;
+}
+
+char *sc_recipe_to_flags(const ScRecipe *recipe)
+{
+    GString *flags = g_string_new(NULL);
+    g_autoptr(ScJson) html = recipe->html ? sc_html_recipe_to_json(recipe->html) : NULL;
+    g_autofree char *html_text = html ? sc_json_to_string(html) : NULL;
+    g_autofree char *pick = recipe->pick ? sc_pick_join((const char *const *)recipe->pick) : NULL;
+
+    sc_shell_append(flags, "--html", html_text);
+    sc_shell_append(flags, "--embedded", sc_recipe_embedded_part(recipe));
+    sc_shell_append(flags, "--extract", recipe->extract || html || pick ? recipe->extract : ".");
+    sc_shell_append(flags, "--pick", pick);
+    for (char **filter = recipe->where; filter && *filter; filter++)
+        sc_shell_append(flags, "--where", *filter);
+    if (recipe->format == SC_FORMAT_XML || recipe->format == SC_FORMAT_CSV)
+        sc_shell_append(flags, "--read-as", sc_format_name(recipe->format));
+    sc_shell_append(flags, "--charset", recipe->charset);
+    sc_shell_append(flags, "--until", recipe->until);
+    if (recipe->follows_refresh)
+        g_string_append(flags, " --follows-refresh");
+    if (recipe->rendered)
+        g_string_append(flags, " --rendered");
+    return g_string_free(flags, FALSE);
+}
 
 /* Returns a digest of the parts of a recipe that decide which values it reads. */
 static char *recipe_stamp(const ScRecipe *recipe)
@@ -173,48 +201,6 @@ static void record_others(ScJson *profile, const ScSurvey *survey, const ScReadi
     sc_looks_drop_common(looks, "heading", headings, 2);
 }
 
-static void append_markup(GString *markup, const ScNode *node)
-{
-    const char *classes = sc_node_attribute(node, "class");
-
-    g_string_append_printf(markup, "<%s %s>", node ? node->name : "", classes ? classes : "");
-}
-
-/* Returns a digest that stays equal while the rows and their fields stand in the same markup. */
-static char *markup_digest(const ScHtmlRecipe *recipe, ScAnswer *answer)
-{
-    const ScDocument *page = sc_answer_page(answer, recipe, NULL);
-    g_autoptr(GPtrArray) rows =
-        page ? sc_select_all(sc_document_visible(page), recipe->items) : NULL;
-    g_autoptr(GString) markup = g_string_new(NULL);
-
-    if (!rows || !rows->len || !sc_node_at(rows, 0)->parent)
-        return NULL;
-
-    const ScNode *first = sc_node_at(rows, 0), *last = sc_last_node(rows);
-
-    for (const ScNode *node = first; node && !sc_node_is(node, "body"); node = node->parent)
-        append_markup(markup, node);
-    for (const ScNode *node = last->parent; node && !sc_node_is(node, "body"); node = node->parent)
-        append_markup(markup, node);
-    g_string_append_printf(markup, "%u %d %d", sc_node_is(first, "tr") ? first->child_count : 0,
-                           sc_heading_above(first, sc_node_root(first)) != NULL,
-                           first->parent->child_count >= 2 * rows->len + 2);
-    for (guint i = 0; i < recipe->fields->len; i++) {
-        g_autoptr(ScHtmlField) field =
-            sc_html_field_parse(((ScField *)recipe->fields->pdata[i])->spec, NULL);
-        const ScNode *node = field ? sc_html_field_find(field, first) : NULL;
-        g_auto(GStrv) headings = node && sc_node_closest(node, "td")
-                                     ? sc_headings_of(sc_node_closest(node, "td"))
-                                     : NULL;
-
-        append_markup(markup, node);
-        append_markup(markup, node ? node->parent : NULL);
-        g_string_append(markup, headings ? headings[0] : "");
-    }
-    return sc_digest_of(markup->str, -1);
-}
-
 ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
 {
     g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer, NULL);
@@ -225,14 +211,12 @@ ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
 
     ScJson *profile = sc_json_new_object(), *looks = sc_json_set_object(profile, "looks");
     g_autofree char *stamp = recipe_stamp(recipe);
-    g_autofree char *markup = recipe->html ? markup_digest(recipe->html, answer) : NULL;
 
     if (!recipe->html)
         sc_data_read_lists(survey, own->table->is_record, false);
     else if (!own->table->is_record)
         sc_page_read_lists(survey, false);
     sc_json_set_string(profile, "recipe", stamp);
-    sc_json_set_string(profile, "markup", markup);
     sc_json_merge(looks, own->looks);
     sc_json_set_integer(looks, "count", own->count);
     if (own->is_partial)
@@ -369,100 +353,4 @@ ScJson *sc_profile_upgrade(const ScJson *profile, const ScRecipe *recipe)
     if (sc_json_length(sc_json_get(looks, "fields")) < columns->columns->len)
         sc_json_remove(upgraded, "looks");
     return upgraded;
-}
-
-static ScJson *measure_field(const ScJson *data, const char *name)
-{
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-
-    for (size_t i = 0;
-         i < MIN(sc_rows_count(data), SC_MAX_ROWS_READ) && texts->len < MAX_ROWS_CHECKED; i++) {
-        char *text = sc_cell_text(sc_rows_at(data, i), name);
-
-        if (text)
-            g_ptr_array_add(texts, text);
-    }
-    return sc_looks_measure(texts);
-}
-
-static bool values_fit(const ScJson *looks, const ScJson *data, GError **error)
-{
-    const ScJson *fields = sc_json_get(looks, "fields");
-    bool can_judge = MIN(sc_json_get_integer(looks, "count", 0), (gint64)sc_rows_count(data)) >=
-                     MIN_ROWS_TO_JUDGE;
-
-    for (size_t i = 0;
-         sc_json_is(sc_rows_at(data, 0), SC_JSON_OBJECT) && i < sc_json_length(fields); i++) {
-        const char *name = sc_json_key_at(fields, i);
-        g_autoptr(ScJson) now = measure_field(data, name);
-
-        bool may_be_missing =
-            sc_json_get(sc_json_at(fields, i), can_judge ? "isSparse" : "hasGaps");
-
-        if (!now && !may_be_missing && !sc_json_get(sc_rows_at(data, 0), name))
-            return sc_fail(error, SC_ERROR_DRIFT, "the field \"%s\" is missing from every row",
-                           name);
-        if (now && can_judge && !sc_looks_have_one_kind(sc_json_at(fields, i), now))
-            return sc_fail(error, SC_ERROR_DRIFT,
-                           "the field \"%s\" now reads another kind of value than was learned",
-                           name);
-    }
-    return true;
-}
-
-/* Holds the recipe's own reading to what a repair would be held to. */
-static bool markup_fits(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer,
-                        GError **error)
-{
-    const ScJson *looks = sc_json_get(profile, "looks"), *fields = sc_json_get(looks, "fields");
-    g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer, NULL);
-    const ScReading *own = sc_survey_read_recipe(survey);
-    g_autoptr(ScTable) columns = sc_recipe_columns(recipe);
-    g_autoptr(ScMatchedFields) matched =
-        own ? sc_fields_match(looks, sc_json_get(profile, "rows"), recipe, own) : NULL;
-    bool is_known = matched && matched->paired > 1;
-
-    if (own && own->is_partial && !sc_json_get(looks, "isPartial"))
-        return sc_fail(error, SC_ERROR_DRIFT,
-                       "the selector \"%s\" still matches, but only some of the list's rows",
-                       recipe->html->items);
-    if (own && !is_known && sc_reading_is_beside(looks, own) &&
-        (sc_json_get(own->looks, "isAside") || own->count < sc_json_get_integer(looks, "count", 0)))
-        return sc_fail(error, SC_ERROR_DRIFT,
-                       "the selector \"%s\" still matches, but rows beside the page's content",
-                       recipe->html->items);
-    for (guint i = 0, k = 0; own && i < columns->columns->len; i++) {
-        const ScTableColumn *column = sc_table_column(columns, i);
-        const ScJson *field = sc_json_get(fields, column->name);
-        const ScOffer *offer = sc_reading_find(own, column->spec);
-        const ScOffer *found = matched && field ? matched->offers->pdata[k++] : NULL;
-
-        if (!field || !offer)
-            continue;
-        if (found ? !sc_offer_covers(offer, found) && !matched->is_close
-                  : (sc_json_get(field, "heading") && sc_json_get(offer->looks, "isPlaced") &&
-                     !sc_looks_share(field, offer->looks, "heading")) ||
-                        (sc_json_get(offer->looks, "isPlaced") && sc_json_get(field, "isVaried") &&
-                         !sc_looks_agree(field, offer->looks)) ||
-                        (sc_json_get(offer->looks, "isAside") && !sc_json_get(field, "isAside")))
-            return sc_fail(error, SC_ERROR_DRIFT,
-                           "the field \"%s\" still matches, but in another column", column->name);
-    }
-    return true;
-}
-
-bool sc_profile_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer,
-                      const ScExtraction *extraction, GError **error)
-{
-    if (!sc_json_get(profile, "looks") || !sc_rows_count(extraction->data) ||
-        !sc_profile_describes(profile, recipe))
-        return true;
-    if ((recipe->html || recipe->pick) &&
-        !values_fit(sc_json_get(profile, "looks"), extraction->data, error))
-        return false;
-
-    g_autofree char *markup = recipe->html ? markup_digest(recipe->html, answer) : NULL;
-
-    return !markup || sc_text_equal(markup, sc_json_get_string(profile, "markup")) ||
-           markup_fits(profile, recipe, answer, error);
 }

@@ -26,7 +26,8 @@ ScJson *sc_profile_from_contract(const ScJson *contract, const ScRecipe *recipe)
 /* Returns the profile in today's form, if version 1 of the state stored it. NULL gives NULL. */
 ScJson *sc_profile_upgrade(const ScJson *profile, const ScRecipe *recipe);
 
-/* Fails with SC_ERROR_DRIFT when the recipe still matches but what it reads is plainly something
- * else. It is cheap enough for every call that found rows. A NULL profile passes. */
-bool sc_profile_check(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer,
-                      const ScExtraction *extraction, GError **error);
+/* Returns the flags of `add` that give this recipe, quoted for a shell. */
+char *sc_recipe_to_flags(const ScRecipe *recipe);
+
+/* Returns the value of its --embedded, borrowed, or NULL. */
+const char *sc_recipe_embedded_part(const ScRecipe *recipe);

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-#include "base/shell.h"
 #include "base/text.h"
+#include "contract/heeding.h"
 #include "extract/page_rows.h"
-#include "extract/pick.h"
 #include "extract/shape.h"
 #include "html/selector.h"
 #include "infer/probes.h"
+#include "paging/rows.h"
 #include "proof/nothing.h"
 #include "repair/looks.h"
 #include "repair/match.h"
@@ -23,7 +23,8 @@ typedef struct {
     const ScJson *looks, *rows;
     const char *elsewhere; /* the digests of the rows of the page's other lists */
     ScSurvey *survey;
-    const char *doubt; /* the check that the likeliest reading failed */
+    const ScJson *arguments; /* that the answer is for; or NULL */
+    const char *doubt;       /* the check that the likeliest reading failed */
 } Search;
 
 /* A reading that has passed the checks. */
@@ -353,6 +354,35 @@ static bool is_rival(const Search *search, const Passed *passed, const Passed *b
                           : !sc_json_equal(rows, best_rows);
 }
 
+static bool shows_an_argument(const Search *search, const ScRecipe *recipe)
+{
+    g_autoptr(ScJson) rows = sc_extract_data(recipe, search->survey->answer, NULL, NULL);
+
+    for (size_t i = 0; i < sc_json_length(search->arguments); i++) {
+        if (sc_rows_show(rows, sc_json_at(search->arguments, i)))
+            return true;
+    }
+    return false;
+}
+
+/* An API's suggestions have the very fields of its results, and are its main list where they stand
+ * alone. So data in a new place needs a sign that its fields do not give. A name or a length is
+ * none while the old place is still there, and empty. */
+static bool may_be_look_alike(const Search *search, const Passed *passed)
+{
+    const ScReading *reading = passed->fields->reading;
+
+    if (reading->group || reading->table->is_record || is_at_recipe(search, reading) ||
+        passed->fields->paired || shows_an_argument(search, passed->recipe))
+        return false;
+
+    g_autoptr(ScJson) old = sc_page_raw_rows(search->survey->recipe, search->survey->answer);
+
+    return (old && !sc_json_length(old)) ||
+           !(meet(search->looks, reading->looks, "names") ||
+             reading->count == sc_json_get_integer(search->looks, "count", 0));
+}
+
 static void find_recipe(Search *search, ScRepair *repair)
 {
     g_autoptr(GArray) all_passed = g_array_new(FALSE, FALSE, sizeof(Passed));
@@ -377,6 +407,8 @@ static void find_recipe(Search *search, ScRepair *repair)
     if (!best)
         return;
     search->doubt = best->fields->is_close ? "another column fits a field as well" : NULL;
+    if (may_be_look_alike(search, best))
+        search->doubt = "only its fields show that the list is the learned one";
     for (guint i = 0; i < all_passed->len; i++) {
         if (is_rival(search, &g_array_index(all_passed, Passed, i), best))
             search->doubt = "another list fits as well";
@@ -401,20 +433,14 @@ static void add_change(GPtrArray *changes, const char *part, const char *before,
                                                  after ? after : "(none)"));
 }
 
-static const char *embedded_part(const ScRecipe *recipe)
-{
-    if (!recipe->embedded)
-        return NULL;
-    return recipe->embedded->source ? recipe->embedded->source : recipe->embedded->regex;
-}
-
 static char **list_changes(const ScRecipe *before, const ScRecipe *after)
 {
     g_autoptr(ScTable) old = sc_recipe_columns(before);
     g_autoptr(ScTable) new = sc_recipe_columns(after);
     GPtrArray *changes = g_ptr_array_new();
 
-    add_change(changes, "embedded", embedded_part(before), embedded_part(after));
+    add_change(changes, "embedded", sc_recipe_embedded_part(before),
+               sc_recipe_embedded_part(after));
     add_change(changes, "extract", before->extract, after->extract);
     add_change(changes, "items", before->html ? before->html->items : NULL,
                after->html ? after->html->items : NULL);
@@ -449,7 +475,8 @@ ScRepair *sc_repair_by_contrast(const ScJson *profile, const ScRecipe *recipe,
         sc_survey_new(recipe, sc_visit_answer(&evidence->visits[0]), evidence);
     g_autoptr(ScJson) upgraded = sc_profile_upgrade(profile, recipe);
     Search search = {sc_json_get(upgraded, "looks"), sc_json_get(upgraded, "rows"),
-                     sc_json_get_string(upgraded, "elsewhere"), survey};
+                     sc_json_get_string(upgraded, "elsewhere"), survey,
+                     evidence->visits[0].arguments};
     ScRepair *repair = g_new0(ScRepair, 1);
 
     if (sc_html_recipe_has_records(recipe->html))
@@ -466,26 +493,57 @@ ScRepair *sc_repair_by_contrast(const ScJson *profile, const ScRecipe *recipe,
     return repair;
 }
 
-char *sc_recipe_to_flags(const ScRecipe *recipe)
+/* `found` is the column that a repair would take for the field, or NULL if it finds none. */
+static bool reads_another_column(const ScJson *field, const ScOffer *own, const ScOffer *found)
 {
-    GString *flags = g_string_new(NULL);
-    g_autoptr(ScJson) html = recipe->html ? sc_html_recipe_to_json(recipe->html) : NULL;
-    g_autofree char *html_text = html ? sc_json_to_string(html) : NULL;
-    g_autofree char *pick = recipe->pick ? sc_pick_join((const char *const *)recipe->pick) : NULL;
+    if (found)
+        return !sc_offer_covers(own, found);
+    if (sc_json_get(own->looks, "isAside") && !sc_json_get(field, "isAside"))
+        return true;
+    return sc_json_get(own->looks, "isPlaced") &&
+           ((sc_json_get(field, "heading") && !sc_looks_share(field, own->looks, "heading")) ||
+            (sc_json_get(field, "isVaried") && !sc_looks_agree(field, own->looks)));
+}
 
-    sc_shell_append(flags, "--html", html_text);
-    sc_shell_append(flags, "--embedded", embedded_part(recipe));
-    sc_shell_append(flags, "--extract", recipe->extract || html || pick ? recipe->extract : ".");
-    sc_shell_append(flags, "--pick", pick);
-    for (char **filter = recipe->where; filter && *filter; filter++)
-        sc_shell_append(flags, "--where", *filter);
-    if (recipe->format == SC_FORMAT_XML || recipe->format == SC_FORMAT_CSV)
-        sc_shell_append(flags, "--read-as", sc_format_name(recipe->format));
-    sc_shell_append(flags, "--charset", recipe->charset);
-    sc_shell_append(flags, "--until", recipe->until);
-    if (recipe->follows_refresh)
-        g_string_append(flags, " --follows-refresh");
-    if (recipe->rendered)
-        g_string_append(flags, " --rendered");
-    return g_string_free(flags, FALSE);
+static bool check_own_fields(const ScJson *looks, const ScRecipe *recipe, const ScReading *own,
+                             const ScMatchedFields *matched, GError **error)
+{
+    g_autoptr(ScTable) columns = sc_recipe_columns(recipe);
+
+    for (guint i = 0, k = 0; i < columns->columns->len && !(matched && matched->is_close); i++) {
+        const ScTableColumn *column = sc_table_column(columns, i);
+        const ScJson *field = sc_json_get(sc_json_get(looks, "fields"), column->name);
+        const ScOffer *offer = sc_reading_find(own, column->spec);
+        const ScOffer *found = matched && field ? matched->offers->pdata[k++] : NULL;
+
+        if (field && offer && reads_another_column(field, offer, found))
+            return sc_fail(error, SC_ERROR_DRIFT,
+                           "the field \"%s\" still matches, but in another column", column->name);
+    }
+    return true;
+}
+
+bool sc_repair_is_needless(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer,
+                           GError **error)
+{
+    const ScJson *looks = sc_json_get(profile, "looks");
+    g_autoptr(ScSurvey) survey = looks ? sc_survey_new(recipe, answer, NULL) : NULL;
+    const ScReading *own = survey ? sc_survey_read_recipe(survey) : NULL;
+
+    if (!own)
+        return true;
+
+    g_autoptr(ScMatchedFields) matched =
+        sc_fields_match(looks, sc_json_get(profile, "rows"), recipe, own);
+
+    if (own->is_partial && !sc_json_get(looks, "isPartial"))
+        return sc_fail(error, SC_ERROR_DRIFT,
+                       "the selector \"%s\" still matches, but only some of the list's rows",
+                       recipe->html->items);
+    if (!(matched && matched->paired > 1) && sc_reading_is_beside(looks, own) &&
+        (sc_json_get(own->looks, "isAside") || own->count < sc_json_get_integer(looks, "count", 0)))
+        return sc_fail(error, SC_ERROR_DRIFT,
+                       "the selector \"%s\" still matches, but rows beside the page's content",
+                       recipe->html->items);
+    return check_own_fields(looks, recipe, own, matched, error);
 }

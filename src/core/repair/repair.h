@@ -27,5 +27,8 @@ ScRepair *sc_repair_by_contrast(const ScJson *profile, const ScRecipe *recipe,
 void sc_repair_free(ScRepair *repair);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRepair, sc_repair_free)
 
-/* Returns the flags of `add` that give this recipe, quoted for a shell. */
-char *sc_recipe_to_flags(const ScRecipe *recipe);
+/* Holds an HTML recipe's own rows to what a repair's would be held to, for a page whose markup has
+ * changed around selectors that still match. Fails with SC_ERROR_DRIFT if they read something else
+ * than was learned. A NULL profile passes. */
+bool sc_repair_is_needless(const ScJson *profile, const ScRecipe *recipe, ScAnswer *answer,
+                           GError **error);

@@ -4,6 +4,7 @@
 
 #include "call/ask.h"
 #include "call/one_page.h"
+#include "contract/contract.h"
 #include "paging/progress.h"
 #include "spec/params.h"
 #include "spec/site.h"
@@ -12,6 +13,14 @@
 #define DEFAULT_MAX_PAGES 100000
 #define MAX_EMPTY_PAGES 20 /* in a row, each with a cursor to the next */
 #define RETRIES_IF_PROMISED 2
+#define PAGES_PER_STRIDE 10 /* after each so many that held still, one more passes between checks \
+                             */
+
+/* A page that will be read again, to see whether the list has moved since. */
+typedef struct {
+    ScJson *arguments, *rows;
+    gint64 number; /* among the run's pages, from 1 */
+} Landmark;
 
 /* The state of one run through a list. */
 typedef struct {
@@ -27,10 +36,13 @@ typedef struct {
     ScMore more;   /* what it said of a following one */
     int tries;     /* how often the next page has been asked for in vain */
     int empty_pages;
-    size_t given;       /* the rows already given of the page that `arguments` ask for */
-    char *note;         /* the first remark that a page came with */
-    const char *cut_by; /* why the run stopped early, if it did without a failure */
-    bool has_gap;       /* rows may have slipped past while the list moved */
+    size_t given; /* the rows already given of the page that `arguments` ask for */
+    Landmark landmark;
+    bool has_moved;       /* since a landmark was read */
+    bool holds_rows_back; /* for --limit */
+    char *note;           /* the first remark that a page came with */
+    const char *cut_by;   /* why the run stopped early, if it did without a failure */
+    bool has_gap;         /* rows may have slipped past while the list moved */
     bool complete;
 } Walk;
 
@@ -40,16 +52,16 @@ static void walk_clear(Walk *walk)
     sc_json_unref(walk->previous);
     sc_json_unref(walk->rows);
     sc_list_progress_free(walk->progress);
+    sc_json_unref(walk->landmark.arguments);
+    sc_json_unref(walk->landmark.rows);
     g_free(walk->note);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Walk, walk_clear)
 
-/* Passes on the page's new rows, up to the limit. */
-static bool give_rows(Walk *walk, const ScReply *reply, GError **error)
+/* Passes on the rows, up to the limit. Returns false if their reader has gone. */
+static bool pass_on(Walk *walk, const ScJson *fresh, GError **error)
 {
     const ScContext *context = walk->call->runtime->context;
-    g_autoptr(ScJson) fresh = sc_list_progress_add(walk->progress, walk->call->op->recipe,
-                                                   reply->answer, reply->verdict->extraction);
     gint64 limit = walk->call->options->limit;
     size_t length = sc_json_length(fresh);
     size_t taken = limit ? MIN(length, (size_t)(limit - walk->count)) : length;
@@ -59,11 +71,75 @@ static bool give_rows(Walk *walk, const ScReply *reply, GError **error)
     for (size_t i = 0; i < taken; i++)
         sc_json_append(rows, sc_json_at(fresh, i));
     walk->count += (gint64)taken;
-    walk->given = taken < length ? sc_rows_count(sc_reply_data(reply)) - (length - taken) : 0;
+    walk->holds_rows_back |= taken < length;
     if (streams && !context->rows(rows, context->user_data))
         return sc_fail(error, SC_ERROR_CANCELLED, "the rows' reader has gone");
     sc_context_progress(context, "page %" G_GINT64_FORMAT ", %" G_GINT64_FORMAT " rows",
                         walk->pages, walk->count);
+    return true;
+}
+
+static bool give_rows(Walk *walk, const ScReply *reply, GError **error)
+{
+    g_autoptr(ScJson) fresh = sc_list_progress_add(walk->progress, walk->call->op->recipe,
+                                                   reply->answer, reply->verdict->extraction);
+    gint64 due = walk->count + (gint64)sc_json_length(fresh);
+    bool is_taken = pass_on(walk, fresh, error);
+    size_t left = (size_t)(due - walk->count);
+
+    walk->given = left ? sc_rows_count(sc_reply_data(reply)) - left : 0;
+    return is_taken;
+}
+
+/* Only a total, or reading a page again, can show that such a list has lost a row. A cursor holds
+ * its place, and a form or a step cannot go back. */
+static bool may_slip_unseen(const Walk *walk)
+{
+    return walk->call->op->paging->kind <= SC_PAGING_OFFSET &&
+           sc_list_progress_total(walk->progress) < 0;
+}
+
+/* Reads the landmark again. `following` has the rows of page `number`, which are yet to be given.
+ * What has slipped past can be caught up only if the landmark is the page just before. */
+static bool revisit_landmark(Walk *walk, const ScJson *following, gint64 number, GError **error)
+{
+    g_autoptr(ScJson) arguments = g_steal_pointer(&walk->landmark.arguments);
+    g_autoptr(ScJson) before = g_steal_pointer(&walk->landmark.rows);
+    g_autoptr(ScReply) again = arguments ? sc_call_ask(walk->call, arguments) : NULL;
+
+    if (!again)
+        return true;
+
+    const ScOperation *op = walk->call->op;
+    const char *key = op->recipe->key ? op->recipe->key : sc_contract_key(op->contract);
+    const ScJson *rows = sc_reply_data(again);
+    gssize slipped = sc_rows_count_slipped(before, rows, key);
+
+    walk->has_moved |= slipped > 0;
+    walk->has_gap |=
+        !rows || (slipped < 0 && key) || (slipped > 0 && walk->landmark.number + 1 < number);
+    if (walk->has_gap || slipped <= 0)
+        return true;
+
+    g_autoptr(ScJson) fresh = sc_list_progress_add_slipped(
+        walk->progress, op->recipe, again->answer, rows, (size_t)slipped, following);
+
+    return pass_on(walk, fresh, error);
+}
+
+/* Each page is read twice at first, and once the list has moved. A list that holds still is checked
+ * ever more seldom. */
+static bool watch_for_slips(Walk *walk, const ScReply *reply, GError **error)
+{
+    gint64 stride = walk->has_moved ? 1 : 1 + walk->landmark.number / PAGES_PER_STRIDE;
+
+    if (!may_slip_unseen(walk) || walk->has_gap || walk->pages < walk->landmark.number + stride)
+        return true;
+    if (!revisit_landmark(walk, sc_reply_data(reply), walk->pages, error))
+        return false;
+    if (!walk->is_short && sc_reply_has_rows(reply))
+        walk->landmark = (Landmark){sc_json_copy(walk->arguments),
+                                    sc_json_ref(sc_reply_data(reply)), walk->pages};
     return true;
 }
 
@@ -84,10 +160,13 @@ static bool catch_up(Walk *walk, gint64 fallen, GError **error)
 /* Ends the run at what the site shows as the end, which its total may belie. Returns false. */
 static bool finish(Walk *walk)
 {
-    walk->complete = !sc_list_progress_missing(walk->progress) && !walk->has_gap;
-    walk->cut_by = walk->has_gap ? "the list moved while it was read, and rows may have been missed"
-                                 : "the site served fewer rows than its total; if it caps its "
-                                   "results, narrow the search";
+    walk->complete =
+        !sc_list_progress_missing(walk->progress) && !walk->has_gap && !walk->holds_rows_back;
+    walk->cut_by = walk->holds_rows_back ? "--limit was reached"
+                   : walk->has_gap
+                       ? "the list moved while it was read, and rows may have been missed"
+                       : "the site served fewer rows than its total; if it caps its "
+                         "results, narrow the search";
     return false;
 }
 
@@ -149,10 +228,10 @@ static bool take_page(Walk *walk, ScReply *reply, const ScCursor *cursor, GError
     if (!walk->note)
         walk->note = g_strdup(reply->verdict->note);
     if (!catch_up(walk, sc_list_progress_note_total(walk->progress, cursor->total), error) ||
-        !give_rows(walk, reply, error))
+        !watch_for_slips(walk, reply, error) || !give_rows(walk, reply, error))
         return false;
     walk->cut_by = cap_reached(walk);
-    if (walk->given)
+    if (walk->holds_rows_back)
         return false;
     if (cursor->more == SC_MORE_YES && !cursor->next) {
         walk->given = sc_rows_count(sc_reply_data(reply));
@@ -160,7 +239,9 @@ static bool take_page(Walk *walk, ScReply *reply, const ScCursor *cursor, GError
         return sc_advise(error, SC_RELEARN_PAGING);
     }
     if (is_last_page(walk, cursor))
-        return finish(walk);
+        return (walk->landmark.number == walk->pages ||
+                revisit_landmark(walk, NULL, walk->pages, error)) &&
+               finish(walk);
     sc_json_unref(walk->previous);
     walk->previous = sc_json_copy(walk->arguments);
     return move_to(walk, cursor->next, error) && !walk->cut_by;
@@ -226,7 +307,7 @@ static bool meet_end(Walk *walk, ScReply *reply, ScListEnd end, GError **error)
     if (is_as_learned || is_plain || sc_list_progress_reached_total(walk->progress) ||
         (end == SC_END_EMPTY &&
          (!sc_paging_counts(paging) || sc_list_progress_missing(walk->progress))))
-        return finish(walk);
+        return revisit_landmark(walk, NULL, walk->pages + 1, error) && finish(walk);
     walk->cut_by = !is_promised ? "the list did not end as it was learned to end"
                    : end == SC_END_REPEAT
                        ? "the site promised another page and repeated an earlier one"

@@ -222,6 +222,11 @@ void sc_one_page_describe(ScCall *call, const ScJson *arguments, ScReply *reply,
         sc_json_set_boolean(result, "hasMore", cursor->more == SC_MORE_YES);
     if (cursor->total >= 0 && !op->recipe->where)
         sc_json_set_integer(result, "total", cursor->total);
+    /* The second look has let it pass as a stream that never ends. */
+    if (sc_answer_response(reply->answer)->unfinished) {
+        sc_json_set_boolean(result, "hasMore", true);
+        sc_json_set_boolean(result, "complete", false);
+    }
     if (is_filtered && cursor->more == SC_MORE_YES) {
         sc_json_set_boolean(result, "complete", false);
         sc_reply_explain(reply,

@@ -18,8 +18,9 @@ char *sc_stale_advice(const ScCall *call, const ScRecipe *candidate)
 
     g_string_printf(
         next, "%s: `sitecall add %s %s",
-        candidate ? "these rows pass every check, but so do others; if they are the right ones"
-                  : "learn it again",
+        candidate
+            ? "these rows pass every check, but may be another list; if they are the right ones"
+            : "learn it again",
         call->site->name, op->name);
     sc_shell_append(next, "--trigger", op->trigger->url);
     sc_shell_append(next, "--soft-from", op->trigger->soft_from);

@@ -54,8 +54,8 @@ bool sc_teaching_test(ScTeaching *teaching, GError **error)
     if (!sc_rows_count(data))
         sc_json_append_string(teaching->warnings,
                               "the test call found no rows, so it proves little");
-    if (trial->verdict->note)
-        sc_json_append_string(teaching->warnings, trial->verdict->note);
+    if (trial->verdict->extraction->has_gaps)
+        sc_json_append_string(teaching->warnings, trial->verdict->extraction->reason);
     sc_teaching_doubt_same_rows(teaching, arguments, data);
     record_test(teaching, trial, data);
     return true;

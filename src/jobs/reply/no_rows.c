@@ -3,9 +3,9 @@
 #include "base/text.h"
 #include "contract/digest.h"
 #include "contract/heeding.h"
-#include "contract/markup.h"
 #include "contract/vacancy.h"
 #include "infer/heal.h"
+#include "paging/rows.h"
 #include "repair/repair.h"
 #include "reply/judge.h"
 #include "reply/look.h"
@@ -152,8 +152,6 @@ static void look_for_rows_elsewhere(ScLook *look, ScAnswer *example)
                         "the list is empty%s, and the site's page could not be asked whether that "
                         "is right",
                         look->examples ? ", also for the example, which once had rows" : "");
-    else if (look->examples)
-        sc_reply_explain(reply, "the example, which once had rows, finds none either");
 }
 
 void sc_look_into_empty_list(ScLook *look)
@@ -190,21 +188,25 @@ void sc_look_into_empty_list(ScLook *look)
 }
 
 /* A search has no record to be empty, so there a notice that is new may as well be an outage,
- * unless it stands in the list as its only row. */
+ * unless it stands in the list as its only row. Where the rows do not show the value, it may be a
+ * query in a language in which nonsense is an error, and no measure of "nothing found". */
 static bool is_record_with_no_rows(const ScLook *look, const ScParam *param,
                                    const ScReply *for_nonsense, ScAnswer *example)
 {
     const ScOperation *op = look->op;
     ScAnswer *answer = look->reply->answer;
-    g_autoptr(GPtrArray) rows = sc_markup_rows(op->recipe, answer);
+    g_autoptr(GPtrArray) rows = sc_page_row_nodes(op->recipe, answer);
     bool names_a_record =
         !sc_reply_data(for_nonsense) &&
         (sc_answer_response(for_nonsense->answer)->status != sc_answer_response(answer)->status ||
          sc_operation_sends_in_path(op, param->name));
     bool has_placeholder = rows->len == 1 && ((const ScNode *)rows->pdata[0])->child_count <= 1 &&
                            !sc_vacancy_is_like(answer, for_nonsense->answer, example);
+    bool was_run = op->recipe->html && !sc_contract_heeding(op->contract, param->name).shows &&
+                   repeats_arguments(look) &&
+                   sc_vacancy_has_frame_of_rows(op->recipe, answer, for_nonsense->answer, example);
 
-    return (names_a_record || has_placeholder) && sc_contract_is_list(op->contract) &&
+    return (names_a_record || has_placeholder || was_run) && sc_contract_is_list(op->contract) &&
            !sc_answer_response(answer)->redirected &&
            sc_vacancy_lacks_only_rows(op->recipe, answer, example);
 }

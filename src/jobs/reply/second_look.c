@@ -3,11 +3,15 @@
 #include "base/limits.h"
 #include "contract/column.h"
 #include "contract/digest.h"
+#include "contract/gaps.h"
 #include "contract/heeding.h"
 #include "contract/memory.h"
+#include "contract/misreading.h"
 #include "contract/strays.h"
 #include "repair/repair.h"
+#include "reply/judge.h"
 #include "reply/look.h"
+#include "transport/attempt.h"
 #include "json/rows.h"
 
 #define MAX_RECORDED_BYTES (4 * SC_MIB)
@@ -61,9 +65,15 @@ static void keep_contract(ScLook *look, ScJson *contract)
     }
 }
 
+static bool is_whole(const ScOperation *op, ScAnswer *answer, GError **error)
+{
+    return sc_gaps_check_stream(op->contract, answer, error) &&
+           sc_gaps_check_errors(op->contract, op->recipe, answer, error);
+}
+
 static bool may_record(const ScLook *look, const ScReply *reply)
 {
-    if (!is_own(look) || !sc_reply_has_rows(reply) ||
+    if (!is_own(look) || !sc_reply_has_rows(reply) || !is_whole(look->op, reply->answer, NULL) ||
         g_bytes_get_size(sc_answer_response(reply->answer)->body) > MAX_RECORDED_BYTES)
         return false;
 
@@ -72,21 +82,19 @@ static bool may_record(const ScLook *look, const ScReply *reply)
     return sc_redactor_check(redactor, sc_reply_data(reply), NULL);
 }
 
-/* Only the rows that a repair remembers can show that two fields of one kind have changed places.
- */
-static bool fits_profile(ScLook *look, const ScReply *reply, GError **error)
+/* A repair works from the example's values, which no contract holds. Returns their profile. */
+static ScJson *gain_profile(const ScLook *look, const ScReply *example)
 {
-    const ScRecipe *recipe = look->op->recipe;
-    g_autoptr(GError) misfit = NULL;
+    ScCall *call = look->call;
 
-    if (!recipe->html ||
-        sc_profile_check(sc_call_profile(look->call), recipe, reply->answer,
-                         reply->verdict->extraction, &misfit) ||
-        (!sc_json_equal(look->examples, look->arguments) && reply == look->reply &&
-         sc_look_is_vouched(look, "unusual", sc_digest(misfit->message, -1).text)))
-        return true;
-    g_propagate_error(error, g_steal_pointer(&misfit));
-    return false;
+    if (sc_json_get(sc_call_profile(call), "looks"))
+        return sc_json_ref(sc_call_profile(call));
+
+    ScJson *profile = sc_profile_record(call->op->recipe, example->answer);
+
+    if (profile && !call->runtime->no_log)
+        sc_call_remember(call, SC_FACT_PROFILE, profile, SC_FACT_FOREVER);
+    return profile;
 }
 
 /* Only the answer to the example is one that the operation's author has seen to be right. An
@@ -99,8 +107,7 @@ static void gain_contract(ScLook *look)
                 sc_call_profile(look->call) && !sc_look_is_vouched(look, "no", "contract");
     const ScReply *example = is_example || asks ? sc_look_ask(look, look->examples) : NULL;
 
-    if (!example || example->verdict->note || !may_record(look, example) ||
-        !fits_profile(look, example, NULL)) {
+    if (!example || !may_record(look, example) || example->verdict->extraction->has_gaps) {
         if (asks)
             sc_look_vouch(look, "no", "contract");
         return;
@@ -109,7 +116,7 @@ static void gain_contract(ScLook *look)
     ScSample sample = sc_look_sample(example, look->examples);
     ScJson *contract = op->contract ? sc_contract_renew(op->contract, op->recipe, &sample)
                                     : sc_contract_record(op, &sample, 1);
-    g_autoptr(ScJson) profile = sc_profile_record(op->recipe, example->answer);
+    g_autoptr(ScJson) profile = gain_profile(look, example);
 
     if (!op->contract && op->learned_at)
         sc_heeding_assume(contract, op);
@@ -119,20 +126,31 @@ static void gain_contract(ScLook *look)
     keep_contract(look, contract);
 }
 
-/* A repair works from the example's values, which no contract holds. */
-static void gain_profile(const ScLook *look)
+/* In markup that is new, only the rows that a repair remembers can show that two fields of one kind
+ * have changed places. */
+static bool check_own_reading(ScLook *look, const ScReply *reply, GError **error)
 {
-    ScCall *call = look->call;
+    const ScOperation *op = look->op;
 
-    if (call->runtime->no_log || look->reply->verdict->note ||
-        !sc_json_equal(look->examples, look->arguments) ||
-        sc_json_get(sc_call_profile(call), "looks") || !may_record(look, look->reply))
-        return;
+    if (!op->recipe->html)
+        return !reply->verdict->extraction->has_gaps ||
+               sc_gaps_check_keys(op->recipe, reply->answer, error);
+    return !sc_contract_describes(op->contract, op->recipe) ||
+           !sc_misreading_is_possible(op->contract, op->recipe, reply->answer) ||
+           sc_repair_is_needless(sc_call_profile(look->call), op->recipe, reply->answer, error);
+}
 
-    g_autoptr(ScJson) profile = sc_profile_record(call->op->recipe, look->reply->answer);
+/* No contract widens by what this finds, so a confirmation is remembered instead. */
+static bool reads_as_learned(ScLook *look, const ScReply *reply, GError **error)
+{
+    g_autoptr(GError) misfit = NULL;
 
-    if (profile)
-        sc_call_remember(call, SC_FACT_PROFILE, profile, SC_FACT_FOREVER);
+    if (check_own_reading(look, reply, &misfit) ||
+        (!sc_json_equal(look->examples, look->arguments) && reply == look->reply &&
+         sc_look_is_vouched(look, "unusual", sc_digest(misfit->message, -1).text)))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&misfit));
+    return false;
 }
 
 static bool comes_from_another_request(const ScLook *look, const ScReply *reply)
@@ -157,7 +175,7 @@ static ScFit judge_rows(ScLook *look, const ScReply *reply, const ScJson *argume
 
     ScFit fit = sc_contract_judge(op->contract, op->recipe, &sample, error);
 
-    return fit != SC_FIT_WHOLE || fits_profile(look, reply, error) ? fit : SC_FIT_UNUSUAL;
+    return fit != SC_FIT_WHOLE || reads_as_learned(look, reply, error) ? fit : SC_FIT_UNUSUAL;
 }
 
 /* Takes the error. The site has changed if the example's rows no longer fit either. */
@@ -228,8 +246,36 @@ static void look_into_rows(ScLook *look)
     if (misfit && !reply->verdict->error)
         settle_misfit(look, fit, g_steal_pointer(&misfit));
     g_clear_error(&misfit);
-    if (look->examples && is_own(look))
-        gain_profile(look);
+    /* A spec that came from elsewhere has its contract, and no profile. */
+    if (is_own(look) && !look->call->runtime->no_log &&
+        sc_json_equal(look->examples, look->arguments) && sc_reply_has_rows(reply) &&
+        !reply->verdict->extraction->has_gaps &&
+        !sc_json_get(sc_call_profile(look->call), "looks") && may_record(look, reply))
+        sc_json_unref(gain_profile(look, reply));
+}
+
+/* A part of a GraphQL server may fail only once. A stream has had all of the call's time. */
+static void insist_on_whole(ScLook *look)
+{
+    ScReply *reply = look->reply;
+    g_autoptr(GError) error = NULL;
+
+    if (is_whole(look->op, reply->answer, &error))
+        return;
+
+    bool may_ask =
+        reply->route.tier < SC_TIER_TRIGGER && !sc_answer_response(reply->answer)->unfinished;
+    g_autoptr(ScReply) again =
+        may_ask ? sc_call_send(look->call, look->op, look->arguments, reply->route) : NULL;
+
+    if (again && sc_reply_has_rows(again) && is_whole(look->op, again->answer, NULL)) {
+        ScReply partial = *reply;
+
+        *reply = *again;
+        *again = partial;
+    } else {
+        sc_reply_fail(reply, g_steal_pointer(&error));
+    }
 }
 
 /* Returns whether it has decided the reply. Where nonsense is led to the same page, that is the
@@ -261,7 +307,6 @@ static bool look_into_redirect(ScLook *look)
     }
     replace_rows(reply, hit);
     g_clear_error(&reply->verdict->error);
-    g_clear_pointer(&reply->verdict->note, g_free);
     reply->verdict->doubt = SC_DOUBT_NONE;
     reply->verdict->extraction->finding = SC_FOUND_DATA;
     reply->verdict->extraction->rows_answered = 1;
@@ -311,6 +356,8 @@ void sc_second_look(ScCall *call, const ScOperation *op, const ScJson *arguments
     sc_look_init(&look, call, op, arguments, reply);
     recall_contract(&look);
     if (!look_into_redirect(&look)) {
+        if (sc_rows_count(sc_look_sample(reply, NULL).rows))
+            insist_on_whole(&look);
         settle_doubt(&look);
         if (sc_reply_has_rows(reply))
             look_into_rows(&look);

@@ -118,15 +118,6 @@ static void test_reads(void)
     }
 }
 
-static void test_partial_data_is_remarked(void)
-{
-    g_autoptr(ScVerdict) verdict =
-        classify(JSON, 200, "{'data':{'hits':[1,null]},'errors':[{'message':'late'}]}", NULL, NULL);
-
-    g_assert_no_error(verdict->error);
-    assert_contains(verdict->note, "may be incomplete; the site also says: late");
-}
-
 static void test_example_settles_doubts(void)
 {
     static const struct {
@@ -339,7 +330,6 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/classify/reads", test_reads);
     g_test_add_func("/classify/example-settles-doubts", test_example_settles_doubts);
-    g_test_add_func("/classify/partial-data-is-remarked", test_partial_data_is_remarked);
     g_test_add_func("/classify/writes", test_writes);
     g_test_add_func("/classify/write-with-no-login-check",
                     test_a_write_with_no_login_check_heeds_its_answer);
