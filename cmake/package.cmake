@@ -20,7 +20,7 @@ install_printed(_sitecall ${CMAKE_INSTALL_DATADIR}/zsh/site-functions completion
 install(FILES ${PROJECT_BINARY_DIR}/share/_sitecall
         DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY docs examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY skills DESTINATION ${CMAKE_INSTALL_DATADIR}/sitecall)

@@ -138,8 +138,9 @@ def main(build: Path, out: Path) -> None:
     program = path.read_bytes()
     libraries = {name: library.read_bytes() for name, library in found.items()}
     notices = {"LICENSE": (ROOT / "LICENSE").read_bytes(), **find_notices(found)}
-    tree = {"bin/sitecall": program, "README.md": (ROOT / "README.md").read_bytes(),
-            **under("docs", {page.name: page.read_bytes() for page in ROOT.glob("docs/*.md")}),
+    manual = {str(file.relative_to(ROOT)): file.read_bytes()
+              for pattern in ("*.md", "docs/**/*.*", "examples/*.*") for file in ROOT.glob(pattern)}
+    tree = {"bin/sitecall": program, **manual,
             **under("lib/sitecall", libraries), **under("licenses", notices)}
     stem = f"sitecall-{version}-linux-{platform.machine()}"
 

@@ -1,8 +1,9 @@
 """The manual is true: its examples run, its flags exist, and its links lead somewhere.
 
-Each page's `sh` and `console` blocks run in order, in a new home that holds the sites which the
-README and the learning pages teach. Lines that a `console` block shows must be printed, with `...`
-for what is left out. A block that cannot run has `<!-- not run: WHY -->` on the line above it.
+Each page's `sh` and `console` blocks run in order, in a new home. The tutorial starts with an
+empty one, and every other page with some sites installed.
+Lines that a `console` block shows must be printed, with `...` for what is left out. A block that
+cannot run has `<!-- not run: WHY -->` on the line above it.
 """
 
 import json
@@ -25,6 +26,7 @@ PLACEHOLDERS = {"c5k2x9": r'"capture":"(\w+)"', "RESULT_ID": r'"resultId":"(\w+)
                 "HASH": r'"hash":"(\w+)"'}
 # Commands that a page assumes have been run before its own.
 EARLIER_COMMANDS = {"registry.md": [f"SITECALL_REGISTRY={REGISTRY} sitecall publish shop --yes"]}
+README, TUTORIAL = ROOT / "README.md", ROOT / "docs/tutorial.md"
 
 SITES = {
     "gitea": [
@@ -33,31 +35,27 @@ SITES = {
                   response={"html": {"items": "#issue-list .flex-item",
                                      "fields": {"title": ".issue-title", "url": "a@href"}}},
                   paging={"param": "page", "nextLink": "a[rel=next]@href"}),
-        operation("comments", ISSUES + "/{n}/comments", {"n": "13"})],
+        operation("comments", ISSUES + "/{n}/comments", {"n": "13"}),
+        operation("comment", ISSUES + "/{n}/comments?text={text}", {"n": "13", "text": "Dawn"},
+                  method="POST", readOnly=False)],
     "shop": [
         operation("search", "https://shop.example/api/find?q={q}", {"q": "lamp"},
                   response={"extract": "hits", "pick": ["title", "url", "price"]}),
         operation("item", "https://shop.example/api/resolve?slug={slug}", {"slug": "linen-rug"},
                   response={"extract": "item"})],
-    "todo": [
-        operation("list", "https://todo.example/api/todos", response={"extract": "todos"}),
-        operation("create", "https://todo.example/api/todos?text={text}", {"text": "Buy milk"},
-                  method="POST", readOnly=False)],
 }
 SPEC = json.dumps({"name": "lamps", "baseUrl": "https://shop.example", "operations": SITES["shop"]})
 PLAN = json.dumps({"origin": "https://news.example", "urlTemplate": "/", "itemSelector": "li.story",
                    "fields": {"title": ".title", "url": ".title@href"}})
 FILES = {
     "search.curl": "curl 'https://shop.example/api/find?q=lamp' -b 'sid=9f2c71d04be85a36'",
-    "lamps.json": SPEC,
-    "list.json": PLAN,
     ".api-anything/sites/lamps.json": SPEC,
     ".webrecipe/plans/news/list.json": PLAN,
 }
 
 
 def page_name(page):
-    return page.name
+    return str(page.relative_to(ROOT))
 
 
 class Reader:
@@ -67,10 +65,7 @@ class Reader:
         self.folder = sitecall.user_home
         self.real = dict(origins)
         self.env = {**sitecall.env, "PATH": f"{PROGRAM.parent}:{sitecall.env['PATH']}",
-                    "GITEA_PASSWORD": stand_ins.PASSWORD, "no_proxy": "127.0.0.1",
-                    "http_proxy": trap.url, "https_proxy": trap.url}
-        for name, operations in SITES.items():
-            sitecall.install(name, *json.loads(self.translate(json.dumps(operations))))
+                    "no_proxy": "127.0.0.1", "http_proxy": trap.url, "https_proxy": trap.url}
         for name, text in FILES.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_text(self.translate(text))
@@ -118,7 +113,10 @@ def runnable(page):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", filter(runnable, manual.PAGES), ids=page_name)
-def test_the_examples_run(reader, page):
+def test_the_examples_run(sitecall, reader, page):
+    if page != TUTORIAL:
+        for name, operations in SITES.items():
+            sitecall.install(name, *json.loads(reader.translate(json.dumps(operations))))
     for command in EARLIER_COMMANDS.get(page.name, ()):
         reader.run(command)
 
@@ -127,6 +125,15 @@ def test_the_examples_run(reader, page):
         shown = reader.translate(" ".join(example.shown))
         pattern = ".*".join(re.escape(" ".join(part.split())) for part in shown.split("..."))
         assert not shown or re.fullmatch(pattern, " ".join(printed.split())), printed
+
+
+def test_the_session_of_the_readme_is_in_the_tutorial():
+    session = [example for example in manual.examples(README) if example.shown]
+    tutorial = {example.command: example.shown for example in runnable(TUTORIAL)}
+
+    assert session
+    for example in session:
+        assert set(example.shown) - {"...", ""} <= set(tutorial[example.command])
 
 
 @cache
@@ -164,26 +171,24 @@ def test_only_these_examples_are_not_run():
 
     assert not_run == {
         ("README.md", "installs packages"),
-        ("files.md", "it needs a site with invoices"),
-        ("files.md", "it needs a site with such a form"),
+        ("README.md", "the tutorial has the same session"),
         ("install.md", "installs packages"),
-        ("install.md", "installs sitecall"),
-        ("jobs.md", "it needs a real Gitea, against which tests/apps runs it"),
-        ("jobs.md", "it needs a site with both operations"),
-        ("library.md", "needs the installed library"),
-        ("recording.md", "needs a person at a window"),
-        ("recording.md", "needs a recording"),
         ("registry.md", "serves until it is stopped"),
-        ("serve.md", "serves until it is stopped"),
-        ("serve.md", "starts a service"),
+        ("service.md", "serves until it is stopped"),
+        ("service.md", "starts a service"),
+        ("sync.md", "tests/apps runs it against a real Gitea"),
+        ("tutorial.md", "installs and starts Gitea"),
     }
 
 
-@pytest.mark.parametrize("page", [*manual.PAGES, ROOT / "CONTRIBUTING.md"], ids=page_name)
-def test_the_links_lead_somewhere(page):
+@pytest.mark.parametrize("page", [*manual.PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"],
+                         ids=page_name)
+def test_the_links_lead_to_what_is_installed_with_the_page(page):
+    installed = {*ROOT.glob("*.md"), *ROOT.glob("docs/**/*"), *ROOT.glob("examples/*")}
+
     assert [f"{path.name}#{anchor}" for path, anchor in manual.links(page)
-            if not path.exists() or (anchor and anchor not in manual.anchors(path))] == []
+            if path not in installed or (anchor and anchor not in manual.anchors(path))] == []
 
 
 def test_the_readme_lists_every_page():
-    assert set(manual.PAGES[1:]) - {path for path, _ in manual.links(manual.PAGES[0])} == set()
+    assert set(manual.PAGES[1:]) - {path for path, _ in manual.links(README)} == set()

@@ -19,7 +19,7 @@ from harness.program import PROGRAM
 pytestmark = pytest.mark.slow
 SHARED_FILES = ["man/man1/sitecall.1", "bash-completion/completions/sitecall",
                 "zsh/vendor-completions/_sitecall", "fish/vendor_completions.d/sitecall.fish",
-                "sitecall/skills/sitecall/SKILL.md", "doc/sitecall/docs/mcp.md"]
+                "sitecall/skills/sitecall/SKILL.md", "doc/sitecall/docs/guides/agent.md"]
 
 PYTHON_USER = """
 import json, sys, sitecall

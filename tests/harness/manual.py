@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from .program import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^(?:<!-- not run: ([^\n]*) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
 HERE_DOCUMENT = re.compile(r"<<'(\w+)'\n")
 PROMPT = "$ "
@@ -59,7 +59,7 @@ def mentions(page):
 def links(page):
     """Returns the targets of a page's links to other files of the project, as (path, anchor)."""
     text = re.sub(r"`[^`]+`", "code", prose(page))
-    return [(page.parent / path if path else page, anchor)
+    return [((page.parent / path).resolve() if path else page, anchor)
             for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", text)]
 
 

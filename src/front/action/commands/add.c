@@ -19,7 +19,7 @@ static ScJson *run_add(ScRuntime *runtime, const ScJson *arguments, GError **err
 
 const ScAction sc_action_add = {
     .name = "add",
-    .summary = "Like learn, with no test call and no search for paging",
+    .summary = "Like learn, with no test call",
     .description =
         "Loads the --trigger page in a browser with each example, finds the request that carries "
         "the example's values, and saves it as an operation. A read is first replayed over HTTP to "
