@@ -113,7 +113,7 @@ static bool is_margin(const ScNode *node, const void *data)
             (prominence < MAX_MENU_PROMINENCE && selection->top == layout->body));
 }
 
-ScArticle *sc_suggest_article(const ScDocument *document, bool as_markdown)
+ScArticle *sc_article_read(const ScDocument *document, bool as_markdown)
 {
     g_autoptr(ScLayout) layout = sc_layout_new(document);
     const ScNode *top = find_top(layout);

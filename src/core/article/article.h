@@ -12,6 +12,6 @@ typedef struct {
 
 /* Returns the page's title and main text; never NULL. Markdown keeps headings, lists, tables, code,
  * images and links, whose addresses are made absolute. */
-ScArticle *sc_suggest_article(const ScDocument *document, bool as_markdown);
+ScArticle *sc_article_read(const ScDocument *document, bool as_markdown);
 void sc_article_free(ScArticle *article);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScArticle, sc_article_free)

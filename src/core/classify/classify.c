@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "classify/complaint.h"
 #include "classify/judge.h"
 #include "classify/signs.h"
 #include "classify/waits.h"

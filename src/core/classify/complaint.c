@@ -1,25 +1,18 @@
 #include "classify/complaint.h"
 
-#include <string.h>
-
 #include "base/regex.h"
 #include "base/text.h"
+#include "classify/wording.h"
 
-#define MAX_WORDS_BYTES 4000
 #define MAX_ERROR_DEPTH 4
 #define MAX_FLAG_DEPTH 2
 #define MAX_MEMBERS_SEARCHED 100
-#define MIN_ECHO_LENGTH 3
 
+#define TYPE_KEY "__typename"
 #define ERROR_WORD                                                                                \
     "(?i)^\\s*(err(or)?|fail(ed|ure)?|invalid|denied|rejected|refused|forbidden|unauthori[sz]ed|" \
     "bad|nok|ko|not[ _](ok|found|allowed|permitted))(\\b|_)"
 #define NO_ERROR "(?i)^\\s*(0|ok|none|null|false|success|no errors?)?\\s*$"
-#define ASKS_TO_SIGN_IN                                                                \
-    "(?i)(log|sign)[ _-]?in[ _-](is )?required|authentication[ _](is )?required|"      \
-    "(please|must|need to|have to) (be )?(log|sign)(ged|ed)?[ -]?in|"                  \
-    "(log|sign)[ -]?in to (continue|view|see|access)|not[ _]?(logged|signed)[ _-]?in|" \
-    "not[ _]authenticated|(session|login)[ _](has |is )?(expired|invalid)"
 
 static const char *const error_keys[] = {
     "error", "errors", "userErrors", "user_errors", "errorMessage", "error_message", NULL,
@@ -29,98 +22,11 @@ static const char *const outcome_keys[] = {"status", "state", "result", "outcome
 static const char *const status_keys[] = {"status", "statusCode", "status_code", "code", NULL};
 static const char *const envelope_keys[] = {"meta", "extensions", "warnings", "details", NULL};
 
-/* The first row that matches counts, so the codes of GraphQL servers come before any prose. */
-static const struct {
-    ScWording wording;
-    const char *pattern;
-} wordings[] = {
-    {SC_WORDING_STALE_REQUEST, "PERSISTED_QUERY_NOT_|GRAPHQL_VALIDATION_FAILED"},
-    {SC_WORDING_LIMIT, "RATE_LIMITED|THROTTLED|RESOURCE_EXHAUSTED"},
-    {SC_WORDING_SIGN_IN, "UNAUTHENTICATED"},
-    {SC_WORDING_SERVER, "INTERNAL_SERVER_ERROR|SERVICE_UNAVAILABLE"},
-    {SC_WORDING_LIMIT, "(?i)rate[ _-]?limit|too many (requests|attempts)|throttl(ed|ing)|slow down|"
-                       "throttle[ _]violation|"
-                       "(quota|request limit) (has been |was )?(exceeded|reached)|exceeded "
-                       "(your|the) [\\w ]{0,20}quota"},
-    {SC_WORDING_SIGN_IN, ASKS_TO_SIGN_IN},
-    {SC_WORDING_SIGN_IN,
-     "(?i)authentication[ _](is )?failed|unauthenticated|"
-     "requires? (an? )?(login|authentication|authenticated user)|"
-     "unauthori[sz]ed|token[ _](has |is )?(expired|invalid)|credentials were not provided|"
-     "(lost|loss of) (your |the )?session|"
-     "(invalid|bad|expired|missing|incorrect)[ _]?(api[ _-]?key|(access |auth )?token|credentials|"
-     "session|auth\\b)|api[ _-]?key (is )?(not valid|invalid|missing|required)"},
-    {SC_WORDING_SIGN_IN,
-     "(?i)(invalid|bad|missing|incorrect|expired|verify)[ _]?(csrf|xsrf|authenticity)|"
-     "(csrf|xsrf)[\\w -]{0,24}?(invalid|mismatch|missing|fail|expired|incorrect|not match)"},
-    {SC_WORDING_SERVER,
-     "(?i)under (extreme|heavy|high) load|(server|service|site) (is )?overloaded"},
-    {SC_WORDING_STALE_REQUEST,
-     "(?i)persisted[ _]?query|cannot query field|query[ _]?(id )?not[ _]found|"
-     "(unknown|unrecogni[sz]ed|unexpected) (field|argument|operation|query|param|method)"},
-    {SC_WORDING_NOT_FOUND, "(?i)not[ _]?found|does ?n[o']t exist|no such|could not (find|resolve)"},
-};
-
 /* The HTTP status that each gRPC code stands for. */
 static const int grpc_statuses[] = {
     [2] = 500, [3] = 400,  [4] = 504,  [5] = 404,  [7] = 403,  [8] = 429,
     [9] = 400, [11] = 400, [13] = 500, [14] = 503, [16] = 401,
 };
-
-/* Overwrites each occurrence of `value` that is not a part of a longer word. */
-static void blank_out(char *text, const char *value)
-{
-    size_t length = strlen(value);
-
-    if (length < MIN_ECHO_LENGTH)
-        return;
-    for (const char *echo = text; (echo = sc_text_find_ascii_case(echo, -1, value));
-         echo += length) {
-        if ((echo == text || !g_ascii_isalpha(echo[-1])) && !g_ascii_isalpha(echo[length]))
-            memset(text + (echo - text), '_', length);
-    }
-}
-
-char *sc_without_arguments(const char *text, const ScJson *arguments)
-{
-    char *rest = g_strdup(text);
-
-    for (size_t i = 0; i < sc_json_length(arguments); i++) {
-        const char *value = sc_json_string(sc_json_at(arguments, i));
-
-        if (!value)
-            continue;
-
-        g_autofree char *as_a_page_shows_it = sc_text_collapse(value, -1);
-
-        blank_out(rest, value);
-        blank_out(rest, as_a_page_shows_it);
-    }
-    return rest;
-}
-
-bool sc_asks_to_sign_in(const char *text, const ScJson *arguments)
-{
-    g_autofree char *words = sc_without_arguments(text, arguments);
-
-    return sc_regex_occurs(ASKS_TO_SIGN_IN, words, -1);
-}
-
-ScWording sc_wording_of(const char *text, const ScJson *arguments)
-{
-    g_autofree char *words = sc_without_arguments(text, arguments);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(wordings); i++) {
-        if (sc_regex_occurs(wordings[i].pattern, words, -1))
-            return wordings[i].wording;
-    }
-    return SC_WORDING_NONE;
-}
-
-char *sc_answer_words(ScAnswer *answer)
-{
-    return sc_answer_excerpt(answer, MAX_WORDS_BYTES);
-}
 
 void sc_complaint_free(ScComplaint *complaint)
 {
@@ -135,8 +41,7 @@ void sc_complaint_free(ScComplaint *complaint)
 static bool has_content(const ScJson *value)
 {
     for (size_t i = 0; i < MIN(sc_json_length(value), MAX_MEMBERS_SEARCHED); i++) {
-        if (!sc_text_equal(sc_json_key_at(value, i), "__typename") &&
-            has_content(sc_json_at(value, i)))
+        if (!sc_text_equal(sc_json_key_at(value, i), TYPE_KEY) && has_content(sc_json_at(value, i)))
             return true;
     }
     return sc_json_scalar_text(value) && !sc_regex_occurs(NO_ERROR, sc_json_scalar_text(value), -1);
@@ -177,7 +82,8 @@ static ScComplaint *complaint_new(const ScJson *words, int status, bool beside_p
     ScComplaint *complaint = g_new(ScComplaint, 1);
     g_autofree char *text = sc_json_to_text(words);
 
-    *complaint = (ScComplaint){sc_text_shorten(text, -1, MAX_WORDS_BYTES), status, beside_payload};
+    *complaint =
+        (ScComplaint){sc_text_shorten(text, -1, SC_MAX_WORDS_BYTES), status, beside_payload};
     return complaint;
 }
 
@@ -191,12 +97,7 @@ static int status_of_error(const ScJson *error, const ScJson *holder)
     return status ? status : error_status(holder);
 }
 
-bool sc_is_error_key(const char *key)
-{
-    return sc_text_listed(key, error_keys);
-}
-
-bool sc_denies_success(const ScJson *object)
+static bool denies_success(const ScJson *object)
 {
     for (const char *const *key = flag_keys; *key; key++) {
         const ScJson *flag = sc_json_get(object, *key);
@@ -216,7 +117,7 @@ static ScComplaint *own_complaint(const ScJson *object, int depth)
             return complaint_new(sc_json_is_container(error) ? error : object,
                                  status_of_error(error, object), has_payload(object));
     }
-    if (depth <= MAX_FLAG_DEPTH && sc_denies_success(object))
+    if (depth <= MAX_FLAG_DEPTH && denies_success(object))
         return complaint_new(object, error_status(object), false);
     return NULL;
 }
@@ -307,4 +208,72 @@ ScComplaint *sc_complaint_about_write(ScAnswer *answer, const ScJson *sent)
     g_autoptr(ScJson) own_words = without_echoes(sc_answer_json(answer, NULL), sent);
 
     return complaint_in(answer, own_words);
+}
+
+/* What a part of a result holds. A container holds the greatest of what its members hold. */
+typedef enum {
+    HOLDS_NOTHING,
+    HOLDS_NULL,
+    HOLDS_VALUE,
+} Holding;
+
+static Holding holding_of(const ScJson *value)
+{
+    /* These come back filled or null whether the mutation ran or not. */
+    static const char *const bookkeeping_keys[] = {TYPE_KEY, "clientMutationId", "message", NULL};
+    Holding holding = HOLDS_NOTHING;
+
+    if (!sc_json_is_container(value))
+        return sc_json_is(value, SC_JSON_NULL) ? HOLDS_NULL : HOLDS_VALUE;
+    for (size_t i = 0; i < sc_json_length(value) && holding != HOLDS_VALUE; i++) {
+        const char *key = sc_json_key_at(value, i);
+
+        if (key && (sc_text_listed(key, bookkeeping_keys) || sc_text_listed(key, error_keys)))
+            continue;
+
+        Holding member = holding_of(sc_json_at(value, i));
+
+        holding = MAX(holding, member);
+    }
+    return holding;
+}
+
+static bool reports_failure(const ScJson *result)
+{
+    const char *type = sc_json_get_string(result, TYPE_KEY);
+
+    return denies_success(result) || (type && g_str_has_suffix(type, "Error"));
+}
+
+static bool is_graphql_answer(const ScJson *root)
+{
+    static const char *const keys[] = {"data", "errors", "extensions", NULL};
+
+    for (size_t i = 0; sc_json_key_at(root, i); i++) {
+        if (!sc_text_listed(sc_json_key_at(root, i), keys))
+            return false;
+    }
+    return sc_json_is(sc_json_get(root, "data"), SC_JSON_OBJECT);
+}
+
+static bool is_unclear(const ScJson *answer)
+{
+    const ScJson *results = sc_json_get(answer, "data");
+
+    if (!is_graphql_answer(answer))
+        return false;
+    for (size_t i = 0; i < sc_json_length(results); i++) {
+        if (reports_failure(sc_json_at(results, i)))
+            return true;
+    }
+    return holding_of(results) == HOLDS_NULL;
+}
+
+bool sc_graphql_result_is_unclear(const ScJson *root)
+{
+    for (size_t i = 0; sc_json_is(root, SC_JSON_ARRAY) && i < sc_json_length(root); i++) {
+        if (is_unclear(sc_json_at(root, i)))
+            return true;
+    }
+    return is_unclear(root);
 }

@@ -21,32 +21,7 @@ ScComplaint *sc_complaint_about_write(ScAnswer *answer, const ScJson *sent);
 void sc_complaint_free(ScComplaint *complaint);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScComplaint, sc_complaint_free)
 
-/* Returns whether sites list their errors under this key. */
-bool sc_is_error_key(const char *key);
-
-/* Returns whether the object has `ok: false` or `success: false`. */
-bool sc_denies_success(const ScJson *object);
-
-/* What an error's words are about. */
-typedef enum {
-    SC_WORDING_NONE,
-    SC_WORDING_STALE_REQUEST, /* an unknown query, field or parameter */
-    SC_WORDING_LIMIT,
-    SC_WORDING_SIGN_IN,
-    SC_WORDING_NOT_FOUND,
-    SC_WORDING_SERVER,
-} ScWording;
-
-/* Returns what the text is about. Sites echo what they were sent, so the values of `arguments`,
- * which may be NULL, do not count. */
-ScWording sc_wording_of(const char *text, const ScJson *arguments);
-
-/* Returns whether the text plainly tells its reader to sign in. This is narrower than
- * SC_WORDING_SIGN_IN, so that it can be asked of text that is not known to be an error. */
-bool sc_asks_to_sign_in(const char *text, const ScJson *arguments);
-
-/* Returns the text with the values of `arguments` blanked out. */
-char *sc_without_arguments(const char *text, const ScJson *arguments);
-
-/* Returns the start of what an answer says: a page's visible text, or any other body as it is. */
-char *sc_answer_words(ScAnswer *answer);
+/* Returns whether `root` is a GraphQL answer, or a batch of them, in which a mutation shows no sign
+ * of having run although no error is listed: its result holds nothing but nulls, says `ok: false`,
+ * or is of an error type. */
+bool sc_graphql_result_is_unclear(const ScJson *root);

@@ -6,7 +6,7 @@
 #include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
-#include "classify/complaint.h"
+#include "classify/wording.h"
 #include "html/control.h"
 #include "html/selector.h"
 #include "template/layers.h"

@@ -1,8 +1,8 @@
 /* What the rules for reads and for writes share. Private to this folder. */
 #pragma once
 
-#include "classify/classify.h"
-#include "classify/complaint.h"
+#include "classify/verdict.h"
+#include "classify/wording.h"
 
 /* One answer being judged. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "classify/complaint.h"
+#include "classify/wording.h"
 #include "html/document.h"
 #include "html/selector.h"
 
@@ -23,8 +23,7 @@
 
 const ScNode *sc_page_root(ScAnswer *answer)
 {
-    bool is_page = sc_answer_kind(answer) == SC_ANSWER_HTML;
-    const ScDocument *document = is_page ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *document = sc_answer_if_page(answer);
 
     return document ? sc_document_visible(document) : NULL;
 }

@@ -1,5 +1,5 @@
-/* Checks a write's own condition of success: status=N, redirect~REGEX, json:PATH=VALUE or
- * css:SELECTOR. */
+/* The signs that a write went through. Its own condition of success is status=N, redirect~REGEX,
+ * json:PATH=VALUE or css:SELECTOR. */
 #pragma once
 
 #include "extract/answer.h"
@@ -20,3 +20,8 @@ bool sc_success_met(const char *condition, ScAnswer *answer, GError **error);
  * Returns NULL if only a browser can read the selector, or it has a hole: a refusal may repeat an
  * argument too. */
 char *sc_success_of_selector(const char *selector);
+
+/* Returns whether the answer, which reports no failure, differs from what a site gives when it
+ * drops a write in silence. `earlier` has the ScAnswer of each lookup, and may be NULL. */
+bool sc_answer_shows_write(ScAnswer *answer, const GPtrArray *earlier, const ScOperation *write,
+                           const ScJson *arguments);

@@ -1,5 +1,4 @@
-/* Questions about a verdict, and how the verdict on the example settles its doubt. */
-#include "classify/classify.h"
+#include "classify/verdict.h"
 
 void sc_verdict_free(ScVerdict *verdict)
 {

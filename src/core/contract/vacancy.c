@@ -49,8 +49,7 @@ static void add_paths(GHashTable *parts, const ScJson *value, const char *path, 
 static GHashTable *parts_of(ScAnswer *answer)
 {
     GHashTable *parts = parts_new();
-    bool is_page = sc_answer_kind(answer) == SC_ANSWER_HTML;
-    const ScDocument *page = is_page ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *page = sc_answer_if_page(answer);
 
     if (page)
         add_texts(parts, sc_document_visible(page));

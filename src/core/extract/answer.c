@@ -340,6 +340,11 @@ const ScDocument *sc_answer_document(ScAnswer *answer, GError **error)
     return answer->document;
 }
 
+const ScDocument *sc_answer_if_page(ScAnswer *answer)
+{
+    return sc_answer_kind(answer) == SC_ANSWER_HTML ? sc_answer_document(answer, NULL) : NULL;
+}
+
 static const ScDocument *recall(GHashTable *pages, const char *key)
 {
     return pages ? g_hash_table_lookup(pages, key) : NULL;
@@ -406,8 +411,7 @@ const ScJson *sc_answer_embedded(ScAnswer *answer)
     if (answer->embedded)
         return answer->embedded;
 
-    bool is_page = sc_answer_kind(answer) == SC_ANSWER_HTML;
-    const ScDocument *document = is_page ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *document = sc_answer_if_page(answer);
 
     answer->embedded = document ? sc_embedded_read_all(document) : sc_json_new_object();
     return answer->embedded;
@@ -415,8 +419,7 @@ const ScJson *sc_answer_embedded(ScAnswer *answer)
 
 char *sc_answer_excerpt(ScAnswer *answer, size_t max_bytes)
 {
-    bool is_page = sc_answer_kind(answer) == SC_ANSWER_HTML;
-    const ScDocument *document = is_page ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *document = sc_answer_if_page(answer);
     size_t length;
     const char *text = sc_bytes_data(sc_answer_text(answer), &length);
 

@@ -64,10 +64,14 @@ bool sc_answer_was_expanded(const ScAnswer *answer);
 /* The body as HTML, whatever its kind. Fails only past a limit. */
 const ScDocument *sc_answer_document(ScAnswer *answer, GError **error);
 
+/* The same for a body that is a page and within the limits; NULL for any other. */
+const ScDocument *sc_answer_if_page(ScAnswer *answer);
+
 /* The HTML in the string, or the list of strings, at a path of the JSON body. If there is no such
  * thing, that is SC_ERROR_DRIFT. */
 const ScDocument *sc_answer_document_within(ScAnswer *answer, const char *path, GError **error);
 
+/* The text of that HTML. */
 char *sc_answer_markup_within(ScAnswer *answer, const char *path, GError **error);
 
 /* The page that an HTML recipe reads: the body or what is `within` it, without what is `hidden`.

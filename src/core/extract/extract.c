@@ -3,16 +3,12 @@
 #include <string.h>
 
 #include "base/bytes.h"
-#include "base/regex.h"
 #include "base/text.h"
 #include "extract/big_integers.h"
 #include "extract/cut.h"
-#include "extract/embedded.h"
 #include "extract/file.h"
-#include "extract/literal.h"
 #include "extract/no_results.h"
 #include "extract/page_rows.h"
-#include "extract/paths.h"
 #include "extract/pick.h"
 #include "extract/shape.h"
 #include "extract/where.h"
@@ -59,54 +55,6 @@ static bool absorb_drift(ScExtraction *extraction, ScFinding finding, const GErr
     return true;
 }
 
-static ScJson *read_embedded_regex(const char *pattern, ScAnswer *answer, GError **error)
-{
-    g_autoptr(ScRegex) regex = sc_regex_new(pattern, error);
-    size_t length;
-    const char *text = sc_bytes_data(sc_answer_text(answer), &length);
-    ScRegexMatch match;
-
-    if (!regex || !sc_regex_search(regex, text, length, 0, &match, error))
-        return NULL;
-    if (!match.found) {
-        sc_fail(error, SC_ERROR_DRIFT, "the embedded regex \"%s\" matched nothing", pattern);
-        return NULL;
-    }
-
-    size_t end;
-    g_autoptr(ScJson) value = sc_literal_read(sc_answer_text(answer), match.group_start, &end);
-
-    /* Text that merely starts like a number or a word of JSON is text. */
-    if (sc_json_is_container(value) || sc_json_string(value) || (value && end >= match.group_end))
-        return g_steal_pointer(&value);
-    return sc_json_new_string_with_length(text + match.group_start,
-                                          match.group_end - match.group_start);
-}
-
-static ScJson *read_embedded_source(const char *source, ScAnswer *answer, GError **error)
-{
-    if (!sc_embedded_check_source(source, error) || !sc_answer_document(answer, error))
-        return NULL;
-
-    const ScJson *data = sc_json_get(sc_answer_embedded(answer), source);
-
-    if (!data)
-        sc_fail(error, SC_ERROR_DRIFT, "the page has no embedded %s data", source);
-    return sc_json_ref(data);
-}
-
-ScJson *sc_extract_root(const ScRecipe *recipe, ScAnswer *answer, GError **error)
-{
-    const ScEmbeddedRecipe *embedded = recipe->embedded;
-
-    sc_answer_assume_charset(answer, recipe->charset);
-    if (recipe->format == SC_FORMAT_EMBEDDED && embedded)
-        return embedded->regex ? read_embedded_regex(embedded->regex, answer, error)
-                               : read_embedded_source(embedded->source, answer, error);
-    sc_answer_expect_prefix(answer, recipe->xssi_prefix);
-    return sc_json_ref(sc_answer_data_as(answer, recipe->format, error));
-}
-
 /* A recipe without selectors gives the whole body. Then only a change of Content-Type can show that
  * the site has sent an error page instead. */
 static void read_raw_body(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction)
@@ -124,6 +72,14 @@ static void read_raw_body(const ScRecipe *recipe, ScAnswer *answer, ScExtraction
         extraction->data = sc_json_new_string_with_length(text, length);
 }
 
+static bool read_page(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction,
+                      GError **error)
+{
+    const ScDocument *document = sc_answer_page(answer, recipe->html, error);
+
+    return document && sc_page_rows_read(recipe->html, document, extraction, error);
+}
+
 static bool read_within(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction,
                         GError **error)
 {
@@ -134,14 +90,10 @@ static bool read_within(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *
     if (!html)
         return absorb_drift(extraction, is_json ? SC_FOUND_NOTHING : SC_FOUND_WRONG_FORMAT, cause,
                             error);
-    if (!*g_strchug(html)) {
-        find_no_rows(extraction, SC_FOUND_NO_RESULTS, NULL);
-        return true;
-    }
-
-    const ScDocument *document = sc_answer_page(answer, recipe->html, error);
-
-    return document && sc_page_rows_read(recipe->html, document, extraction, error);
+    if (*g_strchug(html))
+        return read_page(recipe, answer, extraction, error);
+    find_no_rows(extraction, SC_FOUND_NO_RESULTS, NULL);
+    return true;
 }
 
 static bool decode(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction,
@@ -162,15 +114,11 @@ static bool decode(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extra
     }
     if (recipe->html->within)
         return read_within(recipe, answer, extraction, error);
-    if (sc_answer_kind(answer) == SC_ANSWER_JSON) {
-        find_no_rows(extraction, SC_FOUND_WRONG_FORMAT,
-                     g_strdup("the answer is JSON where a page was due"));
-        return true;
-    }
-
-    const ScDocument *document = sc_answer_page(answer, recipe->html, error);
-
-    return document && sc_page_rows_read(recipe->html, document, extraction, error);
+    if (sc_answer_kind(answer) != SC_ANSWER_JSON)
+        return read_page(recipe, answer, extraction, error);
+    find_no_rows(extraction, SC_FOUND_WRONG_FORMAT,
+                 g_strdup("the answer is JSON where a page was due"));
+    return true;
 }
 
 /* The ending of a message that names the keys which a value, or its first item, does have. */

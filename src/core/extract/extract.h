@@ -2,6 +2,7 @@
 #pragma once
 
 #include "extract/answer.h"
+#include "extract/paths.h"
 #include "spec/spec.h"
 
 typedef enum {
@@ -39,10 +40,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScExtraction, sc_extraction_free)
  * is SC_ERROR_DRIFT, with the reason. */
 ScJson *sc_extract_data(const ScRecipe *recipe, ScAnswer *answer, const ScJson *arguments,
                         GError **error);
-
-/* The whole JSON that a recipe's paths start from, unless it reads a page. If the answer has none,
- * that is SC_ERROR_DRIFT. */
-ScJson *sc_extract_root(const ScRecipe *recipe, ScAnswer *answer, GError **error);
 
 /* The names of the fields that the recipe gives each row; empty if it names none. */
 char **sc_recipe_field_names(const ScRecipe *recipe);

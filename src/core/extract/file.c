@@ -51,28 +51,6 @@ bool sc_file_is_attachment(const ScResponse *response)
     return sc_text_equal(kind, "attachment");
 }
 
-const char *sc_file_objection(const ScResponse *response, const char *learned_type)
-{
-    g_autofree char *learned = sc_media_type(learned_type);
-    g_autofree char *type = type_of(response);
-    g_autofree char *name = sc_file_name(response);
-    bool is_attachment = sc_file_is_attachment(response);
-    bool may_be_page = g_str_has_suffix(learned, "html") ||
-                       (is_attachment && sc_regex_occurs("(?i)\\.(?:x?html?|xls|doc)$", name, -1));
-
-    if (response->status != 200)
-        return "the site has not sent the file";
-    if (starts_like_a_page(response) && !may_be_page)
-        return "the answer is a page where a file was due";
-    if (is_attachment || sc_file_is_binary(response))
-        return NULL;
-    if (g_bytes_get_size(response->body) == 0)
-        return "the answer is empty";
-    if (sc_regex_occurs("(?:html|json)$", type, -1) && !sc_text_equal(type, learned))
-        return "the answer is a message where a file was due";
-    return NULL;
-}
-
 /* RFC 6266, 4.3: filename* wins, and is written as CHARSET'LANGUAGE'percent-encoded. */
 static char *given_name(const ScResponse *response)
 {
@@ -89,7 +67,8 @@ static char *given_name(const ScResponse *response)
     return g_string_free(sc_percent_decode(encoded ? encoded + 1 : "", -1), FALSE);
 }
 
-char *sc_file_name(const ScResponse *response)
+/* Returns the name that the site gives the file, made safe as one part of a path. */
+static char *file_name(const ScResponse *response)
 {
     g_autofree char *given = given_name(response);
     g_autofree char *valid = g_strdelimit(g_utf8_make_valid(given, -1), "\\", '/');
@@ -108,10 +87,32 @@ char *sc_file_name(const ScResponse *response)
     return g_strdup(name->len ? name->str : "download");
 }
 
+const char *sc_file_objection(const ScResponse *response, const char *learned_type)
+{
+    g_autofree char *learned = sc_media_type(learned_type);
+    g_autofree char *type = type_of(response);
+    g_autofree char *name = file_name(response);
+    bool is_attachment = sc_file_is_attachment(response);
+    bool may_be_page = g_str_has_suffix(learned, "html") ||
+                       (is_attachment && sc_regex_occurs("(?i)\\.(?:x?html?|xls|doc)$", name, -1));
+
+    if (response->status != 200)
+        return "the site has not sent the file";
+    if (starts_like_a_page(response) && !may_be_page)
+        return "the answer is a page where a file was due";
+    if (is_attachment || sc_file_is_binary(response))
+        return NULL;
+    if (g_bytes_get_size(response->body) == 0)
+        return "the answer is empty";
+    if (sc_regex_occurs("(?:html|json)$", type, -1) && !sc_text_equal(type, learned))
+        return "the answer is a message where a file was due";
+    return NULL;
+}
+
 ScJson *sc_file_describe(const ScResponse *response)
 {
     const ScStreamed *streamed = &response->streamed;
-    g_autofree char *name = sc_file_name(response);
+    g_autofree char *name = file_name(response);
     g_autofree char *type = type_of(response);
     g_autofree char *digest = *streamed->sha256
                                   ? g_strdup(streamed->sha256)

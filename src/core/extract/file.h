@@ -14,7 +14,4 @@ bool sc_file_is_attachment(const ScResponse *response);
  * sign-in page or an error cannot; or NULL if it can. */
 const char *sc_file_objection(const ScResponse *response, const char *learned_type);
 
-/* Returns the name that the site gives the file, made safe as one part of a path. */
-char *sc_file_name(const ScResponse *response);
-
 ScJson *sc_file_describe(const ScResponse *response);

@@ -113,8 +113,7 @@ static ScJson *devalue_collection(const ScJson *tagged, const ScJson *table, boo
 }
 
 /* In devalue, every number is an index into the flat list. An array that starts with a word, such
- * as
- * ["Reactive", 3], wraps a value in a type. */
+ * as ["Reactive", 3], wraps a value in a type. */
 static ScJson *follow_devalue(const ScJson *value, const ScGraph *graph)
 {
     for (int wrappers = 0; wrappers < MAX_REFERENCE_DEPTH; wrappers++) {

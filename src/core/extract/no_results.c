@@ -6,7 +6,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
-#include "extract/extract.h"
+#include "extract/paths.h"
 #include "html/document.h"
 #include "html/selector.h"
 #include "json/path.h"
@@ -65,7 +65,7 @@ static bool is_telling(const char *key, const ScJson *value, const char *nonsens
 }
 
 ScJson *sc_no_results_learn(const ScRecipe *recipe, ScAnswer *with_rows, ScAnswer *without_rows,
-                            const char *nonsense)
+                            const ScJson *data, const char *nonsense)
 {
     int status = sc_answer_response(without_rows)->status;
     bool is_page = recipe->format == SC_FORMAT_HTML;
@@ -74,7 +74,6 @@ ScJson *sc_no_results_learn(const ScRecipe *recipe, ScAnswer *with_rows, ScAnswe
         (status >= 300 && status != 404))
         return NULL;
 
-    g_autoptr(ScJson) data = sc_extract_data(recipe, without_rows, NULL, NULL);
     g_autoptr(ScJson) usual = sc_extract_root(recipe, with_rows, NULL);
     g_autoptr(ScJson) leaves = sc_json_is(data, SC_JSON_ARRAY) || sc_json_length(data)
                                    ? NULL

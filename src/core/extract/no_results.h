@@ -5,11 +5,11 @@
 #include "extract/answer.h"
 #include "spec/spec.h"
 
-/* Makes the evidence, by comparing the answer to a `nonsense` value with one that has rows. Returns
- * NULL if the recipe already reads the former as no results, or finds rows in it, or if nothing
- * sets it apart. */
+/* Makes the evidence, by comparing the answer to a `nonsense` value with one that has rows. `data`
+ * is what the recipe reads in the former, or NULL. Returns NULL if that is already "no results", or
+ * is rows, or if nothing sets the answer apart. */
 ScJson *sc_no_results_learn(const ScRecipe *recipe, ScAnswer *with_rows, ScAnswer *without_rows,
-                            const char *nonsense);
+                            const ScJson *data, const char *nonsense);
 
 /* Whether the answer shows the recipe's evidence. Ask only once the recipe has found no rows. */
 bool sc_no_results_shown(const ScRecipe *recipe, ScAnswer *answer);

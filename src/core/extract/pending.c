@@ -11,27 +11,25 @@
 #include "html/document.h"
 #include "html/selector.h"
 
-#define SPACES " \t\r\n\f"
-
 /* A page that refreshes later than this keeps itself up to date, and is not making anyone wait. */
 #define MAX_REFRESH_SECONDS 60
 
 /* Reads a value such as "1; url='/next'" (HTML, "shared declarative refresh steps"). */
 static char *read_refresh(const char *at, const char *page, const char *base, gint64 *delay_ms)
 {
-    at += strspn(at, SPACES);
+    at += strspn(at, SC_HTML_SPACES);
 
     size_t number = strspn(at, "0123456789.");
     guint64 seconds = g_ascii_strtoull(at, NULL, 10);
 
-    if (!number || seconds > MAX_REFRESH_SECONDS || !strchr(SPACES ";,", at[number]))
+    if (!number || seconds > MAX_REFRESH_SECONDS || !strchr(SC_HTML_SPACES ";,", at[number]))
         return NULL;
     *delay_ms = (gint64)seconds * SC_SECOND_MS;
-    at += number + strspn(at + number, SPACES ";,");
+    at += number + strspn(at + number, SC_HTML_SPACES ";,");
     if (g_ascii_strncasecmp(at, "url", strlen("url")) == 0) {
-        const char *sign = at + strlen("url") + strspn(at + strlen("url"), SPACES);
+        const char *sign = at + strlen("url") + strspn(at + strlen("url"), SC_HTML_SPACES);
 
-        at = *sign == '=' ? sign + 1 + strspn(sign + 1, SPACES) : at;
+        at = *sign == '=' ? sign + 1 + strspn(sign + 1, SC_HTML_SPACES) : at;
     }
 
     const char quote[] = {*at == '"' || *at == '\'' ? *at++ : '\0', '\0'};
@@ -50,11 +48,10 @@ char *sc_answer_refresh(ScAnswer *answer, gint64 *delay_ms)
     if (header)
         return read_refresh(header, response->url, response->url, delay_ms);
     /* The first test spares the page with the rows a second parsing. */
-    if (!sc_text_find_ascii_case(text, (gssize)length, "refresh") ||
-        sc_answer_kind(answer) != SC_ANSWER_HTML)
+    if (!sc_text_find_ascii_case(text, (gssize)length, "refresh"))
         return NULL;
 
-    const ScDocument *document = sc_answer_document(answer, NULL);
+    const ScDocument *document = sc_answer_if_page(answer);
     const ScNode *meta = document ? sc_select_first(sc_document_visible(document),
                                                     "meta[http-equiv=refresh i][content]")
                                   : NULL;

@@ -4,7 +4,6 @@
 
 #include "base/regex.h"
 #include "base/text.h"
-#include "extract/extract.h"
 #include "extract/paths.h"
 #include "extract/pick.h"
 #include "json/rows.h"

@@ -8,7 +8,7 @@
 #include "base/library.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "extract/paths.h"
+#include "html/document.h"
 
 #define MAX_DECLARATION_BYTES 256
 #define MAX_XML_DEPTH 200 /* each level may take two of JSON */
@@ -131,7 +131,7 @@ static void on_text(void *user_data, const char *text, int length)
 static void on_unknown_entity(void *user_data, const char *name, int is_parameter)
 {
     g_autofree char *html = g_strdup_printf("(&%s;)", name);
-    g_autofree char *text = is_parameter ? NULL : sc_markup_text(html);
+    g_autofree char *text = is_parameter ? NULL : sc_html_text(html);
 
     if (text)
         on_text(user_data, text + 1, (int)strlen(text) - 2);

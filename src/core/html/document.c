@@ -4,6 +4,8 @@
 
 #include "base/bytes.h"
 #include "base/limits.h"
+#include "base/text.h"
+#include "html/parser.h"
 #include "html/selector.h"
 #include "html/tree.h"
 
@@ -103,4 +105,14 @@ char *sc_document_title(const ScDocument *document)
     const ScNode *title = sc_node_find(sc_document_visible(document), "title");
 
     return title && !sc_node_closest(title, "svg") ? sc_node_text(title) : g_strdup("");
+}
+
+char *sc_html_text(const char *html)
+{
+    if (!strpbrk(html, "<&"))
+        return sc_text_collapse(html, -1);
+
+    g_autoptr(ScDocument) document = sc_document_parse_text(html, NULL, NULL);
+
+    return document ? sc_node_text(sc_document_visible(document)) : NULL;
 }

@@ -51,3 +51,6 @@ const char *sc_document_url(const ScDocument *document);
 
 /* Returns the text of <title>, or "" if there is none. */
 char *sc_document_title(const ScDocument *document);
+
+/* Returns the visible text of a piece of HTML, on one line; NULL past the limits on pages. */
+char *sc_html_text(const char *html);

@@ -20,11 +20,7 @@ static const char *end_of_raw_text(const char *at)
 
 static const char *end_of_tag(const char *at)
 {
-    ScWrittenAttribute attribute;
-
-    at += strcspn(at, SC_TAG_NAME_ENDS);
-    while (sc_scan_attribute(&at, &attribute))
-        continue;
+    sc_scan_tag(&at);
     return *at ? at : NULL;
 }
 

@@ -8,8 +8,6 @@
 #include "html/field_parts.h"
 #include "html/tree.h"
 
-#define SPACES " \t\r\n\f"
-
 static const ScAlternative *alternative_at(const ScHtmlField *field, guint index)
 {
     return field->alternatives->pdata[index];
@@ -121,7 +119,7 @@ static char *link_in(const ScNode *node, const char *attribute)
 
     /* An address in a srcset ends at a space, and may hold commas except at its end. */
     if (g_str_has_suffix(attribute, "srcset")) {
-        size_t length = strcspn(link, SPACES);
+        size_t length = strcspn(link, SC_HTML_SPACES);
 
         while (length && link[length - 1] == ',')
             length--;
@@ -171,7 +169,7 @@ static bool is_stand_in(const ScAlternative *alternative, const ScNode *node)
     const char *value =
         alternative->attribute ? sc_node_attribute(node, alternative->attribute) : NULL;
 
-    value = value ? value + strspn(value, SPACES) : NULL;
+    value = value ? value + strspn(value, SC_HTML_SPACES) : NULL;
     return value && (!*value || g_ascii_strncasecmp(value, "data:", strlen("data:")) == 0);
 }
 

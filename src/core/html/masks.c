@@ -39,18 +39,6 @@ static bool starts_with_real(const char *at, const Mask *mask)
            (at[1] == '!' || strchr(SC_TAG_NAME_ENDS, at[length]));
 }
 
-/* Moves the cursor from a tag's name to its ">". Returns whether the tag closes itself, with a
- * slash that is not part of a value. */
-static bool pass_attributes(const char **cursor)
-{
-    const char *last_end = *cursor = sc_scan_name_end(*cursor);
-    ScWrittenAttribute attribute;
-
-    while (sc_scan_attribute(cursor, &attribute))
-        last_end = *cursor;
-    return *cursor > last_end && (*cursor)[-1] == '/';
-}
-
 /* Moves the cursor from a "<" inside an <svg> to the end of its tag. Returns false if gumbo could
  * confuse the tag or what it holds with HTML, or if it is unclear where the tag ends. */
 static bool pass_plain_tag(const char **cursor)
@@ -67,7 +55,7 @@ static bool pass_plain_tag(const char **cursor)
     }
     *cursor = name;
 
-    bool closes_itself = pass_attributes(cursor);
+    bool closes_itself = sc_scan_tag(cursor);
 
     if (name[-1] == '/')
         return true;
@@ -86,7 +74,7 @@ static bool pass_plain_tag(const char **cursor)
 static bool is_plain_svg(const char *start, const char **stop)
 {
     *stop = start + 1;
-    if (pass_attributes(stop))
+    if (sc_scan_tag(stop))
         return true;
     for (const char *at = *stop; (at = strchr(at, '<'));) {
         *stop = at;
@@ -146,7 +134,7 @@ void sc_masks_close_empty_elements(GString *markup)
         bool closes_itself = false;
 
         if (g_ascii_isalpha(*name))
-            closes_itself = pass_attributes(&at);
+            closes_itself = sc_scan_tag(&at);
         if (closes_itself && *at) {
             g_string_append_len(markup, copied, at - copied);
             g_string_append_printf(markup, "></%.*s", (int)strcspn(name, SC_TAG_NAME_ENDS), name);

@@ -10,6 +10,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define SC_HTML_SPACES " \t\n\f\r"
+
 typedef enum {
     SC_NODE_ROOT, /* the parent of <html> */
     SC_NODE_ELEMENT,
@@ -80,6 +82,9 @@ const ScNode *sc_node_closest(const ScNode *node, const char *name);
 /* Returns the attribute's value as written, or NULL if it is absent. `name` is in lower case, and
  * `node` may be NULL. */
 const char *sc_node_attribute(const ScNode *node, const char *name);
+
+/* Returns whether `list`, which has spaces between its words, holds `word`. */
+bool sc_html_list_has(const char *list, const char *word, bool ignore_case);
 
 /* Returns whether an attribute that is a list with spaces, such as class or rel, holds the word. */
 bool sc_node_has_word(const ScNode *node, const char *attribute, const char *word);

@@ -4,14 +4,12 @@
 
 #include <string.h>
 
-#include "base/limits.h"
 #include "base/platform.h"
 #include "html/gumbo_run.h"
 #include "html/masks.h"
 #include "html/skeleton.h"
 #include "html/tag_scanner.h"
 
-#define STRING_BLOCK_BYTES (64 * SC_KIB)
 #define MAX_OPENING_BYTES 16
 #define MAX_UNCLOSED_UNKNOWN 256
 
@@ -200,17 +198,6 @@ static void add_tree(ScMarkup *markup, ScSkeleton *skeleton, const GumboNode *ht
     }
 }
 
-static ScMarkup *markup_new(void)
-{
-    ScMarkup *markup = g_new0(ScMarkup, 1);
-
-    markup->nodes = g_array_new(FALSE, FALSE, sizeof(ScParsedNode));
-    markup->attributes = g_array_new(FALSE, TRUE, sizeof(ScAttribute));
-    markup->strings = g_string_chunk_new(STRING_BLOCK_BYTES);
-    g_array_set_size(markup->attributes, 1);
-    return markup;
-}
-
 static GString *masked_page(const char *html, size_t length)
 {
     GString *page = g_string_new(NULL);
@@ -233,7 +220,7 @@ ScMarkup *sc_markup_parse_whole(const char *html, size_t length, GError **error)
     if (!run)
         return NULL;
 
-    ScMarkup *markup = markup_new();
+    ScMarkup *markup = sc_markup_new();
 
     add_tree(markup, NULL, sc_gumbo_run_root(run));
     return markup;
@@ -242,7 +229,7 @@ ScMarkup *sc_markup_parse_whole(const char *html, size_t length, GError **error)
 /* Returns NULL without an error if the page's skeleton does not give its tree. */
 static ScMarkup *parse_skeleton(const char *html, size_t length, GError **error)
 {
-    g_autoptr(ScMarkup) markup = markup_new();
+    g_autoptr(ScMarkup) markup = sc_markup_new();
 
     markup->page = masked_page(html, length);
 
@@ -264,16 +251,4 @@ ScMarkup *sc_markup_parse(const char *html, size_t length, GError **error)
     if (refusal)
         g_propagate_error(error, refusal);
     return markup || refusal ? markup : sc_markup_parse_whole(html, length, error);
-}
-
-void sc_markup_free(ScMarkup *markup)
-{
-    if (!markup)
-        return;
-    g_array_unref(markup->nodes);
-    g_array_unref(markup->attributes);
-    g_string_chunk_free(markup->strings);
-    if (markup->page)
-        g_string_free(markup->page, TRUE);
-    g_free(markup);
 }

@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "html/selector_parts.h"
 #include "html/selector_scanner.h"
-#include "html/tree.h"
 
 #define MAX_SELECTOR_BYTES 8192
 #define MAX_NESTING 16

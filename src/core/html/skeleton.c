@@ -281,13 +281,10 @@ static char *add_start_tag(ScSkeleton *skeleton, char *start)
 
 static char *add_end_tag(ScSkeleton *skeleton, char *start)
 {
-    const char *name = start + strlen("</"), *at = sc_scan_name_end(name);
-    ScWrittenAttribute attribute;
+    const char *at = start + strlen("</");
 
-    if (skeleton->is_in_svg && gumbo_tagn_enum(name, at - name) == GUMBO_TAG_SVG)
-        skeleton->is_in_svg = false;
-    while (sc_scan_attribute(&at, &attribute))
-        continue;
+    skeleton->is_in_svg = skeleton->is_in_svg && !sc_scan_name_in(at, "svg");
+    sc_scan_tag(&at);
     if (!*at)
         return NULL;
     g_string_append_len(skeleton->html, start, ++at - start);

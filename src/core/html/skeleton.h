@@ -10,7 +10,7 @@
 
 #include <gumbo.h>
 
-#include "html/parser.h"
+#include "html/markup.h"
 
 typedef struct ScSkeleton ScSkeleton;
 

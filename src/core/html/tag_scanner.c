@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "html/tree.h"
-
 #define MAX_LISTED_NAME_BYTES 16
 
 /* Names and the gaps between them are too short for strspn() to earn the cost of its start. */
@@ -68,6 +66,16 @@ bool sc_scan_attribute(const char **cursor, ScWrittenAttribute *attribute)
     attribute->value_length = (size_t)(end - attribute->value);
     *cursor = end + (quoted && *end);
     return true;
+}
+
+bool sc_scan_tag(const char **cursor)
+{
+    const char *last_end = *cursor = sc_scan_name_end(*cursor);
+    ScWrittenAttribute attribute;
+
+    while (sc_scan_attribute(cursor, &attribute))
+        last_end = *cursor;
+    return *cursor > last_end && (*cursor)[-1] == '/';
 }
 
 bool sc_scan_name_in(const char *at, const char *list)

@@ -1,10 +1,8 @@
 /* Private to this folder: tags in markup that has not been parsed yet. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "html/node.h"
 
-#define SC_HTML_SPACES " \t\n\f\r"
 #define SC_TAG_NAME_ENDS SC_HTML_SPACES "/>"
 
 typedef struct {
@@ -24,6 +22,10 @@ const char *sc_scan_name_end(const char *at);
 /* Reads the attribute at the cursor and moves past it. At the end of the tag it returns false,
  * with the cursor on the ">" or on the end of the text. */
 bool sc_scan_attribute(const char **cursor, ScWrittenAttribute *attribute);
+
+/* Moves the cursor from a tag's name to its ">", or to the end of the text. Returns whether the tag
+ * closes itself, with a slash that is not part of a value. */
+bool sc_scan_tag(const char **cursor);
 
 /* Returns whether the tag name that starts at `at` is in `list`, which has spaces between its
  * names. Case is ignored. */

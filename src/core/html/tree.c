@@ -7,7 +7,6 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "html/shadow.h"
 
 #define REMEMBERED_NAMES 251
 
@@ -286,7 +285,7 @@ static ScTree *builder_end(Builder *builder)
 
 ScTree *sc_tree_new(const ScMarkup *markup, const char *url, bool is_source)
 {
-    g_autoptr(GArray) nodes = is_source ? g_array_ref(markup->nodes) : sc_shadow_flatten(markup);
+    g_autoptr(GArray) nodes = is_source ? g_array_ref(markup->nodes) : sc_markup_as_drawn(markup);
     Builder builder = builder_begin(nodes->len + 1, is_source);
 
     builder.tree->base_url = find_base_url(markup, url);

@@ -1,7 +1,7 @@
 /* Private to this folder: the array of nodes, and what they share. */
 #pragma once
 
-#include "html/parser.h"
+#include "html/markup.h"
 
 typedef struct {
     guint serial; /* tells this tree from every other, also one made later at the same address */
@@ -26,6 +26,3 @@ static inline const ScTree *sc_node_tree(const ScNode *node)
 {
     return (const void *)((const char *)sc_node_root(node) - offsetof(ScTree, nodes));
 }
-
-/* Returns whether `list`, which has spaces between its words, holds `word`. */
-bool sc_html_list_has(const char *list, const char *word, bool ignore_case);

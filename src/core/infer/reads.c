@@ -336,8 +336,7 @@ static void find_in_body(Search *search, ScAnswer *answer)
         return;
     }
 
-    const ScDocument *document =
-        sc_answer_kind(answer) == SC_ANSWER_HTML ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *document = sc_answer_if_page(answer);
     g_autofree char *trimmed = length <= strlen(search->value) + strlen("\r\n")
                                    ? g_strstrip(g_strndup(text, length))
                                    : NULL;

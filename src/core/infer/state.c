@@ -123,8 +123,7 @@ static bool holds_original(const Comparison *comparison, const ScJson *sent, con
 /* Returns an object with the text of each box of the page's forms, by name. */
 static ScJson *prefilled_fields(ScAnswer *answer)
 {
-    const ScDocument *document =
-        sc_answer_kind(answer) == SC_ANSWER_HTML ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *document = sc_answer_if_page(answer);
     g_autoptr(GPtrArray) boxes =
         document ? sc_select_all(sc_document_source(document), TEXT_BOXES) : NULL;
     ScJson *fields = sc_json_new_object();

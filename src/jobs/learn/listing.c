@@ -52,8 +52,7 @@ static ScJson *outline_of(ScAnswer *answer)
     if (sc_answer_kind(answer) == SC_ANSWER_JSON)
         return sc_outline_json(sc_answer_json(answer, NULL));
 
-    const ScDocument *document =
-        sc_answer_kind(answer) == SC_ANSWER_HTML ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *document = sc_answer_if_page(answer);
 
     if (!document)
         return NULL;

@@ -52,11 +52,15 @@ static void learn_no_results(ScTeaching *teaching, const ScProbe *probe, const S
     if (!sc_json_is(rows, SC_JSON_ARRAY) || !sc_json_length(rows) ||
         !says_no_results(teaching, probe, trial))
         return;
-    if (recipe->html && sc_answer_kind(trial->answer) != SC_ANSWER_EMPTY)
+    if (recipe->html && sc_answer_kind(trial->answer) != SC_ANSWER_EMPTY) {
         learn_empty_marker(recipe->html, with_rows, trial->answer);
-    else if (!recipe->no_results)
-        recipe->no_results = sc_no_results_learn(
-            recipe, with_rows, trial->answer, sc_json_get_string(probe->arguments, probe->param));
+    } else if (!recipe->no_results) {
+        g_autoptr(ScJson) data = sc_extract_data(recipe, trial->answer, NULL, NULL);
+
+        recipe->no_results =
+            sc_no_results_learn(recipe, with_rows, trial->answer, data,
+                                sc_json_get_string(probe->arguments, probe->param));
+    }
 }
 
 /* Looks for a "no results" notice beside the rows that nonsense gave. Records it and returns true

@@ -113,7 +113,7 @@ static Text *text_of(const Reader *reader, const ScCapture *capture, GError **er
 
     text->url = g_strdup(sc_answer_response(answer)->url);
     if (document)
-        text->article = sc_suggest_article(document, reader->as_markdown);
+        text->article = sc_article_read(document, reader->as_markdown);
     else if (!text->is_page)
         text->article = plain_article(answer, error);
     return text->article ? g_steal_pointer(&text) : NULL;

@@ -98,8 +98,7 @@ static bool holds_empty_list(const ScJson *value, int depth)
 static bool is_offered(const Doubt *doubt)
 {
     ScAnswer *answer = doubt->look->reply->answer;
-    const ScDocument *page =
-        sc_answer_kind(answer) == SC_ANSWER_HTML ? sc_answer_document(answer, NULL) : NULL;
+    const ScDocument *page = sc_answer_if_page(answer);
     g_autoptr(GPtrArray) choices =
         page ? sc_select_all(sc_document_visible(page), "option, [type=radio]") : NULL;
 

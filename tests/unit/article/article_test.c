@@ -6,7 +6,7 @@
 static void check(const char *html, bool as_markdown, const char *expected)
 {
     g_autoptr(ScDocument) document = sc_document_parse_text(html, TEST_PAGE_URL, NULL);
-    g_autoptr(ScArticle) article = sc_suggest_article(document, as_markdown);
+    g_autoptr(ScArticle) article = sc_article_read(document, as_markdown);
 
     g_assert_cmpstr(article->text, ==, expected);
 }
@@ -35,7 +35,7 @@ static void test_choice_of_content(void)
 static void test_margins_named_by_class(void)
 {
     g_autoptr(ScDocument) document = test_layout("<p>`</p>");
-    g_autoptr(ScArticle) article = sc_suggest_article(document, false);
+    g_autoptr(ScArticle) article = sc_article_read(document, false);
 
     g_assert_cmpstr(article->text, ==,
                     "Here is what people who know say about the Amber kettle for sale.");

@@ -218,8 +218,10 @@ static void test_learned_no_results(void)
     g_autoptr(ScAnswer) some = test_answer("{'q':'otter','took':3,'total':1,'hits':[{'t':1}]}");
     g_autoptr(ScAnswer) none = test_answer("{'q':'zzqq','took':0,'total':0,'note':'No matches'}");
 
-    g_assert_null(sc_no_results_learn(recipe, some, some, "zzqq"));
-    recipe->no_results = sc_no_results_learn(recipe, some, none, "zzqq");
+    g_autoptr(ScJson) rows = sc_extract_data(recipe, some, NULL, NULL);
+
+    g_assert_null(sc_no_results_learn(recipe, some, some, rows, "zzqq"));
+    recipe->no_results = sc_no_results_learn(recipe, some, none, NULL, "zzqq");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(ScExtraction) extraction = extract(recipe, cases[i].body);
 

@@ -1,6 +1,32 @@
-#include "html/shadow.h"
+#include "html/markup.h"
 
+#include "base/limits.h"
 #include "base/text.h"
+
+#define STRING_BLOCK_BYTES (64 * SC_KIB)
+
+ScMarkup *sc_markup_new(void)
+{
+    ScMarkup *markup = g_new0(ScMarkup, 1);
+
+    markup->nodes = g_array_new(FALSE, FALSE, sizeof(ScParsedNode));
+    markup->attributes = g_array_new(FALSE, TRUE, sizeof(ScAttribute));
+    markup->strings = g_string_chunk_new(STRING_BLOCK_BYTES);
+    g_array_set_size(markup->attributes, 1);
+    return markup;
+}
+
+void sc_markup_free(ScMarkup *markup)
+{
+    if (!markup)
+        return;
+    g_array_unref(markup->nodes);
+    g_array_unref(markup->attributes);
+    g_string_chunk_free(markup->strings);
+    if (markup->page)
+        g_string_free(markup->page, TRUE);
+    g_free(markup);
+}
 
 /* A shadow root that is being drawn. */
 typedef struct Scope {
@@ -155,7 +181,7 @@ static void push_content(Flattening *flattening, const Pending *parent)
     push_all(flattening, children, parent->depth + 1, parent->scope);
 }
 
-GArray *sc_shadow_flatten(const ScMarkup *markup)
+GArray *sc_markup_as_drawn(const ScMarkup *markup)
 {
     if (!has_shadow_root(markup))
         return g_array_ref(markup->nodes);
