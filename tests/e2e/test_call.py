@@ -238,6 +238,17 @@ class TestConnections:
         assert run.code == 1 and "http_proxy" in run.stdout, run
         assert "hunter2" not in run.stdout + run.stderr
 
+    def test_escapes_arrive_as_written_but_for_a_passwords(self, sitecall, site):
+        site.route("/a", fixture.redirect("/b?sig=%2f%7e%"))
+        site.route("/b", [{"n": 1}])
+        address = site.url.replace("//", "//al:p%40ä@") + "/a?k=%2f%7e"
+        sitecall.install("shop", operation("get", address))
+
+        sitecall.ok("call", "shop", "get")
+
+        assert [request.target for request in site.requests] == ["/a?k=%2f%7e", "/b?sig=%2f%7e%"]
+        assert site.requests[0].headers["authorization"] == "Basic YWw6cEDDpA=="
+
     def test_an_event_stream_ends_when_it_goes_quiet(self, sitecall, site):
         def events():
             yield b'data: {"n":1}\n\ndata: {"n":2}\n\n'

@@ -300,9 +300,11 @@ static void configure(CURL *easy, Transfer *transfer)
      * did. */
     g_autofree char *rebuilt = sc_url_to_string(transfer->url);
     g_autofree char *url = sc_url_encode_unsendable(rebuilt);
+    g_autoptr(GString) login =
+        transfer->url->userinfo ? sc_percent_decode(transfer->url->userinfo, -1) : NULL;
 
     curl_easy_setopt(easy, CURLOPT_URL, url);
-    curl_easy_setopt(easy, CURLOPT_USERPWD, transfer->url->userinfo);
+    curl_easy_setopt(easy, CURLOPT_USERPWD, login ? login->str : NULL);
     curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->header_lines);
     curl_easy_setopt(easy, CURLOPT_MAXFILESIZE_LARGE, (curl_off_t)transfer->options.max_bytes);
