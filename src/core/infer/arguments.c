@@ -8,7 +8,6 @@
 #include "infer/steps.h"
 #include "policy/tokens.h"
 #include "template/layers.h"
-#include "template/match.h"
 #include "template/session.h"
 #include "template/trigger.h"
 

@@ -131,13 +131,11 @@ static void punch_address(char **address, const char *other, const GPtrArray *ex
         return;
 
     g_autofree char *whole = *address;
-    g_autofree char *origin = sc_url_origin(whole);
-    size_t skipped = origin && g_str_has_prefix(whole, origin) ? strlen(origin) : 0;
-    g_autofree char *rest = with_holes(
-        whole + skipped, other && strlen(other) >= skipped ? other + skipped : NULL, examples);
+    const char *tail = sc_url_after_host(whole);
+    g_autofree char *rest = with_holes(tail, other ? sc_url_after_host(other) : NULL, examples);
 
     add_named_holes(&rest, examples);
-    *address = g_strdup_printf("%.*s%s", (int)skipped, whole, rest);
+    *address = g_strdup_printf("%.*s%s", (int)(tail - whole), whole, rest);
 }
 
 /* Returns the address of the page that made an imported request. It is read from the stored

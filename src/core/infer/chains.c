@@ -17,7 +17,6 @@
 #include "policy/tokens.h"
 #include "template/holes.h"
 #include "template/match.h"
-#include "template/place.h"
 #include "template/rpc.h"
 #include "template/session.h"
 #include "template/transform.h"

@@ -1,6 +1,4 @@
 /* Describes what a heal changed, in lines that hold no argument and no secret. */
-#include <string.h>
-
 #include "base/text.h"
 #include "infer/heal.h"
 #include "infer/storable.h"

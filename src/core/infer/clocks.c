@@ -1,16 +1,13 @@
 /* Finds the values that the page took from the clock. Each time in a cell is compared with the
  * moment at which its request was sent. It is fitted both as now plus an offset and as the start
  * of a day, an hour or a minute plus an offset, and the fit has to hold in both runs. */
-#include <stdlib.h>
-#include <string.h>
-
 #include "base/clock.h"
 #include "base/text.h"
 #include "infer/steps.h"
 #include "infer/timestamps.h"
 #include "template/clock.h"
 #include "template/holes.h"
-#include "template/place.h"
+#include <stdlib.h>
 
 /* How long before sending a page may have read its clock. */
 #define SLACK_MS (10 * SC_SECOND_MS)

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "infer/cells.h"
 #include "policy/tokens.h"
-#include "template/match.h"
 #include "template/place.h"
 #include "template/rpc.h"
 #include "template/transform.h"

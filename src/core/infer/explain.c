@@ -8,9 +8,7 @@
 #include "infer/steps.h"
 #include "infer/volatile.h"
 #include "policy/names.h"
-#include "template/match.h"
 #include "template/place.h"
-#include "template/session.h"
 #include "template/slots.h"
 
 /* Each search reads every earlier answer, so a huge body gets only so many. */

@@ -3,8 +3,6 @@
  * rest is not. */
 #include "infer/filter.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "extract/extract.h"
 #include "extract/where.h"

@@ -1,8 +1,6 @@
 /* Tries the best-ranked requests in turn, until one is found in which every param has a place. */
 #include "infer/infer.h"
 
-#include <string.h>
-
 #include "base/names.h"
 #include "base/text.h"
 #include "extract/where.h"
@@ -143,7 +141,7 @@ static ScLearned *learn_from(Attempt *attempt, int base, GError **error)
     }
     attempt->unplaced = false;
     if (!sc_explain(study, draft, error) || !sc_overrides_check_used(study, draft, error) ||
-        !sc_check_no_hidden_lookup(study, draft, error))
+        !sc_check_constants(study, draft, error))
         return NULL;
 
     ScOperation *operation = sc_assemble(study, draft, error);

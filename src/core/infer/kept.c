@@ -1,13 +1,10 @@
 /* Carries the old template's slots and constants over to a heal, whose single run cannot show
  * which values move. */
-#include <string.h>
-
 #include "base/text.h"
 #include "infer/cells.h"
 #include "infer/steps.h"
 #include "policy/names.h"
 #include "template/holes.h"
-#include "template/layers.h"
 #include "template/slots.h"
 
 /* Returns the cell at the slot's place, or else the only one with its key, or NULL. */

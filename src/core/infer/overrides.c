@@ -2,13 +2,11 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/names.h"
 #include "base/regex.h"
 #include "base/spelling.h"
 #include "base/text.h"
 #include "infer/steps.h"
 #include "template/clock.h"
-#include "template/session.h"
 
 #define LOCAL_MARK "@local"
 #define SOURCES "constant|param|clock|uuid|session|cookie|lookup|handshake"

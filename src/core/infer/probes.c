@@ -1,13 +1,10 @@
 #include "infer/probes.h"
 
-#include <string.h>
-
 #include "base/regex.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "template/fill.h"
 #include "template/holes.h"
-#include "template/place.h"
 #include "template/slots.h"
 
 #define MAX_PARAMS_PROBED 4
@@ -74,11 +71,6 @@ bool sc_param_is_free_text(const ScOperation *operation, const ScParam *param)
            (!example || sc_regex_occurs(MORE_THAN_A_NUMBER_OR_DATE, example, -1));
 }
 
-static bool sends_to_server(const ScSlot *slot, const char *param)
-{
-    return sc_slot_sends_param(slot, param) && !sc_place_is_echo(slot->at);
-}
-
 /* An example such as "lamp" looks the same whether the page's script encodes it once or twice. No
  * script has a part in a page's own address, and a slot's escape would apply to all its holes. */
 static bool may_be_encoded_twice(const ScLesson *lesson, const ScLearned *learned,
@@ -97,7 +89,7 @@ static bool may_be_encoded_twice(const ScLesson *lesson, const ScLearned *learne
         const ScSlot *slot = operation->slots->pdata[i];
         g_auto(GStrv) holes = sc_holes_names(slot->template);
 
-        if (sends_to_server(slot, param) &&
+        if (sc_slot_sends_to_server(slot, param) &&
             (slot->escape != SC_ESCAPE_NONE || g_strv_length(holes) > 1))
             return false;
     }
@@ -157,7 +149,7 @@ GPtrArray *sc_learn_probes(const ScLesson *lesson, const ScLearned *learned)
 void sc_learn_encode_twice(ScOperation *operation, const char *param)
 {
     for (guint i = 0; i < operation->slots->len; i++) {
-        if (sends_to_server(operation->slots->pdata[i], param))
+        if (sc_slot_sends_to_server(operation->slots->pdata[i], param))
             sc_slot_set_escape(operation->slots->pdata[i], SC_ESCAPE_URL);
     }
 }

@@ -1,8 +1,6 @@
 /* Learns an edit that sends back a record which the page has just fetched as JSON. The members that
  * go back unchanged belong to the record: they are claimed before any argument is looked for, and
  * read afresh on each call, even where both examples had them empty. */
-#include <string.h>
-
 #include "base/names.h"
 #include "base/text.h"
 #include "extract/read.h"

@@ -1,7 +1,5 @@
 #include "infer/refusals.h"
 
-#include <string.h>
-
 #include "base/bytes.h"
 #include "base/regex.h"
 #include "base/shell.h"
@@ -108,7 +106,7 @@ static bool check_no_example_stays(const ScStudy *study, const ScDraft *draft, G
     return true;
 }
 
-bool sc_check_no_hidden_lookup(ScStudy *study, const ScDraft *draft, GError **error)
+bool sc_check_constants(ScStudy *study, const ScDraft *draft, GError **error)
 {
     int suspects = 0;
 

@@ -13,8 +13,9 @@ bool sc_refuse_unplaced(ScStudy *study, const ScDraft *draft, const ScExample *e
 /* Fails if the request may change something and the lesson takes it for a read. */
 bool sc_check_may_replay(const ScLesson *lesson, const ScExchange *exchange, GError **error);
 
-/* Fails if there is only one run, and an id in the request seems to be looked up by an argument. */
-bool sc_check_no_hidden_lookup(ScStudy *study, const ScDraft *draft, GError **error);
+/* Fails if a constant may follow the arguments, which the runs do not show: a short example that
+ * stays in a write, or, with one run, an id that an argument seems to look up. */
+bool sc_check_constants(ScStudy *study, const ScDraft *draft, GError **error);
 
 /* Returns the method and the path, such as "POST /api/items". */
 char *sc_exchange_label(const ScExchange *exchange);

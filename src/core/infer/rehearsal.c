@@ -9,10 +9,7 @@
 #include "infer/storable.h"
 #include "template/compare.h"
 #include "template/fill.h"
-#include "template/layers.h"
 #include "template/match.h"
-#include "template/slots.h"
-#include "template/trigger.h"
 
 #define MARKS_TEXT "Zë &+k<\"5%/ü'Q"
 #define LETTERS_TEXT "Zë Kü Qßé Øa"

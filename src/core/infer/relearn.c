@@ -6,7 +6,6 @@
 #include "infer/heal.h"
 #include "infer/occurrences.h"
 #include "spec/site.h"
-#include "template/fill.h"
 #include "template/holes.h"
 #include "template/layers.h"
 #include "template/match.h"

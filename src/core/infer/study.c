@@ -1,7 +1,5 @@
 #include "infer/study.h"
 
-#include <string.h>
-
 #include "base/bytes.h"
 #include "base/text.h"
 #include "infer/timestamps.h"
@@ -85,9 +83,8 @@ bool sc_study_page_takes(const ScStudy *study, const ScExample *example)
 {
     const ScTrigger *trigger = study->triggers[0];
     const char *address = trigger ? trigger->url : study->captures[0]->url;
-    g_autofree char *origin = sc_url_origin(address);
-    bool takes = origin && g_str_has_prefix(address, origin) && *example->texts[0] &&
-                 sc_text_holds(address + strlen(origin), example->texts[0]);
+    bool takes = address && *example->texts[0] &&
+                 sc_text_holds(sc_url_after_host(address), example->texts[0]);
 
     for (guint i = 0; trigger && *example->texts[0] && i < trigger->steps->len; i++) {
         const ScStep *step = trigger->steps->pdata[i];

@@ -6,8 +6,6 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "policy/tokens.h"
-#include "template/layers.h"
-#include "template/match.h"
 #include "template/rpc.h"
 
 #define REACH 300 /* bytes from the anchor */

@@ -1,7 +1,5 @@
 #include "template/match.h"
 
-#include <string.h>
-
 #include "base/text.h"
 #include "base/url.h"
 #include "policy/tokens.h"

@@ -6,7 +6,6 @@
 
 #include "base/regex.h"
 #include "base/text.h"
-#include "base/url.h"
 #include "template/holes.h"
 
 #define PLACEHOLDER "_"

@@ -12,6 +12,11 @@ bool sc_slot_sends_param(const ScSlot *slot, const char *name)
            g_strv_contains((const char *const *)holes, name);
 }
 
+bool sc_slot_sends_to_server(const ScSlot *slot, const char *name)
+{
+    return sc_slot_sends_param(slot, name) && !sc_place_is_echo(slot->at);
+}
+
 void sc_slot_set_escape(ScSlot *slot, ScEscape escape)
 {
     slot->escape = escape;
@@ -75,9 +80,7 @@ bool sc_slots_send_back(const GPtrArray *slots, char *const *at)
 bool sc_operation_sends(const ScOperation *operation, const char *param)
 {
     for (guint i = 0; i < operation->slots->len; i++) {
-        const ScSlot *slot = operation->slots->pdata[i];
-
-        if (sc_slot_sends_param(slot, param) && !sc_place_is_echo(slot->at))
+        if (sc_slot_sends_to_server(operation->slots->pdata[i], param))
             return true;
     }
     return false;

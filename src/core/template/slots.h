@@ -8,6 +8,9 @@
 /* Returns whether the slot sends that param, as its own value or in a hole of its template. */
 bool sc_slot_sends_param(const ScSlot *slot, const char *name);
 
+/* Returns whether it does so other than in a copy of the page's address. */
+bool sc_slot_sends_to_server(const ScSlot *slot, const char *name);
+
 /* Gives the slot of a param an escape, and the template `{name}` if it had none to apply it in. */
 void sc_slot_set_escape(ScSlot *slot, ScEscape escape);
 
@@ -26,7 +29,6 @@ const ScSlot *sc_slots_find_form(const GPtrArray *slots);
 /* Returns whether the place is a field of a form, or lies in a record, that a slot sends back. */
 bool sc_slots_send_back(const GPtrArray *slots, char *const *at);
 
-/* Returns whether a slot sends the param, other than in a copy of the page's address. */
+/* These return whether a slot sends the param to the server, and whether one does in the path. */
 bool sc_operation_sends(const ScOperation *operation, const char *param);
-
 bool sc_operation_sends_in_path(const ScOperation *operation, const char *param);

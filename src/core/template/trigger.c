@@ -5,7 +5,6 @@
 #include "base/names.h"
 #include "base/regex.h"
 #include "base/text.h"
-#include "base/url.h"
 #include "spec/site.h"
 #include "template/holes.h"
 #include "template/place.h"

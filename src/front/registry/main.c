@@ -11,7 +11,7 @@
 #include "registry/lifecycle.h"
 #include "registry/server.h"
 #include "share/identity.h"
-#include "view/readable.h"
+#include "view/terminal.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:8787"
 #define MAX_KEY_LIST_BYTES SC_MIB

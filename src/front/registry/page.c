@@ -4,7 +4,6 @@
 #include "share/record.h"
 #include "share/relevance.h"
 #include "spec/params.h"
-#include "spec/site.h"
 
 static const char style[] =
     ":root{color-scheme:light dark}"

@@ -8,7 +8,6 @@
 #include "base/url.h"
 #include "share/record.h"
 #include "spec/params.h"
-#include "spec/site.h"
 
 #define MAX_WORDS 16
 
