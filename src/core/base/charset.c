@@ -86,9 +86,9 @@ bool sc_charset_known(const char *label)
 /* GLib validates a byte at a time, and most answers are ASCII for long stretches. */
 static const char *skip_ascii(const char *text, const char *end)
 {
-    for (guint64 word; (size_t)(end - text) >= sizeof word; text += sizeof word) {
-        memcpy(&word, text, sizeof word);
-        if (word & G_MAXUINT64 / 0xff * 0x80)
+    for (guint64 words[4]; (size_t)(end - text) >= sizeof words; text += sizeof words) {
+        memcpy(words, text, sizeof words);
+        if ((words[0] | words[1] | words[2] | words[3]) & G_MAXUINT64 / 0xff * 0x80)
             break;
     }
     while (text < end && (guchar)*text < 0x80)

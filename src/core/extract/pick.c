@@ -15,8 +15,8 @@
 
 typedef struct {
     char *name;
-    char *written_key; /* "name": */
-    GPtrArray *paths;  /* the alternatives, or the holes of a template */
+    GString *written_key; /* ,"name": */
+    GPtrArray *paths;     /* the alternatives, or the holes of a template */
     ScRegex *regex;
     char *link;  /* a template */
     char **text; /* the parts of one, as sc_holes_split() gives them */
@@ -186,7 +186,7 @@ static void entry_free(void *pointer)
     Entry *entry = pointer;
 
     g_free(entry->name);
-    g_free(entry->written_key);
+    g_string_free(entry->written_key, TRUE);
     g_ptr_array_unref(entry->paths);
     g_strfreev(entry->text);
     sc_regex_free(entry->regex);
@@ -218,11 +218,11 @@ static Entry *entry_new(const char *text, GError **error)
     g_autoptr(Entry) entry = g_new0(Entry, 1);
     g_autofree char *path = sc_pick_entry_path(text);
     const char *regex = sc_pick_entry_regex(text);
-    GString *key = g_string_new("\"");
+    GString *key = g_string_new(",\"");
 
     entry->name = sc_pick_entry_name(text);
     sc_json_write_escaped(key, entry->name, -1);
-    entry->written_key = g_string_free(g_string_append(key, "\":"), FALSE);
+    entry->written_key = g_string_append(key, "\":");
     if (g_str_has_prefix(path, SC_PICK_LINK))
         entry->link = g_strdup(path + strlen(SC_PICK_LINK));
     else if (is_text_template(path))
@@ -360,29 +360,51 @@ static bool read_entry(const Entry *entry, const ScJson *item, ScJson **value, G
     return true;
 }
 
+/* Appends the entry's value, or nothing if the item has none. */
+static bool write_entry(GString *output, const Entry *entry, const ScJson *item, const char *base,
+                        GError **error)
+{
+    bool is_one_path = !entry->link && !entry->text && !entry->regex && entry->paths->len == 1;
+
+    if (is_one_path && sc_path_write_plain(output, entry->paths->pdata[0], item))
+        return true;
+
+    g_autoptr(ScJson) value = NULL;
+
+    if (entry->link)
+        value = make_link(entry->link, item, base);
+    else if (!read_entry(entry, item, &value, error))
+        return false;
+    if (value)
+        sc_json_write(output, value);
+    return true;
+}
+
+static bool is_null_or_blank(const char *written)
+{
+    return written[0] == 'n' || (written[0] == '"' && written[1] == '"');
+}
+
 static bool write_item(GString *output, ScPick *pick, const ScJson *item, GError **error)
 {
     size_t start = g_string_append_c(output, '{')->len;
 
     for (guint i = 0; i < pick->entries->len; i++) {
         Entry *entry = pick->entries->pdata[i];
-        g_autoptr(ScJson) value = NULL;
+        size_t before = output->len;
+        bool is_first = before == start;
 
-        if (entry->link)
-            value = make_link(entry->link, item, pick->base);
-        else if (!read_entry(entry, item, &value, error))
-            return false;
-        if (!value)
-            continue;
-        if (output->len > start)
-            g_string_append_c(output, ',');
-        g_string_append(output, entry->written_key);
+        g_string_append_len(output, entry->written_key->str + is_first,
+                            (gssize)entry->written_key->len - is_first);
 
         size_t value_start = output->len;
 
-        sc_json_write(output, value);
-        entry->filled +=
-            !sc_json_is(value, SC_JSON_NULL) && strcmp(output->str + value_start, "\"\"") != 0;
+        if (!write_entry(output, entry, item, pick->base, error))
+            return false;
+        if (output->len == value_start)
+            g_string_truncate(output, before);
+        else
+            entry->filled += !is_null_or_blank(output->str + value_start);
     }
     g_string_append_c(output, '}');
     return true;

@@ -77,9 +77,9 @@ ScJson *sc_json_copy(const ScJson *json)
     /* Nothing changes a scalar, so it can be shared. */
     if (!sc_json_is_container(json))
         return sc_json_ref(json);
-    if (json->spelling && !json->children)
+    if (sc_json_node_is_as_spelled(json))
         return sc_json_node_over(json->source, json->spelling,
-                                 json->spelling + json->spelling_length);
+                                 json->spelling + json->spelling_length, json->is_compact);
 
     ScJson *copy = sc_json_node_new(json->type);
 

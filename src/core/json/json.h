@@ -81,6 +81,9 @@ size_t sc_json_length(const ScJson *json);
 ScJson *sc_json_at(const ScJson *json, size_t index);
 const char *sc_json_key_at(const ScJson *object, size_t index);
 
+/* Whether the member at `index` has that key. It costs less than asking for the key. */
+bool sc_json_has_key_at(const ScJson *object, size_t index, const char *key);
+
 /* Like sc_json_at(), but the result is owned, and a parsed container does not keep it. Walking a
  * long list this way keeps memory flat. The result is for reading only. */
 ScJson *sc_json_transient_at(const ScJson *json, size_t index);
@@ -154,6 +157,11 @@ ScJson *sc_json_append_array(ScJson *array);
 
 void sc_json_write(GString *output, const ScJson *json);
 char *sc_json_to_string(const ScJson *json);
+
+/* Each writes a child straight from its source, without making it a value first. The item must
+ * exist. For a member that does not, nothing is written and the result is false. */
+void sc_json_write_at(GString *output, const ScJson *array, size_t index);
+bool sc_json_write_member(GString *output, const ScJson *object, const char *key);
 
 /* The text indented by two spaces, with no final newline. */
 char *sc_json_to_pretty(const ScJson *json);

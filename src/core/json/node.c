@@ -1,8 +1,6 @@
 /* The life of a value, and the lazy reading of text that has been validated. */
 #include "json/node.h"
 
-#include <string.h>
-
 #define MIN_FIRST_ROOM 4
 #define MAX_FIRST_ROOM 32
 #define USUAL_CHILD_BYTES 8
@@ -29,8 +27,10 @@ ScJson *sc_json_ref(const ScJson *json)
 static void free_children(ScJson *container)
 {
     g_clear_pointer(&container->positions, g_hash_table_unref);
-    for (size_t i = 0; i < container->child_count; i++)
-        sc_json_unref(container->children[i].value);
+    for (size_t i = 0; i < container->child_count; i++) {
+        if (container->children[i].value)
+            sc_json_unref(container->children[i].value);
+    }
     g_free(container->children);
 }
 
@@ -38,7 +38,7 @@ void sc_json_unref(ScJson *json)
 {
     if (!json || --json->references > 0)
         return;
-    if (sc_json_is_container(json))
+    if (sc_json_node_is_container(json))
         free_children(json);
     else
         g_free(json->text);
@@ -65,13 +65,14 @@ static ScJsonType type_starting_with(char character)
     }
 }
 
-ScJson *sc_json_node_over(GBytes *source, const char *start, const char *end)
+ScJson *sc_json_node_over(GBytes *source, const char *start, const char *end, bool is_compact)
 {
     ScJson *json = sc_json_node_new(type_starting_with(*start));
 
     json->source = g_bytes_ref(source);
     json->spelling = start;
-    json->spelling_length = (size_t)(end - start);
+    json->spelling_length = (guint32)(end - start);
+    json->is_compact = is_compact;
     return json;
 }
 
@@ -93,9 +94,10 @@ static const char *skip_container(const char *at, const char *end)
     return at;
 }
 
-static bool is_separator(char character)
+/* Outside the strings of valid text, whatever is not above a space is white space. */
+static inline bool is_separator(char character)
 {
-    return character == ',' || character == ':' || sc_json_is_space(character);
+    return character == ',' || character == ':' || (guchar)character <= ' ';
 }
 
 static inline const char *skip_value(const char *at, const char *end)
@@ -158,7 +160,8 @@ ScJson *sc_json_node_transient_child(const ScJson *container, size_t position)
 
     const char *start = container->spelling + child->offset;
 
-    return sc_json_node_over(container->source, start, start + child->length);
+    return sc_json_node_over(container->source, start, start + child->length,
+                             container->is_compact);
 }
 
 ScJson *sc_json_node_child(const ScJson *container, size_t position)
@@ -168,6 +171,17 @@ ScJson *sc_json_node_child(const ScJson *container, size_t position)
     if (!child->value)
         child->value = sc_json_node_transient_child(container, position);
     return child->value;
+}
+
+bool sc_json_node_is_as_spelled(const ScJson *json)
+{
+    if (!json->spelling || !sc_json_node_is_container(json))
+        return json->spelling;
+    for (size_t i = 0; i < json->child_count; i++) {
+        if (json->children[i].value && !sc_json_node_is_as_spelled(json->children[i].value))
+            return false;
+    }
+    return true;
 }
 
 static gunichar read_hex(const char *at)
@@ -245,25 +259,33 @@ const char *sc_json_node_text(const ScJson *scalar, size_t *length)
     return json->text;
 }
 
-static bool is_key(const ScJson *object, size_t position, const char *key, size_t key_length)
+static inline bool is_key(const ScJson *object, size_t position, const char *key, size_t key_length)
 {
     const ScJsonChild *child = &object->children[position];
-    size_t length = 0;
 
     /* Most keys have no escapes, and can be compared where they are spelled. */
     if (!child->value) {
         const char *spelled = object->spelling + child->offset + 1;
+        size_t same = 0;
 
-        length = child->length - 2;
-        if (length < key_length || (*spelled != *key && *spelled != '\\' && key_length > 0))
+        if (G_LIKELY(*spelled != *key && *spelled != '\\' && *key))
             return false;
-        if (!memchr(spelled, '\\', length))
-            return length == key_length && memcmp(spelled, key, length) == 0;
+        while (spelled[same] == key[same] && spelled[same] != '\\' && spelled[same] != '"')
+            same++;
+        if (spelled[same] != '\\')
+            return same == key_length && spelled[same] == '"';
     }
 
-    const char *text = sc_json_node_text(sc_json_node_child(object, position), &length);
+    const ScJson *name = child->value ? child->value : sc_json_node_child(object, position);
+    const char *text = name->text ? name->text : sc_json_node_text(name, NULL);
 
-    return length == key_length && memcmp(text, key, length) == 0;
+    return name->text_length == key_length && memcmp(text, key, key_length) == 0;
+}
+
+bool sc_json_has_key_at(const ScJson *object, size_t index, const char *key)
+{
+    return sc_json_is(object, SC_JSON_OBJECT) && index < sc_json_length(object) &&
+           is_key(object, 2 * index, key, strlen(key));
 }
 
 static void note_position(ScJson *object, size_t key_position)
@@ -299,11 +321,11 @@ void sc_json_node_add_member(ScJson *object, const char *key, ScJson *value)
 
 size_t sc_json_node_find(const ScJson *object, const char *key)
 {
-    size_t key_length = strlen(key);
+    size_t key_length = strlen(key), count = sc_json_node_count(object);
 
-    if (sc_json_node_count(object) / 2 > MAX_SCANNED_MEMBERS)
+    if (count / 2 > MAX_SCANNED_MEMBERS)
         return find_in_wide((ScJson *)object, key);
-    for (size_t end = sc_json_node_count(object); end > 0; end -= 2) {
+    for (size_t end = count; end > 0; end -= 2) {
         if (is_key(object, end - 2, key, key_length))
             return end - 1;
     }

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 #include "json/json.h"
 
@@ -22,7 +25,8 @@ struct ScJson {
     /* For a parsed value: its spelling, inside `source`. A container that is changed lets go. */
     GBytes *source;
     const char *spelling;
-    size_t spelling_length;
+    guint32 spelling_length;
+    bool is_compact; /* known to have no white space between its tokens */
 
     /* For a parsed value, these are made on first use. */
     union {
@@ -41,6 +45,17 @@ struct ScJson {
 
 ScJson *sc_json_node_new(ScJsonType type);
 
+/* A value over text that is known to be valid JSON. */
+ScJson *sc_json_node_over(GBytes *source, const char *start, const char *end, bool is_compact);
+
+static inline bool sc_json_node_is_container(const ScJson *json)
+{
+    return json->type == SC_JSON_ARRAY || json->type == SC_JSON_OBJECT;
+}
+
+/* Whether the value was parsed, and nothing in it has been changed since. */
+bool sc_json_node_is_as_spelled(const ScJson *json);
+
 /* The number of a container's children, which are located now if they were not yet. */
 size_t sc_json_node_count(const ScJson *container);
 
@@ -55,7 +70,7 @@ void sc_json_node_grow(ScJson *container);
 
 static inline void sc_json_node_add_child(ScJson *container, ScJsonChild child)
 {
-    if (!container->children || container->child_count == container->child_room)
+    if (G_UNLIKELY(!container->children || container->child_count == container->child_room))
         sc_json_node_grow(container);
     container->children[container->child_count++] = child;
 }
@@ -72,24 +87,50 @@ void sc_json_node_add_member(ScJson *object, const char *key, ScJson *value);
 /* A scalar's text, decoded now if it was not yet. */
 const char *sc_json_node_text(const ScJson *scalar, size_t *length);
 
-/* The first quote, backslash or control character from `at` on, or `end`. Strings are most of any
- * large answer, so their bytes are passed eight at a time. */
-static inline const char *sc_json_skip_plain_text(const char *at, const char *end)
+/* Strings are most of any large answer, so their bytes are tested a block at a time. The function
+ * returns the position in the block of the first quote, backslash or control character, or -1. */
+#ifdef __SSE2__
+#define SC_JSON_BLOCK_BYTES 16
+
+static inline int sc_json_find_special(const char *block)
+{
+    __m128i bytes = _mm_loadu_si128((const void *)block);
+    /* Flipping this bit makes a quote the next byte above the control characters. */
+    __m128i flipped = _mm_xor_si128(bytes, _mm_set1_epi8('"' ^ ' '));
+    __m128i low = _mm_cmpeq_epi8(_mm_min_epu8(flipped, _mm_set1_epi8(' ')), flipped);
+    int found = _mm_movemask_epi8(_mm_or_si128(low, _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'))));
+
+    return found ? __builtin_ctz((unsigned)found) : -1;
+}
+#else
+#define SC_JSON_BLOCK_BYTES 8
+
+static inline int sc_json_find_special(const char *block)
 {
     const guint64 ones = G_MAXUINT64 / 0xff;
+    guint64 word;
 
-    for (guint64 word; (size_t)(end - at) >= sizeof word; at += sizeof word) {
-        memcpy(&word, at, sizeof word);
-        word = GUINT64_FROM_LE(word);
+    memcpy(&word, block, sizeof word);
+    word = GUINT64_FROM_LE(word);
 
-        /* Subtracting borrows into a byte's top bit where the byte is smaller. Only the lowest such
-         * bit is sure, since a borrow runs on into the next byte. */
-        guint64 borrows =
-            (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-        guint64 found = borrows & ~word & ones * 0x80;
+    /* Subtracting borrows into a byte's top bit where the byte is smaller. Only the lowest such bit
+     * is sure, since a borrow runs on into the next byte. */
+    guint64 borrows =
+        (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+    guint64 found = borrows & ~word & ones * 0x80;
 
-        if (found)
-            return at + __builtin_ctzll(found) / 8;
+    return found ? __builtin_ctzll(found) / 8 : -1;
+}
+#endif
+
+/* The first quote, backslash or control character from `at` on, or `end`. */
+static inline const char *sc_json_skip_plain_text(const char *at, const char *end)
+{
+    for (; G_LIKELY(end - at >= SC_JSON_BLOCK_BYTES); at += SC_JSON_BLOCK_BYTES) {
+        int found = sc_json_find_special(at);
+
+        if (found >= 0)
+            return at + found;
     }
     while (at < end && (guchar)*at >= ' ' && *at != '"' && *at != '\\')
         at++;
@@ -100,7 +141,7 @@ static inline const char *sc_json_skip_plain_text(const char *at, const char *en
 static inline const char *sc_json_skip_string(const char *at, const char *end)
 {
     at = sc_json_skip_plain_text(at + 1, end);
-    while (*at == '\\')
+    while (G_UNLIKELY(*at == '\\'))
         at = sc_json_skip_plain_text(at + 2, end);
     return at + 1;
 }
@@ -111,6 +152,3 @@ static inline bool sc_json_is_space(char character)
     return (guchar)character <= ' ' &&
            (character == ' ' || character == '\n' || character == '\t' || character == '\r');
 }
-
-/* A value over text that is known to be valid JSON. */
-ScJson *sc_json_node_over(GBytes *source, const char *start, const char *end);

@@ -14,34 +14,45 @@
 #define FAULT_CUT "the JSON ends too early"
 #define FAULT_DEPTH "nested more than " G_STRINGIFY(SC_MAX_JSON_DEPTH) " deep"
 
-#define LARGE_CONTAINER_BYTES (16 * SC_KIB)
+/* A container is large if it takes a quarter of its text, within these bounds. */
+#define LARGE_SHARE 4
+#define MIN_LARGE_BYTES SC_KIB
+#define MAX_LARGE_BYTES (16 * SC_KIB)
+
+/* The scanner's steps are many and tiny, and a call for each would double the time of a parse. */
+#define STEP static inline __attribute__((always_inline))
 
 typedef struct {
     GBytes *source;
     const char *end;
+    size_t large_bytes;
     int depth;
     const char *fault;
     const char *fault_at;
-    ScJson *built;    /* the value just scanned, if it is a large container */
-    ScJson *unclosed; /* holds the children of all the containers that are still open */
+    const char *last_space; /* between tokens; NULL while there has been none */
+    ScJson *built;          /* the container just scanned, if it is a large one */
+    ScJson *unclosed;       /* holds the children of all the containers that are still open */
 } Scanner;
 
 static const char *scan_container(Scanner *scanner, const char *start);
 
-static const char *reject(Scanner *scanner, const char *at, const char *fault)
+static __attribute__((cold)) const char *reject(Scanner *scanner, const char *at, const char *fault)
 {
     scanner->fault = at < scanner->end ? fault : FAULT_CUT;
     scanner->fault_at = at;
     return NULL;
 }
 
-static char peek(const Scanner *scanner, const char *at)
+STEP char peek(const Scanner *scanner, const char *at)
 {
-    return at < scanner->end ? *at : '\0';
+    return G_LIKELY(at < scanner->end) ? *at : '\0';
 }
 
-static inline const char *skip_spaces(const Scanner *scanner, const char *at)
+STEP const char *skip_spaces(Scanner *scanner, const char *at)
 {
+    if (G_LIKELY(!sc_json_is_space(peek(scanner, at))))
+        return at;
+    scanner->last_space = at;
     while (sc_json_is_space(peek(scanner, at)))
         at++;
     return at;
@@ -50,23 +61,32 @@ static inline const char *skip_spaces(const Scanner *scanner, const char *at)
 /* `at` is just after the backslash. */
 static const char *scan_escape(Scanner *scanner, const char *at)
 {
-    char letter = peek(scanner, at);
-
-    if (!letter || !strchr("\"\\/bfnrtu", letter))
+    switch (peek(scanner, at)) {
+    case '"':
+    case '\\':
+    case '/':
+    case 'b':
+    case 'f':
+    case 'n':
+    case 'r':
+    case 't':
+        return at + 1;
+    case 'u':
+        for (int i = 1; i <= SC_JSON_HEX_DIGITS; i++) {
+            if (!g_ascii_isxdigit(peek(scanner, at + i)))
+                return reject(scanner, at + i, "\\u needs four hexadecimal digits");
+        }
+        return at + 1 + SC_JSON_HEX_DIGITS;
+    default:
         return reject(scanner, at, "unknown escape in a string; a backslash is written \\\\");
-    at++;
-    for (int i = 0; letter == 'u' && i < SC_JSON_HEX_DIGITS; i++, at++) {
-        if (!g_ascii_isxdigit(peek(scanner, at)))
-            return reject(scanner, at, "\\u needs four hexadecimal digits");
     }
-    return at;
 }
 
-static inline const char *scan_string(Scanner *scanner, const char *at)
+STEP const char *scan_string(Scanner *scanner, const char *at)
 {
     for (at++; at; at = scan_escape(scanner, at + 1)) {
         at = sc_json_skip_plain_text(at, scanner->end);
-        if (peek(scanner, at) == '"')
+        if (G_LIKELY(peek(scanner, at) == '"'))
             return at + 1;
         if (peek(scanner, at) != '\\')
             return reject(scanner, at, "a line break or control character inside a string");
@@ -74,21 +94,21 @@ static inline const char *scan_string(Scanner *scanner, const char *at)
     return NULL;
 }
 
-static bool is_digit(char character)
+STEP bool is_digit(char character)
 {
     return character >= '0' && character <= '9';
 }
 
-static const char *scan_digits(Scanner *scanner, const char *at)
+STEP const char *scan_digits(Scanner *scanner, const char *at)
 {
     if (!is_digit(peek(scanner, at)))
         return reject(scanner, at, "expected a digit");
-    while (is_digit(peek(scanner, at)))
-        at++;
+    while (is_digit(peek(scanner, ++at)))
+        continue;
     return at;
 }
 
-static const char *scan_number(Scanner *scanner, const char *at)
+STEP const char *scan_number(Scanner *scanner, const char *at)
 {
     at += *at == '-';
     at = peek(scanner, at) == '0' ? at + 1 : scan_digits(scanner, at);
@@ -101,7 +121,7 @@ static const char *scan_number(Scanner *scanner, const char *at)
     return scan_digits(scanner, at);
 }
 
-static const char *scan_word(Scanner *scanner, const char *at, const char *word)
+STEP const char *scan_word(Scanner *scanner, const char *at, const char *word)
 {
     size_t length = strlen(word);
 
@@ -110,7 +130,7 @@ static const char *scan_word(Scanner *scanner, const char *at, const char *word)
     return at + length;
 }
 
-static inline const char *scan_value(Scanner *scanner, const char *at)
+STEP const char *scan_value(Scanner *scanner, const char *at)
 {
     char first = peek(scanner, at);
 
@@ -122,19 +142,19 @@ static inline const char *scan_value(Scanner *scanner, const char *at)
         return scan_container(scanner, at);
     if (first == 't')
         return scan_word(scanner, at, "true");
-    return scan_word(scanner, at, first == 'f' ? "false" : "null");
+    return first == 'f' ? scan_word(scanner, at, "false") : scan_word(scanner, at, "null");
 }
 
-static inline void note_child(Scanner *scanner, const char *container, const char *start,
-                              const char *end)
+/* Takes `value`, which is NULL unless the child was built. */
+STEP void note_child(Scanner *scanner, const char *container, const char *start, const char *end,
+                     ScJson *value)
 {
-    sc_json_node_add_child(scanner->unclosed,
-                           (ScJsonChild){(guint32)(start - container), (guint32)(end - start),
-                                         g_steal_pointer(&scanner->built)});
+    sc_json_node_add_child(scanner->unclosed, (ScJsonChild){(guint32)(start - container),
+                                                            (guint32)(end - start), value});
 }
 
 /* Scans a key and its colon. */
-static inline const char *scan_key(Scanner *scanner, const char *container, const char *start)
+STEP const char *scan_key(Scanner *scanner, const char *container, const char *start)
 {
     if (peek(scanner, start) != '"')
         return reject(scanner, start, "expected a key in double quotes");
@@ -143,41 +163,58 @@ static inline const char *scan_key(Scanner *scanner, const char *container, cons
 
     if (!at)
         return NULL;
-    note_child(scanner, container, start, at);
-    at = skip_spaces(scanner, at);
-    if (peek(scanner, at) != ':')
+    note_child(scanner, container, start, at, NULL);
+    if (G_UNLIKELY(peek(scanner, at) != ':') && peek(scanner, at = skip_spaces(scanner, at)) != ':')
         return reject(scanner, at, "expected \":\"");
     return skip_spaces(scanner, at + 1);
 }
 
 /* Scans items or members for as long as commas separate them. */
-static const char *scan_children(Scanner *scanner, const char *container, const char *at)
+STEP const char *scan_children(Scanner *scanner, const char *container, const char *at)
 {
-    for (;; at = skip_spaces(scanner, at + 1)) {
-        const char *start = *container == '{' ? scan_key(scanner, container, at) : at;
+    for (bool is_object = *container == '{';; at = skip_spaces(scanner, at + 1)) {
+        const char *start = is_object ? scan_key(scanner, container, at) : at;
 
         if (!start || !(at = scan_value(scanner, start)))
             return NULL;
-        note_child(scanner, container, start, at);
-        at = skip_spaces(scanner, at);
-        if (peek(scanner, at) != ',')
+        note_child(scanner, container, start, at, g_steal_pointer(&scanner->built));
+        if (peek(scanner, at) != ',' && peek(scanner, at = skip_spaces(scanner, at)) != ',')
             return at;
     }
 }
 
+/* Makes the value that has just been scanned. */
+static ScJson *make_value(const Scanner *scanner, const char *start, const char *end)
+{
+    return sc_json_node_over(scanner->source, start, end,
+                             !scanner->last_space || scanner->last_space < start);
+}
+
 /* Hands the children from `first` on to the container that has just ended, if that is large. The
  * children of a small one are small too, so none was built and they can just be dropped. */
-static void close_container(Scanner *scanner, const char *start, const char *end, guint32 first)
+STEP void close_container(Scanner *scanner, const char *start, const char *end, guint32 first)
 {
     ScJson *unclosed = scanner->unclosed;
     guint32 count = unclosed->child_count - first;
 
     unclosed->child_count = first;
-    if ((size_t)(end - start) < LARGE_CONTAINER_BYTES || count == 0)
+    if ((size_t)(end - start) < scanner->large_bytes || count == 0)
         return;
-    scanner->built = sc_json_node_over(scanner->source, start, end);
-    scanner->built->children = g_memdup2(unclosed->children + first, count * sizeof(ScJsonChild));
+    scanner->built = make_value(scanner, start, end);
     scanner->built->child_count = scanner->built->child_room = count;
+    if (count <= first) {
+        scanner->built->children =
+            g_memdup2(unclosed->children + first, count * sizeof(ScJsonChild));
+        return;
+    }
+
+    /* The smaller part is the one that is copied, so a long list is never held twice. */
+    ScJsonChild *all = unclosed->children;
+
+    unclosed->children = g_memdup2(all, first * sizeof *all);
+    unclosed->child_room = first;
+    memmove(all, all + first, count * sizeof *all);
+    scanner->built->children = g_renew(ScJsonChild, all, count);
 }
 
 static const char *scan_container(Scanner *scanner, const char *start)
@@ -222,19 +259,23 @@ static ScJson *parse(GBytes *source, size_t offset, bool whole, GError **error)
     size_t length = 0;
     const char *text = sc_bytes_data(source, &length);
     g_autoptr(ScJson) unclosed = sc_json_node_new(SC_JSON_ARRAY);
-    Scanner scanner = {.source = source, .end = text + length, .unclosed = unclosed};
+    Scanner scanner = {.source = source,
+                       .end = text + length,
+                       .large_bytes = CLAMP(length / LARGE_SHARE, MIN_LARGE_BYTES, MAX_LARGE_BYTES),
+                       .unclosed = unclosed};
 
     /* Children are located by 32-bit offsets; every source has a far lower limit of its own. */
     g_assert(length <= G_MAXUINT32);
 
     const char *start = skip_spaces(&scanner, text + MIN(offset, length));
     const char *end = scan_value(&scanner, start);
-    g_autoptr(ScJson) built = scanner.built;
+    g_autoptr(ScJson) value =
+        scanner.built || !end ? scanner.built : make_value(&scanner, start, end);
 
     if (end && whole && skip_spaces(&scanner, end) < scanner.end)
         end = reject(&scanner, skip_spaces(&scanner, end), "more text after the JSON value");
     if (end)
-        return built ? g_steal_pointer(&built) : sc_json_node_over(source, start, end);
+        return g_steal_pointer(&value);
     report(&scanner, whole ? text + offset : text, error);
     return NULL;
 }

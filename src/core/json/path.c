@@ -303,6 +303,20 @@ ScJson *sc_path_get(const ScPath *path, const ScJson *root)
     return sc_path_get_reading(path, root, NULL);
 }
 
+bool sc_path_write_plain(GString *output, const ScPath *path, const ScJson *root)
+{
+    for (guint i = 0; i < path->steps->len; i++) {
+        const Step *step = &g_array_index(path->steps, Step, i);
+
+        if (step->kind != STEP_KEY)
+            return false;
+        if (i + 1 == path->steps->len)
+            return sc_json_write_member(output, root, step->key);
+        root = sc_json_get(root, step->key);
+    }
+    return false;
+}
+
 ScJson *sc_path_lookup(const char *text, const ScJson *root)
 {
     g_autoptr(ScPath) path = sc_path_parse(text, NULL);

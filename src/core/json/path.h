@@ -34,6 +34,10 @@ ScJson *sc_path_get(const ScPath *path, const ScJson *root);
 typedef char *(*ScMarkupReader)(const char *html);
 ScJson *sc_path_get_reading(const ScPath *path, const ScJson *root, ScMarkupReader read_markup);
 
+/* A short cut for the commonest path, which is only keys that the objects really have: appends the
+ * value as compact JSON. For any other it writes nothing, and returns false. */
+bool sc_path_write_plain(GString *output, const ScPath *path, const ScJson *root);
+
 /* The length of the function that `text` starts with, such as join(", "), or 0. */
 size_t sc_path_function_length(const char *text);
 

@@ -44,20 +44,19 @@ void sc_json_write_escaped(GString *output, const char *text, gssize length)
     while (text < end) {
         const char *start = text;
 
-        while (text < end && (guchar)*text >= ' ' && *text != '"' && *text != '\\')
-            text++;
+        text = sc_json_skip_plain_text(text, end);
         write_valid_utf8(output, start, (size_t)(text - start));
         if (text < end)
             write_escape(output, *text++);
     }
 }
 
-/* A parsed value's own text, less the white space between its tokens. */
-static void write_spelling(GString *output, const char *at, size_t length)
+/* The text of a parsed value, or of one of its children, less the white space between tokens. */
+static void write_spelling(GString *output, const ScJson *json, size_t offset, size_t length)
 {
-    const char *end = at + length;
+    const char *at = json->spelling + offset, *end = at + length;
 
-    if (*at != '{' && *at != '[') {
+    if (json->is_compact || (*at != '{' && *at != '[')) {
         g_string_append_len(output, at, (gssize)length);
         return;
     }
@@ -119,7 +118,7 @@ static void write_child(Writer *writer, const ScJson *container, size_t position
     if (child->value || writer->pretty || writer->canonical)
         write_value(writer, sc_json_node_child(container, position));
     else
-        write_spelling(writer->output, container->spelling + child->offset, child->length);
+        write_spelling(writer->output, container, child->offset, child->length);
 }
 
 static void write_children(Writer *writer, const ScJson *container, size_t count)
@@ -160,9 +159,9 @@ static void write_container(Writer *writer, const ScJson *json)
 /* Whether a value's source text is both up to date and in the form that is wanted. */
 static bool spelling_serves(const Writer *writer, const ScJson *json)
 {
-    if (!json->spelling || writer->canonical)
+    if (writer->canonical || (writer->pretty && sc_json_node_is_container(json)))
         return false;
-    return !sc_json_is_container(json) || (!json->children && !writer->pretty);
+    return sc_json_node_is_as_spelled(json);
 }
 
 static void write_value(Writer *writer, const ScJson *json)
@@ -170,7 +169,7 @@ static void write_value(Writer *writer, const ScJson *json)
     if (!json)
         g_string_append(writer->output, "null");
     else if (spelling_serves(writer, json))
-        write_spelling(writer->output, json->spelling, json->spelling_length);
+        write_spelling(writer->output, json, 0, json->spelling_length);
     else if (sc_json_is_container(json))
         write_container(writer, json);
     else
@@ -180,6 +179,21 @@ static void write_value(Writer *writer, const ScJson *json)
 void sc_json_write(GString *output, const ScJson *json)
 {
     write_value(&(Writer){.output = output}, json);
+}
+
+void sc_json_write_at(GString *output, const ScJson *array, size_t index)
+{
+    g_assert(sc_json_is(array, SC_JSON_ARRAY) && index < sc_json_node_count(array));
+    write_child(&(Writer){.output = output}, array, index);
+}
+
+bool sc_json_write_member(GString *output, const ScJson *object, const char *key)
+{
+    size_t position = sc_json_is(object, SC_JSON_OBJECT) ? sc_json_node_find(object, key) : 0;
+
+    if (position > 0)
+        write_child(&(Writer){.output = output}, object, position);
+    return position > 0;
 }
 
 static char *write_to_string(Writer writer, const ScJson *json)

@@ -21,8 +21,9 @@ static const char *const scalars[] = {
 };
 
 static const char *const string_pieces[] = {
-    "a",       " ", "é", "😀", "\\\"", "\\\\", "\\/", "\\n", "\\u0000", "\\u00e9", "\\ud83d\\ude00",
-    "\\ud800", "]", "}", ",", ":",    "\xff",
+    "a",   " ",   "é",       "😀",       "\\\"",           "\\\\",
+    "\\/", "\\n", "\\u0000", "\\u00e9", "\\ud83d\\ude00", "\\ud800",
+    "]",   "}",   ",",       ":",       "\xff",           "!#more than one block of plain text",
 };
 
 /* Writes one random document twice: compactly, and with white space wherever it may stand. */
@@ -235,6 +236,35 @@ static void test_changing_parsed_values(void)
     assert_json(before, "{'z':{'n':1.10},'gone':0,'a':[]}");
 }
 
+static void test_changes_deep_inside_are_written(void)
+{
+    g_autoptr(ScJson) json = test_json("[{'a':[1]},{'a':[2]}]");
+
+    sc_json_append_integer(sc_json_get(sc_json_at(json, 1), "a"), 3);
+
+    g_autoptr(ScJson) copy = sc_json_copy(json);
+
+    sc_json_append_integer(sc_json_get(sc_json_at(copy, 0), "a"), 4);
+    assert_json(json, "[{'a':[1]},{'a':[2,3]}]");
+    assert_json(copy, "[{'a':[1,4]},{'a':[2,3]}]");
+}
+
+/* Strings are scanned in blocks, so each byte is tried at each place in one. */
+static void test_every_byte_at_every_place(void)
+{
+    for (int byte = 0; byte <= G_MAXUINT8; byte++) {
+        for (size_t place = 1; place <= 20; place++) {
+            char text[] = "\"zzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzzz\"";
+
+            text[place] = (char)byte;
+
+            g_autoptr(ScJson) json = sc_json_parse(text, sizeof text - 1, NULL);
+
+            g_assert_cmpint(json != NULL, ==, byte >= ' ' && byte != '"' && byte != '\\');
+        }
+    }
+}
+
 static void test_pretty_and_canonical_forms(void)
 {
     g_autoptr(ScJson) json = test_json("{'b':[1,{}],'\\u0061':'\\/'}");
@@ -280,6 +310,8 @@ int main(int argc, char **argv)
     g_test_add_func("/json/reading", test_reading);
     g_test_add_func("/json/equality", test_equality);
     g_test_add_func("/json/changing", test_changing_parsed_values);
+    g_test_add_func("/json/deep-changes", test_changes_deep_inside_are_written);
+    g_test_add_func("/json/every-byte", test_every_byte_at_every_place);
     g_test_add_func("/json/forms", test_pretty_and_canonical_forms);
     g_test_add_func("/json/wide-objects", test_wide_objects);
     return g_test_run();

@@ -33,6 +33,26 @@ static void test_lookups(void)
     }
 }
 
+static void test_plain_paths_are_written_as_they_are_found(void)
+{
+    static const char *const cases[][2] = {
+        {"a.b", "[1,2]"},     {"ab", "3"}, {"twice", "2"}, {"[\"\"]", "0"},
+        {"[\"q\\\"\"]", "4"}, {"q", ""},   {"a.b.0", ""},  {"a.b[0]", ""},
+        {"held.k", ""},       {"tw*", ""}, {".", ""},
+    };
+    g_autoptr(ScJson) document =
+        test_json("{'a': {'b': [1, 2]}, 'a\\u0062': 3, '': 0, 'twice': 1, 'twice': 2, 'q\\'': 4, "
+                  "'held': '{\\'k\\':5}'}");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(ScPath) path = sc_path_parse(cases[i][0], NULL);
+        g_autoptr(GString) written = g_string_new(NULL);
+
+        g_assert_cmpint(sc_path_write_plain(written, path, document), ==, *cases[i][1] != '\0');
+        g_assert_cmpstr(written->str, ==, cases[i][1]);
+    }
+}
+
 static void test_bad_paths(void)
 {
     static const char *const cases[][2] = {
@@ -84,6 +104,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/path/lookups", test_lookups);
+    g_test_add_func("/path/plain", test_plain_paths_are_written_as_they_are_found);
     g_test_add_func("/path/bad", test_bad_paths);
     g_test_add_func("/path/written-keys", test_written_keys_find_their_values);
     g_test_add_func("/path/pointers", test_pointers);
