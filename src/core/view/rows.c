@@ -82,39 +82,52 @@ void sc_row_writer_set_columns(ScRowWriter *writer, const char *const *names)
 /* A spreadsheet runs a cell that starts like a formula. A signed number is left as it is. */
 static bool reads_as_formula(const char *text)
 {
-    const char *start = text + strspn(text, " \t\r\n");
+    const char *start = g_ascii_isspace(*text) ? text + strspn(text, " \t\r\n") : text;
 
     return *start && strchr("=+-@", *start) &&
            !sc_regex_occurs("^[+-][\\d.,]*([eE][+-]?\\d+)?%?$", start, -1);
 }
 
-static char *cell_text(const ScJson *cell)
+/* Puts the cell that starts at `start` in quotes, if CSV needs that. */
+static void quote_cell(GString *output, size_t start, bool is_alone)
+{
+    if (!strpbrk(output->str + start, "\",;\t\n") && !(is_alone && output->len == start))
+        return;
+
+    g_autofree char *doubled = sc_text_replace(output->str + start, "\"", "\"\"");
+
+    g_string_append_c(g_string_truncate(output, start), '"');
+    g_string_append_c(g_string_append(output, doubled), '"');
+}
+
+static void append_text(const ScRowWriter *writer, const char *text)
+{
+    bool is_tsv = writer->output == SC_OUTPUT_TSV;
+    g_autofree char *unbroken =
+        is_tsv && strchr(text, '\r') ? g_strdelimit(g_strdup(text), "\r", ' ') : NULL;
+    size_t start = writer->pending->len;
+
+    if (reads_as_formula(text))
+        g_string_append_c(writer->pending, '\'');
+    sc_terminal_append(writer->pending, unbroken ? unbroken : text, is_tsv);
+    if (!is_tsv)
+        quote_cell(writer->pending, start, sc_json_length(writer->columns) == 1);
+}
+
+static void append_cell(const ScRowWriter *writer, const ScJson *cell)
 {
     size_t length;
     const char *string = sc_json_string_with_length(cell, &length);
+    g_autofree char *made = NULL;
 
-    if (string)
-        return g_utf8_make_valid(string, length); /* NUL would end the cell early */
-    return sc_json_type(cell) == SC_JSON_NULL ? g_strdup("") : sc_json_to_text(cell);
-}
+    if (sc_json_is_container(cell))
+        made = sc_json_to_string(cell);
+    else if (string && strlen(string) < length) /* NUL would end the cell early */
+        made = g_utf8_make_valid(string, (gssize)length);
 
-static void append_cell(GString *output, ScOutput form, const char *text, bool is_alone)
-{
-    g_autofree char *shown =
-        form == SC_OUTPUT_CSV ? sc_terminal_text(text) : sc_terminal_line(text);
-    bool quoted = form == SC_OUTPUT_CSV && (strpbrk(shown, "\",;\t\n") || (is_alone && !*shown));
+    const char *text = made ? made : sc_json_scalar_text(cell);
 
-    if (quoted)
-        g_string_append_c(output, '"');
-    if (reads_as_formula(text))
-        g_string_append_c(output, '\'');
-    for (const char *at = shown; *at; at++) {
-        if (quoted && *at == '"')
-            g_string_append_c(output, '"');
-        g_string_append_c(output, *at);
-    }
-    if (quoted)
-        g_string_append_c(output, '"');
+    append_text(writer, text ? text : "");
 }
 
 /* Appends one line of CSV or TSV: the row's cells, or the header if `row` is NULL. */
@@ -125,11 +138,11 @@ static void append_line(const ScRowWriter *writer, const ScJson *row)
 
     for (size_t i = 0; i < count; i++) {
         const char *column = sc_json_key_at(writer->columns, i);
-        g_autofree char *text = row ? cell_text(sc_row_cell(row, column)) : g_strdup(column);
 
-        if (writer->output == SC_OUTPUT_TSV)
-            g_strdelimit(text, "\r\n", ' ');
-        append_cell(writer->pending, writer->output, text, count == 1);
+        if (row)
+            append_cell(writer, sc_row_cell(row, column));
+        else
+            append_text(writer, column);
         g_string_append_c(writer->pending, i + 1 < count ? separator : '\n');
     }
 }
@@ -152,6 +165,19 @@ static void append_row(ScRowWriter *writer, const ScJson *row)
         append_header(writer);
         append_line(writer, row);
     }
+}
+
+static void append_row_at(ScRowWriter *writer, const ScJson *rows, size_t index)
+{
+    if (writer->output == SC_OUTPUT_JSONL && sc_json_is(rows, SC_JSON_ARRAY)) {
+        sc_json_write_at(writer->pending, rows, index);
+        g_string_append_c(writer->pending, '\n');
+        return;
+    }
+
+    g_autoptr(ScJson) row = sc_rows_transient_at(rows, index);
+
+    append_row(writer, row);
 }
 
 static void flush(ScRowWriter *writer)
@@ -181,9 +207,7 @@ bool sc_row_writer_add(ScRowWriter *writer, const ScJson *rows)
     if (!has_room_for(writer, rows))
         return false;
     for (size_t i = 0; i < count; i++) {
-        g_autoptr(ScJson) row = sc_rows_transient_at(rows, i);
-
-        append_row(writer, row);
+        append_row_at(writer, rows, i);
         if (writer->pending->len >= FLUSH_BYTES)
             flush(writer);
     }

@@ -20,8 +20,24 @@ typedef struct {
     bool is_numeric;
 } Column;
 
+/* Most rows have the very keys of the columns, which is quicker to see than to list them. */
+static bool has_only(const ScJson *row, const ScJson *columns)
+{
+    size_t count = sc_json_length(columns);
+
+    if (!sc_json_is(row, SC_JSON_OBJECT) || sc_json_length(row) != count)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!sc_json_has_key_at(row, i, sc_json_key_at(columns, i)))
+            return false;
+    }
+    return true;
+}
+
 static void add_columns_of_row(ScJson *columns, const ScJson *row)
 {
+    if (has_only(row, columns))
+        return;
     if (!sc_json_is_container(row))
         sc_json_set_null(columns, VALUE_COLUMN);
     for (size_t i = 0; i < sc_json_length(row); i++) {
@@ -160,7 +176,7 @@ static void append_next_line(GString *output, Column *columns, guint count, int 
         int width = may_cut ? columns[i].width
                             : MAX(MIN(columns[i].width, MAX_PADDED_WIDTH), sc_terminal_width(cell));
 
-        g_string_append_printf(output, "%*s", i ? GAP : indent, "");
+        sc_terminal_append_spaces(output, i ? GAP : indent);
         sc_terminal_append_fitted(output, cell, width, columns[i].is_numeric);
         columns[i].next += strlen(cell) + 1;
     }

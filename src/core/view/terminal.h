@@ -11,6 +11,10 @@ char *sc_terminal_text(const char *text);
 /* The same, with newlines and tabs as spaces. */
 char *sc_terminal_line(const char *text);
 
+/* Appends what one of those two would return. */
+void sc_terminal_append(GString *output, const char *text, bool on_one_line);
+void sc_terminal_append_spaces(GString *output, int count);
+
 /* The number of terminal cells that such a line takes. */
 int sc_terminal_width(const char *line);
 
