@@ -28,8 +28,10 @@ if(SITECALL_SANITIZE)
 endif()
 
 find_package(PkgConfig REQUIRED)
+# At each start the loader seeks 10,000 symbols in the libraries, in this order. Most are found in
+# the first two.
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET
-                  glib-2.0>=2.68 libcurl>=7.80 libpcre2-8 sqlite3 gumbo libpsl libcrypto
+                  libcrypto sqlite3 glib-2.0>=2.68 libcurl>=7.80 libpcre2-8 gumbo libpsl
                   zlib libbrotlidec libzstd)
 # These are opened on first use (src/core/base/library.h), so only their headers are needed.
 pkg_check_modules(EXPAT REQUIRED expat>=2.4)
@@ -41,7 +43,13 @@ pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.73)
 # Everything below the front ends.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/core/*.c src/io/*.c src/jobs/*.c
      src/front/action/*.c)
-add_library(sitecall_core STATIC ${core_sources})
+# The folders that a healthy call does not enter are linked first. Those that it does then lie
+# together, and it pages in less of the program.
+set(aside ${core_sources})
+list(FILTER aside INCLUDE REGEX "/src/(core/(article|controls|dataset|html|infer|proof|recording|\
+repair|selector|table|value)|io/(browser|mirror)|jobs/(bulk|catalog|heal|health|learn|record))/")
+list(REMOVE_ITEM core_sources ${aside})
+add_library(sitecall_core STATIC ${aside} ${core_sources})
 target_include_directories(sitecall_core PUBLIC src/core src/io src/jobs src/front include)
 target_compile_definitions(sitecall_core PUBLIC _GNU_SOURCE SC_VERSION="${PROJECT_VERSION}"
                            GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68

@@ -8,8 +8,7 @@ target_link_libraries(sitecall_front PUBLIC sitecall_core)
 target_include_directories(sitecall_front SYSTEM PRIVATE ${MICROHTTPD_INCLUDE_DIRS})
 embed_texts(sitecall_front serve/page.h sc_page_ src/front/serve/page/*)
 
-# Linked in the order of their folders, the objects that a call runs lie together, and it pages in
-# less of the program.
+# The objects are named, since an archive would not keep their order.
 add_executable(sitecall src/front/cli/main.c $<TARGET_OBJECTS:sitecall_core>)
 target_link_libraries(sitecall PRIVATE sitecall_front)
 # For the hook in main.c that GnuTLS looks for; every other symbol is hidden.

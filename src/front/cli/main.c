@@ -1,4 +1,5 @@
 /* The sitecall program: parses the command line, runs the command and prints its result. */
+#include <openssl/crypto.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -170,6 +171,8 @@ static int complete(const char *line)
 
 int main(int count, char **words)
 {
+    /* OpenSSL would take its tables apart at the exit, just before the system drops them. */
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL);
     if (count == 2 && sc_text_equal(words[1], SC_WORKER_ARGUMENT))
         return sc_work();
     if (count == 3 && sc_text_equal(words[1], SC_COMPLETE_ARGUMENT))

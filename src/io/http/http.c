@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/deadline.h"
 #include "base/limits.h"
+#include "base/platform.h"
 #include "base/text.h"
 #include "base/url.h"
 #include "http/encoding.h"
@@ -207,6 +208,21 @@ static bool stream_body(Transfer *transfer, const char *data, size_t length)
     return sc_sink_write(transfer->options.sink, data, length, &transfer->refusal);
 }
 
+/* A body that grows by doubling is copied several times over. */
+static void make_room_for_body(Transfer *transfer)
+{
+    const char *declared = sc_headers_get(transfer->response->headers, "content-length");
+    guint64 length = declared ? g_ascii_strtoull(declared, NULL, 10) : 0;
+    GString *body = transfer->body;
+
+    if (length < body->allocated_len || length > transfer->options.max_bytes)
+        return;
+    g_free(body->str);
+    body->allocated_len = length + 1;
+    body->str = sc_platform_allocate_to_fill(body->allocated_len);
+    *body->str = '\0';
+}
+
 static size_t receive_body(char *data, G_GNUC_UNUSED size_t one, size_t length, void *user_data)
 {
     Transfer *transfer = user_data;
@@ -217,6 +233,8 @@ static size_t receive_body(char *data, G_GNUC_UNUSED size_t one, size_t length, 
         sc_fail_answer_too_large(transfer->options.max_bytes, &transfer->refusal);
         return 0;
     }
+    if (transfer->body->len == 0)
+        make_room_for_body(transfer);
     g_string_append_len(transfer->body, data, (gssize)length);
     if (transfer->is_event_stream)
         note_stream_activity(transfer, length);

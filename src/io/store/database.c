@@ -7,6 +7,8 @@
 #include "base/shell.h"
 #include "store/private.h"
 
+/* Pauses grow from this one. A call holds the file for less than that, to record itself. */
+#define FIRST_PAUSE_MICROSECONDS 100
 #define MAX_PAUSE_MS 25
 
 /* A checkpoint on every close would cost each call four syncs. A log that holds only history and
@@ -123,7 +125,8 @@ static int wait_while_busy(void *user_data, int tries)
         store->waited_in_vain = true;
         return false;
     }
-    g_usleep((gulong)MIN(tries + 1, MAX_PAUSE_MS) * G_TIME_SPAN_MILLISECOND);
+    g_usleep(MIN((gulong)(tries + 1) * (tries + 1) * FIRST_PAUSE_MICROSECONDS,
+                 MAX_PAUSE_MS * G_TIME_SPAN_MILLISECOND));
     return true;
 }
 

@@ -109,10 +109,10 @@ char *sc_store_folder(ScStore *store, const char *name, GError **error)
 /* Only a real write shows that the disk has room. */
 static bool try_writing(const ScStore *store, GError **error)
 {
-    static const char block[PROBE_BYTES];
+    g_autofree char *block = g_malloc0(PROBE_BYTES);
     g_autofree char *path = g_build_filename(store->home, PROBE_NAME, NULL);
 
-    return sc_file_replace(path, block, sizeof block, error) && sc_file_remove(path, error);
+    return sc_file_replace(path, block, PROBE_BYTES, error) && sc_file_remove(path, error);
 }
 
 bool sc_store_check(ScStore *store, GError **error)
