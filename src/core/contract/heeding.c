@@ -78,7 +78,7 @@ ScJson *sc_param_nonsense(const ScParam *param)
     return sc_param_coerce(param, text, NULL);
 }
 
-bool sc_is_nonsense(const ScJson *value)
+static bool is_nonsense(const ScJson *value)
 {
     const char *text = sc_json_scalar_text(value);
 
@@ -260,7 +260,7 @@ typedef struct {
 bool sc_sample_has_nonsense(const ScSample *sample)
 {
     for (size_t i = 0; i < sc_json_length(sample->arguments); i++) {
-        if (sc_is_nonsense(sc_json_at(sample->arguments, i)))
+        if (is_nonsense(sc_json_at(sample->arguments, i)))
             return true;
     }
     return false;
@@ -288,7 +288,7 @@ static bool differs_only_in(const ScSample *first, const ScSample *other, const 
 static void gather(Experiment *experiment, const ScSample *samples, size_t count)
 {
     for (const ScSample *sample = samples; sample < samples + count; sample++) {
-        if (sc_is_nonsense(sc_json_get(sample->arguments, experiment->param)))
+        if (is_nonsense(sc_json_get(sample->arguments, experiment->param)))
             experiment->nonsense[experiment->nonsense[0] != NULL] = sample;
         if (sc_sample_has_nonsense(sample) || !text_in(sample, experiment->param))
             continue;

@@ -46,7 +46,6 @@ const ScParam *sc_contract_search(const ScOperation *op);
 
 /* Returns a value that no site has anything for, or NULL if the param takes no such value. */
 ScJson *sc_param_nonsense(const ScParam *param);
-bool sc_is_nonsense(const ScJson *value);
 bool sc_sample_has_nonsense(const ScSample *sample);
 
 /* What a sample with rows shows of one argument. */

@@ -17,7 +17,9 @@
 #define EACH_ITEM "[*]."
 #define NUMBER "(\\d{1,3}(?:[.,' \u202f]\\d{3})+(?!\\d)|\\d+)"
 
-int sc_batch_position(const ScRecipe *recipe, const ScJson *root)
+/* A batch of operations is answered with an array. Returns the position in `root` of the only item
+ * that holds the recipe's rows, or -1 if there is no such item. */
+static int batch_position(const ScRecipe *recipe, const ScJson *root)
 {
     int position = -1;
 
@@ -72,7 +74,7 @@ static ScJson *root_of(const ScRecipe *recipe, ScAnswer *answer)
 /* Returns the path of the item, in an array of answers, that holds the rows; or "". */
 static GString *path_of_item(const ScRecipe *recipe, const ScJson *root)
 {
-    int position = sc_batch_position(recipe, root);
+    int position = batch_position(recipe, root);
     const char *end = recipe->extract ? g_strrstr(recipe->extract, "].") : NULL;
     GString *path = g_string_new(NULL);
 

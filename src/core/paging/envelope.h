@@ -27,7 +27,3 @@ gint64 sc_envelope_count(const ScJson *value);
 
 /* Returns the place's last key. It is borrowed. */
 const char *sc_envelope_key(const char *place);
-
-/* A batch of operations is answered with an array. Returns the position in `root` of the only item
- * that holds the recipe's rows, or -1 if there is no such item. */
-int sc_batch_position(const ScRecipe *recipe, const ScJson *root);

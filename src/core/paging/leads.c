@@ -248,7 +248,7 @@ static void add_offers(GPtrArray *ways, const ScListPage *page)
         add_address(ways, page, next->url,
                     next->spec ? sc_paging_rule_new(SC_PAGING_LINK, next->spec) : NULL, true);
     for (guint i = 0; i < offers->len; i++) {
-        const ScOffer *offer = offers->pdata[i];
+        const ScPagerOffer *offer = offers->pdata[i];
         g_autoptr(ScRequest) sent = offer->attribute || !offer->is_marked
                                         ? NULL
                                         : sc_control_request(document, offer->node, NULL);

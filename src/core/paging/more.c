@@ -8,6 +8,7 @@
 #include "extract/extract.h"
 #include "html/document.h"
 #include "html/selector.h"
+#include "paging/control.h"
 #include "paging/envelope.h"
 
 #define MAX_ENVELOPE_MEMBERS 64
@@ -128,8 +129,7 @@ static bool stays_on_list(const char *url, const char *page_url)
 static bool is_live_link(const ScNode *link)
 {
     return !sc_regex_occurs(DEAD_LINK, sc_node_attribute(link, "href"), -1) &&
-           !sc_node_has_word(link, "class", "disabled") &&
-           !sc_node_has_word(link->parent, "class", "disabled");
+           !sc_control_is_disabled(link);
 }
 
 /* Returns the hrefs, borrowed, by which an article leads to the next article. Such a link says so

@@ -65,9 +65,6 @@ static const char other_names[] = "back first last newer prev previous";
 static const char pager_names[] =
     "navi pagebar pagelinks pagenav pagenavi pager pages paginate paginated pagination paginator "
     "paging";
-static const char other_wording[] =
-    "(?i)^" DECORATION "(?:prev|first|last|newer|back|zurück|vorherige|letzte|précédent|dernière|"
-    "anterior|última|предыдущая|последняя)";
 
 typedef struct {
     const ScLayout *layout;
@@ -116,15 +113,13 @@ bool sc_label_says_next(const char *label)
     return false;
 }
 
-/* Returns the strongest evidence in the link's labels, or -1 if one says "Previous" or the like. */
+/* Returns the strongest evidence in the link's labels. */
 static int evidence_of_wording(const ScNode *link)
 {
     g_autoptr(GPtrArray) labels = labels_of(link);
     int evidence = 0;
 
     for (guint i = 0; i < labels->len; i++) {
-        if (sc_regex_occurs(other_wording, labels->pdata[i], -1))
-            return -1;
         for (size_t k = 0; k < G_N_ELEMENTS(wordings); k++) {
             if (wordings[k].evidence > evidence &&
                 sc_regex_occurs(wordings[k].pattern, labels->pdata[i], -1))
@@ -208,7 +203,7 @@ static int evidence_for(const Paging *paging, const ScNode *link)
         wording + IS_CALLED_NEXT * (is_brief && !declares && is_called_next(paging->layout, link));
     bool may_be_number = link->text_length && g_ascii_isdigit(sc_node_text_data(link)[0]);
 
-    if (wording < 0 || sc_control_is_disabled(link) ||
+    if (sc_control_is_disabled(link) ||
         (!evidence && !declares && !may_be_number && link->text_length > MAX_SIGN_BYTES))
         return 0;
 
@@ -322,6 +317,9 @@ ScNextLink *sc_suggest_next_link(const ScDocument *document)
 
     link->url = target_of(&paging, best);
     link->spec = spec_for(layout, best);
+    link->is_bare = evidence_of_wording(best) <= SHOWS_ARROW &&
+                    !sc_regex_occurs("\\p{L}", sc_node_text_data(best), best->text_length) &&
+                    !is_called_next(layout, best);
     link->is_declared = sc_node_has_word(best, "rel", "next") ||
                         g_hash_table_contains(declared, link->url) ||
                         g_hash_table_contains(numbered, link->url);

@@ -9,6 +9,7 @@ typedef struct {
      * nothing on the last. NULL if no selector tells the link from its neighbours. */
     char *spec;
     bool is_declared; /* by rel="next", or as the number after the current one */
+    bool is_bare;     /* it is an arrow, with no word or class that calls it the next */
 } ScNextLink;
 
 /* Returns the link to the next page, or NULL if there is none or the document was parsed without

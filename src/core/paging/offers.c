@@ -30,7 +30,7 @@ typedef enum {
 
 static void offer_free(void *pointer)
 {
-    g_free(((ScOffer *)pointer)->selector);
+    g_free(((ScPagerOffer *)pointer)->selector);
     g_free(pointer);
 }
 
@@ -178,7 +178,8 @@ bool sc_next_link_leads_on(const ScListPage *page, const ScNextLink *link)
 {
     g_autoptr(ScRequest) request = sc_request_new("GET", link->url);
 
-    return link->is_declared || sc_request_leads_on(page, request, SC_CUE_LABEL);
+    return link->is_declared ||
+           sc_request_leads_on(page, request, link->is_bare ? SC_CUE_ARROW : SC_CUE_LABEL);
 }
 
 /* The page on which offers are sought. */
@@ -267,13 +268,14 @@ static Rank rank_of(const Scene *scene, const ScNode *node, const char *attribut
                                                                       : RANK_AFTER_ROWS;
 }
 
-static ScOffer *offer_new(const Scene *scene, const ScNode *node, const char *attribute, Rank rank)
+static ScPagerOffer *offer_new(const Scene *scene, const ScNode *node, const char *attribute,
+                               Rank rank)
 {
-    ScOffer *offer = g_new(ScOffer, 1);
+    ScPagerOffer *offer = g_new(ScPagerOffer, 1);
     g_autoptr(ScRequest) link =
         rank == RANK_ARROW && attribute ? request_of(scene, node, attribute) : NULL;
 
-    *offer = (ScOffer){node, attribute, NULL, rank <= RANK_ARROW};
+    *offer = (ScPagerOffer){node, attribute, NULL, rank <= RANK_ARROW};
     offer->may_be_worked = offer->is_marked && !(link && sc_request_adds_a_word(scene->list, link));
     if (rank != RANK_ELSEWHERE)
         offer->selector =

@@ -11,10 +11,10 @@ typedef struct {
     char *selector;        /* finds it on each page, with {page} for the next number; may be NULL */
     bool is_marked;        /* it is a pager's next number or arrow, or declared to be the next */
     bool may_be_worked;    /* it may also be followed whole, or clicked */
-} ScOffer;
+} ScPagerOffer;
 
-/* Returns the ScOffer of an HTML answer, which is the list's own or the page drawn from it. The
- * likeliest come first, and none is inside a row. */
+/* Returns the ScPagerOffer of an HTML answer, which is the list's own or the page drawn from it.
+ * The likeliest come first, and none is inside a row. */
 GPtrArray *sc_offers_find(const ScListPage *list, ScAnswer *answer);
 
 /* Whether the link stays on the list. A wizard has a "Next" too. */

@@ -11,9 +11,6 @@
 #define MAX_CURRENT_HEIGHT 2
 
 static const char current_names[] = "active activ cur current currentpage here selected";
-static const char page_keys[] =
-    "after before begin cursor first from index list max next o offset p pag page paged pagenum "
-    "pagina pg pn s seite skip st start token";
 
 /* Returns the words and numbers of an address, from its path on. */
 static char **words_of(const char *url)
@@ -29,24 +26,34 @@ static gint64 number_of(const char *word)
     return word && g_ascii_isdigit(*word) ? g_ascii_strtoll(word, NULL, 10) : -1;
 }
 
-/* Whether a word just before the one at `index` says that it counts pages or rows. */
-static bool counts_pages(char **words, guint index)
+/* A number in the path may be an article's id, unless it is a first page's. Pages and offsets go up
+ * from the start in equal steps. */
+static ScAddressStep step_of_number(gint64 before, gint64 after, bool is_in_query)
 {
-    return (index > 0 && sc_vocabulary_has(page_keys, words[index - 1])) ||
-           (index > 1 && sc_vocabulary_has("page", words[index - 2]));
+    if (after <= before)
+        return SC_ADDRESS_BACKWARD;
+    if (is_in_query || before <= 1)
+        return SC_ADDRESS_FORWARD;
+    return before % (after - before) <= 1 ? SC_ADDRESS_UNKNOWN : SC_ADDRESS_AWAY;
 }
 
-static bool has_page_key(char **words)
+/* Returns the only number that `to` has and `from` lacks, or -1. Several are a date or a token. */
+static gint64 added_number(char **from, char **to)
 {
-    for (guint i = 0; words[i]; i++) {
-        if (number_of(words[i]) >= 0 && counts_pages(words, i))
-            return true;
+    gint64 added = -1;
+
+    for (char **word = to; *word; word++) {
+        if (number_of(*word) < 0 || g_strv_contains((const char *const *)from, *word))
+            continue;
+        if (added >= 0)
+            return -1;
+        added = number_of(*word);
     }
-    return false;
+    return added;
 }
 
 /* Strips the words that both addresses start and end with, and judges what is left. */
-static ScAddressStep step_between(char **from, char **to)
+static ScAddressStep step_between(char **from, char **to, bool is_in_query)
 {
     guint from_end = g_strv_length(from), to_end = g_strv_length(to), start = 0;
 
@@ -59,26 +66,24 @@ static ScAddressStep step_between(char **from, char **to)
 
     gint64 before = from_end == start + 1 ? number_of(from[start]) : -1;
     gint64 after = to_end == start + 1 ? number_of(to[start]) : -1;
+    gint64 added = added_number(from, to);
+    bool adds_two = added == 2 || (to_end > start && g_str_equal(to[to_end - 1], "2"));
 
-    /* A number that nothing calls a page's may be an article's id. */
-    if (before >= 0 && after >= 0 && counts_pages(to, start))
-        return after > before ? SC_ADDRESS_FORWARD : SC_ADDRESS_BACKWARD;
-    if (before >= 0 && after == before + 1)
-        return SC_ADDRESS_UNKNOWN;
-    for (guint i = start; from_end == start && i < to_end; i++) {
-        if (number_of(to[i]) == 2 || (number_of(to[i]) > 0 && counts_pages(to, i)))
-            return SC_ADDRESS_FORWARD;
-    }
-    return has_page_key(to) ? SC_ADDRESS_UNKNOWN : SC_ADDRESS_AWAY;
+    if (before >= 0 && after >= 0)
+        return step_of_number(before, after, is_in_query);
+    if (from_end == start && (adds_two || (added > 0 && is_in_query)))
+        return SC_ADDRESS_FORWARD;
+    /* Or an offset in the path, as in /forum/20. */
+    return adds_two || (from_end == start && added > 0) ? SC_ADDRESS_UNKNOWN : SC_ADDRESS_AWAY;
 }
 
 ScAddressStep sc_address_step(const char *from, const char *to)
 {
     g_auto(GStrv) from_words = words_of(from);
     g_auto(GStrv) to_words = words_of(to);
-    ScAddressStep step = step_between(from_words, to_words);
     size_t path_length = strcspn(from, "?");
     bool only_query_differs = strncmp(from, to, path_length) == 0 && to[path_length] == '?';
+    ScAddressStep step = step_between(from_words, to_words, only_query_differs);
 
     return step == SC_ADDRESS_AWAY && only_query_differs ? SC_ADDRESS_UNKNOWN : step;
 }

@@ -203,15 +203,14 @@ static void remove_row(ScShownList *list, guint visit, const ScNode *node)
     }
 }
 
-static guint hash_letters(const ScGroup *group)
+static guint hash_rows(const ScGroup *group)
 {
     guint hash = 0;
 
     for (guint i = 0; group && i < group->rows->len; i++) {
         g_autofree char *text = row_text(group, i);
 
-        for (const char *at = text; *at; at++)
-            hash = g_ascii_isdigit(*at) ? hash : sc_hash_mix(hash, (guchar)*at);
+        hash = sc_hash_letters(sc_hash_mix(hash, i), text, strlen(text));
     }
     return hash;
 }
@@ -228,7 +227,7 @@ static GPtrArray *take_frame(ScShownList *list, const ScPages *pages, const ScNo
 
     list->echoes = results.count && results.echo;
     list->is_alike = pages->evidence->examples > 1 &&
-                     hash_letters(sc_list_group(list, 0)) == hash_letters(sc_list_group(list, 1));
+                     hash_rows(sc_list_group(list, 0)) == hash_rows(sc_list_group(list, 1));
     list->is_steady = true;
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = &g_array_index(rows, Row, i);

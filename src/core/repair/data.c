@@ -68,7 +68,7 @@ static void walk_value(Walk *walk, const ScJson *value, const char *key, guint d
 }
 
 /* `values` has one for each of the first rows. `key` is the last key of `path`, or NULL. */
-static void offer_values(ScReading *reading, const char *spec, const char *path, const char *key,
+static void offer_values(ScRowReading *reading, const char *spec, const char *path, const char *key,
                          const ScJson *values)
 {
     GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
@@ -95,7 +95,7 @@ static void offer_values(ScReading *reading, const char *spec, const char *path,
     }
 }
 
-static void offer_entry(const ScSurvey *survey, ScReading *reading, const ScJson *rows,
+static void offer_entry(const ScRowSurvey *survey, ScRowReading *reading, const ScJson *rows,
                         const char *spec, const char *path, const char *key)
 {
     g_autofree char *entry = g_strconcat("value=", spec, NULL);
@@ -121,8 +121,8 @@ static void offer_entry(const ScSurvey *survey, ScReading *reading, const ScJson
 
 /* Offers one of the recipe's pick entries. If it makes something of one value, such as a link, that
  * is offered for every other path too. */
-static void offer_as_recipe_does(const ScSurvey *survey, ScReading *reading, const ScJson *rows,
-                                 const ScJson *cells, const char *spec)
+static void offer_as_recipe_does(const ScRowSurvey *survey, ScRowReading *reading,
+                                 const ScJson *rows, const ScJson *cells, const char *spec)
 {
     g_autofree char *entry = g_strconcat("value=", spec, NULL);
     g_auto(GStrv) paths = sc_pick_entry_paths(entry);
@@ -161,7 +161,7 @@ static ScJson *find_cells(const ScJson *rows)
     }
 }
 
-static void offer_paths(const ScSurvey *survey, ScReading *reading, const ScJson *data)
+static void offer_paths(const ScRowSurvey *survey, ScRowReading *reading, const ScJson *data)
 {
     g_autoptr(ScJson) rows = sc_rows_head(data, SC_MAX_ROWS_READ);
     g_autoptr(ScJson) cells = find_cells(rows);
@@ -191,7 +191,7 @@ static char *place_of(const ScRecipe *recipe)
 }
 
 /* Takes the table. */
-static ScReading *read_rows(ScSurvey *survey, ScTable *table, bool with_offers)
+static ScRowReading *read_rows(ScRowSurvey *survey, ScTable *table, bool with_offers)
 {
     g_autoptr(ScJson) data = sc_extract_data(table->recipe, survey->answer, NULL, NULL);
     g_autofree char *place = place_of(table->recipe);
@@ -202,7 +202,7 @@ static ScReading *read_rows(ScSurvey *survey, ScTable *table, bool with_offers)
     }
     table->is_record = !sc_json_is(data, SC_JSON_ARRAY);
 
-    ScReading *reading = sc_survey_add_reading(survey, table, (guint)sc_rows_count(data));
+    ScRowReading *reading = sc_survey_add_reading(survey, table, (guint)sc_rows_count(data));
 
     sc_looks_add(reading->looks, "id", place);
     sc_looks_add_words(reading->looks, "names", place, -1);
@@ -211,7 +211,7 @@ static ScReading *read_rows(ScSurvey *survey, ScTable *table, bool with_offers)
     return reading;
 }
 
-ScReading *sc_data_read_recipe(ScSurvey *survey)
+ScRowReading *sc_data_read_recipe(ScRowSurvey *survey)
 {
     ScTable *table = sc_table_new(survey->recipe->format, NULL);
 
@@ -224,16 +224,16 @@ ScReading *sc_data_read_recipe(ScSurvey *survey)
     return read_rows(survey, table, true);
 }
 
-static ScReading *read_branch(ScSurvey *survey, const ScBranch *branch, bool with_offers)
+static ScRowReading *read_branch(ScRowSurvey *survey, const ScBranch *branch, bool with_offers)
 {
     ScTable *table = sc_branch_table(branch, NULL);
     g_autofree char *place = place_of(table->recipe);
     g_autofree char *id = sc_digest_of(place, -1);
-    ScReading *reading = NULL;
+    ScRowReading *reading = NULL;
 
     for (guint i = 0; !reading && i < survey->readings->len; i++) {
         if (sc_text_equal(
-                sc_json_get_string(((ScReading *)survey->readings->pdata[i])->looks, "id"), id))
+                sc_json_get_string(((ScRowReading *)survey->readings->pdata[i])->looks, "id"), id))
             reading = survey->readings->pdata[i];
     }
     if (reading)
@@ -246,7 +246,7 @@ static ScReading *read_branch(ScSurvey *survey, const ScBranch *branch, bool wit
 }
 
 /* The innermost come first, since an object around a record holds all that the record does. */
-static void read_records(ScSurvey *survey, bool with_offers)
+static void read_records(ScRowSurvey *survey, bool with_offers)
 {
     for (guint i = survey->branches->len; i-- > 0 && survey->readings->len < MAX_RECORDS + i;) {
         const ScBranch *branch = survey->branches->pdata[i];
@@ -256,15 +256,15 @@ static void read_records(ScSurvey *survey, bool with_offers)
     }
 }
 
-static void read_list(ScSurvey *survey, const ScBranch *rows, bool is_main, bool with_offers)
+static void read_list(ScRowSurvey *survey, const ScBranch *rows, bool is_main, bool with_offers)
 {
-    ScReading *reading = read_branch(survey, rows, with_offers);
+    ScRowReading *reading = read_branch(survey, rows, with_offers);
 
     if (reading && is_main)
         sc_json_set_boolean(reading->looks, "isMain", true);
 }
 
-void sc_data_read_lists(ScSurvey *survey, bool is_record, bool with_offers)
+void sc_data_read_lists(ScRowSurvey *survey, bool is_record, bool with_offers)
 {
     survey->branches = sc_branches_read(survey->answer, NULL);
     if (is_record) {

@@ -14,7 +14,7 @@
 
 typedef struct {
     const ScJson *looks, *fields, *rows;
-    const ScReading *reading;
+    const ScRowReading *reading;
     GArray *pairs; /* for each remembered row, its index (int) in the reading, or -1 */
     ScMatchedFields *matched;
 } Matching;
@@ -459,7 +459,7 @@ static bool are_apart(const Matching *matching)
 }
 
 ScMatchedFields *sc_fields_match(const ScJson *looks, const ScJson *rows, const ScRecipe *recipe,
-                                 const ScReading *reading)
+                                 const ScRowReading *reading)
 {
     g_autoptr(ScMatchedFields) matched = g_new(ScMatchedFields, 1);
     g_autoptr(ScTable) columns = sc_recipe_columns(recipe);

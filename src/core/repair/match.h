@@ -9,7 +9,7 @@
 #include "repair/reading.h"
 
 typedef struct {
-    const ScReading *reading;
+    const ScRowReading *reading;
     GPtrArray *offers;   /* the ScOffer for each field, borrowed */
     guint paired;        /* the remembered rows that are there word for word */
     guint reworded;      /* and those that are nearly so */
@@ -20,7 +20,7 @@ typedef struct {
 
 /* `rows` are the remembered ones, or NULL. Returns NULL if a field has no column. */
 ScMatchedFields *sc_fields_match(const ScJson *looks, const ScJson *rows, const ScRecipe *recipe,
-                                 const ScReading *reading);
+                                 const ScRowReading *reading);
 void sc_matched_fields_free(ScMatchedFields *matched);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScMatchedFields, sc_matched_fields_free)
 

@@ -23,7 +23,7 @@
 #define MAX_LABEL_BYTES 60
 #define MARGIN_PROMINENCE 0.5
 
-static const ScLayout *layout_of(const ScSurvey *survey)
+static const ScLayout *layout_of(const ScRowSurvey *survey)
 {
     return sc_page_at(survey->pages, 0);
 }
@@ -109,7 +109,7 @@ static char *read_text(const ScHtmlField *field, const ScNode *row)
     return text && *text ? sc_text_collapse(text, -1) : NULL;
 }
 
-static void offer_spec(const ScSurvey *survey, ScReading *reading, const char *spec)
+static void offer_spec(const ScRowSurvey *survey, ScRowReading *reading, const char *spec)
 {
     g_autoptr(ScHtmlField) field =
         spec && !sc_reading_find(reading, spec) ? sc_html_field_parse(spec, NULL) : NULL;
@@ -157,7 +157,7 @@ static void offer_spec(const ScSurvey *survey, ScReading *reading, const char *s
 }
 
 /* Offers the element's text or attribute in each of the ways in which the recipe reads one. */
-static void offer_as_recipe_does(const ScSurvey *survey, ScReading *reading, const char *css,
+static void offer_as_recipe_does(const ScRowSurvey *survey, ScRowReading *reading, const char *css,
                                  const ScNode *node)
 {
     g_autoptr(ScTable) fields = sc_recipe_columns(survey->recipe);
@@ -176,8 +176,8 @@ static void offer_as_recipe_does(const ScSurvey *survey, ScReading *reading, con
     }
 }
 
-static void offer_column(const ScSurvey *survey, ScReading *reading, const ScRowSample *sample,
-                         const ScColumn *column, const ScNode *node)
+static void offer_column(const ScRowSurvey *survey, ScRowReading *reading,
+                         const ScRowSample *sample, const ScColumn *column, const ScNode *node)
 {
     g_autofree char *own = g_strconcat(column->css, "::own", NULL);
     g_autofree char *link = sc_node_is(node, "a") ? sc_css_field_spec(column->css, "href") : NULL;
@@ -192,14 +192,14 @@ static void offer_column(const ScSurvey *survey, ScReading *reading, const ScRow
     offer_as_recipe_does(survey, reading, column->css, node);
 }
 
-static void offer_recipe(const ScSurvey *survey, ScReading *reading)
+static void offer_recipe(const ScRowSurvey *survey, ScRowReading *reading)
 {
     for (guint i = 0; survey->recipe->html && i < survey->recipe->html->fields->len; i++)
         offer_spec(survey, reading,
                    ((const ScField *)survey->recipe->html->fields->pdata[i])->spec);
 }
 
-static void offer_elements(const ScSurvey *survey, ScReading *reading)
+static void offer_elements(const ScRowSurvey *survey, ScRowReading *reading)
 {
     ScRowSample sample = {.layout = layout_of(survey)};
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -255,7 +255,7 @@ static void describe_headings(ScJson *looks, const ScNode *first)
     }
 }
 
-static void describe_list(ScReading *reading, const ScLayout *layout)
+static void describe_list(ScRowReading *reading, const ScLayout *layout)
 {
     const ScNode *first = sc_node_at(reading->group->rows, 0),
                  *last = sc_last_node(reading->group->rows);
@@ -273,10 +273,10 @@ static void describe_list(ScReading *reading, const ScLayout *layout)
         sc_json_set_boolean(reading->looks, "isAside", true);
 }
 
-static ScReading *find_reading(const ScSurvey *survey, const GPtrArray *rows)
+static ScRowReading *find_reading(const ScRowSurvey *survey, const GPtrArray *rows)
 {
     for (guint i = 0; i < survey->readings->len; i++) {
-        ScReading *reading = survey->readings->pdata[i];
+        ScRowReading *reading = survey->readings->pdata[i];
 
         if (reading->group && sc_nodes_equal(reading->group->rows, rows))
             return reading;
@@ -285,10 +285,10 @@ static ScReading *find_reading(const ScSurvey *survey, const GPtrArray *rows)
 }
 
 /* Without `items`, the selector of the rows, only their looks are measured. */
-static ScReading *read_nodes(ScSurvey *survey, GPtrArray *rows, const char *items)
+static ScRowReading *read_nodes(ScRowSurvey *survey, GPtrArray *rows, const char *items)
 {
     const ScLayout *layout = layout_of(survey);
-    ScReading *reading = rows && rows->len ? find_reading(survey, rows) : NULL;
+    ScRowReading *reading = rows && rows->len ? find_reading(survey, rows) : NULL;
 
     if (reading || !rows || !rows->len || !sc_node_at(rows, 0)->parent)
         return reading;
@@ -310,16 +310,16 @@ static ScReading *read_nodes(ScSurvey *survey, GPtrArray *rows, const char *item
     return reading;
 }
 
-static ScReading *read_rows(ScSurvey *survey, const char *items)
+static ScRowReading *read_rows(ScRowSurvey *survey, const char *items)
 {
     g_autoptr(GPtrArray) rows = sc_select_all(layout_of(survey)->root, items);
 
     return read_nodes(survey, rows, items);
 }
 
-ScReading *sc_page_read_recipe(ScSurvey *survey)
+ScRowReading *sc_page_read_recipe(ScRowSurvey *survey)
 {
-    ScReading *reading = survey->pages ? read_rows(survey, survey->recipe->html->items) : NULL;
+    ScRowReading *reading = survey->pages ? read_rows(survey, survey->recipe->html->items) : NULL;
 
     if (reading && !reading->table->is_record) {
         g_autoptr(ScGroup) whole = sc_group_new(reading->group->rows);
@@ -336,7 +336,7 @@ ScReading *sc_page_read_recipe(ScSurvey *survey)
     return reading;
 }
 
-void sc_page_read_lists(ScSurvey *survey, bool with_offers)
+void sc_page_read_lists(ScRowSurvey *survey, bool with_offers)
 {
     g_autoptr(GPtrArray) groups = survey->pages ? sc_account_lists(layout_of(survey), NULL) : NULL;
 
@@ -345,15 +345,15 @@ void sc_page_read_lists(ScSurvey *survey, bool with_offers)
         /* Writing a list's selector costs more than all the rest. */
         g_autoptr(ScShownList) list =
             with_offers ? sc_list_follow(survey->pages, 0, group, NULL, false) : NULL;
-        ScReading *reading = list          ? read_rows(survey, list->items)
-                             : with_offers ? NULL
-                                           : read_nodes(survey, group->rows, NULL);
+        ScRowReading *reading = list          ? read_rows(survey, list->items)
+                                : with_offers ? NULL
+                                              : read_nodes(survey, group->rows, NULL);
 
         for (guint k = 0; reading && k < i; k++)
             reading->is_partial |= sc_group_includes(groups->pdata[k], groups->pdata[i]);
     }
     for (guint i = 0; groups && groups->len && i < survey->readings->len; i++) {
-        ScReading *reading = survey->readings->pdata[i];
+        ScRowReading *reading = survey->readings->pdata[i];
 
         if (reading->group && !reading->table->is_record &&
             sc_groups_overlap(groups->pdata[0], reading->group))
@@ -361,16 +361,16 @@ void sc_page_read_lists(ScSurvey *survey, bool with_offers)
     }
 }
 
-void sc_page_read_wanted(ScSurvey *survey, const ScJson *wants)
+void sc_page_read_wanted(ScRowSurvey *survey, const ScJson *wants)
 {
     g_autoptr(GPtrArray) tables =
         survey->pages ? sc_propose_wanted(survey->pages, wants, NULL) : NULL;
 
     for (guint i = 0, taken = 0; tables && i < tables->len && taken < MAX_WANTED_LISTS; i++) {
         const ScTable *table = tables->pdata[i];
-        ScReading *reading = table->is_record || (table->is_part && taken)
-                                 ? NULL
-                                 : read_rows(survey, sc_table_items(table));
+        ScRowReading *reading = table->is_record || (table->is_part && taken)
+                                    ? NULL
+                                    : read_rows(survey, sc_table_items(table));
 
         taken += reading != NULL;
         for (guint k = 0; reading && k < table->columns->len; k++)
@@ -397,9 +397,9 @@ static bool may_be_field(const ScLayout *layout, const ScNode *node, const ScJso
     return false;
 }
 
-void sc_page_read_record(ScSurvey *survey, const ScJson *fields, const ScJson *row)
+void sc_page_read_record(ScRowSurvey *survey, const ScJson *fields, const ScJson *row)
 {
-    ScReading *reading = survey->pages ? read_rows(survey, "body") : NULL;
+    ScRowReading *reading = survey->pages ? read_rows(survey, "body") : NULL;
     const ScLayout *layout = reading ? layout_of(survey) : NULL;
     guint tried = 0;
 
@@ -420,8 +420,8 @@ void sc_page_read_record(ScSurvey *survey, const ScJson *fields, const ScJson *r
     }
 }
 
-bool sc_page_shows_beside(const ScSurvey *survey, const ScReading *reading, const ScOffer *offer,
-                          const char *text)
+bool sc_page_shows_beside(const ScRowSurvey *survey, const ScRowReading *reading,
+                          const ScOffer *offer, const char *text)
 {
     const ScLayout *layout = layout_of(survey);
     const ScFacts *like = sc_facts(layout, offer->node);

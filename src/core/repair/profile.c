@@ -62,7 +62,7 @@ bool sc_profile_describes(const ScJson *profile, const ScRecipe *recipe)
 }
 
 /* A recipe without picks gives rows whole, so their first values stand for its fields. */
-static ScTable *fields_of(const ScRecipe *recipe, const ScReading *reading)
+static ScTable *fields_of(const ScRecipe *recipe, const ScRowReading *reading)
 {
     ScTable *fields = sc_recipe_columns(recipe);
 
@@ -79,7 +79,7 @@ static ScTable *fields_of(const ScRecipe *recipe, const ScReading *reading)
 }
 
 /* Only the names that the row's other columns lack tell this one. */
-static ScJson *describe_field(const ScReading *reading, const ScOffer *offer)
+static ScJson *describe_field(const ScRowReading *reading, const ScOffer *offer)
 {
     ScJson *field = sc_json_copy(offer->looks);
     g_autoptr(GPtrArray) others = g_ptr_array_new();
@@ -125,7 +125,7 @@ static void remember_values(ScJson *rows, const char *name, const ScOffer *offer
     }
 }
 
-static void record_fields(ScJson *profile, const ScRecipe *recipe, const ScReading *reading)
+static void record_fields(ScJson *profile, const ScRecipe *recipe, const ScRowReading *reading)
 {
     g_autoptr(ScTable) columns = fields_of(recipe, reading);
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
@@ -156,7 +156,7 @@ static void record_fields(ScJson *profile, const ScRecipe *recipe, const ScReadi
 }
 
 /* Records the ids of the row's first columns, and of those that could be taken for a field. */
-static void record_columns(ScJson *looks, const ScReading *own)
+static void record_columns(ScJson *looks, const ScRowReading *own)
 {
     const ScJson *fields = sc_json_get(looks, "fields");
 
@@ -172,7 +172,7 @@ static void record_columns(ScJson *looks, const ScReading *own)
 }
 
 /* Records what tells the answer's other lists, and takes that from what tells ours. */
-static void record_others(ScJson *profile, const ScSurvey *survey, const ScReading *own)
+static void record_others(ScJson *profile, const ScRowSurvey *survey, const ScRowReading *own)
 {
     ScJson *looks = sc_json_get(profile, "looks");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -181,7 +181,7 @@ static void record_others(ScJson *profile, const ScSurvey *survey, const ScReadi
 
     g_ptr_array_add(own_words, (void *)sc_json_get_string(own->looks, "heading"));
     for (guint i = 0; i < survey->readings->len; i++) {
-        const ScReading *other = survey->readings->pdata[i];
+        const ScRowReading *other = survey->readings->pdata[i];
         g_autoptr(ScJson) words = sc_json_copy(other->looks);
 
         if (other == own || sc_readings_overlap(other, own))
@@ -203,8 +203,8 @@ static void record_others(ScJson *profile, const ScSurvey *survey, const ScReadi
 
 ScJson *sc_profile_record(const ScRecipe *recipe, ScAnswer *answer)
 {
-    g_autoptr(ScSurvey) survey = sc_survey_new(recipe, answer, NULL);
-    const ScReading *own = sc_survey_read_recipe(survey);
+    g_autoptr(ScRowSurvey) survey = sc_survey_new(recipe, answer, NULL);
+    const ScRowReading *own = sc_survey_read_recipe(survey);
 
     if (!own)
         return NULL;

@@ -18,7 +18,7 @@ static void offer_free(void *pointer)
 
 static void reading_free(void *pointer)
 {
-    ScReading *reading = pointer;
+    ScRowReading *reading = pointer;
 
     sc_table_free(reading->table);
     g_ptr_array_unref(reading->offers);
@@ -37,13 +37,13 @@ static char *find_hidden(const ScRecipe *recipe, const ScEvidence *evidence)
     return recipe->rendered ? sc_hidden_when_drawn(evidence) : sc_hidden_by_markup(evidence);
 }
 
-ScSurvey *sc_survey_new(const ScRecipe *recipe, ScAnswer *answer, const ScEvidence *evidence)
+ScRowSurvey *sc_survey_new(const ScRecipe *recipe, ScAnswer *answer, const ScEvidence *evidence)
 {
-    ScSurvey *survey = g_new(ScSurvey, 1);
+    ScRowSurvey *survey = g_new(ScRowSurvey, 1);
     const char *within = recipe->html ? recipe->html->within : NULL;
 
-    *survey = (ScSurvey){answer, recipe, sc_lone_visit(answer, NULL),
-                         .readings = g_ptr_array_new_with_free_func(reading_free)};
+    *survey = (ScRowSurvey){answer, recipe, sc_lone_visit(answer, NULL),
+                            .readings = g_ptr_array_new_with_free_func(reading_free)};
     if (!within &&
         ((!recipe->html && !recipe->embedded) || sc_answer_kind(answer) != SC_ANSWER_HTML))
         return survey;
@@ -55,7 +55,7 @@ ScSurvey *sc_survey_new(const ScRecipe *recipe, ScAnswer *answer, const ScEviden
     return survey;
 }
 
-void sc_survey_free(ScSurvey *survey)
+void sc_survey_free(ScRowSurvey *survey)
 {
     if (!survey)
         return;
@@ -66,19 +66,19 @@ void sc_survey_free(ScSurvey *survey)
     g_free(survey);
 }
 
-ScReading *sc_survey_add_reading(ScSurvey *survey, ScTable *table, guint count)
+ScRowReading *sc_survey_add_reading(ScRowSurvey *survey, ScTable *table, guint count)
 {
-    ScReading *reading = g_new(ScReading, 1);
+    ScRowReading *reading = g_new(ScRowReading, 1);
 
-    *reading =
-        (ScReading){table, g_ptr_array_new_with_free_func(offer_free), count, sc_json_new_object()};
+    *reading = (ScRowReading){table, g_ptr_array_new_with_free_func(offer_free), count,
+                              sc_json_new_object()};
     if (table->is_record)
         sc_json_set_boolean(reading->looks, "isRecord", true);
     g_ptr_array_add(survey->readings, reading);
     return reading;
 }
 
-ScOffer *sc_reading_find(const ScReading *reading, const char *spec)
+ScOffer *sc_reading_find(const ScRowReading *reading, const char *spec)
 {
     for (guint i = 0; i < reading->offers->len; i++) {
         if (sc_text_equal(((const ScOffer *)reading->offers->pdata[i])->spec, spec))
@@ -87,7 +87,7 @@ ScOffer *sc_reading_find(const ScReading *reading, const char *spec)
     return NULL;
 }
 
-ScOffer *sc_reading_offer(ScReading *reading, const char *spec, GPtrArray *texts)
+ScOffer *sc_reading_offer(ScRowReading *reading, const char *spec, GPtrArray *texts)
 {
     ScJson *looks = sc_reading_find(reading, spec) ? NULL : sc_looks_measure(texts);
 
@@ -103,7 +103,7 @@ ScOffer *sc_reading_offer(ScReading *reading, const char *spec, GPtrArray *texts
     return offer;
 }
 
-bool sc_readings_overlap(const ScReading *one, const ScReading *other)
+bool sc_readings_overlap(const ScRowReading *one, const ScRowReading *other)
 {
     if (one->group && other->group)
         return sc_groups_overlap(one->group, other->group);
@@ -133,14 +133,14 @@ ScTable *sc_recipe_columns(const ScRecipe *recipe)
     return table;
 }
 
-ScReading *sc_survey_read_recipe(ScSurvey *survey)
+ScRowReading *sc_survey_read_recipe(ScRowSurvey *survey)
 {
     if (survey->recipe->format != SC_FORMAT_HTML)
         return sc_data_read_recipe(survey);
     return survey->recipe->html ? sc_page_read_recipe(survey) : NULL;
 }
 
-bool sc_reading_is_beside(const ScJson *learned, const ScReading *reading)
+bool sc_reading_is_beside(const ScJson *learned, const ScRowReading *reading)
 {
     bool has_new_heading = sc_json_get(reading->looks, "subheading") &&
                            !sc_json_get(learned, "subheading") &&

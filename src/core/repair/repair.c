@@ -22,7 +22,7 @@
 typedef struct {
     const ScJson *looks, *rows;
     const char *elsewhere; /* the digests of the rows of the page's other lists */
-    ScSurvey *survey;
+    ScRowSurvey *survey;
     const ScJson *arguments; /* that the answer is for; or NULL */
     const char *doubt;       /* the check that the likeliest reading failed */
 } Search;
@@ -106,7 +106,7 @@ static void read_data(const Search *search)
     sc_data_read_lists(search->survey, sc_json_get(search->looks, "isRecord"), true);
 }
 
-static bool is_own_format(const Search *search, const ScReading *reading)
+static bool is_own_format(const Search *search, const ScRowReading *reading)
 {
     return !reading->group == !search->survey->recipe->html;
 }
@@ -120,7 +120,7 @@ static bool is_known(const Search *search, const ScMatchedFields *matched)
            3 * matched->paired >= sc_json_length(search->rows);
 }
 
-static bool is_at_recipe(const Search *search, const ScReading *reading)
+static bool is_at_recipe(const Search *search, const ScRowReading *reading)
 {
     const ScHtmlRecipe *html = search->survey->recipe->html;
 
@@ -131,7 +131,7 @@ static bool is_at_recipe(const Search *search, const ScReading *reading)
 /* Counts what says that these are the learned rows, apart from their being the main list. */
 static guint count_signs(const Search *search, const ScMatchedFields *matched)
 {
-    const ScReading *reading = matched->reading;
+    const ScRowReading *reading = matched->reading;
 
     if (reading->table->is_record && reading->group)
         return matched->signed_fields > 1 ? MIN_SIGNS : 0;
@@ -144,7 +144,7 @@ static guint count_signs(const Search *search, const ScMatchedFields *matched)
 }
 
 /* Whether the list stood beside the learned one. */
-static bool is_another_list(const Search *search, const ScReading *reading)
+static bool is_another_list(const Search *search, const ScRowReading *reading)
 {
     const char *others = sc_json_get_string(search->looks, "others");
     guint seen = 0;
@@ -191,7 +191,7 @@ static bool are_linked_alike(const Search *search, const ScMatchedFields *matche
 
 static const char *find_doubt_of_rows(const Search *search, const Passed *passed)
 {
-    const ScReading *reading = passed->fields->reading;
+    const ScRowReading *reading = passed->fields->reading;
     gint64 count = sc_json_get_integer(search->looks, "count", 0);
     bool is_main = sc_looks_share(search->looks, reading->looks, "isMain");
 
@@ -250,7 +250,7 @@ static ScTable *new_columns(const Search *search, const ScMatchedFields *matched
 
 /* A marker that shows beside rows, or is not on the page for nonsense, no longer says that there
  * are none. */
-static char *find_empty_marker(const ScSurvey *survey, const char *items)
+static char *find_empty_marker(const ScRowSurvey *survey, const char *items)
 {
     const char *old = survey->recipe->html ? survey->recipe->html->empty : NULL;
     const ScLayout *page = sc_page_at(survey->pages, 0), *nonsense = survey->pages->nonsense;
@@ -302,7 +302,7 @@ static bool reads_rows(const ScRecipe *recipe, ScAnswer *answer)
     return extraction && extraction->finding == SC_FOUND_DATA;
 }
 
-static void check_reading(Search *search, const ScReading *reading, GArray *all_passed)
+static void check_reading(Search *search, const ScRowReading *reading, GArray *all_passed)
 {
     Passed passed = {0};
     const char *doubt = NULL;
@@ -370,7 +370,7 @@ static bool shows_an_argument(const Search *search, const ScRecipe *recipe)
  * none while the old place is still there, and empty. */
 static bool may_be_look_alike(const Search *search, const Passed *passed)
 {
-    const ScReading *reading = passed->fields->reading;
+    const ScRowReading *reading = passed->fields->reading;
 
     if (reading->group || reading->table->is_record || is_at_recipe(search, reading) ||
         passed->fields->paired || shows_an_argument(search, passed->recipe))
@@ -471,7 +471,7 @@ ScRepair *sc_repair(const ScJson *profile, const ScRecipe *recipe, ScAnswer *ans
 ScRepair *sc_repair_by_contrast(const ScJson *profile, const ScRecipe *recipe,
                                 const ScEvidence *evidence)
 {
-    g_autoptr(ScSurvey) survey =
+    g_autoptr(ScRowSurvey) survey =
         sc_survey_new(recipe, sc_visit_answer(&evidence->visits[0]), evidence);
     g_autoptr(ScJson) upgraded = sc_profile_upgrade(profile, recipe);
     Search search = {sc_json_get(upgraded, "looks"), sc_json_get(upgraded, "rows"),
@@ -505,7 +505,7 @@ static bool reads_another_column(const ScJson *field, const ScOffer *own, const 
             (sc_json_get(field, "isVaried") && !sc_looks_agree(field, own->looks)));
 }
 
-static bool check_own_fields(const ScJson *looks, const ScRecipe *recipe, const ScReading *own,
+static bool check_own_fields(const ScJson *looks, const ScRecipe *recipe, const ScRowReading *own,
                              const ScMatchedFields *matched, GError **error)
 {
     g_autoptr(ScTable) columns = sc_recipe_columns(recipe);
@@ -527,8 +527,8 @@ bool sc_repair_is_needless(const ScJson *profile, const ScRecipe *recipe, ScAnsw
                            GError **error)
 {
     const ScJson *looks = sc_json_get(profile, "looks");
-    g_autoptr(ScSurvey) survey = looks ? sc_survey_new(recipe, answer, NULL) : NULL;
-    const ScReading *own = survey ? sc_survey_read_recipe(survey) : NULL;
+    g_autoptr(ScRowSurvey) survey = looks ? sc_survey_new(recipe, answer, NULL) : NULL;
+    const ScRowReading *own = survey ? sc_survey_read_recipe(survey) : NULL;
 
     if (!own)
         return true;

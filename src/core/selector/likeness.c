@@ -161,3 +161,12 @@ char *sc_describe_nearest_texts(const char *wanted, const GPtrArray *texts)
     }
     return g_string_free(message, FALSE);
 }
+
+guint sc_hash_letters(guint hash, const char *text, size_t length)
+{
+    for (const char *at = text; at < text + length; at = g_utf8_next_char(at)) {
+        if (g_unichar_isalpha(g_utf8_get_char(at)))
+            hash = sc_hash_mix(hash, g_utf8_get_char(at));
+    }
+    return hash;
+}

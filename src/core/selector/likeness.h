@@ -6,6 +6,10 @@
 /* Combines two hashes into one whose bits are well spread. */
 guint sc_hash_mix(guint one, guint other);
 
+/* Adds the letters of a text to a hash, so that texts which differ only in their numbers are equal.
+ */
+guint sc_hash_letters(guint hash, const char *text, size_t length);
+
 /* Adds a hash to a set that is kept in `count` words. Different hashes may share a bit. */
 void sc_bits_add(guint64 *words, size_t count, guint hash);
 

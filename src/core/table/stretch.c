@@ -31,18 +31,10 @@ typedef struct {
     double linked;   /* the share of rows with a link */
 } Texture;
 
-/* Hashes only the letters of a row's text, since copies may differ in their numbers. */
-static guint hash_letters(const ScNode *row)
+/* Copies of a row may differ in their numbers. */
+static guint hash_row(const ScNode *row)
 {
-    const char *text = sc_node_text_data(row);
-    guint hash = 0;
-
-    for (const char *at = text; at < text + MIN(row->text_length, COMPARED_BYTES);
-         at = g_utf8_next_char(at)) {
-        if (g_unichar_isalpha(g_utf8_get_char(at)))
-            hash = sc_hash_mix(hash, g_utf8_get_char(at));
-    }
-    return hash;
+    return sc_hash_letters(0, sc_node_text_data(row), MIN(row->text_length, COMPARED_BYTES));
 }
 
 /* Returns the run of rows from `start` on that have one parent. */
@@ -66,10 +58,10 @@ static bool repeats(const GPtrArray *rows, guint start, guint at)
         siblings_from(rows, at).end - at > 2 * (at - start))
         return false;
     for (guint i = 0; i < count; i++) {
-        guint hash = hash_letters(sc_node_at(rows, start + i));
+        guint hash = hash_row(sc_node_at(rows, start + i));
 
         copied += g_hash_table_add(seen, GUINT_TO_POINTER(hash)) &&
-                  hash == hash_letters(sc_node_at(rows, at + i));
+                  hash == hash_row(sc_node_at(rows, at + i));
         if (i + 1 - copied > (1 - MIN_COPIED_SHARE) * count)
             return false;
     }

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "extract/pick.h"
 #include "extract/validate.h"
-#include "paging/pager.h"
+#include "paging/flag.h"
 #include "proof/lead.h"
 #include "recording/chrome.h"
 

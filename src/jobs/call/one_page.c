@@ -9,7 +9,7 @@
 #include "paging/cursor.h"
 #include "paging/envelope.h"
 #include "paging/rows.h"
-#include "reply/judge.h"
+#include "reply/send.h"
 #include "spec/params.h"
 #include "spec/site.h"
 

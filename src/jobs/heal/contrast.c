@@ -1,11 +1,11 @@
 #include "heal/contrast.h"
 
 #include "contract/heeding.h"
-#include "reply/judge.h"
+#include "reply/send.h"
 
 #define FIRST_REDIRECT 300
 
-static void add_visit(ScContrast *contrast, const ScJson *arguments, ScAnswer *answer)
+static void add_visit(ScRepairEvidence *contrast, const ScJson *arguments, ScAnswer *answer)
 {
     GPtrArray *answers = g_ptr_array_new();
 
@@ -14,16 +14,16 @@ static void add_visit(ScContrast *contrast, const ScJson *arguments, ScAnswer *a
     contrast->evidence.examples++;
 }
 
-ScContrast *sc_contrast_new(const ScJson *arguments, ScAnswer *answer)
+ScRepairEvidence *sc_repair_evidence_new(const ScJson *arguments, ScAnswer *answer)
 {
-    ScContrast *contrast = g_new0(ScContrast, 1);
+    ScRepairEvidence *contrast = g_new0(ScRepairEvidence, 1);
 
     contrast->evidence.visits = contrast->visits;
     add_visit(contrast, arguments, answer);
     return contrast;
 }
 
-void sc_contrast_free(ScContrast *contrast)
+void sc_repair_evidence_free(ScRepairEvidence *contrast)
 {
     if (!contrast)
         return;
@@ -39,8 +39,8 @@ static bool has_page(const ScReply *reply)
            sc_answer_response(reply->answer)->status < FIRST_REDIRECT;
 }
 
-void sc_contrast_widen(ScContrast *contrast, ScCall *call, const ScOperation *op,
-                       const ScJson *arguments, const ScReply *drifted)
+void sc_repair_evidence_widen(ScRepairEvidence *contrast, ScCall *call, const ScOperation *op,
+                              const ScJson *arguments, const ScReply *drifted)
 {
     const ScParam *param = sc_contract_search(op);
     const ScJson *first = contrast->visits[0].arguments;

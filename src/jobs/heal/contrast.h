@@ -11,14 +11,14 @@ typedef struct {
     ScEvidence evidence;
     ScVisit visits[SC_CONTRAST_VISITS];
     ScReply *nonsense;
-} ScContrast;
+} ScRepairEvidence;
 
 /* Starts with one answer, which it borrows. */
-ScContrast *sc_contrast_new(const ScJson *arguments, ScAnswer *answer);
-void sc_contrast_free(ScContrast *contrast);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScContrast, sc_contrast_free)
+ScRepairEvidence *sc_repair_evidence_new(const ScJson *arguments, ScAnswer *answer);
+void sc_repair_evidence_free(ScRepairEvidence *contrast);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScRepairEvidence, sc_repair_evidence_free)
 
 /* If a param of `op` selects its rows, adds the answer for another value of it. That is `drifted`,
  * the reply to `arguments`, where it will do, and otherwise costs one request for nonsense. */
-void sc_contrast_widen(ScContrast *contrast, ScCall *call, const ScOperation *op,
-                       const ScJson *arguments, const ScReply *drifted);
+void sc_repair_evidence_widen(ScRepairEvidence *contrast, ScCall *call, const ScOperation *op,
+                              const ScJson *arguments, const ScReply *drifted);

@@ -232,10 +232,10 @@ static void repair_recipe(Search *search, const ScOperation *base, const ScJson 
                           ScAnswer *answer)
 {
     bool is_known = search->profile || sc_json_get(base->contract, "looks");
-    g_autoptr(ScContrast) contrast = sc_contrast_new(arguments, answer);
+    g_autoptr(ScRepairEvidence) contrast = sc_repair_evidence_new(arguments, answer);
 
     if (is_known && base->recipe->html && sc_answer_response(answer)->status < 300)
-        sc_contrast_widen(contrast, search->call, base, search->arguments, search->drifted);
+        sc_repair_evidence_widen(contrast, search->call, base, search->arguments, search->drifted);
 
     g_autoptr(ScRepair) repair = find_repair(search, base->recipe, &contrast->evidence);
 
@@ -319,7 +319,7 @@ static void look_in_rendered_page(Search *search, const ScCapture *capture)
 
     g_autoptr(ScAnswer) page = sc_answer_new_page(capture->rendered_html, capture->url);
     bool fits = reads_its_rows(search, op, page);
-    g_autoptr(ScContrast) drawn = sc_contrast_new(search->examples, page);
+    g_autoptr(ScRepairEvidence) drawn = sc_repair_evidence_new(search->examples, page);
     ScRecipe rendered = *op->recipe;
 
     rendered.rendered = true;

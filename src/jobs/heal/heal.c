@@ -5,8 +5,8 @@
 #include "heal/heal_log.h"
 #include "heal/stale.h"
 #include "reply/cool_down.h"
-#include "reply/judge.h"
 #include "reply/result.h"
+#include "reply/send.h"
 #include "reply/tiers.h"
 #include "spec/params.h"
 #include "spec/site.h"
@@ -220,10 +220,12 @@ static bool may_lack_a_token(const ScCall *call, const ScReply *reply)
 }
 
 /* If the example still gets in, only these arguments are refused, as a private record is. */
-static bool example_gets_in(ScCall *call, const ScJson *arguments, ScReply *reply)
+static bool example_gets_in(ScCall *call, const ScJson *arguments, ScRoute route)
 {
-    g_autoptr(ScReply) example =
-        call->op->read_only ? sc_call_try_example(call, call->op, arguments, reply) : NULL;
+    g_autoptr(ScJson) examples = call->op->read_only ? sc_call_examples(call->op) : NULL;
+    g_autoptr(ScReply) example = examples && !sc_json_equal(examples, arguments)
+                                     ? sc_call_send(call, call->op, examples, route)
+                                     : NULL;
 
     return example && sc_reply_class(example) == SC_CLASS_OK;
 }
@@ -232,7 +234,7 @@ void sc_heal_refusal(ScCall *call, const ScJson *arguments, ScReply **reply)
 {
     if (call->options->no_heal || call->runtime->max_tier == SC_TIER_HTTP ||
         !may_lack_a_token(call, *reply) || !sc_reply_invites_repair(*reply, call->op) ||
-        example_gets_in(call, arguments, *reply))
+        example_gets_in(call, arguments, (*reply)->route))
         return;
 
     bool is_for_next_call = call->write_has_left;

@@ -5,6 +5,7 @@
 #include "infer/probes.h"
 #include "repair/repair.h"
 #include "reply/judge.h"
+#include "reply/send.h"
 #include "reply/tiers.h"
 #include "spec/params.h"
 #include "json/rows.h"

@@ -9,7 +9,7 @@
 #include "learn/captured.h"
 #include "learn/outline.h"
 #include "learn/secrets.h"
-#include "paging/pages.h"
+#include "paging/pairs.h"
 #include "json/rows.h"
 
 #define MAX_LISTED 15

@@ -216,7 +216,7 @@ static bool was_posted(const ScNode *control, const ScListPage *page, const ScCa
     return false;
 }
 
-static bool may_work(const ScOffer *offer, const ScListPage *page, const ScDocument *document,
+static bool may_work(const ScPagerOffer *offer, const ScListPage *page, const ScDocument *document,
                      ScPaging *paging)
 {
     g_auto(GStrv) values = sc_control_script_values(offer->node);
@@ -242,7 +242,7 @@ void sc_routes_add_controls(GPtrArray *ways, const ScListPage *page, const ScCap
     for (guint i = 0;
          i < offers->len && ways->len < most && sc_answer_kind(page->answer) == SC_ANSWER_HTML;
          i++) {
-        const ScOffer *offer = offers->pdata[i];
+        const ScPagerOffer *offer = offers->pdata[i];
         g_autoptr(ScPaging) paging = sc_paging_new();
 
         if (!offer->selector ||
@@ -314,7 +314,7 @@ void sc_routes_add_steps(GPtrArray *ways, const ScListPage *page, const ScCaptur
 
     g_autoptr(GPtrArray) offers =
         drawn && page->op->recipe->html ? sc_offers_find(page, drawn) : g_ptr_array_new();
-    const ScOffer *offer = offers->len ? offers->pdata[0] : NULL;
+    const ScPagerOffer *offer = offers->len ? offers->pdata[0] : NULL;
 
     /* An ordinary link has been tried already, unless only a browser can read its page. */
     if (!offer || !offer->may_be_worked || !offer->selector ||

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "contract/memory.h"
 #include "paging/position.h"
-#include "reply/judge.h"
+#include "reply/send.h"
 #include "spec/params.h"
 
 #define MAX_QUESTIONS 8

@@ -9,8 +9,8 @@
 #include "contract/misreading.h"
 #include "contract/strays.h"
 #include "repair/repair.h"
-#include "reply/judge.h"
 #include "reply/look.h"
+#include "reply/send.h"
 #include "transport/attempt.h"
 #include "json/rows.h"
 

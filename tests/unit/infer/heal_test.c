@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "infer/heal.h"
 #include "infer/runs.h"
-#include "paging/pages.h"
+#include "paging/pairs.h"
 #include "support.h"
 
 #define OLD_ID "Aa1x9Kq2Lm3Nb4Vc5Xz6"

@@ -40,6 +40,8 @@ static void test_links(void)
         {"/l", "<a href=?cursor=x9>Load more</a>", "/l?cursor=x9", "a:text-is(\"Load more\")@href"},
         {"/", "<div class=slider><a class=next href=#>Next</a></div>"},
         {"/2020/a-post", "<a rel=next href=/2020/another-post>Another post →</a>"},
+        {"/l?lap=5", "<p class=pager><a href=?lap=4>Előző</a> <a href=?lap=6>›</a>", "/l?lap=6",
+         "a:text-is(\"›\")@href"},
         {"/post/41", "<a href=/post/42>Next post</a>"},
         {"/l", "<a href=https://elsewhere.test/?page=2>Next page</a>"},
         {"/events", "<table><tr><td>1<td><a href=/day/2026-03-02>2</a><td>3</table>"},

@@ -67,6 +67,7 @@ static void test_first_way_offered(void)
         {"/l", "<a href='?ki=9f86d081884c7d62'>Kilépés</a>"},
         {"/l?q=x", "<a href='?q=x&ki=k9zt41'>→</a>", NULL, "<li>d<a href='?q=y&ki=k9zt41'>→</a>"},
         {"/l", "<a href='?n=2'>Tovább</a>", NULL, "<p>Semmi <a href='?n=2'>Tovább</a>"},
+        {"/l", "<p class=pager><a href='?action=delete&id=7'>›</a>"},
         {"/l", "<a href='?drop=2'>Törlés</a>"},
         {"/l", "<a href='?action=delete&id=7'>›</a>"},
         {"/l", "<a href='/wizard?step=2'>Next ›</a>"},

@@ -1,4 +1,4 @@
-#include "paging/pager.h"
+#include "paging/flag.h"
 
 #include "base/regex.h"
 #include "base/text.h"

@@ -1,9 +1,9 @@
-#include "paging/pages.h"
+#include "paging/pairs.h"
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "paging/flag.h"
 #include "paging/onward.h"
-#include "paging/pager.h"
 #include "paging/position.h"
 #include "paging/ways.h"
 #include "spec/site.h"

@@ -1,4 +1,4 @@
-#include "paging/pager.h"
+#include "paging/flag.h"
 #include "support.h"
 
 static void test_parse(void)
@@ -36,6 +36,6 @@ static void test_parse(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/teach/pager/parse", test_parse);
+    g_test_add_func("/paging/flag/parse", test_parse);
     return g_test_run();
 }
