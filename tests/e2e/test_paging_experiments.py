@@ -201,17 +201,20 @@ def test_a_list_that_only_the_page_can_turn_is_clicked_through(sitecall, site):
     assert_whole(sitecall, learned)
 
 
-def test_actions_below_a_list_are_not_tried_as_pagers(sitecall, site):
+@pytest.mark.parametrize("tier", [1, pytest.param(3, marks=pytest.mark.slow)])
+def test_actions_below_a_list_are_not_tried_as_pagers(sitecall, site, tier):
     site.route("/inbox", plain_page(part(0), """
         <a href="/inbox/seen">Mark all as read »</a> <a href="/leave">Kilépés →</a>
         <a href="?action=logout">Abmelden</a> <a href="?logout=9f86d081884c7d62">Kijelentkezés</a>
         <a href="?action=delete&id=3">›</a> <a href="/wizard?step=2">Next ›</a>
         <form action="/wizard"><input type="hidden" name="step" value="2"><button>→</button></form>
+        <form><input type="hidden" name="do" value="purge"><button name="id" value="7">▶</button>
+        </form> <button onclick="location = '/wizard?step=2'">❯</button>
         <form action="/order"><input type="hidden" name="do" value="buy">
         <button>Order now ›</button></form>"""))
 
-    assert titles(sitecall.ok("get", site.url + "/inbox", "--max-tier", 1)) == ALL_TITLES[:25]
-    assert {request.target for request in site.requests} == {"/inbox"}
+    assert titles(sitecall.ok("learn", site.url + "/inbox", "--max-tier", tier)) == ALL_TITLES[:25]
+    assert {request.target for request in site.requests} - {"/favicon.ico"} == {"/inbox"}
 
 
 def test_a_cursor_is_told_from_a_token_by_the_other_answers(sitecall, site):

@@ -247,8 +247,11 @@ static bool arrow_turns_page(const Scene *scene, const ScNode *node, const char 
         return sc_request_leads_on(scene->list, request, is_plain ? SC_CUE_ARROW : SC_CUE_NONE);
     if (!is_plain || asks_for_input(scene, sc_node_closest(node, "form")))
         return false;
-    return request ? sc_request_stays_on_list(scene->list, request, SC_CUE_ARROW)
-                   : script_may_turn(scene, node);
+    if (!request)
+        return script_may_turn(scene, node);
+    /* A post is never sent on an arrow's word alone. */
+    return request->body ? sc_request_stays_on_list(scene->list, request, SC_CUE_ARROW)
+                         : sc_request_leads_on(scene->list, request, SC_CUE_ARROW);
 }
 
 static Rank rank_of(const Scene *scene, const ScNode *node, const char *attribute)
@@ -272,11 +275,11 @@ static ScPagerOffer *offer_new(const Scene *scene, const ScNode *node, const cha
                                Rank rank)
 {
     ScPagerOffer *offer = g_new(ScPagerOffer, 1);
-    g_autoptr(ScRequest) link =
-        rank == RANK_ARROW && attribute ? request_of(scene, node, attribute) : NULL;
+    g_autoptr(ScRequest) link = rank == RANK_ARROW ? request_of(scene, node, attribute) : NULL;
 
     *offer = (ScPagerOffer){node, attribute, NULL, rank <= RANK_ARROW};
-    offer->may_be_worked = offer->is_marked && !(link && sc_request_adds_a_word(scene->list, link));
+    offer->may_be_worked =
+        offer->is_marked && !(link && !link->body && sc_request_adds_a_word(scene->list, link));
     if (rank != RANK_ELSEWHERE)
         offer->selector =
             rank == RANK_NUMBERED ? numbered_selector(node) : sc_offer_selector(node, NULL);

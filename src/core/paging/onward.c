@@ -13,7 +13,7 @@
 #include "json/rows.h"
 
 #define MAX_DIGITS 6
-#define PLAIN_WORD "^[\\p{L}_. -]+$"
+#define PLAIN_WORD "^[\\p{L}_. -]{2,}$"
 #define ONE_NUMBER "^\\D*\\d+\\D*$"
 #define TIME "^\\d{4}-\\d\\d-\\d\\d|^1\\d{9}(\\d{3})*(\\.\\d+)?$"
 
