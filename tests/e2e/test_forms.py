@@ -88,9 +88,63 @@ def test_an_action_is_sent_only_by_a_call_of_a_write(sitecall, site):
     sitecall.ok(*command, "--write")
     assert not site.received("/notes")
     sitecall.ok("call", "s", "note", "otsikko=Aita", "teksti=Illalla", "laji=a", "--allow-writes")
+    sitecall.ok("call", "s", "note", "otsikko=Ovi", "teksti=Nyt", "laji=b", "kiire=false",
+                "--allow-writes")
 
     assert [request.form for request in site.received("/notes")] == [
-        {"t": "Aita", "b": "Illalla", "kind": "a", "urgent": "on"}]
+        {"t": "Aita", "b": "Illalla", "kind": "a", "urgent": "on"}, {"t": "Ovi", "b": "Nyt", "kind": "b"}]
+
+
+def test_a_box_becomes_a_boolean_param_and_get_fills_a_form(sitecall, site):
+    site.route("/", layout("Suche", """<form action=/r role=search><input name=w aria-label=Art>
+        <label><input type=checkbox name=alt value=1> Nur ungerade</label><button>Los</button>
+        </form>"""))
+
+    def found(word, only_odd):
+        return [survey for survey in find(word) if survey["id"] % 2 or not only_odd][:10]
+
+    site.route("/r", lambda request: surveys_page(found(request.query["w"],
+                                                        "alt" in request.query)))
+    form = ("--search", "badger", "--fill", "Nur ungerade=no")
+
+    assert titles(sitecall.ok("get", site.url, *form)) == titles_of("badger")[:10]
+    assert not sitecall.spec_path("s").exists()
+    sitecall.ok("learn", site.url, "s/find", *form)
+    for words, query in [((), {}), (("nur_ungerade=true",), {"alt": "1"})]:
+        site.requests.clear()
+        called = sitecall.ok("call", "s", "find", "q=heron", *words, *NO_BROWSER)
+        assert site.received("/r")[0].query == {"w": "heron", **query}
+        assert titles(called) == [survey["title"] for survey in found("heron", bool(query))]
+
+
+PLACES = {"Nye Voss": "4101", "Voss": "4108", "Bergen": "4115", "Bodø": "4122", "Oslo": "4129"}
+SUGGESTING = """<div style=position:relative><label>Sted <input id=i autocomplete=off></label>
+    <input type=hidden name=place id=h><ul id=u style="position:absolute;margin:0"></ul></div>
+    <script>i.oninput = async () => {
+      fetch('/draft', {method: 'POST', body: i.value});
+      const places = await (await fetch('/places?t=' + i.value)).json();
+      u.replaceChildren(...places.map((place) => Object.assign(document.createElement('li'), {
+        textContent: place.name, onclick() { h.value = place.id; u.replaceChildren() }})));
+    }</script>"""
+
+
+@pytest.mark.slow
+def test_a_write_in_a_frame_picks_the_suggestion_that_was_typed(sitecall, site):
+    site.route("/", layout("Ny", "<iframe src=/form width=600 height=400></iframe>"))
+    site.route("/form", "<form method=post action=/notes><label>Tittel <input name=t></label>"
+               f"{SUGGESTING}<button>Lagre</button></form>")
+    site.route("/places", lambda request: [{"id": number, "name": name} for name, number
+                                           in PLACES.items() if request.query["t"] in name])
+    site.route("POST /notes", fixture.redirect("/", 303))
+    command = ("learn", site.url, "s/note", "--write", "--fill", "Tittel=Hei",
+               "--fill", "Sted=Bergen")
+
+    assert "--example2" in sitecall.fails(*command)["next"]
+    sitecall.ok(*command, "--example2", "sted=Oslo")
+    assert not site.received(method="POST")
+    sitecall.ok("call", "s", "note", "tittel=Snø", "sted=Voss", "--allow-writes")
+
+    assert [request.form for request in site.received("/notes")] == [{"t": "Snø", "place": "4108"}]
 
 
 def test_a_page_with_no_search_box_is_listed(sitecall, site):

@@ -33,7 +33,8 @@ static char *free_param(const ScFilling *filling, const ScJson *field, const cha
     const char *stem = by_label ? by_label : by_name ? by_name : "field";
     char *param = g_strdup(stem);
 
-    for (int number = 2; sc_json_get(filling->examples, param); number++) {
+    for (int number = 2;
+         sc_json_get(filling->examples, param) || sc_json_get(filling->boxes, param); number++) {
         g_free(param);
         param = g_strdup_printf("%s%d", stem, number);
     }
@@ -106,8 +107,8 @@ static bool add_choice(ScFilling *filling, const ScJson *field, const char *labe
     return true;
 }
 
-static bool add_box(ScFilling *filling, const ScJson *field, const char *label, const char *value,
-                    GError **error)
+static bool add_box(ScFilling *filling, const ScJson *field, const char *label, const char *param,
+                    const char *value, GError **error)
 {
     static const char *const yes[] = {"true", "yes", "on", "1", NULL};
     static const char *const no[] = {"false", "no", "off", "0", NULL};
@@ -117,6 +118,10 @@ static bool add_box(ScFilling *filling, const ScJson *field, const char *label, 
                        label);
     sc_steps_add_on(filling->steps, SC_STEP_SELECT, field,
                     sc_text_listed(value, yes) ? "true" : "false");
+    if (filling->boxes) {
+        sc_json_set(filling->boxes, param, sc_json_get(field, "selector"));
+        sc_json_set_string(filling->descriptions, param, label);
+    }
     return true;
 }
 
@@ -190,11 +195,21 @@ static bool add_text(ScFilling *filling, const ScJson *field, const char *label,
     return true;
 }
 
-static void pick_suggestion(ScFilling *filling, const char *param)
+/* The second value of a write is made up, unless the user gave one, and no suggestion has it. */
+static bool pick_suggestion(ScFilling *filling, const ScJson *field, const char *label,
+                            const char *param, GError **error)
 {
-    g_autofree char *option = g_strdup_printf("[role=option]:has-text(\"{%s}\")", param);
+    g_autofree char *option = g_strdup_printf("suggestion=\"{%s}\"", param);
 
-    sc_steps_add(filling->steps, SC_STEP_CLICK, option, NULL)->optional = true;
+    if (!filling->writes || sc_json_get(filling->given_others, param)) {
+        sc_steps_add(filling->steps, SC_STEP_CLICK, option, NULL)->optional = true;
+        return true;
+    }
+    if (!sc_json_get_boolean(field, "keepsId"))
+        return true;
+    sc_fail(error, SC_ERROR_INPUT,
+            "\"%s\" takes one of the site's suggestions, so learning needs two of them", label);
+    return sc_advise(error, "add --example2 '%s=ANOTHER'", param);
 }
 
 static void unfold(ScFilling *filling, const ScJson *field)
@@ -216,14 +231,13 @@ bool sc_filling_add(ScFilling *filling, const ScJson *field, const char *label, 
 
     unfold(filling, field);
     if (sc_control_is(field, "checkbox"))
-        return add_box(filling, field, label, value, error);
+        return add_box(filling, field, label, name, value, error);
     if (sc_json_get(field, "options"))
         return add_choice(filling, field, label, name, value, error);
     if (!add_text(filling, field, label, name, value, error))
         return false;
-    /* A search box's suggestions lead away from the results, and a write's are never fetched. */
-    if (!param && !filling->writes && sc_json_get_boolean(field, "suggests") &&
-        !sc_json_get_boolean(field, "search"))
-        pick_suggestion(filling, name);
-    return true;
+    /* A search box's suggestions lead away from the results. */
+    if (param || !sc_json_get_boolean(field, "suggests") || sc_json_get_boolean(field, "search"))
+        return true;
+    return pick_suggestion(filling, field, label, name, error);
 }

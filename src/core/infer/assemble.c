@@ -40,6 +40,7 @@ static ScParam *make_param(const ScOperation *operation, const ScOperation *prev
     const ScParam *earlier = previous ? sc_operation_find_param(previous, name) : NULL;
     ScParam *param = earlier ? sc_param_copy(earlier) : sc_param_new();
 
+    g_clear_pointer(&param->sends, sc_json_unref);
     if (!earlier) {
         param->name = g_strdup(name);
         param->type =

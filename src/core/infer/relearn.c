@@ -6,6 +6,7 @@
 #include "infer/heal.h"
 #include "infer/occurrences.h"
 #include "spec/site.h"
+#include "template/boxes.h"
 #include "template/holes.h"
 #include "template/layers.h"
 #include "template/match.h"
@@ -32,14 +33,35 @@ static const char *const source_words[] = {
     [SC_SLOT_HANDSHAKE] = "handshake",
 };
 
-/* Returns the arguments that the trigger has holes for. The page knows no others. */
+/* A box's value is not in the request, so the learner sees its step as a fixed one. */
+static ScTrigger *with_boxes_set(const ScOperation *operation, const ScJson *arguments)
+{
+    ScTrigger *trigger = sc_trigger_copy(operation->trigger);
+
+    for (guint i = 0; i < trigger->steps->len; i++) {
+        ScStep *step = trigger->steps->pdata[i];
+        g_auto(GStrv) holes = sc_holes_names(step->value);
+        const ScParam *param = holes[0] ? sc_operation_find_param(operation, holes[0]) : NULL;
+
+        if (param && param->sends) {
+            g_free(step->value);
+            step->value = sc_json_to_text(sc_json_get(arguments, param->name));
+        }
+    }
+    return trigger;
+}
+
+/* Returns the arguments that the trigger has holes for, boxes aside. The page knows no others. */
 static ScJson *arguments_on_page(const ScOperation *operation, const ScJson *arguments)
 {
     g_auto(GStrv) holes = sc_trigger_hole_names(operation->trigger);
     ScJson *given = sc_json_new_object();
 
     for (size_t i = 0; holes[i]; i++) {
-        if (sc_json_type(sc_json_get(arguments, holes[i])) != SC_JSON_NULL)
+        const ScParam *param = sc_operation_find_param(operation, holes[i]);
+
+        if (sc_json_type(sc_json_get(arguments, holes[i])) != SC_JSON_NULL &&
+            !(param && param->sends))
             sc_json_set(given, holes[i], sc_json_get(arguments, holes[i]));
     }
     return given;
@@ -313,10 +335,11 @@ ScLearned *sc_relearn(const ScOperation *operation, const ScCapture *capture,
     ScWanted wanted = {given, NULL, operation->recipe, !operation->read_only};
     g_autoptr(GPtrArray) choices = sc_learn_candidates(capture, &wanted);
     g_autoptr(GPtrArray) exchanges = requests_to_try(operation, choices);
+    g_autoptr(ScTrigger) trigger = with_boxes_set(operation, arguments);
     g_autoptr(GError) failure = NULL;
     ScLesson lesson = {.name = operation->name,
                        .runs = {{capture, given}},
-                       .trigger = operation->trigger,
+                       .trigger = trigger,
                        .recipe = operation->recipe,
                        .write = !operation->read_only,
                        .previous = operation,
@@ -324,7 +347,11 @@ ScLearned *sc_relearn(const ScOperation *operation, const ScCapture *capture,
                        .now = capture->started_at};
 
     for (guint i = 0; i < MIN(exchanges->len, MAX_REQUESTS_TRIED); i++) {
-        lesson.runs[0].picked = ((const ScExchange *)exchanges->pdata[i])->id;
+        const ScExchange *exchange = exchanges->pdata[i];
+
+        if (!sc_boxes_are_shown(operation, arguments, exchange->request, true))
+            continue;
+        lesson.runs[0].picked = exchange->id;
 
         ScLearned *learned = relearn_request(&lesson, failure ? NULL : &failure);
 

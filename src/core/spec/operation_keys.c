@@ -29,6 +29,7 @@ static const ScKey param_keys[] = {
     {"enum", SC_KEY_TEXTS, offsetof(ScParam, allowed), .scalars = true},
     {"min", SC_KEY_JSON, offsetof(ScParam, minimum), .type = SC_JSON_NUMBER},
     {"max", SC_KEY_JSON, offsetof(ScParam, maximum), .type = SC_JSON_NUMBER},
+    {"sends", SC_KEY_JSON, offsetof(ScParam, sends), .type = SC_JSON_ARRAY, .since = 2},
     {NULL, SC_KEY_BOOLEAN, offsetof(ScParam, is_file), .since = 2},
     {0},
 };

@@ -24,6 +24,7 @@ typedef struct {
     char **allowed; /* `enum` */
     ScJson *minimum;
     ScJson *maximum;
+    ScJson *sends; /* what a checkbox changes in the request; see template/boxes.h */
     ScJson *unknown;
 } ScParam;
 

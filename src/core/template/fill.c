@@ -8,6 +8,7 @@
 #include "policy/names.h"
 #include "policy/tokens.h"
 #include "spec/site.h"
+#include "template/boxes.h"
 #include "template/clock.h"
 #include "template/holes.h"
 #include "template/labels.h"
@@ -373,9 +374,13 @@ static bool fill_form(Filling *filling, const ScSlot *slot, GError **error)
     GHashTable *pages = filling->values->pages;
     const ScDocument *page = pages ? g_hash_table_lookup(pages, slot) : NULL;
     g_autoptr(GPtrArray) hidden = sc_entries_new();
+    g_autoptr(ScJson) rules = filling->operation ? sc_boxes_omit(filling->operation, slot->form)
+                                                 : sc_json_ref(slot->form);
+    ScSlot ruled = *slot;
 
+    ruled.form = rules;
     if (page &&
-        !sc_submit_form(filling->filled->request, slot, filling->slots, page, hidden, error))
+        !sc_submit_form(filling->filled->request, &ruled, filling->slots, page, hidden, error))
         return false;
     for (guint i = 0; i < hidden->len; i++) {
         const ScEntry *entry = hidden->pdata[i];
@@ -483,6 +488,21 @@ static int compare_filling_order(const void *one, const void *other)
     return (first > second) - (first < second);
 }
 
+/* Fills either the slots that give a whole record or form, or all the others. */
+static bool fill_slots(Filling *filling, const GPtrArray *ordered, bool are_whole, GError **error)
+{
+    for (guint i = 0; i < ordered->len; i++) {
+        const ScSlot *slot = ordered->pdata[i];
+
+        if ((slot->form || slot->merges) == are_whole && !fill_slot(filling, slot, error)) {
+            if (slot->source == SC_SLOT_PARAM)
+                g_prefix_error(error, "argument \"%s\": ", slot->name);
+            return false;
+        }
+    }
+    return true;
+}
+
 static ScFilled *filled_new(const ScRequest *stored)
 {
     ScFilled *filled = g_new(ScFilled, 1);
@@ -516,15 +536,11 @@ static ScFilled *fill(Filling *filling, const GPtrArray *slots, GError **error)
     filling->labels = labels;
     g_ptr_array_extend(ordered, (GPtrArray *)slots, NULL, NULL);
     g_ptr_array_sort(ordered, compare_filling_order);
-    for (guint i = 0; i < ordered->len; i++) {
-        const ScSlot *slot = ordered->pdata[i];
-
-        if (!fill_slot(filling, slot, error)) {
-            if (slot->source == SC_SLOT_PARAM)
-                g_prefix_error(error, "argument \"%s\": ", slot->name);
-            return NULL;
-        }
-    }
+    if (!fill_slots(filling, ordered, false, error) ||
+        (filling->operation &&
+         !sc_boxes_fill(filling->operation, filling->values->arguments, filled->request, error)) ||
+        !fill_slots(filling, ordered, true, error))
+        return NULL;
     /* From the last one back, because each removal renumbers the later fields of its name. */
     for (guint i = unsent->len; i-- > 0;)
         sc_layers_remove(filled->request, ((const ScSlot *)unsent->pdata[i])->at);

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "base/url.h"
+#include "template/boxes.h"
 #include "template/fill.h"
 #include "template/holes.h"
 #include "template/layers.h"
@@ -184,7 +185,7 @@ bool sc_request_carries(const ScRequest *request, const ScOperation *operation,
     ScValues values = {.arguments = arguments};
     g_autoptr(ScFilled) filled = sc_template_fill(operation, &values, NULL);
 
-    if (!filled)
+    if (!filled || !sc_boxes_are_shown(operation, arguments, request, false))
         return false;
 
     /* A span moves the segments after it, so the paths are then compared whole. */

@@ -41,6 +41,14 @@ const ScArgument sc_step_arguments[] = {
     {0},
 };
 
+const ScArgument sc_form_arguments[] = {
+    {"search", SC_ARGUMENT_TEXT, "WORD",
+     "find the page's search box and try this in it; in an operation, the param is q"},
+    {"fill", SC_ARGUMENT_PAIRS, "LABEL=VALUE",
+     "fill in the field with this label, and send its form; in an operation, it is a param"},
+    {0},
+};
+
 const ScArgument sc_guard_arguments[] = {
     {"match", SC_ARGUMENT_LIST, "KEY=VALUE",
      "choose the request by its method, host, path or operationName; without --write, a POST "

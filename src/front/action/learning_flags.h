@@ -10,6 +10,9 @@ extern const ScArgument sc_recipe_arguments[];
 /* --steps and --soft-from. */
 extern const ScArgument sc_step_arguments[];
 
+/* --search and --fill. */
+extern const ScArgument sc_form_arguments[];
+
 /* --match and --write. */
 extern const ScArgument sc_guard_arguments[];
 

@@ -267,6 +267,8 @@ static ScJson *run_get_rows(ScRuntime *runtime, const ScJson *arguments, GError 
 
 static const ScArgument get_rows_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, .required = true},
+    {"search", SC_ARGUMENT_TEXT, .help = "as in learn_site"},
+    {"fill", SC_ARGUMENT_PAIRS},
     {"limit", SC_ARGUMENT_INTEGER, .help = "follow the pages up to this many rows", .minimum = 1,
      .maximum = SC_NO_MAXIMUM},
     {"fields", SC_ARGUMENT_LIST},

@@ -15,7 +15,8 @@
  *   region    "dialog", "main", "frame" (a header, menu or sidebar), "footer" or "page"
  *   shown     false for a hidden field; `opener` then selects what unfolds it, if that is known
  * A field adds: name, options?: [{value, label}], chosen?, autocomplete?, min?, max?, required?,
- *   readOnly?, search? (it is declared a search box), suggests? (it offers a list as one types)
+ *   readOnly?, search? (it is declared a search box), suggests? (it offers a list as one types),
+ *   keepsId? (a hidden field beside it takes the id of what is picked there)
  * A button adds `submits?`, `expands?` and, if it is an <a>, `leadsTo`; and a link `href`.
  * Nothing that was typed is listed, but addresses may hold tokens: redact what is printed. */
 #pragma once

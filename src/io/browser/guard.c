@@ -257,7 +257,8 @@ static bool allows_beside_write(const ScGuard *guard, const ScRequest *request, 
     /* A 307 can carry the body of a read to an address that acts. */
     if (guard->redirected && !sc_method_is_safe(request->method))
         return false;
-    if (guard->going && sc_request_is_read(request))
+    if ((guard->going || (guard->suggesting && kind != SC_RESOURCE_DOCUMENT)) &&
+        sc_request_is_read(request))
         return true;
     if (!guard->acting || guard->unasked)
         return allows_unasked(run, request);

@@ -137,6 +137,7 @@ ScRuling sc_judge_request(ScExchange *exchange, void *user_data)
         .acting = judge->acting,
         .going = sc_capture_first_hop(judge->tab->capture, exchange)->id == judge->own_load,
         .opening = judge->opening,
+        .suggesting = judge->suggesting,
         .writing = judge->tab->step >= sc_steps_last_action(judge->run->trigger->steps),
         .unasked = sc_run_guards_writes(judge->run) && is_unasked(judge, exchange),
         .redirected = exchange->redirected_from != 0,
@@ -213,6 +214,15 @@ static bool follows_the_write(const ScJudge *judge, const ScStep *step)
            sc_text_equal(stored->selector, step->selector);
 }
 
+static bool next_step_picks_a_suggestion(const ScJudge *judge)
+{
+    const GPtrArray *steps = judge->run->trigger->steps;
+    guint index = (guint)judge->tab->step + 1;
+    const ScStep *next = index < steps->len ? steps->pdata[index] : NULL;
+
+    return next && next->selector && g_str_has_prefix(next->selector, "suggestion=");
+}
+
 void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
 {
     bool may_be_the_write = sc_run_guards_writes(judge->run) &&
@@ -226,6 +236,7 @@ void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
         step->action == SC_STEP_GOTO && (!may_be_the_write || follows_the_write(judge, step));
     judge->acting |= !judge->going;
     judge->opening = step->opens;
+    judge->suggesting = step->action == SC_STEP_FILL && next_step_picks_a_suggestion(judge);
     judge->asked_for_data = false;
     judge->touched_page = sc_judge_shown_page(judge);
 }

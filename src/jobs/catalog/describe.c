@@ -27,6 +27,8 @@ ScJson *sc_operation_summary(const ScSite *site, const ScOperation *operation)
     g_auto(GStrv) fields = sc_recipe_field_names(operation->recipe);
     ScJson *summary = sc_json_new_object();
 
+    for (guint i = 0; i < operation->params->len; i++)
+        sc_json_remove(sc_json_at(sc_json_get(spec, "params"), i), "sends");
     sc_json_set_string(summary, "name", operation->name);
     sc_json_set_string(summary, "signature", signature);
     sc_json_merge_keys(summary, spec,

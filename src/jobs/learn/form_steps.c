@@ -130,10 +130,16 @@ bool sc_plan_fill_form(ScPlan *plan, ScRuntime *runtime, const char *search, con
     if (!plan->runs[0].examples)
         plan->runs[0].examples = sc_json_new_object();
     plan->param_descriptions = sc_json_new_object();
+    plan->boxes = sc_json_new_object();
 
-    ScFilling filling = {
-        plan->trigger->steps, plan->runs[0].examples, others, allowed, plan->param_descriptions,
-        plan->write};
+    ScFilling filling = {plan->trigger->steps,
+                         plan->runs[0].examples,
+                         others,
+                         allowed,
+                         plan->param_descriptions,
+                         plan->write,
+                         plan->boxes,
+                         plan->runs[1].examples};
 
     if (!add_fields(&filling, form, search, fills, error) || !add_submission(plan, form, error))
         return false;

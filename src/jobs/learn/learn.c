@@ -386,7 +386,8 @@ static bool teach(ScTeaching *teaching, GError **error)
     complete_operation(teaching);
 
     return sc_plan_constrain(plan, teaching->op, error) &&
-           (plan->write || finish_read(teaching, error)) && learn_login_check(teaching, error) &&
+           (plan->write || finish_read(teaching, error)) &&
+           sc_teaching_add_boxes(teaching, error) && learn_login_check(teaching, error) &&
            (teaching->draft ? fill_draft(teaching, error) : save(teaching, error));
 }
 

@@ -38,6 +38,7 @@ void sc_plan_free(ScPlan *plan)
     sc_paging_free(plan->paging);
     sc_json_unref(plan->allowed);
     sc_json_unref(plan->param_descriptions);
+    sc_json_unref(plan->boxes);
     sc_json_unref(plan->minimum);
     sc_json_unref(plan->maximum);
     g_free(plan->success);

@@ -30,6 +30,7 @@ typedef struct {
     /* Objects keyed by param. */
     ScJson *allowed; /* an array of texts, or one text with commas between them */
     ScJson *param_descriptions;
+    ScJson *boxes; /* the selector of each checkbox that is to become a param */
     ScJson *minimum;
     ScJson *maximum;
     ScJson *test_arguments; /* what `tests` changes in the first example */

@@ -97,6 +97,9 @@ void sc_teaching_record_contract(ScTeaching *teaching);
 /* Calls the operation with the plan's test arguments, and sets `test`. Fails if the call does. */
 bool sc_teaching_test(ScTeaching *teaching, GError **error);
 
+/* Makes a boolean param of each of the plan's boxes, or warns that it stays as it was set. */
+bool sc_teaching_add_boxes(ScTeaching *teaching, GError **error);
+
 /* Returns the value of SC_FACT_LEARNING, from which a later sc_teaching_recall() restores the
  * runs. */
 ScJson *sc_teaching_record(const ScTeaching *teaching);

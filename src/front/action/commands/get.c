@@ -4,10 +4,12 @@
 #include "action/learning_flags.h"
 #include "call/files.h"
 #include "learn/address.h"
+#include "learn/form_steps.h"
 
 static const ScArgument get_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL", "the page", .positional = true, .required = true,
      .names = SC_NAMES_PAGE},
+    {.group = sc_form_arguments},
     {.group = sc_all_pages_arguments},
     {.group = sc_finding_arguments},
     {.group = sc_step_arguments},
@@ -22,6 +24,7 @@ static const ScArgument get_arguments[] = {
 static ScJson *download(ScRuntime *runtime, const ScJson *arguments, GError **error)
 {
     if (sc_json_get(arguments, "steps") || sc_json_get(arguments, "want") ||
+        sc_json_get(arguments, "search") || sc_json_get(arguments, "fill") ||
         sc_json_get(arguments, "all")) {
         sc_fail(error, SC_ERROR_INPUT, "--out saves the file at the address, and reads no page");
         sc_advise(error, "to save rows, add -o csv and > FILE; for a file that a click downloads, "
@@ -46,7 +49,10 @@ static ScJson *run_get(ScRuntime *runtime, const ScJson *arguments, GError **err
     g_autoptr(ScTrigger) page = sc_trigger_for_address(sc_json_get_string(arguments, "url"));
     g_autoptr(ScPlan) plan = sc_flags_read_plan(arguments, page->url, error);
 
-    return plan ? sc_get(runtime, plan, &options, error) : NULL;
+    if (!plan || !sc_plan_fill_form(plan, runtime, sc_json_get_string(arguments, "search"),
+                                    sc_json_get(arguments, "fill"), error))
+        return NULL;
+    return sc_get(runtime, plan, &options, error);
 }
 
 static char *remark_on_getting(const ScJson *result)
@@ -67,6 +73,7 @@ const ScAction sc_action_get = {
     .arguments = get_arguments,
     .examples =
         SC_TEXTS("sitecall get https://shop.example/prices --all -o csv",
+                 "sitecall get https://shop.example --search lamp",
                  "sitecall get https://billing.example/1042.pdf --out invoice.pdf",
                  "sitecall get https://news.example/ --want 'title=A headline on the page'"),
     .handler = run_get,

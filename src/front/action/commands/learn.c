@@ -16,10 +16,7 @@ static const ScArgument learn_arguments[] = {
      "a value for an input; give the name again for a second value, which has other results, and "
      "a third time for the test call",
      .positional = true},
-    {"search", SC_ARGUMENT_TEXT, "WORD",
-     "find the page's search box and try this in it; the param is q"},
-    {"fill", SC_ARGUMENT_PAIRS, "LABEL=VALUE",
-     "fill in the field with this label, which becomes a param, and send its form"},
+    {.group = sc_form_arguments},
     {"args", SC_ARGUMENT_JSON, "JSON", "the first values as a JSON object"},
     {"args2", SC_ARGUMENT_JSON, "JSON", "the second values as a JSON object"},
     {"args3", SC_ARGUMENT_JSON, "JSON", "the test call's values as a JSON object"},

@@ -209,6 +209,14 @@
       .map((option) => ({ value: option.value, label: collapse(option.label) })) : undefined;
   }
 
+  /** A box that suggests without saying so keeps the choice's id in a hidden field. @param {Element} field @returns {boolean} */
+  function keepsAnId(field) {
+    const around = lineOf(field).slice(1, GROUP_DEPTH).filter((each) => each.querySelectorAll(FIELD).length === 1 && !each.matches('form'));
+    const beside = [field, ...around].map((each) => each.nextElementSibling);
+    return attribute(field, 'autocomplete') === 'off' && !field.list &&
+      [...around.flatMap((each) => [...each.querySelectorAll('input')]), ...beside].some((each) => each?.type === 'hidden' && !each.value);
+  }
+
   /** @param {Element} field @returns {object} */
   function describeField(field) {
     const radios = radiosWith(field);
@@ -226,7 +234,9 @@
       max: attribute(field, 'max') || undefined,
       required: field.required || undefined,
       search: field.matches('[type=search], [role=searchbox], [enterkeyhint=search], [inputmode=search]') || undefined,
-      suggests: (field.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] > input') && !field.matches('select')) || undefined,
+      suggests: (field.matches('[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] > input') && !field.matches('select')) ||
+        keepsAnId(field) || undefined,
+      keepsId: keepsAnId(field) || undefined,
       readOnly: field.readOnly || undefined,
       opener: opener ? selectorOf(opener) : undefined,
     };

@@ -102,10 +102,29 @@
     return queryAll(scope, `[role~=${role}], :is(${IMPLICIT_ROLES[role] ?? ''}):not([role])`).filter(isNamed);
   }
 
+  // What the focused field offers for the text, an exact match first: options, or else the entries of
+  // a box that floats under the field.
+  function bySuggestion(scope, pattern) {
+    const wanted = collapse(unquote(pattern));
+    const field = focused();
+    const place = field.getBoundingClientRect();
+    const floatsBelow = (element) => {
+      const box = element.getBoundingClientRect();
+      return Math.abs(box.top - place.bottom) < place.height && box.left < place.right && box.right > place.left &&
+        /absolute|fixed/.test(getComputedStyle(element).position) && !element.contains(field);
+    };
+    const entriesOf = (list) => list.children.length === 1 ? entriesOf(list.children[0]) : list.children.length ? [...list.children] : [list];
+    const options = queryAll(scope, '[role=option]').filter(isVisible);
+    const found = (options.length ? options : queryAll(scope, '*').filter(floatsBelow).flatMap(entriesOf))
+      .filter((each) => isVisible(each) && holds(each, wanted));
+    const whole = (element) => textOf(element).toLowerCase() === wanted.toLowerCase();
+    return [...found.filter(whole), ...found.filter((element) => !whole(element))];
+  }
+
   function search(scope, part) {
-    const [, engine, rest] = part.match(/^(?:(css|text|xpath|role)=)?\s*(.*)$/s);
+    const [, engine, rest] = part.match(/^(?:(css|text|xpath|role|suggestion)=)?\s*(.*)$/s);
     const implied = /^(\(*\/\/|\.\.)/.test(rest) ? 'xpath' : 'css';
-    return { css: byCss, text: byText, xpath: byXPath, role: byRole }[engine ?? implied](scope, rest);
+    return { css: byCss, text: byText, xpath: byXPath, role: byRole, suggestion: bySuggestion }[engine ?? implied](scope, rest);
   }
 
   function find() {
