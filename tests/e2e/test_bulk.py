@@ -43,6 +43,8 @@ SAVED_AS = {
     "lines": '{"N": "7"}\r\n\n{"n": "8", "note": [1]}',
     "data frame": '{"n": 7.0}\r{"n": 8.0}\r',
     "wide digits": "n\n７\n\u00a08\n",
+    "pasted": "```csv\nn\n7\n8\n```\n",
+    "commented": '```\n# Monday\n{"n": "7"}\n// more\n{"n": "8"}\n```',
     "array": '[{"n": "7"},\n {"n": "8"}]',
 }
 
@@ -52,6 +54,28 @@ def test_inputs_are_read_as_people_save_them(sitecall, items):
         run = sitecall("call", "shop", "item", "--each", "-", stdin=text)
         assert [(row["_input"]["n"], row["title"]) for row in run.json_lines] == [
             ("7", "Item 7"), ("8", "Item 8")], (form, run)
+
+
+def test_a_date_is_sent_as_it_was_learned_or_not_at_all(sitecall, site):
+    site.route("/on/{day}", lambda request: {"day": request.params["day"]})
+    sitecall.install("log", operation("on", site.url + "/on/{day}", {"day": "2026-01-02"}))
+    clear = ["2026-01-25", "25.01.2026", "1/25/2026", "25 Jan 2026", "2026-01-25 00:00:00"]
+    unclear = ["04/03/2026", "46047", "25.01.26"]
+
+    run = sitecall("call", "log", "on", "--each", "-", stdin="\n".join(["day", *clear, *unclear]))
+
+    assert [row.get("day") for row in run.json_lines] == ["2026-01-25"] * 5 + [None] * 3
+    assert {request.path for request in site.requests} == {"/on/2026-01-25"}
+    assert "YYYY-MM-DD" in run.stderr
+
+
+def test_a_batch_is_read_as_people_save_it(sitecall, items, tmp_path):
+    one, two = (json.dumps({"site": "shop", "op": "item", "args": {"n": n}}) for n in "78")
+    for text in (f"{one}\r{two}\r", f"[{one},\n{two}]", f"```\n# Monday\n{one}\r\n{two}\n```"):
+        run = sitecall("batch", stdin=text)
+        assert [line["data"]["title"] for line in run.json_lines] == ["Item 7", "Item 8"], text
+    (tmp_path / "none").touch()
+    assert "empty" in sitecall.fails("batch", tmp_path / "none")["reason"]
 
 
 def test_a_file_that_cannot_be_read_names_the_cause_and_sends_nothing(sitecall, items):

@@ -9,11 +9,16 @@
 #include "extract/csv.h"
 #include "spec/params.h"
 #include "spec/site.h"
+#include "value/reading.h"
 
 #define MAX_TITLE_LINES 20
 #define MAX_ARRAY_BYTES (16 * SC_MIB)
 #define CELL_ENDS ",;\t|"
 #define UTF8_PER_UTF16 2
+#define ISO_DATE "^\\d{4}-\\d\\d-\\d\\d$"
+#define SERIAL_DATE "^\\d{5}(?:[.,]\\d+)?$"
+#define SHORT_DATE "^\\d\\d?([./-])\\d\\d?\\1\\d\\d$"
+#define FENCE "```"
 
 typedef enum {
     FORM_UNKNOWN,
@@ -34,6 +39,7 @@ struct ScInputs {
     size_t lines_decoded, lines_parsed;
     Form form;
     ScCsvReader *csv;
+    ScLocale *locale; /* no language: it knows the months, and settles no doubt */
     size_t rows;
     GError *fault;
 };
@@ -48,7 +54,8 @@ ScInputs *sc_inputs_new(const GPtrArray *params, const ScJson *fixed, ScInputHan
                          on_input,
                          user_data,
                          .undecoded = g_string_new(NULL),
-                         .pending = g_string_new(NULL)};
+                         .pending = g_string_new(NULL),
+                         .locale = sc_locale_new(NULL)};
     return inputs;
 }
 
@@ -59,6 +66,7 @@ void sc_inputs_free(ScInputs *inputs)
     g_string_free(inputs->undecoded, TRUE);
     g_string_free(inputs->pending, TRUE);
     sc_csv_reader_free(inputs->csv);
+    sc_locale_free(inputs->locale);
     g_clear_error(&inputs->fault);
     g_free(inputs);
 }
@@ -167,9 +175,28 @@ static bool check_headings(const ScInputs *inputs, const char *const *headings, 
     return advise_header(inputs, error);
 }
 
-/* Undoes what a spreadsheet does to a whole number, or fails where it has lost digits or where the
- * number could be read two ways. */
-static char *as_meant(const ScParam *param, const char *cell, GError **fault)
+/* A spreadsheet saves a date as its user writes one, and the site was learned with an ISO date. */
+static char *as_iso_date(const ScInputs *inputs, const ScParam *param, const char *cell,
+                         GError **fault)
+{
+    ScValueReading reading = sc_read_date(cell, &(ScValueRules){inputs->locale});
+    g_autoptr(ScJson) date = reading.value;
+
+    if (date)
+        return sc_text_replace(sc_json_string(date), "T00:00:00", "");
+    if (!*fault && (reading.kind == SC_VALUE_DATE || sc_regex_occurs(SERIAL_DATE, cell, -1) ||
+                    sc_regex_occurs(SHORT_DATE, cell, -1))) {
+        sc_fail(fault, SC_ERROR_INPUT, "%s is \"%s\", which could be more than one date",
+                param->name, cell);
+        sc_advise(fault, "save the column as YYYY-MM-DD");
+    }
+    return g_strdup(cell);
+}
+
+/* Undoes what a spreadsheet does to a date or a whole number, or fails where it has lost digits or
+ * where the value could be read two ways. */
+static char *as_meant(const ScInputs *inputs, const ScParam *param, const char *cell,
+                      GError **fault)
 {
     bool is_whole = sc_text_is_digits(sc_json_scalar_text(param->example));
     g_autofree char *plain = g_utf8_normalize(cell, -1, G_NORMALIZE_NFKC);
@@ -177,6 +204,9 @@ static char *as_meant(const ScParam *param, const char *cell, GError **fault)
 
     if (sc_regex_occurs("^=\"[^\"]*\"$", cell, -1))
         return g_strndup(cell + 2, strlen(cell) - strlen("=\"\""));
+    if (sc_json_string(param->example) &&
+        sc_regex_occurs(ISO_DATE, sc_json_string(param->example), -1))
+        return as_iso_date(inputs, param, trimmed, fault);
     if (!is_whole && param->type != SC_JSON_NUMBER)
         return g_utf8_normalize(*trimmed ? cell : "", -1, G_NORMALIZE_NFC);
     if (sc_regex_occurs("^\\d+[.,]00?$", trimmed, -1))
@@ -212,7 +242,7 @@ static void hand_on(ScInputs *inputs, const ScJson *given)
         const char *heading = sc_json_key_at(given, i);
         const ScParam *param = param_for(inputs, heading);
         const char *cell = cell_of(inputs, sc_json_at(given, i));
-        g_autofree char *meant = param && cell ? as_meant(param, cell, &fault) : NULL;
+        g_autofree char *meant = param && cell ? as_meant(inputs, param, cell, &fault) : NULL;
         g_autoptr(ScJson) value =
             meant ? sc_json_new_string(meant) : sc_json_ref(sc_json_at(given, i));
 
@@ -247,7 +277,8 @@ static void on_csv_row(const ScJson *row, void *user_data)
 
     if (inputs->rows++ == 0)
         check_headings(inputs, sc_csv_reader_names(inputs->csv), &inputs->fault);
-    if (!inputs->fault && !repeats_header(row))
+    if (!inputs->fault && !repeats_header(row) &&
+        !sc_text_equal(sc_json_string(sc_json_at(row, 0)), FENCE))
         hand_on(inputs, row);
 }
 
@@ -262,6 +293,21 @@ static void take_object(ScInputs *inputs, const ScJson *object, const char *unit
     g_prefix_error(&inputs->fault, "%s %zu: ", unit, number);
 }
 
+bool sc_line_is_aside(const char *line, size_t length)
+{
+    return sc_regex_occurs("^[ \\t]*(?:$|#|//|" FENCE ")", line, (gssize)length);
+}
+
+/* Returns the first character of the first line that is no aside. */
+static char first_mark(const char *text)
+{
+    while (*text && sc_line_is_aside(text, strcspn(text, "\r\n"))) {
+        text += strcspn(text, "\r\n");
+        text += strspn(text, "\r\n");
+    }
+    return text[strspn(text, " \t")];
+}
+
 static void take_lines(ScInputs *inputs)
 {
     GString *pending = inputs->pending;
@@ -270,7 +316,7 @@ static void take_lines(ScInputs *inputs)
     for (char *end; !inputs->fault && (end = strpbrk(line, "\r\n")); line = end + 1) {
         g_autoptr(ScJson) object = sc_json_parse(line, end - line, NULL);
 
-        if (line + strspn(line, " \t") < end)
+        if (object || !sc_line_is_aside(line, end - line))
             take_object(inputs, object, "line", inputs->lines_parsed + 1);
         inputs->lines_parsed += *end == '\n';
     }
@@ -309,11 +355,11 @@ static const char *find_header(const ScInputs *inputs, const char *text)
 
 static void take_text(ScInputs *inputs, const char *text)
 {
-    char first = text[strspn(text, " \t\r\n")];
+    char first = inputs->form == FORM_UNKNOWN ? first_mark(text) : '\0';
 
-    if (inputs->form == FORM_UNKNOWN && (first == '{' || first == '[')) {
+    if (first == '{' || first == '[') {
         inputs->form = first == '{' ? FORM_LINES : FORM_ARRAY;
-    } else if (inputs->form == FORM_UNKNOWN && first) {
+    } else if (inputs->form == FORM_UNKNOWN && text[strspn(text, " \t\r\n")]) {
         inputs->form = FORM_CSV;
         inputs->csv = sc_csv_reader_new(on_csv_row, inputs, &inputs->fault);
         text = find_header(inputs, text);

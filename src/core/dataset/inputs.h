@@ -25,3 +25,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScInputs, sc_inputs_free)
  * A fault of the whole file is SC_ERROR_INPUT, and names its cause and its line. */
 bool sc_inputs_feed(ScInputs *inputs, const char *bytes, size_t length, GError **error);
 bool sc_inputs_finish(ScInputs *inputs, GError **error);
+
+/* Whether a line among JSON Lines is blank, a comment or a code fence. */
+bool sc_line_is_aside(const char *line, size_t length);

@@ -91,7 +91,8 @@ static ScJson *check_item(const ScJson *given, GError **error)
     const ScJson *id = sc_json_get(given, "id");
 
     if (!sc_json_is(given, SC_JSON_OBJECT))
-        sc_fail(error, SC_ERROR_INPUT, "the item is not a JSON object");
+        sc_fail(error, SC_ERROR_INPUT,
+                "the item is not a JSON object, whole and strict, on one line");
     else if (sc_json_type(id) != SC_JSON_NULL && !is_id(id))
         sc_fail(error, SC_ERROR_INPUT, "id must be a string or a number");
     else

@@ -1,12 +1,12 @@
 #include "action/batch.h"
 
-#include <string.h>
-
 #include "action/commands/commands.h"
 #include "action/extras.h"
 #include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
+#include "base/text.h"
+#include "dataset/inputs.h"
 #include "store/store.h"
 
 static const ScArgument batch_arguments[] = {
@@ -24,10 +24,8 @@ static const ScArgument batch_arguments[] = {
 
 /* An item's default id is the number of its line. A line that is no JSON object is only that
  * number, and fails under it. */
-static void add_item(ScJson *items, const char *line, gssize length, gint64 number)
+static void add_item(ScJson *items, const ScJson *parsed, gint64 number)
 {
-    g_autoptr(ScJson) parsed = sc_json_parse(line, length, NULL);
-
     if (!sc_json_is(parsed, SC_JSON_OBJECT)) {
         sc_json_append_integer(items, number);
         return;
@@ -40,29 +38,40 @@ static void add_item(ScJson *items, const char *line, gssize length, gint64 numb
         sc_json_set_integer(item, "id", number);
 }
 
-/* Returns one item for each line that is not blank. Stops after `limit` + 1 lines,
- * which is enough for the batch to be refused. */
+/* Stops after `limit` + 1 items, which is enough for the batch to be refused. */
+static void add_lines(ScJson *items, const char *line, const char *end, size_t limit)
+{
+    for (gint64 number = 1; line < end && sc_json_length(items) <= limit; number++) {
+        const char *line_end = line;
+
+        while (line_end < end && *line_end != '\n' && *line_end != '\r')
+            line_end++;
+
+        g_autoptr(ScJson) parsed = sc_json_parse(line, line_end - line, NULL);
+
+        if (parsed || !sc_line_is_aside(line, line_end - line))
+            add_item(items, parsed, number);
+        line = line_end + (end - line_end > 1 && line_end[0] == '\r' && line_end[1] == '\n');
+        line += line < end;
+    }
+}
+
+/* Returns one item for each line, or for each member if the whole is one array. */
 static ScJson *split_items(GBytes *input, size_t limit)
 {
     /* Input with bad bytes is not decoded, so that only the lines that hold them fail. */
     g_autoptr(GBytes) decoded =
         sc_charset_check(input, NULL) ? sc_charset_decode(input, NULL) : NULL;
+    g_autoptr(ScJson) whole = decoded ? sc_json_parse_bytes(decoded, NULL) : NULL;
     size_t length = 0;
     const char *text = sc_bytes_data(decoded ? decoded : input, &length);
-    const char *end = text + length;
-    const char *line = text;
     ScJson *items = sc_json_new_array();
 
-    for (gint64 number = 1; line < end && sc_json_length(items) <= limit; number++) {
-        const char *newline = memchr(line, '\n', end - line);
-        const char *line_end = newline ? newline : end;
-
-        while (line < line_end && g_ascii_isspace(*line))
-            line++;
-        if (line < line_end)
-            add_item(items, line, line_end - line, number);
-        line = newline ? newline + 1 : end;
-    }
+    if (!sc_json_is(whole, SC_JSON_ARRAY))
+        add_lines(items, text, text + length, limit);
+    for (size_t i = 0;
+         sc_json_is(whole, SC_JSON_ARRAY) && i < MIN(sc_json_length(whole), limit + 1); i++)
+        add_item(items, sc_json_at(whole, i), (gint64)i + 1);
     return items;
 }
 
@@ -78,6 +87,11 @@ static ScJson *run_batch(ScRuntime *runtime, const ScJson *arguments, GError **e
     g_autoptr(GBytes) input = sc_file_read(path ? path : "-", SC_MAX_ARGUMENTS_BYTES, error);
     g_autoptr(ScJson) items = input ? split_items(input, limit) : NULL;
 
+    /* A failed export leaves an empty file, whereas a pipe may rightly have nothing to ask. */
+    if (input && g_bytes_get_size(input) == 0 && path && !sc_text_equal(path, "-")) {
+        sc_fail(error, SC_ERROR_INPUT, "%s is empty", path);
+        return NULL;
+    }
     return items ? sc_batch_run(runtime, items, limit, arguments, error) : NULL;
 }
 
