@@ -49,6 +49,13 @@ def form_button(request):
         part(number), f'<form><input type="hidden" name="state" value="s{number}">{button}</form>')
 
 
+def offset_in_a_name(request):
+    start = int("".join(re.findall(r"tol%5B(\d+)", request.target)) or 0)
+    button = f'<button name="tol[{start + 25}]" value="1">Régebbiek >></button>' * (start < 50)
+    return surveys_page(
+        part(start // 25), f'<form><input type="hidden" name="mod" value="mind">{button}</form>')
+
+
 def no_first_number(request):
     number = int(request.params.get("page", 1))
     if "page" in request.params and not 1 < number <= 3:
@@ -77,7 +84,7 @@ def postback(request):
 
 @pytest.mark.parametrize("pager, query", [
     (from_zero, ""), (from_zero, "?lap=1"), (form_button, ""), (no_first_number, ""),
-    (refuses_past_the_end, "?oldal=1"), (postback, "")])
+    (refuses_past_the_end, "?oldal=1"), (postback, ""), (offset_in_a_name, "")])
 def test_a_pager_is_found_by_trying_it(sitecall, site, pager, query):
     for route in ("/list", "POST /list", "/list/oldal/{page}"):
         site.route(route, pager)

@@ -262,7 +262,8 @@ static void add_offers(GPtrArray *ways, const ScListPage *page)
         if (offer->attribute)
             add_address(ways, page, sc_node_attribute(offer->node, offer->attribute),
                         spec ? sc_paging_rule_new(SC_PAGING_LINK, spec) : NULL, offer->is_marked);
-        else if (sent && !sent->body)
+        else if (sent && !sent->body &&
+                 !sc_name_holds_offset(page, sc_node_attribute(offer->node, "name")))
             add_address(ways, page, sent->url, NULL, true);
         unmarked += !offer->is_marked && ways->len > before;
     }

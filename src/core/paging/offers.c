@@ -245,6 +245,8 @@ static bool arrow_turns_page(const Scene *scene, const ScNode *node, const char 
 
     if (attribute)
         return sc_request_leads_on(scene->list, request, is_plain ? SC_CUE_ARROW : SC_CUE_NONE);
+    if (request && sc_name_holds_offset(scene->list, sc_node_attribute(node, "name")))
+        return sc_request_stays_on_list(scene->list, request, SC_CUE_ARROW);
     if (!is_plain || asks_for_input(scene, sc_node_closest(node, "form")))
         return false;
     if (!request)
@@ -275,7 +277,10 @@ static ScPagerOffer *offer_new(const Scene *scene, const ScNode *node, const cha
                                Rank rank)
 {
     ScPagerOffer *offer = g_new(ScPagerOffer, 1);
-    g_autoptr(ScRequest) link = rank == RANK_ARROW ? request_of(scene, node, attribute) : NULL;
+    g_autoptr(ScRequest) link =
+        rank == RANK_ARROW && !sc_name_holds_offset(scene->list, sc_node_attribute(node, "name"))
+            ? request_of(scene, node, attribute)
+            : NULL;
 
     *offer = (ScPagerOffer){node, attribute, NULL, rank <= RANK_ARROW};
     offer->may_be_worked =

@@ -26,6 +26,14 @@ gint64 sc_page_count_in(const char *digits, gssize length)
                : -1;
 }
 
+bool sc_name_holds_offset(const ScListPage *page, const char *name)
+{
+    const char *digits = name ? strpbrk(name, G_CSET_DIGITS) : NULL;
+
+    return digits &&
+           sc_page_count_in(digits, (gssize)strspn(digits, G_CSET_DIGITS)) == (gint64)page->rows;
+}
+
 bool sc_is_plain_word(const char *text)
 {
     return sc_regex_occurs(PLAIN_WORD, text, -1);

@@ -38,6 +38,10 @@ GPtrArray *sc_page_changed_leaves(const ScListPage *page, const GPtrArray *leave
 /* Whether the address, which may be NULL, has that text at that place. */
 bool sc_address_has(const char *base, const char *address, char *const *at, const char *text);
 
+/* Whether a button's name, which may be NULL, has the next page's offset, as first[20] does. Such a
+ * button has to be worked, since its name is another on each page. */
+bool sc_name_holds_offset(const ScListPage *page, const char *name);
+
 bool sc_is_plain_word(const char *text);
 
 /* Returns the digits as a number that could count pages or rows, or -1. A `length` of -1 means a C
