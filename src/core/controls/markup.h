@@ -5,5 +5,5 @@
 #include "json/json.h"
 
 /* Returns the forms' fields and buttons, and the links, in the format of browser/controls.h. They
- * have no selectors and no marks. */
+ * have no selectors, and their marks are empty. */
 ScJson *sc_controls_in_markup(const ScDocument *document);

@@ -65,7 +65,7 @@ ScJson *sc_key_guess(const ScJson *rows)
     return key;
 }
 
-static ScJson *field_of(const ScJson *row, const char *field)
+ScJson *sc_row_field(const ScJson *row, const char *field)
 {
     const ScJson *member = sc_json_get(row, field);
     ScJson *value = member ? sc_json_ref(member) : sc_path_lookup(field, row);
@@ -73,16 +73,18 @@ static ScJson *field_of(const ScJson *row, const char *field)
     return value ? value : sc_json_new_null();
 }
 
-ScJson *sc_key_value(const ScJson *key, const ScJson *row)
+/* Returns the row's values of the key's fields: the value itself if the key has one field, and null
+ * if it has none. */
+static ScJson *key_value(const ScJson *key, const ScJson *row)
 {
     if (sc_json_length(key) < 2)
-        return sc_json_length(key) ? field_of(row, sc_json_string(sc_json_at(key, 0)))
+        return sc_json_length(key) ? sc_row_field(row, sc_json_string(sc_json_at(key, 0)))
                                    : sc_json_new_null();
 
     ScJson *values = sc_json_new_array();
 
     for (size_t i = 0; i < sc_json_length(key); i++) {
-        g_autoptr(ScJson) value = field_of(row, sc_json_string(sc_json_at(key, i)));
+        g_autoptr(ScJson) value = sc_row_field(row, sc_json_string(sc_json_at(key, i)));
 
         sc_json_append(values, value);
     }
@@ -117,7 +119,7 @@ char *sc_row_digest(const ScJson *row)
 
 const char *sc_roster_add(ScRoster *roster, const ScJson *row, ScRowStanding *standing)
 {
-    g_autoptr(ScJson) value = sc_key_value(roster->key, row);
+    g_autoptr(ScJson) value = key_value(roster->key, row);
     g_autofree char *digest = sc_row_digest(row);
     bool has_key = sc_json_type(value) != SC_JSON_NULL;
     g_autofree char *stem = has_key ? sc_json_to_text(value) : g_strdup(roster->key ? digest : "");
@@ -146,7 +148,7 @@ bool sc_roster_has(const ScRoster *roster, const char *name)
 
 ScJson *sc_change_new(const ScJson *key, const ScJson *row, const ScJson *was)
 {
-    g_autoptr(ScJson) value = sc_key_value(key, row ? row : was);
+    g_autoptr(ScJson) value = key_value(key, row ? row : was);
     ScJson *change = sc_json_new_object();
     const char *kept = was ? "changed" : "new";
 

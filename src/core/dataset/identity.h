@@ -7,9 +7,8 @@
  * A poor choice costs no data: a change then shows as one row removed and one new. */
 ScJson *sc_key_guess(const ScJson *rows);
 
-/* Returns the row's values of the key's fields: the value itself if the key has one field, and null
- * if it has none. */
-ScJson *sc_key_value(const ScJson *key, const ScJson *row);
+/* Returns the row's member of that name, or else the value at that path, or else null. */
+ScJson *sc_row_field(const ScJson *row, const char *field);
 
 /* The rows of one reading, by their names. */
 typedef struct ScRoster ScRoster;

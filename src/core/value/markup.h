@@ -9,7 +9,6 @@ char *sc_markup_language(const ScRecipe *recipe, ScAnswer *answer);
 
 /* Returns `data`, the recipe's rows, with the `datetime` of each element that has one in place of
  * its text, and with Markdown in the fields of that kind. `prefix` is what the typing calls the
- * rows:
- * "" or a name and a dot. */
+ * rows: "" or a name and a dot. */
 ScJson *sc_markup_enrich(const ScRecipe *recipe, ScAnswer *answer, const ScJson *data,
                          const ScTyping *typing, const char *prefix);

@@ -100,13 +100,3 @@ typedef struct {
     /* The action takes --fields and --max-chars, which are applied to its rows: see view.h. */
     bool viewed;
 } ScAction;
-
-/* The arguments of a view: --fields and --max-chars. */
-extern const ScArgument sc_view_arguments[];
-
-/* Checks the arguments and runs the action. Always returns a result; a failure has `ok: false`. */
-ScJson *sc_action_run(const ScAction *action, ScRuntime *runtime, const ScJson *arguments);
-
-/* Returns the failure result for an error that kept the action from running. `action` may be
- * NULL. */
-ScJson *sc_action_failure(const ScAction *action, const GError *error);

@@ -3,8 +3,10 @@
 #include "action/arguments.h"
 #include "action/extras.h"
 #include "action/pool.h"
+#include "action/run.h"
 #include "action/view.h"
 #include "base/text.h"
+#include "bulk/progress.h"
 #include "call/call.h"
 #include "spec/site.h"
 #include "view/failure.h"
@@ -142,12 +144,10 @@ static void deliver_finished(Batch *batch)
            batch->items[batch->delivered].result) {
         Item *item = &batch->items[batch->delivered];
         g_autoptr(ScJson) result = label_result(item, batch->delivered++);
-        g_autoptr(ScJson) rows = batch->results ? sc_json_ref(batch->results) : sc_json_new_array();
 
         g_clear_pointer(&item->result, sc_json_unref);
         batch->all_ok &= sc_json_get_boolean(result, "ok");
-        sc_json_append(rows, result);
-        batch->stopped = !batch->results && !context->rows(rows, context->user_data);
+        batch->stopped = !sc_row_hand_on(context, batch->results, result, NULL);
     }
 }
 

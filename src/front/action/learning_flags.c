@@ -119,7 +119,7 @@ const ScArgument sc_selector_arguments[] = {
     {0},
 };
 
-char **sc_flags_read_list(const ScJson *arguments, const char *name)
+static char **read_list(const ScJson *arguments, const char *name)
 {
     const ScJson *list = sc_json_get(arguments, name);
 
@@ -340,7 +340,7 @@ static void read_corrections(ScPlan *plan, const ScJson *arguments)
     plan->runs[0].capture = g_strdup(sc_json_get_string(arguments, "from"));
     plan->runs[0].request = (int)sc_json_get_integer(arguments, "pickRequest", 0);
     plan->runs[1].capture = g_strdup(sc_json_get_string(arguments, "from2"));
-    plan->overrides = sc_flags_read_list(arguments, "slot");
+    plan->overrides = read_list(arguments, "slot");
     plan->success = g_strdup(sc_json_get_string(arguments, "success"));
     plan->allowed = sc_json_copy(sc_json_get(arguments, "enum"));
     plan->minimum = sc_json_copy(sc_json_get(arguments, "min"));
@@ -363,7 +363,7 @@ ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **er
     plan->name = g_strdup(sc_json_get_string(arguments, "op"));
     plan->description = g_strdup(sc_json_get_string(arguments, "description"));
     plan->wants = sc_json_copy(sc_json_get(arguments, "want"));
-    plan->where = sc_flags_read_list(arguments, "where");
+    plan->where = read_list(arguments, "where");
     plan->counts_either = paging && !strpbrk(paging, ":=");
     plan->write = sc_json_get_boolean(arguments, "write");
     read_corrections(plan, arguments);

@@ -4,7 +4,7 @@
 #include "action/action.h"
 #include "learn/plan.h"
 
-/* --extract, --pick, --html, --embedded and --rendered. */
+/* How an answer becomes rows: --extract, --pick, --html, --embedded and their like. */
 extern const ScArgument sc_recipe_arguments[];
 
 /* --steps and --soft-from. */
@@ -36,6 +36,3 @@ bool sc_flags_read_recipe(const ScJson *arguments, ScRecipe **recipe, GError **e
 /* Returns a plan made from whichever of the flags above, and of the examples, were given. `url` is
  * the page to load, or NULL when learning from a capture. */
 ScPlan *sc_flags_read_plan(const ScJson *arguments, const char *url, GError **error);
-
-/* Returns the strings of a list argument, or NULL if it has none. */
-char **sc_flags_read_list(const ScJson *arguments, const char *name);

@@ -4,6 +4,9 @@
 
 #include "action/action.h"
 
+/* --fields and --max-chars. */
+extern const ScArgument sc_view_arguments[];
+
 /* Fails with SC_ERROR_INPUT if the `fields` of the arguments have a bad entry. */
 bool sc_view_check(const ScJson *arguments, GError **error);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "action/run.h"
 #include "action/view.h"
 #include "action/worker.h"
 #include "base/text.h"

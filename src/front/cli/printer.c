@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "action/run.h"
 #include "base/text.h"
 #include "cli/choices.h"
 #include "cli/console.h"

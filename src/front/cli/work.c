@@ -6,6 +6,7 @@
 
 #include "action/batch.h"
 #include "action/lines.h"
+#include "action/run.h"
 #include "action/worker.h"
 #include "base/text.h"
 #include "mcp/toolbox.h"

@@ -7,7 +7,7 @@
 #include "action/batch.h"
 #include "action/commands/commands.h"
 #include "action/extras.h"
-#include "action/follow.h"
+#include "action/run.h"
 #include "action/view.h"
 #include "base/clock.h"
 #include "base/limits.h"

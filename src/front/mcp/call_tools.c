@@ -1,11 +1,14 @@
 /* The tools that call operations and collect their answers. */
 #include "action/batch.h"
 #include "action/commands/commands.h"
+#include "action/run.h"
 #include "action/view.h"
 #include "mcp/tools.h"
 #include "view/cut.h"
 
 #define MAX_BATCH_ITEMS 20
+#define BATCH_SIZE_TEXT G_STRINGIFY(MAX_BATCH_ITEMS)
+#define DEFAULT_CUT_TEXT G_STRINGIFY(SC_DEFAULT_VIEW_CHARACTERS)
 
 const ScArgument sc_tool_cap_argument[] = {
     {"maxChars", SC_ARGUMENT_INTEGER, .minimum = SC_MIN_VIEW_CHARACTERS,
@@ -62,11 +65,9 @@ static ScJson *run_read(ScRuntime *runtime, const ScJson *arguments, GError **er
 const ScTool sc_tool_call_operation = {
     {"call_operation",
      "Call an operation that reads a site. The answer is in `data`, perhaps as {columns, rows}, "
-     "cut "
-     "at `maxChars` (" G_STRINGIFY(
-         SC_DEFAULT_VIEW_CHARACTERS) "); `fields` keeps only those, as id or name=author.name. If "
-                                     "`hasMore`, call again with `nextPage` as the arg that its "
-                                     "`paging.param` names.",
+     "cut at `maxChars` (" DEFAULT_CUT_TEXT "); `fields` keeps only those, as id or "
+     "name=author.name. If `hasMore`, call again with `nextPage` as the arg that its "
+     "`paging.param` names.",
      .arguments = read_arguments, .handler = run_read},
     SC_TOOL_READS,
 };
@@ -112,9 +113,8 @@ static const ScArgument batch_arguments[] = {
 
 const ScTool sc_tool_call_batch = {
     {"call_batch",
-     "Call up to " G_STRINGIFY(
-         MAX_BATCH_ITEMS) " read operations at once. The results keep that order; a failure "
-                          "stops no other.",
+     "Call up to " BATCH_SIZE_TEXT " read operations at once. The results keep that order; a "
+     "failure stops no other.",
      .arguments = batch_arguments, .handler = run_batch},
     SC_TOOL_READS,
 };

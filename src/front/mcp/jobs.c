@@ -1,6 +1,7 @@
 #include "mcp/jobs.h"
 
 #include "action/arguments.h"
+#include "action/run.h"
 #include "action/view.h"
 #include "base/clock.h"
 #include "base/deadline.h"

@@ -1,5 +1,6 @@
 /* The tools of --recipes, for agents that choose a page's selectors themselves. */
 #include "action/commands/commands.h"
+#include "action/run.h"
 #include "learn/survey.h"
 #include "mcp/tools.h"
 

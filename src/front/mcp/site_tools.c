@@ -1,6 +1,6 @@
 /* The tools that find, describe, learn and sign in to sites. */
 #include "action/commands/commands.h"
-#include "action/follow.h"
+#include "action/run.h"
 #include "base/text.h"
 #include "catalog/listing.h"
 #include "catalog/pull.h"
@@ -127,9 +127,8 @@ static const ScArgument list_operations_arguments[] = {
 
 const ScTool sc_tool_list_operations = {
     {"list_operations",
-     "List a site's operations with their arguments, fields and notes. A site from find_sites, or "
-     "a "
-     "server's URL, is installed first.",
+     "List a site's operations with their arguments, fields and notes. A site from find_sites, "
+     "or a server's URL, is installed first.",
      .arguments = list_operations_arguments, .handler = run_list_operations},
     SC_TOOL_READS,
 };

@@ -1,5 +1,6 @@
 #include "serve/caller.h"
 
+#include "action/run.h"
 #include "base/clock.h"
 #include "base/text.h"
 

@@ -4,8 +4,10 @@
 #include "action/batch.h"
 #include "action/commands/commands.h"
 #include "action/extras.h"
+#include "action/run.h"
+#include "action/view.h"
 #include "base/text.h"
-#include "health/activity.h"
+#include "health/summaries.h"
 #include "spec/site.h"
 #include "store/sites.h"
 

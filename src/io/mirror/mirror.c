@@ -18,20 +18,17 @@
 #define LAYOUT_VERSION 1
 #define BUSY_WAIT_MS 30000
 
-static const char layout[] = "BEGIN IMMEDIATE; PRAGMA application_id = " G_STRINGIFY(
-    APPLICATION_ID) ";"
-                    "PRAGMA user_version = " G_STRINGIFY(
-                        LAYOUT_VERSION) ";"
-                                        "CREATE TABLE IF NOT EXISTS _sitecall_tables"
-                                        " (name TEXT PRIMARY KEY COLLATE NOCASE, site TEXT, parent "
-                                        "TEXT, field TEXT, key TEXT);"
-                                        "CREATE TABLE IF NOT EXISTS _sitecall_columns"
-                                        " (owner TEXT, field TEXT, name TEXT, PRIMARY KEY (owner, "
-                                        "field));"
-                                        "CREATE TABLE IF NOT EXISTS _sitecall_changes"
-                                        " (id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT, line "
-                                        "TEXT);"
-                                        "COMMIT";
+#define MARK_AS_OURS "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";"
+#define MARK_VERSION "PRAGMA user_version = " G_STRINGIFY(LAYOUT_VERSION) ";"
+
+static const char layout[] =
+    "BEGIN IMMEDIATE;" MARK_AS_OURS MARK_VERSION "CREATE TABLE IF NOT EXISTS _sitecall_tables"
+    " (name TEXT PRIMARY KEY COLLATE NOCASE, site TEXT, parent TEXT, field TEXT, key TEXT);"
+    "CREATE TABLE IF NOT EXISTS _sitecall_columns"
+    " (owner TEXT, field TEXT, name TEXT, PRIMARY KEY (owner, field));"
+    "CREATE TABLE IF NOT EXISTS _sitecall_changes"
+    " (id INTEGER PRIMARY KEY AUTOINCREMENT, owner TEXT, line TEXT);"
+    "COMMIT";
 
 struct ScMirror {
     ScDatabase database;

@@ -10,7 +10,7 @@
 #define SC_COMMAND_HISTORY_MS (365 * SC_DAY_MS)
 
 /* A finished call. It holds no arguments, data or reasons. */
-typedef struct {
+typedef struct ScCallRecord {
     gint64 at;
     const char *site;
     const char *operation;

@@ -3,7 +3,6 @@
 
 #include "base/clock.h"
 #include "store/cipher.h"
-#include "store/history.h"
 #include "store/lock.h"
 #include "store/sql.h"
 
@@ -17,17 +16,17 @@ struct ScStore {
     char **const *only_sites;
     char *home;
     const ScStateLayout *layout;
-    ScContext context;       /* holds only the cancel flag */
-    sqlite3 *database;       /* NULL until it is first needed */
-    GHashTable *statements;  /* prepared statements, by the address of their constant SQL */
-    GHashTable *held_sites;  /* ScHeldSite by name */
-    gint64 busy_since;       /* when the present wait for the state file began, in monotonic time */
-    bool waited_in_vain;     /* a wait has run out, and no transaction has begun since */
-    gint64 version;          /* of the open state file */
-    bool log_matters;        /* the write-ahead log holds what a copy of the home must not lack */
-    ScCipher *cipher;        /* NULL until the key is first needed */
-    GError *unseal_fault;    /* why the running statement could not open a value */
-    ScCallRecord *held_call; /* not NULL while a command is being recorded */
+    ScContext context;      /* holds only the cancel flag */
+    sqlite3 *database;      /* NULL until it is first needed */
+    GHashTable *statements; /* prepared statements, by the address of their constant SQL */
+    GHashTable *held_sites; /* ScHeldSite by name */
+    gint64 busy_since;      /* when the present wait for the state file began, in monotonic time */
+    bool waited_in_vain;    /* a wait has run out, and no transaction has begun since */
+    gint64 version;         /* of the open state file */
+    bool log_matters;       /* the write-ahead log holds what a copy of the home must not lack */
+    ScCipher *cipher;       /* NULL until the key is first needed */
+    GError *unseal_fault;   /* why the running statement could not open a value */
+    struct ScCallRecord *held_call; /* not NULL while a command is being recorded */
 };
 
 /* `serial` tells apart the records of one millisecond. */

@@ -8,6 +8,7 @@
  * file's unused space. Whichever process next opens the home removes them, and only then clears the
  * note. */
 #include "browser/scratch.h"
+#include "store/history.h"
 #include "store/private.h"
 #include "store/signing_key.h"
 

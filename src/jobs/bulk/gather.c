@@ -464,12 +464,8 @@ typedef struct {
 static bool collect(const ScGathered *gathered, void *data, GError **error)
 {
     const Collector *collector = data;
-    const ScContext *context = collector->context;
-    g_autoptr(ScJson) rows = context ? sc_json_new_array() : sc_json_ref(collector->rows);
 
-    sc_json_append(rows, gathered->row);
-    return !context || context->rows(rows, context->user_data) ||
-           sc_fail(error, SC_ERROR_CANCELLED, "the rows' reader has gone");
+    return sc_row_hand_on(collector->context, collector->rows, gathered->row, error);
 }
 
 ScJson *sc_gather_call(ScGather *gather, const ScJson *arguments, bool may_stream,

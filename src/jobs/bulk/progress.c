@@ -12,6 +12,16 @@ void sc_progress_clear(ScProgress *progress)
     sc_json_unref(progress->first_failure);
 }
 
+bool sc_row_hand_on(const ScContext *context, ScJson *rows, const ScJson *row, GError **error)
+{
+    bool streams = context && context->rows;
+    g_autoptr(ScJson) taker = streams ? sc_json_new_array() : sc_json_ref(rows);
+
+    sc_json_append(taker, row);
+    return !streams || context->rows(taker, context->user_data) ||
+           sc_fail(error, SC_ERROR_CANCELLED, "the rows' reader has gone");
+}
+
 ScJson *sc_row_failure(const ScJson *result)
 {
     ScJson *failure = sc_json_new_object();

@@ -1,4 +1,4 @@
-/* The count of a long job's rows: how far it is, and which have failed. */
+/* A long job's rows: where they go, how far it is, and which have failed. */
 #pragma once
 
 #include "base/context.h"
@@ -15,6 +15,10 @@ typedef struct {
 
 void sc_progress_clear(ScProgress *progress);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ScProgress, sc_progress_clear)
+
+/* Gives a row to the context if it takes rows, and otherwise appends it to `rows`. Fails with
+ * SC_ERROR_CANCELLED if the reader has gone. */
+bool sc_row_hand_on(const ScContext *context, ScJson *rows, const ScJson *row, GError **error);
 
 /* Returns what a row says of a failed call's result: {class, reason, retry, next}. */
 ScJson *sc_row_failure(const ScJson *result);

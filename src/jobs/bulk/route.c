@@ -6,9 +6,9 @@
 #include "base/text.h"
 #include "catalog/link.h"
 #include "dataset/address.h"
+#include "dataset/identity.h"
 #include "spec/params.h"
 #include "spec/site.h"
-#include "json/path.h"
 #include "json/rows.h"
 
 struct ScRoutePlan {
@@ -184,8 +184,7 @@ ScRoutePlan *sc_route_plan_new(const ScSite *site, const ScOperation *source,
 
 static bool is_blank(const ScJson *row, const char *field)
 {
-    const ScJson *member = sc_json_get(row, field);
-    g_autoptr(ScJson) value = member ? sc_json_ref(member) : sc_path_lookup(field, row);
+    g_autoptr(ScJson) value = sc_row_field(row, field);
 
     return sc_json_type(value) == SC_JSON_NULL || sc_text_equal(sc_json_string(value), "");
 }

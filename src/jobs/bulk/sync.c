@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "bulk/progress.h"
 #include "call/files.h"
 #include "dataset/identity.h"
 #include "mirror/mirror.h"
@@ -133,21 +134,18 @@ static bool hand_on(const ScContext *context, ScSpool *changes, ScJson *result, 
 {
     static const char *const kinds[] = {"new", "changed", "removed", NULL};
     ScJson *all = sc_json_set_array(result, "changes");
-    bool streams = context && context->rows;
 
     for (const char *const *kind = kinds; *kind; kind++)
         sc_json_set_integer(result, *kind, 0);
     for (;;) {
         g_autoptr(ScJson) change = sc_spool_next(changes);
-        g_autoptr(ScJson) rows = streams ? sc_json_new_array() : sc_json_ref(all);
         const char *kind = sc_json_get_string(change, "change");
 
         if (!kind)
             return sc_spool_check(changes, error);
         sc_json_set_integer(result, kind, sc_json_get_integer(result, kind, 0) + 1);
-        sc_json_append(rows, change);
-        if (streams && !context->rows(rows, context->user_data))
-            return sc_fail(error, SC_ERROR_CANCELLED, "the changes' reader has gone");
+        if (!sc_row_hand_on(context, all, change, error))
+            return false;
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/spelling.h"
 #include "base/text.h"
+#include "dataset/identity.h"
 #include "extract/extract.h"
 #include "extract/pick.h"
 #include "spec/params.h"
@@ -13,7 +14,7 @@
 
 #define LAST_SEGMENT "lastPathSegment"
 
-static bool check_field(const ScOperation *source, const char *from, GError **error)
+bool sc_operation_check_field(const ScOperation *source, const char *from, GError **error)
 {
     g_auto(GStrv) fields = sc_recipe_field_names(source->recipe);
     g_autofree char *first = g_strndup(from, strcspn(from, ".["));
@@ -31,7 +32,7 @@ static bool check_field(const ScOperation *source, const char *from, GError **er
     g_autofree char *all = g_strjoinv(", ", fields);
 
     sc_fail(error, SC_ERROR_INPUT, "%s returns no field \"%s\"%s", source->name, first, hint);
-    return sc_advise(error, "link from one of its fields: %s", all);
+    return sc_advise(error, "name one of its fields: %s", all);
 }
 
 static bool check_target(const ScSite *site, const ScLink *link, GError **error)
@@ -72,7 +73,7 @@ static bool check_transform(const char *transform, GError **error)
 static bool check_link(const ScSite *site, const ScOperation *source, const ScLink *link,
                        GError **error)
 {
-    return check_field(source, link->from, error) && check_target(site, link, error) &&
+    return sc_operation_check_field(source, link->from, error) && check_target(site, link, error) &&
            check_transform(link->transform, error);
 }
 
@@ -101,8 +102,7 @@ static ScJson *last_segment(const char *url)
 
 ScJson *sc_link_value(const ScLink *link, const ScJson *item, GError **error)
 {
-    const ScJson *member = sc_json_get(item, link->from);
-    g_autoptr(ScJson) field = member ? sc_json_ref(member) : sc_path_lookup(link->from, item);
+    g_autoptr(ScJson) field = sc_row_field(item, link->from);
     g_autoptr(ScJson) value = NULL;
 
     if (sc_json_type(field) == SC_JSON_NULL) {

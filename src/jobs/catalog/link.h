@@ -10,6 +10,9 @@
 ScJson *sc_link_prepare(const ScSite *site, const char *operation, gint64 index, const ScJson *item,
                         const ScJson *extra, GError **error);
 
+/* Fails unless the operation may return that field, or the one that the path starts with. */
+bool sc_operation_check_field(const ScOperation *source, const char *from, GError **error);
+
 /* Returns the argument that the link takes from the row. */
 ScJson *sc_link_value(const ScLink *link, const ScJson *item, GError **error);
 

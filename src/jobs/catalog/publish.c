@@ -4,9 +4,9 @@
 
 #include "base/text.h"
 #include "base/url.h"
-#include "catalog/anonymous_call.h"
 #include "catalog/export.h"
 #include "catalog/listing.h"
+#include "catalog/relocate.h"
 #include "share/identity.h"
 #include "share/record.h"
 #include "share/remote.h"

@@ -1,12 +1,9 @@
 #include "catalog/readback.h"
 
-#include <string.h>
-
-#include "extract/extract.h"
+#include "catalog/link.h"
 #include "spec/params.h"
 #include "store/sites.h"
 #include "template/holes.h"
-#include "json/path.h"
 
 static bool check_holes(const char *template, const ScOperation *write, GError **error)
 {
@@ -59,24 +56,6 @@ static bool complete_read_arguments(ScJson *given, const ScOperation *write,
     return true;
 }
 
-static bool check_field(const char *field, const ScOperation *read, GError **error)
-{
-    g_auto(GStrv) names = sc_recipe_field_names(read->recipe);
-    g_autoptr(ScPath) path = sc_path_parse(field, error);
-    g_autofree char *first_key = g_strndup(field, strcspn(field, ".["));
-
-    if (!path)
-        return false;
-    if (!names[0] || g_strv_contains((const char *const *)names, field) ||
-        g_strv_contains((const char *const *)names, first_key))
-        return true;
-
-    g_autofree char *listed = g_strjoinv(", ", names);
-
-    return sc_fail(error, SC_ERROR_INPUT, "%s has no field %s; its fields are %s", read->name,
-                   field, listed);
-}
-
 static bool fit_to_site(ScReadback *readback, const ScSite *site, const ScOperation *write,
                         GError **error)
 {
@@ -91,7 +70,7 @@ static bool fit_to_site(ScReadback *readback, const ScSite *site, const ScOperat
         readback->args = sc_json_new_object();
     return check_read_arguments(readback->args, write, read, error) &&
            complete_read_arguments(readback->args, write, read, error) &&
-           (!readback->find_field || (check_field(readback->find_field, read, error) &&
+           (!readback->find_field || (sc_operation_check_field(read, readback->find_field, error) &&
                                       check_holes(readback->find_equals, write, error)));
 }
 

@@ -1,4 +1,5 @@
-/* `--base`: moving a spec to the user's own installation of a program. */
+/* `--base`: moving a spec to the user's own installation of a program, and trying whether its
+ * reads answer there. */
 #pragma once
 
 #include "spec/spec.h"
@@ -15,6 +16,14 @@ bool sc_relocate(ScRuntime *runtime, ScSite *site, const char *given, ScJson *wa
  * operation would stay behind. */
 bool sc_site_move(ScSite *site, const char *base_url, GError **error);
 bool sc_site_move_whole(ScSite *site, const char *base_url, GError **error);
+
+/* Whether it is a tier-1 read whose examples are enough to call it. */
+bool sc_anonymous_call_is_possible(const ScOperation *operation);
+
+/* Calls the read with its examples, with no cookies, no healing and no record, and fails if it
+ * gives no data. Neither the site nor the operation needs to be saved. */
+bool sc_anonymous_call(ScRuntime *runtime, const ScSite *site, const ScOperation *operation,
+                       GError **error);
 
 /* Returns the site's first read that a guest can make over plain HTTP, or NULL. */
 const ScOperation *sc_site_first_triable(const ScSite *site);

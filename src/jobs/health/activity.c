@@ -1,4 +1,5 @@
-#include "health/activity.h"
+/* A site's calls, as counts over time. */
+#include "health/summaries.h"
 
 #include "health/tally.h"
 

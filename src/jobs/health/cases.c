@@ -4,11 +4,16 @@
 #include "call/call.h"
 #include "extract/where.h"
 #include "health/recording.h"
-#include "health/shown.h"
+#include "learn/captured.h"
+#include "learn/observe.h"
+#include "learn/tables.h"
 #include "paging/cursor.h"
+#include "proof/compare.h"
 #include "spec/params.h"
 #include "spec/site.h"
 #include "template/fill.h"
+#include "transport/runtime.h"
+#include "json/json.h"
 #include "json/rows.h"
 
 typedef struct {
@@ -262,6 +267,47 @@ static void run_check(Run *run, const ScCheck *check)
         fail_case(entry, unmet);
 }
 
+static bool compare_capture(const ScCapture *capture, const ScOperation *op,
+                            const ScJson *arguments, const ScJson *rows, GError **error)
+{
+    g_autoptr(ScLoads) loads = sc_loads_new(NULL, false);
+
+    sc_loads_add(loads, sc_load_new(capture, arguments), true);
+
+    g_autoptr(ScSource) page = sc_loads_page(loads);
+
+    if (!page)
+        return sc_fail(error, SC_ERROR_NO_PAGE, "its trigger shows no page");
+
+    g_autoptr(ScPages) pages = sc_loads_pages(loads, page, error);
+
+    return pages && sc_check_against_page(pages, rows, op->recipe, op->paging != NULL, error);
+}
+
+/* Runs the operation's trigger with the arguments. Fails with SC_ERROR_DRIFT if the page shows
+ * other rows, and with SC_ERROR_NO_PAGE if the trigger leads to data and not to a page. Any other
+ * error means that they could not be compared. */
+static bool compare_with_page(ScRuntime *runtime, const ScSite *site, const ScOperation *op,
+                              const ScJson *arguments, const ScJson *rows, GError **error)
+{
+    g_autoptr(ScJson) bound = sc_params_bind(op->params, arguments, error);
+    g_autoptr(ScClient) client = bound ? sc_client_new(runtime, site, op, error) : NULL;
+    const ScWatch watch = {
+        .trigger = op->trigger, .examples = bound, .operation = op, .match = op->match};
+
+    if (!client || !sc_access_check_tier(site, op, SC_MAX_TIER, error) ||
+        !sc_runtime_browser(runtime, error))
+        return false;
+
+    g_autoptr(ScCapture) capture = sc_observe(client, &watch, error);
+
+    if (capture && sc_capture_check_access(capture, sc_capture_page(capture), error) &&
+        compare_capture(capture, op, bound, rows, error))
+        return true;
+    sc_client_redact_error(client, error);
+    return false;
+}
+
 /* A live list may move between the call and the page, so a difference has to show twice. The spec
  * is loaded again, because a case may have healed it. */
 static void run_in_browser(Run *run, const ScJson *example)
@@ -271,12 +317,12 @@ static void run_in_browser(Run *run, const ScJson *example)
     const ScOperation *op = site ? sc_site_find_operation(site, run->op->name, &error) : NULL;
     g_autoptr(ScJson) again = NULL;
 
-    if (op && !sc_shown_compare(run->runtime, site, op, example, data_of(run, 0), &error) &&
+    if (op && !compare_with_page(run->runtime, site, op, example, data_of(run, 0), &error) &&
         sc_error_code(error) == SC_ERROR_DRIFT)
         again = make_call(run, example);
     if (sc_json_get(again, "data") && !sc_json_equal(sc_json_get(again, "data"), data_of(run, 0))) {
         g_clear_error(&error);
-        sc_shown_compare(run->runtime, site, op, example, sc_json_get(again, "data"), &error);
+        compare_with_page(run->runtime, site, op, example, sc_json_get(again, "data"), &error);
     }
     if (error && sc_error_code(error) == SC_ERROR_NO_PAGE)
         return;

@@ -1,8 +1,18 @@
-/* Private to this folder: the cases that test one read. They are its example, the page after that,
+/* The cases that test one read. They are its example, the page after that,
  * and its checks. */
 #pragma once
 
-#include "health/verify.h"
+#include "transport/runtime.h"
+#include "json/json.h"
+
+/* All zeros means a run against the sites that heals what has drifted. Everything is borrowed. */
+typedef struct {
+    bool strict;
+    bool no_heal;
+    bool browser;       /* also compare each read with its page */
+    const char *record; /* the folder to save the exchanges in; this heals nothing either */
+    const char *replay; /* the folder to take the answers from, sending nothing */
+} ScVerifyOptions;
 
 /* Calls the read for each case, and returns [{case, args, expect, outcome, class, ...}], where the
  * outcome is "pass", "fail" or "inconclusive". The list is empty if the read has no example and no

@@ -1,4 +1,5 @@
-#include "health/command_log.h"
+/* The runs of inspect, save, fetch and read: addresses, inputs, timing and outcome. */
+#include "health/summaries.h"
 
 #include "base/text.h"
 #include "health/tally.h"

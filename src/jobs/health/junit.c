@@ -1,4 +1,5 @@
-#include "health/junit.h"
+/* The report of `verify` as JUnit XML. */
+#include "health/verify.h"
 
 #include "base/clock.h"
 #include "base/text.h"

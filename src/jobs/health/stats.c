@@ -1,4 +1,5 @@
-#include "health/stats.h"
+/* The totals of this machine's calls. */
+#include "health/summaries.h"
 
 #include "health/tally.h"
 #include "store/facts.h"

@@ -1,4 +1,5 @@
-#include "health/status.h"
+/* Each operation's health, and its problems. */
+#include "health/summaries.h"
 
 #include "base/shell.h"
 #include "base/text.h"

@@ -2,6 +2,7 @@
 
 #include "action/commands/commands.h"
 #include "action/extras.h"
+#include "action/view.h"
 #include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"

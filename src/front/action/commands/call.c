@@ -2,6 +2,7 @@
 
 #include "action/commands/commands.h"
 #include "action/extras.h"
+#include "action/view.h"
 #include "base/shell.h"
 #include "call/dry.h"
 #include "extract/extract.h"

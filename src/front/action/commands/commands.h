@@ -1,4 +1,4 @@
-/* The commands of this folder, one in each file, and the arguments that many of them start with. */
+/* The commands of this folder, and the arguments that many of them start with. */
 #pragma once
 
 #include "action/action.h"
@@ -25,9 +25,20 @@
 /* --all, --max-pages and --limit. */
 extern const ScArgument sc_all_pages_arguments[];
 
+/* Which link to follow, and from which row: {op, link, item, args?}. The action takes those and
+ * `site`, and returns the call that they lead to as {site, op, args, readOnly}, without making it.
+ */
+extern const ScArgument sc_follow_arguments[];
+extern const ScAction sc_action_follow;
+
 /* The work of `inspect URL`, for the arguments `url`, `site` and `depth`. */
 ScJson *sc_inspect_page(ScRuntime *runtime, const ScJson *arguments, bool has_selectors,
                         GError **error);
+
+/* The `describe` and `remark` of `learn` and `record`: a read prints its rows, and the rest beside
+ * them. */
+char *sc_describe_learned_write(const ScJson *result);
+char *sc_remark_on_learned_read(const ScJson *result);
 
 extern const ScAction sc_action_add;
 extern const ScAction sc_action_batch;

@@ -2,6 +2,7 @@
 
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
+#include "action/view.h"
 #include "call/files.h"
 #include "learn/address.h"
 #include "learn/form_steps.h"

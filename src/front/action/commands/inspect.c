@@ -1,5 +1,6 @@
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
+#include "action/run.h"
 #include "base/url.h"
 #include "catalog/recognise.h"
 #include "learn/listing.h"

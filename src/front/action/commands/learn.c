@@ -2,6 +2,7 @@
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
 #include "action/task_flags.h"
+#include "action/view.h"
 #include "bulk/links.h"
 #include "learn/address.h"
 #include "learn/form_steps.h"
@@ -107,12 +108,12 @@ static ScJson *run_learn(ScRuntime *runtime, const ScJson *arguments, GError **e
     return learn_page(runtime, filled, error);
 }
 
-static char *describe_write(const ScJson *result)
+char *sc_describe_learned_write(const ScJson *result)
 {
     return sc_json_get(result, "data") ? NULL : sc_teach_describe(result);
 }
 
-static char *remark_on_read(const ScJson *result)
+char *sc_remark_on_learned_read(const ScJson *result)
 {
     return sc_json_get(result, "data") ? sc_teach_describe(result) : NULL;
 }
@@ -135,7 +136,7 @@ const ScAction sc_action_learn = {
         "'points=212 points'"),
     .handler = run_learn,
     .rows_key = "data",
-    .describe = describe_write,
-    .remark = remark_on_read,
+    .describe = sc_describe_learned_write,
+    .remark = sc_remark_on_learned_read,
     .viewed = true,
 };

@@ -1,3 +1,4 @@
+/* The commands login and logout. */
 #include <string.h>
 #include <unistd.h>
 
@@ -86,8 +87,7 @@ const ScAction sc_action_login = {
         "prints the cookies' names, never their values. If it fails, your earlier sign-in "
         "stays.\n\n"
         "On a server, use --user, --cookies, --steps or --basic. When a call finds that the "
-        "sign-in has "
-        "ended, it copies the cookies or runs the steps again by itself, once.",
+        "sign-in has ended, it copies the cookies or runs the steps again by itself, once.",
     .arguments = login_arguments,
     .examples = SC_TEXTS(
         "sitecall login https://git.example.com --user alice", "sitecall login git.example.com",
@@ -101,4 +101,25 @@ const ScAction sc_action_login = {
         "{\"action\":\"fill\",\"selector\":\"#password\",\"value\":\"{password}\"}, "
         "{\"action\":\"press\",\"value\":\"Enter\"}]'"),
     .handler = run_login,
+};
+
+static const ScArgument logout_arguments[] = {
+    SC_SITE_OR_ADDRESS,
+    {0},
+};
+
+static ScJson *run_logout(ScRuntime *runtime, const ScJson *arguments, GError **error)
+{
+    return sc_logout(runtime, sc_json_get_string(arguments, "site"), error);
+}
+
+const ScAction sc_action_logout = {
+    .name = "logout",
+    .summary = "Forget your sign-in to a site",
+    .description =
+        "It removes the site's cookies, tokens and remembered sign-in, and the captures and kept "
+        "results that may hold them. It sends nothing, so your own browser stays signed in.",
+    .arguments = logout_arguments,
+    .examples = SC_TEXTS("sitecall logout gitea"),
+    .handler = run_logout,
 };

@@ -1,6 +1,7 @@
 #include "record/record.h"
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
+#include "action/view.h"
 #include "spec/site.h"
 
 static const ScArgument record_arguments[] = {
@@ -33,16 +34,6 @@ static ScJson *run_record(ScRuntime *runtime, const ScJson *arguments, GError **
     return sc_record(runtime, plan, error);
 }
 
-static char *describe(const ScJson *result)
-{
-    return sc_action_learn.describe(result);
-}
-
-static char *remark(const ScJson *result)
-{
-    return sc_action_learn.remark(result);
-}
-
 const ScAction sc_action_record = {
     .name = "record",
     .summary = "Learn an operation by doing it once in a window",
@@ -58,7 +49,7 @@ const ScAction sc_action_record = {
                          "sitecall record https://git.example/new git/file --write"),
     .handler = run_record,
     .rows_key = "data",
-    .describe = describe,
-    .remark = remark,
+    .describe = sc_describe_learned_write,
+    .remark = sc_remark_on_learned_read,
     .viewed = true,
 };

@@ -1,4 +1,4 @@
-#include "health/status.h"
+#include "health/summaries.h"
 
 #include "action/commands/commands.h"
 #include "action/task_flags.h"

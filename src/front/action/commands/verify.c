@@ -4,7 +4,6 @@
 
 #include "action/commands/commands.h"
 #include "base/text.h"
-#include "health/junit.h"
 #include "store/sites.h"
 #include "view/rows.h"
 

@@ -1,9 +1,9 @@
-#include "action/action.h"
+#include "action/run.h"
 
 #include "action/arguments.h"
 #include "action/task_flags.h"
 #include "action/view.h"
-#include "health/command_log.h"
+#include "health/summaries.h"
 #include "view/failure.h"
 
 static ScJson *failure_new(const ScAction *action, const ScJson *arguments, const GError *error,
