@@ -140,11 +140,11 @@ def test_a_damaged_state_file_is_reported_with_the_way_out(sitecall, site):
     assert cookies(sitecall) == set()
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 3])
 def test_a_home_of_each_format_opens_whole(sitecall, site, version):
     """The home's site is http://shop.test, which the fixture site stands in for as a proxy.
 
-    From version 2 on, its key is the harness's TEST_KEY.
+    From version 3 on, its key is the harness's TEST_KEY.
     """
     shutil.copytree(ROOT / f"tests/data/home-v{version}", sitecall.home)
     sitecall.env["http_proxy"] = site.url
@@ -164,7 +164,7 @@ def test_a_home_of_each_format_opens_whole(sitecall, site, version):
     assert b"made-up-" not in sitecall.stored_bytes()
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 3])
 def test_a_home_of_each_format_keeps_its_token_and_its_writes(sitecall, site, version):
     """The ledger holds the write of a lamp. A record lasts a day, so the test moves it to now."""
     def buy(item, *flags):
