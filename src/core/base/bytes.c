@@ -44,3 +44,12 @@ const char *sc_bytes_data(GBytes *bytes, size_t *length)
         *length = size;
     return data && size > 0 ? data : "";
 }
+
+char *sc_base64_text(const char *encoded)
+{
+    g_autoptr(GBytes) bytes = encoded ? sc_base64_decode(encoded, -1) : NULL;
+    size_t length = 0;
+    const char *text = bytes ? sc_bytes_data(bytes, &length) : NULL;
+
+    return text && g_utf8_validate_len(text, length, NULL) ? g_strndup(text, length) : NULL;
+}

@@ -7,6 +7,9 @@
  * `length` of -1 means a C string. */
 GBytes *sc_base64_decode(const char *text, gssize length);
 
+/* Returns the UTF-8 text that base64 holds, or NULL if it holds none or is NULL. */
+char *sc_base64_text(const char *encoded);
+
 /* The bytes of a C string, without its NUL. */
 GBytes *sc_bytes_from_text(const char *text);
 

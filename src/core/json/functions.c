@@ -1,5 +1,7 @@
 #include "json/functions.h"
 
+#include "base/bytes.h"
+
 #include <string.h>
 
 #include "base/limits.h"
@@ -9,6 +11,7 @@ ScPathFunction sc_path_function_named(const char *name, size_t length)
     static const char *const names[] = {
         [SC_PATH_ENTRIES] = "entries", [SC_PATH_ZIP] = "zip",   [SC_PATH_NAMED] = "named",
         [SC_PATH_LIST] = "list",       [SC_PATH_TEXT] = "text", [SC_PATH_JOIN] = "join",
+        [SC_PATH_BASE64] = "base64",
     };
 
     for (size_t i = SC_PATH_ENTRIES; i < G_N_ELEMENTS(names); i++) {
@@ -154,6 +157,13 @@ static ScJson *list(const ScJson *value)
     return items;
 }
 
+static ScJson *base64(const ScJson *value)
+{
+    g_autofree char *decoded = sc_base64_text(sc_json_string(value));
+
+    return sc_json_new_string(decoded);
+}
+
 static ScJson *text(const ScJson *value, ScMarkupReader read_markup)
 {
     const char *html = sc_json_scalar_text(value);
@@ -196,6 +206,8 @@ ScJson *sc_path_function_apply(ScPathFunction function, const char *argument, co
         return list(value);
     case SC_PATH_TEXT:
         return text(value, read_markup);
+    case SC_PATH_BASE64:
+        return base64(value);
     case SC_PATH_JOIN:
         return join(value, argument);
     default:

@@ -11,6 +11,7 @@ typedef enum {
     SC_PATH_LIST,
     SC_PATH_TEXT,
     SC_PATH_JOIN,
+    SC_PATH_BASE64,
 } ScPathFunction;
 
 ScPathFunction sc_path_function_named(const char *name, size_t length);

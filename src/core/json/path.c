@@ -75,7 +75,7 @@ static const char *read_bracket(const char **cursor, Step *step)
 /* Returns the length of the function at `text`, or 0. Fills `step` if there is one. */
 static size_t read_function(const char *text, Step *step)
 {
-    size_t name_length = strspn(text, G_CSET_a_2_z);
+    size_t name_length = strspn(text, G_CSET_a_2_z G_CSET_DIGITS);
     ScPathFunction function =
         text[name_length] == '(' ? sc_path_function_named(text, name_length) : SC_PATH_NO_FUNCTION;
 
@@ -237,7 +237,7 @@ static ScJson *collect(const Walk *walk, guint next, const ScJson *array)
 static ScJson *call(const Walk *walk, const Step *step, const ScJson *value)
 {
     bool reads_text = step->function == SC_PATH_TEXT || step->function == SC_PATH_JOIN ||
-                      step->function == SC_PATH_LIST;
+                      step->function == SC_PATH_LIST || step->function == SC_PATH_BASE64;
     g_autoptr(ScJson) container = open_container(value);
     const ScJson *member = sc_json_get(container, step->key);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "extract/pick.h"
@@ -127,6 +128,15 @@ static bool shows_without_tags(const Sought *sought, const char *text)
     return g_str_equal(squashed, sought->squashed);
 }
 
+static bool shows_decoded(const Sought *sought, const char *text)
+{
+    g_autofree char *decoded =
+        strlen(text) <= 2 * strlen(sought->value) + MAX_EXTRA_BYTES ? sc_base64_text(text) : NULL;
+    g_autofree char *squashed = decoded ? sc_text_squash(decoded, -1) : NULL;
+
+    return squashed && *squashed && g_str_equal(squashed, sought->squashed);
+}
+
 /* Returns 2 if the text is the value, 1 if either may be made of the other, and else 0. */
 static int nearness(const Sought *sought, const char *text)
 {
@@ -138,7 +148,7 @@ static int nearness(const Sought *sought, const char *text)
         if (g_str_equal(squashed, sought->squashed))
             return 2;
     }
-    if (shows_without_tags(sought, text))
+    if (shows_without_tags(sought, text) || shows_decoded(sought, text))
         return 2;
     return is_the_number(sought, text) || sc_link_holds(sought->value, text) ||
            (length >= MIN_PIECE_BYTES && 3 * length >= own && strstr(sought->value, text)) ||
@@ -339,6 +349,9 @@ static void add_readers_of_leaf(GArray *readers, const char *name, const Sought 
     } else if (shows_without_tags(sought, leaf->text)) {
         add_reader(readers, name, leaf, SC_READS_RESPELLED,
                    g_strconcat(leaf->path, ".text()", NULL));
+    } else if (shows_decoded(sought, leaf->text)) {
+        add_reader(readers, name, leaf, SC_READS_RESPELLED,
+                   g_strconcat(leaf->path, ".base64()", NULL));
     } else if (is_the_number(sought, leaf->text)) {
         g_autofree char *formatted = g_strconcat(leaf->path, ":", sought->sample, NULL);
         const char *const holes[] = {formatted, leaf->path};

@@ -1,7 +1,7 @@
 /* Finds where data holds a value that a page shows, and the pick entries that read it there.
  *
- * The ways from data to text are a closed list: as it is; without its HTML; joined from a list; as
- * an address; in a template, with a number's format; and cut out by a regex. */
+ * The ways from data to text are a closed list: as it is; without its HTML; out of base64; joined
+ * from a list; as an address; in a template, with a number's format; and cut out by a regex. */
 #pragma once
 
 #include "table/data_tree.h"

@@ -44,6 +44,8 @@ static void test_rows(void)
          "[{'p':'0'},{'p':'x'}]"},
         {"{'pick':['i','p=text:${p:1,234.00} ~{dc:u}']}",
          "[{'i':1,'p':1234.5,'dc:u':'kg'},{'i':2,'p':1}]", "[{'i':1,'p':'$1,234.50 ~kg'},{'i':2}]"},
+        {"{'pick':['t=t.base64()']}", "[{'t':'R3LDvMOfIEdvdHQ='},{'t':'/w=='}]",
+         "[{'t':'Grüß Gott'}]"},
         {"{'pick':['p=text:p']}", "[{'text:p':1}]", "[{'p':1}]"},
         {"{'where':['gone=false','t~{q}']}", "[{'gone':false},{'gone':true}]", "[{'gone':false}]"},
         {"{'where':['k!=ad']}", "[{'k':'ad'},{'k':'x'},{'z':1}]", "[{'k':'x'},{'z':1}]"},

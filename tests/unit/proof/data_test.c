@@ -117,6 +117,12 @@ static void test_wanted_is_absent(void)
                 "{'t':'Lamp','tag':'tin'}", "");
 }
 
+static void test_wanted_in_base64(void)
+{
+    assert_best("[{'key':'a','value':'YXV0dW1u'},{'key':'b','value':'c3ByaW5n'}]",
+                "{'theme':'autumn'}", ".: theme=value.base64()");
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -124,5 +130,6 @@ int main(int argc, char **argv)
     g_test_add_func("/data/record", test_record);
     g_test_add_func("/data/wanted", test_wanted);
     g_test_add_func("/data/wanted-is-absent", test_wanted_is_absent);
+    g_test_add_func("/data/wanted-in-base64", test_wanted_in_base64);
     return g_test_run();
 }
