@@ -140,6 +140,19 @@ static const ScNode *find_cell(ScFieldStart *start, const ScNode *row)
                : cell;
 }
 
+/* An item that is no row, such as a record's page, may hold a table of one. */
+static const ScNode *find_cell_within(ScFieldStart *start, const ScNode *item)
+{
+    for (const ScNode *row = item + 1; row < sc_node_end(item); row++) {
+        const ScNode *cell =
+            sc_grid_width(row) && !sc_grid_is_header(row) ? find_cell(start, row) : NULL;
+
+        if (cell)
+            return cell;
+    }
+    return NULL;
+}
+
 /* Returns the match at `index`, or else the last one before it that does not hold the node. */
 static const ScNode *last_outside(const ScFieldStart *start, guint index, const ScNode *node)
 {
@@ -182,5 +195,7 @@ const ScNode *sc_field_start_find(ScFieldStart *start, const ScNode *item)
 {
     if (start->above)
         return find_above(start, item);
-    return start->headings ? find_cell(start, item) : sc_grid_cell(item, start->number - 1);
+    if (!start->headings)
+        return sc_grid_cell(item, start->number - 1);
+    return sc_grid_table(item) ? find_cell(start, item) : find_cell_within(start, item);
 }

@@ -15,6 +15,7 @@
 
 #define MAX_HALVES_LIKENESS 0.65
 #define MIN_VARIANT_LEAD 0.35 /* in likeness of text, to one row over any other */
+#define MIN_FILLED_COLUMNS 3
 #define MIN_SUMMED_ROWS 3
 #define MAX_SUMMED_COLUMNS 32
 #define MAX_VARIANT_BYTES 200
@@ -196,12 +197,33 @@ static bool has_attributes_of(const ScNode *node, const ScNode *row)
     return true;
 }
 
+/* Whether a table's row has, in each column, such a value as `row` has. What else its cells hold,
+ * such as a badge, is beside the point. */
+static bool fills_its_columns(const ScNode *node, const ScNode *row)
+{
+    guint filled = 0;
+
+    for (guint i = 0; i < sc_grid_width(row); i++) {
+        const ScNode *own = sc_grid_cell(node, i), *cell = sc_grid_cell(row, i);
+
+        if (!cell || !cell->text_length)
+            continue;
+        if (!sc_node_is(own, cell->name) || (sc_node_find(cell, "a") && !sc_node_find(own, "a")) ||
+            (sc_count_worded_texts(own, sc_node_end(own)) && !sc_have_one_form(own, cell)))
+            return false;
+        filled += own->text_length > 0;
+    }
+    return filled >= MIN_FILLED_COLUMNS && node->parent == row->parent;
+}
+
 static bool is_built_like(const ScLayout *layout, const ScNode *node, const ScNode *row)
 {
     if (!sc_node_is(node, row->name))
         return false;
     if (count_own_cells(row) > 1 && count_own_cells(node) != count_own_cells(row))
         return false;
+    if (fills_its_columns(node, row))
+        return true;
 
     double likeness = sc_build_likeness(layout, node, row);
     bool is_item = sc_tag_in(node, "li tr article");

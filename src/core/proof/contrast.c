@@ -4,8 +4,11 @@
 #include "html/selector.h"
 #include "proof/account.h"
 #include "selector/locator.h"
+#include "selector/pattern.h"
 
 #define MIN_REPLY_LIKENESS 0.8
+#define MAX_CAPTIONED_ROWS 32
+#define MIN_SERIES 4
 #define COMPARED_BYTES 600 /* of each row's text */
 
 /* How a row on one page compares with the other pages. */
@@ -13,6 +16,7 @@ typedef struct {
     const ScNode *node;
     guint visit;
     bool is_constant; /* every example that has rows has this one */
+    bool leads_alike; /* and with the same link, which a row that they share by chance has not */
     bool is_in_nonsense;
     bool echoes; /* it shows a word of its visit's arguments */
     guint texts;
@@ -58,12 +62,22 @@ static void *row_key(const ScGroup *group, guint index)
     return GUINT_TO_POINTER(g_str_hash(picture ? picture : text));
 }
 
+static void *link_key(const ScGroup *group, guint index)
+{
+    const char *link = sc_node_attribute(sc_node_find(sc_node_at(group->rows, index), "a"), "href");
+
+    return GUINT_TO_POINTER(
+        sc_hash_mix(GPOINTER_TO_UINT(row_key(group, index)), g_str_hash(link ? link : "")));
+}
+
 static GHashTable *row_keys(const ScGroup *group)
 {
     GHashTable *keys = g_hash_table_new(NULL, NULL);
 
-    for (guint i = 0; group && i < group->rows->len; i++)
+    for (guint i = 0; group && i < group->rows->len; i++) {
         g_hash_table_add(keys, row_key(group, i));
+        g_hash_table_add(keys, link_key(group, i));
+    }
     return keys;
 }
 
@@ -113,10 +127,12 @@ static GArray *compare_rows(const ScShownList *list, const ScPages *pages)
 
         for (guint i = 0; group && i < group->rows->len; i++) {
             void *key = row_key(group, i);
-            Row row = {sc_node_at(group->rows, i), visit, keys->len > 1};
+            Row row = {sc_node_at(group->rows, i), visit, keys->len > 1, true};
 
-            for (guint k = 0; k < keys->len; k++)
+            for (guint k = 0; k < keys->len; k++) {
                 row.is_constant &= g_hash_table_contains(keys->pdata[k], key);
+                row.leads_alike &= g_hash_table_contains(keys->pdata[k], link_key(group, i));
+            }
             row.is_in_nonsense = g_hash_table_contains(nonsense, key);
             row.echoes = echoes(group, i, evidence->visits[visit].arguments);
             row.texts = sc_count_worded_texts(row.node, sc_group_row_end(group, i));
@@ -184,9 +200,9 @@ static bool is_frame(const ScLayout *layout, const Row *row, const Results *resu
 {
     if (!row->is_constant || !results->count || (results->echo && row->echoes))
         return false;
-    return row->is_in_nonsense || results->echo || row->texts < results->fewest_texts ||
+    return row->is_in_nonsense || results->echo || 2 * row->texts <= results->fewest_texts ||
            (has_runs && !g_hash_table_contains(results->parents, row->node->parent)) ||
-           has_own_mark(layout, row->node, results);
+           (row->leads_alike && has_own_mark(layout, row->node, results));
 }
 
 static void remove_row(ScShownList *list, guint visit, const ScNode *node)
@@ -388,6 +404,41 @@ ScShownList *sc_list_follow(const ScPages *pages, guint visit, const ScGroup *gr
             take_replies(list, sc_page_at(pages, i), sc_list_group(list, i));
     }
     return g_steal_pointer(&list);
+}
+
+ScCaptioned sc_rows_captioned(const ScPages *pages, const ScGroup *group)
+{
+    const ScLayout *layout = sc_page_at(pages, 0);
+    const ScNode *end = sc_group_row_end(group, MIN(group->rows->len, MAX_CAPTIONED_ROWS) - 1);
+    g_autoptr(GHashTable) captions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) forms = g_hash_table_new(NULL, NULL);
+    const ScNode *holder = NULL;
+    guint values = 0;
+
+    if (pages->evidence->examples < 2 || group->rows->len < 2)
+        return SC_NOT_CAPTIONED;
+    for (const ScNode *text = sc_node_at(group->rows, 0); text < end; text++) {
+        if (!sc_count_worded_texts(text, text + 1) || sc_facts(layout, text)->is_frame ||
+            (holder && sc_node_contains(holder, text)) || sc_group_find_row(group, text) < 0)
+            continue;
+
+        ScCaption caption = sc_caption_of(layout, text->parent);
+
+        values++;
+        holder = caption.holder;
+        if (!caption.place || sc_has_heading(holder) || !sc_caption_is_fixed(layout, caption))
+            continue;
+        g_hash_table_add(captions, sc_caption_text(caption));
+        g_hash_table_add(
+            forms, GUINT_TO_POINTER(sc_text_form(sc_node_text_data(text), text->text_length)));
+    }
+
+    guint count = g_hash_table_size(captions);
+
+    if (2 * count <= values)
+        return SC_NOT_CAPTIONED;
+    return count >= MIN_SERIES && g_hash_table_size(forms) == 1 ? SC_CAPTIONED_SERIES
+                                                                : SC_CAPTIONED_RECORD;
 }
 
 const ScGroup *sc_list_fullest(const ScShownList *list)

@@ -34,5 +34,14 @@ const ScGroup *sc_list_fullest(const ScShownList *list);
 ScRowSample sc_list_sample(const ScShownList *list, const ScPages *pages, guint visit, guint first,
                            guint most);
 
+typedef enum {
+    SC_NOT_CAPTIONED,
+    SC_CAPTIONED_SERIES, /* several values of one form, as for the days of a week */
+    SC_CAPTIONED_RECORD,
+} ScCaptioned;
+
+/* Whether most of what varies in the rows has a caption that no other row has, and each example. */
+ScCaptioned sc_rows_captioned(const ScPages *pages, const ScGroup *group);
+
 /* Returns the number of texts in the nodes from `start` up to `end` that have a letter or digit. */
 guint sc_count_worded_texts(const ScNode *start, const ScNode *end);

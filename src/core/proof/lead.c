@@ -39,14 +39,15 @@ bool sc_tables_agree(const ScTable *one, const ScTable *other)
 }
 
 /* Some readings never lead by their score alone. Any page can be read as one record, any text as a
- * list of its paragraphs, and of two tables the shorter is as much a table. */
+ * list of its paragraphs, and of two tables the shorter is as much a table. A record is no less
+ * one for having a long history. */
 static bool is_beyond_scores(const ScTable *leader, const ScTable *table)
 {
     if (leader->is_record)
         return table->build == SC_ROWS_LINKED || table->build == SC_ROWS_IN_GRID ||
                (leader->recipe->html && table->score >= RECORD_RIVAL_SHARE * leader->score);
-    if (leader->build == SC_ROWS_OF_PROSE)
-        return table->is_record;
+    if (table->is_record)
+        return leader->build == SC_ROWS_OF_PROSE || table->is_captioned;
     return leader->build == SC_ROWS_IN_GRID && table->build == SC_ROWS_IN_GRID &&
            table->score >= GRID_RIVAL_SHARE * leader->score;
 }

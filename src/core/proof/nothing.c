@@ -85,7 +85,8 @@ static GArray *find_messages(const ScLayout *layout, const ScLayout *with_rows, 
         g_ptr_array_set_size(stand_ins, 0);
     for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
         if (!sc_node_is_element(node) || node->text_length > MAX_MESSAGE_BYTES ||
-            !sc_has_own_text(node) || !sc_count_worded_texts(node, sc_node_end(node)) ||
+            (node == layout->body && node->child_count > 1) || !sc_has_own_text(node) ||
+            !sc_count_worded_texts(node, sc_node_end(node)) ||
             sc_node_attribute(sc_node_closest(node, "a"), "href") ||
             is_in_stand_in(layout, node, stand_ins, row))
             continue;

@@ -8,7 +8,7 @@
 #include "html/grid.h"
 #include "proof/account.h"
 #include "proof/contrast.h"
-#include "selector/field_name.h"
+#include "selector/caption.h"
 #include "table/fields.h"
 #include "table/rank.h"
 #include "table/record.h"
@@ -82,12 +82,50 @@ static ScRowBuild build_of(const ScGroup *group, const ScLayout *layout)
     return sc_tag_in(row, SC_HEADING_TAGS " p") ? SC_ROWS_OF_PROSE : SC_ROWS_OTHER;
 }
 
+/* Whether the column has a value in some example's row, and not just what an earlier one has. */
+static bool adds_something(const ScTable *table, guint index, guint examples)
+{
+    guint64 differs_from = 0;
+    bool has_value = false;
+
+    for (guint visit = 0; visit < examples; visit++) {
+        const ScJson *rows = sc_table_rows(table, visit);
+
+        for (size_t i = 0; i < MIN(sc_rows_count(rows), SC_MAX_SAMPLE_ROWS); i++) {
+            const ScJson *row = sc_rows_at(rows, i);
+            const ScJson *value = sc_json_get(row, sc_table_column(table, index)->name);
+
+            has_value |= value != NULL;
+            for (guint k = 0; value && k < index; k++) {
+                if (!sc_json_equal(value, sc_json_get(row, sc_table_column(table, k)->name)))
+                    differs_from |= (guint64)1 << k;
+            }
+        }
+    }
+    return has_value && differs_from == ((guint64)1 << index) - 1;
+}
+
+/* Columns under headings of their own stay, since they may differ on the next page. */
+static void drop_idle_columns(ScTable *table, const ScEvidence *evidence)
+{
+    guint count = table->columns->len;
+
+    for (guint i = count; i-- > 1;) {
+        if (!g_str_has_prefix(sc_table_column(table, i)->spec, "column(") &&
+            !adds_something(table, i, evidence->examples))
+            g_ptr_array_remove_index(table->columns, i);
+    }
+    if (table->columns->len < count)
+        sc_evidence_read(evidence, table);
+}
+
 static void propose_list(Proposing *proposing, guint visit, const ScGroup *group)
 {
     const ScPages *pages = proposing->pages;
     g_autoptr(ScShownList) list = sc_list_follow(pages, visit, group, NULL, false);
 
-    if (!list || !sc_list_group(list, visit))
+    if (!list || !sc_list_group(list, visit) ||
+        is_followed(proposing, visit, sc_list_group(list, visit)))
         return;
 
     ScTable *table = sc_pages_table(pages, list->items);
@@ -96,6 +134,7 @@ static void propose_list(Proposing *proposing, guint visit, const ScGroup *group
     sc_table_discover_columns(table, &sample);
     add_group_column(table, &sample, sc_list_group(list, visit));
     sc_evidence_read(pages->evidence, table);
+    drop_idle_columns(table, pages->evidence);
     /* Rows that only a contrived selector finds are seldom a list that the page's author meant. */
     table->score = group->score * NATURAL_COST / MAX(NATURAL_COST, (list->cost + NATURAL_COST) / 2);
     table->is_part = group->is_part ||
@@ -117,7 +156,8 @@ static bool is_record_block(const ScGroup *group)
             first++;
         first = first < sc_node_end(row) ? sc_text_wrapper(first->parent, row) : NULL;
         labelled +=
-            first && first != row && sc_is_label(first) && !sc_node_find(first, "a") &&
+            first && first != row && sc_is_label(first) &&
+            !sc_starts_series(sc_node_next_sibling(first)) && !sc_node_find(first, "a") &&
             !sc_has_heading(first) && first->text_start == row->text_start &&
             (!i || strncmp(sc_node_text_data(first), sc_node_text_data(sc_node_at(group->rows, 0)),
                            first->text_length) != 0);
@@ -139,7 +179,8 @@ static void propose_lists(Proposing *proposing, guint limit)
             const ScGroup *group = groups->pdata[i];
 
             if (group->score > MIN_SHARE_OF_BEST * ((const ScGroup *)groups->pdata[0])->score &&
-                !is_followed(proposing, visit, group) && !is_record_block(group))
+                !is_followed(proposing, visit, group) && !is_record_block(group) &&
+                sc_rows_captioned(pages, group) != SC_CAPTIONED_RECORD)
                 propose_list(proposing, visit, group);
         }
     }
@@ -194,6 +235,7 @@ static guint score_record(const Proposing *proposing, ScTable *record)
 {
     const ScLayout *layout = sc_page_at(proposing->pages, 0);
     ScMeasures measures = {1, 0, 1, RECORD_RICHNESS, 1};
+    guint captioned = 0;
 
     for (guint i = 0; i < record->columns->len; i++) {
         const ScTableColumn *column = sc_table_column(record, i);
@@ -210,7 +252,9 @@ static guint score_record(const Proposing *proposing, ScTable *record)
         measures.count += weight > 0 && (typed || !proposing->pages->is_contrasted ||
                                          weight > node->text_length / 4.0);
         measures.size += weight;
+        captioned += sc_caption_of(layout, node).place != SC_CAPTION_NONE;
     }
+    record->is_captioned = captioned > 1 && proposing->pages->evidence->examples > 1;
     measures.size = MIN(
         1, measures.size / (1 + sc_layout_weight(layout, layout->body, sc_node_end(layout->body))));
     record->score = sc_score(&measures);

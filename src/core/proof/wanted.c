@@ -15,6 +15,7 @@
 #include "proof/contrast.h"
 #include "proof/extent.h"
 #include "proof/wanted_columns.h"
+#include "selector/caption.h"
 #include "selector/css.h"
 #include "selector/pattern.h"
 #include "table/rank.h"
@@ -79,6 +80,16 @@ static bool follows_its_head(const ScWanting *wanting, const ScNode *head)
     return !sc_node_is(head, "dt");
 }
 
+/* Whether the rows are a record's captions and values, and only values are wanted. */
+static bool wants_captioned_values(const ScWanting *wanting, const ScGroup *group)
+{
+    for (guint i = 0; i < wanting->place->hits->len; i++) {
+        if (!sc_caption_of(wanting->layout, sc_wanting_hit(wanting, i)->node).place)
+            return false;
+    }
+    return sc_rows_captioned(wanting->pages, group) != SC_NOT_CAPTIONED;
+}
+
 static void read_as_list(ScWanting *wanting, const ScGroup *seed, bool joins_tables,
                          double lone_score)
 {
@@ -87,7 +98,7 @@ static void read_as_list(ScWanting *wanting, const ScGroup *seed, bool joins_tab
     const ScGroup *group = list ? sc_list_group(list, 0) : NULL;
     int row = group ? sc_group_find_row(group, anchor) : -1;
 
-    if (row < 0)
+    if (row < 0 || wants_captioned_values(wanting, group))
         return;
 
     const ScGroup *fullest = sc_list_fullest(list);
@@ -279,10 +290,16 @@ static void read_as_lists(ScWanting *wanting, const GPtrArray *all_groups)
     }
 }
 
-/* Whether the value is the page's heading, or has a label that the page has once. */
+/* Whether the value is the page's heading, or has a caption that the page has once. */
 static bool is_titled(const ScLayout *layout, const ScNode *node)
 {
+    ScCaption caption = sc_caption_of(layout, node);
     const ScNode *label = sc_label_of(sc_text_wrapper(node, NULL));
+
+    if (!label && caption.place != SC_CAPTION_PROMPT && caption.place &&
+        sc_caption_is_fixed(layout, caption))
+        label = caption.label;
+
     g_autofree char *test = label ? sc_css_text_is(label) : NULL;
     g_autofree char *css = label ? g_strconcat(label->name, test, NULL) : g_strdup("h1");
     g_autoptr(GPtrArray) found = sc_select_all(layout->body, css);
@@ -291,6 +308,17 @@ static bool is_titled(const ScLayout *layout, const ScNode *node)
     return label ? found->len == 1 && !sc_node_find(label, "a") &&
                        !sc_has_heading(sc_text_wrapper(node, NULL))
                  : sc_node_closest(node, "h1") && found->len <= 2;
+}
+
+/* A list that stays the same answers no argument, where the value in it that is chosen does. */
+static void doubt_steady_lists(const ScWanting *wanting, const ScTable *record)
+{
+    for (guint i = 0; i < wanting->lists->len; i++) {
+        ScTable *list = wanting->tables->pdata[i];
+
+        if (sc_table_is_steady(list, wanting->pages->evidence->examples))
+            list->score = MIN(list->score, SC_DOUBTFUL_FACTOR * record->score);
+    }
 }
 
 static void read_as_record(ScWanting *wanting)
@@ -326,6 +354,8 @@ static void read_as_record(ScWanting *wanting)
             sc_rows_same(rows, sc_table_rows(table, 0)))
             table->score *= SC_DOUBTFUL_FACTOR;
     }
+    if (pages->evidence->examples > 1 && !sc_table_is_steady(table, pages->evidence->examples))
+        doubt_steady_lists(wanting, table);
     g_ptr_array_add(wanting->tables, g_steal_pointer(&table));
 }
 

@@ -201,6 +201,25 @@ static void add_caption(GPtrArray *clues, const ScNode *node, const ScNode *owne
     clue->fits_only_one = !is_label;
 }
 
+void sc_clues_add_caption(GPtrArray *clues, ScCaption caption)
+{
+    bool is_before = caption.place == SC_CAPTION_BEFORE;
+    ScClue *clue = add_clue(clues, is_before ? SC_CLUE_PATH : SC_CLUE_OWN, LABEL_COST, true);
+    g_autofree char *tag = sc_css_tag(caption.label);
+    g_autofree char *test =
+        caption.place == SC_CAPTION_PROMPT
+            ? sc_css_text_test(":contains", sc_node_text_data(caption.label), caption.length)
+            : sc_css_text_is(caption.label);
+    g_autofree char *css =
+        caption.place == SC_CAPTION_PROMPT ? g_strdup(test)
+        : is_before                        ? g_strconcat(tag, test, NULL)
+                                           : g_strdup_printf(":has(%c %s%s)",
+                                      caption.place == SC_CAPTION_AFTER ? '+' : '>', tag, test);
+
+    clue->is_caption = true;
+    add_step(clue, is_before ? TEST_PREVIOUS : TEST_SELF, css);
+}
+
 /* Adds clues from the node's ancestors and their captions. */
 static void add_context(GPtrArray *clues, const ScLayout *layout, const ScNode *node)
 {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "html/selector.h"
-#include "selector/layout.h"
+#include "selector/caption.h"
 
 typedef enum {
     SC_CLUE_OWN,      /* written after the element's tag, as `.row` */
@@ -19,6 +19,7 @@ typedef struct {
     guint height;       /* how far above the element its highest ancestor is */
     bool is_telling;    /* it rests on a name, so it may still be right on the site's other pages */
     bool is_own_mark;   /* it is a mark of the element itself, and one that should last */
+    bool is_caption;    /* it rests on the caption that the target asks for */
     bool fits_only_one; /* a like element that followed this one would fail it */
     GArray *steps;      /* how to test it; private to clues.c */
     guint64 excludes;   /* the locator's bits for the wrong elements that it is false of */
@@ -38,6 +39,9 @@ void sc_clues_add_against(GPtrArray *clues, const ScLayout *layout, const ScNode
 
 /* Adds a clue that is false of an element whose text is the same on every page. */
 void sc_clues_add_against_text(GPtrArray *clues, const ScNode *fixed);
+
+/* Adds the clue that an element is the holder of such a caption. */
+void sc_clues_add_caption(GPtrArray *clues, ScCaption caption);
 
 /* Adds a telling test of the element itself, such as :text-is("Next"). */
 void sc_clues_add_own(GPtrArray *clues, const char *css, int cost);

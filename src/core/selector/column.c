@@ -11,7 +11,7 @@
 #include "html/grid.h"
 #include "selector/css.h"
 #include "selector/options.h"
-#include "selector/pattern.h"
+#include "selector/signature.h"
 
 #define MAX_TRIES 32
 #define MAX_WRAPPERS 4
@@ -33,18 +33,6 @@ typedef struct {
     ScColumn *best;
 } Search;
 
-static bool are_twins(const ScNode *one, const ScNode *other)
-{
-    return sc_node_is(one, other->name) &&
-           sc_text_equal(sc_node_attribute(one, "class"), sc_node_attribute(other, "class"));
-}
-
-static bool have_one_form(const ScNode *one, const ScNode *other)
-{
-    return sc_text_form(sc_node_text_data(one), one->text_length) ==
-           sc_text_form(sc_node_text_data(other), other->text_length);
-}
-
 /* Whether only its place tells the node from a neighbour. The first of several links or list items
  * is let off, because those are values of one kind. */
 static bool is_told_by_place(const ScNode *node)
@@ -54,9 +42,10 @@ static bool is_told_by_place(const ScNode *node)
     if (sc_tag_in(node, "a td th p") || sc_label_of(node) || sc_prompt_of(node) ||
         (!before && (sc_node_is(node, "li") || sc_node_find(node, "a"))))
         return false;
-    return (before && are_twins(before, node) && before->text_length &&
-            have_one_form(before, node)) ||
-           (after && are_twins(after, node) && after->text_length && have_one_form(after, node));
+    return (before && sc_are_twins(before, node) && before->text_length &&
+            sc_have_one_form(before, node)) ||
+           (after && sc_are_twins(after, node) && after->text_length &&
+            sc_have_one_form(after, node));
 }
 
 /* Whether the parts from each of the two to the end of its parent have the same forms, and not just
@@ -67,9 +56,9 @@ static bool end_alike(const ScNode *one, const ScNode *other)
 
     for (const ScNode *first = one; one && other;
          one = sc_node_next_sibling(one), other = sc_node_next_sibling(other)) {
-        if (!have_one_form(one, other))
+        if (!sc_have_one_form(one, other))
             return false;
-        varies |= !have_one_form(one, first);
+        varies |= !sc_have_one_form(one, first);
     }
     return !one && !other && varies;
 }
@@ -77,12 +66,11 @@ static bool end_alike(const ScNode *one, const ScNode *other)
 /* Returns the sibling of `found` that has as many after it as the node has, or NULL. */
 static const ScNode *counterpart_from_end(const ScNode *found, const ScNode *node)
 {
-    const ScNode *at = sc_node_first_child(found->parent);
+    guint after = node->parent->child_count - node->position;
 
-    while (at &&
-           at->parent->child_count - at->position != node->parent->child_count - node->position)
-        at = sc_node_next_sibling(at);
-    return at;
+    return after < found->parent->child_count
+               ? sc_child_at(found->parent, found->parent->child_count - after)
+               : NULL;
 }
 
 static const ScNode *caption_of(const ScNode *node)
@@ -102,9 +90,9 @@ static bool has_shifted(const ScNode *found, const ScNode *node)
     if (!prompt && !other && end_alike(counterpart_from_end(found, node), node))
         return counterpart_from_end(found, node) != found;
     if (!prompt && !other)
-        return are_twins(sc_node_previous_sibling(node), node) ||
-                       are_twins(sc_node_next_sibling(node), node)
-                   ? is_told_by_place(node) || !have_one_form(found, node)
+        return sc_are_twins(sc_node_previous_sibling(node), node) ||
+                       sc_are_twins(sc_node_next_sibling(node), node)
+                   ? is_told_by_place(node) || !sc_have_one_form(found, node)
                    : false;
 
     g_autofree char *label = prompt ? sc_node_text(prompt) : NULL;
@@ -146,7 +134,17 @@ static bool stand_alike(const ScLayout *layout, const ScNode *one, const ScNode 
  * after it. That is how a former price stands before the present one. */
 static bool stands_before_twin(const ScNode *found, const ScNode *node)
 {
-    return !are_twins(found, node) && are_twins(sc_node_next_sibling(found), node);
+    return !sc_are_twins(found, node) && sc_are_twins(sc_node_next_sibling(found), node);
+}
+
+/* Whether `found` is a link to another kind of thing, and the row has the node's kind as well. */
+static bool leads_elsewhere(const Search *search, guint row, const ScNode *found)
+{
+    ScSignature own = sc_signature_of(search->node, search->sample->rows[search->row]);
+    const ScNode *top = search->sample->rows[row];
+
+    return own.link && sc_signature_fits((ScSignature){own.markup}, found, top) &&
+           sc_signature_rival(own, found, top);
 }
 
 static bool plays_part(const Search *search, const ScOption *option, const char *start, guint row,
@@ -155,14 +153,28 @@ static bool plays_part(const Search *search, const ScOption *option, const char 
     const ScRowSample *sample = search->sample;
     const ScNode *node = search->node;
 
-    if (found >= sample->ends[row] || stands_before_twin(found, node))
+    if (found >= sample->ends[row] || stands_before_twin(found, node) ||
+        leads_elsewhere(search, row, found))
         return false;
     if (!*option->css || option->is_labelled)
         return true;
     if (g_str_has_prefix(start, "column(") ||
         stand_alike(sample->layout, node, sample->rows[search->row], found, sample->rows[row]))
         return !has_shifted(found, node);
-    return option->is_named && (have_one_form(found, node) || are_twins(found, node));
+    return option->is_named && (sc_have_one_form(found, node) || sc_are_twins(found, node));
+}
+
+/* Whether a row has the part, though a spec finds nothing there: under a class that marks a state,
+ * or as the one link of its kind. */
+static bool has_part(const Search *search, guint row)
+{
+    const ScNode *node = search->node, *own = search->sample->rows[search->row];
+    const ScNode *other = search->sample->rows[row];
+    ScSignature signature = sc_signature_of(node, own);
+
+    return sc_in_other_state(node, own, other) ||
+           (signature.link && sc_signature_find(signature, own, own) == node &&
+            !sc_signature_find(signature, node, own) && sc_signature_find(signature, other, other));
 }
 
 /* Returns the column, or NULL if the spec does not find the node from the node's own row. */
@@ -180,7 +192,7 @@ static ScColumn *try_option(const Search *search, const ScOption *option, const 
         return NULL;
     for (guint i = 0; i < sample->count; i++) {
         column->nodes[i] = sc_html_field_find(field, sample->rows[i]);
-        missing += !column->nodes[i];
+        missing += !column->nodes[i] && !has_part(search, i);
         column->found += column->nodes[i] && plays_part(search, option, start, i, column->nodes[i]);
     }
 
@@ -333,7 +345,7 @@ static bool cuts_text(const ScRowSample *sample, const ScColumn *inner, const Sc
             continue;
         if (sc_has_own_text(whole) && (!piece || sc_tag_in(piece, SC_EMPHASIS_TAGS " span code")))
             return true;
-        if (piece && are_twins(sc_node_next_sibling(piece), piece) && sc_node_is(piece, "p"))
+        if (piece && sc_are_twins(sc_node_next_sibling(piece), piece) && sc_node_is(piece, "p"))
             return true;
         /* What a cell holds beside an unnamed part is more of the one value that its heading names.
          */
@@ -397,7 +409,7 @@ char *sc_column_linked_spec(const ScRowSample *sample, const ScColumn *column)
         const ScNode *link = whole->nodes[i] ? sc_node_find(whole->nodes[i], "a") : NULL;
 
         if (link ? sc_has_own_text(whole->nodes[i]) || !link->text_length ||
-                       are_twins(sc_node_next_sibling(link), link) ||
+                       sc_are_twins(sc_node_next_sibling(link), link) ||
                        (!i && link->text_length != cell->text_length)
                  : !i)
             return NULL;

@@ -1,6 +1,7 @@
 #include "selector/css.h"
 
 #include "html/selector.h"
+#include "selector/signature.h"
 
 char *sc_css_tag(const ScNode *node)
 {
@@ -40,6 +41,14 @@ char *sc_css_text_test(const char *name, const char *text, size_t length)
 char *sc_css_text_is(const ScNode *node)
 {
     return sc_css_text_test(":text-is", sc_node_text_data(node), node->text_length);
+}
+
+char *sc_css_link_test(const ScNode *node)
+{
+    const char *address = sc_node_is(node, "a") ? sc_node_attribute(node, "href") : NULL;
+    g_autofree char *stem = address ? g_strndup(address, sc_link_stem_length(address)) : NULL;
+
+    return stem && *stem ? sc_css_attribute_test("href", "^=", stem) : NULL;
 }
 
 char *sc_css_field_spec(const char *css, const char *attribute)

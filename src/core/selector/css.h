@@ -18,5 +18,9 @@ char *sc_css_text_test(const char *name, const char *text, size_t length);
 /* Returns the `:text-is()` test that the element's whole text passes. */
 char *sc_css_text_is(const ScNode *node);
 
+/* Returns the test that an <a> passes with its like, which differ only in the last part of their
+ * addresses; or NULL. */
+char *sc_css_link_test(const ScNode *node);
+
 /* Returns the field spec `css@attribute`, or just `css` if the attribute is NULL. */
 char *sc_css_field_spec(const char *css, const char *attribute);

@@ -2,10 +2,15 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "html/grid.h"
+#include "html/selector.h"
+#include "selector/pattern.h"
 #include "selector/words.h"
 
 #define MAX_LABEL_BYTES 48
+#define PROMPT "^(\\p{L}[^:：\\d]*(?::(?= )|：))."
+#define TEXT_BOXES "date datetime-local email number tel text time url"
 
 bool sc_tag_in(const ScNode *node, const char *vocabulary)
 {
@@ -76,6 +81,28 @@ bool sc_is_label(const ScNode *node)
     return next && sc_label_of(next);
 }
 
+guint sc_prompt_length(const ScNode *text)
+{
+    g_autofree char *start =
+        g_utf8_make_valid(sc_node_text_data(text), MIN(text->text_length, MAX_LABEL_BYTES));
+    g_autofree char *prompt =
+        strchr(start, ':') || strstr(start, "：") ? sc_part_cut(PROMPT, start) : NULL;
+
+    return prompt ? (guint)strlen(prompt) : 0;
+}
+
+char *sc_box_value(const ScNode *node)
+{
+    const char *type = sc_node_is(node, "input") ? sc_node_attribute(node, "type") : NULL;
+    const ScNode *chosen = sc_node_is(node, "select") ? sc_select_first(node, "[selected]") : NULL;
+
+    if (chosen)
+        return sc_node_text(chosen);
+    return sc_node_is(node, "input") && (!type || sc_vocabulary_has(TEXT_BOXES, type))
+               ? g_strdup(sc_node_attribute(node, "value"))
+               : NULL;
+}
+
 bool sc_heads_row(const ScNode *node, const ScNode *row)
 {
     bool is_linked_term = sc_node_is(node, "dt") && node->position == 1 && sc_node_find(node, "a");
@@ -97,6 +124,27 @@ bool sc_has_heading(const ScNode *cell)
     g_auto(GStrv) headings = sc_headings_of(cell);
 
     return headings != NULL;
+}
+
+const ScNode *sc_child_at(const ScNode *parent, guint position)
+{
+    const ScNode *child = sc_node_first_child(parent);
+
+    while (child && child->position < position)
+        child = sc_node_next_sibling(child);
+    return child;
+}
+
+bool sc_are_twins(const ScNode *one, const ScNode *other)
+{
+    return sc_node_is(one, other->name) &&
+           sc_text_equal(sc_node_attribute(one, "class"), sc_node_attribute(other, "class"));
+}
+
+bool sc_have_one_form(const ScNode *one, const ScNode *other)
+{
+    return sc_text_form(sc_node_text_data(one), one->text_length) ==
+           sc_text_form(sc_node_text_data(other), other->text_length);
 }
 
 const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other)

@@ -25,6 +25,12 @@ const ScNode *sc_label_of(const ScNode *node);
 /* Whether the element labels the sibling after it. */
 bool sc_is_label(const ScNode *node);
 
+/* Returns the length of the words and the colon that a text starts with, as in "Price: 4", or 0. */
+guint sc_prompt_length(const ScNode *text);
+
+/* Returns what a text box or a <select> holds, or NULL for any other node. */
+char *sc_box_value(const ScNode *node);
+
 /* Whether the element is the row's own <th>, or the linked <dt> that starts it. Either is a value,
  * though it looks like a label. */
 bool sc_heads_row(const ScNode *node, const ScNode *row);
@@ -32,6 +38,15 @@ bool sc_heads_row(const ScNode *node, const ScNode *row);
 /* Returns the headings over a table cell's column, from the top down, or NULL. */
 char **sc_headings_of(const ScNode *cell);
 bool sc_has_heading(const ScNode *cell);
+
+/* Returns the child element at a position, counted from 1, or NULL. */
+const ScNode *sc_child_at(const ScNode *parent, guint position);
+
+/* Whether two elements have the same tag and classes. The first may be NULL. */
+bool sc_are_twins(const ScNode *one, const ScNode *other);
+
+/* Whether their texts have one form: see sc_text_form(). */
+bool sc_have_one_form(const ScNode *one, const ScNode *other);
 
 /* Returns the smallest element that contains both nodes. */
 const ScNode *sc_common_ancestor(const ScNode *one, const ScNode *other);

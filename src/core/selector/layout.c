@@ -1,12 +1,12 @@
 /* Prominence starts at 1 and is passed down the tree. An element that is a margin by its tag or its
  * name, or that stands beside <main>, multiplies it by a factor for all that it holds. */
 #include "selector/layout.h"
-#include "html/selector.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "html/drawn.h"
+#include "html/selector.h"
 #include "selector/marks.h"
 
 #define LINK_TEXT_WEIGHT 0.6
@@ -110,7 +110,9 @@ static const Marked *marked_as(ScLayout *layout, const ScNode *node, GString *ke
  * stays one, since on a page with little else it is most of the text. */
 static bool wraps_page(const ScLayout *layout, const ScNode *node)
 {
-    return node->text_length > MAX_MARGIN_SHARE * layout->body->text_length &&
+    const ScNode *page = layout->dialog ? layout->dialog : layout->body;
+
+    return node->text_length > MAX_MARGIN_SHARE * page->text_length &&
            !(sc_layout_is_a(layout, node, "footer") &&
              node->text_start > layout->body->text_start && !sc_node_find(node, "h1"));
 }
@@ -161,20 +163,41 @@ static float own_prominence(const ScLayout *layout, const ScNode *node, const Ma
     return is_side_column(layout, node) ? MIN(prominence, SIDE_COLUMN_PROMINENCE) : prominence;
 }
 
-/* A dialog that covers the page is its content if it has a table. One with switches asks for
- * consent. */
-static bool is_dialog_of_rows(const ScNode *node)
+static const ScNode *find_modal(const ScLayout *layout)
 {
-    return sc_node_attribute(node, SC_DRAWN_MODAL) && sc_select_first(node, "tr + tr") &&
-           !sc_select_first(node, "[type=checkbox], [role=switch]");
+    for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
+        if (sc_node_attribute(node, SC_DRAWN_MODAL))
+            return node;
+    }
+    return NULL;
+}
+
+/* With no other page to tell, a dialog is the content if it has a table. One with switches asks for
+ * consent. */
+static const ScNode *find_dialog_of_rows(const ScLayout *layout)
+{
+    const ScNode *modal = find_modal(layout);
+
+    return modal && sc_select_first(modal, "tr + tr") &&
+                   !sc_select_first(modal, "[type=checkbox], [role=switch]")
+               ? modal
+               : NULL;
+}
+
+/* A dialog that differs between the examples is their answer, and any other is an interruption. */
+static const ScNode *find_varying_dialog(const ScLayout *layout)
+{
+    const ScNode *modal = find_modal(layout);
+
+    for (const ScNode *node = modal; modal && node < sc_node_end(modal); node++) {
+        if (node->kind == SC_NODE_TEXT && node->text_length && !sc_facts(layout, node)->is_frame)
+            return modal;
+    }
+    return NULL;
 }
 
 static const ScNode *find_main(const ScNode *body)
 {
-    for (const ScNode *node = body; node < sc_node_end(body); node++) {
-        if (is_dialog_of_rows(node))
-            return node;
-    }
     for (const ScNode *node = body; node < sc_node_end(body); node++) {
         if ((sc_node_is(node, "main") || sc_node_has_word(node, "role", "main")) &&
             node->text_length)
@@ -186,7 +209,7 @@ static const ScNode *find_main(const ScNode *body)
 static void describe_elements(ScLayout *layout)
 {
     g_autoptr(GString) key = g_string_new("");
-    const ScNode *main = find_main(layout->body);
+    const ScNode *main = layout->dialog ? layout->dialog : find_main(layout->body);
 
     for (const ScNode *node = layout->root; node < sc_node_end(layout->root); node++) {
         if (node->kind == SC_NODE_TEXT)
@@ -203,7 +226,7 @@ static void describe_elements(ScLayout *layout)
         if (sc_node_contains(node, main))
             prominence = 1;
         else if (node->parent && node->parent != main && sc_node_contains(node->parent, main))
-            prominence *= OUTSIDE_MAIN_PROMINENCE;
+            prominence *= layout->dialog ? 0 : OUTSIDE_MAIN_PROMINENCE;
         facts->is_advert = marked->is_advert;
         facts->kind = sc_hash_mix(g_str_hash(node->name), marked->role);
         facts->lineage = sc_hash_mix(above->lineage, facts->kind);
@@ -243,6 +266,7 @@ ScLayout *sc_layout_new(const ScDocument *document)
     layout->root = root;
     layout->next = layout;
     layout->body = body ? body : root;
+    layout->dialog = find_dialog_of_rows(layout);
     layout->facts = g_new0(ScFacts, root->size + 1);
     layout->marks_by_attributes =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, marked_free);
@@ -251,22 +275,49 @@ ScLayout *sc_layout_new(const ScDocument *document)
     return layout;
 }
 
-static void *hash_of_text(const ScNode *node)
+/* Returns a key for what a text or a box shows, or with `of_prompt` for the prompt that a text
+ * starts with. It is NULL where there is none. */
+static void *shown_key(const ScNode *node, bool of_prompt)
 {
-    g_autofree char *text = sc_node_text(node);
+    guint length = node->kind != SC_NODE_TEXT ? 0
+                   : of_prompt                ? sc_prompt_length(node)
+                                              : node->text_length;
+    g_autofree char *text = length      ? g_strndup(sc_node_text_data(node), length)
+                            : of_prompt ? NULL
+                                        : sc_box_value(node);
 
-    return GUINT_TO_POINTER(g_str_hash(text));
+    return text ? GUINT_TO_POINTER(sc_hash_mix(g_str_hash(text), node->kind + 2 * of_prompt))
+                : NULL;
 }
 
-/* Adds 1 to the count of each text of the page that all of the `earlier` pages had. */
+/* Adds 1 to the count of each key of the page that all of the `earlier` pages had. */
 static void count_page(GHashTable *counts, const ScLayout *layout, guint earlier)
 {
     for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
-        void *hash = node->kind == SC_NODE_TEXT && node->text_length ? hash_of_text(node) : NULL;
+        void *keys[] = {shown_key(node, false), shown_key(node, true)};
 
-        if (hash && GPOINTER_TO_UINT(g_hash_table_lookup(counts, hash)) == earlier)
-            g_hash_table_insert(counts, hash, GUINT_TO_POINTER(earlier + 1));
+        for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+            if (keys[i] && GPOINTER_TO_UINT(g_hash_table_lookup(counts, keys[i])) == earlier)
+                g_hash_table_insert(counts, keys[i], GUINT_TO_POINTER(earlier + 1));
+        }
     }
+}
+
+static void mark_frame(ScLayout *layout, GHashTable *counts, guint pages)
+{
+    for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
+        ScFacts *facts = &layout->facts[node->index];
+
+        facts->is_frame =
+            g_hash_table_lookup(counts, shown_key(node, false)) == GUINT_TO_POINTER(pages);
+        facts->has_fixed_prompt =
+            g_hash_table_lookup(counts, shown_key(node, true)) == GUINT_TO_POINTER(pages);
+    }
+    if (find_modal(layout)) {
+        layout->dialog = find_varying_dialog(layout);
+        describe_elements(layout);
+    }
+    count_contents(layout);
 }
 
 void sc_layouts_contrast(const GPtrArray *layouts)
@@ -275,15 +326,8 @@ void sc_layouts_contrast(const GPtrArray *layouts)
 
     for (guint i = 0; layouts->len > 1 && i < layouts->len; i++)
         count_page(counts, layouts->pdata[i], i);
-    for (guint i = 0; layouts->len > 1 && i < layouts->len; i++) {
-        ScLayout *layout = layouts->pdata[i];
-
-        for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++)
-            layout->facts[node->index].is_frame =
-                node->kind == SC_NODE_TEXT && node->text_length &&
-                GPOINTER_TO_UINT(g_hash_table_lookup(counts, hash_of_text(node))) == layouts->len;
-        count_contents(layout);
-    }
+    for (guint i = 0; layouts->len > 1 && i < layouts->len; i++)
+        mark_frame(layouts->pdata[i], counts, layouts->len);
 }
 
 void sc_layouts_join(const GPtrArray *layouts)
@@ -319,6 +363,15 @@ guint sc_layout_images(const ScLayout *layout, const ScNode *start, const ScNode
 double sc_layout_weight(const ScLayout *layout, const ScNode *start, const ScNode *end)
 {
     return sc_facts(layout, end)->weight_before - sc_facts(layout, start)->weight_before;
+}
+
+bool sc_layout_is_fixed(const ScLayout *layout, const ScNode *top)
+{
+    for (const ScNode *node = top; node < sc_node_end(top); node++) {
+        if (node->kind == SC_NODE_TEXT && node->text_length && !sc_facts(layout, node)->is_frame)
+            return false;
+    }
+    return true;
 }
 
 bool sc_layout_is_named(const ScLayout *layout, const ScNode *node)

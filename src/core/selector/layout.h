@@ -13,7 +13,8 @@ typedef struct {
     guint lineage;          /* equal for elements whose ancestors are of the same kinds too */
     float prominence;       /* 1 in the page's content; less in its menus, sidebars and footers */
     bool is_advert;         /* its markup declares it one */
-    bool is_frame;          /* a text that every contrasted page shows */
+    bool is_frame;          /* a text, or a box's value, that every contrasted page shows */
+    bool has_fixed_prompt;  /* a text whose start, such as "Price:", they all show */
     /* These are sums over all earlier nodes, so that the sum for a range is one subtraction. */
     guint32 texts_before, link_bytes_before, images_before;
     double weight_before;
@@ -25,6 +26,7 @@ struct ScLayout {
     const ScDocument *document;
     const ScNode *root;
     const ScNode *body;              /* the root if there is none */
+    const ScNode *dialog;            /* the content, where that stands in front of the page */
     ScFacts *facts;                  /* indexed by node, with one more at the end */
     GHashTable *marks_by_attributes; /* owns the marks, which elements with like attributes share */
     const ScLayout *next;            /* the ring of the pages that are read together */
@@ -64,6 +66,9 @@ guint sc_layout_images(const ScLayout *layout, const ScNode *start, const ScNode
 
 /* Returns the bytes of text in that range, counted for less in links and in the page's margins. */
 double sc_layout_weight(const ScLayout *layout, const ScNode *start, const ScNode *end);
+
+/* Whether all of the text in the element is frame. */
+bool sc_layout_is_fixed(const ScLayout *layout, const ScNode *top);
 
 /* Whether one of the element's marks says what it is. */
 bool sc_layout_is_named(const ScLayout *layout, const ScNode *node);

@@ -19,12 +19,13 @@
 #define MAX_COMBINATIONS 20000
 
 /* The low bits of a clue's `excludes` stand for wrong elements on the site's other pages: those in
- * other places, and those among the rows, such as a "nothing found". The rest stand for the wrong
- * elements seen so far. */
+ * other places, and those among the rows, such as a "nothing found", or under another caption.
+ * The rest stand for the wrong elements seen so far. */
 #define ELSEWHERE ((guint64)1)
 #define AMONG_ROWS ((guint64)2)
-#define FIRST_SEEN ((guint64)4)
-G_STATIC_ASSERT((MAX_ROUNDS * WRONG_PER_ROUND) < 62);
+#define OTHER_CAPTION ((guint64)4)
+#define FIRST_SEEN ((guint64)8)
+G_STATIC_ASSERT((MAX_ROUNDS * WRONG_PER_ROUND) < 61);
 
 typedef struct {
     const ScClue *clues[MAX_CLUES_IN_SELECTOR];
@@ -90,7 +91,8 @@ static void admit_clues(Search *search, guint start)
     for (guint i = start; i < search->clues->len; i++) {
         ScClue *clue = search->clues->pdata[i];
 
-        clue->excludes = (clue->is_telling ? ELSEWHERE : 0) | (clue->is_own_mark ? AMONG_ROWS : 0);
+        clue->excludes = (clue->is_telling ? ELSEWHERE : 0) | (clue->is_own_mark ? AMONG_ROWS : 0) |
+                         (clue->is_caption ? OTHER_CAPTION : 0);
         for (guint k = 0; k < search->wrong->len; k++)
             mark_exclusion(clue, search->wrong, k);
     }
@@ -177,8 +179,9 @@ static bool choose(Search *search)
     const ScNode *first = sc_node_at(search->target->nodes, 0);
     bool tag_is_telling = strchr(first->name, '-') || sc_tag_in(first, "h1 main title") ||
                           (search->target->is_on_every_page && sc_node_is(first, "article"));
-    guint64 all =
-        ((FIRST_SEEN << search->wrong->len) - FIRST_SEEN) | (tag_is_telling ? 0 : ELSEWHERE);
+    guint64 all = ((FIRST_SEEN << search->wrong->len) - FIRST_SEEN) |
+                  (tag_is_telling ? 0 : ELSEWHERE) |
+                  (search->target->caption.place ? OTHER_CAPTION : 0);
 
     g_ptr_array_sort(search->clues, compare_costs);
     g_ptr_array_set_size(search->useful, 0);
@@ -299,6 +302,8 @@ char *sc_locate(const ScLayout *layout, const ScTarget *target, int *cost)
         sc_clues_add_positions(clues, layout, first);
     for (int i = 0; target->own_tests && target->own_tests[i]; i++)
         sc_clues_add_own(clues, target->own_tests[i], target->own_test_cost + i);
+    if (target->caption.place)
+        sc_clues_add_caption(clues, target->caption);
     admit_clues(&search, 0);
     if (target->is_on_every_page)
         keep_shared_clues(&search);

@@ -1,7 +1,7 @@
 /* Writes short, durable selectors for given elements. */
 #pragma once
 
-#include "selector/layout.h"
+#include "selector/caption.h"
 
 typedef struct {
     const GPtrArray *nodes; /* to find: with one tag, page by page, each page in order */
@@ -12,6 +12,7 @@ typedef struct {
     const char *const *own_tests; /* further tests that they pass; ends with NULL */
     int own_test_cost;            /* of the first; each next one costs 1 more */
     bool is_on_every_page;        /* it must find something on each page joined to the layout */
+    ScCaption caption;            /* it must rest on this, whose holder is the one element */
     const GPtrArray *frame;       /* wrong elements that may be told by their fixed text */
     const ScNode *other_page;     /* the root of a tree in which it must find nothing */
     /* Whether finding this other element too does no harm. */

@@ -18,6 +18,7 @@
 #define CELL_POSITION_COST 8
 #define EXACT_CLASS_COST 13
 #define POSITION_COST 14
+#define LINK_TEST_COST 18
 #define PATH_COST 24
 
 #define TELLING_TAGS SC_HEADING_TAGS " address blockquote cite dd dt figcaption img th time"
@@ -98,6 +99,7 @@ GArray *sc_compounds_of(const ScLayout *layout, const ScNode *node)
     const ScNode *label = sc_label_of(node), *before = sc_node_previous_sibling(node);
     const char *classes = sc_node_attribute(node, "class");
     g_autofree char *tag = sc_css_tag(node);
+    g_autofree char *link = sc_css_link_test(node);
     int tag_cost = sc_node_is(node, "a") ? LINK_TAG_COST : PLAIN_TAG_COST;
     int position_cost = sc_tag_in(node, "td th") ? CELL_POSITION_COST : POSITION_COST;
 
@@ -116,6 +118,8 @@ GArray *sc_compounds_of(const ScLayout *layout, const ScNode *node)
     if (sc_tag_in(node, TELLING_TAGS) || strchr(tag, '-'))
         tag_cost = TELLING_TAG_COST;
     add_option(options, tag_cost, false, "%s", tag);
+    if (link)
+        add_option(options, LINK_TEST_COST, false, "%s%s", tag, link);
     if (node->parent->child_count > 1) {
         add_option(options, position_cost, false, "%s:nth-child(%u)", tag, node->position);
         add_option(options, position_cost + 1, false, "%s:nth-child(%u):nth-last-child(%u)", tag,

@@ -7,6 +7,7 @@
 #include "base/regex.h"
 #include "base/text.h"
 #include "html/field.h"
+#include "html/selector.h"
 #include "table/finds.h"
 
 #define MAX_FIELDS 12
@@ -97,7 +98,7 @@ static void take_nodes(Discovery *discovery, const ScFind *find)
         const ScNode *row = sample->rows[i];
         const ScNode *node = find->column->nodes[i];
 
-        if (node && !find->attribute)
+        if (node && !find->attribute && find->kind != SC_FIND_BOX)
             node = sc_text_wrapper(node, row->parent);
         g_hash_table_add(taken, (void *)node);
         while (node && find->kind == SC_FIND_LIST && (node = sc_node_next_sibling(node)))
@@ -133,7 +134,9 @@ static void consider(Discovery *discovery, guint row, const ScNode *node, ScFind
 
     *find = (ScFind){.kind = kind, .attribute = attribute};
     find->row = sample->rows[row];
-    find->column = (attribute ? sc_column_of : sc_column_of_text)(sample, row, node);
+    find->column = (attribute                    ? sc_column_of
+                    : sc_node_is(node, "option") ? sc_column_chosen
+                                                 : sc_column_of_text)(sample, row, node);
     if (!find->column || find->column->cost > MAX_COLUMN_COST) {
         find_free(find);
         return;
@@ -156,6 +159,16 @@ static void consider_attributes(Discovery *discovery, guint row, const ScNode *n
         consider(discovery, row, node, SC_FIND_MOMENT, "datetime");
     if (sc_node_is(node, "img"))
         consider(discovery, row, node, SC_FIND_IMAGE, "src");
+}
+
+static void consider_box(Discovery *discovery, guint row, const ScNode *control)
+{
+    g_autofree char *value = sc_box_value(control);
+
+    if (value && *value && sc_node_is(control, "input"))
+        consider(discovery, row, control, SC_FIND_BOX, "value");
+    else if (value && *value)
+        consider(discovery, row, sc_select_first(control, "[selected]"), SC_FIND_BOX, NULL);
 }
 
 /* Whether the element is a body of text that a person wrote, to be taken whole. */
@@ -244,6 +257,7 @@ static void search_row(Discovery *discovery, guint row)
         if (!sc_node_is_element(node))
             continue;
         if (node != top && sc_tag_in(node, control_tags)) {
+            consider_box(discovery, row, node);
             node = sc_node_end(node) - 1;
             continue;
         }

@@ -44,6 +44,13 @@ static char *name_of_text(const ScRowSample *sample, const ScFind *find)
     return by_class ? by_class : g_steal_pointer(&by_values);
 }
 
+static char *name_of_box(const ScRowSample *sample, const ScFind *find)
+{
+    const ScNode *cell = sc_node_closest(find->node, "td");
+
+    return sc_name_from_markup(sample->layout, cell > find->row ? cell : find->node, find->row);
+}
+
 static bool is_linked(const ScFind *text, const ScFind *link)
 {
     return link->kind == SC_FIND_LINK && text->row == link->row &&
@@ -146,7 +153,7 @@ static double worth_of(const ScRowSample *sample, const ScFind *find)
 {
     static const double by_kind[] = {
         [SC_FIND_TEXT] = 1,    [SC_FIND_LIST] = 0.9,   [SC_FIND_LINK] = 0.3,
-        [SC_FIND_IMAGE] = 0.8, [SC_FIND_MOMENT] = 1.1,
+        [SC_FIND_IMAGE] = 0.8, [SC_FIND_MOMENT] = 1.1, [SC_FIND_BOX] = 1,
     };
     guint count = sample->count;
     double found = (double)find->column->found / count;
@@ -161,7 +168,9 @@ static double worth_of(const ScRowSample *sample, const ScFind *find)
 
 static void name_by_own_evidence(const ScRowSample *sample, ScFind *find)
 {
-    if (!find->attribute)
+    if (find->kind == SC_FIND_BOX)
+        find->name = name_of_box(sample, find);
+    else if (!find->attribute)
         find->name = name_of_text(sample, find);
     else if (find->kind == SC_FIND_MOMENT)
         find->name = sc_name_from_markup(sample->layout, find->node, find->row);
@@ -170,10 +179,8 @@ static void name_by_own_evidence(const ScRowSample *sample, ScFind *find)
 static void judge_value(const ScRowSample *sample, ScFind *find, bool is_title)
 {
     static const char *const plain_names[] = {
-        [SC_FIND_TEXT] = "text",
-        [SC_FIND_LIST] = "tag",
-        [SC_FIND_IMAGE] = "image",
-        [SC_FIND_MOMENT] = "date",
+        [SC_FIND_TEXT] = "text",   [SC_FIND_LIST] = "tag",  [SC_FIND_IMAGE] = "image",
+        [SC_FIND_MOMENT] = "date", [SC_FIND_BOX] = "value",
     };
 
     if (is_title && !is_cell(find) && !sc_text_equal(find->name, "name"))

@@ -9,6 +9,7 @@ typedef enum {
     SC_FIND_LINK,
     SC_FIND_IMAGE,
     SC_FIND_MOMENT,
+    SC_FIND_BOX, /* what a text box holds, or a <select> has chosen */
     SC_FIND_KIND_COUNT,
 } ScFindKind;
 

@@ -148,21 +148,25 @@ static guint find_span(const ScGroup *group, const ScLayout *layout)
 }
 
 /* Whether what stands before the second row also stands before the first, so that each record
- * starts before its row. */
+ * starts before its row. Where a whole record's parts follow the last row too, as in a grid of
+ * plain cells, those before the first are its headings. */
 static bool follows_head(const ScGroup *group, const ScLayout *layout)
 {
     const ScNode *first = sc_node_at(group->rows, 0), *second = sc_node_at(group->rows, 1);
+    const ScNode *last = sc_last_node(group->rows);
+    guint gap = gap_after(group->rows, 0);
+    bool is_grid = gap && first->position == gap + 2 &&
+                   last->position + gap == last->parent->child_count &&
+                   sc_are_twins(sc_child_at(last->parent, last->position + gap),
+                                sc_node_previous_sibling(second));
 
-    for (guint i = 0; i < gap_after(group->rows, 0); i++) {
+    for (guint i = 0; !is_grid && i < gap; i++) {
         first = sc_node_previous_sibling(first);
         second = sc_node_previous_sibling(second);
         if (!first)
             return false;
-
-        Sketch one = sketch_of(layout, first), other = sketch_of(layout, second);
-
         if (first->text_length && second->text_length)
-            return likeness_of(&one, &other) >= MIN_PART_LIKENESS;
+            return sc_build_likeness(layout, first, second) >= MIN_PART_LIKENESS;
     }
     return false;
 }

@@ -24,6 +24,13 @@ static const struct {
      "{'term':'Brisk lantern for sale','meaning':'Here is what people who know say about the Brisk "
      "lantern for sale. Here is what people who know say about the Brisk lantern for sale.'}",
      10, ".terms dt: term=; meaning=+ dd"},
+    {"<div id=grid><div class=top>Name</div><div class=top>Size</div>"
+     "{{04:<div><a href=/^>~</a></div><div>^ kg</div>}}</div>",
+     "{'name':'Coastal meadow for sale','size':'2 kg'}", 4,
+     "#grid div:has(> a): name=; size=+ div"},
+    {"<ul>{{05:<li class=hit><a href=/^>~</a><span class=regular>$^</span></li>}}"
+     "<li class=hit><a href=/9>Reduced</a><span class=sale>$9</span></li></ul>",
+     "{'name':'Coastal meadow for sale','price':'$2'}", 6, "li.hit: name=a; price=span"},
     {test_product_page, "{'name':'Copper kettle'}", 1, "body: name=h1"},
     {test_product_page, "{'price':'$49.00','origin':'Wales'}", 1,
      "body: price=span.price; origin=th:text-is(\"Made in\") + td"},
@@ -265,6 +272,23 @@ static void test_failures_name_their_cause(void)
     }
 }
 
+#define TREE(project)                                                                             \
+    "<table class=tree><tr><td>drwx<td>-<td><a href=/" project                                    \
+    "/tree/doc>doc</a><td><a href=/t>tree</a>"                                                    \
+    "{{03:<tr><td>-rw-<td>^0<td><a class=blob href=/" project "/blob/^>" project " ^</a><td>"     \
+    "<a href=/b>blob</a> <a href=/l>log</a>}}<tr><td>-rw-<td>9<td><a class=blob href=/x>" project \
+    "</a> <span class=refs><span class=head><b>new</b></span></span><td><a "                      \
+    "href=/b>blob</a></table>"
+
+/* Both projects have a folder of one name, and one file with a badge. */
+static void test_rows_that_differ_a_little_stay(void)
+{
+    g_autoptr(ScTable) found =
+        test_best_table(PAGES(TREE("lutra"), TREE("ardea")), "{'name':'lutra 2','mode':'-rw-'}");
+
+    g_assert_cmpuint(sc_rows_count(sc_table_rows(found, 0)), ==, 5);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -280,5 +304,6 @@ int main(int argc, char **argv)
     g_test_add_func("/wanted/one-column-of-many", test_one_column_of_many_is_no_record);
     g_test_add_func("/wanted/heading-over-one-row", test_a_heading_over_one_row_is_no_part_of_it);
     g_test_add_func("/wanted/named-lists", test_lists_with_names_of_their_own_are_a_question);
+    g_test_add_func("/wanted/rows-that-differ-stay", test_rows_that_differ_a_little_stay);
     return g_test_run();
 }
