@@ -6,6 +6,7 @@
 #include "contract/heeding.h"
 #include "contract/markup.h"
 #include "contract/misreading.h"
+#include "contract/variants.h"
 #include "json/rows.h"
 
 /* Beyond this, the rows seen so far would outweigh every confirmed answer. */
@@ -53,6 +54,21 @@ void sc_contract_note_single_results(ScJson *contract)
     sc_json_set_boolean(contract, "singleResults", true);
 }
 
+void sc_contract_note_proposed(ScJson *contract)
+{
+    sc_json_set_boolean(contract, "proposed", true);
+}
+
+bool sc_contract_is_proposed(const ScJson *contract)
+{
+    return sc_json_get_boolean(contract, "proposed");
+}
+
+void sc_contract_restamp(ScJson *contract, const ScRecipe *recipe)
+{
+    sc_json_set_string(contract, "recipe", stamp_of(recipe).text);
+}
+
 static void take_rows(ScJson *contract, const ScRecipe *recipe, const ScSample *sample)
 {
     gint64 earlier = CLAMP(sc_json_get_integer(contract, "rows", 0), 0, MAX_ROWS_COUNTED);
@@ -68,6 +84,7 @@ static void take_rows(ScJson *contract, const ScRecipe *recipe, const ScSample *
     sc_json_set_integer(contract, "most", MAX(count, sc_json_get_integer(contract, "most", 0)));
     sc_json_set(contract, "columns", columns);
     sc_json_set(contract, "page", page);
+    sc_variants_record(contract, recipe, sample->answer);
 }
 
 static bool repeats_an_earlier(const GArray *samples, guint index)
@@ -118,7 +135,8 @@ ScJson *sc_contract_record(const ScOperation *op, const ScSample *samples, size_
 
 ScJson *sc_contract_renew(const ScJson *contract, const ScRecipe *recipe, const ScSample *sample)
 {
-    static const char *const lasting[] = {"params", "singleResults", "errors", "endless", NULL};
+    static const char *const lasting[] = {"params", "singleResults", "proposed",
+                                          "errors", "endless",       NULL};
     ScJson *renewed = record_rows(recipe, sample, 1);
     const char *key = sc_contract_key(contract);
 

@@ -29,6 +29,13 @@ ScJson *sc_contract_widen(const ScJson *contract, const ScRecipe *recipe, const 
 /* Notes that the recipe may read a list of results as one record, since no example had several. */
 void sc_contract_note_single_results(ScJson *contract);
 
+/* These say and ask that the selectors are our own. A user's may pass over rows on purpose. */
+void sc_contract_note_proposed(ScJson *contract);
+bool sc_contract_is_proposed(const ScJson *contract);
+
+/* Makes it the contract of a recipe that reads the same rows and fields by other selectors. */
+void sc_contract_restamp(ScJson *contract, const ScRecipe *recipe);
+
 /* Whether the contract's rows are those of this very recipe. */
 bool sc_contract_describes(const ScJson *contract, const ScRecipe *recipe);
 

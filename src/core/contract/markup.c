@@ -291,6 +291,14 @@ ScJson *sc_markup_record(const ScRecipe *recipe, ScAnswer *answer)
     return page;
 }
 
+void sc_markup_forget_field(ScJson *contract, const char *name)
+{
+    ScJson *fields = sc_json_get(sc_json_get(contract, "page"), "fields");
+
+    if (sc_json_get(fields, name))
+        sc_json_set_object(fields, name);
+}
+
 static void merge_set(ScJson *page, const char *key, const ScJson *other, size_t most)
 {
     const char *one = sc_json_get_string(page, key);

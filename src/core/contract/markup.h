@@ -15,6 +15,9 @@ ScJson *sc_markup_record(const ScRecipe *recipe, ScAnswer *answer);
 /* Returns what holds for both. Either may be NULL. */
 ScJson *sc_markup_merge(const ScJson *one, const ScJson *other);
 
+/* Forgets where a field stands, once that has been settled anew. */
+void sc_markup_forget_field(ScJson *contract, const char *name);
+
 /* Whether the rows, of which there are some, stand where the contract's did. */
 bool sc_markup_is_in_place(const ScJson *contract, const GPtrArray *rows);
 

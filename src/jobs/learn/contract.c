@@ -48,6 +48,8 @@ void sc_teaching_record_contract(ScTeaching *teaching)
     op->contract = sc_contract_record(op, (ScSample *)samples->data, samples->len);
     if (!op->contract)
         return;
+    if (teaching->proposed_recipe && op->recipe->html)
+        sc_contract_note_proposed(op->contract);
     if (teaching->saw_single_results)
         sc_contract_note_single_results(op->contract);
     teaching->memory = sc_memory_new(op->contract, (ScSample *)samples->data, samples->len);

@@ -292,6 +292,7 @@ bool sc_teaching_find_rows(ScTeaching *teaching, GError **error)
     if (!chosen)
         return false;
     list_runners_up(teaching, loads, tables, chosen);
+    teaching->proposed_recipe = true;
     teaching->saw_single_results =
         chosen->is_record && chosen->recipe->html && !teaching->plan->one_record;
     return adopt_chosen(teaching, loads, chosen, error);

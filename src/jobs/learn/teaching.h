@@ -39,6 +39,7 @@ typedef struct {
     ScJson *held_out;  /* [{arguments, rows}]: what the page got for held-out values; or NULL */
     const ScCapture *nonsense; /* while the rows are chosen; or NULL */
     char *nonsense_capture;    /* its id, if it is kept */
+    bool proposed_recipe;      /* the user wrote none */
     bool saw_single_results;   /* we read a page as one record, where it may have had one result */
     bool is_live;              /* a replay gave other rows than its run did */
     bool nonsense_found_nothing;

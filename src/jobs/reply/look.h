@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *questions, *replies; /* what else has been asked, and the ScReply to each */
     ScJson *memory;                 /* see sc_look_memory() */
     bool has_new_memory;
+    ScRecipe *unfitted; /* the operation's recipe as it was, once a refit has been tried */
 } ScLook;
 
 void sc_look_init(ScLook *look, ScCall *call, const ScOperation *op, const ScJson *arguments,
@@ -60,7 +61,20 @@ void sc_look_vouch(ScLook *look, const char *doubt, const char *subject);
 /* Checks that a reply with rows depends on its arguments. In heeded.c. */
 void sc_look_into_arguments(ScLook *look);
 
+/* Whether the selectors are ours, and have not yet been held against this reply. In refit.c. */
+bool sc_look_may_refit(const ScLook *look);
+
+/* Fits the selectors to the reply as well as to the example, in the call's operation, and reads the
+ * reply again if they have changed. Returns false if none fit both. */
+bool sc_look_refit(ScLook *look);
+
+/* Whether the call's operation has other selectors than it came with. */
+bool sc_look_is_refitted(const ScLook *look);
+
 /* These are for a reply whose list is empty, and one in which the recipe found nothing. Each
  * settles the reply's doubt. In no_rows.c. */
 void sc_look_into_empty_list(ScLook *look);
 void sc_look_into_missing_rows(ScLook *look);
+
+/* Whether the recipe found no list in an answer that is not the site's known "nothing". */
+bool sc_look_lacks_rows_alone(const ScLook *look);

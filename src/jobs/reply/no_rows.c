@@ -239,6 +239,24 @@ static void compare_with_nonsense(ScLook *look, ScAnswer *example)
                                          look->reply->verdict->error->message));
 }
 
+bool sc_look_lacks_rows_alone(const ScLook *look)
+{
+    const ScReply *reply = look->reply;
+
+    return reply->verdict->doubt == SC_DOUBT_MISSING && sc_contract_is_list(look->op->contract) &&
+           sc_answer_response(reply->answer)->status < 300 && !find_known_nothing(look);
+}
+
+/* A search that finds nothing may leave its list out, and say no more. */
+static bool is_empty_search(const ScLook *look, const ScParam *unknown, const ScReply *example)
+{
+    return unknown && unknown == sc_contract_search(look->op) && example &&
+           sc_reply_has_rows(example) && sc_contract_is_list(look->op->contract) &&
+           sc_answer_response(look->reply->answer)->status < 300 &&
+           !sc_operation_sends_in_path(look->op, unknown->name) &&
+           sc_vacancy_lacks_only_rows(look->op->recipe, look->reply->answer, example->answer);
+}
+
 void sc_look_into_missing_rows(ScLook *look)
 {
     ScReply *reply = look->reply;
@@ -246,7 +264,9 @@ void sc_look_into_missing_rows(ScLook *look)
     const ScParam *unknown = find_known_nothing(look);
 
     sc_verdict_settle(reply->verdict, example ? example->verdict : NULL);
-    if (!look->examples && unknown)
+    if (is_empty_search(look, unknown, example))
+        accept_as_empty(look);
+    else if (!look->examples && unknown)
         sc_reply_reject(reply, SC_ERROR_INPUT,
                         "the site has nothing for that %s: it gives the same answer for nonsense",
                         unknown->name);

@@ -8,6 +8,7 @@
 #include "contract/memory.h"
 #include "contract/misreading.h"
 #include "contract/strays.h"
+#include "contract/variants.h"
 #include "repair/repair.h"
 #include "reply/look.h"
 #include "reply/send.h"
@@ -52,14 +53,18 @@ static void recall_contract(ScLook *look)
 static void keep_contract(ScLook *look, ScJson *contract)
 {
     ScCall *call = look->call;
-    g_autofree char *hash = sc_operation_hash(call->site->name, call->op);
+    ScOperation stored = *call->op;
+
+    stored.recipe = look->unfitted ? look->unfitted : stored.recipe;
+
+    g_autofree char *hash = sc_operation_hash(call->site->name, &stored);
 
     set_contract(call->op, contract);
     if (call->options->draft || call->runtime->no_log)
         return;
     if (keeps_contract_in_spec(call) && sc_sites_installed(call->store, call->site->name)) {
         sc_sites_replace_operation(call->store, call->site->name, hash, call->op, NULL);
-    } else {
+    } else if (!sc_look_is_refitted(look)) {
         sc_json_set(sc_look_memory(look), "contract", contract);
         look->has_new_memory = true;
     }
@@ -178,23 +183,34 @@ static ScFit judge_rows(ScLook *look, const ScReply *reply, const ScJson *argume
     return fit != SC_FIT_WHOLE || reads_as_learned(look, reply, error) ? fit : SC_FIT_UNUSUAL;
 }
 
+static void widen_contract(ScLook *look)
+{
+    ScSample own = sc_look_sample(look->reply, look->arguments);
+
+    if (!comes_from_another_request(look, look->reply) && may_record(look, look->reply))
+        keep_contract(look, sc_contract_widen(look->op->contract, look->op->recipe, &own));
+}
+
+static bool fits_whole(ScLook *look, const ScReply *example)
+{
+    return example && sc_reply_has_rows(example) &&
+           judge_rows(look, example, look->examples, NULL) == SC_FIT_WHOLE;
+}
+
 /* Takes the error. The site has changed if the example's rows no longer fit either. */
 static void settle_misfit(ScLook *look, ScFit fit, GError *misfit)
 {
-    ScSample own = sc_look_sample(look->reply, look->arguments);
     bool may_be_drift = sc_error_code(misfit) == SC_ERROR_DRIFT;
     const ScReply *example = may_be_drift ? sc_look_ask_example(look) : NULL;
-    bool example_fits = example && sc_reply_has_rows(example) &&
-                        judge_rows(look, example, look->examples, NULL) == SC_FIT_WHOLE;
+    bool example_fits = fits_whole(look, example);
 
     if (sc_look_is_stopped(look, example)) {
         g_error_free(misfit);
     } else if (example_fits && fit == SC_FIT_UNUSUAL) {
         sc_look_vouch(look, "unusual", sc_digest(misfit->message, -1).text);
         g_error_free(misfit);
-        if (sc_contract_describes(look->op->contract, look->op->recipe) &&
-            !comes_from_another_request(look, look->reply) && may_record(look, look->reply))
-            keep_contract(look, sc_contract_widen(look->op->contract, look->op->recipe, &own));
+        if (sc_contract_describes(look->op->contract, look->op->recipe) && !look->unfitted)
+            widen_contract(look);
     } else if (example_fits || sc_error_code(misfit) == SC_ERROR_INPUT) {
         sc_look_refuse(look, misfit);
     } else {
@@ -225,6 +241,8 @@ static void leave_out_strays(ScLook *look)
     }
 }
 
+static void look_into_reply(ScLook *look);
+
 static void look_into_rows(ScLook *look)
 {
     ScReply *reply = look->reply;
@@ -240,6 +258,13 @@ static void look_into_rows(ScLook *look)
     ScFit fit =
         sc_reply_has_rows(reply) ? judge_rows(look, reply, look->arguments, &misfit) : SC_FIT_WHOLE;
 
+    if (fit == SC_FIT_MISREAD && sc_error_code(misfit) == SC_ERROR_DRIFT &&
+        sc_look_may_refit(look) && fits_whole(look, sc_look_ask_example(look)) &&
+        sc_look_refit(look)) {
+        g_error_free(misfit);
+        look_into_reply(look);
+        return;
+    }
     /* Rows that stand in for none are often unlike the results, so that is asked first. */
     if (op->contract && (!misfit || sc_error_code(misfit) == SC_ERROR_DRIFT))
         sc_look_into_arguments(look);
@@ -347,6 +372,31 @@ static void settle_doubt(ScLook *look)
     }
 }
 
+static void look_into_reply(ScLook *look)
+{
+    settle_doubt(look);
+    if (sc_reply_has_rows(look->reply))
+        look_into_rows(look);
+}
+
+/* The recipe may find no rows at all, if all are of a new kind. */
+static void look_into_variants(ScLook *look)
+{
+    ScReply *reply = look->reply;
+    bool has_rows = sc_rows_count(sc_look_sample(reply, NULL).rows);
+
+    if (!sc_look_may_refit(look) || comes_from_another_request(look, reply) ||
+        !(has_rows ? sc_variants_are_shown(look->op->contract, look->op->recipe, reply->answer)
+                   : sc_look_lacks_rows_alone(look)))
+        return;
+    if (!sc_look_refit(look) && has_rows)
+        settle_misfit(
+            look, SC_FIT_MISREAD,
+            g_error_new(SC_ERROR, SC_ERROR_DRIFT,
+                        "the page has rows or parts of a kind that was not learned, and no "
+                        "selector reads both kinds"));
+}
+
 void sc_second_look(ScCall *call, const ScOperation *op, const ScJson *arguments, ScReply *reply)
 {
     ScLook look;
@@ -358,10 +408,11 @@ void sc_second_look(ScCall *call, const ScOperation *op, const ScJson *arguments
     if (!look_into_redirect(&look)) {
         if (sc_rows_count(sc_look_sample(reply, NULL).rows))
             insist_on_whole(&look);
-        settle_doubt(&look);
-        if (sc_reply_has_rows(reply))
-            look_into_rows(&look);
+        look_into_variants(&look);
+        look_into_reply(&look);
     }
+    if (look.unfitted && sc_reply_has_rows(reply))
+        widen_contract(&look);
     reply->is_unverified = reply->verdict->error && sc_reply_class(reply) != SC_CLASS_INPUT;
     sc_look_finish(&look);
 }

@@ -1,0 +1,99 @@
+"""Rows and records of a kind that the examples did not have."""
+
+import pytest
+
+PAGE = "<!doctype html><meta charset=utf-8><title>Laden</title><div id=c>%s</div>"
+WORDS = "alt neu rot blau klein schön leicht".split()
+CITIES = ["Bonn", "Ulm", "Köln", "Bad Tölz"]
+COUNTS = {"lampe": 7, "vase": 5, "tisch": 5, "sofa": 4}
+
+# Each has a row as the examples show it, and the variant.
+LINK = "<a href=/ding/{number}>{name}</a>"
+ROWS = {
+    "state of a row": (f"<li class=file>{LINK} <b>{{price}}</b> <i>{{city}}</i>",
+                       f"<li class=folder>{LINK} <b>{{price}}</b> <i>{{city}}</i>"),
+    "state of a field": (f"<li>{LINK}<span class=regular>{{price}}</span><i>{{city}}</i>",
+                         f"<li>{LINK}<span class=sale>{{price}}</span><i>{{city}}</i>"),
+    "badge": ("<li><span>{name}</span><span>{price}</span><span>{city}</span>",
+              "<li><span>Neu</span><span>{name}</span><span>{price}</span><span>{city}</span>"),
+    "link": (f"<li>{LINK}<p>für <b>{{price}}</b> in <a href=/ort/{{number}}>{{city}}</a>",
+             f"<li>{LINK}<p>für <b>{{price}}</b> von <a href=/wer/1>Eva</a> in "
+             "<a href=/ort/{number}>{city}</a>"),
+}
+
+
+def things(word):
+    return [{"name": f"{word.title()} {WORDS[i]}", "price": f"{len(word)}{i},50 €",
+             "city": CITIES[(i + len(word)) % 4]} for i in range(COUNTS.get(word, 0))]
+
+
+def serve(site, usual, variant):
+    """Every second `tisch` is the variant, and every `sofa`."""
+    def page(request):
+        word = request.query["q"]
+        rows = "".join(
+            (variant if word == "sofa" or (word == "tisch" and i % 2) else usual)
+            .format(number=f"{len(word)}{i}", **thing) for i, thing in enumerate(things(word)))
+        return PAGE % (f"<ul class=found>{rows}</ul>" if rows else "")
+
+    site.route("/s", page)
+
+
+def learn(sitecall, site, *flags):
+    wanted = [f"--want={name}={value}" for name, value in things("lampe")[2].items()]
+    sitecall.ok("learn", site.url + "/s?q={q}", "shop/find", "q=lampe", "q=vase", "--max-tier", "1",
+                *(flags or wanted))
+
+
+@pytest.mark.parametrize("kind", ROWS)
+def test_a_new_kind_of_row_is_read_and_remembered(sitecall, site, kind):
+    serve(site, *ROWS[kind])
+    learn(sitecall, site)
+    assert sitecall.ok("call", "shop/find", "q=tisch")["data"] == things("tisch")
+
+    site.requests.clear()
+    assert sitecall.ok("call", "shop/find", "q=tisch")["data"] == things("tisch")
+    assert sitecall.ok("call", "shop/find", "q=lampe")["data"] == things("lampe")
+    assert [request.query["q"] for request in site.requests] == ["tisch", "lampe"]
+
+
+def test_a_list_of_nothing_but_the_new_kind(sitecall, site):
+    serve(site, *ROWS["state of a row"])
+    learn(sitecall, site)
+    assert sitecall.ok("call", "shop/find", "q=sofa")["data"] == things("sofa")
+
+
+def test_a_page_with_no_inputs_gains_a_kind(sitecall, site):
+    usual, variant = ROWS["state of a row"]
+    rows = [usual] * 7
+    site.route("/all", lambda request: PAGE % ("<ul class=found>%s</ul>" % "".join(
+        rows[i].format(number=i, **thing) for i, thing in enumerate(things("lampe")))))
+    sitecall.ok("learn", site.url + "/all", "shop/all", "--want=name=Lampe rot", "--max-tier", "1")
+    rows[3] = variant
+    assert len(sitecall.ok("call", "shop/all")["data"]) == 7
+
+
+def test_the_users_own_selector_passes_over_what_it_does(sitecall, site):
+    serve(site, *ROWS["state of a row"])
+    learn(sitecall, site, "--html", '{"items": "li.file", "fields": {"name": "a"}}')
+    assert len(sitecall.ok("call", "shop/find", "q=tisch")["data"]) == 3
+
+
+def test_a_search_that_leaves_its_list_out_is_empty(sitecall, site):
+    serve(site, *ROWS["badge"])
+    learn(sitecall, site)
+    assert sitecall.ok("call", "shop/find", "q=einhorn")["data"] == []
+
+
+def test_a_record_under_a_notice(sitecall, site):
+    notice = "<div class=note><h2>Achtung</h2><p>Nicht lieferbar</p></div>"
+
+    def page(request):
+        found = things(request.query["q"])
+        return PAGE % ((notice if request.query["q"] == "sofa" else "") +
+                       "<h2>{name}</h2><p>{price}</p>".format(**found[0]) if found else "Nichts")
+
+    site.route("/s", page)
+    learn(sitecall, site, "--want=name=Lampe alt", "--want=price=50,50 €")
+    assert sitecall.ok("call", "shop/find", "q=sofa")["data"] == [
+        {"name": "Sofa alt", "price": "40,50 €"}]
