@@ -92,7 +92,8 @@ def test_an_action_is_sent_only_by_a_call_of_a_write(sitecall, site):
                 "--allow-writes")
 
     assert [request.form for request in site.received("/notes")] == [
-        {"t": "Aita", "b": "Illalla", "kind": "a", "urgent": "on"}, {"t": "Ovi", "b": "Nyt", "kind": "b"}]
+        {"t": "Aita", "b": "Illalla", "kind": "a", "urgent": "on"},
+        {"t": "Ovi", "b": "Nyt", "kind": "b"}]
 
 
 def test_a_box_becomes_a_boolean_param_and_get_fills_a_form(sitecall, site):

@@ -33,24 +33,6 @@ static const char *const source_words[] = {
     [SC_SLOT_HANDSHAKE] = "handshake",
 };
 
-/* A box's value is not in the request, so the learner sees its step as a fixed one. */
-static ScTrigger *with_boxes_set(const ScOperation *operation, const ScJson *arguments)
-{
-    ScTrigger *trigger = sc_trigger_copy(operation->trigger);
-
-    for (guint i = 0; i < trigger->steps->len; i++) {
-        ScStep *step = trigger->steps->pdata[i];
-        g_auto(GStrv) holes = sc_holes_names(step->value);
-        const ScParam *param = holes[0] ? sc_operation_find_param(operation, holes[0]) : NULL;
-
-        if (param && param->sends) {
-            g_free(step->value);
-            step->value = sc_json_to_text(sc_json_get(arguments, param->name));
-        }
-    }
-    return trigger;
-}
-
 /* Returns the arguments that the trigger has holes for, boxes aside. The page knows no others. */
 static ScJson *arguments_on_page(const ScOperation *operation, const ScJson *arguments)
 {
@@ -335,7 +317,7 @@ ScLearned *sc_relearn(const ScOperation *operation, const ScCapture *capture,
     ScWanted wanted = {given, NULL, operation->recipe, !operation->read_only};
     g_autoptr(GPtrArray) choices = sc_learn_candidates(capture, &wanted);
     g_autoptr(GPtrArray) exchanges = requests_to_try(operation, choices);
-    g_autoptr(ScTrigger) trigger = with_boxes_set(operation, arguments);
+    g_autoptr(ScTrigger) trigger = sc_boxes_set_steps(operation, arguments);
     g_autoptr(GError) failure = NULL;
     ScLesson lesson = {.name = operation->name,
                        .runs = {{capture, given}},

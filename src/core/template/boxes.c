@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "template/holes.h"
 #include "template/layers.h"
 #include "template/slots.h"
 
@@ -209,6 +210,23 @@ ScJson *sc_boxes_omit(const ScOperation *operation, const ScJson *rules)
         }
     }
     return widened;
+}
+
+ScTrigger *sc_boxes_set_steps(const ScOperation *operation, const ScJson *arguments)
+{
+    ScTrigger *trigger = sc_trigger_copy(operation->trigger);
+
+    for (guint i = 0; i < trigger->steps->len; i++) {
+        ScStep *step = trigger->steps->pdata[i];
+        g_auto(GStrv) holes = sc_holes_names(step->value);
+        const ScParam *param = holes[0] ? sc_operation_find_param(operation, holes[0]) : NULL;
+
+        if (param && param->sends) {
+            g_free(step->value);
+            step->value = g_strdup(state_of(param, arguments));
+        }
+    }
+    return trigger;
 }
 
 /* Finding what a box sends. */

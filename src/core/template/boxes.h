@@ -23,3 +23,7 @@ bool sc_boxes_are_shown(const ScOperation *operation, const ScJson *arguments,
 /* Returns a form slot's rules with the boxes under `omit`, so that the form's own ticks do not
  * overrule the arguments. */
 ScJson *sc_boxes_omit(const ScOperation *operation, const ScJson *rules);
+
+/* Returns the operation's trigger with each box's step fixed to its argument. The learner needs
+ * that, since it would look in the request for a value that is not there. */
+ScTrigger *sc_boxes_set_steps(const ScOperation *operation, const ScJson *arguments);

@@ -16,10 +16,10 @@
 #define VERSION_WITH_SEALS 3
 
 static const char *const joining_statements[] = {
-    SC_HISTORY_TABLE,
+    (SC_HISTORY_TABLE),
     "INSERT INTO history SELECT at + ?1, rowid, *, NULL FROM calls",
-    ("INSERT INTO history(until, serial, at, command) SELECT at + ?2, rowid + (SELECT "
-     "ifnull(max(rowid), 0) FROM calls), at, entry FROM commands"),
+    ("INSERT INTO history(until, serial, at, command)"
+     " SELECT at + ?2, rowid + (SELECT ifnull(max(rowid), 0) FROM calls), at, entry FROM commands"),
     "DROP TABLE calls",
     "DROP TABLE commands",
     "PRAGMA user_version = 2",

@@ -3,6 +3,7 @@
 #include "base/shell.h"
 #include "heal/heal_log.h"
 #include "repair/repair.h"
+#include "template/boxes.h"
 
 #define RELAPSE_WINDOW_MS (10 * SC_MINUTE_MS)
 #define STALE_MS (30 * SC_MINUTE_MS)
@@ -11,7 +12,8 @@ char *sc_stale_advice(const ScCall *call, const ScRecipe *candidate)
 {
     const ScOperation *op = call->op;
     g_autoptr(ScJson) examples = sc_operation_examples(op);
-    g_autoptr(ScJson) steps = sc_steps_to_json(op->trigger->steps);
+    g_autoptr(ScTrigger) trigger = sc_boxes_set_steps(op, examples);
+    g_autoptr(ScJson) steps = sc_steps_to_json(trigger->steps);
     g_autofree char *steps_text = sc_json_to_string(steps);
     g_autofree char *recipe = candidate ? sc_recipe_to_flags(candidate) : NULL;
     GString *next = g_string_new(NULL);
@@ -26,6 +28,12 @@ char *sc_stale_advice(const ScCall *call, const ScRecipe *candidate)
     sc_shell_append(next, "--soft-from", op->trigger->soft_from);
     if (op->trigger->steps->len > 0)
         sc_shell_append(next, "--steps", steps_text);
+    for (guint i = 0; i < op->params->len; i++) {
+        const ScParam *param = op->params->pdata[i];
+
+        if (param->sends)
+            sc_json_remove(examples, param->name);
+    }
     sc_call_append_arguments(next, "--example", examples);
     g_string_append_printf(next, "%s%s%s`", op->read_only ? "" : " --write", recipe ? " " : "",
                            recipe ? recipe : "");

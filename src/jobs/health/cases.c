@@ -320,7 +320,8 @@ static void run_in_browser(Run *run, const ScJson *example)
     if (op && !compare_with_page(run->runtime, site, op, example, data_of(run, 0), &error) &&
         sc_error_code(error) == SC_ERROR_DRIFT)
         again = make_call(run, example);
-    if (sc_json_get(again, "data") && !sc_json_equal(sc_json_get(again, "data"), data_of(run, 0))) {
+    if (op && sc_json_get(again, "data") &&
+        !sc_json_equal(sc_json_get(again, "data"), data_of(run, 0))) {
         g_clear_error(&error);
         compare_with_page(run->runtime, site, op, example, sc_json_get(again, "data"), &error);
     }

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "store/captures.h"
 #include "store/facts.h"
+#include "store/history.h"
 #include "store/private.h"
 #include "store/results.h"
 #include "store/sessions.h"
