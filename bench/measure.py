@@ -7,7 +7,7 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Optional
+from typing import Callable, Optional
 
 MEMORY_RUNS = 3
 
@@ -71,6 +71,17 @@ def median_times(rounds: int, *commands: Command) -> list[float]:
     for command in commands:
         command.run()
     samples = [[command.run() for command in commands] for _ in range(rounds)]
+    return [statistics.median(times) for times in zip(*samples)]
+
+
+def medians_of(rounds: int, *ways: Callable[[], object]) -> list[float]:
+    """The same for functions."""
+    def milliseconds(way: Callable[[], object]) -> float:
+        started = time.perf_counter()
+        way()
+        return (time.perf_counter() - started) * 1000
+
+    samples = [[milliseconds(way) for way in ways] for _ in range(rounds)]
     return [statistics.median(times) for times in zip(*samples)]
 
 

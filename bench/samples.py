@@ -1,13 +1,21 @@
-"""Made-up answers of a chosen size, shaped like those of a shop's search."""
+"""Made-up answers of a chosen size, shaped like those of a shop's search, and recorded ones."""
 
+import csv
+import gzip
+import io
 import json
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Optional
 
 from tests.fixture import Response
 
+RECORDED = Path(__file__).resolve().parents[2] / "shared/recorded"
+MEGABYTE = 1024 * 1024
 FIELDS = ["id", "title", "url", "price"]
 JSON_RECIPE = {"format": "json", "extract": "items", "pick": FIELDS}
+XML_RECIPE = {"format": "xml", "extract": "items.item", "pick": FIELDS}
+CSV_RECIPE = {"format": "csv", "pick": FIELDS}
 HTML_RECIPE = {"format": "html", "html": {
     "items": "li.product", "fields": {"title": ".title", "url": ".title@href", "price": ".price"}}}
 
@@ -17,6 +25,7 @@ class Sample:
     response: Response
     body: bytes
     rows: int
+    wanted: dict[str, Any] = field(default_factory=dict)  # one row's values, to learn it by
 
 
 def product(number: int) -> dict[str, Any]:
@@ -41,7 +50,8 @@ def json_answer(size: int) -> Sample:
     rows = size // len(json.dumps(product(size // 1000), separators=(",", ":")))
     body = json.dumps({"total": rows, "items": [product(number) for number in range(rows)]},
                       separators=(",", ":")).encode()
-    return Sample(Response(body, headers={"Content-Type": "application/json"}), body, rows)
+    return Sample(Response(body, headers={"Content-Type": "application/json"}), body, rows,
+                  {name: product(3)[name] for name in FIELDS})
 
 
 def html_page(size: int) -> Sample:
@@ -49,3 +59,38 @@ def html_page(size: int) -> Sample:
     body = ('<!doctype html><title>Lamps</title><nav><a href="/">Home</a></nav><main><ul>'
             f'{"".join(map(product_card, range(rows)))}</ul></main>').encode()
     return Sample(Response(body, headers={"Content-Type": "text/html; charset=utf-8"}), body, rows)
+
+
+def flat_products(size: int) -> list[dict[str, Any]]:
+    """As many as take about that size."""
+    def flat(number: int) -> dict[str, Any]:
+        return {name: product(number)[name] for name in [*FIELDS, "summary", "updatedAt"]}
+
+    return [flat(number) for number in range(size // len(json.dumps(flat(size // 1000))))]
+
+
+def xml_answer(size: int) -> Sample:
+    rows = flat_products(size)
+    items = "".join("<item>%s</item>" % "".join(f"<{name}>{value}</{name}>"
+                                                for name, value in row.items()) for row in rows)
+    body = f'<?xml version="1.0"?><items>{items}</items>'.encode()
+    return Sample(Response(body, headers={"Content-Type": "application/xml"}), body, len(rows))
+
+
+def csv_answer(size: int) -> Sample:
+    rows = flat_products(size)
+    text = io.StringIO()
+    csv.writer(text).writerows([rows[0].keys(), *(row.values() for row in rows)])
+    body = text.getvalue().encode()
+    return Sample(Response(body, headers={"Content-Type": "text/csv"}), body, len(rows))
+
+
+def recorded(host: str, name: str) -> Optional[Sample]:
+    """A public site's answer from the outside data, or None where that is absent."""
+    if not (RECORDED / host).is_dir():
+        return None
+    page = json.loads((RECORDED / host / "cases.json").read_text())["pages"][name]
+    body = gzip.decompress((RECORDED / host / page["file"]).read_bytes())
+    wanted = {key: value for key, value in page["rows"][page["want"]].items() if key[0] != "_"}
+    return Sample(Response(body, headers={"Content-Type": page["type"]}), body, len(page["rows"]),
+                  wanted)

@@ -22,15 +22,16 @@ fetch('/rows').then(answer => answer.json()).then(({items}) => document.querySel
 
 
 def over_http(bench: Workbench, sample: Sample) -> Iterator[Figure]:
-    site = bench.site()
-    site.route("/rows", sample.response)
+    site = bench.learn("shop", sample)
     site.route("/", PAGE)
     url = site.url + "/rows"
-    bench.install("shop", url, JSON_RECIPE)
+    cookies = bench.folder / "cookies.txt"
+    cookies.write_text(f"{site.host}\tFALSE\t/\tFALSE\t0\tsession\t{'5e' * 16}\n")
+    bench.sitecall("login", "shop", "--cookies", str(cookies)).run()
     call = bench.sitecall("call", "shop", "rows", "-o", "jsonl", lines=sample.rows)
 
     ours, curl = median_times(100, call, Command(["curl", "-fsS", url]))
-    yield Figure("HTTP", ours, "curl", curl, at_most=1.4)
+    yield Figure("HTTP, with contract and session", ours, "curl", curl, at_most=1.15)
     yield Figure("HTTP, peak memory", call.peak_megabytes(), "target", MEMORY_TARGET_MB, "MB",
                  at_most=1)
     ours, node, browser = median_times(9, call, bench.node("fetch.js", url, lines=sample.rows),

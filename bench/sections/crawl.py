@@ -1,14 +1,13 @@
 """100 list pages and their 2,000 detail pages, as JSON lines"""
 
-import json
 import statistics
 import tempfile
-from typing import Any, Iterator
+from typing import Iterator
 
 from tests.fixture import Request
 
 from ..measure import Command, Figure
-from ..workbench import ROOT, Workbench
+from ..workbench import ROOT, Workbench, read_operation
 
 PAGES = 100
 ROWS_PER_PAGE = 20
@@ -30,13 +29,6 @@ def list_page(request: Request) -> str:
     return framed(f"<ul>{rows}</ul>{more}")
 
 
-def read(name: str, url: str, param: str, place: str, **keys: Any) -> dict[str, Any]:
-    return {"name": name, "readOnly": True, "trigger": {"url": url},
-            "request": {"method": "GET", "url": url.format(**{param: 1})},
-            "params": [{"name": param, "default": "1"}],
-            "slots": [{"param": param, "at": [place]}], **keys}
-
-
 def cost(command: Command) -> tuple[float, float]:
     """The median milliseconds of processor time, and megabytes of peak memory."""
     runs = []
@@ -54,17 +46,14 @@ def run(bench: Workbench) -> Iterator[Figure]:
     site.route("/list", list_page)
     site.route("/item/{id}",
                lambda request: framed(f"<h1>Lamp {request.params['id']}</h1><p>{TEXT}</p>"))
-    operations = [
-        read("list", site.url + "/list?page={page}", "page", "query:page",
-             paging={"param": "page", "nextLink": "a[rel=next]@href"},
-             response={"html": {"items": "li.item",
-                                "fields": {"title": "a", "price": "b", "url": "a@href"}}}),
-        read("item", site.url + "/item/{id}", "id", "path:1",
-             response={"html": {"items": "main", "fields": {"name": "h1", "text": "p"}},
-                       "extract": "[0]"})]
-    (bench.folder / "home/sites").mkdir(parents=True)
-    (bench.folder / "home/sites/shop.json").write_text(
-        json.dumps({"name": "shop", "baseUrl": site.url, "operations": operations}))
+    bench.install_site("shop", site.url, [
+        read_operation("list", site.url + "/list?page={page}", "page", "query:page",
+                       paging={"param": "page", "nextLink": "a[rel=next]@href"},
+                       response={"html": {"items": "li.item", "fields": {
+                           "title": "a", "price": "b", "url": "a@href"}}}),
+        read_operation("item", site.url + "/item/{id}", "id", "path:1",
+                       response={"html": {"items": "main", "fields": {"name": "h1", "text": "p"}},
+                                 "extract": "[0]"})])
     rows = PAGES * ROWS_PER_PAGE
 
     ours = cost(bench.sitecall("call", "shop", "list", "--all", "--follow", "item", "-o", "jsonl",

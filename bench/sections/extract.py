@@ -3,20 +3,18 @@
 from typing import Any, Iterator
 
 from ..measure import Command, Figure, median_times
-from ..samples import FIELDS, HTML_RECIPE, JSON_RECIPE, Sample, html_page, json_answer
+from ..samples import FIELDS, HTML_RECIPE, JSON_RECIPE, MEGABYTE, Sample, html_page, json_answer, \
+    recorded
 from ..workbench import Workbench
 
-MEGABYTE = 1024 * 1024
 ROUNDS = 9
 
 
 def serve(bench: Workbench, name: str, sample: Sample,
           recipe: dict[str, Any]) -> tuple[str, Command]:
     """The sample's URL, and the call that prints its rows."""
-    site = bench.site()
-    site.route("/", sample.response)
-    bench.install(name, site.url + "/", recipe)
-    return site.url, bench.sitecall("call", name, "rows", "-o", "jsonl", lines=sample.rows)
+    return (bench.serve(name, sample.response, recipe),
+            bench.sitecall("call", name, "rows", "-o", "jsonl", lines=sample.rows))
 
 
 def from_json(bench: Workbench) -> Iterator[Figure]:
@@ -28,7 +26,7 @@ def from_json(bench: Workbench) -> Iterator[Figure]:
     query = Command(["jq", "-c", f".items[] | {{{', '.join(FIELDS)}}}", str(file)], {}, sample.rows)
 
     ours, jq, smaller = median_times(ROUNDS, call, query, tenth)
-    yield Figure("5 MB of JSON", ours, "jq, from a file", jq, faster=5)
+    yield Figure("5 MB of JSON", ours, "jq, from a file", jq, faster=10)
     yield Figure("5 MB of JSON, peak memory", call.peak_megabytes(), "the input",
                  len(sample.body) / MEGABYTE, "MB", at_most=4)
     yield Figure("5 MB of JSON", ours, "a tenth of it", smaller, at_most=11)
@@ -41,10 +39,19 @@ def from_html(bench: Workbench) -> Iterator[Figure]:
 
     ours, cheerio, smaller = median_times(
         ROUNDS, call, bench.node("cheerio.js", url, lines=sample.rows), tenth)
-    yield Figure("2 MB of HTML", ours, "Node with cheerio", cheerio, faster=2.5)
+    yield Figure("2 MB of HTML", ours, "Node with cheerio", cheerio, faster=8)
     yield Figure("2 MB of HTML", ours, "a tenth of it", smaller, at_most=11)
+
+
+def from_recorded_page(bench: Workbench) -> Iterator[Figure]:
+    if sample := recorded("amazon.com", "search-2026"):
+        url = bench.learn("amazon", sample).url + "/rows"
+        call = bench.sitecall("call", "amazon", "rows", "-o", "jsonl")
+        ours, curl = median_times(5 * ROUNDS, call, Command(["curl", "-fsS", url]))
+        yield Figure("Amazon's search page, 1.3 MB", ours, "curl", curl, at_most=2.5)
 
 
 def run(bench: Workbench) -> Iterator[Figure]:
     yield from from_json(bench)
     yield from from_html(bench)
+    yield from from_recorded_page(bench)

@@ -13,7 +13,7 @@ from typing import Any, Callable, Iterator
 
 from tests.apps.application import for_reading
 
-from ..measure import Command, Figure, tree_megabytes
+from ..measure import Command, Figure, medians_of, tree_megabytes
 from ..workbench import ROOT, Workbench, browser
 
 SEARCH = "/alice/field-notes/issues?q=badger"
@@ -116,12 +116,6 @@ def beside_playwright(bench: Workbench, url: str) -> Iterator[Figure]:
                  at_most=1)
 
 
-def microseconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return (time.perf_counter() - started) * 1e6
-
-
 def warm_call(bench: Workbench) -> Iterator[Figure]:
     site = bench.site()
     site.route("/rows", [{"id": 1, "title": "Lamp"}])
@@ -133,9 +127,9 @@ def warm_call(bench: Workbench) -> Iterator[Figure]:
             connection.request("GET", "/rows")
             connection.getresponse().read()
 
-        samples = [(microseconds(lambda: client.call("call_operation", site="small", op="rows")),
-                    microseconds(bare_request)) for _ in range(WARM_CALLS)]
-    ours, bare = (statistics.median(times) for times in zip(*samples))
+        ours, bare = (1000 * median for median in medians_of(
+            WARM_CALLS, lambda: client.call("call_operation", site="small", op="rows"),
+            bare_request))
     yield Figure("a warm call, small answer", ours, "keep-alive request", bare, "µs")
     yield Figure("the difference", ours - bare, "target", OVERHEAD_TARGET_US, "µs", at_most=1)
 

@@ -6,16 +6,15 @@ import os
 import signal
 import statistics
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Callable, Iterator, Union
+from typing import Any, Iterator, Union
 from urllib.parse import urlsplit
 
 from packages.python.sitecall import Failure, Sitecall
 
-from ..measure import Command, Figure, process_tree, tree_megabytes
+from ..measure import Command, Figure, medians_of, process_tree, tree_megabytes
 from ..samples import HTML_RECIPE, JSON_RECIPE, html_page, json_answer
 from ..workbench import BUILD, ROOT, Workbench
 
@@ -113,40 +112,29 @@ def soak(bench: Workbench, upstream: str) -> Iterator[Union[Figure, str]]:
                  statistics.median(sizes[fifth:2 * fifth]), "MB", at_most=1.1)
 
 
-def seconds_of(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
-def medians(rounds: int, *ways: Callable[[], object]) -> list[float]:
-    samples = [[seconds_of(way) for way in ways] for _ in range(rounds)]
-    return [statistics.median(times) for times in zip(*samples)]
-
-
 def warm_browser(bench: Workbench, upstream: str) -> Iterator[Figure]:
     bench.install("drawn", upstream + "/rows.json", JSON_RECIPE, minTier=3,
                   trigger={"url": upstream + "/app.html"}, match={"path": "/rows.json"})
     with listening(bench.sitecall("serve", "--port=0")) as (url, _), Sitecall(url, TOKEN) as client:
         assert client.call("drawn", "rows")["tier"] == 3
-        warm, cold = medians(BROWSER_ROUNDS, lambda: client.call("drawn", "rows"),
-                             bench.sitecall("call", "drawn", "rows").run)
-    yield Figure("a warm tier 3 call", warm * 1e3, "a cold one", cold * 1e3, faster=3)
+        warm, cold = medians_of(BROWSER_ROUNDS, lambda: client.call("drawn", "rows"),
+                                bench.sitecall("call", "drawn", "rows").run)
+    yield Figure("a warm tier 3 call", warm, "a cold one", cold, faster=3)
 
 
 def clients(bench: Workbench, upstream: str) -> Iterator[Figure]:
     """What a call through a client takes beyond a bare request for the same address."""
     bench.install("tiny", upstream + "/echo?n=1", {})
     program = str(BUILD / "sitecall")
-    with (Sitecall(program=program, flags=[f"--data-dir={bench.folder}/home"]) as client,
+    with (bench.python_client() as client,
           closing(http.client.HTTPConnection(urlsplit(upstream).netloc)) as bare):
 
         def request() -> None:
             bare.request("GET", "/echo?n=1")
             bare.getresponse().read()
 
-        ours, plain = medians(CLIENT_ROUNDS, lambda: client.call("tiny", "rows"), request)
-    yield Figure("added by a call from Python", (ours - plain) * 1e6, "target", OVERHEAD_TARGET_US,
+        ours, plain = medians_of(CLIENT_ROUNDS, lambda: client.call("tiny", "rows"), request)
+    yield Figure("added by a call from Python", (ours - plain) * 1e3, "target", OVERHEAD_TARGET_US,
                  "µs", at_most=1)
     node = bench.node("client.js", program, upstream + "/echo?n=1", str(CLIENT_ROUNDS))
     node.variables.update(bench.sitecall().variables)
