@@ -10,7 +10,7 @@
 #include "action/worker.h"
 #include "base/text.h"
 #include "mcp/toolbox.h"
-#include "serve/routes.h"
+#include "serve/server.h"
 
 /* Work that is told to stop has this long to close its browser and report; then SIGALRM ends it. */
 #define STOP_GRACE_SECONDS 4
@@ -107,7 +107,7 @@ static const ScAction *find_action(const char *name)
 
     if (sc_text_equal(name, sc_batch_read.name))
         return &sc_batch_read;
-    return tool ? tool : sc_routes_find_action(name);
+    return tool ? tool : sc_serve_find_action(name);
 }
 
 static void report_ready(void)

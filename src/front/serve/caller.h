@@ -4,7 +4,7 @@
 #include "mcp/jobs.h"
 #include "mcp/request.h"
 #include "serve/metrics.h"
-#include "serve/server.h"
+#include "serve/options.h"
 #include "serve/web.h"
 #include "view/rows.h"
 

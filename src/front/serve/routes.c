@@ -4,85 +4,29 @@
 
 #include "base/text.h"
 #include "base/url.h"
-#include "serve/mcp.h"
-#include "serve/openapi.h"
 #include "serve/page.h"
-#include "serve/rest.h"
 #include "serve/tools.h"
 
-static void serve_health(ScCaller *caller)
-{
-    g_autoptr(ScJson) result = sc_json_new_object();
-
-    sc_json_set_boolean(result, "ok", true);
-    sc_json_set_string(result, "version", SC_VERSION);
-    sc_web_answer_json(caller->request, 200, result);
-}
-
-static void serve_metrics(ScCaller *caller)
-{
-    const ScService *service = caller->service;
-    char **served = service->options->grant.sites;
-
-    if (caller->grant.sites &&
-        (!served || g_strv_length(caller->grant.sites) < g_strv_length(served))) {
-        sc_caller_refuse(caller, 403, "the metrics tell of sites that this token may not see",
-                         "use a token that is not limited to sites");
-        return;
-    }
-
-    GString *text = g_string_new(NULL);
-
-    sc_metrics_write(service->metrics, text);
-    sc_metrics_write_gauge(text, "sitecall_calls_in_progress", "Calls that run or wait.",
-                           sc_jobs_running(service->jobs));
-    sc_metrics_write_gauge(text, "sitecall_workers", "Worker processes.",
-                           sc_jobs_workers(service->jobs));
-    sc_metrics_write_gauge(text, "sitecall_connections", "Open connections.",
-                           sc_web_connections(service->web));
-    sc_web_answer(caller->request, 200, "text/plain; version=0.0.4; charset=utf-8", text);
-}
-
-static void serve_index(ScCaller *caller)
-{
-    sc_web_add_header(
-        caller->request, "Content-Security-Policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
-        "img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'");
-    sc_web_add_header(caller->request, "Referrer-Policy", "no-referrer");
-    sc_web_answer(caller->request, 200, "text/html; charset=utf-8", g_string_new(sc_page_index));
-}
-
-static void serve_script(ScCaller *caller)
-{
-    sc_web_answer(caller->request, 200, "text/javascript; charset=utf-8",
-                  g_string_new(sc_page_script));
-}
-
-static void serve_style(ScCaller *caller)
-{
-    sc_web_answer(caller->request, 200, "text/css; charset=utf-8", g_string_new(sc_page_style));
-}
-
 const ScWebRoute sc_routes[] = {
-    {"POST", "/v1/call/{site}/{op}", sc_rest_serve, &sc_rest_read, &sc_tool_call_operation},
-    {"POST", "/v1/write/{site}/{op}", sc_rest_serve, &sc_rest_write, &sc_tool_call_write_operation},
-    {"POST", "/v1/batch", sc_rest_serve, &sc_rest_batch},
-    {"POST", "/v1/learn", sc_rest_serve, &sc_tool_learn_site},
-    {"GET", "/v1/sites", sc_rest_serve, &sc_tool_list_sites},
-    {"GET", "/v1/sites/{site}", sc_rest_serve, &sc_tool_list_operations},
-    {"GET", "/v1/find", sc_rest_serve, &sc_tool_find_sites, .q_names = "query"},
-    {"GET", "/v1/jobs/{job}", sc_rest_serve, &sc_tool_get_job},
-    {"GET", "/v1/results/{resultId}", sc_rest_serve, &sc_tool_get_result},
-    {"GET", "/v1/status", sc_rest_serve, &sc_tool_site_status},
-    {"GET", "/v1/activity/{site}", sc_rest_serve, &sc_rest_activity},
-    {"POST", "/mcp", sc_mcp_over_http},
-    {"GET", "/openapi.json", sc_openapi_serve},
-    {"GET", "/metrics", serve_metrics},
-    {"GET", "/v1/health", serve_health, .is_open = true},
-    {"GET", "/", serve_index, .is_open = true},
-    {"GET", "/script.js", serve_script, .is_open = true},
-    {"GET", "/style.css", serve_style, .is_open = true},
+    {"POST", "/v1/call/{site}/{op}", SC_WEB_REST, &sc_rest_read, &sc_tool_call_operation},
+    {"POST", "/v1/write/{site}/{op}", SC_WEB_REST, &sc_rest_write, &sc_tool_call_write_operation},
+    {"POST", "/v1/batch", SC_WEB_REST, &sc_rest_batch},
+    {"POST", "/v1/learn", SC_WEB_REST, &sc_tool_learn_site},
+    {"GET", "/v1/sites", SC_WEB_REST, &sc_tool_list_sites},
+    {"GET", "/v1/sites/{site}", SC_WEB_REST, &sc_tool_list_operations},
+    {"GET", "/v1/find", SC_WEB_REST, &sc_tool_find_sites, .q_names = "query"},
+    {"GET", "/v1/jobs/{job}", SC_WEB_REST, &sc_tool_get_job},
+    {"GET", "/v1/results/{resultId}", SC_WEB_REST, &sc_tool_get_result},
+    {"GET", "/v1/status", SC_WEB_REST, &sc_tool_site_status},
+    {"GET", "/v1/activity/{site}", SC_WEB_REST, &sc_rest_activity},
+    {"POST", "/mcp", SC_WEB_MCP},
+    {"GET", "/openapi.json", SC_WEB_OPENAPI},
+    {"GET", "/metrics", SC_WEB_METRICS},
+    {"GET", "/v1/health", SC_WEB_HEALTH, .is_open = true},
+    {"GET", "/", SC_WEB_FILE, .type = "text/html", .text = sc_page_index, .is_open = true},
+    {"GET", "/script.js", SC_WEB_FILE, .type = "text/javascript", .text = sc_page_script,
+     .is_open = true},
+    {"GET", "/style.css", SC_WEB_FILE, .type = "text/css", .text = sc_page_style, .is_open = true},
     {0},
 };
 
@@ -175,14 +119,4 @@ ScJson *sc_routes_request_for(const ScGrant *grant, const char *tool, const ScJs
             return request_for(route, arguments);
     }
     return NULL;
-}
-
-const ScAction *sc_routes_find_action(const char *name)
-{
-    sc_rest_tools_prepare();
-    for (const ScWebRoute *route = sc_routes; route->path; route++) {
-        if (route->tool && sc_text_equal(route->tool->action.name, name))
-            return &route->tool->action;
-    }
-    return sc_text_equal(name, sc_openapi_tool.action.name) ? &sc_openapi_tool.action : NULL;
 }

@@ -5,8 +5,12 @@
 
 #include "base/clock.h"
 #include "base/deadline.h"
+#include "base/text.h"
 #include "mcp/session.h"
 #include "serve/gate.h"
+#include "serve/mcp.h"
+#include "serve/openapi.h"
+#include "serve/rest.h"
 #include "serve/routes.h"
 #include "serve/tools.h"
 #include "spec/site.h"
@@ -74,12 +78,62 @@ static void admit(ScWebRequest *request, void *service)
         refuse_path(caller, allowed_method);
 }
 
+static void serve_health(ScCaller *caller)
+{
+    g_autoptr(ScJson) result = sc_json_new_object();
+
+    sc_json_set_boolean(result, "ok", true);
+    sc_json_set_string(result, "version", SC_VERSION);
+    sc_web_answer_json(caller->request, 200, result);
+}
+
+static void serve_metrics(ScCaller *caller)
+{
+    const ScService *service = caller->service;
+    char **served = service->options->grant.sites;
+
+    if (caller->grant.sites &&
+        (!served || g_strv_length(caller->grant.sites) < g_strv_length(served))) {
+        sc_caller_refuse(caller, 403, "the metrics tell of sites that this token may not see",
+                         "use a token that is not limited to sites");
+        return;
+    }
+
+    GString *text = g_string_new(NULL);
+
+    sc_metrics_write(service->metrics, text);
+    sc_metrics_write_gauge(text, "sitecall_calls_in_progress", "Calls that run or wait.",
+                           sc_jobs_running(service->jobs));
+    sc_metrics_write_gauge(text, "sitecall_workers", "Worker processes.",
+                           sc_jobs_workers(service->jobs));
+    sc_metrics_write_gauge(text, "sitecall_connections", "Open connections.",
+                           sc_web_connections(service->web));
+    sc_web_answer(caller->request, 200, "text/plain; version=0.0.4; charset=utf-8", text);
+}
+
+static void serve_file(ScCaller *caller)
+{
+    g_autofree char *type = g_strconcat(caller->route->type, "; charset=utf-8", NULL);
+
+    sc_web_add_header(
+        caller->request, "Content-Security-Policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+        "img-src data:; form-action 'none'; base-uri 'none'; frame-ancestors 'none'");
+    sc_web_add_header(caller->request, "Referrer-Policy", "no-referrer");
+    sc_web_answer(caller->request, 200, type, g_string_new(caller->route->text));
+}
+
 static void serve(ScWebRequest *request, void *service G_GNUC_UNUSED)
 {
+    static void (*const handlers[])(ScCaller * caller) = {
+        [SC_WEB_REST] = sc_rest_serve,       [SC_WEB_MCP] = sc_mcp_over_http,
+        [SC_WEB_OPENAPI] = sc_openapi_serve, [SC_WEB_METRICS] = serve_metrics,
+        [SC_WEB_HEALTH] = serve_health,      [SC_WEB_FILE] = serve_file,
+    };
     ScCaller *caller = request->data;
 
     if (!refuse_if_too_large(caller))
-        caller->route->serve(caller);
+        handlers[caller->route->kind](caller);
 }
 
 /* The line has the route's pattern and never the path, which is the caller's text. */
@@ -225,4 +279,14 @@ bool sc_serve(ScRuntime *runtime, const ScServeOptions *options, GError **error)
     sc_metrics_free(service.metrics);
     g_string_free(service.log, true);
     return true;
+}
+
+const ScAction *sc_serve_find_action(const char *name)
+{
+    sc_rest_tools_prepare();
+    for (const ScWebRoute *route = sc_routes; route->path; route++) {
+        if (route->tool && sc_text_equal(route->tool->action.name, name))
+            return &route->tool->action;
+    }
+    return sc_text_equal(name, sc_openapi_tool.action.name) ? &sc_openapi_tool.action : NULL;
 }

@@ -1,28 +1,11 @@
 /* The HTTP server: REST, MCP, an OpenAPI document, metrics and a page. */
 #pragma once
 
-#include "mcp/grant.h"
-
-#define SC_DEFAULT_HOST "127.0.0.1"
-#define SC_DEFAULT_PORT 8787
-#define SC_DEFAULT_CONCURRENT 256
-
-/* Everything is borrowed. */
-typedef struct {
-    const char *host;
-    int port;
-    const char *public_url; /* where a proxy offers this server, with no final slash; or NULL */
-    char **cors_origins;
-    const char *token;
-    ScGrant grant; /* of that token; any other has no more */
-    guint max_concurrent;
-    gint64 job_after_ms;
-    int lifeline; /* the server stops when this descriptor becomes readable; -1 for none */
-    void (*listening)(const char *url, void *user_data);
-    void (*log)(const char *lines, void *user_data); /* may be NULL */
-    void *user_data;
-} ScServeOptions;
+#include "serve/options.h"
 
 /* Serves until the runtime's context is cancelled. Then it finishes the calls in progress, and
  * leaves no process behind. It fails only at the start. */
 bool sc_serve(ScRuntime *runtime, const ScServeOptions *options, GError **error);
+
+/* Returns the action of that name which a worker runs for this server, or NULL. */
+const ScAction *sc_serve_find_action(const char *name);
