@@ -8,9 +8,17 @@
 
 #define DIGEST_LENGTH 32
 
+/* Of the rows that were numbered because their name was taken. Trying each number in turn would
+ * take the square of their count. */
+typedef struct {
+    int last_number;
+    GHashTable *names; /* by the row's digest; both are borrowed from the roster */
+} Repeats;
+
 struct ScRoster {
     ScJson *key;
-    GHashTable *rows; /* the digest of each row, by its name */
+    GHashTable *rows;    /* the digest of each row, by its name */
+    GHashTable *repeats; /* Repeats, by a name that more than one row has asked for */
 };
 
 /* From the worst to the best. */
@@ -91,12 +99,19 @@ static ScJson *key_value(const ScJson *key, const ScJson *row)
     return values;
 }
 
+static void repeats_free(void *repeats)
+{
+    g_hash_table_unref(((Repeats *)repeats)->names);
+    g_free(repeats);
+}
+
 ScRoster *sc_roster_new(const ScJson *key)
 {
     ScRoster *roster = g_new(ScRoster, 1);
 
     *roster = (ScRoster){sc_json_copy(key),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, repeats_free)};
     return roster;
 }
 
@@ -105,6 +120,7 @@ void sc_roster_free(ScRoster *roster)
     if (!roster)
         return;
     sc_json_unref(roster->key);
+    g_hash_table_unref(roster->repeats);
     g_hash_table_unref(roster->rows);
     g_free(roster);
 }
@@ -117,25 +133,42 @@ char *sc_row_digest(const ScJson *row)
     return g_strndup(digest, DIGEST_LENGTH);
 }
 
+/* `name` and `digest` are the roster's own, of the first row with that name. */
+static Repeats *repeats_of(ScRoster *roster, char *name, char *digest)
+{
+    Repeats *repeats = g_hash_table_lookup(roster->repeats, name);
+
+    if (repeats)
+        return repeats;
+    repeats = g_new(Repeats, 1);
+    *repeats = (Repeats){1, g_hash_table_new(g_str_hash, g_str_equal)};
+    g_hash_table_insert(repeats->names, digest, name);
+    g_hash_table_insert(roster->repeats, name, repeats);
+    return repeats;
+}
+
 const char *sc_roster_add(ScRoster *roster, const ScJson *row, ScRowStanding *standing)
 {
     g_autoptr(ScJson) value = key_value(roster->key, row);
     g_autofree char *digest = sc_row_digest(row);
     bool has_key = sc_json_type(value) != SC_JSON_NULL;
-    g_autofree char *stem = has_key ? sc_json_to_text(value) : g_strdup(roster->key ? digest : "");
-    g_autofree char *name = g_strdup(stem);
-    void *earlier_name, *earlier;
+    g_autofree char *name = has_key ? sc_json_to_text(value) : g_strdup(roster->key ? digest : "");
+    void *stem, *first_digest;
 
     *standing = has_key ? SC_ROW_FIRST : SC_ROW_LACKS_KEY;
-    for (int number = 2; g_hash_table_lookup_extended(roster->rows, name, &earlier_name, &earlier);
-         number++) {
-        if (has_key && sc_text_equal(earlier, digest)) {
-            *standing = SC_ROW_AGAIN;
-            return earlier_name;
-        }
-        *standing = has_key ? SC_ROW_SAME_KEY : SC_ROW_LACKS_KEY;
-        g_free(name);
-        name = g_strdup_printf("%s #%d", stem, number);
+    if (g_hash_table_lookup_extended(roster->rows, name, &stem, &first_digest)) {
+        Repeats *repeats = repeats_of(roster, stem, first_digest);
+        const char *twin = has_key ? g_hash_table_lookup(repeats->names, digest) : NULL;
+
+        if (has_key)
+            *standing = twin ? SC_ROW_AGAIN : SC_ROW_SAME_KEY;
+        if (twin)
+            return twin;
+        do {
+            g_free(name);
+            name = g_strdup_printf("%s #%d", (char *)stem, ++repeats->last_number);
+        } while (g_hash_table_contains(roster->rows, name));
+        g_hash_table_insert(repeats->names, digest, name);
     }
     g_hash_table_insert(roster->rows, name, g_steal_pointer(&digest));
     return g_steal_pointer(&name);
