@@ -6,8 +6,8 @@
 #include "value/reading.h"
 
 #define ISO "^\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?:Z|[+-]\\d\\d:\\d\\d)?$"
-/* A year, and one more number, with no letter or digit stuck to the year's front. */
-#define HAS_PARTS "^(?=.*(?<![\\dA-Za-z])\\d{4}(?!\\d))\\D*\\d+\\D+\\d"
+/* With no letter or digit stuck to its front. */
+#define HAS_YEAR "(?<![\\dA-Za-z])\\d{4}(?!\\d)"
 #define PUNCTUATION " .,/-()"
 #define MIN_YEAR 1000
 #define MAX_YEAR 2200 /* later ones are of another calendar */
@@ -182,11 +182,19 @@ static ScValueReading read_in_either_order(const Date *date, const ScValueRules 
     return reading;
 }
 
+static bool has_two_numbers(const char *text)
+{
+    const char *first = text + strcspn(text, G_CSET_DIGITS);
+
+    return strpbrk(first + strspn(first, G_CSET_DIGITS), G_CSET_DIGITS);
+}
+
 ScValueReading sc_read_date(const char *text, const ScValueRules *rules)
 {
     Date date = {.year_at = -1};
 
-    if (!sc_regex_occurs(HAS_PARTS, text, -1) || !scan(&date, text, rules) || !settle_time(&date))
+    if (!has_two_numbers(text) || !sc_regex_occurs(HAS_YEAR, text, -1) ||
+        !scan(&date, text, rules) || !settle_time(&date))
         return (ScValueReading){0};
     if (!date.month && date.year_at > 0)
         return read_in_either_order(&date, rules);

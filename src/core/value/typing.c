@@ -185,6 +185,9 @@ bool sc_typing_has_seen(const ScTyping *typing, const char *field)
  * "", since 10² is not 102. */
 static char *plain_form(const char *text)
 {
+    if (g_str_is_ascii(text))
+        return sc_text_collapse(text, -1);
+
     g_autoptr(GString) plain = g_string_new(NULL);
 
     for (const char *at = text; *at; at = g_utf8_next_char(at)) {
