@@ -7,7 +7,7 @@
 #include "base/library.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "json/path.h"
+#include "json/functions.h"
 
 #define SEPARATORS ",;\t|"
 #define SAMPLE_BYTES (64 * SC_KIB)

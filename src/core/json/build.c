@@ -5,10 +5,10 @@
 
 static ScJson *new_scalar(ScJsonType type, const char *text, size_t length)
 {
-    ScJson *json = sc_json_node_new(type);
+    ScJson *json = g_malloc(sizeof *json + length + 1);
 
-    json->text = g_malloc(length + 1);
-    json->text_length = length;
+    *json =
+        (ScJson){.references = 1, .type = type, .text = (char *)(json + 1), .text_length = length};
     if (length > 0)
         memcpy(json->text, text, length);
     json->text[length] = '\0';

@@ -164,7 +164,7 @@ static ScJson *base64(const ScJson *value)
     return sc_json_new_string(decoded);
 }
 
-static ScJson *text(const ScJson *value, ScMarkupReader read_markup)
+static ScJson *text(const ScJson *value, char *(*read_markup)(const char *html))
 {
     const char *html = sc_json_scalar_text(value);
     g_autofree char *visible = html && read_markup ? read_markup(html) : NULL;
@@ -193,7 +193,7 @@ static ScJson *join(const ScJson *value, const char *separator)
 }
 
 ScJson *sc_path_function_apply(ScPathFunction function, const char *argument, const ScJson *value,
-                               ScMarkupReader read_markup)
+                               char *(*read_markup)(const char *html))
 {
     switch (function) {
     case SC_PATH_ENTRIES:

@@ -40,9 +40,10 @@ void sc_json_unref(ScJson *json)
         return;
     if (sc_json_node_is_container(json))
         free_children(json);
-    else
+    else if (json->spelling)
         g_free(json->text);
-    g_bytes_unref(json->source);
+    if (json->source)
+        g_bytes_unref(json->source);
     g_free(json);
 }
 

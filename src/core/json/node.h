@@ -28,7 +28,8 @@ struct ScJson {
     guint32 spelling_length;
     bool is_compact; /* known to have no white space between its tokens */
 
-    /* For a parsed value, these are made on first use. */
+    /* For a parsed value, these are made on first use. A built scalar's text follows this struct.
+     */
     union {
         struct {
             ScJsonChild *children; /* an array's items; an object's keys and values in turn */

@@ -41,10 +41,6 @@ bool sc_path_write_plain(GString *output, const ScPath *path, const ScJson *root
 /* The length of the function that `text` starts with, such as join(", "), or 0. */
 size_t sc_path_function_length(const char *text);
 
-/* The keys that named() gives to the columns under an array of headings: each trimmed, and with its
- * position added where it is empty or repeated, as in column_3 and price_4. */
-char **sc_path_column_names(const ScJson *headings);
-
 /* Parses and gets in one go; a bad path finds nothing. */
 ScJson *sc_path_lookup(const char *text, const ScJson *root);
 

@@ -201,10 +201,19 @@ static const ScJson *counterpart(const ScJson *one, size_t index, const ScJson *
     return in_place ? sc_json_at(other, index) : sc_json_get(other, key);
 }
 
+static bool are_spelled_alike(const ScJson *one, const ScJson *other)
+{
+    return one->spelling && other->spelling && one->spelling_length == other->spelling_length &&
+           memcmp(one->spelling, other->spelling, one->spelling_length) == 0 &&
+           sc_json_node_is_as_spelled(one) && sc_json_node_is_as_spelled(other);
+}
+
 bool sc_json_equal(const ScJson *one, const ScJson *other)
 {
     if (!one || !other || one->type != other->type)
         return one == other;
+    if (one == other || are_spelled_alike(one, other))
+        return true;
     if (!sc_json_is_container(one))
         return scalars_equal(one, other);
     if (sc_json_length(one) != sc_json_length(other))
