@@ -174,3 +174,20 @@ def test_import_refuses_bytes_that_it_would_have_to_replace(sitecall, site):
         assert "line 2 is not UTF-8" in refusal["reason"]
         sitecall.ok("import", "-", stdin=text.encode("utf-16"))
     assert sitecall.operation("shop", "a")["request"]["body"] == "q=café"
+
+
+def test_large_answers_out_of_order_come_through_whole(sitecall):
+    """Each entry's memory is given back once it is read, and a capture is sealed in blocks."""
+    def entry(number):
+        text = json.dumps({"first": number, "filling": "x" * 150_000, "last": number})
+        return {"startedDateTime": f"2026-01-0{number}T00:00:00Z",
+                "request": {"method": "GET", "url": f"https://shop.example/{number}"},
+                "response": {"status": 200,
+                             "content": {"mimeType": "application/json", "text": text}}}
+
+    file = json.dumps({"log": {"entries": [entry(2), entry(1), entry(3)]}})
+    capture = sitecall("import", "-", stdin=file).json["capture"]
+
+    for number in (1, 2, 3):
+        shown = sitecall("inspect", capture, str(number), "--extract", ".", "--pick", "first,last")
+        assert shown.json["data"] == {"first": number, "last": number}

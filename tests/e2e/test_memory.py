@@ -38,7 +38,7 @@ def test_tables_need_at_most_twice_the_memory_of_tsv(sitecall, site, pick):
     assert peak_bytes(sitecall, "fetch", "shop/list") <= 2 * tsv
 
 
-def test_a_har_file_takes_twice_its_size(sitecall, tmp_path):
+def test_a_har_file_takes_little_more_than_its_size(sitecall, tmp_path):
     content = {"mimeType": "application/json", "text": json.dumps(rows(800))}
 
     def imported(count):
@@ -50,4 +50,4 @@ def test_a_har_file_takes_twice_its_size(sitecall, tmp_path):
 
     (small, little), (large, much) = imported(20), imported(300)
 
-    assert much - little <= 2 * (large - small)
+    assert much - little <= 1.5 * (large - small)

@@ -67,3 +67,14 @@ const char *test_folder(void)
     }
     return folder;
 }
+
+GBytes *test_join(GPtrArray *pieces)
+{
+    GByteArray *joined = g_byte_array_new();
+
+    for (guint i = 0; i < pieces->len; i++)
+        g_byte_array_append(joined, g_bytes_get_data(pieces->pdata[i], NULL),
+                            (guint)g_bytes_get_size(pieces->pdata[i]));
+    g_ptr_array_unref(pieces);
+    return g_byte_array_free_to_bytes(joined);
+}

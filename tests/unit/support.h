@@ -29,3 +29,6 @@ GBytes *test_read_file(const char *path);
 /* An empty folder of the running test's own, the same on each call, and removed after it. It
  * comes with a key, so that a home in it leaves the user's own key alone. */
 const char *test_folder(void);
+
+/* Takes a list of GBytes, and returns them end to end. */
+GBytes *test_join(GPtrArray *pieces);

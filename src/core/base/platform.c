@@ -56,6 +56,15 @@ void *sc_platform_allocate_to_fill(size_t size)
     return g_malloc(size);
 }
 
+void sc_platform_discard(char *start, size_t size)
+{
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t skipped = (page - (guintptr)start % page) % page;
+
+    if (size >= skipped + page)
+        madvise(start + skipped, (size - skipped) / page * page, MADV_DONTNEED);
+}
+
 long long sc_platform_awake_microseconds(int process)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/schedstat", process);

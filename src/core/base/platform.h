@@ -16,6 +16,10 @@ char *sc_platform_program_path(void);
  * the system has them, which fill in a third of the time. */
 void *sc_platform_allocate_to_fill(size_t size);
 
+/* Gives the system back the whole pages within a part of an allocated block. Their bytes are lost.
+ */
+void sc_platform_discard(char *start, size_t size);
+
 /* Returns how long the process has run or stood in line for a processor, or 0 where the system does
  * not tell. */
 long long sc_platform_awake_microseconds(int process);

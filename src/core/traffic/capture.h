@@ -84,6 +84,8 @@ ScExchange *sc_capture_find(const ScCapture *capture, int id);
 const ScExchange *sc_capture_first_hop(const ScCapture *capture, const ScExchange *exchange);
 const ScExchange *sc_capture_last_hop(const ScCapture *capture, const ScExchange *exchange);
 
-/* Write and read the form in which a capture is kept on disk. A damaged one is SC_ERROR_STORE. */
-GBytes *sc_capture_serialize(const ScCapture *capture);
+/* Returns the form in which a capture is kept on disk, as the GBytes that make it up in turn. */
+GPtrArray *sc_capture_serialize(const ScCapture *capture);
+
+/* Reads that form. A damaged one is SC_ERROR_STORE. */
 ScCapture *sc_capture_deserialize(GBytes *bytes, GError **error);

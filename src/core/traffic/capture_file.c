@@ -1,5 +1,5 @@
 /* A capture on disk: one line of JSON, then the bodies end to end. The JSON gives each body as
- * [offset, length], so bodies are neither encoded on the way out nor copied on the way in. */
+ * [offset, length], so bodies are neither encoded nor copied, on the way out or in. */
 #include "traffic/capture.h"
 
 #include <string.h>
@@ -16,18 +16,28 @@ static const char *const source_names[] = {
     [SC_CAPTURE_CURL] = "curl",
 };
 
-static void write_body(ScJson *object, const char *key, GBytes *body, GString *bodies)
+/* The pieces of a file so far, and their length. */
+typedef struct {
+    GPtrArray *pieces;
+    size_t length;
+} Bodies;
+
+static void add_piece(Bodies *bodies, GBytes *piece)
+{
+    g_ptr_array_add(bodies->pieces, g_bytes_ref(piece));
+    bodies->length += g_bytes_get_size(piece);
+}
+
+static void write_body(ScJson *object, const char *key, GBytes *body, Bodies *bodies)
 {
     if (!body)
         return;
 
-    size_t length;
-    const char *data = sc_bytes_data(body, &length);
     ScJson *place = sc_json_set_array(object, key);
 
-    sc_json_append_integer(place, (gint64)bodies->len);
-    sc_json_append_integer(place, (gint64)length);
-    g_string_append_len(bodies, data, (gssize)length);
+    sc_json_append_integer(place, (gint64)bodies->length);
+    sc_json_append_integer(place, (gint64)g_bytes_get_size(body));
+    add_piece(bodies, body);
 }
 
 static void write_headers(ScJson *object, const ScHeaders *headers)
@@ -43,7 +53,7 @@ static void write_headers(ScJson *object, const ScHeaders *headers)
     }
 }
 
-static void write_exchange(ScJson *object, const ScExchange *exchange, GString *bodies)
+static void write_exchange(ScJson *object, const ScExchange *exchange, Bodies *bodies)
 {
     ScJson *request = sc_json_set_object(object, "request");
 
@@ -70,7 +80,7 @@ static void write_exchange(ScJson *object, const ScExchange *exchange, GString *
     sc_json_set_integer(object, "sentAt", exchange->sent_at);
 }
 
-static ScJson *write_index(const ScCapture *capture, GString *bodies)
+static ScJson *write_index(const ScCapture *capture, Bodies *bodies)
 {
     ScJson *index = sc_json_new_object();
     g_autoptr(ScJson) credentials = sc_credentials_to_json(capture->credentials);
@@ -99,13 +109,18 @@ static ScJson *write_index(const ScCapture *capture, GString *bodies)
     return index;
 }
 
-GBytes *sc_capture_serialize(const ScCapture *capture)
+GPtrArray *sc_capture_serialize(const ScCapture *capture)
 {
-    GString *file = g_string_new("\n");
-    g_autoptr(ScJson) index = write_index(capture, file);
-    g_autofree char *line = sc_json_to_string(index);
+    Bodies bodies = {g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref)};
+    g_autoptr(GBytes) line_end = sc_bytes_from_text("\n");
 
-    return g_string_free_to_bytes(g_string_prepend(file, line));
+    add_piece(&bodies, line_end);
+
+    g_autoptr(ScJson) index = write_index(capture, &bodies);
+    char *line = sc_json_to_string(index);
+
+    g_ptr_array_insert(bodies.pieces, 0, g_bytes_new_take(line, strlen(line)));
+    return bodies.pieces;
 }
 
 /* Leaves `body` alone if the object has none. Returns false if it lies outside the file. */

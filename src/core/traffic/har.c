@@ -392,7 +392,8 @@ static GArray *entries_in_order(const ScJson *list, gint64 now)
     return entries;
 }
 
-ScCapture *sc_har_read(const ScJson *json, gint64 now, GError **error)
+ScCapture *sc_har_read(const ScJson *json, gint64 now, ScHarSpent spent, void *user_data,
+                       GError **error)
 {
     const ScJson *list = sc_json_get(sc_json_get(json, "log"), "entries");
 
@@ -415,9 +416,12 @@ ScCapture *sc_har_read(const ScJson *json, gint64 now, GError **error)
     for (guint i = 0; i < entries->len; i++) {
         Entry entry = g_array_index(entries, Entry, i);
         g_autoptr(ScJson) item = sc_json_transient_at(list, entry.index);
+        size_t start, end;
 
         entry.json = item;
         read_entry(&reading, &entry);
+        if (spent && sc_json_span(item, &start, &end))
+            spent(start, end, user_data);
     }
     if (reading.warning_count > MAX_WARNINGS)
         sc_json_append_printf(capture->warnings, "and %zu more entries like those",

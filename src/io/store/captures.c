@@ -1,7 +1,10 @@
 #include "store/captures.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <string.h>
+#include <unistd.h>
 #include <utime.h>
 
 #include "base/bytes.h"
@@ -11,7 +14,6 @@
 #include "base/text.h"
 #include "store/private.h"
 #include "store/seal.h"
-#include "store/sessions.h"
 
 #define FOLDER "captures"
 
@@ -46,19 +48,41 @@ void sc_captures_prune(ScStore *store)
     }
 }
 
-/* Takes `plain`, since a capture is too large to be held twice more. */
-static bool write_sealed(ScStore *store, const char *path, GBytes *plain, GError **error)
+static void sync_folder(const ScStore *store)
 {
-    if (!sc_seal_prepare(store, error)) {
-        g_bytes_unref(plain);
-        return false;
+    g_autofree char *folder = capture_path(store, NULL);
+    int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
     }
+}
 
-    g_autoptr(GBytes) sealed = sc_cipher_seal_in_place(store->cipher, FOLDER, plain, SC_SEAL_FRESH);
-    size_t length = 0;
-    const char *data = sc_bytes_data(sealed, &length);
+/* Does what sc_file_replace() does, a block at a time: a capture is too large to be held twice. */
+static bool write_sealed(ScStore *store, const char *path, const GPtrArray *pieces, GError **error)
+{
+    if (!sc_seal_prepare(store, error))
+        return false;
 
-    return sc_file_replace(path, data, length, error);
+    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+    int descriptor = mkostemp(draft, O_CLOEXEC);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+
+    if (!file)
+        return sc_file_fail("write", path, errno, error);
+    sc_cipher_seal_to_file(store->cipher, FOLDER, pieces, file);
+
+    bool is_written = (fflush(file) == 0 && !ferror(file) && fsync(descriptor) == 0 &&
+                       g_rename(draft, path) == 0) ||
+                      sc_file_fail("write", path, errno, error);
+
+    fclose(file);
+    if (is_written)
+        sync_folder(store);
+    else
+        g_unlink(draft);
+    return is_written;
 }
 
 char *sc_captures_save(ScStore *store, const ScCapture *capture, GError **error)
@@ -66,8 +90,9 @@ char *sc_captures_save(ScStore *store, const ScCapture *capture, GError **error)
     g_autofree char *folder = sc_store_folder(store, FOLDER, error);
     g_autofree char *id = sc_store_new_id('c');
     g_autofree char *path = capture_path(store, id);
+    g_autoptr(GPtrArray) pieces = sc_capture_serialize(capture);
 
-    if (!folder || !write_sealed(store, path, sc_capture_serialize(capture), error))
+    if (!folder || !write_sealed(store, path, pieces, error))
         return NULL;
     sc_captures_prune(store);
     return g_steal_pointer(&id);
@@ -91,7 +116,11 @@ static bool seal_in_place(ScStore *store, const char *path, GError **error)
         return sc_file_remove(path, error);
     if (sc_bytes_are_sealed(bytes))
         return true;
-    if (!write_sealed(store, path, g_steal_pointer(&bytes), error))
+
+    g_autoptr(GPtrArray) pieces = g_ptr_array_new();
+
+    g_ptr_array_add(pieces, bytes);
+    if (!write_sealed(store, path, pieces, error))
         return false;
     g_utime(path, &(struct utimbuf){status.st_atime, status.st_mtime});
     return true;
@@ -143,18 +172,7 @@ ScCapture *sc_captures_load(ScStore *store, const char *id, GError **error)
     return NULL;
 }
 
-static bool may_hold_secrets(const ScCapture *capture, const char *const *scopes,
-                             const ScRedactor *secrets)
-{
-    g_autofree char *scope = capture->url ? sc_session_scope(capture->url) : NULL;
-    g_autoptr(ScJson) credentials = sc_credentials_to_json(capture->credentials);
-
-    return (scope && g_strv_contains(scopes, scope)) ||
-           !sc_redactor_check(secrets, credentials, NULL);
-}
-
-bool sc_captures_forget(ScStore *store, const char *const *scopes, const ScRedactor *secrets,
-                        GError **error)
+bool sc_captures_forget(ScStore *store, ScCaptureTest must_go, void *user_data, GError **error)
 {
     g_autoptr(GPtrArray) ids = kept_ids(store, error);
 
@@ -162,8 +180,7 @@ bool sc_captures_forget(ScStore *store, const char *const *scopes, const ScRedac
         g_autofree char *path = capture_path(store, ids->pdata[i]);
         g_autoptr(ScCapture) capture = read_capture(store, path, NULL);
 
-        if ((!capture || may_hold_secrets(capture, scopes, secrets)) &&
-            !sc_file_remove(path, error))
+        if ((!capture || must_go(capture, user_data)) && !sc_file_remove(path, error))
             return false;
     }
     return ids;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/clock.h"
-#include "policy/redact.h"
 #include "store/store.h"
 #include "traffic/capture.h"
 
@@ -19,10 +18,9 @@ ScCapture *sc_captures_load(ScStore *store, const char *id, GError **error);
 /* Deletes the captures that are too old or too many. */
 void sc_captures_prune(ScStore *store);
 
-/* Deletes the captures of pages within one of the scopes (see sc_session_scope()), and those that
- * were made with one of the secrets. */
-bool sc_captures_forget(ScStore *store, const char *const *scopes, const ScRedactor *secrets,
-                        GError **error);
+/* Deletes the captures that pass the test, and those that cannot be read. */
+typedef bool (*ScCaptureTest)(const ScCapture *capture, void *user_data);
+bool sc_captures_forget(ScStore *store, ScCaptureTest must_go, void *user_data, GError **error);
 
 /* Deletes a capture, by an id that sc_captures_save() gave. Does nothing for NULL. */
 void sc_captures_remove(ScStore *store, const char *id);

@@ -22,7 +22,8 @@
 #define MARK_BYTES (FORMAT_BYTES + KEY_ID_BYTES)
 #define NONCE_BYTES 12
 #define TAG_BYTES 16
-#define MIN_BULK_BYTES (128 * SC_KIB)
+#define MIN_BULK_BYTES (32 * SC_KIB)
+#define BLOCK_BYTES (64 * SC_KIB)
 
 G_STATIC_ASSERT(SC_SEAL_OVERHEAD_BYTES == MARK_BYTES + NONCE_BYTES + TAG_BYTES);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(EVP_CIPHER_CTX, EVP_CIPHER_CTX_free)
@@ -46,10 +47,21 @@ typedef struct {
     guchar *tag;
 } Pass;
 
-void sc_random_fill(void *buffer, size_t length)
+static void fill_randomly(void *buffer, size_t length)
 {
     if (getentropy(buffer, length) != 0)
         g_error("the system gives no random bytes: %s", g_strerror(errno));
+}
+
+char *sc_random_hex(size_t byte_count)
+{
+    g_autofree guchar *bytes = g_malloc(byte_count);
+    GString *text = g_string_new(NULL);
+
+    fill_randomly(bytes, byte_count);
+    for (size_t i = 0; i < byte_count; i++)
+        g_string_append_printf(text, "%02x", bytes[i]);
+    return g_string_free(text, FALSE);
 }
 
 /* Sets `output` to the start of the HMAC-SHA-256 of the label and the data, which may be NULL. */
@@ -112,21 +124,36 @@ static bool run_short(const ScCipher *cipher, const Pass *pass)
     return true;
 }
 
+static bool begin_bulk(EVP_CIPHER_CTX *gcm, const ScCipher *cipher, const Pass *pass)
+{
+    int count = 0;
+
+    return gcm &&
+           EVP_CipherInit(gcm, EVP_aes_256_gcm(), cipher->key, pass->nonce, pass->encrypts) &&
+           EVP_CipherUpdate(gcm, NULL, &count, (const guchar *)pass->label,
+                            (int)strlen(pass->label));
+}
+
+static bool end_bulk(EVP_CIPHER_CTX *gcm, const Pass *pass)
+{
+    guchar rest[AES_BLOCK_SIZE]; /* GCM leaves none */
+    int count = 0;
+
+    return (pass->encrypts ||
+            EVP_CIPHER_CTX_ctrl(gcm, EVP_CTRL_AEAD_SET_TAG, TAG_BYTES, pass->tag) > 0) &&
+           EVP_CipherFinal_ex(gcm, rest, &count) &&
+           (!pass->encrypts ||
+            EVP_CIPHER_CTX_ctrl(gcm, EVP_CTRL_AEAD_GET_TAG, TAG_BYTES, pass->tag) > 0);
+}
+
 static bool run_bulk(const ScCipher *cipher, const Pass *pass)
 {
     g_autoptr(EVP_CIPHER_CTX) gcm = EVP_CIPHER_CTX_new();
     int count = 0;
 
-    return gcm && pass->length <= INT_MAX &&
-           EVP_CipherInit(gcm, EVP_aes_256_gcm(), cipher->key, pass->nonce, pass->encrypts) &&
-           EVP_CipherUpdate(gcm, NULL, &count, (const guchar *)pass->label,
-                            (int)strlen(pass->label)) &&
+    return pass->length <= INT_MAX && begin_bulk(gcm, cipher, pass) &&
            EVP_CipherUpdate(gcm, pass->output, &count, pass->input, (int)pass->length) &&
-           (pass->encrypts ||
-            EVP_CIPHER_CTX_ctrl(gcm, EVP_CTRL_AEAD_SET_TAG, TAG_BYTES, pass->tag) > 0) &&
-           EVP_CipherFinal_ex(gcm, pass->output + count, &count) &&
-           (!pass->encrypts ||
-            EVP_CIPHER_CTX_ctrl(gcm, EVP_CTRL_AEAD_GET_TAG, TAG_BYTES, pass->tag) > 0);
+           end_bulk(gcm, pass);
 }
 
 static bool run(const ScCipher *cipher, const Pass *pass)
@@ -134,31 +161,53 @@ static bool run(const ScCipher *cipher, const Pass *pass)
     return pass->length < MIN_BULK_BYTES ? run_short(cipher, pass) : run_bulk(cipher, pass);
 }
 
-GBytes *sc_cipher_seal_in_place(const ScCipher *cipher, const char *label, GBytes *plain,
-                                ScSealing sealing)
+static void insist(bool has_encrypted)
 {
-    guchar nonce[NONCE_BYTES];
-
-    if (sealing == SC_SEAL_ALIKE)
-        derive(cipher->nonce_key, KEY_BYTES, label, plain, nonce, NONCE_BYTES);
-    else
-        sc_random_fill(nonce, NONCE_BYTES);
-
-    gsize length = 0;
-    void *taken = g_bytes_unref_to_data(plain, &length);
-    guchar *sealed = g_realloc(taken, length + SC_SEAL_OVERHEAD_BYTES);
-    guchar *text = memmove(sealed + MARK_BYTES + NONCE_BYTES, sealed, length);
-
-    memcpy(sealed, cipher->mark, MARK_BYTES);
-    memcpy(sealed + MARK_BYTES, nonce, NONCE_BYTES);
-    if (!run(cipher, &(Pass){true, label, nonce, text, text, length, text + length}))
+    if (!has_encrypted)
         g_error("libcrypto cannot encrypt with AES-256-GCM");
-    return g_bytes_new_take(sealed, length + SC_SEAL_OVERHEAD_BYTES);
 }
 
 GBytes *sc_cipher_seal(const ScCipher *cipher, const char *label, GBytes *plain, ScSealing sealing)
 {
-    return sc_cipher_seal_in_place(cipher, label, g_bytes_ref(plain), sealing);
+    size_t length = 0;
+    const guchar *input = (const guchar *)sc_bytes_data(plain, &length);
+    guchar *sealed = g_malloc(length + SC_SEAL_OVERHEAD_BYTES);
+    guchar *nonce = sealed + MARK_BYTES, *text = nonce + NONCE_BYTES;
+
+    memcpy(sealed, cipher->mark, MARK_BYTES);
+    if (sealing == SC_SEAL_ALIKE)
+        derive(cipher->nonce_key, KEY_BYTES, label, plain, nonce, NONCE_BYTES);
+    else
+        fill_randomly(nonce, NONCE_BYTES);
+    insist(run(cipher, &(Pass){true, label, nonce, input, text, length, text + length}));
+    return g_bytes_new_take(sealed, length + SC_SEAL_OVERHEAD_BYTES);
+}
+
+void sc_cipher_seal_to_file(const ScCipher *cipher, const char *label, const GPtrArray *pieces,
+                            FILE *file)
+{
+    g_autoptr(EVP_CIPHER_CTX) gcm = EVP_CIPHER_CTX_new();
+    g_autofree guchar *block = g_malloc(BLOCK_BYTES);
+    guchar nonce[NONCE_BYTES], tag[TAG_BYTES];
+    const Pass pass = {true, label, nonce, .tag = tag};
+
+    fill_randomly(nonce, NONCE_BYTES);
+    insist(begin_bulk(gcm, cipher, &pass));
+    fwrite(cipher->mark, 1, MARK_BYTES, file);
+    fwrite(nonce, 1, NONCE_BYTES, file);
+    for (guint i = 0; i < pieces->len; i++) {
+        size_t length = 0;
+        const guchar *input = (const guchar *)sc_bytes_data(pieces->pdata[i], &length);
+
+        for (size_t done = 0; done < length; done += BLOCK_BYTES) {
+            int count = (int)MIN(length - done, BLOCK_BYTES);
+
+            insist(EVP_CipherUpdate(gcm, block, &count, input + done, count));
+            fwrite(block, 1, (size_t)count, file);
+        }
+    }
+    insist(end_bulk(gcm, &pass));
+    fwrite(tag, 1, TAG_BYTES, file);
 }
 
 static bool starts_with(GBytes *bytes, const void *start, size_t start_length)

@@ -6,6 +6,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 #define SC_SEAL_OVERHEAD_BYTES 40
 
@@ -23,9 +24,10 @@ typedef enum {
 
 GBytes *sc_cipher_seal(const ScCipher *cipher, const char *label, GBytes *plain, ScSealing sealing);
 
-/* Takes `plain`, and uses its memory for the result if nothing else holds it. */
-GBytes *sc_cipher_seal_in_place(const ScCipher *cipher, const char *label, GBytes *plain,
-                                ScSealing sealing);
+/* Writes the fresh seal of the pieces, which are GBytes, without ever holding it whole. A failed
+ * write shows in ferror(). */
+void sc_cipher_seal_to_file(const ScCipher *cipher, const char *label, const GPtrArray *pieces,
+                            FILE *file);
 
 /* Returns NULL if the bytes were altered, or were sealed under another key or label. */
 GBytes *sc_cipher_open(const ScCipher *cipher, const char *label, GBytes *sealed);
@@ -34,5 +36,5 @@ GBytes *sc_cipher_open(const ScCipher *cipher, const char *label, GBytes *sealed
 bool sc_bytes_are_sealed(GBytes *bytes);
 bool sc_cipher_fits(const ScCipher *cipher, GBytes *sealed);
 
-/* Fills a buffer of at most 256 bytes from the system's generator. */
-void sc_random_fill(void *buffer, size_t length);
+/* Returns that many bytes of the system's generator, at most 256, in hexadecimal digits. */
+char *sc_random_hex(size_t byte_count);

@@ -8,12 +8,12 @@
 
 #include "base/bytes.h"
 #include "base/limits.h"
+#include "base/text.h"
 #include "store/cipher.h"
 #include "store/private.h"
 
 #define NEW_KEY_BYTES 32
 #define MAX_KEY_FILE_BYTES (4 * SC_KIB)
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define HOW_TO_MAKE "such as `openssl rand -hex 32` prints"
 
 char *sc_key_path(void)
@@ -53,8 +53,7 @@ char *sc_key_read(GError **error)
     if (!text)
         return NULL;
 
-    char *key =
-        g_strstrip(text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
+    char *key = g_strstrip(text + sc_text_bom_length(text, strlen(text)));
 
     if (strlen(key) >= SC_MIN_KEY_LENGTH)
         return g_strdup(key);
@@ -67,14 +66,10 @@ char *sc_key_read(GError **error)
 
 static bool write_new_key(const char *path, GError **error)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    guchar bytes[NEW_KEY_BYTES];
+    g_autofree char *key = sc_random_hex(NEW_KEY_BYTES);
+    g_autofree char *line = g_strconcat(key, "\n", NULL);
 
-    sc_random_fill(bytes, sizeof bytes);
-    for (size_t i = 0; i < sizeof bytes; i++)
-        g_string_append_printf(text, "%02x", bytes[i]);
-    g_string_append_c(text, '\n');
-    return sc_file_replace(path, text->str, text->len, error);
+    return sc_file_replace(path, line, strlen(line), error);
 }
 
 /* The lock is on the key's folder, because the processes may be using different homes. */

@@ -19,7 +19,7 @@ struct ScStore {
     ScContext context;      /* holds only the cancel flag */
     sqlite3 *database;      /* NULL until it is first needed */
     GHashTable *statements; /* prepared statements, by the address of their constant SQL */
-    GHashTable *held_sites; /* ScHeldSite by name */
+    GHashTable *held_sites; /* ScHeldSite by name; NULL until one is held */
     gint64 busy_since;      /* when the present wait for the state file began, in monotonic time */
     bool waited_in_vain;    /* a wait has run out, and no transaction has begun since */
     gint64 version;         /* of the open state file */
@@ -34,6 +34,11 @@ struct ScStore {
     "CREATE TABLE history(until INTEGER, serial INTEGER, at INTEGER, site TEXT COLLATE NOCASE," \
     " operation TEXT, class TEXT, tier INTEGER, ms INTEGER, healed INTEGER, write TEXT,"        \
     " command TEXT, PRIMARY KEY(until, serial)) WITHOUT ROWID"
+
+/* Each site and scope that has a session, and whether that is a login. */
+#define SC_SESSION_ROWS                                                       \
+    "(SELECT site, scope, 1 AS login FROM logins UNION SELECT site, scope, 0" \
+    " FROM cookies UNION SELECT site, scope, 0 FROM secrets)"
 
 extern const ScStateLayout sc_home_layout;
 
@@ -61,9 +66,7 @@ bool sc_captures_seal_all(ScStore *store, GError **error);
  * A sealed value is a blob, and unseal() returns any other as it is. Returns SQLite's status. */
 int sc_seal_define_functions(ScStore *store);
 
-/* Reads the key if there is one, and fails if the home belongs to another. The second function also
- * makes a key if there is none. */
-bool sc_seal_check_key(ScStore *store, GError **error);
+/* Reads the key, or makes one if there is none. Fails if the home belongs to another. */
 bool sc_seal_take_key(ScStore *store, GError **error);
 
 /* Each fails with what went wrong with the state file, and says what to do about it. */
@@ -89,9 +92,6 @@ char *sc_sites_notes_path(const ScStore *store, const char *name);
 
 /* Replaces one of the files in sites/, making that folder if it is new. */
 bool sc_sites_write_file(ScStore *store, const char *path, const char *text, GError **error);
-
-/* Takes the lock under which a site's spec is changed. */
-ScLock *sc_sites_lock(ScStore *store, const char *name, GError **error);
 
 /* Fails with SC_ERROR_UNKNOWN, suggesting the nearest name of a site. */
 bool sc_sites_fail_unknown(ScStore *store, const char *name, GError **error);

@@ -3,7 +3,6 @@
 #include "base/bytes.h"
 #include "store/key.h"
 #include "store/private.h"
-#include "store/sessions.h"
 
 #define MAX_SITES_NAMED 10
 #define SEALED_SESSIONS                                                                \
@@ -12,12 +11,14 @@
 
 static char *name_holders(ScStore *store)
 {
-    g_auto(GStrv) sites = sc_sessions_sites(store, NULL, NULL);
+    g_auto(ScQuery) sites = sc_query(
+        store, "SELECT site FROM " SC_SESSION_ROWS " GROUP BY site ORDER BY max(login) DESC, site",
+        NULL);
     GString *names = g_string_new(NULL);
 
-    for (size_t i = 0; sites && sites[i] && i <= MAX_SITES_NAMED; i++)
+    for (int i = 0; i <= MAX_SITES_NAMED && sc_query_next(&sites); i++)
         g_string_append_printf(names, "%s%s", i ? ", " : "",
-                               i < MAX_SITES_NAMED ? sites[i] : "and others");
+                               i < MAX_SITES_NAMED ? sc_query_text(&sites, 0) : "and others");
     return g_string_free(names, FALSE);
 }
 
@@ -66,7 +67,7 @@ static bool key_fits(const ScStore *store, GBytes *sealed)
 }
 
 /* The key is read after the row, so that one which another process has just made is found. */
-bool sc_seal_check_key(ScStore *store, GError **error)
+static bool check_key(ScStore *store, GError **error)
 {
     g_auto(ScQuery) query = sc_query(store, SEALED_SESSIONS, NULL);
     bool has_sessions = sc_query_next(&query);
@@ -85,7 +86,7 @@ bool sc_seal_check_key(ScStore *store, GError **error)
 
 bool sc_seal_take_key(ScStore *store, GError **error)
 {
-    if (!sc_seal_check_key(store, error) ||
+    if (!check_key(store, error) ||
         (!store->cipher && !(sc_key_make(error) && load_cipher(store, error))))
         return false;
     return store->cipher || fail_for_want_of_key(store, error);

@@ -21,13 +21,9 @@
 
 char *sc_server_token_new(void)
 {
-    GString *text = g_string_new("sct_");
-    guchar bytes[TOKEN_BYTES];
+    g_autofree char *digits = sc_random_hex(TOKEN_BYTES);
 
-    sc_random_fill(bytes, sizeof bytes);
-    for (size_t i = 0; i < sizeof bytes; i++)
-        g_string_append_printf(text, "%02x", bytes[i]);
-    return g_string_free(text, false);
+    return g_strconcat("sct_", digits, NULL);
 }
 
 /* The file is linked into place, so two servers that start together get the same token. */

@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "policy/redact.h"
 #include "store/captures.h"
 #include "store/facts.h"
 #include "store/kept.h"
@@ -317,10 +318,6 @@ bool sc_sessions_sign_in(ScStore *store, ScStoredSession *session, const ScJson 
     return true;
 }
 
-#define SESSION_ROWS                                                          \
-    "(SELECT site, scope, 1 AS login FROM logins UNION SELECT site, scope, 0" \
-    " FROM cookies UNION SELECT site, scope, 0 FROM secrets)"
-
 static bool add_texts(ScStore *store, const char *sql, const char *value, GStrvBuilder *texts,
                       GError **error)
 {
@@ -338,7 +335,7 @@ char **sc_sessions_sites(ScStore *store, const char *url, GError **error)
 
     if ((scope || !url) &&
         !add_texts(store,
-                   "SELECT site FROM " SESSION_ROWS " WHERE scope = coalesce(?, scope)"
+                   "SELECT site FROM " SC_SESSION_ROWS " WHERE scope = coalesce(?, scope)"
                    " GROUP BY site ORDER BY max(login) DESC, site",
                    scope, sites, error))
         return NULL;
@@ -366,6 +363,22 @@ ScCredentials *sc_sessions_everything(ScStore *store, GError **error)
     return read_every_scope(store, NULL, error);
 }
 
+/* How a capture of a session is recognised. */
+typedef struct {
+    const char *const *scopes;
+    const ScRedactor *secrets;
+} Traces;
+
+static bool may_hold_secrets(const ScCapture *capture, void *user_data)
+{
+    const Traces *traces = user_data;
+    g_autofree char *scope = capture->url ? sc_session_scope(capture->url) : NULL;
+    g_autoptr(ScJson) credentials = sc_credentials_to_json(capture->credentials);
+
+    return (scope && g_strv_contains(traces->scopes, scope)) ||
+           !sc_redactor_check(traces->secrets, credentials, NULL);
+}
+
 static bool forget_captures(ScStore *store, const char *name, const ScCredentials *credentials,
                             GError **error)
 {
@@ -376,13 +389,14 @@ static bool forget_captures(ScStore *store, const char *name, const ScCredential
 
     if (base_scope)
         g_strv_builder_add(builder, base_scope);
-    if (!add_texts(store, "SELECT scope FROM " SESSION_ROWS " WHERE site = ?", name, builder,
+    if (!add_texts(store, "SELECT scope FROM " SC_SESSION_ROWS " WHERE site = ?", name, builder,
                    error))
         return false;
 
     g_auto(GStrv) scopes = g_strv_builder_end(builder);
 
-    return sc_captures_forget(store, (const char *const *)scopes, secrets, error);
+    return sc_captures_forget(store, may_hold_secrets,
+                              &(Traces){(const char *const *)scopes, secrets}, error);
 }
 
 static bool delete_rows(ScStore *store, const char *site, GError **error)
@@ -403,7 +417,7 @@ bool sc_sessions_log_out(ScStore *store, const char *site, bool *held, GError **
     g_autoptr(ScCredentials) credentials = read_every_scope(store, site, NULL);
     gint64 has_rows = 0;
 
-    if (!sc_sql_integer(store, "SELECT 1 FROM " SESSION_ROWS " WHERE site = ? AND NOT login",
+    if (!sc_sql_integer(store, "SELECT 1 FROM " SC_SESSION_ROWS " WHERE site = ? AND NOT login",
                         SQL_VALUES(SQL_TEXT(site)), &has_rows, error))
         return false;
     if (held)

@@ -63,7 +63,7 @@ ScSite *sc_sites_load_at(ScStore *store, const char *name, const char *base_url,
     return site;
 }
 
-ScLock *sc_sites_lock(ScStore *store, const char *name, GError **error)
+static ScLock *lock_site(ScStore *store, const char *name, GError **error)
 {
     if (!sc_site_name_check(name, error))
         return NULL;
@@ -73,7 +73,7 @@ ScLock *sc_sites_lock(ScStore *store, const char *name, GError **error)
 bool sc_sites_change(ScStore *store, const char *name, const char *base_url, ScSiteChange change,
                      void *user_data, GError **error)
 {
-    g_autoptr(ScLock) lock = sc_sites_lock(store, name, error);
+    g_autoptr(ScLock) lock = lock_site(store, name, error);
     g_autoptr(ScSite) site = lock ? sc_sites_load_at(store, name, base_url, error) : NULL;
 
     if (!site)
@@ -174,7 +174,7 @@ static ScSite *merge(ScStore *store, const ScSite *incoming, GError **error)
 
 bool sc_sites_install(ScStore *store, const ScSite *site, GError **error)
 {
-    g_autoptr(ScLock) lock = sc_sites_lock(store, site->name, error);
+    g_autoptr(ScLock) lock = lock_site(store, site->name, error);
 
     if (!lock)
         return false;
@@ -200,7 +200,7 @@ static bool remove_operation(ScSite *site, void *name, GError **error)
 
 static bool remove_site(ScStore *store, const char *name, GError **error)
 {
-    g_autoptr(ScLock) lock = sc_sites_lock(store, name, error);
+    g_autoptr(ScLock) lock = lock_site(store, name, error);
     g_autofree char *spec = sc_sites_path(store, name);
     g_autofree char *notes = sc_sites_notes_path(store, name);
 

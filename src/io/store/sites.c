@@ -196,6 +196,10 @@ void sc_held_site_release(ScHeldSite *held)
 /* The texts are compared, because a file's time can miss a quick change. */
 ScHeldSite *sc_sites_hold(ScStore *store, const char *name, GError **error)
 {
+    if (!store->held_sites)
+        store->held_sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                                  (GDestroyNotify)sc_held_site_release);
+
     g_autoptr(GBytes) text = read_spec(store, name, error);
     g_autofree char *key = g_ascii_strdown(name, -1);
     ScHeldSite *held = g_hash_table_lookup(store->held_sites, key);

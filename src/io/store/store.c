@@ -1,26 +1,13 @@
+/* A folder with a state file, be it a home or a registry's. */
 #include <errno.h>
-#include <glib/gstdio.h>
-#include <string.h>
 
-#include "base/shell.h"
 #include "base/text.h"
-#include "store/captures.h"
-#include "store/key.h"
 #include "store/private.h"
-#include "store/sites.h"
 
 #define PROBE_NAME "write-test"
 #define PROBE_BYTES 65536
 #define ID_TIME_DIGITS 9
 #define ID_RANDOM_DIGITS 3
-
-static char *default_home(void)
-{
-    const char *chosen = g_getenv("SITECALL_HOME");
-
-    return chosen && *chosen ? g_strdup(chosen)
-                             : g_build_filename(g_get_user_data_dir(), "sitecall", NULL);
-}
 
 static void finalize_statement(void *statement)
 {
@@ -34,25 +21,6 @@ ScStore *sc_store_open_as(const char *folder, const ScStateLayout *layout)
     store->home = g_canonicalize_filename(folder, NULL);
     store->layout = layout;
     store->statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement);
-    store->held_sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-                                              (GDestroyNotify)sc_held_site_release);
-    return store;
-}
-
-ScStore *sc_store_open(const char *home, GError **error)
-{
-    g_autofree char *named = home ? g_strdup(home) : default_home();
-    GStatBuf status;
-
-    if (!*named || (g_stat(named, &status) == 0 && !S_ISDIR(status.st_mode))) {
-        sc_fail(error, SC_ERROR_STORE, "the home \"%s\" is not a folder", named);
-        sc_advise(error, "name a folder with --data-dir or SITECALL_HOME");
-        return NULL;
-    }
-
-    ScStore *store = sc_store_open_as(named, &sc_home_layout);
-
-    sc_captures_prune(store);
     return store;
 }
 
@@ -63,7 +31,7 @@ void sc_store_free(ScStore *store)
     sc_database_close(store);
     sc_cipher_free(store->cipher);
     g_hash_table_unref(store->statements);
-    g_hash_table_unref(store->held_sites);
+    g_clear_pointer(&store->held_sites, g_hash_table_unref);
     g_free(store->home);
     g_free(store);
 }
@@ -127,53 +95,6 @@ bool sc_store_check(ScStore *store, GError **error)
     if (sc_query_next(&query) && !sc_text_equal(sc_query_text(&query, 0), "ok"))
         return sc_database_fail_damaged(store, sc_query_text(&query, 0), error);
     return sc_query_finish(&query, error);
-}
-
-static bool check_key_file(const ScStore *store, const char *path, GError **error)
-{
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    g_autofree char *home = g_strconcat(store->home, G_DIR_SEPARATOR_S, NULL);
-    g_autofree char *word = sc_shell_word(path);
-    GStatBuf status;
-
-    if (g_str_has_prefix(whole, home)) {
-        sc_fail(error, SC_ERROR_AUTH, "the key %s lies in the home, so a copy carries both", path);
-        return sc_advise(error,
-                         "move the key's text to " SC_KEY_VARIABLE ", or the home elsewhere");
-    }
-    if (g_stat(path, &status) == 0 && (status.st_mode & (S_IRWXG | S_IRWXO))) {
-        sc_fail(error, SC_ERROR_AUTH, "other users have access to the key %s", path);
-        return sc_advise(error, "run `chmod 600 %s`", word);
-    }
-    return true;
-}
-
-char *sc_store_check_key(ScStore *store, GError **error)
-{
-    g_autofree char *path = sc_key_path();
-
-    if (!sc_database_open(store, error) || !sc_home_upgrade(store, error) ||
-        !sc_seal_take_key(store, error) || (path && !check_key_file(store, path, error)))
-        return NULL;
-    return g_strdup(path ? path : SC_KEY_VARIABLE);
-}
-
-char *sc_store_digest(ScStore *store, const char *text, GError **error)
-{
-    if (!sc_database_open(store, error))
-        return NULL;
-
-    g_auto(ScQuery) query = sc_query(store, "SELECT digest_key FROM home", NULL);
-
-    if (sc_query_next(&query)) {
-        const char *key = sc_query_text(&query, 0);
-
-        return g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), text,
-                                         -1);
-    }
-    if (sc_query_finish(&query, error))
-        sc_database_fail_damaged(store, "its key is missing", error);
-    return NULL;
 }
 
 char *sc_store_new_id(char prefix)

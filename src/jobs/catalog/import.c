@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/charset.h"
 #include "base/limits.h"
+#include "base/platform.h"
 #include "base/regex.h"
 #include "base/text.h"
 #include "catalog/relocate.h"
@@ -195,6 +196,12 @@ static ScJson *refuse_foreign(const char *what, GError **error)
     return NULL;
 }
 
+/* The capture grows as large as the file, which can shrink meanwhile. */
+static void discard_text(size_t start, size_t end, void *text)
+{
+    sc_platform_discard((char *)sc_bytes_data(text, NULL) + start, end - start);
+}
+
 /* Only a HAR file may have bad bytes: some tools write binary answers into it as they came. */
 static ScJson *import_json(ScStore *store, GBytes *bytes, GBytes *text, const ScImport *import,
                            ScCapture **capture, GError **error)
@@ -206,7 +213,7 @@ static ScJson *import_json(ScStore *store, GBytes *bytes, GBytes *text, const Sc
         return NULL;
     }
     if (sc_har_recognise(json)) {
-        *capture = sc_har_read(json, sc_clock_now(), error);
+        *capture = sc_har_read(json, sc_clock_now(), discard_text, text, error);
         return NULL;
     }
     if (!sc_charset_check(bytes, error))

@@ -73,7 +73,7 @@ static char *make_old_home(int number)
     g_autofree char *path = g_build_filename(home, "state.db", NULL);
     g_autoptr(GBytes) state = test_read_file("tests/data/home-v1/state.db");
     g_autoptr(ScCapture) capture = sc_capture_new(SC_CAPTURE_HAR, SHOP "/" PLAIN "page", 1);
-    g_autoptr(GBytes) captured = sc_capture_serialize(capture);
+    g_autoptr(GBytes) captured = test_join(sc_capture_serialize(capture));
     g_autoptr(GBytes) signing = sc_bytes_from_text("{\"privateKey\":\"" PLAIN "pem\"}");
     sqlite3 *database = NULL;
 

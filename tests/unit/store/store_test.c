@@ -288,7 +288,7 @@ static void test_a_cancel_ends_the_wait_for_another_process(void)
 {
     g_autoptr(ScStore) holder = open_store();
     g_autoptr(ScTransaction) held = sc_transaction_begin(holder, SC_SURVIVES_KILL, NULL);
-    g_autoptr(ScLock) lock = sc_sites_lock(holder, "shop", NULL);
+    g_autoptr(ScLock) lock = sc_lock_take(holder, "change", "shop", 0, NULL, NULL);
     g_autoptr(ScStore) store = open_store();
     const sig_atomic_t cancelled = true;
     g_autoptr(GError) error = NULL;
@@ -297,7 +297,7 @@ static void test_a_cancel_ends_the_wait_for_another_process(void)
     assert_contains(sc_error_advice(error), "locks/shop.change");
     g_clear_error(&error);
     sc_store_heed_cancel(store, &(ScContext){.cancel = &cancelled});
-    g_assert_null(sc_sites_lock(store, "shop", &error));
+    g_assert_false(sc_sites_change(store, "shop", NULL, NULL, NULL, &error));
     g_assert_error(error, SC_ERROR, SC_ERROR_CANCELLED);
     g_clear_error(&error);
     g_assert_false(sc_history_forget(store, "shop", NULL, &error));

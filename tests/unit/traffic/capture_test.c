@@ -46,9 +46,9 @@ static void test_hops(void)
 static void test_survives_the_disk(void)
 {
     g_autoptr(ScCapture) capture = sample_capture();
-    g_autoptr(GBytes) bytes = sc_capture_serialize(capture);
+    g_autoptr(GBytes) bytes = test_join(sc_capture_serialize(capture));
     g_autoptr(ScCapture) read = sc_capture_deserialize(bytes, NULL);
-    g_autoptr(GBytes) again = sc_capture_serialize(read);
+    g_autoptr(GBytes) again = test_join(sc_capture_serialize(read));
     const ScRequest *post = sc_capture_find(read, 1)->request;
 
     g_assert_true(g_bytes_equal(bytes, again));
@@ -67,7 +67,7 @@ static void test_survives_the_disk(void)
 static void test_a_cut_file_is_refused(void)
 {
     g_autoptr(ScCapture) capture = sample_capture();
-    g_autoptr(GBytes) bytes = sc_capture_serialize(capture);
+    g_autoptr(GBytes) bytes = test_join(sc_capture_serialize(capture));
 
     for (size_t length = 0; length < g_bytes_get_size(bytes); length++) {
         g_autoptr(GBytes) cut = g_bytes_new_from_bytes(bytes, 0, length);

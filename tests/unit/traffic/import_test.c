@@ -139,7 +139,7 @@ static ScCapture *read_entries(const char *entries)
     g_autofree char *text = g_strdup_printf("{'log':{'entries':[%s]}}", entries);
     g_autoptr(ScJson) json = test_json(text);
 
-    return sc_har_read(json, NOW, NULL);
+    return sc_har_read(json, NOW, NULL, NULL, NULL);
 }
 
 static void test_har_requests(void)
