@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "spec/site.h"
 #include "template/holes.h"
 #include "template/layers.h"
 #include "template/slots.h"
