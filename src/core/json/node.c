@@ -101,12 +101,8 @@ static inline bool is_separator(char character)
     return character == ',' || character == ':' || (guchar)character <= ' ';
 }
 
-static inline const char *skip_value(const char *at, const char *end)
+static const char *skip_bare_value(const char *at, const char *end)
 {
-    if (*at == '"')
-        return sc_json_skip_string(at, end);
-    if (*at == '{' || *at == '[')
-        return skip_container(at, end);
     while (at < end && !is_separator(*at))
         at++;
     return at;
@@ -129,19 +125,22 @@ void sc_json_node_add(ScJson *container, ScJson *value)
 
 static void locate_children(ScJson *container)
 {
-    const char *end = container->spelling + container->spelling_length - 1;
+    const char *spelling = container->spelling, *end = spelling + container->spelling_length - 1;
 
-    for (const char *at = container->spelling + 1; at < end;) {
+    /* A separator or the closing bracket comes after each child, and is stepped over with it. */
+    for (const char *at = spelling + 1; at < end; at++) {
         const char *start = at;
 
-        if (is_separator(*at)) {
-            at++;
+        if (G_LIKELY(*at == '"'))
+            at = sc_json_skip_string(at, end);
+        else if (*at == '{' || *at == '[')
+            at = skip_container(at, end);
+        else if (!is_separator(*at))
+            at = skip_bare_value(at, end);
+        else
             continue;
-        }
-        at = skip_value(at, end);
-        sc_json_node_add_child(container, (ScJsonChild){(guint32)(start - container->spelling),
-                                                        (guint32)(at - start), NULL});
-        at++; /* a separator or the closing bracket always comes next */
+        sc_json_node_add_child(container,
+                               (ScJsonChild){(guint32)(start - spelling), (guint32)(at - start)});
     }
 }
 
@@ -260,33 +259,34 @@ const char *sc_json_node_text(const ScJson *scalar, size_t *length)
     return json->text;
 }
 
-static inline bool is_key(const ScJson *object, size_t position, const char *key, size_t key_length)
+static bool is_made_key(const ScJson *name, const char *key)
 {
-    const ScJsonChild *child = &object->children[position];
-
-    /* Most keys have no escapes, and can be compared where they are spelled. */
-    if (!child->value) {
-        const char *spelled = object->spelling + child->offset + 1;
-        size_t same = 0;
-
-        if (G_LIKELY(*spelled != *key && *spelled != '\\' && *key))
-            return false;
-        while (spelled[same] == key[same] && spelled[same] != '\\' && spelled[same] != '"')
-            same++;
-        if (spelled[same] != '\\')
-            return same == key_length && spelled[same] == '"';
-    }
-
-    const ScJson *name = child->value ? child->value : sc_json_node_child(object, position);
     const char *text = name->text ? name->text : sc_json_node_text(name, NULL);
 
-    return name->text_length == key_length && memcmp(text, key, key_length) == 0;
+    return *text == *key && strcmp(text, key) == 0 && strlen(text) == name->text_length;
+}
+
+static inline bool is_key(const ScJson *object, const ScJsonChild *child, const char *key)
+{
+    if (child->value)
+        return is_made_key(child->value, key);
+
+    /* Most keys have no escapes, and can be compared where they are spelled. */
+    const char *spelled = object->spelling + child->offset + 1, *rest = key;
+
+    while (*spelled == *rest && *spelled != '\\' && *spelled != '"') {
+        spelled++;
+        rest++;
+    }
+    if (G_LIKELY(*spelled != '\\'))
+        return !*rest && *spelled == '"';
+    return is_made_key(sc_json_node_child(object, (size_t)(child - object->children)), key);
 }
 
 bool sc_json_has_key_at(const ScJson *object, size_t index, const char *key)
 {
     return sc_json_is(object, SC_JSON_OBJECT) && index < sc_json_length(object) &&
-           is_key(object, 2 * index, key, strlen(key));
+           is_key(object, &object->children[2 * index], key);
 }
 
 static void note_position(ScJson *object, size_t key_position)
@@ -322,12 +322,12 @@ void sc_json_node_add_member(ScJson *object, const char *key, ScJson *value)
 
 size_t sc_json_node_find(const ScJson *object, const char *key)
 {
-    size_t key_length = strlen(key), count = sc_json_node_count(object);
+    size_t count = sc_json_node_count(object);
 
     if (count / 2 > MAX_SCANNED_MEMBERS)
         return find_in_wide((ScJson *)object, key);
     for (size_t end = count; end > 0; end -= 2) {
-        if (is_key(object, end - 2, key, key_length))
+        if (is_key(object, &object->children[end - 2], key))
             return end - 1;
     }
     return 0;
