@@ -35,6 +35,8 @@ void sc_background_begin_step(ScBackground *background, const ScStep *step)
     if (!background->has_acted)
         sc_habits_watch(tab->options.habits, tab->capture);
     background->has_acted = true;
+    background->is_typing =
+        step->action == SC_STEP_FILL || (background->is_typing && step->action == SC_STEP_PRESS);
     background->has_searched = background->has_searched && step->action == SC_STEP_PRESS;
     background->has_fetched = background->has_searched;
     sc_patience_forget(tab->patience, true);
@@ -45,10 +47,12 @@ void sc_background_begin_step(ScBackground *background, const ScStep *step)
 static bool is_resumed(const ScBackground *background, const ScRequest *request)
 {
     const ScJudge *judge = background->judge;
+    const ScHabits *habits = judge->tab->options.habits;
 
     return sc_run_reads(judge->run) &&
            !sc_request_sends_argument_whole(request, judge->run->arguments) &&
-           sc_habits_resumed(judge->tab->options.habits, request, background->has_fetched);
+           (sc_habits_resumed(habits, request, background->has_fetched) ||
+            (background->is_typing && sc_habits_continued(habits, request)));
 }
 
 /* A page may give up when a request of its own fails, so such a one is left unanswered. At tier 3

@@ -11,6 +11,7 @@ typedef struct {
     /* Private to background.c. */
     GHashTable *parked; /* the exchanges that are neither sent nor refused */
     bool has_acted;
+    bool is_typing;    /* the latest action filled a field, or pressed a key after that */
     bool has_searched; /* the latest typing has sent a read, and no click has come since */
     bool has_fetched;  /* the latest action has sent a request that was let out */
 } ScBackground;

@@ -11,6 +11,7 @@
 #include "template/rpc.h"
 
 #define MAX_COMPARED_BYTES 4096
+#define MAX_PARAMETERS 200
 #define LONG_NUMBER 8 /* a time or a random id, which differs from load to load */
 
 typedef struct {
@@ -38,6 +39,7 @@ ScHabits *sc_habits_new(void)
     habits->unanswered = new_table(NULL);
     habits->hung_scripts = g_ptr_array_new_with_free_func(g_free);
     habits->routines = new_table(routine_free);
+    habits->stems = new_table(NULL);
     habits->outlines = new_table(NULL);
     return habits;
 }
@@ -49,6 +51,7 @@ void sc_habits_free(ScHabits *habits)
     g_hash_table_unref(habits->unanswered);
     g_ptr_array_unref(habits->hung_scripts);
     g_hash_table_unref(habits->routines);
+    g_hash_table_unref(habits->stems);
     g_hash_table_unref(habits->outlines);
     g_free(habits);
 }
@@ -86,34 +89,124 @@ static GString *address_key(const ScRequest *request)
     return key;
 }
 
-/* A parameter that is only a number is left out whole, since a poll may add its cursor later. */
-static char *take_apart(const ScRequest *request, GPtrArray *numbers)
+static bool is_counter(const ScJson *value)
 {
-    GString *key = address_key(request);
+    return sc_json_is(value, SC_JSON_NUMBER) || sc_text_is_digits(sc_json_string(value));
+}
+
+/* Takes in `name=value` pairs. The names of the counters go to `names`, and the rest to `stem`. */
+static void add_pairs(ScEndpoint *endpoint, const char *text, GString *stem, GString *names)
+{
+    g_auto(GStrv) pairs = g_strsplit(text, "&", MAX_PARAMETERS);
+
+    for (char **pair = pairs; *pair; pair++) {
+        size_t start = stem->len;
+
+        append_wording(stem, *pair, strlen(*pair), endpoint->numbers);
+        if (stem->str[stem->len - 1] != '=' || stem->len == start)
+            continue;
+        g_string_append(names, stem->str + start);
+        g_string_truncate(stem, start);
+        endpoint->counters++;
+    }
+}
+
+static void add_members(ScEndpoint *endpoint, const ScJson *object, GString *stem, GString *names)
+{
+    for (size_t i = 0; i < MIN(sc_json_length(object), MAX_PARAMETERS); i++) {
+        const ScJson *value = sc_json_at(object, i);
+        g_autofree char *text = sc_json_to_text(value);
+        g_autofree char *pair = g_strconcat(sc_json_key_at(object, i), "=", text, "&", NULL);
+
+        append_wording(is_counter(value) ? names : stem, pair, strlen(pair), endpoint->numbers);
+        endpoint->counters += is_counter(value);
+    }
+}
+
+ScEndpoint *sc_endpoint_new(const ScRequest *request)
+{
+    ScEndpoint *endpoint = g_new0(ScEndpoint, 1);
+    GString *stem = address_key(request);
+    g_autoptr(GString) in_query = g_string_new(NULL);
+    g_autoptr(GString) in_body = g_string_new(NULL);
+    g_autoptr(ScJson) json = request->body ? sc_json_parse_bytes(request->body, NULL) : NULL;
     const char *query = strchr(request->url, '?');
-    g_auto(GStrv) parameters = g_strsplit(query ? query + 1 : "", "&", -1);
     size_t length;
     const char *body = sc_bytes_data(request->body, &length);
 
-    for (char **parameter = parameters; *parameter; parameter++) {
-        size_t start = key->len;
+    endpoint->numbers = g_ptr_array_new_with_free_func(g_free);
+    add_pairs(endpoint, query ? query + 1 : "", stem, in_query);
+    if (sc_json_is(json, SC_JSON_OBJECT)) {
+        add_members(endpoint, json, stem, in_body);
+    } else {
+        g_autofree char *start = g_strndup(body, MIN(length, MAX_COMPARED_BYTES));
 
-        append_wording(key, *parameter, strlen(*parameter), numbers);
-        if (key->str[key->len - 1] == '=')
-            g_string_truncate(key, start);
+        if (start && strlen(start) == MIN(length, MAX_COMPARED_BYTES))
+            add_pairs(endpoint, start, stem, in_body);
+        else
+            append_wording(stem, body, length, endpoint->numbers);
     }
-    append_wording(key, body, length, numbers);
-    return g_string_free(key, FALSE);
+    endpoint->stem = g_string_free(stem, FALSE);
+    endpoint->key = g_strconcat(endpoint->stem, " ", in_body->str, NULL);
+    endpoint->shape = g_strconcat(endpoint->key, " ", in_query->str, NULL);
+    return endpoint;
 }
 
-char *sc_request_endpoint(const ScRequest *request)
+void sc_endpoint_free(ScEndpoint *endpoint)
 {
-    g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
-
-    return take_apart(request, numbers);
+    g_free(endpoint->stem);
+    g_free(endpoint->key);
+    g_free(endpoint->shape);
+    g_ptr_array_unref(endpoint->numbers);
+    g_free(endpoint);
 }
 
-/* Returns the address with the names in the body, but for those of numbers, and no values. */
+/* A shape may hold a token, and the silent ones are stored. */
+static char *digest_of(const ScEndpoint *endpoint)
+{
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, endpoint->shape, -1);
+}
+
+ScSilence sc_habits_silence(const ScHabits *habits, const ScEndpoint *endpoint)
+{
+    g_autofree char *digest = digest_of(endpoint);
+
+    return (ScSilence)GPOINTER_TO_INT(g_hash_table_lookup(habits->unanswered, digest));
+}
+
+void sc_habits_set_silent(ScHabits *habits, const ScEndpoint *endpoint, bool is_silent)
+{
+    g_autofree char *digest = digest_of(endpoint);
+
+    if (is_silent)
+        g_hash_table_insert(habits->unanswered, g_steal_pointer(&digest),
+                            GINT_TO_POINTER(SC_SILENCE_JUST_NOW));
+    else
+        g_hash_table_remove(habits->unanswered, digest);
+}
+
+ScJson *sc_habits_save_silent(const ScHabits *habits)
+{
+    ScJson *digests = sc_json_new_array();
+    GHashTableIter each;
+    const char *digest;
+
+    g_hash_table_iter_init(&each, habits->unanswered);
+    while (g_hash_table_iter_next(&each, (void **)&digest, NULL))
+        sc_json_append_string(digests, digest);
+    return digests;
+}
+
+void sc_habits_recall_silent(ScHabits *habits, const ScJson *digests)
+{
+    g_auto(GStrv) texts = sc_json_to_strv(digests);
+
+    for (char **digest = texts; *digest; digest++)
+        g_hash_table_insert(habits->unanswered, g_strdup(*digest),
+                            GINT_TO_POINTER(SC_SILENCE_AT_LEARNING));
+}
+
+/* Returns the address with the names in the body, but for those of counters, and no values. */
 static char *outline_of(const ScRequest *request)
 {
     GString *key = address_key(request);
@@ -125,22 +218,21 @@ static char *outline_of(const ScRequest *request)
     if (sc_json_type(json) != SC_JSON_OBJECT)
         append_wording(key, body, length, numbers);
     for (size_t i = 0; sc_json_type(json) == SC_JSON_OBJECT && i < sc_json_length(json); i++) {
-        if (sc_json_type(sc_json_at(json, i)) != SC_JSON_NUMBER)
+        if (!is_counter(sc_json_at(json, i)))
             g_string_append_printf(key, "%s,", sc_json_key_at(json, i));
     }
     return g_string_free(key, FALSE);
 }
 
-static Routine *note(ScHabits *habits, const ScRequest *request)
+static Routine *note(ScHabits *habits, const ScEndpoint *endpoint)
 {
-    g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *endpoint = take_apart(request, numbers);
-    Routine *routine = g_hash_table_lookup(habits->routines, endpoint);
+    const GPtrArray *numbers = endpoint->numbers;
+    Routine *routine = g_hash_table_lookup(habits->routines, endpoint->shape);
 
     if (!routine) {
         routine = g_new0(Routine, 1);
-        routine->numbers = g_ptr_array_ref(numbers);
-        g_hash_table_insert(habits->routines, g_steal_pointer(&endpoint), routine);
+        routine->numbers = g_ptr_array_ref(endpoint->numbers);
+        g_hash_table_insert(habits->routines, g_strdup(endpoint->shape), routine);
     }
     for (guint i = 0; i < routine->numbers->len; i++) {
         const char *number = i < numbers->len ? numbers->pdata[i] : NULL;
@@ -157,30 +249,49 @@ static bool can_be_routine(const ScExchange *exchange)
     return exchange->kind != SC_RESOURCE_DOCUMENT && !exchange->redirected_from;
 }
 
-/* Adds to the count of the request's endpoint, and returns the sum. */
-static int tally(GHashTable *counts, const ScRequest *request, int amount)
+/* Adds to the count of the endpoint, and returns the sum. */
+static int tally(GHashTable *counts, const ScEndpoint *endpoint, int amount)
 {
-    char *endpoint = sc_request_endpoint(request);
-    int sum = GPOINTER_TO_INT(g_hash_table_lookup(counts, endpoint)) + amount;
+    int sum = GPOINTER_TO_INT(g_hash_table_lookup(counts, endpoint->shape)) + amount;
 
-    g_hash_table_insert(counts, endpoint, GINT_TO_POINTER(sum));
+    g_hash_table_insert(counts, g_strdup(endpoint->shape), GINT_TO_POINTER(sum));
     return sum;
+}
+
+static void note_fetch(ScHabits *habits, const ScExchange *exchange, const ScEndpoint *endpoint)
+{
+    void *fewest;
+
+    g_hash_table_insert(habits->outlines, outline_of(exchange->request),
+                        GINT_TO_POINTER(!exchange->response && !exchange->failure));
+    if (!g_hash_table_lookup_extended(habits->stems, endpoint->stem, NULL, &fewest) ||
+        endpoint->counters < GPOINTER_TO_INT(fewest))
+        g_hash_table_insert(habits->stems, g_strdup(endpoint->stem),
+                            GINT_TO_POINTER(endpoint->counters));
+}
+
+/* Takes all the requests for the page's own. One repeats when its count passes `once`. */
+static void note_all(ScHabits *habits, const ScCapture *capture, GHashTable *counts, int once)
+{
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *exchange = capture->exchanges->pdata[i];
+
+        if (!can_be_routine(exchange))
+            continue;
+
+        g_autoptr(ScEndpoint) endpoint = sc_endpoint_new(exchange->request);
+
+        note(habits, endpoint)->repeats |= tally(counts, endpoint, 1) > once;
+        if (exchange->kind == SC_RESOURCE_FETCH)
+            note_fetch(habits, exchange, endpoint);
+    }
 }
 
 void sc_habits_watch(ScHabits *habits, const ScCapture *capture)
 {
     g_autoptr(GHashTable) counts = new_table(NULL);
 
-    for (guint i = 0; i < capture->exchanges->len; i++) {
-        const ScExchange *exchange = capture->exchanges->pdata[i];
-
-        if (!can_be_routine(exchange))
-            continue;
-        note(habits, exchange->request)->repeats |= tally(counts, exchange->request, 1) > 1;
-        if (exchange->kind == SC_RESOURCE_FETCH)
-            g_hash_table_insert(habits->outlines, outline_of(exchange->request),
-                                GINT_TO_POINTER(!exchange->response && !exchange->failure));
-    }
+    note_all(habits, capture, counts, 1);
 }
 
 void sc_habits_compare(ScHabits *habits, const ScCapture *stepless, const ScCapture *stepped)
@@ -190,23 +301,22 @@ void sc_habits_compare(ScHabits *habits, const ScCapture *stepless, const ScCapt
     for (guint i = 0; i < stepped->exchanges->len; i++) {
         const ScExchange *exchange = stepped->exchanges->pdata[i];
 
-        if (exchange->step < 0 && can_be_routine(exchange))
-            tally(counts, exchange->request, -1);
-    }
-    for (guint i = 0; i < stepless->exchanges->len; i++) {
-        const ScExchange *exchange = stepless->exchanges->pdata[i];
+        if (exchange->step >= 0 || !can_be_routine(exchange))
+            continue;
 
-        if (can_be_routine(exchange))
-            note(habits, exchange->request)->repeats |= tally(counts, exchange->request, 1) > 0;
+        g_autoptr(ScEndpoint) endpoint = sc_endpoint_new(exchange->request);
+
+        tally(counts, endpoint, -1);
     }
+    note_all(habits, stepless, counts, 0);
     habits->seen_stepless = true;
 }
 
 bool sc_habits_explain(const ScHabits *habits, const ScRequest *request)
 {
-    g_autoptr(GPtrArray) numbers = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *endpoint = take_apart(request, numbers);
-    const Routine *routine = g_hash_table_lookup(habits->routines, endpoint);
+    g_autoptr(ScEndpoint) endpoint = sc_endpoint_new(request);
+    const GPtrArray *numbers = endpoint->numbers;
+    const Routine *routine = g_hash_table_lookup(habits->routines, endpoint->shape);
 
     if (!routine || !routine->repeats || routine->numbers->len != numbers->len)
         return false;
@@ -217,6 +327,15 @@ bool sc_habits_explain(const ScHabits *habits, const ScRequest *request)
             return false;
     }
     return true;
+}
+
+bool sc_habits_continued(const ScHabits *habits, const ScRequest *request)
+{
+    g_autoptr(ScEndpoint) endpoint = sc_endpoint_new(request);
+    void *fewest;
+
+    return g_hash_table_lookup_extended(habits->stems, endpoint->stem, NULL, &fewest) &&
+           endpoint->counters > GPOINTER_TO_INT(fewest);
 }
 
 bool sc_habits_resumed(const ScHabits *habits, const ScRequest *request, bool has_fetched)

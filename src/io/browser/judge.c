@@ -1,5 +1,7 @@
 #include "browser/judge.h"
 
+#include <string.h>
+
 #include "base/clock.h"
 #include "base/text.h"
 #include "browser/guard.h"
@@ -8,6 +10,8 @@
 
 #define CHALLENGE_BODY_MS 2000 /* how long a request is held until its page has been read */
 #define SLOW_ANSWER_MS 12000   /* how long a request that carries an argument is waited for */
+#define MAX_TARGETS 100
+#define MAX_LOADED_ALIKE 100 /* the requests for one address that a later one is compared with */
 
 ScJudge *sc_judge_new(const ScRun *run)
 {
@@ -18,6 +22,8 @@ ScJudge *sc_judge_new(const ScRun *run)
     judge->held_at = G_MININT;
     judge->confirms = g_ptr_array_new_with_free_func((GDestroyNotify)sc_confirm_free);
     judge->targets = g_ptr_array_new();
+    judge->loaded =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     judge->walls = g_hash_table_new(NULL, NULL);
     return judge;
 }
@@ -26,6 +32,7 @@ void sc_judge_free(ScJudge *judge)
 {
     g_ptr_array_unref(judge->confirms);
     g_ptr_array_unref(judge->targets);
+    g_hash_table_unref(judge->loaded);
     g_hash_table_unref(judge->walls);
     g_free(judge);
 }
@@ -60,6 +67,17 @@ const ScExchange *sc_judge_shown_page(ScJudge *judge)
     return judge->shown_page;
 }
 
+/* The first good one wins, so none after it matters. Of a flood, the first and the last are kept.
+ */
+static void add_target(ScJudge *judge, ScExchange *exchange)
+{
+    if (sc_judge_has_target(judge))
+        return;
+    if (judge->targets->len == MAX_TARGETS)
+        g_ptr_array_remove_index(judge->targets, MAX_TARGETS / 2);
+    g_ptr_array_add(judge->targets, exchange);
+}
+
 static void note_request(ScJudge *judge, ScExchange *exchange)
 {
     ScTab *tab = judge->tab;
@@ -70,7 +88,7 @@ static void note_request(ScJudge *judge, ScExchange *exchange)
     judge->asked_for_data |= is_data;
     judge->sent_argument |= carries_argument && exchange->step >= 0;
     if (sc_run_targets(judge->run, exchange->request, exchange->kind)) {
-        g_ptr_array_add(judge->targets, exchange);
+        add_target(judge, exchange);
         sc_recorder_await(tab->recorder, exchange, tab->options.timeout_ms);
     } else if (is_data && carries_argument) {
         sc_recorder_await(tab->recorder, exchange, SLOW_ANSWER_MS);
@@ -99,15 +117,39 @@ static bool is_challenge(ScJudge *judge, const ScExchange *page)
     return !sc_run_guards_writes(judge->run) || sc_is_certain_challenge(answer);
 }
 
-/* Returns whether the page is known to repeat the request, or sent the same before any action. */
-static bool is_unasked(const ScJudge *judge, const ScExchange *exchange)
+static char *address_of(const ScExchange *exchange)
+{
+    return g_strndup(exchange->request->url, strcspn(exchange->request->url, "?"));
+}
+
+static void note_loaded(ScJudge *judge)
 {
     const GPtrArray *exchanges = judge->tab->capture->exchanges;
 
+    g_hash_table_remove_all(judge->loaded);
+    for (guint i = exchanges->len; i-- > 0;) {
+        g_autofree char *address = address_of(exchanges->pdata[i]);
+        GPtrArray *alike = g_hash_table_lookup(judge->loaded, address);
+
+        if (!alike) {
+            alike = g_ptr_array_new();
+            g_hash_table_insert(judge->loaded, g_steal_pointer(&address), alike);
+        }
+        if (alike->len < MAX_LOADED_ALIKE)
+            g_ptr_array_add(alike, exchanges->pdata[i]);
+    }
+}
+
+/* Returns whether the page is known to repeat the request, or sent the same before any action. */
+static bool is_unasked(const ScJudge *judge, const ScExchange *exchange)
+{
+    g_autofree char *address = address_of(exchange);
+    const GPtrArray *alike = g_hash_table_lookup(judge->loaded, address);
+
     if (exchange->background)
         return true;
-    for (guint i = 0; exchange->kind != SC_RESOURCE_DOCUMENT && i < judge->loaded; i++) {
-        const ScExchange *earlier = exchanges->pdata[i];
+    for (guint i = 0; exchange->kind != SC_RESOURCE_DOCUMENT && alike && i < alike->len; i++) {
+        const ScExchange *earlier = alike->pdata[i];
         bool are_fetches =
             exchange->kind == SC_RESOURCE_FETCH && earlier->kind == SC_RESOURCE_FETCH;
 
@@ -231,7 +273,7 @@ void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
     if (step->action == SC_STEP_WAIT)
         return;
     if (!judge->acting)
-        judge->loaded = judge->tab->capture->exchanges->len;
+        note_loaded(judge);
     judge->going =
         step->action == SC_STEP_GOTO && (!may_be_the_write || follows_the_write(judge, step));
     judge->acting |= !judge->going;
@@ -249,7 +291,7 @@ void sc_judge_end_step(ScJudge *judge)
 /* A write's request is never sent from the page, so it needs no answer. */
 static bool is_good_target(ScJudge *judge, const ScExchange *target)
 {
-    const ScExchange *last = sc_capture_last_hop(judge->tab->capture, target);
+    const ScExchange *last = sc_recorder_last_hop(judge->tab->recorder, target);
 
     if (sc_run_guards_writes(judge->run))
         return true;
@@ -268,7 +310,7 @@ const ScExchange *sc_judge_best_target(ScJudge *judge)
 
         if (is_good_target(judge, target))
             return target;
-        if (!best || sc_capture_last_hop(judge->tab->capture, target)->response)
+        if (!best || sc_recorder_last_hop(judge->tab->recorder, target)->response)
             best = target;
     }
     return best;

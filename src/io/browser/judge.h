@@ -16,7 +16,7 @@ typedef struct {
     /* Private to judge.c. */
     bool going;         /* the next navigation loads the trigger, or a page before the form */
     int own_load;       /* the id of the latest such navigation */
-    guint loaded;       /* how many requests came before the first action */
+    GHashTable *loaded; /* address -> the requests for it that came before the first action */
     int held_at;        /* the step that was running when a possible write was last held */
     bool opening;       /* the latest action was a step marked `opens` */
     bool suggesting;    /* as in ScGuard */

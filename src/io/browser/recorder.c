@@ -43,6 +43,7 @@ struct ScRecorder {
     GHashTable *transfers;   /* id -> Transfer */
     GHashTable *by_exchange; /* ScExchange -> Transfer */
     GHashTable *open;        /* the Transfers that are not complete */
+    GQueue news;             /* for sc_recorder_take_news() */
     gint64 active_at;        /* monotonic */
     size_t kept_bytes;
     int bodies_due;
@@ -80,6 +81,7 @@ void sc_recorder_free(ScRecorder *recorder)
     g_hash_table_unref(recorder->transfers);
     g_hash_table_unref(recorder->by_exchange);
     g_hash_table_unref(recorder->open);
+    g_queue_clear(&recorder->news);
     g_free(recorder);
 }
 
@@ -105,6 +107,12 @@ static ScExchange *last_hop(const Transfer *transfer)
     return transfer->hops->len ? transfer->hops->pdata[transfer->hops->len - 1] : NULL;
 }
 
+static void announce(const Transfer *transfer)
+{
+    if (transfer->hops->len)
+        g_queue_push_tail(&transfer->recorder->news, transfer->hops->pdata[0]);
+}
+
 static void stop_waiting(Transfer *transfer)
 {
     if (!sc_deadline_passed(transfer->patience))
@@ -126,6 +134,7 @@ static void complete(Transfer *transfer, GBytes *body)
     stop_waiting(transfer);
     transfer->complete = true;
     g_hash_table_remove(recorder->open, transfer);
+    announce(transfer);
     if (!exchange || !exchange->response)
         return;
     exchange->body_missing = !body || !has_room_for(recorder, g_bytes_get_size(body));
@@ -280,6 +289,7 @@ static void on_response(Transfer *transfer, const ScEvent *event)
     const ScResponse *response = answer_hop(transfer, source);
 
     transfer->answered_at = sc_clock_now();
+    announce(transfer);
     transfer->is_multiplexed = !protocol || !g_str_has_prefix(protocol, "http/1");
     if (!sc_response_is_event_stream(response))
         return;
@@ -470,8 +480,10 @@ void sc_recorder_leave_page(ScRecorder *recorder, const char *loader_id)
      * to the old page, since the new one's are announced after this event. */
     g_hash_table_iter_init(&each, recorder->open);
     while (g_hash_table_iter_next(&each, (void **)&transfer, NULL)) {
-        if (!sc_text_equal(transfer->id, loader_id))
-            g_hash_table_iter_remove(&each);
+        if (sc_text_equal(transfer->id, loader_id))
+            continue;
+        g_hash_table_iter_remove(&each);
+        announce(transfer);
     }
     sc_recorder_restart_quiet_time(recorder);
 }
@@ -521,6 +533,16 @@ bool sc_recorder_is_aside(const ScRecorder *recorder, const ScExchange *exchange
     const Transfer *transfer = g_hash_table_lookup(recorder->by_exchange, exchange);
 
     return transfer->is_aside;
+}
+
+const ScExchange *sc_recorder_take_news(ScRecorder *recorder)
+{
+    return g_queue_pop_head(&recorder->news);
+}
+
+const ScExchange *sc_recorder_last_hop(const ScRecorder *recorder, const ScExchange *exchange)
+{
+    return last_hop(g_hash_table_lookup(recorder->by_exchange, exchange));
 }
 
 gint64 sc_recorder_answer_ms(const ScRecorder *recorder, const ScExchange *exchange)

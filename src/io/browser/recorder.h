@@ -54,6 +54,13 @@ bool sc_recorder_is_open(const ScRecorder *recorder, const ScExchange *exchange)
 /* Whether the exchange is for a picture, a font, a beacon or the like, which is never awaited. */
 bool sc_recorder_is_aside(const ScRecorder *recorder, const ScExchange *exchange);
 
+/* Returns the first hop of a request that has been answered or has ended since it was last
+ * returned, or NULL. */
+const ScExchange *sc_recorder_take_news(ScRecorder *recorder);
+
+/* Returns the latest hop of the exchange's request. */
+const ScExchange *sc_recorder_last_hop(const ScRecorder *recorder, const ScExchange *exchange);
+
 /* Returns how long a successful answer took to begin, or -1 if there is none. */
 gint64 sc_recorder_answer_ms(const ScRecorder *recorder, const ScExchange *exchange);
 

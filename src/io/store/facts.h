@@ -12,7 +12,7 @@ typedef enum {
     SC_FACT_STALE,     /* {until, reason} */
     SC_FACT_PROFILE,   /* what its rows looked like at learning, for repairing the recipe */
     SC_FACT_MEMORY,    /* its answers and resolved doubts; see contract/memory.h */
-    SC_FACT_LEARNING,  /* {browserMs}: one browser run, as measured at learning */
+    SC_FACT_LEARNING,  /* {browserMs, silent, runs, ...}: how it was learned; see learn/runs.c */
     SC_FACT_VERIFY,    /* {at, outcome: "pass"|"fail"|"inconclusive", hash, cases} */
     SC_FACT_NO_REPAIR, /* true: its example is empty on the site's own page too */
     SC_FACT_PUBLISHED, /* the hash under which it was last published */

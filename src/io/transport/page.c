@@ -5,6 +5,7 @@
 #include "http/host.h"
 #include "infer/origins.h"
 #include "policy/tokens.h"
+#include "store/facts.h"
 #include "template/trigger.h"
 #include "transport/send.h"
 #include "transport/veto.h"
@@ -96,6 +97,19 @@ static void count_traffic(ScClient *client, const ScCapture *capture)
     }
 }
 
+/* A call need not wait long for the requests without which its operation was proved. */
+static ScHabits *recall_habits(const ScClient *client, const ScRun *run)
+{
+    ScHabits *habits = sc_habits_new();
+    g_autoptr(ScJson) learning = run->mode == SC_RUN_READ && run->operation && client->site
+                                     ? sc_facts_get(client->store, SC_FACT_LEARNING,
+                                                    client->site->name, run->operation->name, NULL)
+                                     : NULL;
+
+    sc_habits_recall_silent(habits, sc_json_get(learning, "silent"));
+    return habits;
+}
+
 ScRunResult *sc_page_run(ScClient *client, const ScRun *run, GError **error)
 {
     ScRun ruled = *run;
@@ -103,7 +117,7 @@ ScRunResult *sc_page_run(ScClient *client, const ScRun *run, GError **error)
     ScBrowser *browser = wait_to_load(client, run, error) ? sc_send_browser(client, error) : NULL;
 
     if (!client->habits)
-        client->habits = sc_habits_new();
+        client->habits = recall_habits(client, run);
     ruled.habits = client->habits;
     ruled.credentials = client->credentials;
     ruled.veto = sc_client_veto(client);

@@ -15,7 +15,7 @@ typedef struct {
     const ScOperation *op;
     const ScJson *arguments;
     guint skips;
-    GPtrArray *earlier; /* a digest of each different request so far */
+    GPtrArray *earlier; /* a digest of each different request, up to the wanted one */
 } Wanted;
 
 static bool has_its_turn(const Wanted *wanted, const ScRequest *request)
@@ -25,7 +25,8 @@ static bool has_its_turn(const Wanted *wanted, const ScRequest *request)
     g_autofree char *digest = g_strconcat(request->url, " ", body, NULL);
     guint turn = wanted->earlier->len;
 
-    if (!g_ptr_array_find_with_equal_func(wanted->earlier, digest, g_str_equal, &turn))
+    if (!g_ptr_array_find_with_equal_func(wanted->earlier, digest, g_str_equal, &turn) &&
+        turn <= wanted->skips)
         g_ptr_array_add(wanted->earlier, g_steal_pointer(&digest));
     return turn == wanted->skips;
 }

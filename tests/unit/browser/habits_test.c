@@ -64,12 +64,16 @@ static void test_resumed(void)
     g_autoptr(ScHabits) habits = sc_habits_new();
     g_autoptr(ScCapture) capture = capture_of((const char *[]){"{\"watch\":[\"a\"]}", NULL});
     g_autoptr(ScRequest) again = post("{\"watch\":[\"b\"],\"index\":4}");
+    g_autoptr(ScRequest) onward = post("{\"watch\":[\"a\"],\"index\":\"4\"}");
     g_autoptr(ScRequest) other = post("{\"remove\":[\"b\"]}");
 
     sc_habits_watch(habits, capture);
     g_assert_true(sc_habits_resumed(habits, again, true));
     g_assert_false(sc_habits_resumed(habits, again, false));
     g_assert_false(sc_habits_resumed(habits, other, true));
+    g_assert_true(sc_habits_resumed(habits, onward, true));
+    g_assert_true(sc_habits_continued(habits, onward));
+    g_assert_false(sc_habits_continued(habits, again));
 }
 
 int main(int argc, char **argv)
