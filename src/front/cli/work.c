@@ -81,11 +81,14 @@ static void report_columns(const char *const *names, void *user_data G_GNUC_UNUS
     sc_worker_send(SC_WORKER_SOCKET, message);
 }
 
-static void close_idle_browser(ScRuntime *runtime)
+static void tend_idle_browser(ScRuntime *runtime)
 {
     struct pollfd pool = {.fd = SC_WORKER_SOCKET, .events = POLLIN};
 
-    if (sc_runtime_has_browser(runtime) && !stopping && poll(&pool, 1, IDLE_BROWSER_MS) == 0)
+    if (!sc_runtime_has_browser(runtime) || stopping || poll(&pool, 1, 0) != 0)
+        return;
+    sc_runtime_prepare_browser(runtime);
+    if (!stopping && poll(&pool, 1, IDLE_BROWSER_MS) == 0)
         sc_runtime_close_browser(runtime);
 }
 
@@ -163,6 +166,6 @@ int sc_work(void)
             return EXIT_SUCCESS;
 
         run_task(action, runtime, &context, task);
-        close_idle_browser(runtime);
+        tend_idle_browser(runtime);
     }
 }

@@ -11,9 +11,9 @@
 #include "base/platform.h"
 #include "base/text.h"
 #include "browser/identity.h"
-#include "browser/process.h"
 #include "browser/proxy.h"
 #include "browser/roots.h"
+#include "browser/tab.h"
 
 #define LAUNCH_SECONDS 60
 #define FITNESS_MS 3000
@@ -271,6 +271,7 @@ void sc_browser_free(ScBrowser *browser)
     if (!browser)
         return;
     sc_browser_kill(browser);
+    sc_tab_free(browser->spare);
     sc_devtools_free(browser->devtools);
     sc_scratch_free(browser->profile);
     g_hash_table_unref(browser->retired);

@@ -23,6 +23,9 @@ void sc_browser_lend(ScBrowser *browser, const ScContext *context);
 /* Whether a browser that has been idle still answers, and is young enough to be given more work. */
 bool sc_browser_is_fit(ScBrowser *browser);
 
+/* Spends idle time on opening the context and page that the next run or fetch will need. */
+void sc_browser_prepare(ScBrowser *browser);
+
 /* Ends the browser at once, with nothing more sent, and removes its profile. */
 void sc_browser_free(ScBrowser *browser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScBrowser, sc_browser_free)

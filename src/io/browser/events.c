@@ -73,9 +73,12 @@ static bool on_attached(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError *
     const char *session = sc_json_get_string(event->params, "sessionId");
     const char *id = sc_json_get_string(target, "targetId");
     const char *type = sc_json_get_string(target, "type");
+    const char *context = sc_json_get_string(target, "browserContextId");
+    ScTab *spare = tab->browser->spare;
 
-    if (sc_text_equal(sc_json_get_string(target, "browserContextId"), tab->context_id) &&
-        !sc_text_equal(type, "browser_ui")) {
+    if (spare && sc_text_equal(context, spare->context_id))
+        tab = spare;
+    if (sc_text_equal(context, tab->context_id) && !sc_text_equal(type, "browser_ui")) {
         if (!tab->session && sc_text_equal(type, "page")) {
             tab->session = g_strdup(session);
             tab->frame_id = g_strdup(id);

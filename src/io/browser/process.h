@@ -6,6 +6,8 @@
 #include "browser/scratch.h"
 #include "browser/watchdog.h"
 
+typedef struct ScTab ScTab;
+
 struct ScBrowser {
     GPid process; /* 0 once it is dead */
     ScWatchdog *watchdog;
@@ -13,6 +15,7 @@ struct ScBrowser {
     ScDevtools *devtools;
     const ScContext *context; /* points at `lent` */
     ScContext lent;
+    ScTab *spare; /* an empty page that was opened ahead for the next tab, or NULL */
     char *version;
     char *user_agent;
     /* The ids of the frames and workers of closed tabs. What they send late must not be judged by

@@ -84,6 +84,7 @@ static bool is_past_wall(void *user_data)
 static bool wait_for(Runner *runner, ScWait wait, GError **error)
 {
     wait.user_data = runner;
+    wait.is_untouched = runner->tab->step < 0 && !runner->declined && !runner->trigger->soft_from;
 
     ScWaitEnd end = sc_wait(runner->tab, &wait, error);
 
@@ -314,9 +315,13 @@ static bool wait_for_target(Runner *runner, GError **error)
         return wait_to_settle(runner, (ScWait){END_QUIET_MS, END_LONGEST_MS}, error);
     if (runner->run->mode != SC_RUN_READ)
         return wait_for(runner, (ScWait){AFTER_TARGET_QUIET_MS, AFTER_TARGET_LONGEST_MS}, error);
+
+    const ScOperation *operation = runner->run->operation;
+    ScWait rest = {AFTER_TARGET_QUIET_MS, END_LONGEST_MS, .has_answer = true,
+                   .is_final = operation && !operation->recipe->until};
+
     return sc_judge_best_target(runner->judge)->kind != SC_RESOURCE_FETCH ||
-           wait_to_settle(
-               runner, (ScWait){AFTER_TARGET_QUIET_MS, END_LONGEST_MS, .has_answer = true}, error);
+           wait_to_settle(runner, rest, error);
 }
 
 static bool wait_for_page(Runner *runner, GError **error)
@@ -463,6 +468,10 @@ ScRunResult *sc_browser_run(ScBrowser *browser, const ScRun *run, GError **error
     runner.background = sc_background_new(runner.judge, runner.trigger);
     sc_context_progress(browser->context, "loading the page");
     if (!open_tab(&runner, browser, error) || !open_page(&runner, error))
+        return NULL;
+    /* A second window must not come between the keys of a step. */
+    if (run->has_sequel && runner.trigger->steps->len == 0 &&
+        !sc_tab_prepare_next(runner.tab, error))
         return NULL;
     if (run->mode != SC_RUN_PASS_WALL &&
         (!run_steps(&runner, error) || !wait_for_end(&runner, error)))

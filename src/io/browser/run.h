@@ -64,6 +64,7 @@ typedef struct {
     gint64 patience_ms;
     gint64 watch_ms; /* if not 0, the loaded page is watched for this long, settled or not */
     bool lists_controls;
+    bool has_sequel; /* another load follows, whose page can be opened during this one's waits */
 } ScRun;
 
 typedef struct {

@@ -13,6 +13,7 @@
 #include "browser/proxy.h"
 #include "browser/wire.h"
 
+#define BLANK_URL "about:blank"
 #define CLOSE_MS 5000
 #define HUNG_SCRIPT_MS 3000
 #define HUNG_PAGE_MS 500
@@ -52,7 +53,7 @@ static bool create_page(ScTab *tab, GError **error)
                      "{'autoAttach':true,'waitForDebuggerOnStart':true,'flatten':true}");
 
     if (!sc_devtools_do(tab->devtools, NULL, deadline, error, "Target.createTarget",
-                        "{'url':'about:blank','browserContextId':%s}", tab->context_id))
+                        "{'url':%s,'browserContextId':%s}", BLANK_URL, tab->context_id))
         return false;
     if (!tab->session)
         return sc_fail(error, SC_ERROR_BROWSER, "the browser opened no page");
@@ -61,9 +62,9 @@ static bool create_page(ScTab *tab, GError **error)
     return sc_devtools_do(tab->devtools, tab->session, deadline, error, "Page.enable", "{}");
 }
 
-ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *url, GError **error)
+static ScTab *tab_new(ScBrowser *browser, const ScTabOptions *options, const char *url)
 {
-    g_autoptr(ScTab) tab = g_new0(ScTab, 1);
+    ScTab *tab = g_new0(ScTab, 1);
 
     tab->browser = browser;
     tab->devtools = browser->devtools;
@@ -86,10 +87,66 @@ ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *
     tab->held = sc_intercept_list_new();
     tab->declined = sc_jar_new();
     tab->block_socket = -1;
+    return tab;
+}
+
+/* These options are built into a context or a page when it is made. */
+static bool can_use_spare(const ScTab *tab)
+{
+    return !tab->options.refuses_sockets && !tab->options.user_agent && !tab->options.has_user;
+}
+
+static bool take_spare(ScTab *tab)
+{
+    if (!can_use_spare(tab) || !tab->browser->spare)
+        return false;
+
+    g_autoptr(ScTab) spare = g_steal_pointer(&tab->browser->spare);
+
+    tab->context_id = g_steal_pointer(&spare->context_id);
+    tab->session = g_steal_pointer(&spare->session);
+    tab->frame_id = g_steal_pointer(&spare->frame_id);
+    g_hash_table_add(tab->members, g_strdup(tab->frame_id));
+    return true;
+}
+
+ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *url, GError **error)
+{
+    g_autoptr(ScTab) tab = tab_new(browser, options, url);
+    bool is_open = take_spare(tab);
+
     sc_devtools_listen(tab->devtools, sc_events_handle, tab);
-    if (!create_context(tab, error) || !create_page(tab, error))
+    if (!is_open && (!create_context(tab, error) || !create_page(tab, error)))
         return NULL;
     return g_steal_pointer(&tab);
+}
+
+/* The spare is prepared by whichever tab is listening; see on_attached() in events.c. */
+static bool open_spare(ScTab *spare, GError **error)
+{
+    spare->browser->spare = spare;
+    if (create_context(spare, error) && create_page(spare, error))
+        return true;
+    g_clear_pointer(&spare->browser->spare, sc_tab_free);
+    return false;
+}
+
+bool sc_tab_prepare_next(ScTab *tab, GError **error)
+{
+    return !can_use_spare(tab) || tab->browser->spare ||
+           open_spare(tab_new(tab->browser, &(ScTabOptions){0}, BLANK_URL), error);
+}
+
+void sc_browser_prepare(ScBrowser *browser)
+{
+    if (browser->spare)
+        return;
+
+    ScTab *spare = tab_new(browser, &(ScTabOptions){0}, BLANK_URL);
+
+    sc_devtools_listen(browser->devtools, sc_events_handle, spare);
+    open_spare(spare, NULL);
+    sc_devtools_listen(browser->devtools, NULL, NULL);
 }
 
 static void dispose_context(ScTab *tab)
@@ -111,7 +168,7 @@ ScCapture *sc_tab_close(ScTab *tab)
     tab->sealed = true;
     sc_devtools_listen(tab->devtools, sc_events_handle, tab);
     sc_intercept_review(tab);
-    if (tab->context_id)
+    if (tab->context_id && tab->browser->process > 0)
         dispose_context(tab);
     sc_devtools_listen(tab->devtools, NULL, NULL);
     return g_steal_pointer(&tab->capture);

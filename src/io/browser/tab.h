@@ -31,7 +31,7 @@ typedef struct {
     void *user_data;
 } ScTabOptions;
 
-typedef struct {
+struct ScTab {
     ScBrowser *browser;
     ScDevtools *devtools;
     ScTabOptions options;
@@ -62,12 +62,15 @@ typedef struct {
     ScJar *declined;            /* the session's cookies that the browser would not take */
     GPtrArray *held;            /* private to intercept.c */
     int block_socket;           /* a socket that refuses connections, or -1 */
-} ScTab;
+};
 
 /* Opens an empty page, which is sealed until the caller says otherwise. `url` becomes the
  * address of its capture. */
 ScTab *sc_tab_open(ScBrowser *browser, const ScTabOptions *options, const char *url,
                    GError **error);
+
+/* Opens the page of the tab that will follow this one, if that can be done ahead. */
+bool sc_tab_prepare_next(ScTab *tab, GError **error);
 
 /* Closes everything in the context, letting nothing out meanwhile, and hands over the capture. */
 ScCapture *sc_tab_close(ScTab *tab);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
+#include "base/regex.h"
 #include "browser/scripts.h"
 
 /* The least quiet time. It lets work that no timer shows, such as IndexedDB, get going. */
@@ -13,11 +15,16 @@
 #define RECENT_MARGIN_MS 50
 #define HIDDEN_WORK_MS 800 /* for frames and workers, whose timers cannot be seen */
 #define STREAM_MS 300      /* for an open stream, and for a `load` event that a picture holds up */
+#define MAX_INERT_BYTES (256 * SC_KIB)
+
+/* Markup that can run code, or that hides from a search of its bytes. */
+#define ACTIVE_MARKUP "(?i)<([\\w-]+:)?script|[\\s\"'/]on[a-z]+\\s*=|[\\x00\\x1b]"
 
 /* What timers.js said of the page. */
 typedef struct {
     bool answered; /* false if the document went away meanwhile */
     bool due;
+    bool scheduled; /* any timer or animation at all, whether it matters or not */
     bool leaving;
     bool loaded;
     ScLook look;
@@ -39,7 +46,7 @@ static gint64 calm_ms(const ScTab *tab)
     return MIN(sc_recorder_quiet_ms(tab->recorder), age_ms(tab->changed_at));
 }
 
-static ScJson *question_for(const ScTab *tab, const ScWait *wait)
+static ScJson *question_for(const ScTab *tab, const ScWait *wait, bool is_hasty)
 {
     ScJson *question = sc_json_new_object();
     const ScResponse *page = tab->page ? tab->page->response : NULL;
@@ -51,7 +58,7 @@ static ScJson *question_for(const ScTab *tab, const ScWait *wait)
     sc_json_set_integer(question, "horizon", wait->quiet_ms);
     sc_json_set_integer(question, "recent", recent_ms ? recent_ms + RECENT_MARGIN_MS : -1);
     sc_json_set_boolean(question, "strict", wait->expects);
-    sc_json_set_boolean(question, "waits", quiet_ms >= STILL_MS);
+    sc_json_set_boolean(question, "waits", is_hasty || quiet_ms >= STILL_MS);
     sc_json_set_string(question, "refresh", page ? sc_headers_get(page->headers, "refresh") : NULL);
     for (size_t i = 0; i < sc_json_length(tab->options.arguments); i++) {
         const char *value = sc_json_scalar_text(sc_json_at(tab->options.arguments, i));
@@ -77,14 +84,15 @@ static void note_changes(ScTab *tab, const ScJson *answer)
 
 /* Getting any answer also shows that the page's thread has caught up, and was not just too busy to
  * send a request. */
-static bool ask_page(ScTab *tab, const ScWait *wait, Report *report, GError **error)
+static bool ask_page(ScTab *tab, const ScWait *wait, bool is_hasty, Report *report, GError **error)
 {
-    g_autoptr(ScJson) question = question_for(tab, wait);
+    g_autoptr(ScJson) question = question_for(tab, wait, is_hasty);
     g_autoptr(ScJson) answer = sc_tab_call(tab, sc_script_still, question, error);
 
     *report = (Report){
         .answered = sc_json_type(answer) == SC_JSON_OBJECT,
         .due = sc_json_get_boolean(answer, "due"),
+        .scheduled = !sc_json_get_boolean(answer, "unscheduled"),
         .leaving = sc_json_get_boolean(answer, "leaving"),
         .loaded = sc_json_get_boolean(answer, "loaded"),
         .look = {.sparse = sc_json_get_boolean(answer, "sparse"),
@@ -133,12 +141,47 @@ static bool is_restless(Streak *streak, const ScWait *wait)
            age_ms(streak->since) >= wait->restless_ms;
 }
 
+/* Whether the page is the first that the tab shows, and was served with no code at all. */
+static bool is_inert(const ScTab *tab)
+{
+    const ScExchange *page = tab->page;
+    const char *type =
+        page && page->response ? sc_headers_get(page->response->headers, "content-type") : NULL;
+    size_t length;
+
+    if (tab->capture->page_urls->len != 1 || !type || !g_str_has_prefix(type, "text/html") ||
+        page->body_missing)
+        return false;
+
+    const char *markup = sc_bytes_data(page->response->body, &length);
+
+    return length <= MAX_INERT_BYTES && !sc_regex_occurs(ACTIVE_MARKUP, markup, (gssize)length);
+}
+
+/* The least quiet time is for what a page's code may do unseen. It is spared a page with no code,
+ * and a run that has its answer, once nothing at all is open or scheduled. */
+static bool has_finished(ScTab *tab, const ScWait *wait, bool *finished, GError **error)
+{
+    guint requests = tab->capture->exchanges->len;
+    Report report;
+
+    if (!wait->is_final && !(wait->is_untouched && is_inert(tab)))
+        return true;
+    if (!ask_page(tab, wait, true, &report, error))
+        return false;
+    *finished = report.answered && report.loaded && !report.scheduled && !report.leaving &&
+                !tab->has_other_targets && sc_recorder_is_idle(tab->recorder) &&
+                tab->capture->exchanges->len == requests;
+    return true;
+}
+
 ScWaitEnd sc_wait(ScTab *tab, const ScWait *wait, GError **error)
 {
     ScDeadline deadline = sc_deadline_after(MIN(wait->longest_ms, tab->options.timeout_ms));
     ScDeadline next_question = sc_deadline_after(STILL_MS);
     Streak streak = {0};
     gint64 asked_at_quiet_ms = 0;
+    bool may_finish = true;
 
     while (!wait->is_done || !wait->is_done(wait->user_data)) {
         gint64 quiet_ms = sc_recorder_quiet_ms(tab->recorder);
@@ -149,9 +192,18 @@ ScWaitEnd sc_wait(ScTab *tab, const ScWait *wait, GError **error)
             return SC_WAIT_TIME_UP;
         if (tab->gone)
             return SC_WAIT_QUIET;
+        if (may_finish && tab->parsed && sc_recorder_is_idle(tab->recorder)) {
+            bool finished = may_finish = false;
+
+            if (!has_finished(tab, wait, &finished, error))
+                return SC_WAIT_FAILED;
+            if (finished)
+                return SC_WAIT_QUIET;
+            continue;
+        }
         if (sc_deadline_passed(next_question) ||
             (quiet_ms >= STILL_MS && asked_at_quiet_ms < STILL_MS)) {
-            if (!ask_page(tab, wait, &report, error))
+            if (!ask_page(tab, wait, false, &report, error))
                 return SC_WAIT_FAILED;
             if (quiet_ms >= STILL_MS && sc_recorder_quiet_ms(tab->recorder) >= quiet_ms &&
                 has_settled(tab, wait, &report))

@@ -91,6 +91,12 @@ void sc_runtime_leave(ScRuntime *runtime)
         sc_runtime_close_browser(runtime);
 }
 
+void sc_runtime_prepare_browser(ScRuntime *runtime)
+{
+    sc_browser_lend(runtime->browser, runtime->context);
+    sc_browser_prepare(runtime->browser);
+}
+
 bool sc_runtime_has_browser(const ScRuntime *runtime)
 {
     return runtime->browser != NULL;

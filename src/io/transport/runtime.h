@@ -56,5 +56,8 @@ ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error);
 void sc_runtime_enter(ScRuntime *runtime);
 void sc_runtime_leave(ScRuntime *runtime);
 
+/* Lets a browser that is kept get ready for its next page, while nothing else is to be done. */
+void sc_runtime_prepare_browser(ScRuntime *runtime);
+
 bool sc_runtime_has_browser(const ScRuntime *runtime);
 void sc_runtime_close_browser(ScRuntime *runtime);

@@ -97,6 +97,7 @@ static ScRunResult *run_and_explain(ScClient *client, const ScWatch *watch, GErr
         .operation = watch->operation,
         .match = watch->match,
         .patience_ms = watch->patience_ms,
+        .has_sequel = watch->has_sequel,
         .lists_controls = watch->controls != NULL,
     };
     g_autoptr(ScRunResult) result = run_page(client, &run, error);

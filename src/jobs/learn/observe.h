@@ -15,6 +15,7 @@ typedef struct {
     gint64 patience_ms;
     ScJson *
         *controls; /* if not NULL, gets those of the drawn page, as browser/controls.h describes */
+    bool has_sequel; /* as in ScRun */
 } ScWatch;
 
 /* Runs the trigger in a browser and returns the capture. Where the runtime allows no browser and

@@ -20,6 +20,11 @@ ScJson *sc_teaching_record(const ScTeaching *teaching)
 
     if (first->source == SC_CAPTURE_BROWSER)
         sc_json_set_integer(record, "browserMs", first->duration_ms);
+    if (teaching->client->habits) {
+        g_autoptr(ScJson) silent = sc_habits_save_silent(teaching->client->habits);
+
+        sc_json_set(record, "silent", silent);
+    }
     sc_json_set_boolean(record, "pinned", plan->match != NULL);
     if (plan->overrides)
         sc_json_set_strv(record, "slots", (const char *const *)plan->overrides);
@@ -206,7 +211,8 @@ static bool make_run(ScTeaching *teaching, guint index, GError **error)
     ScWatch watch = {.trigger = plan->trigger,
                      .examples = run->examples,
                      .match = plan->match,
-                     .write = plan->write};
+                     .write = plan->write,
+                     .has_sequel = teaching->run_count > 1};
     ScCapture *capture = sc_observe(teaching->client, &watch, error);
 
     teaching->captures[index] = capture;

@@ -228,6 +228,7 @@
       changedAgo: Math.round(now() - changedAt),
       due: (isWorking && quiet < (question.strict ? question.horizon : Math.min(question.horizon, NEAR_MS))) ||
         [...timers.values()].some((timer) => matters(timer, { ...question, quiet }, busy)),
+      unscheduled: !isBehind && moving.length === 0 && timers.size === 0,
       leaving: isLeaving(question.refresh),
       loaded: document.readyState === 'complete',
       sparse: isSparse,
