@@ -3,7 +3,7 @@
  *   type   "fill" (any field), "press" or "click"
  *   at     when, in Unix milliseconds
  *   url    the address that was showing
- *   page   the controls of its form, as browser/controls.h describes, with its own at `subject`
+ *   page   the controls of its form, as controls/control.h describes, with its own at `subject`
  *   value  of a fill or a press
  *   opens  its GETs only open something
  * A click adds `kin`, a selector for elements of its sort; `floats`, if it lies over the page; and

@@ -21,11 +21,6 @@ void sc_background_free(ScBackground *background)
     g_free(background);
 }
 
-bool sc_run_reads(const ScRun *run)
-{
-    return run->mode == SC_RUN_READ || run->mode == SC_RUN_LEARN_READ;
-}
-
 void sc_background_begin_step(ScBackground *background, const ScStep *step)
 {
     ScTab *tab = background->judge->tab;

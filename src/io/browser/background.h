@@ -19,9 +19,6 @@ typedef struct {
 ScBackground *sc_background_new(ScJudge *judge, const ScTrigger *trigger);
 void sc_background_free(ScBackground *background);
 
-/* Whether the run is a read, at learning or at tier 3. */
-bool sc_run_reads(const ScRun *run);
-
 /* Call this before each step. */
 void sc_background_begin_step(ScBackground *background, const ScStep *step);
 

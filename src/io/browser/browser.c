@@ -12,13 +12,11 @@
 #include "base/text.h"
 #include "browser/identity.h"
 #include "browser/proxy.h"
-#include "browser/roots.h"
 #include "browser/tab.h"
 
 #define LAUNCH_SECONDS 60
 #define FITNESS_MS 3000
-/* A browser grows a little with every page, so after this many frames and workers it is replaced.
- */
+/* A browser grows with every page, so it is replaced after this many frames and workers. */
 #define MAX_RETIRED 1000
 #define CHOOSE_ANOTHER "set SITECALL_BROWSER to the path of a working Chrome or Chromium"
 #define LOG_NAME "stderr.log"

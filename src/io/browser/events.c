@@ -205,8 +205,7 @@ static bool on_request(ScTab *tab, const ScEvent *event, GError **error)
     return sc_intercept_request(tab, event->params, error);
 }
 
-/* Gives the proxy its password, once for each request: a second challenge means that it is wrong.
- */
+/* Gives the proxy its password once for each request, since a second challenge means no. */
 static bool answer_proxy(ScTab *tab, const char *id, const char *proxy)
 {
     g_autoptr(ScJson) answer = sc_proxy_credentials(proxy);

@@ -87,6 +87,11 @@ bool sc_request_reads_again(const ScRequest *request, const ScRequest *earlier)
     return true;
 }
 
+bool sc_run_reads(const ScRun *run)
+{
+    return run->mode == SC_RUN_READ || run->mode == SC_RUN_LEARN_READ;
+}
+
 bool sc_run_guards_writes(const ScRun *run)
 {
     return run->mode == SC_RUN_LEARN_WRITE || run->mode == SC_RUN_BUILD_WRITE ||
@@ -263,8 +268,7 @@ static bool allows_beside_write(const ScGuard *guard, const ScRequest *request, 
     if (!guard->acting || guard->unasked)
         return allows_unasked(run, request);
 
-    /* What a step sends may be the write even as a GET, so only what is known to be harmless goes.
-     */
+    /* What a step sends may be the write even as a GET, so only the plainly harmless goes. */
     bool is_recognised_read = !guard->redirected && sc_request_intent(request) != SC_INTENT_UNKNOWN;
 
     return sc_request_is_read(request) &&

@@ -16,6 +16,9 @@ typedef struct {
     bool challenged; /* the page showing is a bot wall's challenge, and no step has touched it */
 } ScGuard;
 
+/* Whether the run is a read, at learning or at tier 3. */
+bool sc_run_reads(const ScRun *run);
+
 /* Whether the run's mode is one in which a write must not leave the browser. */
 bool sc_run_guards_writes(const ScRun *run);
 

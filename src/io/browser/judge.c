@@ -9,7 +9,6 @@
 #include "template/rpc.h"
 
 #define CHALLENGE_BODY_MS 2000 /* how long a request is held until its page has been read */
-#define SLOW_ANSWER_MS 12000   /* how long a request that carries an argument is waited for */
 #define MAX_TARGETS 100
 #define MAX_LOADED_ALIKE 100 /* the requests for one address that a later one is compared with */
 
@@ -91,7 +90,7 @@ static void note_request(ScJudge *judge, ScExchange *exchange)
         add_target(judge, exchange);
         sc_recorder_await(tab->recorder, exchange, tab->options.timeout_ms);
     } else if (is_data && carries_argument) {
-        sc_recorder_await(tab->recorder, exchange, SLOW_ANSWER_MS);
+        sc_recorder_await(tab->recorder, exchange, SC_SLOW_ANSWER_MS);
     }
 }
 

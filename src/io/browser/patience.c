@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/url.h"
 
-#define SLOW_ANSWER_MS 12000 /* for an answer that is plainly still needed */
 #define FIRST_ANSWER_MS 5000
 #define BEFORE_STEP_MS 1500
 #define ASIDE_MS 700       /* for an answer that the page seems to do without */
@@ -113,7 +112,7 @@ static gint64 first_answer_ms(const ScPatience *patience, const Open *open)
         return ASIDE_MS;
     /* Trackers are told the search words too. */
     if (open->carries_argument && is_data && !(is_foreign && has_rows))
-        return SLOW_ANSWER_MS;
+        return SC_SLOW_ANSWER_MS;
     if (exchange->background || open->silence == SC_SILENCE_JUST_NOW)
         return 0;
     if (is_waiting(look))

@@ -5,6 +5,8 @@
 #include "browser/habits.h"
 #include "browser/recorder.h"
 
+#define SC_SLOW_ANSWER_MS 12000 /* for an answer that is plainly still needed */
+
 typedef struct ScPatience ScPatience;
 
 /* How the page looks, as timers.js reports it. */

@@ -25,3 +25,7 @@ struct ScBrowser {
 
 /* Kills the browser. Whatever is asked of it afterwards is SC_ERROR_BROWSER. */
 void sc_browser_kill(ScBrowser *browser);
+
+/* Makes the browser trust the roots that SSL_CERT_FILE or CURL_CA_BUNDLE names, as libcurl does.
+ * Takes its environment, and returns that with any changes. `profile` is its folder. */
+char **sc_roots_hand_over(char **environment, const char *profile);

@@ -1,13 +1,12 @@
 /* On Linux, Chromium takes private roots only from the NSS database in its user's home. So it is
  * given a home in its profile, whose database loads p11-kit's module for a file of roots. Chains
  * are then verified in full, which the flags that excuse a certificate do not do. */
-#include "browser/roots.h"
-
 #include <glib/gstdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/platform.h"
+#include "browser/process.h"
 #include "http/environment.h"
 
 /* The dynamic linker expands $LIB to the system's folder of libraries. */

@@ -10,11 +10,11 @@
 #include "base/text.h"
 #include "browser/background.h"
 #include "browser/consent.h"
-#include "browser/controls.h"
 #include "browser/ending.h"
 #include "browser/guard.h"
 #include "browser/intercept.h"
 #include "browser/judge.h"
+#include "browser/scripts.h"
 #include "browser/see.h"
 #include "browser/state.h"
 #include "browser/steps.h"
@@ -413,7 +413,8 @@ static ScRunResult *collect(Runner *runner, GError **error)
         sc_devtools_post(tab->devtools, tab->session, "Page.stopLoading", "{}");
     if (runner->run->mode == SC_RUN_SIGN_IN)
         result->asks_for_code = asks_for_code(tab);
-    if (runner->run->lists_controls && !(result->controls = sc_tab_controls(tab, error)))
+    if (runner->run->lists_controls &&
+        !(result->controls = sc_tab_call(tab, sc_script_controls, NULL, error)))
         return NULL;
     if (runner->run->credentials)
         sc_credentials_merge(capture->credentials, runner->run->credentials);

@@ -82,7 +82,7 @@ typedef struct {
      * the requests still open, those stopped, and the dialogs. It holds no query strings. */
     char *ending;
     bool asks_for_code; /* after a sign-in: the page shows a field for a one-time code */
-    ScJson *controls;   /* if the run lists them: those at its end, as controls.h describes */
+    ScJson *controls;   /* if the run lists them: those at its end, as in controls/control.h */
 } ScRunResult;
 
 void sc_run_result_free(ScRunResult *result);

@@ -1,4 +1,4 @@
-/* One attempt of an operation at one tier. Climbing, recovery and healing are in call/. */
+/* One attempt of an operation at one tier. Climbing, recovery and healing are in jobs/. */
 #pragma once
 
 #include "transport/client.h"

@@ -27,20 +27,19 @@ typedef struct {
 } ScFiles;
 
 typedef struct {
-    ScRuntime *runtime;         /* borrowed */
-    ScStore *store;             /* the runtime's */
-    const ScSite *site;         /* borrowed; NULL for a page that belongs to no site */
-    ScStoredSession *session;   /* NULL when the stored session is not in use */
-    ScCredentials *credentials; /* never NULL; the session's if there is one */
-    ScCredentials *at_start;    /* the first credentials, which must stay redacted */
-    ScAccess *access;           /* NULL when any address will do */
-    bool obeys_robots;          /* robots.txt on every hop, with its Crawl-delay */
-    bool names_itself;          /* sends our own user agent in place of a browser's */
-    bool basic_refused;         /* the last request with the session's Basic password got a 401 */
-    bool login_checked;         /* the site has shown, before a write, that the login is alive */
-    const ScFiles *files;       /* borrowed; may be NULL */
-    const char
-        *revalidates_for; /* the operation for which GETs are conditional; borrowed, or NULL */
+    ScRuntime *runtime;          /* borrowed */
+    ScStore *store;              /* the runtime's */
+    const ScSite *site;          /* borrowed; NULL for a page that belongs to no site */
+    ScStoredSession *session;    /* NULL when the stored session is not in use */
+    ScCredentials *credentials;  /* never NULL; the session's if there is one */
+    ScCredentials *at_start;     /* the first credentials, which must stay redacted */
+    ScAccess *access;            /* NULL when any address will do */
+    bool obeys_robots;           /* robots.txt on every hop, with its Crawl-delay */
+    bool names_itself;           /* sends our own user agent in place of a browser's */
+    bool basic_refused;          /* the last request with the session's Basic password got a 401 */
+    bool login_checked;          /* the site has shown, before a write, that the login is alive */
+    const ScFiles *files;        /* borrowed; may be NULL */
+    const char *revalidates_for; /* the operation whose GETs are conditional; may be NULL */
     ScCost cost;
     ScHabits *habits; /* of the pages that it has loaded; NULL before the first */
 

@@ -8,7 +8,6 @@
 #include "store/facts.h"
 #include "template/trigger.h"
 #include "transport/send.h"
-#include "transport/veto.h"
 
 #define ACCEPT_PAGE "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 
@@ -120,7 +119,7 @@ ScRunResult *sc_page_run(ScClient *client, const ScRun *run, GError **error)
         client->habits = recall_habits(client, run);
     ruled.habits = client->habits;
     ruled.credentials = client->credentials;
-    ruled.veto = sc_client_veto(client);
+    ruled.veto = sc_send_veto(client);
     ruled.user_agent = own_name;
     ruled.timeout_ms = client->runtime->timeout_ms;
 

@@ -79,6 +79,18 @@ ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error)
     return runtime->browser;
 }
 
+ScBrowser *sc_runtime_launch_window(ScRuntime *runtime, GError **error)
+{
+    if (runtime->max_tier == 1) {
+        sc_fail(error, SC_ERROR_TIER, "a window needs a browser, which --max-tier 1 forbids");
+        return NULL;
+    }
+
+    ScStore *store = sc_runtime_store(runtime, error);
+
+    return store ? sc_browser_launch_visible(sc_store_home(store), runtime->context, error) : NULL;
+}
+
 void sc_runtime_enter(ScRuntime *runtime)
 {
     runtime->depth++;

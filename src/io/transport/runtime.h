@@ -51,6 +51,9 @@ ScSite *sc_runtime_load_site(ScRuntime *runtime, const char *name, GError **erro
  * `max_tier` is 1. */
 ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error);
 
+/* Launches a browser that the user can see, and that is the caller's own. */
+ScBrowser *sc_runtime_launch_window(ScRuntime *runtime, GError **error);
+
 /* Call these around each action. The actions inside one, such as the reads of a batch, share a
  * browser. It is closed when the outermost ends, unless the runtime `keeps_browser`. */
 void sc_runtime_enter(ScRuntime *runtime);

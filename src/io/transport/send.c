@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "classify/success.h"
 #include "extract/pending.h"
+#include "http/host.h"
 #include "http/http.h"
 #include "http/redirect.h"
 #include "policy/names.h"
@@ -13,7 +14,6 @@
 #include "traffic/header_kind.h"
 #include "transport/revalidate.h"
 #include "transport/tape.h"
-#include "transport/veto.h"
 
 #define MAX_REDIRECTS 20
 #define MAX_REFRESH_WAIT_MS (5 * SC_SECOND_MS)
@@ -25,6 +25,32 @@ ScBrowser *sc_send_browser(ScClient *client, GError **error)
 
     client->cost.browser_launches += browser && !was_running;
     return browser;
+}
+
+static bool allows_request(const ScRequest *request, ScResourceKind kind, void *user_data,
+                           GError **error)
+{
+    ScClient *client = user_data;
+
+    return sc_http_check_host(client->access, request->url, error) &&
+           (kind != SC_RESOURCE_DOCUMENT ||
+            sc_politeness_check_robots(client, request->url, error));
+}
+
+static bool allows_address(const char *url, const char *address, void *user_data, GError **error)
+{
+    const ScClient *client = user_data;
+
+    return sc_access_check_address(client->access, url, address, error);
+}
+
+ScVeto sc_send_veto(ScClient *client)
+{
+    return (ScVeto){
+        .allows_request = client->access || client->obeys_robots ? allows_request : NULL,
+        .allows_address = client->access ? allows_address : NULL,
+        .user_data = client,
+    };
 }
 
 static void stop_claiming_to_be_a_browser(ScHeaders *headers)
@@ -127,7 +153,7 @@ static ScResponse *send_from_browser(ScClient *client, const ScRequest *request,
     ScBrowser *browser = sc_send_browser(client, error);
     const ScFetch fetch = {.request = request,
                            .credentials = credentials,
-                           .veto = sc_client_veto(client),
+                           .veto = sc_send_veto(client),
                            .timeout_ms = client->runtime->timeout_ms};
 
     return browser ? sc_browser_fetch(browser, &fetch, sent, error) : NULL;

@@ -1,7 +1,7 @@
 /* Sends one request for a client, with its cookies, its pace and its redirects. */
 #pragma once
 
-#include "traffic/capture.h"
+#include "browser/run.h"
 #include "transport/politeness.h"
 
 /* How to send it. All zeros means a read over plain HTTP, at a person's pace. */
@@ -29,3 +29,7 @@ ScCredentials *sc_send_credentials(const ScClient *client, const char *own_url, 
 
 /* Returns the runtime's browser, and counts it in the client's cost if it has to start. */
 ScBrowser *sc_send_browser(ScClient *client, GError **error);
+
+/* Returns the client's rules in the form that a browser takes: the address rule for every request,
+ * and robots.txt for pages. It borrows the client. */
+ScVeto sc_send_veto(ScClient *client);

@@ -14,7 +14,7 @@ typedef struct {
      * steps, and is no failure. */
     gint64 patience_ms;
     ScJson *
-        *controls; /* if not NULL, gets those of the drawn page, as browser/controls.h describes */
+        *controls; /* if not NULL, gets those of the drawn page, as controls/control.h describes */
     bool has_sequel; /* as in ScRun */
 } ScWatch;
 

@@ -7,7 +7,7 @@
 
 /* Returns {url, title, forms: [{method, fields: {label: kind or options}, submit}], links: {label:
  * address}, lists: [{count, columns, sample}], nextPage}. `controls` are the page's, as
- * browser/controls.h describes them; for NULL they are read from the markup. With `has_selectors`,
+ * controls/control.h describes them; for NULL they are read from the markup. With `has_selectors`,
  * the lists are `candidates`, as in survey.h, and the following page is `next`.
  *
  * Where that is too long, the links that most repeat others go first. The answer must have a

@@ -137,8 +137,7 @@ ScRuling sc_hold_judge(ScExchange *exchange, void *user_data)
     g_ptr_array_add(hold->kept, exchange);
     weigh(hold, exchange);
 
-    /* A page that is about to be replaced could not be told anything, so its successor cannot wait.
-     */
+    /* Only a fetch is kept waiting: while a navigation waits, its page can be told nothing. */
     if (!sc_request_is_read(exchange->request) || likelihood(hold, exchange) != IS_READ)
         return SC_RULING_STOP;
     g_hash_table_add(hold->waiting, exchange);

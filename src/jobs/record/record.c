@@ -13,7 +13,6 @@
 #include "session/evidence.h"
 #include "session/login.h"
 #include "table/table.h"
-#include "transport/attempt.h"
 #include "json/rows.h"
 
 static ScSitting *sit(const ScPlan *plan, ScRuntime *runtime, GError **error)
@@ -21,9 +20,7 @@ static ScSitting *sit(const ScPlan *plan, ScRuntime *runtime, GError **error)
     const char *url = plan->trigger->url;
     g_autoptr(ScSite) site = NULL;
     g_autoptr(ScClient) client = sc_observer_new(runtime, plan->site, url, &site, error);
-    g_autoptr(ScBrowser) browser =
-        client ? sc_browser_launch_visible(sc_store_home(client->store), runtime->context, error)
-               : NULL;
+    g_autoptr(ScBrowser) browser = client ? sc_runtime_launch_window(runtime, error) : NULL;
 
     if (!browser) {
         if (error && g_error_matches(*error, SC_ERROR, SC_ERROR_NO_BROWSER)) {
@@ -187,11 +184,6 @@ static ScJson *learn(ScPlan *plan, ScRuntime *runtime, ScSitting *sitting, GErro
 
 ScJson *sc_record(ScRuntime *runtime, ScPlan *plan, GError **error)
 {
-    if (runtime->max_tier == SC_TIER_HTTP) {
-        sc_fail(error, SC_ERROR_TIER, "a window needs a browser, which --max-tier 1 forbids");
-        return NULL;
-    }
-
     g_autoptr(ScSitting) sitting = sit(plan, runtime, error);
 
     return sitting ? learn(plan, runtime, sitting, error) : NULL;

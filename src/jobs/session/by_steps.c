@@ -1,15 +1,18 @@
-/* Signs in by filling the site's form in a headless browser. */
+/* Signs in by filling the site's form in a headless browser, and judges by what that led to
+ * whether it worked. */
 #include <string.h>
 
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/regex.h"
+#include "base/url.h"
 #include "classify/classify.h"
 #include "controls/sign_in_form.h"
+#include "controls/words.h"
 #include "html/document.h"
 #include "policy/names.h"
 #include "session/evidence.h"
-#include "session/outcome.h"
+#include "session/sign_in.h"
 #include "transport/page.h"
 
 #define REFUSAL_WORDING                                                                 \
@@ -113,6 +116,82 @@ static bool check_answered(const ScCapture *capture, const ScExchange *submissio
     return sample != NULL;
 }
 
+static ScRunResult *load(ScSignIn *sign_in, const char *url, const ScCredentials *credentials)
+{
+    g_autoptr(ScTrigger) trigger = sc_trigger_new();
+    ScRun run = {.mode = SC_RUN_LEARN_READ, .trigger = trigger, .lists_controls = true};
+
+    trigger->url = g_strdup(url);
+    sc_client_use_credentials(sign_in->client, credentials);
+    return sc_page_run(sign_in->client, &run, NULL);
+}
+
+static bool lets_in(const ScRunResult *result)
+{
+    return result->page && result->page->response && result->page->response->status < 400 &&
+           !sc_sign_in_password(result->controls) && !sc_sign_in_first_screen(result->controls);
+}
+
+/* Counts the links and buttons that say "sign in". A user's own menu may have those
+ * words in its markup, so only a label or an address counts. */
+static guint count_invitations(const ScRunResult *result)
+{
+    g_autoptr(GPtrArray) openers = sc_sign_in_openers(result->controls);
+    guint count = 0;
+
+    for (guint i = 0; i < openers->len; i++)
+        count +=
+            sc_control_is(openers->pdata[i], "link") ||
+            sc_regex_occurs(SC_SIGN_IN_WORDS, sc_json_get_string(openers->pdata[i], "label"), -1);
+    return count;
+}
+
+static bool changes_page(ScSignIn *sign_in, const char *url)
+{
+    g_autoptr(ScRunResult) member = load(sign_in, url, sign_in->credentials);
+    g_autoptr(ScRunResult) guest = member && lets_in(member) ? load(sign_in, url, NULL) : NULL;
+
+    if (member) {
+        g_autoptr(ScCredentials) renewed = sc_evidence_of_site(
+            member->capture->credentials, sign_in->site, sign_in->url, sc_clock_now());
+
+        sc_credentials_merge(sign_in->credentials, renewed);
+    }
+    if (!guest || !lets_in(guest))
+        return guest != NULL;
+    /* A page's links may differ from load to load, so they count only where it invites nobody. */
+    return count_invitations(member) < count_invitations(guest) ||
+           (!count_invitations(member) &&
+            sc_controls_offer_more(member->controls, guest->controls));
+}
+
+/* Returns whether the page that the steps ended on, or else the site's front page, is another with
+ * the sign-in's credentials than without them. They gain what the site renews meanwhile. */
+static bool changes_pages(ScSignIn *sign_in, const ScRunResult *result)
+{
+    const char *landing = sc_json_get_string(result->controls, "url");
+    bool can_reload = landing && result->page && sc_method_is_safe(result->page->request->method) &&
+                      sc_url_same_site(landing, sign_in->site->base_url);
+
+    return (can_reload && changes_page(sign_in, landing)) ||
+           changes_page(sign_in, sign_in->site->base_url);
+}
+
+/* Returns whether the page that the steps ended on leads back to the sign-in. */
+static bool is_offered_again(const ScSignIn *sign_in, const ScRunResult *result)
+{
+    const ScJson *controls = sc_json_get(result->controls, "controls");
+    g_autoptr(ScUrl) url = sc_url_parse(sign_in->url, NULL);
+
+    for (size_t i = 0; url && !g_str_equal(url->path, "/") && i < sc_json_length(controls); i++) {
+        const char *href = sc_json_get_string(sc_json_at(controls, i), "href");
+
+        if (href && sc_url_same_document(href, sign_in->url))
+            return true;
+    }
+    return count_invitations(result) > 0 || sc_sign_in_first_screen(result->controls);
+}
+
 /* Returns why the sign-in counts as refused, or NULL if it was accepted. `submission` is NULL if no
  * request is known to have made it. */
 static const char *find_refusal(ScSignIn *sign_in, const ScRunResult *result,
@@ -127,13 +206,12 @@ static const char *find_refusal(ScSignIn *sign_in, const ScRunResult *result,
 
     if (submission && submission->response->status >= 400)
         return "the sign-in request failed";
-    if ((sign_out && gained) ||
-        ((gained || !asks_again) && sc_sign_in_changes_pages(sign_in, result)))
+    if ((sign_out && gained) || ((gained || !asks_again) && changes_pages(sign_in, result)))
         return NULL;
     if (asks_again)
         return "it still asks for a password";
     /* Some sites show a login only in their data. */
-    return gained && !sc_sign_in_is_offered_again(sign_in, result) ? NULL : "it left no login";
+    return gained && !is_offered_again(sign_in, result) ? NULL : "it left no login";
 }
 
 static bool judge(ScSignIn *sign_in, const ScRunResult *result, const ScRedactor *secrets,

@@ -12,8 +12,7 @@ typedef struct {
     const char *url; /* the page to sign in on */
     const char *profile;
     bool window;
-    const ScCredentials
-        *from_window; /* what a window held that the user has signed in to already */
+    const ScCredentials *from_window; /* those of a window that has been used already */
     const char *cookie_file;
     const ScJson *steps;
     const char *basic_user;

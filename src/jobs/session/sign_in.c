@@ -278,16 +278,9 @@ static bool by_user(ScSignIn *sign_in, GError **error)
 
 static ScCredentials *show_window(ScSignIn *sign_in, GError **error)
 {
-    const ScRuntime *runtime = sign_in->client->runtime;
+    ScRuntime *runtime = sign_in->client->runtime;
     bool has_terminal = !runtime->for_agent && isatty(STDIN_FILENO);
-
-    if (runtime->max_tier == 1) {
-        sc_fail(error, SC_ERROR_TIER, "a window needs a browser, which --max-tier 1 forbids");
-        return NULL;
-    }
-
-    g_autoptr(ScBrowser) browser =
-        sc_browser_launch_visible(sc_store_home(sign_in->client->store), runtime->context, error);
+    g_autoptr(ScBrowser) browser = sc_runtime_launch_window(runtime, error);
 
     if (!browser)
         return NULL;

@@ -56,8 +56,7 @@ ScJson *sc_sign_in_read_secrets(const ScJson *record, GError **error);
 /* Whether the sign-in found a login that the earlier session did not hold. */
 bool sc_sign_in_is_new(const ScSignIn *sign_in);
 
-/* The two ways that have files of their own. Each sets `credentials`. */
-
+/* The ways that have files of their own. Each sets `credentials`. */
 bool sc_sign_in_by_profile(ScSignIn *sign_in, GError **error);
 bool sc_sign_in_by_steps(ScSignIn *sign_in, GError **error);
 

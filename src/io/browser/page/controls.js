@@ -1,4 +1,4 @@
-// Lists what a person can use on a page. browser/controls.h describes the result.
+// Lists what a person can use on a page. controls/control.h describes the result.
 /**
  * @param {?Element} subject If given, only it is listed, with the rest of its form if it is a field.
  * @returns {{url: string, forms: object[], controls: object[], frames?: string[], subject?: number}}
