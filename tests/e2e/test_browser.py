@@ -25,19 +25,26 @@ def test_records_redirects_frames_workers_and_bodies_that_navigation_discards(
     site.route("/first", "<script>fetch('/data/early').then((answer) => answer.json())"
                          ".then(() => location = '/second')</script>")
     site.route("/second", f"<iframe src='{other_host.url}/frame'></iframe>"
-                          "<script>new Worker('/worker.js'); fetch('/latin')</script>")
+                          "<script>new Worker('/worker.js'); fetch('/latin?q=bird')</script>")
     site.route("/worker.js", fixture.script("fetch('/data/worker').then((it) => it.json())"))
-    site.route("/latin", fixture.Response(b'{"from": "caf\xe9"}',
-                                          content_type="application/json; charset=iso-8859-1"))
+
+    @site.route("/latin")
+    def latin(request):
+        """Keeps the page busy until the frame and the worker have started, however slowly."""
+        other_host.wait_for("/data/frame")
+        site.wait_for("/data/worker")
+        return fixture.Response(b'{"from": "caf\xe9"}',
+                                content_type="application/json; charset=iso-8859-1")
+
     for server in (site, other_host):
         server.route("/data/{name}", lambda request: {"from": request.params["name"]})
 
-    data = answers(sitecall, sitecall.ok("capture", site.url + "/start"))
+    data = answers(sitecall, sitecall.ok("capture", site.url + "/start", "--example", "q=bird"))
 
     assert data[site.url + "/data/early"] == {"from": "early"}
     assert data[site.url + "/data/worker"] == {"from": "worker"}
     assert data[other_host.url + "/data/frame"] == {"from": "frame"}
-    assert data[site.url + "/latin"] == {"from": "café"}
+    assert data[site.url + "/latin?q=bird"] == {"from": "café"}
     assert not [request for request in site.requests if "Headless" in str(request.headers)]
 
 

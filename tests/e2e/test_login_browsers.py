@@ -42,12 +42,16 @@ def proxy(new_site):
 
 
 def saved_login(database):
-    """Returns the login cookie as the browser has saved it so far, or None."""
-    with suppress(sqlite3.Error), closing(
+    """Returns the login cookie as the browser has saved it so far, or None.
+
+    While the journal holds anything, what was read may yet be rolled back.
+    """
+    with suppress(sqlite3.Error, FileNotFoundError), closing(
             sqlite3.connect(f"file:{database}?immutable=1", uri=True)) as connection:
         row = connection.execute(
             "SELECT encrypted_value FROM cookies WHERE name = 'sessionid'").fetchone()
-        return row and row[0]
+        journal = database.with_name("Cookies-journal")
+        return row[0] if row and not (journal.exists() and journal.stat().st_size) else None
     return None
 
 
@@ -57,7 +61,7 @@ def sign_in_with_chromium(sitecall, accounts, proxy, folder, env=None, store="ba
     earlier = saved_login(database)
     with everyday_chromium({**sitecall.env, **(env or {})}, folder, accounts.url + "/enter", proxy,
                            store):
-        return until(lambda: saved_login(database) not in (None, earlier) and saved_login(database),
+        return until(lambda: (saved := saved_login(database)) != earlier and saved,
                      "Chromium has saved the cookie")
 
 

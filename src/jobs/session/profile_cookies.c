@@ -14,6 +14,7 @@
 #include "store/store.h"
 
 #define MAX_FILE_BYTES (256 * SC_MIB)
+#define COPY_TRIES 5
 #define CHROMIUM_EPOCH_MS 11644473600000 /* from 1601 to 1970 */
 #define CHROMIUM_HASHES_HOST_SINCE 24
 #define FIREFOX_MILLISECONDS_SINCE 16
@@ -29,22 +30,39 @@ typedef struct {
     int unreadable;
 } Reading;
 
-/* The database is read from a copy, since the browser locks it. The newest cookies may be only
- * in the files beside it, so those are copied too. */
+/* Copies `source` with that suffix, and returns its bytes. */
+static GBytes *copy_file(const char *source, const char *copy, const char *suffix, GError **error)
+{
+    g_autofree char *from = g_strconcat(source, suffix, NULL);
+    g_autofree char *to = g_strconcat(copy, suffix, NULL);
+    /* The files beside a database come and go, and an empty one means the same as none. */
+    g_autoptr(GBytes) bytes = sc_file_read(from, MAX_FILE_BYTES, *suffix ? NULL : error);
+    size_t length;
+
+    if (!bytes && *suffix)
+        bytes = g_bytes_new(NULL, 0);
+
+    const char *data = sc_bytes_data(bytes, &length);
+
+    return bytes && sc_file_replace(to, data, length, error) ? g_steal_pointer(&bytes) : NULL;
+}
+
+/* The database is read from a copy, since the browser locks it. The newest cookies may be only in
+ * the files beside it, and those fit the copy only if the database has not changed meanwhile. */
 static char *copy_database(const char *source, const ScScratch *scratch, GError **error)
 {
-    static const char *const suffixes[] = {"", "-wal", "-journal"};
     g_autofree char *copy = g_build_filename(scratch->path, "cookies", NULL);
 
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
-        g_autofree char *from = g_strconcat(source, suffixes[i], NULL);
-        g_autofree char *to = g_strconcat(copy, suffixes[i], NULL);
-        g_autoptr(GBytes) bytes = sc_file_read(from, MAX_FILE_BYTES, i == 0 ? error : NULL);
-        size_t length;
-        const char *data = sc_bytes_data(bytes, &length);
+    for (int tries = 0; tries < COPY_TRIES; tries++) {
+        g_autoptr(GBytes) before = copy_file(source, copy, "", error);
+        g_autoptr(GBytes) log = before ? copy_file(source, copy, "-wal", error) : NULL;
+        g_autoptr(GBytes) journal = log ? copy_file(source, copy, "-journal", error) : NULL;
+        g_autoptr(GBytes) after = journal ? sc_file_read(source, MAX_FILE_BYTES, error) : NULL;
 
-        if (bytes ? !sc_file_replace(to, data, length, error) : i == 0)
+        if (!after)
             return NULL;
+        if (g_bytes_equal(before, after))
+            break;
     }
     return g_steal_pointer(&copy);
 }
@@ -139,9 +157,7 @@ static void read_chromium_row(Reading *reading, sqlite3_stmt *row)
     sc_jar_put(reading->jar, cookie);
 }
 
-/* Returns the site of a partition that Firefox writes as "(https,shop.test)", if it is a wanted
- * one.
- */
+/* Returns the site of a partition that Firefox writes as "(https,shop.test)", if it is wanted. */
 static char *own_partition(const Reading *reading, const char *key)
 {
     g_auto(GStrv) parts = g_strsplit_set(key ? key : "", "(,)", -1);
