@@ -85,6 +85,7 @@ static bool wait_for(Runner *runner, ScWait wait, GError **error)
 {
     wait.user_data = runner;
     wait.is_untouched = runner->tab->step < 0 && !runner->declined && !runner->trigger->soft_from;
+    runner->tab->closing = (ScDeadline){0};
 
     ScWaitEnd end = sc_wait(runner->tab, &wait, error);
 
@@ -288,6 +289,8 @@ static bool wait_to_settle(Runner *runner, ScWait wait, GError **error)
     if (!wait_for(runner, wait, error))
         return false;
     tab->capture->unsettled = runner->time_ran_out && sc_wait_saw_change(tab);
+    if (runner->time_ran_out)
+        sc_tab_begin_closing(tab);
     habits->restless |= tab->capture->unsettled;
     return true;
 }

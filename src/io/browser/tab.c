@@ -15,6 +15,7 @@
 
 #define BLANK_URL "about:blank"
 #define CLOSE_MS 5000
+#define LEAST_CLOSING_MS 10000
 #define HUNG_SCRIPT_MS 3000
 #define HUNG_PAGE_MS 500
 
@@ -22,8 +23,15 @@ ScDeadline sc_tab_deadline(const ScTab *tab)
 {
     if (tab->is_hung)
         return sc_deadline_after(HUNG_PAGE_MS);
+    if (tab->closing.microseconds && !tab->sealed)
+        return tab->closing;
     /* A short --timeout is meant for the site, and not for the browser's own preparations. */
     return sc_deadline_after(tab->sealed ? SC_DEFAULT_TIMEOUT_MS : tab->options.timeout_ms);
+}
+
+void sc_tab_begin_closing(ScTab *tab)
+{
+    tab->closing = sc_deadline_after(MAX(tab->options.timeout_ms, LEAST_CLOSING_MS));
 }
 
 static bool create_context(ScTab *tab, GError **error)

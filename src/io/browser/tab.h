@@ -52,6 +52,7 @@ struct ScTab {
     gint64 changed_at;      /* monotonic */
     bool has_other_targets; /* frames, workers or popups, whose timers cannot be seen */
     bool is_hung;           /* it has let a whole timeout pass, and has not answered since */
+    ScDeadline closing;     /* see sc_tab_begin_closing(); zero before that */
     bool gone;              /* the page was closed, by its user or by itself */
     bool sealed;            /* nothing leaves, and the page's documents are answered as blank */
 
@@ -81,6 +82,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScTab, sc_tab_free)
 
 /* Returns the deadline for a wait that starts now. */
 ScDeadline sc_tab_deadline(const ScTab *tab);
+
+/* Gives a page that never came to rest one more timeout for all that is still asked of it. */
+void sc_tab_begin_closing(ScTab *tab);
 
 /* Handles the events that have arrived, and asks the judge again about held requests. */
 bool sc_tab_pump(ScTab *tab, GError **error);
