@@ -9,3 +9,5 @@ foreach(source IN LISTS fuzz_sources)
   set_target_properties(fuzz_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY fuzz)
   add_dependencies(fuzz_targets fuzz_${name})
 endforeach()
+
+target_link_libraries(fuzz_serve PRIVATE sitecall_front)

@@ -19,15 +19,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     g_autoptr(ScAnswer) answer = sc_answer_new(response);
     const ScJson *json = sc_answer_json(answer, NULL);
-    g_autofree char *written = sc_json_to_string(json ? json : sc_answer_embedded(answer));
 
-    g_assert_true(g_utf8_validate(written, -1, NULL));
-    for (ScFormat format = SC_FORMAT_XML; format <= SC_FORMAT_CSV; format++) {
-        g_autofree char *data = sc_json_to_string(sc_answer_data_as(answer, format, NULL));
-        g_autoptr(ScJson) again = sc_json_parse(data, -1, NULL);
-
-        g_assert_nonnull(again);
-    }
+    fuzz_check_json(json ? json : sc_answer_embedded(answer));
+    fuzz_check_json(sc_answer_data_as(answer, SC_FORMAT_XML, NULL));
+    fuzz_check_json(sc_answer_data_as(answer, SC_FORMAT_CSV, NULL));
     sc_answer_data(answer, NULL);
     if (json)
         sc_json_unref(sc_outline_json(json));

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "json/json.h"
 
 #define FUZZ_NOW ((gint64)1769851800000)
 #define FUZZ_URL "https://shop.example.test/search?q=lamp"
@@ -21,6 +22,16 @@ static inline char *fuzz_take_line(const uint8_t **data, size_t *size)
     *data += length + (line_end != NULL);
     *size -= length + (line_end != NULL);
     return line;
+}
+
+/* Whatever is printed must be JSON in UTF-8. */
+static inline void fuzz_check_json(const ScJson *value)
+{
+    g_autofree char *written = sc_json_to_string(value);
+    g_autoptr(ScJson) again = sc_json_parse(written, -1, NULL);
+
+    g_assert_true(g_utf8_validate(written, -1, NULL));
+    g_assert_nonnull(again);
 }
 
 /* A refusal must come with its reason, and a success without one. */
