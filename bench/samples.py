@@ -88,6 +88,7 @@ def csv_answer(size: int) -> Sample:
 def recorded(host: str, name: str) -> Optional[Sample]:
     """A public site's answer from the outside data, or None where that is absent."""
     if not (RECORDED / host).is_dir():
+        print(f"  SKIPPED: {host}'s {name}, since {RECORDED / host} is absent", flush=True)
         return None
     page = json.loads((RECORDED / host / "cases.json").read_text())["pages"][name]
     body = gzip.decompress((RECORDED / host / page["file"]).read_bytes())

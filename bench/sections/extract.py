@@ -1,11 +1,12 @@
 """rows from large answers, fetched over loopback"""
 
+import json
 from typing import Any, Iterator
 
 from ..measure import Command, Figure, median_times
 from ..samples import FIELDS, HTML_RECIPE, JSON_RECIPE, MEGABYTE, Sample, html_page, json_answer, \
     recorded
-from ..workbench import Workbench
+from ..workbench import ROOT, Workbench
 
 ROUNDS = 9
 
@@ -44,11 +45,20 @@ def from_html(bench: Workbench) -> Iterator[Figure]:
 
 
 def from_recorded_page(bench: Workbench) -> Iterator[Figure]:
-    if sample := recorded("amazon.com", "search-2026"):
-        url = bench.learn("amazon", sample).url + "/rows"
-        call = bench.sitecall("call", "amazon", "rows", "-o", "jsonl")
-        ours, curl = median_times(5 * ROUNDS, call, Command(["curl", "-fsS", url]))
-        yield Figure("Amazon's search page, 1.3 MB", ours, "curl", curl, at_most=2.5)
+    """The bundled operation with its contract, moved to a site that gives the recording."""
+    sample = recorded("amazon.com", "search-2026")
+    if not sample:
+        return
+    site = bench.site()
+    site.route("/s", sample.response)
+    spec = (ROOT / "specs/public/amazon.json").read_text()
+    search = json.loads(spec.replace("https://www.amazon.com", site.url))["operations"][0]
+    bench.install_site("moved", site.url, [{**search, "publicOnly": False}])
+    call = bench.sitecall("call", "moved", "search", "k=charger", "-o", "jsonl",
+                          lines=search["contract"]["rows"])
+
+    ours, curl = median_times(5 * ROUNDS, call, Command(["curl", "-fsS", site.url + "/s"]))
+    yield Figure("Amazon's search page, 1.3 MB", ours, "curl", curl, at_most=2.5)
 
 
 def run(bench: Workbench) -> Iterator[Figure]:
