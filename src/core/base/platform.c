@@ -48,8 +48,11 @@ void *sc_platform_allocate_to_fill(size_t size)
 #ifdef MADV_HUGEPAGE
     void *block = NULL;
 
-    if (size >= HUGE_PAGE_BYTES && posix_memalign(&block, HUGE_PAGE_BYTES, size) == 0) {
-        madvise(block, size - size % HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    /* A huge page is cheaper than the small ones for half of it. */
+    size_t huge_bytes = (size + HUGE_PAGE_BYTES / 2) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES;
+
+    if (huge_bytes && posix_memalign(&block, HUGE_PAGE_BYTES, MAX(size, huge_bytes)) == 0) {
+        madvise(block, huge_bytes, MADV_HUGEPAGE);
         return block;
     }
 #endif

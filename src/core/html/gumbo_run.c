@@ -20,7 +20,7 @@
 
 #define SMALL_BLOCK_BYTES (64 * SC_KIB)
 #define LARGE_BLOCK_BYTES (2 * SC_MIB)
-#define LARGE_BLOCKS_FROM (32 * SC_KIB) /* of markup, which becomes some twenty times as much */
+#define LARGE_BLOCKS_FROM (64 * SC_KIB) /* of markup, which becomes some fifteen times as much */
 #define ALLOCATIONS_PER_CLOCK_CHECK 4096
 #define ALIGNMENT sizeof(void *)
 
