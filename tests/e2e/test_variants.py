@@ -97,3 +97,19 @@ def test_a_record_under_a_notice(sitecall, site):
     learn(sitecall, site, "--want=name=Lampe alt", "--want=price=50,50 €")
     assert sitecall.ok("call", "shop/find", "q=sofa")["data"] == [
         {"name": "Sofa alt", "price": "40,50 €"}]
+
+
+def test_a_thing_with_no_rows_is_not_a_thing_that_is_missing(sitecall, site):
+    def page(request):
+        shelf = request.query["regal"]
+        word = {"a1": "lampe", "b2": "vase", "c3": "leer"}.get(shelf)
+        rows = "".join(ROWS["badge"][0].format(**thing) for thing in things(word or ""))
+        return PAGE % ("<h4>Fehler</h4>" if not word else
+                       "<h1>Regal</h1><p class=hall>Halle</p><p class=owner>Eva</p>"
+                       + (f"<ul class=found>{rows}</ul>" if rows else "<h3>Nichts darin</h3>"))
+
+    site.route("/s", page)
+    sitecall.ok("learn", site.url + "/s?regal={regal}", "shop/shelf", "regal=a1", "regal=b2",
+                "--want=name=Lampe rot", "--max-tier", "1")
+    assert sitecall.ok("call", "shop/shelf", "regal=c3")["data"] == []
+    assert sitecall("call", "shop/shelf", "regal=z9").json["class"] == "input"

@@ -272,7 +272,8 @@ static guint add_useful_columns(const Columns *columns, ScTable *table, bool has
     if (!has_only_shown && columns->row.rows->children->len)
         sc_branch_add_best_columns(table, columns->row.rows, specs);
     for (guint i = 0; i < specs->len; i++) {
-        bool is_there = false;
+        /* A piece of a text, as a highlight leaves, adds nothing to the data's own columns. */
+        bool is_there = !has_only_shown && table->columns->len && strchr(specs->pdata[i], '~');
 
         for (guint k = 0; k < table->columns->len; k++)
             is_there |= g_str_equal(sc_table_column(table, k)->spec, specs->pdata[i]) ||

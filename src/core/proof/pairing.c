@@ -129,6 +129,10 @@ static Fit fit_of(const ScVisit *visit, const GPtrArray *shown, const Keyed *key
         return FIT_SAME;
     if (shown->len < kept->len)
         return shown->len >= MIN_WINDOW_ROWS ? FIT_WINDOW : FIT_NONE;
+    /* The next row cannot have come later if the filter took it out of this answer. */
+    if (kept->len < keyed->keys->len &&
+        g_ptr_array_find_with_equal_func(keyed->keys, shown->pdata[kept->len], g_str_equal, NULL))
+        return FIT_NONE;
     return kept->len && came_later(visit, keyed->answer, shown, kept->len) ? FIT_CONTINUED
                                                                            : FIT_NONE;
 }

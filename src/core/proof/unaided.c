@@ -186,12 +186,16 @@ static void propose_lists(Proposing *proposing, guint limit)
     }
 }
 
-static bool is_in_a_list(const Proposing *proposing, const ScNode *node)
+/* With `only_growing`, a list counts only if the examples have it in different lengths. */
+static bool is_in_a_list(const Proposing *proposing, const ScNode *node, bool only_growing)
 {
     for (guint i = 0; i < proposing->lists->len; i++) {
         const ScGroup *group = sc_list_group(proposing->lists->pdata[i], 0);
+        const ScTable *table = proposing->tables->pdata[i];
+        size_t others = sc_rows_count(sc_table_rows(table, 1));
 
-        if (group && !((const ScTable *)proposing->tables->pdata[i])->is_part &&
+        if (group && !table->is_part &&
+            (!only_growing || (others && others != group->rows->len && table->columns->len > 1)) &&
             sc_group_find_row(group, node) >= 0)
             return true;
     }
@@ -204,7 +208,8 @@ static double weight_outside_lists(const Proposing *proposing, const ScNode *nod
     double weight = 0;
 
     for (const ScNode *text = node; text < sc_node_end(node); text++) {
-        if (text->kind == SC_NODE_TEXT && text->text_length && !is_in_a_list(proposing, text))
+        if (text->kind == SC_NODE_TEXT && text->text_length &&
+            !is_in_a_list(proposing, text, false))
             weight += sc_layout_weight(layout, text, text + 1);
     }
     return weight;
@@ -230,6 +235,13 @@ static bool tells_something(const ScEvidence *evidence, const ScTable *record, c
     return text && !sc_text_equal(text, other);
 }
 
+static const ScNode *node_of(const Proposing *proposing, const ScTableColumn *column)
+{
+    g_autoptr(ScHtmlField) field = sc_html_field_parse(column->spec, NULL);
+
+    return field ? sc_html_field_find(field, sc_page_at(proposing->pages, 0)->body) : NULL;
+}
+
 /* Scores the record by those of its values that no list holds. Returns how many there are. */
 static guint score_record(const Proposing *proposing, ScTable *record)
 {
@@ -239,11 +251,10 @@ static guint score_record(const Proposing *proposing, ScTable *record)
 
     for (guint i = 0; i < record->columns->len; i++) {
         const ScTableColumn *column = sc_table_column(record, i);
-        g_autoptr(ScHtmlField) field = sc_html_field_parse(column->spec, NULL);
-        const ScNode *node = field ? sc_html_field_find(field, layout->body) : NULL;
+        const ScNode *node = node_of(proposing, column);
         const char *typed = sc_node_attribute(node, "value");
 
-        if (!node || is_in_a_list(proposing, node) ||
+        if (!node || is_in_a_list(proposing, node, false) ||
             !tells_something(proposing->pages->evidence, record, column->name))
             continue;
 
@@ -267,6 +278,12 @@ static ScTable *propose_record(const Proposing *proposing, guint *values)
     g_autoptr(ScTable) record = sc_pages_table(pages, "body");
 
     sc_record_discover_columns(record, sc_page_at(pages, 0), pages->is_contrasted);
+    for (guint i = record->columns->len; i-- > 0;) {
+        const ScNode *node = node_of(proposing, sc_table_column(record, i));
+
+        if (node && !sc_label_of(node) && is_in_a_list(proposing, node, true))
+            g_ptr_array_remove_index(record->columns, i);
+    }
     if (!record->columns->len)
         return NULL;
     record->is_record = true;

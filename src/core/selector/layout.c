@@ -106,13 +106,21 @@ static const Marked *marked_as(ScLayout *layout, const ScNode *node, GString *ke
     return marked;
 }
 
-/* Whether the element holds so much of the page that its name cannot make it a margin. A footer
- * stays one, since on a page with little else it is most of the text. */
+static guint varying_bytes(const ScLayout *layout, const ScNode *node)
+{
+    return sc_facts(layout, sc_node_end(node))->varying_before -
+           sc_facts(layout, node)->varying_before;
+}
+
+/* Whether the element holds so much of the page, or of what differs between the examples, that its
+ * name cannot make it a margin. A footer stays one, since on a page with little else it is most of
+ * the text. */
 static bool wraps_page(const ScLayout *layout, const ScNode *node)
 {
     const ScNode *page = layout->dialog ? layout->dialog : layout->body;
 
-    return node->text_length > MAX_MARGIN_SHARE * page->text_length &&
+    return (node->text_length > MAX_MARGIN_SHARE * page->text_length ||
+            varying_bytes(layout, node) > MAX_MARGIN_SHARE * varying_bytes(layout, page)) &&
            !(sc_layout_is_a(layout, node, "footer") &&
              node->text_start > layout->body->text_start && !sc_node_find(node, "h1"));
 }
@@ -305,18 +313,19 @@ static void count_page(GHashTable *counts, const ScLayout *layout, guint earlier
 
 static void mark_frame(ScLayout *layout, GHashTable *counts, guint pages)
 {
-    for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
+    for (const ScNode *node = layout->body; node < sc_node_end(layout->root); node++) {
         ScFacts *facts = &layout->facts[node->index];
 
         facts->is_frame =
             g_hash_table_lookup(counts, shown_key(node, false)) == GUINT_TO_POINTER(pages);
         facts->has_fixed_prompt =
             g_hash_table_lookup(counts, shown_key(node, true)) == GUINT_TO_POINTER(pages);
+        layout->facts[node->index + 1].varying_before =
+            facts->varying_before +
+            (node->kind == SC_NODE_TEXT && !facts->is_frame ? node->text_length : 0);
     }
-    if (find_modal(layout)) {
-        layout->dialog = find_varying_dialog(layout);
-        describe_elements(layout);
-    }
+    layout->dialog = find_varying_dialog(layout);
+    describe_elements(layout);
     count_contents(layout);
 }
 

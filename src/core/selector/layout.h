@@ -16,7 +16,7 @@ typedef struct {
     bool is_frame;          /* a text, or a box's value, that every contrasted page shows */
     bool has_fixed_prompt;  /* a text whose start, such as "Price:", they all show */
     /* These are sums over all earlier nodes, so that the sum for a range is one subtraction. */
-    guint32 texts_before, link_bytes_before, images_before;
+    guint32 texts_before, link_bytes_before, images_before, varying_before;
     double weight_before;
 } ScFacts;
 

@@ -161,6 +161,13 @@ static void consider_attributes(Discovery *discovery, guint row, const ScNode *n
         consider(discovery, row, node, SC_FIND_IMAGE, "src");
 }
 
+/* A button that holds most of a row's text is the row itself, which unfolds. */
+static bool is_control(const ScNode *node, const ScNode *row)
+{
+    return sc_tag_in(node, control_tags) &&
+           !(sc_node_is(node, "button") && 2 * node->text_length > row->text_length);
+}
+
 static void consider_box(Discovery *discovery, guint row, const ScNode *control)
 {
     g_autofree char *value = sc_box_value(control);
@@ -256,7 +263,7 @@ static void search_row(Discovery *discovery, guint row)
     for (const ScNode *node = top; node < end && discovery->tried < MAX_COLUMNS_TRIED; node++) {
         if (!sc_node_is_element(node))
             continue;
-        if (node != top && sc_tag_in(node, control_tags)) {
+        if (node != top && is_control(node, top)) {
             consider_box(discovery, row, node);
             node = sc_node_end(node) - 1;
             continue;

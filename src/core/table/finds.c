@@ -2,7 +2,10 @@
  * find is worth more the more rows have it and the more its values differ. */
 #include "table/finds.h"
 
+#include <string.h>
+
 #include "base/text.h"
+#include "selector/caption.h"
 #include "selector/field_name.h"
 #include "selector/sort.h"
 
@@ -21,6 +24,24 @@
 static const char steady_names[] =
     "author brand category company date location name price rating status title version";
 
+/* Returns the name from the caption that the value has in every row, or NULL. */
+static char *name_from_caption(const ScRowSample *sample, const ScFind *find)
+{
+    g_autofree char *shared = NULL;
+
+    for (guint i = 0; find->column->found > 1 && i < sample->count; i++) {
+        const ScNode *node = find->column->nodes[i];
+        ScCaption caption = node ? sc_caption_of(sample->layout, node) : (ScCaption){0};
+        g_autofree char *text =
+            caption.place == SC_CAPTION_BEFORE ? sc_caption_text(caption) : NULL;
+
+        if (node && (!text || (shared && !g_str_equal(shared, text))))
+            return NULL;
+        shared = shared ? shared : g_steal_pointer(&text);
+    }
+    return shared ? sc_name_from_text(shared, strlen(shared)) : NULL;
+}
+
 /* Takes the first name that is specific: from the markup, from the values, then from any class. */
 static char *name_of_text(const ScRowSample *sample, const ScFind *find)
 {
@@ -29,7 +50,10 @@ static char *name_of_text(const ScRowSample *sample, const ScFind *find)
     while (sc_text_holder(node))
         node = sc_text_holder(node);
 
-    g_autofree char *by_markup = sc_name_from_markup(sample->layout, node, find->row);
+    char *caption =
+        sc_node_closest(node, "td") > find->row ? NULL : name_from_caption(sample, find);
+    g_autofree char *by_markup =
+        caption ? caption : sc_name_from_markup(sample->layout, node, find->row);
     g_autofree char *by_values = sc_name_from_values(find->column->nodes, sample->count);
 
     if (by_markup && !g_str_equal(by_markup, "text"))

@@ -4,6 +4,7 @@
  * depth. Two rows are alike by the share of bits that they have in common. A group's pattern is the
  * sketch of its most typical row, and rows far from that are split off. */
 
+#include "base/regex.h"
 #include "selector/sort.h"
 #include "table/groups.h"
 
@@ -14,6 +15,7 @@
 #define MAX_SPAN 6
 #define MAX_COUNTED_TEXTS 4
 #define MAX_COLUMNS 12
+#define MAX_LINES_READ 64
 #define MIN_AGREEING_SHARE 0.75
 #define MIN_PART_LIKENESS 0.6
 /* A row is a stranger below this share of the likeness that is usual in its group. */
@@ -171,6 +173,43 @@ static bool follows_head(const ScGroup *group, const ScLayout *layout)
     return false;
 }
 
+/* Returns the unlinked words that a row starts with, if a value follows them; else NULL. */
+static char *opening_words(const ScNode *row)
+{
+    const ScNode *text = row;
+
+    while (text < sc_node_end(row) && !(text->kind == SC_NODE_TEXT && text->text_length))
+        text++;
+    return text < sc_node_end(row) && text->text_length < row->text_length &&
+                   !sc_node_closest(text, "a") &&
+                   sc_regex_occurs("^\\pL\\D*$", sc_node_text_data(text), text->text_length)
+               ? sc_node_text(text)
+               : NULL;
+}
+
+/* Whether the rows are the captioned lines of several records: each starts with words that come
+ * again under another parent, and never under its own. */
+static bool are_captioned_lines(const ScGroup *group)
+{
+    g_autoptr(GHashTable) parents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    guint count = MIN(group->rows->len, MAX_LINES_READ), later = 0, repeats = 0;
+
+    for (guint i = 0; group->parents > 1 && 2 * group->parents <= group->rows->len && i < count;
+         i++) {
+        const ScNode *row = sc_node_at(group->rows, i);
+        char *words = opening_words(row);
+        const ScNode *last = words ? g_hash_table_lookup(parents, words) : NULL;
+
+        if (words)
+            g_hash_table_insert(parents, words, (void *)row->parent);
+        if (last && last == row->parent)
+            return false;
+        later += row->parent != sc_node_at(group->rows, 0)->parent;
+        repeats += last != NULL;
+    }
+    return later && repeats >= MIN_AGREEING_SHARE * later;
+}
+
 /* Whether the rows are really cells: they come in the same number under each of many parents, and
  * hold one value each. List items that all have a link are rows, even in sections of one length. */
 static bool are_columns(const ScGroup *group, const ScLayout *layout)
@@ -199,7 +238,7 @@ void sc_group_measure(ScGroup *group, const ScLayout *layout)
     Pattern pattern = pattern_of(layout, group->rows);
 
     group->likeness = pattern.spread;
-    group->is_columns = are_columns(group, layout);
+    group->is_columns = are_columns(group, layout) || are_captioned_lines(group);
     group->is_tail = span && follows_head(group, layout);
     group->span = group->is_tail ? 0 : span;
 }

@@ -1,5 +1,6 @@
 /* Learns from a site's answer to a nonsense value how it says "no results". */
 #include "base/text.h"
+#include "contract/vacancy.h"
 #include "extract/no_results.h"
 #include "learn/teaching.h"
 #include "proof/nothing.h"
@@ -26,8 +27,8 @@ static bool is_search(const ScTeaching *teaching, const ScProbe *probe)
 }
 
 /* Tells "no results" from "no such thing": a call for a missing user must fail, and not answer [].
- * An answer with an error or a 404 means "no results" only for a search, and so does any answer to
- * a part of the path. */
+ * An answer with an error or a 404 means "no results" only for a search, and so do an answer to a
+ * part of the path and a page that lacks more than its rows. */
 static bool says_no_results(const ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)
 {
     const ScJson *json = sc_answer_json(trial->answer, NULL);
@@ -39,7 +40,15 @@ static bool says_no_results(const ScTeaching *teaching, const ScProbe *probe, co
     if (sc_verdict_is_obstacle(trial->verdict) ||
         (complains && sc_json_is(json, SC_JSON_OBJECT) && !sc_json_length(json)))
         return false;
-    return is_search(teaching, probe) ? !complains || !is_in_path : !complains && !is_in_path;
+    if (is_search(teaching, probe))
+        return !complains || !is_in_path;
+
+    const ScReading *reading = teaching->reading;
+
+    return !complains && !is_in_path &&
+           (!teaching->op->recipe->html || sc_rows_count(sc_trial_data(trial, NULL)) ||
+            sc_vacancy_lacks_only_rows(teaching->op->recipe, trial->answer,
+                                       reading->answers[sc_reading_fullest_run(reading)]));
 }
 
 static void learn_no_results(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial)

@@ -199,7 +199,8 @@ static bool is_record_with_no_rows(const ScLook *look, const ScParam *param,
     bool names_a_record =
         !sc_reply_data(for_nonsense) &&
         (sc_answer_response(for_nonsense->answer)->status != sc_answer_response(answer)->status ||
-         sc_operation_sends_in_path(op, param->name));
+         sc_operation_sends_in_path(op, param->name) ||
+         !sc_vacancy_lacks_only_rows(op->recipe, for_nonsense->answer, example));
     bool has_placeholder = rows->len == 1 && ((const ScNode *)rows->pdata[0])->child_count <= 1 &&
                            !sc_vacancy_is_like(answer, for_nonsense->answer, example);
     bool was_run = op->recipe->html && !sc_contract_heeding(op->contract, param->name).shows &&

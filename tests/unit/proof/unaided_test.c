@@ -97,6 +97,34 @@ static void test_an_open_dialog_is_the_content(void)
     g_assert_cmpuint(sc_rows_count(sc_table_rows(best, 0)), ==, 4);
 }
 
+#define LINE(caption, value) \
+    "<div class=x7><span class=q1>" caption "</span><div>" value "</div></div>"
+
+static void test_cards_lead_over_their_captioned_lines(void)
+{
+    g_autoptr(ScTable) best =
+        test_best_table(PAGES("<ul>{{08:<li><div>" LINE("id", "^") LINE("nombre", "~") LINE(
+                            "región", "Isla ^") LINE("minutos", "^5") "</div></li>}}</ul>"),
+                        NULL);
+    g_autofree char *row = test_describe_row(best, 0);
+
+    g_assert_cmpuint(sc_rows_count(sc_table_rows(best, 0)), ==, 8);
+    assert_contains(row, "minutos=15; ");
+}
+
+#define TABBED(group, count)                                                                     \
+    "<div class=box><h1>" group "</h1><span>Active</span></div><div class=box><div class=tabs>"  \
+    "<button>Members</button><div class=tabs-panel><table><tr><th>Key{{" count ":<tr><td>" group \
+    ".user^}}</table></div></div></div>"
+
+static void test_what_varies_is_no_margin_whatever_its_name(void)
+{
+    g_autoptr(ScTable) best =
+        test_best_table(PAGES(TABBED("editors", "03"), TABBED("viewers", "05")), NULL);
+
+    g_assert_cmpuint(sc_rows_count(sc_table_rows(best, 1)), ==, 5);
+}
+
 static void test_sections_are_one_list(void)
 {
     g_autoptr(ScTable) best =
@@ -278,5 +306,7 @@ int main(int argc, char **argv)
     g_test_add_func("/unaided/linked-term-is-the-title", test_linked_term_is_the_title);
     g_test_add_func("/unaided/random-markup", test_random_markup);
     g_test_add_func("/unaided/open-dialog", test_an_open_dialog_is_the_content);
+    g_test_add_func("/unaided/cards-over-lines", test_cards_lead_over_their_captioned_lines);
+    g_test_add_func("/unaided/varying-margin", test_what_varies_is_no_margin_whatever_its_name);
     return g_test_run();
 }
