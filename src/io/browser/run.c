@@ -448,6 +448,7 @@ static bool open_tab(Runner *runner, ScBrowser *browser, GError **error)
         .patience_ms = run->patience_ms,
         .refuses_sockets = sc_run_guards_writes(run),
         .skips_hung_scripts = sc_run_reads(run),
+        .is_learning = run->mode == SC_RUN_LEARN_READ,
         .arguments = run->arguments,
         .habits = run->habits,
         .judge = sc_background_request,

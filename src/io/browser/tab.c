@@ -11,12 +11,15 @@
 #include "browser/events.h"
 #include "browser/intercept.h"
 #include "browser/proxy.h"
+#include "browser/scripts.h"
 #include "browser/wire.h"
 
 #define BLANK_URL "about:blank"
 #define CLOSE_MS 5000
 #define LEAST_CLOSING_MS 10000
 #define HUNG_SCRIPT_MS 3000
+#define NEEDLESS_SCRIPT_MS \
+    1500 /* the same, when learning from a page that shows its rows already */
 #define HUNG_PAGE_MS 500
 
 ScDeadline sc_tab_deadline(const ScTab *tab)
@@ -241,9 +244,33 @@ static void block_hung_scripts(ScTab *tab)
                      (void *)urls);
 }
 
+ScJson *sc_tab_new_question(const ScJson *arguments)
+{
+    ScJson *question = sc_json_new_object();
+    ScJson *values = sc_json_set_array(question, "values");
+
+    for (size_t i = 0; i < sc_json_length(arguments); i++) {
+        const char *value = sc_json_scalar_text(sc_json_at(arguments, i));
+
+        /* A number is found on any page. */
+        if (value && value[strspn(value, "0123456789.")])
+            sc_json_append_string(values, value);
+    }
+    return question;
+}
+
+static bool shows_rows(ScTab *tab, bool *shows, GError **error)
+{
+    g_autoptr(ScJson) question = sc_tab_new_question(tab->options.arguments);
+    g_autoptr(ScJson) answer = sc_tab_call(tab, sc_script_still, question, error);
+
+    *shows = sc_json_get_boolean(answer, "echoes");
+    return answer != NULL;
+}
+
 /* A script that never comes keeps the rest of its page from being parsed, and a request that has
  * left cannot be failed. So the page is loaded again without it. */
-static bool reload_without_hung_scripts(ScTab *tab)
+static bool reload_without_hung_scripts(ScTab *tab, gint64 hung_ms)
 {
     GPtrArray *hung = tab->options.habits->hung_scripts;
     guint known = hung->len;
@@ -256,7 +283,7 @@ static bool reload_without_hung_scripts(ScTab *tab)
         g_autofree char *url = NULL;
 
         if (exchange->kind != SC_RESOURCE_SCRIPT || exchange->response ||
-            sc_clock_now() - exchange->sent_at < HUNG_SCRIPT_MS ||
+            sc_clock_now() - exchange->sent_at < hung_ms ||
             !sc_recorder_is_open(tab->recorder, exchange) ||
             sc_url_same_site(exchange->request->url, tab->page->request->url))
             continue;
@@ -267,6 +294,30 @@ static bool reload_without_hung_scripts(ScTab *tab)
         return false;
     block_hung_scripts(tab);
     sc_devtools_post(tab->devtools, tab->session, "Page.reload", "{}");
+    return true;
+}
+
+static bool await_parsing(ScTab *tab, const ScUrl *address, int earlier_documents,
+                          ScDeadline deadline, GError **error)
+{
+    ScDeadline next_look = sc_deadline_after(NEEDLESS_SCRIPT_MS);
+    bool has_rows = false;
+
+    while (!tab->gone && (tab->documents == earlier_documents || !tab->parsed)) {
+        if (sc_deadline_passed(deadline))
+            return fail_slow_load(address, tab, error);
+        if (tab->options.is_learning && !tab->sealed && sc_deadline_passed(next_look)) {
+            next_look = deadline;
+            if (!shows_rows(tab, &has_rows, error))
+                return false;
+        } else if (reload_without_hung_scripts(tab,
+                                               has_rows ? NEEDLESS_SCRIPT_MS : HUNG_SCRIPT_MS)) {
+            earlier_documents = tab->documents;
+            has_rows = false;
+        }
+        if (!sc_tab_pump(tab, error))
+            return false;
+    }
     return true;
 }
 
@@ -296,16 +347,8 @@ bool sc_tab_load(ScTab *tab, const char *url, GError **error)
                sc_wire_fail(net_error, tab->page ? tab->page->request->url : url, error);
 
     /* A navigation without a loader changed only the fragment, so no new document will come. */
-    while (sc_json_get(result, "loaderId") && !tab->gone &&
-           (tab->documents == earlier_documents || !tab->parsed)) {
-        if (sc_deadline_passed(deadline))
-            return fail_slow_load(address, tab, error);
-        if (reload_without_hung_scripts(tab))
-            earlier_documents = tab->documents;
-        if (!sc_tab_pump(tab, error))
-            return false;
-    }
-    return true;
+    return !sc_json_get(result, "loaderId") ||
+           await_parsing(tab, address, earlier_documents, deadline, error);
 }
 
 ScJson *sc_tab_call(ScTab *tab, const char *script, const ScJson *argument, GError **error)

@@ -25,7 +25,8 @@ typedef struct {
     gint64 patience_ms;      /* for the element of a step; 0 for `timeout_ms` */
     bool refuses_sockets;    /* WebSocket, WebTransport and WebRTC, whose data nobody can judge */
     bool skips_hung_scripts; /* a page that another site's script holds up is loaded without it */
-    bool has_user;           /* a person answers its dialogs */
+    bool is_learning;
+    bool has_user; /* a person answers its dialogs */
     ScRuling (*judge)(ScExchange *exchange, void *user_data);
     bool (*accepts_confirm)(const char *question, const char *url, void *user_data);
     void *user_data;
@@ -96,3 +97,6 @@ bool sc_tab_load(ScTab *tab, const char *url, GError **error);
 /* Calls a function of scripts.h in the page. Returns its value, or JSON null if it threw or its
  * document went away meanwhile. */
 ScJson *sc_tab_call(ScTab *tab, const char *script, const ScJson *argument, GError **error);
+
+/* Starts a question for page/still.js, which asks whether the page shows one of the arguments. */
+ScJson *sc_tab_new_question(const ScJson *arguments);

@@ -1,7 +1,5 @@
 #include "browser/wait.h"
 
-#include <string.h>
-
 #include "base/bytes.h"
 #include "base/regex.h"
 #include "browser/scripts.h"
@@ -48,11 +46,10 @@ static gint64 calm_ms(const ScTab *tab)
 
 static ScJson *question_for(const ScTab *tab, const ScWait *wait, bool is_hasty)
 {
-    ScJson *question = sc_json_new_object();
+    ScJson *question = sc_tab_new_question(wait->before_step ? NULL : tab->options.arguments);
     const ScResponse *page = tab->page ? tab->page->response : NULL;
     gint64 quiet_ms = sc_recorder_quiet_ms(tab->recorder);
     gint64 recent_ms = wait->follows_up ? sc_patience_argument_age(tab->patience) : 0;
-    ScJson *values = sc_json_set_array(question, "values");
 
     sc_json_set_integer(question, "quiet", quiet_ms);
     sc_json_set_integer(question, "horizon", wait->quiet_ms);
@@ -60,13 +57,6 @@ static ScJson *question_for(const ScTab *tab, const ScWait *wait, bool is_hasty)
     sc_json_set_boolean(question, "strict", wait->expects);
     sc_json_set_boolean(question, "waits", is_hasty || quiet_ms >= STILL_MS);
     sc_json_set_string(question, "refresh", page ? sc_headers_get(page->headers, "refresh") : NULL);
-    for (size_t i = 0; i < sc_json_length(tab->options.arguments); i++) {
-        const char *value = sc_json_scalar_text(sc_json_at(tab->options.arguments, i));
-
-        /* A number is found on any page. */
-        if (value && value[strspn(value, "0123456789.")] && !wait->before_step)
-            sc_json_append_string(values, value);
-    }
     return question;
 }
 
