@@ -75,7 +75,6 @@ def test_pairs_and_json_arguments_are_merged(sitecall, site):
     (["shp", "find", "q=a"], '"shop"'),
     (["shop", "find", "--json", "[1]"], "object"),
     (["shop", "find", "q=a", "--limit", "3"], "--all"),
-    (["shop", "find", "q=a", "--all"], "paging"),
 ])
 def test_bad_input_sends_nothing(sitecall, site, words, named):
     install_search(sitecall, site)

@@ -56,7 +56,8 @@ static GPtrArray *entries_of(const ScNode *form, const ScNode *control, char *co
     g_autoptr(GPtrArray) controls = sc_form_controls(form);
     g_auto(GStrv) values = sc_control_script_values(control);
     g_autofree char *choice = sc_control_choice(control);
-    const char *name = sc_node_attribute(control, "name");
+    const ScNode *select = sc_node_closest(control, "select");
+    const char *name = sc_node_attribute(select ? select : control, "name");
     GPtrArray *entries = sc_entries_new();
 
     for (guint i = 0; i < controls->len; i++)
@@ -99,7 +100,8 @@ static bool submits(const ScNode *control)
     /* These send the form somewhere else than it says, which a pager has no need of. */
     if (sc_node_attribute(control, "formaction") || sc_node_attribute(control, "formmethod"))
         return false;
-    return (sc_node_is(control, "button") && !type) || sc_text_equal_ascii_case(type, "submit");
+    return sc_node_is(control, "option") || (sc_node_is(control, "button") && !type) ||
+           sc_text_equal_ascii_case(type, "submit");
 }
 
 ScRequest *sc_control_request(const ScDocument *page, const ScNode *control, char *const *sets)

@@ -301,6 +301,24 @@ static const ScSlot *paging_slot(const ScOperation *op)
     return NULL;
 }
 
+bool sc_page_went_elsewhere(const ScOperation *op, ScAnswer *answer, const ScJson *arguments)
+{
+    ScOperation later = sc_paging_later_view(op);
+    const ScSlot *slot = op->paging->kind <= SC_PAGING_OFFSET ? paging_slot(&later) : NULL;
+    gint64 number = slot ? sc_page_number(op, arguments) : -1;
+
+    if (number < 0 || sc_page_is_first(op, arguments) || !answer ||
+        !(sc_place_in_path(slot->at) || sc_place_starts_in(slot->at, SC_LAYER_QUERY)))
+        return false;
+
+    g_autoptr(ScRequest) shown = sc_request_new("GET", sc_answer_response(answer)->url);
+    g_autofree char *value = value_in_request(op, shown, arguments);
+    g_autofree char *digits = g_strdup_printf("%" G_GINT64_FORMAT, number);
+
+    /* The number may have moved, as from ?page=2 to /page/2/. A 1 is as often a switch. */
+    return !value && (number == 1 || !strstr(sc_url_after_host(shown->url), digits));
+}
+
 static bool asks_alike(const ScRequest *request, const ScRequest *wanted, char *const *at)
 {
     g_autofree char *value = request ? sc_layers_read_text(request, at) : NULL;

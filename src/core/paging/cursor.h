@@ -25,6 +25,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScCursor, sc_cursor_free)
 bool sc_page_links_to(const ScOperation *op, ScAnswer *answer, const ScJson *arguments,
                       const ScJson *page);
 
+/* Whether a later page's address was redirected to one without its number. Past its end, a list may
+ * send the reader to its start, and drop its filters on the way. */
+bool sc_page_went_elsewhere(const ScOperation *op, ScAnswer *answer, const ScJson *arguments);
+
 /* Returns the number that an HTML answer's pager gives as its own, if that is lower than the page
  * asked for and the pager links to the page before it. Otherwise returns 0. */
 gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,

@@ -201,6 +201,24 @@ void sc_ways_add_seen(GPtrArray *ways, const ScListPage *page, const ScRequest *
     add_lead(ways, page, &(Lead){.request = next, .was_sent = true});
 }
 
+/* A link may spell out defaults that the page's address lacks. Only its offset is taken from it, so
+ * no word that may be a command is sent. */
+static void add_offsets(GPtrArray *ways, const ScListPage *page, const ScRequest *next)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(next);
+    g_autoptr(GPtrArray) changed = sc_page_changed_leaves(page, leaves);
+
+    for (guint i = 0; changed->len > 1 && i < changed->len; i++) {
+        const ScLeaf *leaf = changed->pdata[i];
+        g_autoptr(ScRequest) alone = sc_request_new("GET", page->request->url);
+
+        if (sc_page_count_in(leaf->text, -1) == (gint64)page->rows && !sc_place_in_path(leaf->at) &&
+            sc_layers_replace_text(alone, leaf->at, leaf->text, NULL) &&
+            sc_request_leads_on(page, alone, SC_CUE_NONE))
+            add_lead(ways, page, &(Lead){.request = alone});
+    }
+}
+
 /* Takes the rule that reads the address. */
 static void add_address(GPtrArray *ways, const ScListPage *page, const char *address,
                         ScPaging *rule, bool is_marked)
@@ -215,8 +233,12 @@ static void add_address(GPtrArray *ways, const ScListPage *page, const char *add
 
     g_autoptr(ScRequest) next = sc_request_new("GET", url);
 
-    if (sc_request_is_read(next) && (is_marked || sc_request_leads_on(page, next, SC_CUE_NONE)))
+    if (!sc_request_is_read(next))
+        return;
+    if (is_marked || sc_request_leads_on(page, next, SC_CUE_NONE))
         add_lead(ways, page, &(Lead){.request = next, .is_marked = is_marked, .source = source});
+    else if (sc_requests_are_siblings(page->request, next))
+        add_offsets(ways, page, next);
 }
 
 static void add_asked_address(GPtrArray *ways, const ScListPage *page)
@@ -235,6 +257,16 @@ static void add_asked_address(GPtrArray *ways, const ScListPage *page)
         add_address(ways, page, address, sc_paging_copy(asked), true);
 }
 
+/* The menu is looked for only where the link would otherwise be tried. */
+static bool is_one_of_a_menu(const ScListPage *page, const GPtrArray *offers,
+                             const ScPagerOffer *offer)
+{
+    g_autofree char *url = sc_node_link(offer->node, offer->attribute);
+    g_autoptr(ScRequest) link = sc_request_new("GET", url);
+
+    return sc_request_leads_on(page, link, SC_CUE_NONE) && sc_offers_form_a_menu(offers, offer);
+}
+
 static void add_offers(GPtrArray *ways, const ScListPage *page)
 {
     const ScRecipe *recipe = page->op->recipe;
@@ -249,9 +281,10 @@ static void add_offers(GPtrArray *ways, const ScListPage *page)
                     next->spec ? sc_paging_rule_new(SC_PAGING_LINK, next->spec) : NULL, true);
     for (guint i = 0; i < offers->len; i++) {
         const ScPagerOffer *offer = offers->pdata[i];
-        g_autoptr(ScRequest) sent = offer->attribute || !offer->is_marked
-                                        ? NULL
-                                        : sc_control_request(document, offer->node, NULL);
+        g_autoptr(ScRequest) sent =
+            offer->attribute || !(offer->is_marked || sc_node_is(offer->node, "option"))
+                ? NULL
+                : sc_control_request(document, offer->node, NULL);
         bool may_be_cursor = offer->attribute && offer->selector &&
                              !strstr(offer->selector, "{page}") &&
                              (offer->is_marked || unmarked < MAX_UNMARKED_CURSORS);
@@ -259,13 +292,27 @@ static void add_offers(GPtrArray *ways, const ScListPage *page)
             may_be_cursor ? sc_css_field_spec(offer->selector, offer->attribute) : NULL;
         guint before = ways->len;
 
-        if (offer->attribute)
+        if (offer->attribute && (offer->is_marked || !is_one_of_a_menu(page, offers, offer)))
             add_address(ways, page, sc_node_attribute(offer->node, offer->attribute),
                         spec ? sc_paging_rule_new(SC_PAGING_LINK, spec) : NULL, offer->is_marked);
         else if (sent && !sent->body &&
                  !sc_name_holds_offset(page, sc_node_attribute(offer->node, "name")))
-            add_address(ways, page, sent->url, NULL, true);
+            add_address(ways, page, sent->url, NULL, offer->is_marked);
         unmarked += !offer->is_marked && ways->len > before;
+    }
+}
+
+/* A site may have /news and /news/page/2, and no /news/page/1. */
+static void add_unrewritten(GPtrArray *ways, const ScListPage *page)
+{
+    for (guint i = 0, count = ways->len; i < count; i++) {
+        ScWay way = *(const ScWay *)ways->pdata[i];
+
+        if (!way.is_marked || !sc_paging_counts(way.op->paging) ||
+            sc_requests_are_siblings(way.op->request, page->op->request))
+            continue;
+        way.op = sc_operation_with_later(page->op, way.op);
+        g_ptr_array_add(ways, g_memdup2(&way, sizeof way));
     }
 }
 
@@ -286,4 +333,5 @@ void sc_ways_add_offered(GPtrArray *ways, const ScListPage *page)
                         sc_key_names_cursor(sc_envelope_key(place)));
     }
     add_offers(ways, page);
+    add_unrewritten(ways, page);
 }

@@ -10,6 +10,7 @@
 #include "html/selector.h"
 #include "paging/control.h"
 #include "paging/envelope.h"
+#include "paging/offers.h"
 
 #define MAX_ENVELOPE_MEMBERS 64
 
@@ -18,8 +19,9 @@
     "(end_?)?cursor|after|continuation(_?token)?)$"
 #define MORE_KEY "(?i)^(has_?(more|next)(_?(pages?|results|items))?|more(_?available)?)$"
 #define LAST_KEY "(?i)^(is_?)?last(_?page)?$"
-#define TOTAL_KEY \
-    "(?i)^((x-)?total([_-]?(count|results|items|hits|entries|elements))?|nb_?hits|num_?found)$"
+#define TOTAL_KEY                                                                              \
+    "(?i)^((x-)?total([_-]?(count|results|items|hits|entries|elements))?|nb_?hits|num_?found|" \
+    "records_?filtered)$"
 #define SECOND_NUMBER "a:text-is(\"2\")"
 #define DEAD_LINK "(?i)^(#|javascript:|$)"
 #define PAGE_NUMBER_ENDING "(?i)^[/\\d]*(page[/_-]?\\d+/?)?([?#]|$)"
@@ -89,7 +91,7 @@ gint64 sc_answer_total(const ScRecipe *recipe, ScAnswer *answer, size_t rows)
 
         /* A `count` that equals the rows is as often the page's as the list's. */
         if (count >= (gint64)rows &&
-            (sc_key_names_total(key) ||
+            (sc_key_names_total(key) || g_str_has_suffix(place, ".total.value") ||
              (count > (gint64)rows && sc_text_equal_ascii_case(key, "count"))) &&
             !is_in_record(values, place))
             return count;
@@ -154,14 +156,17 @@ static GHashTable *next_item_hrefs(const ScNode *root, const GPtrArray *next_lin
     return hrefs;
 }
 
-static bool has_next_link(const ScDocument *document)
+static bool has_next_link(const ScListPage *page, const ScDocument *document)
 {
     const ScNode *root = sc_document_visible(document);
     g_autoptr(GPtrArray) links = sc_select_all(root, NEXT_LINKS);
     g_autoptr(GHashTable) next_items = next_item_hrefs(root, links);
 
     for (guint i = 0; i < links->len; i++) {
-        if (is_live_link(links->pdata[i]) &&
+        g_autofree char *url = sc_node_link(links->pdata[i], "href");
+        g_autoptr(ScRequest) link = sc_request_new("GET", url);
+
+        if (is_live_link(links->pdata[i]) && !sc_link_leaves_list(page, link) &&
             !g_hash_table_contains(next_items, sc_node_attribute(links->pdata[i], "href")))
             return true;
     }
@@ -232,8 +237,9 @@ static bool has_second_number(const ScDocument *document)
     return false;
 }
 
-bool sc_answer_has_more(const ScRecipe *recipe, ScAnswer *answer, size_t rows_answered)
+bool sc_answer_has_more(const ScOperation *op, ScAnswer *answer, size_t rows_answered)
 {
+    const ScRecipe *recipe = op->recipe;
     ScMore flagged = sc_answer_flags(recipe, answer, NULL);
 
     if (flagged != SC_MORE_UNKNOWN)
@@ -243,5 +249,12 @@ bool sc_answer_has_more(const ScRecipe *recipe, ScAnswer *answer, size_t rows_an
 
     const ScDocument *document = recipe->html ? sc_answer_page(answer, recipe->html, NULL) : NULL;
 
-    return document && (has_next_link(document) || has_second_number(document));
+    if (!document)
+        return false;
+
+    g_autoptr(ScRequest) shown = sc_request_new("GET", sc_answer_response(answer)->url);
+    const ScListPage page = {op, shown, answer, .rows = rows_answered};
+
+    return has_next_link(&page, document) || has_second_number(document) ||
+           sc_offers_show_arrow(&page, document);
 }

@@ -12,7 +12,7 @@ typedef enum {
 } ScMore;
 
 /* Whether the answer shows any sign that the list goes on past its `rows_answered` rows. */
-bool sc_answer_has_more(const ScRecipe *recipe, ScAnswer *answer, size_t rows_answered);
+bool sc_answer_has_more(const ScOperation *op, ScAnswer *answer, size_t rows_answered);
 
 /* What a flag such as `hasMore` or `isLast` among the object's own members says. */
 ScMore sc_more_flagged(const ScJson *object);

@@ -320,9 +320,9 @@ ScNextLink *sc_suggest_next_link(const ScDocument *document)
     link->is_bare = evidence_of_wording(best) <= SHOWS_ARROW &&
                     !sc_regex_occurs("\\p{L}", sc_node_text_data(best), best->text_length) &&
                     !is_called_next(layout, best);
-    link->is_declared = sc_node_has_word(best, "rel", "next") ||
-                        g_hash_table_contains(declared, link->url) ||
-                        g_hash_table_contains(numbered, link->url);
+    link->is_declared =
+        sc_node_has_word(best, "rel", "next") || g_hash_table_contains(declared, link->url);
+    link->is_numbered = g_hash_table_contains(numbered, link->url);
     return link;
 }
 

@@ -8,7 +8,8 @@ typedef struct {
     /* A field spec that reads such a link from the root, on this page and on the later ones, and
      * nothing on the last. NULL if no selector tells the link from its neighbours. */
     char *spec;
-    bool is_declared; /* by rel="next", or as the number after the current one */
+    bool is_declared; /* by rel="next" */
+    bool is_numbered; /* it is the number after the current one */
     bool is_bare;     /* it is an arrow, with no word or class that calls it the next */
 } ScNextLink;
 

@@ -8,6 +8,7 @@
 #include "html/selector.h"
 #include "paging/control.h"
 #include "paging/onward.h"
+#include "paging/page_numbers.h"
 #include "paging/rows.h"
 #include "selector/css.h"
 
@@ -17,6 +18,9 @@
 #define MAX_PAGER_BYTES 200
 #define MAX_GAP_BYTES 400 /* of text between the rows and their pager */
 #define ARROW "^[^<«‹←]*[>›→»⟩❯▶►]\\W*$"
+#define ARROW_ICON "(?i)(angles?|arrow|caret|chevron)[-_](double[-_])?(right|forward)"
+#define MAX_PAGER_WORDS 3 /* first, next and last */
+#define ACTS "(?i)^(data-(turbo-)?(method|confirm)|(data-)?hx-(post|put|patch|delete|confirm))$"
 #define ADDRESS "^(https?:/)?[/?]|^[\\w./-]+\\?\\w"
 
 typedef enum {
@@ -69,6 +73,12 @@ static bool is_arrow(const ScNode *node)
 {
     g_autofree char *label = label_of(node);
 
+    for (const ScNode *icon = node; !node->text_length && icon < sc_node_end(node); icon++) {
+        const char *name = sc_node_is_element(icon) ? sc_node_attribute(icon, "class") : NULL;
+
+        if (name && sc_regex_occurs(ARROW_ICON, name, -1))
+            return true;
+    }
     return (label && sc_regex_occurs(ARROW, label, -1)) ||
            sc_text_equal(sc_node_attribute(node, "name"), ">");
 }
@@ -92,6 +102,22 @@ static bool is_control(const ScNode *node)
     return sc_node_is(node, "a") || sc_node_is(node, "button") ||
            sc_node_attribute(node, "onclick") ||
            sc_text_equal_ascii_case(sc_node_attribute(node, "type"), "submit");
+}
+
+/* A column's heading sorts, and what has another method or asks first is no way to read on. */
+static bool does_something_else(const ScNode *node)
+{
+    const ScNode *heading = sc_node_closest(node, "th");
+    const char *script = sc_node_attribute(node, "onclick");
+
+    for (const ScAttribute *attribute = node->attributes; attribute->name; attribute++) {
+        if (strchr(attribute->name, '-') && sc_regex_occurs(ACTS, attribute->name, -1) &&
+            !sc_text_equal_ascii_case(attribute->value, "get"))
+            return true;
+    }
+    return (script && strstr(script, "confirm(")) ||
+           (heading && heading->parent->child_count > 1 && !sc_node_attribute(heading, "colspan") &&
+            !sc_node_closest(heading, "tfoot"));
 }
 
 /* Whether the selector finds the node, and at most its twin in a second pager. */
@@ -174,11 +200,19 @@ static char *numbered_selector(const ScNode *node)
     return singles_out(own, node) ? g_strconcat(tag, ":text-is(\"{page}\")", NULL) : NULL;
 }
 
+bool sc_link_leaves_list(const ScListPage *page, const ScRequest *link)
+{
+    return sc_address_leaves_list(sc_answer_response(page->answer)->url, link->url) ||
+           sc_request_changes_an_input(page, link);
+}
+
 bool sc_next_link_leads_on(const ScListPage *page, const ScNextLink *link)
 {
     g_autoptr(ScRequest) request = sc_request_new("GET", link->url);
 
-    return link->is_declared ||
+    if (link->is_numbered || link->is_declared)
+        return link->is_numbered || !sc_link_leaves_list(page, request);
+    return !sc_request_changes_an_input(page, request) &&
            sc_request_leads_on(page, request, link->is_bare ? SC_CUE_ARROW : SC_CUE_LABEL);
 }
 
@@ -256,21 +290,40 @@ static bool arrow_turns_page(const Scene *scene, const ScNode *node, const char 
                          : sc_request_leads_on(scene->list, request, SC_CUE_ARROW);
 }
 
+/* Whether it is an arrow that sends a GET, which is built as one for the next page is. */
+static bool is_arrow_onward(const Scene *scene, const ScNode *node, const char *attribute)
+{
+    g_autoptr(ScRequest) request = is_arrow(node) ? request_of(scene, node, attribute) : NULL;
+
+    return request && !request->body && arrow_turns_page(scene, node, attribute) &&
+           !sc_request_changes_an_input(scene->list, request);
+}
+
 static Rank rank_of(const Scene *scene, const ScNode *node, const char *attribute)
 {
-    g_autofree char *url = attribute && scene->next_url ? sc_node_link(node, attribute) : NULL;
-
+    /* A list of numbers to choose from may as well be one of stars or of amounts. */
+    if (sc_node_is(node, "option") && !attribute)
+        return is_second_number(node) ? RANK_ELSEWHERE : RANK_COUNT;
     if (is_second_number(node))
         return RANK_NUMBERED;
-    if (sc_node_has_word(node, "rel", "next") || (url && g_str_equal(url, scene->next_url)))
+
+    g_autofree char *url = attribute ? sc_node_link(node, attribute) : NULL;
+    g_autoptr(ScRequest) link = url ? sc_request_new("GET", url) : NULL;
+
+    if (url && sc_text_equal(url, scene->next_url))
         return RANK_DECLARED;
+    if (sc_node_has_word(node, "rel", "next"))
+        return link && sc_link_leaves_list(scene->list, link) ? RANK_COUNT : RANK_DECLARED;
     if (!scene->last_row)
         return RANK_ELSEWHERE;
     /* Above the rows stand a site's menus and switches, such as ?lang=2. */
     if (node < scene->last_row)
-        return !attribute || is_arrow(node) ? RANK_ELSEWHERE : RANK_COUNT;
-    return is_arrow(node) && arrow_turns_page(scene, node, attribute) ? RANK_ARROW
-                                                                      : RANK_AFTER_ROWS;
+        return !has_words(node) && is_arrow_onward(scene, node, attribute) ? RANK_ARROW
+               : !attribute || is_arrow(node)                              ? RANK_ELSEWHERE
+                                                                           : RANK_COUNT;
+    if (!is_arrow(node) || !arrow_turns_page(scene, node, attribute))
+        return RANK_AFTER_ROWS;
+    return link && sc_request_changes_an_input(scene->list, link) ? RANK_COUNT : RANK_ARROW;
 }
 
 static ScPagerOffer *offer_new(const Scene *scene, const ScNode *node, const char *attribute,
@@ -317,7 +370,8 @@ GPtrArray *sc_offers_find(const ScListPage *list, ScAnswer *answer)
 
         const char *attribute = address_attribute(node);
 
-        if ((!attribute && !is_control(node)) || sc_control_is_disabled(node))
+        if ((!attribute && !is_control(node) && !sc_node_is(node, "option")) ||
+            sc_control_is_disabled(node) || does_something_else(node))
             continue;
 
         Rank rank = rank_of(&scene, node, attribute);
@@ -329,6 +383,60 @@ GPtrArray *sc_offers_find(const ScListPage *list, ScAnswer *answer)
             ends[later]++;
     }
     return offers;
+}
+
+static bool ends_in_a_word(const ScNode *node)
+{
+    const char *text = sc_node_text_data(node);
+    const char *last = g_utf8_find_prev_char(text, text + node->text_length);
+
+    return last && g_unichar_isalnum(g_utf8_get_char(last));
+}
+
+bool sc_offers_show_arrow(const ScListPage *list, const ScDocument *page)
+{
+    const ScNode *root = sc_document_visible(page);
+    g_autoptr(GPtrArray) rows = NULL;
+
+    for (const ScNode *node = root + 1; node < sc_node_end(root); node++) {
+        if (!sc_node_is_element(node) || ends_in_a_word(node) || !is_control(node) ||
+            !is_arrow(node) || sc_control_is_disabled(node) || does_something_else(node))
+            continue;
+        rows = rows ? rows : sc_page_row_nodes(list->op->recipe, list->answer);
+
+        const ScNode *last = rows->len ? rows->pdata[rows->len - 1] : NULL;
+
+        if (last && (node < (const ScNode *)rows->pdata[0] || node >= sc_node_end(last)) &&
+            is_arrow_onward(&(Scene){list, page, last}, node, address_attribute(node)))
+            return true;
+    }
+    return false;
+}
+
+bool sc_offers_form_a_menu(const GPtrArray *offers, const ScPagerOffer *offer)
+{
+    g_autofree char *url = sc_node_link(offer->node, offer->attribute);
+    g_autofree char *label = label_of(offer->node);
+    g_autoptr(GHashTable) targets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (guint i = 0; i < offers->len; i++) {
+        const ScPagerOffer *other = offers->pdata[i];
+        g_autofree char *target =
+            other->attribute ? sc_node_link(other->node, other->attribute) : NULL;
+        g_autofree char *words = target ? label_of(other->node) : NULL;
+        size_t start, length;
+        gint64 from = -1;
+
+        if (words && !sc_regex_occurs("\\p{N}", words, -1) && !g_str_equal(target, url))
+            sc_locate_number(url, target, &start, &length, &from);
+        if (from < 0)
+            continue;
+        if (*words && sc_text_equal(words, label))
+            return true;
+        if (has_words(other->node) && sc_page_count_in(target + start, (gssize)length) > 0)
+            g_hash_table_add(targets, g_steal_pointer(&target));
+    }
+    return g_hash_table_size(targets) >= MAX_PAGER_WORDS;
 }
 
 static void append_start_tag(GString *markup, const ScNode *node)

@@ -17,6 +17,16 @@ typedef struct {
  * The likeliest come first, and none is inside a row. */
 GPtrArray *sc_offers_find(const ScListPage *list, ScAnswer *answer);
 
+/* Whether other offers differ from this link by a number alone, and have its words too, as those
+ * that delete do, or more words than a pager has, as filters do. */
+bool sc_offers_form_a_menu(const GPtrArray *offers, const ScPagerOffer *offer);
+
+/* Whether the page has an arrow that leads on. It costs little enough for every call. */
+bool sc_offers_show_arrow(const ScListPage *list, const ScDocument *page);
+
+/* Whether a link that is called the next leads to another document or record. */
+bool sc_link_leaves_list(const ScListPage *page, const ScRequest *link);
+
 /* Whether the link stays on the list. A wizard has a "Next" too. */
 bool sc_next_link_leads_on(const ScListPage *page, const ScNextLink *link);
 

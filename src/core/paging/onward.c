@@ -10,6 +10,7 @@
 #include "paging/envelope.h"
 #include "template/layers.h"
 #include "template/rpc.h"
+#include "template/slots.h"
 #include "json/rows.h"
 
 #define MAX_DIGITS 6
@@ -403,6 +404,35 @@ bool sc_request_leads_on(const ScListPage *page, const ScRequest *next, ScCue cu
             return true;
     }
     return cue == SC_CUE_LABEL;
+}
+
+/* As /tag/oak-2.html does to /tag/oak.html. */
+static bool appends_a_number(const char *earlier, const char *text)
+{
+    const char *ending = strrchr(earlier, '.');
+    size_t stem = ending ? (size_t)(ending - earlier) : strlen(earlier);
+
+    return strncmp(earlier, text, stem) == 0 && !g_ascii_isdigit(text[stem]) &&
+           strpbrk(text + stem, G_CSET_DIGITS);
+}
+
+bool sc_request_changes_an_input(const ScListPage *page, const ScRequest *next)
+{
+    g_autoptr(GPtrArray) leaves = sc_layers_leaves(next);
+    g_autoptr(GPtrArray) changed = sc_page_changed_leaves(page, leaves);
+    const ScPaging *paging = page->asked ? page->asked : page->op->paging;
+
+    for (guint i = 0; i < changed->len; i++) {
+        const ScLeaf *leaf = changed->pdata[i];
+        const ScSlot *slot = sc_slots_find_at(page->op->slots, leaf->at);
+        g_autofree char *earlier = sc_layers_read_text(page->request, leaf->at);
+
+        if (!slot || slot->source != SC_SLOT_PARAM || !earlier ||
+            (paging && sc_slot_sends_param(slot, paging->param)) ||
+            appends_a_number(earlier, leaf->text))
+            return false;
+    }
+    return changed->len > 0;
 }
 
 bool sc_request_adds_a_word(const ScListPage *page, const ScRequest *next)

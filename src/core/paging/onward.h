@@ -24,6 +24,9 @@ bool sc_request_leads_on(const ScListPage *page, const ScRequest *next, ScCue cu
  * list's query along. */
 bool sc_request_stays_on_list(const ScListPage *page, const ScRequest *next, ScCue cue);
 
+/* Whether all that it changes is the place of an argument, so that it asks for another record. */
+bool sc_request_changes_an_input(const ScListPage *page, const ScRequest *next);
+
 /* Whether its query has a plain word that the page's own lacks, which may be a command. */
 bool sc_request_adds_a_word(const ScListPage *page, const ScRequest *next);
 

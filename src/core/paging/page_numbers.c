@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "base/url.h"
 #include "html/selector.h"
 
 #define MAX_NUMBER_BYTES 12
@@ -86,6 +87,20 @@ ScAddressStep sc_address_step(const char *from, const char *to)
     ScAddressStep step = step_between(from_words, to_words, only_query_differs);
 
     return step == SC_ADDRESS_AWAY && only_query_differs ? SC_ADDRESS_UNKNOWN : step;
+}
+
+bool sc_address_leaves_list(const char *from, const char *to)
+{
+    size_t length = strcspn(from, "?");
+
+    /* A cursor may stand in the path, below the list's own or in place of another. */
+    if (!g_str_has_suffix(to, ".html") && strpbrk(sc_url_after_host(to), G_CSET_DIGITS)) {
+        while (length && strpbrk(sc_url_after_host(from), G_CSET_DIGITS) && from[length - 1] != '/')
+            length--;
+        if (strncmp(from, to, length) == 0 && strpbrk(to + length, G_CSET_DIGITS))
+            return false;
+    }
+    return !strchr(to, '?') && sc_address_step(from, to) == SC_ADDRESS_AWAY;
 }
 
 /* Returns the number that a text node shows, bare or as "[3]" or "| 3 |"; or -1. */

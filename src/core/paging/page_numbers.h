@@ -13,6 +13,9 @@ typedef enum {
 /* Returns where going from one address to the other leads. */
 ScAddressStep sc_address_step(const char *from, const char *to);
 
+/* Whether the way leads to a document of its own, as a chapter's link to the next chapter does. */
+bool sc_address_leaves_list(const char *from, const char *to);
+
 /* Returns, from each run of page numbers, the link (ScNode) whose number follows the current
  * one. */
 GPtrArray *sc_following_page_numbers(const ScLayout *layout, const char *url);

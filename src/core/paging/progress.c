@@ -63,6 +63,17 @@ static bool has_row(const ScListProgress *progress, const void *key)
            g_hash_table_contains(progress->older, key);
 }
 
+bool sc_list_progress_has_rows(const ScListProgress *progress, const ScRecipe *recipe,
+                               ScAnswer *answer, const ScJson *rows)
+{
+    g_autoptr(GArray) marks = sc_page_row_marks(recipe, answer, rows);
+    guint known = 0;
+
+    while (known < marks->len && has_row(progress, key_at(marks, known)))
+        known++;
+    return known == marks->len && !progress->has_twins;
+}
+
 static bool has_twins(const GArray *marks)
 {
     g_autoptr(GHashTable) different = marks_new();

@@ -14,6 +14,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScListProgress, sc_list_progress_free)
 bool sc_list_progress_has_page(const ScListProgress *progress, const ScRecipe *recipe,
                                ScAnswer *answer, const ScJson *rows);
 
+/* Returns whether each of these rows has been added, in whatever order. */
+bool sc_list_progress_has_rows(const ScListProgress *progress, const ScRecipe *recipe,
+                               ScAnswer *answer, const ScJson *rows);
+
 /* Adds a page, and returns those of its rows that no earlier page had. Rows with no key are dropped
  * only from the page's start, where a list that has moved repeats them. */
 ScJson *sc_list_progress_add(ScListProgress *progress, const ScRecipe *recipe, ScAnswer *answer,

@@ -4,6 +4,7 @@
 
 #include "call/ask.h"
 #include "call/one_page.h"
+#include "call/unpaged.h"
 #include "contract/contract.h"
 #include "paging/progress.h"
 #include "spec/params.h"
@@ -13,8 +14,9 @@
 #define DEFAULT_MAX_PAGES 100000
 #define MAX_EMPTY_PAGES 20 /* in a row, each with a cursor to the next */
 #define RETRIES_IF_PROMISED 2
-#define PAGES_PER_STRIDE 10 /* after each so many that held still, one more passes between checks \
-                             */
+#define PAGES_PER_STRIDE                                                     \
+    10 /* after each so many that held still, one more passes between checks \
+        */
 
 /* A page that will be read again, to see whether the list has moved since. */
 typedef struct {
@@ -29,12 +31,14 @@ typedef struct {
     ScJson *previous;  /* those for the last page; or NULL */
     ScJson *rows;      /* the rows so far, unless the context takes them */
     ScListProgress *progress;
+    ScCallOptions options; /* the call's, while it goes by a rule that it has just found */
     gint64 pages;
     gint64 count;
-    size_t size;   /* the rows of the longest page */
-    bool is_short; /* the last page had fewer */
-    ScMore more;   /* what it said of a following one */
-    int tries;     /* how often the next page has been asked for in vain */
+    size_t size;         /* the rows of the longest page */
+    bool is_short;       /* the last page had fewer */
+    bool was_redirected; /* it came from an address without its number */
+    ScMore more;         /* what it said of a following one */
+    int tries;           /* how often the next page has been asked for in vain */
     int empty_pages;
     size_t given; /* the rows already given of the page that `arguments` ask for */
     Landmark landmark;
@@ -221,9 +225,10 @@ static bool take_page(Walk *walk, ScReply *reply, const ScCursor *cursor, GError
     walk->empty_pages = rows ? 0 : walk->empty_pages + 1;
     walk->size = MAX(walk->size, rows);
     walk->is_short = rows < (walk->pages == 1 ? (size_t)op->paging->size : walk->size);
+    walk->was_redirected = sc_page_went_elsewhere(op, reply->answer, walk->arguments);
     walk->more = cursor->more;
     if (!walk->more && sc_page_is_first(op, walk->arguments) &&
-        sc_answer_has_more(op->recipe, reply->answer, rows))
+        sc_answer_has_more(op, reply->answer, rows))
         walk->more = SC_MORE_YES;
     if (!walk->note)
         walk->note = g_strdup(reply->verdict->note);
@@ -315,6 +320,22 @@ static bool meet_end(Walk *walk, ScReply *reply, ScListEnd end, GError **error)
     return false;
 }
 
+/* A last page may hold only rows that have moved on to it. A full one that leads on, and has
+ * nothing new, is an earlier page in another order. */
+static bool is_repeat(const Walk *walk, const ScReply *reply, const ScCursor *cursor)
+{
+    const ScRecipe *recipe = walk->call->op->recipe;
+    const ScJson *rows = sc_reply_data(reply);
+
+    /* Some pagers work by a redirect, and then the page before promised this one, or came so. */
+    if (walk->more != SC_MORE_YES && !walk->was_redirected &&
+        sc_page_went_elsewhere(walk->call->op, reply->answer, walk->arguments))
+        return true;
+    return sc_list_progress_has_page(walk->progress, recipe, reply->answer, rows) ||
+           (cursor->next && cursor->more != SC_MORE_NO && sc_rows_count(rows) >= walk->size &&
+            sc_list_progress_has_rows(walk->progress, recipe, reply->answer, rows));
+}
+
 /* Returns whether to ask for a page again. */
 static bool take_reply(Walk *walk, ScReply *reply)
 {
@@ -326,11 +347,8 @@ static bool take_reply(Walk *walk, ScReply *reply)
                                        : NULL;
     bool goes_on = false;
 
-    if (cursor &&
-        (!walk->pages || (sc_reply_is_empty(reply)
-                              ? cursor->next != NULL
-                              : !sc_list_progress_has_page(walk->progress, op->recipe,
-                                                           reply->answer, sc_reply_data(reply)))))
+    if (cursor && (!walk->pages || (sc_reply_is_empty(reply) ? cursor->next != NULL
+                                                             : !is_repeat(walk, reply, cursor))))
         goes_on = take_page(walk, reply, cursor, &error);
     else if (!error && walk->pages && end_shown(walk, reply))
         goes_on = meet_end(walk, reply, end_shown(walk, reply), &error);
@@ -363,18 +381,80 @@ static void say_how_to_resume(const Walk *walk, ScReply *reply, ScJson *result)
     sc_json_set_string(result, "next", next->str);
 }
 
+/* For an operation that has no paging rule, and for which none was found. */
+static void give_only_page(Walk *walk, ScReply *reply, ScMore more, ScJson *result)
+{
+    GError *error = NULL;
+
+    if (more == SC_MORE_YES) {
+        sc_reply_reject(reply, SC_ERROR_INPUT,
+                        "the list goes on past this page, and its paging was not found");
+        sc_advise(&reply->verdict->error, "call it without --all, or learn it again with --paging "
+                                          "and an example that has several pages");
+        return;
+    }
+    walk->pages = 1;
+    if (!pass_on(walk, sc_reply_data(reply), &error))
+        sc_reply_fail(reply, error);
+    sc_json_set(result, "data", walk->rows);
+    sc_json_set_integer(result, "pages", walk->pages);
+    sc_json_set_integer(result, "count", walk->count);
+    if (more == SC_MORE_NO || walk->holds_rows_back)
+        sc_json_set_boolean(result, "complete", !walk->holds_rows_back);
+    if (walk->holds_rows_back)
+        sc_reply_explain(reply, "--limit was reached");
+}
+
+/* Returns whether the operation has gained a rule, by which the walk can start from *reply. */
+static bool find_rule(Walk *walk, ScReply **reply, ScJson *result)
+{
+    ScCall *call = walk->call;
+
+    if (sc_reply_class(*reply) != SC_CLASS_OK)
+        return false;
+    if (!sc_json_is(sc_reply_data(*reply), SC_JSON_ARRAY)) {
+        sc_reply_reject(*reply, SC_ERROR_INPUT, "--all is for lists, and %s gives none",
+                        call->op->name);
+        return sc_advise(&(*reply)->verdict->error, "call it without --all");
+    }
+
+    ScMore more = sc_unpaged_explore(call, walk->arguments, *reply);
+
+    if (!call->op->paging) {
+        give_only_page(walk, *reply, more, result);
+        return false;
+    }
+
+    g_autoptr(ScJson) given = g_steal_pointer(&walk->arguments);
+    GError *error = NULL;
+
+    /* The rule starts at the list's first page, which the stored request may not have asked for. */
+    walk->arguments = sc_params_bind(call->op->params, given, &error);
+    if (error) {
+        sc_reply_fail(*reply, error);
+        return false;
+    }
+    /* A heal would load the operation again, and the rule may not have been saved. */
+    walk->options = *call->options;
+    walk->options.no_heal = true;
+    call->options = &walk->options;
+    sc_reply_replace(reply, sc_call_ask(call, walk->arguments));
+    return true;
+}
+
 ScReply *sc_all_pages_follow(ScCall *call, const ScJson *arguments, ScJson *result)
 {
-    g_auto(Walk) walk = {.call = call,
-                         .arguments = sc_json_copy(arguments),
-                         .rows = sc_json_new_array(),
-                         .progress =
-                             sc_list_progress_new(sc_page_rows_before(call->op, arguments))};
-    ScReply *reply = NULL;
+    g_auto(Walk) walk = {
+        .call = call, .arguments = sc_json_copy(arguments), .rows = sc_json_new_array()};
+    const ScCallOptions *options = call->options;
+    ScReply *reply = sc_call_ask(call, walk.arguments);
 
-    do
+    if (!call->op->paging && !find_rule(&walk, &reply, result))
+        return reply;
+    walk.progress = sc_list_progress_new(sc_page_rows_before(call->op, walk.arguments));
+    while (take_reply(&walk, reply))
         sc_reply_replace(&reply, sc_call_ask(call, walk.arguments));
-    while (take_reply(&walk, reply));
+    call->options = options;
 
     g_free(reply->verdict->note);
     reply->verdict->note = g_steal_pointer(&walk.note);

@@ -20,10 +20,6 @@ static bool check_options(const ScCall *call, GError **error)
 
     if (options->all && !op->read_only)
         return sc_fail(error, SC_ERROR_INPUT, "--all is for reads, and %s is a write", op->name);
-    if (options->all && !op->paging) {
-        sc_fail(error, SC_ERROR_INPUT, "--all follows pages, and %s has no paging rule", op->name);
-        return sc_advise(error, "call it without --all, or learn it again with --paging");
-    }
     if (!options->all && (options->max_pages || options->limit)) {
         sc_fail(error, SC_ERROR_INPUT, "--max-pages and --limit go with --all");
         return sc_advise(error, "add --all, or leave them out");

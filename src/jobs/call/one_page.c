@@ -111,7 +111,7 @@ static void reject_if_first_page(ScCall *call, const ScJson *arguments, ScReply 
         sc_call_remember(call, SC_FACT_PAGED, yes, sc_clock_now() + HEEDED_MS);
         return;
     }
-    if (!sc_answer_has_more(op->recipe, first->answer, first->verdict->extraction->rows_answered)) {
+    if (!sc_answer_has_more(op, first->answer, first->verdict->extraction->rows_answered)) {
         sc_reply_reject(reply, SC_ERROR_SAME_PAGE,
                         "the site answers that %s with its first page: either the list has no such "
                         "page, or the site no longer reads the param",
@@ -150,6 +150,27 @@ static void reject_if_past_the_end(ScCall *call, const ScJson *arguments, ScRepl
               op->paging->param, shown);
 }
 
+/* Some pagers work by a redirect, which the second page then has too. */
+static void reject_if_sent_elsewhere(ScCall *call, const ScJson *arguments, ScReply *reply)
+{
+    const ScOperation *op = call->op;
+
+    if (!sc_page_went_elsewhere(op, reply->answer, arguments))
+        return;
+
+    g_autoptr(ScJson) number = sc_paging_count_on(op, NULL, (size_t)op->paging->size);
+    g_autoptr(ScJson) changed = sc_page_arguments(op, arguments, number);
+    g_autoptr(ScJson) bound = number ? sc_params_bind(op->params, changed, NULL) : NULL;
+    g_autoptr(ScReply) second = bound ? sc_call_send(call, op, bound, reply->route) : NULL;
+
+    if (!second || !second->answer || sc_page_went_elsewhere(op, second->answer, bound))
+        return;
+    sc_reply_reject(reply, SC_ERROR_SAME_PAGE,
+                    "the list has no such page: the site redirects that %s to another address",
+                    op->paging->param);
+    sc_advise(&reply->verdict->error, "give an earlier %s, or use --all", op->paging->param);
+}
+
 /* Some sites now and then send an empty page in the middle of a list. */
 static void reject_if_hollow(const ScOperation *op, const ScJson *arguments, ScReply *reply,
                              gint64 total)
@@ -176,6 +197,8 @@ static ScCursor *read_cursor(ScCall *call, const ScJson *arguments, ScReply *rep
         return NULL;
     }
     reject_if_hollow(call->op, arguments, reply, cursor->total);
+    if (!reply->verdict->error)
+        reject_if_sent_elsewhere(call, arguments, reply);
     if (!reply->verdict->error && may_be_first_page(call, arguments, reply, cursor))
         reject_if_first_page(call, arguments, reply);
     if (!reply->verdict->error && cursor->more != SC_MORE_YES)
@@ -192,7 +215,7 @@ static ScCursor *read_signs(const ScOperation *op, const ScReply *reply)
         sc_json_is(sc_reply_data(reply), SC_JSON_ARRAY) && rows > (op->recipe->html ? 1 : 0);
 
     cursor->total = is_list ? sc_answer_total(op->recipe, reply->answer, rows) : -1;
-    if (is_list && sc_answer_has_more(op->recipe, reply->answer, rows))
+    if (is_list && sc_answer_has_more(op, reply->answer, rows))
         cursor->more = SC_MORE_YES;
     return cursor;
 }
@@ -212,7 +235,7 @@ void sc_one_page_describe(ScCall *call, const ScJson *arguments, ScReply *reply,
     if (reply->verdict->error)
         return;
     if (op->paging && !cursor->more && sc_page_is_first(op, arguments) &&
-        sc_answer_has_more(op->recipe, reply->answer, rows))
+        sc_answer_has_more(op, reply->answer, rows))
         cursor->more = SC_MORE_YES;
     if (cursor->more == SC_MORE_YES && cursor->next)
         sc_json_set(result, "nextPage", cursor->next);

@@ -83,7 +83,7 @@ static bool check_page(ScTeaching *teaching, gint64 page, GError **error)
     bool same = sc_rows_same(reading->data[0], others);
     g_autofree char *what = g_strconcat("page ", other, NULL);
 
-    if (same && (page > 1 || sc_answer_has_more(teaching->op->recipe, reading->answers[0],
+    if (same && (page > 1 || sc_answer_has_more(teaching->op, reading->answers[0],
                                                 sc_rows_count(reading->data[0]))))
         return refuse("pagination_honored", SC_INPUT_PAGE, what, error);
 

@@ -327,7 +327,7 @@ static bool fill_draft(ScTeaching *teaching, GError **error)
     draft->profile = sc_json_ref(teaching->profile);
     draft->credentials = client->session ? NULL : sc_credentials_copy(client->credentials);
     draft->is_cut_short = !teaching->op->paging && rows > 1 &&
-                          sc_answer_has_more(teaching->op->recipe, reading->answers[0], rows);
+                          sc_answer_has_more(teaching->op, reading->answers[0], rows);
     return sc_client_save(teaching->client, error);
 }
 

@@ -17,7 +17,6 @@
 #include "json/rows.h"
 
 #define FIRST_REDIRECT 300
-#define MAX_REQUESTS 24
 #define MAX_SEEN_REQUESTS 3
 
 /* The search for one list's paging. */
@@ -101,7 +100,7 @@ static void search_init(Search *search, ScTeaching *teaching, const ScReading *r
                  search->others},
         .served = search->served,
         .other = reading->answers[1 - run],
-        .requests_left = MAX_REQUESTS,
+        .requests_left = SC_MAX_PAGING_REQUESTS,
     };
 }
 
@@ -147,20 +146,6 @@ static void add_seen(Search *search)
     }
 }
 
-/* A site may have /news and /news/page/2, and no /news/page/1. */
-static void add_unrewritten(Search *search)
-{
-    for (guint i = 0, count = search->ways->len; i < count; i++) {
-        ScWay way = *(const ScWay *)search->ways->pdata[i];
-
-        if (!way.is_marked || !sc_paging_counts(way.op->paging) ||
-            sc_requests_are_siblings(way.op->request, search->op->request))
-            continue;
-        way.op = sc_operation_with_later(search->op, way.op);
-        g_ptr_array_add(search->ways, g_memdup2(&way, sizeof way));
-    }
-}
-
 static bool try_what_was_seen(Search *search)
 {
     add_seen(search);
@@ -170,7 +155,6 @@ static bool try_what_was_seen(Search *search)
 static bool try_own_request(Search *search)
 {
     sc_ways_add_offered(search->ways, &search->trial.page);
-    add_unrewritten(search);
     if (try_new_ways(search))
         return true;
     sc_ways_add_guessed(search->ways, &search->trial.page);
@@ -182,7 +166,7 @@ static bool try_other_requests(Search *search)
     const ScListPage *page = &search->trial.page;
     const ScCapture *turned = search->teaching->turned;
 
-    search->trial.requests_left = MAX_REQUESTS;
+    search->trial.requests_left = SC_MAX_PAGING_REQUESTS;
     if (!page->asked)
         sc_routes_add_controls(search->ways, page,
                                turned ? turned : search->teaching->captures[search->run]);
@@ -491,7 +475,7 @@ static void warn_of_unlearned_pages(ScTeaching *teaching)
     const ScReading *reading = teaching->reading;
     size_t rows = rows_answered(reading, 0);
 
-    if (rows > 1 && sc_answer_has_more(teaching->op->recipe, reading->answers[0], rows))
+    if (rows > 1 && sc_answer_has_more(teaching->op, reading->answers[0], rows))
         sc_json_append_printf(
             teaching->warnings,
             "the list goes on past these %zu rows, and its paging was not found; give --paging, or "

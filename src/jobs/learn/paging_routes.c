@@ -202,7 +202,7 @@ static bool was_worked(const ScNode *control, const GPtrArray *posted, char ***s
 static bool was_posted(const ScNode *control, const ScListPage *page, const ScCapture *capture,
                        char ***sets)
 {
-    for (int id = 1; sc_capture_find(capture, id); id++) {
+    for (int id = 1; capture && sc_capture_find(capture, id); id++) {
         const ScExchange *exchange = sc_capture_find(capture, id);
         g_autoptr(GPtrArray) posted = exchange->stopped || exchange->step < 0 ||
                                               exchange->request == page->request ||

@@ -223,6 +223,10 @@ static ScListEnd end_of(const Walk *walk, const Page *page, const Page *last)
         return SC_END_STATUS;
     if (!page->rows)
         return SC_END_EMPTY;
+    if (sc_page_went_elsewhere(walk->op, page->answer, page->arguments) &&
+        !sc_page_went_elsewhere(walk->op, last->answer, last->arguments) &&
+        (walk->pages->len > 1 || !last->cursor || last->cursor->more != SC_MORE_YES))
+        return SC_END_REPEAT;
     if (adds_nothing(page, page_at(walk, 0)) && page->rows == page_at(walk, 0)->rows)
         return SC_END_REPEAT;
     return adds_nothing(page, last) ? SC_END_REPEAT : SC_END_UNKNOWN;
@@ -492,7 +496,7 @@ ScPagesFinding sc_paging_trial_run(ScPagingTrial *trial, ScWay *way)
         return SC_PAGES_BROKEN;
     if (pages->len == 1) {
         bool is_promised = (first->cursor && first->cursor->more == SC_MORE_YES) ||
-                           sc_answer_has_more(way->op->recipe, first->answer, first->rows);
+                           sc_answer_has_more(way->op, first->answer, first->rows);
 
         return is_promised && first->cursor && first->cursor->next ? SC_PAGES_BROKEN
                                                                    : SC_PAGES_UNTESTED;

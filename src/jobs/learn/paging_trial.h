@@ -4,6 +4,8 @@
 #include "learn/trial.h"
 #include "paging/ways.h"
 
+#define SC_MAX_PAGING_REQUESTS 24
+
 /* What the trials of one list share. Everything but `first_rows` is borrowed. */
 typedef struct {
     ScClient *client;

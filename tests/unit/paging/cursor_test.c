@@ -87,7 +87,8 @@ static void test_has_more(void)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(ScAnswer) answer = test_answer(cases[i].body);
 
-        g_assert_cmpint(sc_answer_has_more(recipe, answer, 2), ==, cases[i].has_more);
+        g_assert_cmpint(sc_answer_has_more(&(ScOperation){.recipe = recipe}, answer, 2), ==,
+                        cases[i].has_more);
     }
 }
 
