@@ -220,3 +220,17 @@ def test_a_filter_that_a_step_chose_is_no_later_page(sitecall, site):
                 "--want", "title=Red kite survey 20")
 
     assert titles(sitecall.ok("call", "notes", "find", *NO_BROWSER)) == titles_of("kite")
+
+
+def test_ages_that_move_on_do_not_make_a_list_the_answer(sitecall, site):
+    loads = iter(range(1, 100))
+    script = "<script>fetch('/api' + location.search)</script>"
+
+    def page(request):
+        row = f"<li><a href=/s/{{id}}>{{title}}</a> <i>vor {next(loads)} Minuten</i>"
+        return f"<ul>{each(row, find('kite') + find('badger'))}</ul>{script}"
+
+    site.route("/find", page)
+    site.route("/api", lambda request: find(request.query["q"]))
+    assert learn(sitecall, site)["request"].endswith("/api")
+    assert [row["title"] for row in badgers(sitecall)] == titles_of("badger")

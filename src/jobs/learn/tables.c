@@ -275,6 +275,27 @@ static bool shows_json(const ScLoads *loads, const ScTable *data)
            !sc_table_is_steady(data, loads->examples);
 }
 
+/* Whether the examples' lists name the same things, whatever else they say of them. */
+static bool names_the_same(const ScLoads *loads, const ScTable *list)
+{
+    const ScJson *rows = sc_table_rows(list, 0), *others = sc_table_rows(list, 1);
+    bool is_same = loads->examples > 1 && list->columns->len && sc_rows_count(rows) > 1 &&
+                   sc_rows_count(rows) == sc_rows_count(others);
+
+    for (size_t i = 0; is_same && i < sc_rows_count(rows); i++)
+        is_same = sc_json_equal(sc_json_get(sc_rows_at(rows, i), sc_table_column(list, 0)->name),
+                                sc_json_get(sc_rows_at(others, i), sc_table_column(list, 0)->name));
+    return is_same;
+}
+
+/* A list that stands beside the search differs too, once its ages have moved on. The answer is then
+ * the request whose rows are other things for each example. */
+static bool is_answered_by(const ScLoads *loads, const ScTable *shown, const ScTable *data)
+{
+    return names_the_same(loads, shown) && !data->is_record && !data->recipe->embedded &&
+           !sc_table_is_steady(data, loads->examples) && !names_the_same(loads, data);
+}
+
 static GPtrArray *unaided_tables(const ScLoads *loads, ScPin pin, const ScPages *pages,
                                  const ScExchange *page)
 {
@@ -284,13 +305,15 @@ static GPtrArray *unaided_tables(const ScLoads *loads, ScPin pin, const ScPages 
     bool is_trusted = leader && !sc_table_is_steady(leader, loads->examples) &&
                       (sc_loads_were_drawn(loads) || loads->one_record);
 
-    if (is_trusted && !leader->is_record)
+    if (is_trusted && !leader->is_record && !names_the_same(loads, leader))
         return g_steal_pointer(&shown);
 
     g_autoptr(GPtrArray) data = tables_in_data(loads, pin, page, NULL);
 
     drop_settings(data, loads, pages);
-    if (first_of(data) && (!leader || leader->is_record) && shows_json(loads, first_of(data)))
+    if (first_of(data) &&
+        (!leader || leader->is_record ? shows_json(loads, first_of(data))
+                                      : is_answered_by(loads, leader, first_of(data))))
         return g_steal_pointer(&data);
     if (is_trusted || !first_of(data) ||
         (leader && sc_table_is_steady(first_of(data), loads->examples) &&
