@@ -8,7 +8,7 @@ import fixture
 from harness import operation
 from harness.captures import capture
 from harness.commands import example_flags, titles
-from harness.steps import click, fill
+from harness.steps import click, fill, press
 
 MENU = "".join(f"<a href=/{name}>{name}</a>" for name in "abcdefghijkl")
 SEARCH = MENU + """<input><ul id=list></ul><script>
@@ -135,6 +135,22 @@ def test_the_pages_own_post_does_not_go_again_with_the_rows_found(sitecall, shop
     assert {request.body for request in shop.received("/seen")} == {b'{"rows":[]}'}
 
 
+def test_rows_that_stay_because_the_pages_post_was_held_are_not_learned(sitecall, shop):
+    shop.route("POST /watch", {})
+    shop.route("/", SEARCH + """<script>
+        const watch = (rows) => fetch('/watch', {method: 'POST', body: JSON.stringify({rows})});
+        show(['otter', 'lamp', 'vase'].flatMap((word) =>
+            ['red', 'old', 'big'].map((kind) => ({title: `${kind} ${word}`}))));
+        watch([]);
+        box.onchange = () => find(box.value).then((rows) => watch(rows).then(() => show(rows)))
+        </script>""")
+
+    failure = sitecall.fails("learn", shop.url, "s/find", "q=otter", "q=lamp", "--want",
+                             "title=old otter", "--steps", [fill("input", "{q}"), press("Enter")])
+
+    assert f"POST {shop.url}/watch" in failure["next"]
+
+
 def test_a_page_is_loaded_without_another_sites_script_that_never_comes(sitecall, site, other_host):
     other_host.route("/tracker.js", other_host.never_answer)
     site.route("/", f"<script src={other_host.url}/tracker.js></script><p>Otters</p>")
@@ -148,7 +164,9 @@ def test_a_remembered_filter_does_not_reach_the_next_load(sitecall, shop):
         fetch('/kept?filter=' + (localStorage.filter ?? ''));
         box.oninput = () => {
             document.cookie = 'filter=' + (localStorage.filter = box.value);
-            find(box.value).then(show) }</script>""", headers={"Set-Cookie": "visit=1"}))
+            const asked = box.value;
+            find(asked).then((rows) => asked == box.value && show(rows)) }</script>""",
+                                 headers={"Set-Cookie": "visit=1"}))
 
     sitecall.ok("add", "shop", "search", "--trigger", shop.url, "--steps", [fill("input", "{q}")],
                 *example_flags({"q": "lamp"}, {"q": "vase"}))

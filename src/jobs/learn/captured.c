@@ -1,5 +1,7 @@
 #include "learn/captured.h"
 
+#include "template/rpc.h"
+
 #include "base/bytes.h"
 #include "base/clock.h"
 #include "base/text.h"
@@ -187,4 +189,27 @@ char *sc_request_line(const ScRequest *request)
 {
     return g_strdup_printf("%s %.*s", request->method, (int)strcspn(request->url, "?"),
                            request->url);
+}
+
+const ScExchange *sc_capture_unsent(const ScCapture *capture, int step)
+{
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *each = capture->exchanges->pdata[i];
+
+        if (each->step >= step && each->kind == SC_RESOURCE_FETCH && !each->response &&
+            !sc_request_is_read(each->request) &&
+            sc_url_same_site(each->request->url, capture->url))
+            return each;
+    }
+    return NULL;
+}
+
+bool sc_advise_on_unsent(const ScExchange *unsent, GError **error)
+{
+    g_autofree char *line = sc_request_line(unsent->request);
+
+    return sc_advise(error,
+                     "the page may be waiting for %s, which could act and was not sent; to "
+                     "read the search's own answer, use `sitecall add` with --steps and --extract",
+                     line);
 }

@@ -38,3 +38,10 @@ const ScExchange *sc_capture_stopped_action(const ScCapture *capture);
 
 /* Returns "GET https://host/path", without the query. */
 char *sc_request_line(const ScRequest *request);
+
+/* Returns an unsafe request to the site, of that step or a later one, that was never sent and that
+ * the page may be waiting for; or NULL. */
+const ScExchange *sc_capture_unsent(const ScCapture *capture, int step);
+
+/* Names such a request in the error's advice, with the way round it. Returns false. */
+bool sc_advise_on_unsent(const ScExchange *unsent, GError **error);

@@ -257,7 +257,8 @@ static bool finish_read(ScTeaching *teaching, GError **error)
     g_autoptr(ScJson) examples = sc_operation_examples(teaching->op);
 
     sc_profile_share(teaching->profile, examples, teaching->op->contract);
-    return !plan->tests || sc_teaching_test(teaching, error);
+    return sc_teaching_check_page_heard(teaching, error) &&
+           (!plan->tests || sc_teaching_test(teaching, error));
 }
 
 static ScRedactor *teaching_redactor(const ScTeaching *teaching)

@@ -2,6 +2,7 @@
  * others. */
 #include "base/shell.h"
 #include "base/text.h"
+#include "browser/guard.h"
 #include "infer/candidates.h"
 #include "learn/captured.h"
 #include "learn/observe.h"
@@ -10,6 +11,7 @@
 #include "store/captures.h"
 #include "store/facts.h"
 #include "template/rpc.h"
+#include "json/rows.h"
 
 ScJson *sc_teaching_record(const ScTeaching *teaching)
 {
@@ -235,4 +237,46 @@ bool sc_teaching_run(ScTeaching *teaching, GError **error)
             return false;
     }
     return true;
+}
+
+/* Returns the first step that sent an example to the site, or -1. */
+static int step_that_asked(const ScCapture *capture, const ScJson *examples)
+{
+    for (guint i = 0; i < capture->exchanges->len; i++) {
+        const ScExchange *each = capture->exchanges->pdata[i];
+
+        if (each->step >= 0 && each->kind == SC_RESOURCE_FETCH && each->response &&
+            sc_request_holds_argument(each->request, examples))
+            return each->step;
+    }
+    return -1;
+}
+
+static bool rows_follow_examples(const ScTeaching *teaching)
+{
+    const ScJson *rows = teaching->reading->data[0], *examples = teaching->plan->runs[0].examples;
+
+    if (teaching->run_count > 1)
+        return !sc_rows_same(rows, teaching->reading->data[1]);
+    for (size_t i = 0; i < sc_json_length(examples); i++) {
+        const char *value = sc_json_scalar_text(sc_json_at(examples, i));
+
+        if (value && sc_rows_mentioning(rows, value) == sc_rows_count(rows))
+            return true;
+    }
+    return false;
+}
+
+bool sc_teaching_check_page_heard(const ScTeaching *teaching, GError **error)
+{
+    const ScCapture *capture = teaching->captures[0];
+    int asked = step_that_asked(capture, teaching->plan->runs[0].examples);
+    const ScExchange *unsent = asked < 0 ? NULL : sc_capture_unsent(capture, asked);
+
+    if (!unsent || !teaching->op->read_only || !teaching->op->recipe->rendered ||
+        rows_follow_examples(teaching))
+        return true;
+    sc_fail(error, SC_ERROR_INPUT,
+            "nothing was saved: the page's rows do not follow what the steps give it");
+    return sc_advise_on_unsent(unsent, error);
 }

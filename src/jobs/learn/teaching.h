@@ -65,6 +65,10 @@ bool sc_teaching_recall(ScTeaching *teaching, GError **error);
 /* Loads the page for each run that has no capture yet. */
 bool sc_teaching_run(ScTeaching *teaching, GError **error);
 
+/* Fails if the drawn page may be showing the rows from before the steps: it sent the example, a
+ * later request was held back, and nothing shows that its rows follow the example. */
+bool sc_teaching_check_page_heard(const ScTeaching *teaching, GError **error);
+
 /* Sends the adopted reading's request, and puts the answer into a run's capture, which lacks it. */
 bool sc_teaching_supply_answer(ScTeaching *teaching, guint run, GError **error);
 

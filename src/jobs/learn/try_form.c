@@ -207,27 +207,13 @@ static bool try_swapped(const Attempt *attempt, const GPtrArray *params)
 
 static bool fail_for_same_rows(const Attempt *attempt, GError **error)
 {
-    const GPtrArray *exchanges = attempt->capture->exchanges;
     int answered = answered_step(attempt);
+    const ScExchange *unsent = answered < 0 ? NULL : sc_capture_unsent(attempt->capture, answered);
 
     sc_fail(error, SC_ERROR_INPUT,
             "nothing was saved: the page shows the same rows after the form was sent as before");
-    for (guint i = 0; answered >= 0 && i < exchanges->len; i++) {
-        const ScExchange *held = exchanges->pdata[i];
-
-        if (held->step < answered || held->kind != SC_RESOURCE_FETCH || held->response ||
-            sc_request_is_read(held->request) ||
-            !sc_url_same_site(held->request->url, attempt->capture->url))
-            continue;
-
-        g_autofree char *line = sc_request_line(held->request);
-
-        return sc_advise(error,
-                         "the page may be waiting for %s, which could act and was not sent; to "
-                         "read the search's own answer, use `sitecall add` with --steps and "
-                         "--extract",
-                         line);
-    }
+    if (unsent)
+        return sc_advise_on_unsent(unsent, error);
     return sc_advise(
         error, "give a value that has results on the site, or name another field with --fill");
 }
