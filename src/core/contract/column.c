@@ -78,6 +78,16 @@ static void write_column(ScJson *json, const ScColumnFacts *column)
     sc_json_set_integer(json, "longest", column->longest);
 }
 
+const char *sc_contract_key(const ScJson *contract)
+{
+    return sc_json_get_string(contract, "key");
+}
+
+bool sc_contract_is_list(const ScJson *contract)
+{
+    return sc_json_get_integer(contract, "most", 0) > 1;
+}
+
 bool sc_contract_column(const ScJson *contract, const char *name, ScColumnFacts *column)
 {
     const ScJson *json = sc_json_get(sc_json_get(contract, "columns"), name);

@@ -1,8 +1,8 @@
 /* What a contract says of each field's values: their kind, their extent and their scale. */
 #pragma once
 
-#include "contract/contract.h"
 #include "contract/kind.h"
+#include "contract/sample.h"
 
 typedef struct {
     guint kinds;              /* the bit 1 << ScKind for each kind that was seen */
@@ -10,6 +10,12 @@ typedef struct {
     double filled;            /* the share of the rows that had a value */
     gint64 shortest, longest; /* the values' extent, in characters */
 } ScColumnFacts;
+
+/* Returns the name of the field that tells the rows apart, borrowed, or NULL if none does. */
+const char *sc_contract_key(const ScJson *contract);
+
+/* Whether an answer had more than one row. */
+bool sc_contract_is_list(const ScJson *contract);
 
 /* Returns false if the contract has no such field. The recipe need not be the contract's. */
 bool sc_contract_column(const ScJson *contract, const char *name, ScColumnFacts *column);

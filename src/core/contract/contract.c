@@ -39,16 +39,6 @@ bool sc_contract_describes(const ScJson *contract, const ScRecipe *recipe)
     return contract && sc_text_equal(sc_json_get_string(contract, "recipe"), stamp_of(recipe).text);
 }
 
-const char *sc_contract_key(const ScJson *contract)
-{
-    return sc_json_get_string(contract, "key");
-}
-
-bool sc_contract_is_list(const ScJson *contract)
-{
-    return sc_json_get_integer(contract, "most", 0) > 1;
-}
-
 void sc_contract_note_single_results(ScJson *contract)
 {
     sc_json_set_boolean(contract, "singleResults", true);

@@ -6,14 +6,7 @@
  * function takes NULL for a contract, which says nothing. */
 #pragma once
 
-#include "extract/answer.h"
-
-/* One answer to a read. Its members are borrowed. */
-typedef struct {
-    const ScJson *arguments;
-    ScAnswer *answer;
-    const ScJson *rows; /* what the recipe read; NULL if it read nothing, or the site refused */
-} ScSample;
+#include "contract/sample.h"
 
 /* Returns the contract that the samples show, or NULL if none has rows. The first is the example's.
  * One that has nonsense for an argument shows how the site answers that, and nothing else. */
@@ -38,18 +31,6 @@ void sc_contract_restamp(ScJson *contract, const ScRecipe *recipe);
 
 /* Whether the contract's rows are those of this very recipe. */
 bool sc_contract_describes(const ScJson *contract, const ScRecipe *recipe);
-
-/* Returns the name of the field that tells the rows apart, borrowed, or NULL if none does. */
-const char *sc_contract_key(const ScJson *contract);
-
-/* Whether an answer had more than one row. */
-bool sc_contract_is_list(const ScJson *contract);
-
-typedef enum {
-    SC_FIT_WHOLE,
-    SC_FIT_UNUSUAL, /* the rows are right if the example's still fit, and else the site changed */
-    SC_FIT_MISREAD, /* the recipe does not read this answer rightly, whatever the example's shows */
-} ScFit;
 
 /* Holds a sample's rows against the contract, and unless they fit it whole, says why in *error. It
  * is cheap enough for every call. A contract that does not describe the recipe is always fitted. */

@@ -2,7 +2,7 @@
  * ordinary, unless the answer shows that its value was lost. */
 #pragma once
 
-#include "contract/contract.h"
+#include "contract/sample.h"
 
 /* Notes what the proved answers lacked too, which is then the site's way: the GraphQL errors that
  * it gives, and that its stream has no end. */

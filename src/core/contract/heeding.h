@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "contract/contract.h"
+#include "contract/sample.h"
 
 typedef enum {
     SC_SHOWS_NOTHING,

@@ -2,8 +2,8 @@
  * which misreading.h holds another page against that. */
 #pragma once
 
-#include "contract/contract.h"
 #include "contract/digest.h"
+#include "contract/sample.h"
 #include "html/field.h"
 #include "selector/layout.h"
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "contract/column.h"
 #include "contract/digest.h"
 #include "contract/heeding.h"
 #include "contract/likeness.h"

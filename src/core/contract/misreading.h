@@ -1,7 +1,7 @@
 /* Notices the selectors of an HTML recipe that still match, but no longer find what they found. */
 #pragma once
 
-#include "contract/contract.h"
+#include "contract/sample.h"
 
 /* Does for the page what sc_contract_judge() says. */
 ScFit sc_misreading_judge(const ScJson *contract, const ScRecipe *recipe, const ScSample *sample,

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "contract/column.h"
+#include "contract/contract.h"
 #include "contract/heeding.h"
 #include "contract/markup.h"
 #include "html/document.h"

@@ -2,7 +2,7 @@
  * title, a price under another class. The recipe may pass over those, or read another part. */
 #pragma once
 
-#include "contract/contract.h"
+#include "contract/sample.h"
 #include "selector/signature.h"
 
 /* Notes the signature that each field has in all rows, and what stands beside the rows. */

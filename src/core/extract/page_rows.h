@@ -1,7 +1,9 @@
 /* The rows that an HTML recipe reads from a page. */
 #pragma once
 
-#include "extract/extract.h"
+#include "extract/extraction.h"
+#include "html/document.h"
+#include "spec/spec.h"
 
 /* A bad selector or field is SC_ERROR_INPUT. */
 bool sc_html_recipe_validate(const ScHtmlRecipe *recipe, GError **error);

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "html/field.h"
 #include "html/field_parts.h"
 
 #define LIST_PREFIX "all:"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/regex.h"
-#include "html/field.h"
+#include "html/selector.h"
 
 typedef struct ScFieldStart ScFieldStart;
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/url.h"
-#include "html/tree.h"
 
 bool sc_node_is(const ScNode *node, const char *name)
 {
@@ -100,11 +99,6 @@ bool sc_node_has_word(const ScNode *node, const char *attribute, const char *wor
     return list && sc_html_list_has(list, word, !g_str_equal(attribute, "class"));
 }
 
-const char *sc_node_base_url(const ScNode *node)
-{
-    return sc_node_tree(node)->base_url;
-}
-
 char *sc_node_link(const ScNode *node, const char *attribute)
 {
     const char *link = sc_node_attribute(node, attribute);
@@ -112,11 +106,6 @@ char *sc_node_link(const ScNode *node, const char *attribute)
     char *absolute = base ? sc_url_resolve(base, link) : NULL;
 
     return absolute ? absolute : g_strdup(link);
-}
-
-const char *sc_node_text_data(const ScNode *node)
-{
-    return sc_node_tree(node)->text + node->text_start;
 }
 
 char *sc_node_text(const ScNode *node)

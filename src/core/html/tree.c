@@ -330,3 +330,13 @@ void sc_tree_free(ScTree *tree)
     g_free(tree->text);
     g_free(tree);
 }
+
+const char *sc_node_base_url(const ScNode *node)
+{
+    return sc_node_tree(node)->base_url;
+}
+
+const char *sc_node_text_data(const ScNode *node)
+{
+    return sc_node_tree(node)->text + node->text_start;
+}

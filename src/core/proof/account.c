@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "html/grid.h"
-#include "proof/contrast.h"
 #include "table/rank.h"
 #include "table/stretch.h"
 
@@ -470,4 +469,19 @@ GPtrArray *sc_account_lists(const ScLayout *layout, const char *const *terms)
     }
     sc_groups_order(groups, layout, terms);
     return groups;
+}
+
+guint sc_count_worded_texts(const ScNode *start, const ScNode *end)
+{
+    guint count = 0;
+
+    for (const ScNode *node = start; node < end; node++) {
+        const char *text = sc_node_text_data(node), *at = text;
+
+        while (node->kind == SC_NODE_TEXT && at < text + node->text_length &&
+               !g_unichar_isalnum(g_utf8_get_char(at)))
+            at = g_utf8_next_char(at);
+        count += node->kind == SC_NODE_TEXT && at < text + node->text_length;
+    }
+    return count;
 }

@@ -19,3 +19,6 @@ bool sc_account_admits(const ScLayout *layout, const ScNode *node, const ScNode 
 /* Returns the page's lists, each accounted for, in the scorer's order. `terms` are the values that
  * the page was asked for, or NULL. */
 GPtrArray *sc_account_lists(const ScLayout *layout, const char *const *terms);
+
+/* Returns the number of texts in the nodes from `start` up to `end` that have a letter or digit. */
+guint sc_count_worded_texts(const ScNode *start, const ScNode *end);

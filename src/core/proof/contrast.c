@@ -31,21 +31,6 @@ void sc_shown_list_free(ScShownList *list)
     g_free(list);
 }
 
-guint sc_count_worded_texts(const ScNode *start, const ScNode *end)
-{
-    guint count = 0;
-
-    for (const ScNode *node = start; node < end; node++) {
-        const char *text = sc_node_text_data(node), *at = text;
-
-        while (node->kind == SC_NODE_TEXT && at < text + node->text_length &&
-               !g_unichar_isalnum(g_utf8_get_char(at)))
-            at = g_utf8_next_char(at);
-        count += node->kind == SC_NODE_TEXT && at < text + node->text_length;
-    }
-    return count;
-}
-
 static char *row_text(const ScGroup *group, guint index)
 {
     return g_utf8_make_valid(sc_node_text_data(sc_node_at(group->rows, index)),

@@ -42,6 +42,3 @@ typedef enum {
 
 /* Whether most of what varies in the rows has a caption that no other row has, and each example. */
 ScCaptioned sc_rows_captioned(const ScPages *pages, const ScGroup *group);
-
-/* Returns the number of texts in the nodes from `start` up to `end` that have a letter or digit. */
-guint sc_count_worded_texts(const ScNode *start, const ScNode *end);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "html/selector.h"
+#include "proof/account.h"
 #include "proof/contrast.h"
 #include "selector/css.h"
 #include "selector/locator.h"

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "html/grid.h"
+#include "proof/account.h"
 #include "proof/exact.h"
 #include "selector/css.h"
 #include "selector/pattern.h"

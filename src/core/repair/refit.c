@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "contract/contract.h"
 #include "contract/markup.h"
 #include "contract/variants.h"
 #include "html/field.h"

@@ -5,11 +5,16 @@
 #include "base/deadline.h"
 #include "base/limits.h"
 #include "base/shell.h"
+#include "base/text.h"
+#include "store/lock.h"
 #include "store/private.h"
+#include "store/sql.h"
 
 /* Pauses grow from this one. A call holds the file for less than that, to record itself. */
 #define FIRST_PAUSE_MICROSECONDS 100
 #define MAX_PAUSE_MS 25
+#define PROBE_NAME "write-test"
+#define PROBE_BYTES 65536
 
 /* A checkpoint on every close would cost each call four syncs. A log that holds only history and
  * pace is left for the next process instead, which has to read it, so it may not grow long. */
@@ -230,4 +235,27 @@ void sc_database_close(ScStore *store)
     if (g_stat(log, &status) == 0 && (size_t)status.st_size > MAX_LEFT_LOG_BYTES)
         try_to_empty_log(store);
     disconnect(store);
+}
+
+/* Only a real write shows that the disk has room. */
+static bool try_writing(const ScStore *store, GError **error)
+{
+    g_autofree char *block = g_malloc0(PROBE_BYTES);
+    g_autofree char *path = g_build_filename(store->home, PROBE_NAME, NULL);
+
+    return sc_file_replace(path, block, PROBE_BYTES, error) && sc_file_remove(path, error);
+}
+
+bool sc_store_check(ScStore *store, GError **error)
+{
+    g_autoptr(ScTransaction) transaction = sc_transaction_begin(store, SC_SURVIVES_KILL, error);
+
+    if (!transaction || !try_writing(store, error))
+        return false;
+
+    g_auto(ScQuery) query = sc_query(store, "PRAGMA quick_check(1)", NULL);
+
+    if (sc_query_next(&query) && !sc_text_equal(sc_query_text(&query, 0), "ok"))
+        return sc_database_fail_damaged(store, sc_query_text(&query, 0), error);
+    return sc_query_finish(&query, error);
 }

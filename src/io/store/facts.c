@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "store/private.h"
 #include "store/seal.h"
+#include "store/sql.h"
 
 /* These names are stored in the state file, so they must not change. */
 static const char *const kind_names[] = {

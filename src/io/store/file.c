@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/shell.h"
 #include "store/private.h"
+#include "store/store.h"
 
 #define READ_CHUNK_BYTES (64 * SC_KIB)
 

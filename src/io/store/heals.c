@@ -1,6 +1,7 @@
 #include "store/heals.h"
 
 #include "store/private.h"
+#include "store/sql.h"
 
 #define MAX_KEPT_HEALS 1000
 

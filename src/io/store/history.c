@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "store/private.h"
+#include "store/sql.h"
 
 /* The table is in the order in which its records expire. Each new record takes with it at most this
  * stretch of expired ones, so that no index is needed and no call pays for a long history. */

@@ -6,6 +6,7 @@
 #include "store/captures.h"
 #include "store/key.h"
 #include "store/private.h"
+#include "store/sql.h"
 
 #define SITE "site TEXT NOT NULL COLLATE NOCASE"
 

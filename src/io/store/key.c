@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "store/cipher.h"
 #include "store/private.h"
+#include "store/store.h"
 
 #define NEW_KEY_BYTES 32
 #define MAX_KEY_FILE_BYTES (4 * SC_KIB)

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "store/private.h"
+#include "store/sql.h"
 
 const char *sc_write_outcome_name(ScWriteOutcome outcome)
 {

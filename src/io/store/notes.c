@@ -7,6 +7,7 @@
 #include "store/facts.h"
 #include "store/private.h"
 #include "store/sites.h"
+#include "store/store.h"
 
 #define MAINTAINER_HEADING "## Maintainer notes"
 

@@ -1,16 +1,20 @@
 /* What the files of this folder share with each other alone. */
 #pragma once
 
+#include <sqlite3.h>
+
 #include "base/clock.h"
+#include "base/context.h"
 #include "store/cipher.h"
-#include "store/lock.h"
-#include "store/sql.h"
 
 #define SC_PRIVATE_FILE 0600
 #define SC_PRIVATE_FOLDER 0700
 #define SC_BRIEF_WAIT_MS SC_SECOND_MS
 /* How long to wait for another process to release a spec or the state file. */
 #define SC_HOLD_WAIT_MS (30 * SC_SECOND_MS)
+
+typedef struct ScStore ScStore;
+typedef struct ScStateLayout ScStateLayout;
 
 struct ScStore {
     char **const *only_sites;

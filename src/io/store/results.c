@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "store/private.h"
 #include "store/seal.h"
+#include "store/sql.h"
 
 bool sc_results_prune(ScStore *store, gint64 now, GError **error)
 {

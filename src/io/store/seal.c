@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "store/key.h"
 #include "store/private.h"
+#include "store/sql.h"
 
 #define MAX_SITES_NAMED 10
 #define SEALED_SESSIONS                                                                \

@@ -12,6 +12,7 @@
 #include "store/private.h"
 #include "store/seal.h"
 #include "store/sites.h"
+#include "store/sql.h"
 
 #define HTTP_PORT 80
 #define HTTPS_PORT 443

@@ -8,9 +8,11 @@
 #include "store/heals.h"
 #include "store/history.h"
 #include "store/kept.h"
+#include "store/lock.h"
 #include "store/private.h"
 #include "store/sessions.h"
 #include "store/sites.h"
+#include "store/store.h"
 
 static bool forget_records(ScStore *store, const char *name, const char *operation, GError **error)
 {

@@ -1,3 +1,4 @@
+#include "store/sql.h"
 #include "store/private.h"
 
 struct ScTransaction {

@@ -7,18 +7,6 @@
 #include "store/store.h"
 #include "json/json.h"
 
-typedef struct {
-    const char *file;
-    int version;
-    const char *tables; /* the SQL that makes them */
-    const char *loss;   /* what it costs to start again without the file */
-    /* Runs when the file has been opened, or is NULL. If it fails, the file is used as it is. */
-    bool (*upgrade)(ScStore *store, GError **error);
-} ScStateLayout;
-
-/* Opens a store whose state file has another layout than a home's. */
-ScStore *sc_store_open_as(const char *folder, const ScStateLayout *layout);
-
 /* Opens the state file now, making it if it is absent. */
 bool sc_database_open(ScStore *store, GError **error);
 

@@ -1,11 +1,10 @@
 /* A folder with a state file, be it a home or a registry's. */
+#include "store/store.h"
+
 #include <errno.h>
 
-#include "base/text.h"
 #include "store/private.h"
 
-#define PROBE_NAME "write-test"
-#define PROBE_BYTES 65536
 #define ID_TIME_DIGITS 9
 #define ID_RANDOM_DIGITS 3
 
@@ -72,29 +71,6 @@ char *sc_store_folder(ScStore *store, const char *name, GError **error)
         return g_steal_pointer(&path);
     sc_file_fail("make the folder", path, errno, error);
     return NULL;
-}
-
-/* Only a real write shows that the disk has room. */
-static bool try_writing(const ScStore *store, GError **error)
-{
-    g_autofree char *block = g_malloc0(PROBE_BYTES);
-    g_autofree char *path = g_build_filename(store->home, PROBE_NAME, NULL);
-
-    return sc_file_replace(path, block, PROBE_BYTES, error) && sc_file_remove(path, error);
-}
-
-bool sc_store_check(ScStore *store, GError **error)
-{
-    g_autoptr(ScTransaction) transaction = sc_transaction_begin(store, SC_SURVIVES_KILL, error);
-
-    if (!transaction || !try_writing(store, error))
-        return false;
-
-    g_auto(ScQuery) query = sc_query(store, "PRAGMA quick_check(1)", NULL);
-
-    if (sc_query_next(&query) && !sc_text_equal(sc_query_text(&query, 0), "ok"))
-        return sc_database_fail_damaged(store, sc_query_text(&query, 0), error);
-    return sc_query_finish(&query, error);
 }
 
 char *sc_store_new_id(char prefix)

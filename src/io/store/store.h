@@ -14,6 +14,18 @@ ScStore *sc_store_open(const char *home, GError **error);
 void sc_store_free(ScStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStore, sc_store_free)
 
+typedef struct ScStateLayout {
+    const char *file;
+    int version;
+    const char *tables; /* the SQL that makes them */
+    const char *loss;   /* what it costs to start again without the file */
+    /* Runs when the file has been opened, or is NULL. If it fails, the file is used as it is. */
+    bool (*upgrade)(ScStore *store, GError **error);
+} ScStateLayout;
+
+/* Opens a store whose state file has another layout than a home's. */
+ScStore *sc_store_open_as(const char *folder, const ScStateLayout *layout);
+
 /* Lets the context's cancel flag end the store's waits for other processes. Only the address of the
  * flag is kept, and it must outlive the store. Either argument may be NULL. */
 void sc_store_heed_cancel(ScStore *store, const ScContext *context);

@@ -9,8 +9,10 @@
  * note. */
 #include "browser/scratch.h"
 #include "store/history.h"
+#include "store/lock.h"
 #include "store/private.h"
 #include "store/signing_key.h"
+#include "store/sql.h"
 
 #define VERSION_WITH_ONE_HISTORY 2
 #define VERSION_WITH_SEALS 3

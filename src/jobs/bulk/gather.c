@@ -5,6 +5,7 @@
 #include "bulk/progress.h"
 #include "bulk/read.h"
 #include "bulk/route.h"
+#include "contract/column.h"
 #include "contract/contract.h"
 #include "spec/params.h"
 #include "spec/site.h"

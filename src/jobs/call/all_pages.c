@@ -5,6 +5,7 @@
 #include "call/ask.h"
 #include "call/one_page.h"
 #include "call/unpaged.h"
+#include "contract/column.h"
 #include "contract/contract.h"
 #include "paging/progress.h"
 #include "spec/params.h"

@@ -2,6 +2,7 @@
  * nothing may show other rows in place of none. Where an answer does not show that an argument was
  * heeded, the contrast that learning made is asked again. */
 #include "base/text.h"
+#include "contract/column.h"
 #include "contract/digest.h"
 #include "contract/heeding.h"
 #include "contract/likeness.h"

@@ -1,6 +1,7 @@
 /* An answer without rows is right only if the site has nothing. One that has renamed a param or
  * moved its list answers so for everything, and a selector may fail on one page alone. */
 #include "base/text.h"
+#include "contract/column.h"
 #include "contract/digest.h"
 #include "contract/heeding.h"
 #include "contract/vacancy.h"

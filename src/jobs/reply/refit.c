@@ -2,6 +2,7 @@
 #include "repair/refit.h"
 
 #include "base/clock.h"
+#include "contract/contract.h"
 #include "reply/look.h"
 
 bool sc_look_may_refit(const ScLook *look)

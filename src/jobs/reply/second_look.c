@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "contract/column.h"
+#include "contract/contract.h"
 #include "contract/digest.h"
 #include "contract/gaps.h"
 #include "contract/heeding.h"

@@ -1,6 +1,7 @@
 #include "contract/contract.h"
 
 #include "answers.h"
+#include "contract/column.h"
 #include "contract/heeding.h"
 #include "contract/kind.h"
 #include "contract/memory.h"

@@ -14,6 +14,7 @@
 #include "store/results.h"
 #include "store/sessions.h"
 #include "store/signing_key.h"
+#include "store/sql.h"
 #include "support.h"
 
 #define KEY "the-key-of-these-tests"

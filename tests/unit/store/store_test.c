@@ -8,11 +8,13 @@
 #include "store/facts.h"
 #include "store/history.h"
 #include "store/ledger.h"
+#include "store/lock.h"
 #include "store/pace.h"
 #include "store/private.h"
 #include "store/results.h"
 #include "store/sessions.h"
 #include "store/sites.h"
+#include "store/sql.h"
 #include "support.h"
 
 #define SHOP "https://www.shop.example"
