@@ -15,9 +15,6 @@
 /* On the dialog that keeps a person from the rest of the page. */
 #define SC_DRAWN_MODAL "sitecall-modal"
 
-/* On an <img>: the absolute address of the picture that it has loaded. */
-#define SC_DRAWN_SOURCE "sitecall-src"
-
-/* The element, at the end of <body>, that holds the body of a visible frame. Its `src` is the
- * frame's address. */
-#define SC_DRAWN_FRAME "sitecall-frame"
+/* Two more are there for recipes to select. An <img> has in `sitecall-src` the absolute address of
+ * the picture that it has loaded. A <sitecall-frame> at the end of <body> holds the body of a
+ * visible frame, and its `src` is the frame's address. */

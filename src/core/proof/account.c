@@ -249,7 +249,8 @@ static bool is_stranger(const ScLayout *layout, const ScNode *node, const ScNode
            !(anchored && is_built_like(layout, node, anchored));
 }
 
-void sc_account_drop_explained(ScGroup *group, const ScLayout *layout, const ScNode *anchor)
+/* Only takes the explained elements out of the group, unless no row would be left. */
+static void drop_explained(ScGroup *group, const ScLayout *layout, const ScNode *anchor)
 {
     const GPtrArray *rows = group->rows;
     int anchored = anchor ? sc_group_find_row(group, anchor) : -1;
@@ -388,7 +389,7 @@ void sc_account(ScGroup *group, const ScLayout *layout, const ScNode *anchor, bo
     sc_group_wrap(group, anchored < 0 ? group->rows->len / 2 : (guint)anchored);
     if (group->parents > 1 && group->parents < group->rows->len)
         keep_one_list(group, layout, anchor, joins_tables);
-    sc_account_drop_explained(group, layout, anchor);
+    drop_explained(group, layout, anchor);
     add_unexplained(group, layout);
     pair_alternating(group, layout);
     sc_group_measure(group, layout);

@@ -10,9 +10,6 @@
  * row, or NULL. Rows of different tables are never one list, unless `joins_tables`. */
 void sc_account(ScGroup *group, const ScLayout *layout, const ScNode *anchor, bool joins_tables);
 
-/* Only takes the explained elements out of the group, unless no row would be left. */
-void sc_account_drop_explained(ScGroup *group, const ScLayout *layout, const ScNode *anchor);
-
 /* Whether an element may be a row of the list of which `typical`, on any joined page, is one. */
 bool sc_account_admits(const ScLayout *layout, const ScNode *node, const ScNode *typical);
 

@@ -489,7 +489,8 @@ guint sc_branch_owner(const ScBranch *branch, guint index, const ScBranch *ances
     return index;
 }
 
-bool sc_branch_is_leaf(const ScBranch *branch)
+/* Whether some of its values are strings, numbers or booleans. */
+static bool is_leaf(const ScBranch *branch)
 {
     for (guint i = 0; i < branch->values->len; i++) {
         if (sc_json_scalar_text(branch->values->pdata[i]))
@@ -503,7 +504,7 @@ static void collect_leaves(GPtrArray *leaves, const ScBranch *branch, int depth)
     for (guint i = 0; i < branch->children->len; i++) {
         ScBranch *child = branch->children->pdata[i];
 
-        if (sc_branch_is_leaf(child))
+        if (is_leaf(child))
             g_ptr_array_add(leaves, child);
         if (depth > 1 && !child->is_item && !g_str_has_suffix(child->step, "()"))
             collect_leaves(leaves, child, depth - 1);

@@ -49,9 +49,6 @@ bool sc_branch_contains(const ScBranch *branch, const ScBranch *inner);
 /* Returns the index of the ancestor's value that holds the branch's value at `index`. */
 guint sc_branch_owner(const ScBranch *branch, guint index, const ScBranch *ancestor);
 
-/* Whether some of its values are strings, numbers or booleans. */
-bool sc_branch_is_leaf(const ScBranch *branch);
-
 /* Returns the borrowed leaves that can be fields of `rows`: those that are at most a few levels
  * below it, and not inside another list of objects. */
 GPtrArray *sc_branch_leaves(const ScBranch *rows);

@@ -44,7 +44,9 @@ char *sc_session_account(const ScStoredSession *session)
                        sc_json_get_string(session->sign_in, "account"), NULL);
 }
 
-char *sc_session_scope(const char *url)
+/* Returns a URL's scope: its registrable domain, with the port unless that is the scheme's own.
+ * Returns NULL if the text is not an http or https URL. */
+static char *session_scope(const char *url)
 {
     g_autoptr(ScUrl) parsed = sc_url_parse(url, NULL);
 
@@ -60,8 +62,8 @@ char *sc_session_scope(const char *url)
 
 bool sc_session_same_scope(const char *one, const char *other)
 {
-    g_autofree char *one_scope = sc_session_scope(one);
-    g_autofree char *other_scope = sc_session_scope(other);
+    g_autofree char *one_scope = session_scope(one);
+    g_autofree char *other_scope = session_scope(other);
 
     return sc_text_equal(one_scope, other_scope);
 }
@@ -150,7 +152,7 @@ ScStoredSession *sc_sessions_load(ScStore *store, const char *site, const char *
     if (!url)
         return NULL;
     session->site = g_ascii_strdown(site, -1);
-    session->scope = sc_session_scope(base_url);
+    session->scope = session_scope(base_url);
     session->credentials = sc_credentials_new();
     if (!read_session(store, session, error))
         return NULL;
@@ -331,7 +333,7 @@ static bool add_texts(ScStore *store, const char *sql, const char *value, GStrvB
 
 char **sc_sessions_sites(ScStore *store, const char *url, GError **error)
 {
-    g_autofree char *scope = url ? sc_session_scope(url) : NULL;
+    g_autofree char *scope = url ? session_scope(url) : NULL;
     g_autoptr(GStrvBuilder) sites = g_strv_builder_new();
 
     if ((scope || !url) &&
@@ -373,7 +375,7 @@ typedef struct {
 static bool may_hold_secrets(const ScCapture *capture, void *user_data)
 {
     const Traces *traces = user_data;
-    g_autofree char *scope = capture->url ? sc_session_scope(capture->url) : NULL;
+    g_autofree char *scope = capture->url ? session_scope(capture->url) : NULL;
     g_autoptr(ScJson) credentials = sc_credentials_to_json(capture->credentials);
 
     return (scope && g_strv_contains(traces->scopes, scope)) ||
@@ -385,7 +387,7 @@ static bool forget_captures(ScStore *store, const char *name, const ScCredential
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_autoptr(ScSite) site = sc_sites_load(store, name, NULL);
-    g_autofree char *base_scope = site ? sc_session_scope(site->base_url) : NULL;
+    g_autofree char *base_scope = site ? session_scope(site->base_url) : NULL;
     g_autoptr(ScRedactor) secrets = sc_redactor_new(credentials);
 
     if (base_scope)

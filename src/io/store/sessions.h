@@ -23,9 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScStoredSession, sc_stored_session_free)
  * named by it, so that no login meets another's rows. */
 char *sc_session_account(const ScStoredSession *session);
 
-/* Returns a URL's scope: its registrable domain, with the port unless that is the scheme's own.
- * Returns NULL if the text is not an http or https URL. */
-char *sc_session_scope(const char *url);
+/* Whether one session serves both URLs. */
 bool sc_session_same_scope(const char *one, const char *other);
 
 /* Reads the session afresh; it is empty if none is stored. `base_url` is the site's or, before

@@ -275,7 +275,8 @@ static void derive_portal_key(GBytes *secret, guchar key[SHA256_DIGEST_LENGTH])
          strlen(PORTAL_FIRST_BLOCK), key, NULL);
 }
 
-char *sc_cookie_decrypt_with_portal_secret(GBytes *encrypted, GBytes *secret, const char *host)
+/* Decrypts a "v12" value, with the secret that the desktop's portal gave the browser. */
+static char *decrypt_with_portal_secret(GBytes *encrypted, GBytes *secret, const char *host)
 {
     size_t size;
     const guchar *data = (const guchar *)sc_bytes_data(encrypted, &size);
@@ -308,8 +309,7 @@ char *sc_keyring_decrypt(ScKeyring *keyring, const ScBrowserProfile *profile, GB
     const char *data = sc_bytes_data(encrypted, &size);
 
     if (size > PREFIX_BYTES && memcmp(data, PORTAL_PREFIX, PREFIX_BYTES) == 0)
-        return sc_cookie_decrypt_with_portal_secret(encrypted, portal_secret_for(keyring, profile),
-                                                    host);
+        return decrypt_with_portal_secret(encrypted, portal_secret_for(keyring, profile), host);
 
     int iterations = sc_platform_is_macos() ? MACOS_ITERATIONS : LINUX_ITERATIONS;
     char *value = sc_cookie_decrypt(encrypted, PASSWORD_WITHOUT_KEYRING, iterations, host);

@@ -22,6 +22,3 @@ bool sc_keyring_explain(const ScKeyring *keyring, GError **error);
 
 /* Decrypts as sc_keyring_decrypt() does, with one password that is stretched `iterations` times. */
 char *sc_cookie_decrypt(GBytes *encrypted, const char *password, int iterations, const char *host);
-
-/* Does the same for a "v12" value, with the secret that the desktop's portal gave the browser. */
-char *sc_cookie_decrypt_with_portal_secret(GBytes *encrypted, GBytes *secret, const char *host);
