@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "base/platform.h"
 #include "base/text.h"
+#include "browser/browser.h"
 #include "browser/identity.h"
 #include "browser/proxy.h"
 #include "browser/tab.h"
@@ -251,6 +252,12 @@ bool sc_browser_is_fit(ScBrowser *browser)
     return browser->process > 0 && g_hash_table_size(browser->retired) < MAX_RETIRED &&
            sc_devtools_do(browser->devtools, NULL, sc_deadline_after(FITNESS_MS), NULL,
                           "Browser.getVersion", "{}");
+}
+
+void sc_browser_prepare(ScBrowser *browser)
+{
+    if (!browser->spare)
+        sc_tab_prepare_spare(browser);
 }
 
 void sc_browser_kill(ScBrowser *browser)

@@ -2,7 +2,7 @@
  * network events tell nothing. So it is saved in the throwaway profile and read from there. */
 #pragma once
 
-#include "browser/tab.h"
+#include "browser/tab_state.h"
 
 /* Has the tab's downloads saved, each under a name of the browser's making. */
 void sc_downloads_enable(ScTab *tab);

@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "browser/run.h"
 #include "browser/scripts.h"
 #include "browser/state.h"
 #include "browser/wire.h"

@@ -1,7 +1,7 @@
 /* The rules for what may leave the browser during a run. They need no browser to be tested. */
 #pragma once
 
-#include "browser/run.h"
+#include "browser/orders.h"
 
 /* Where a run stands when a request is made. */
 typedef struct {

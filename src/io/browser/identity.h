@@ -1,7 +1,7 @@
 /* What a headless browser calls itself: the same Chrome in every header and to every script. */
 #pragma once
 
-#include "browser/tab.h"
+#include "browser/tab_state.h"
 
 /* Returns the User-Agent of the ordinary browser, given that of the headless one. */
 char *sc_identity_user_agent(const char *headless);

@@ -1,7 +1,7 @@
 /* Sends, stops or holds each request that the browser has paused for a tab. */
 #pragma once
 
-#include "browser/tab.h"
+#include "browser/tab_state.h"
 
 /* Returns an empty list for ScTab.held. */
 GPtrArray *sc_intercept_list_new(void);

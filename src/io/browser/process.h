@@ -1,11 +1,12 @@
 /* The inside of an ScBrowser, for this folder only. */
 #pragma once
 
-#include "browser/browser.h"
+#include "base/context.h"
 #include "browser/devtools.h"
 #include "browser/scratch.h"
 #include "browser/watchdog.h"
 
+typedef struct ScBrowser ScBrowser;
 typedef struct ScTab ScTab;
 
 struct ScBrowser {

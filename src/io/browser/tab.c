@@ -148,11 +148,8 @@ bool sc_tab_prepare_next(ScTab *tab, GError **error)
            open_spare(tab_new(tab->browser, &(ScTabOptions){0}, BLANK_URL), error);
 }
 
-void sc_browser_prepare(ScBrowser *browser)
+void sc_tab_prepare_spare(ScBrowser *browser)
 {
-    if (browser->spare)
-        return;
-
     ScTab *spare = tab_new(browser, &(ScTabOptions){0}, BLANK_URL);
 
     sc_devtools_listen(browser->devtools, sc_events_handle, spare);

@@ -1,6 +1,7 @@
 /* Shows a window in which the user signs in by hand. */
 #include <poll.h>
 
+#include "browser/run.h"
 #include "browser/state.h"
 
 #define READ_INTERVAL_MS 300

@@ -9,7 +9,7 @@ enum {
     SC_TIER_TRIGGER = 3, /* the request that the site's own page makes */
 };
 
-typedef struct {
+typedef struct ScAttempt {
     int tier;
     const ScJson *arguments; /* an object, already checked against the params */
     const char *uuid_seed; /* the same seed gives `gen` slots the same values; NULL for new ones */

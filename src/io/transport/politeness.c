@@ -1,5 +1,4 @@
-#include "transport/politeness.h"
-
+/* The half of send.h that keeps the pace, and obeys robots.txt, which is itself had by sending. */
 #include "base/bytes.h"
 #include "policy/robots.h"
 #include "store/facts.h"

@@ -1,7 +1,9 @@
 /* The ways in which sc_attempt_run() sends an operation. Private to this folder. */
 #pragma once
 
-#include "transport/attempt.h"
+#include "transport/client.h"
+
+typedef struct ScAttempt ScAttempt;
 
 /* For tiers 1 and 2: sends the stored request, with its lookups and handshakes. */
 ScResponse *sc_replay_template(ScClient *client, const ScOperation *op, ScAttempt *attempt,

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "paging/control.h"
 #include "paging/position.h"
+#include "transport/attempt.h"
 #include "transport/send.h"
 
 #define FIRST_ERROR_STATUS 400

@@ -11,6 +11,7 @@
 #include "template/match.h"
 #include "template/trigger.h"
 #include "template/upload.h"
+#include "transport/attempt.h"
 #include "transport/page.h"
 #include "transport/send.h"
 

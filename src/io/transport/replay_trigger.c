@@ -8,6 +8,7 @@
 #include "template/sent.h"
 #include "template/session.h"
 #include "template/trigger.h"
+#include "transport/attempt.h"
 #include "transport/page.h"
 #include "transport/send.h"
 

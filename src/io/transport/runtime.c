@@ -4,7 +4,6 @@
 #include "browser/browser.h"
 #include "http/http.h"
 #include "store/sites.h"
-#include "transport/tape.h"
 
 ScRuntime *sc_runtime_new(const char *home)
 {
@@ -55,9 +54,15 @@ ScHttp *sc_runtime_http(ScRuntime *runtime)
     return runtime->http;
 }
 
+bool sc_runtime_check_live(const ScRuntime *runtime, GError **error)
+{
+    return !runtime->tape || !runtime->tape->is_playing ||
+           sc_fail(error, SC_ERROR_TIER, "this needs the site itself, and a replay sends nothing");
+}
+
 ScBrowser *sc_runtime_browser(ScRuntime *runtime, GError **error)
 {
-    if (!sc_tape_check_live(runtime, error))
+    if (!sc_runtime_check_live(runtime, error))
         return NULL;
     if (runtime->max_tier == 1) {
         sc_fail(error, SC_ERROR_TIER, "this needs a browser, and --max-tier 1 forbids one");

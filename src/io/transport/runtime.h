@@ -7,7 +7,11 @@
 typedef struct ScStore ScStore;
 typedef struct ScHttp ScHttp;
 typedef struct ScBrowser ScBrowser;
-typedef struct ScTape ScTape;
+/* See tape.h. */
+typedef struct {
+    ScJson *exchanges;
+    bool is_playing; /* nothing may be sent, and no browser may start */
+} ScTape;
 
 typedef struct {
     char *home;               /* NULL for the default */
@@ -64,3 +68,6 @@ void sc_runtime_prepare_browser(ScRuntime *runtime);
 
 bool sc_runtime_has_browser(const ScRuntime *runtime);
 void sc_runtime_close_browser(ScRuntime *runtime);
+
+/* Fails if the runtime is playing a tape. */
+bool sc_runtime_check_live(const ScRuntime *runtime, GError **error);

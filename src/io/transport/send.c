@@ -293,7 +293,7 @@ ScResponse *sc_send(ScClient *client, const ScRequest *request, ScSend *send, GE
     for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
         ScCredentials *carried = credentials_for(client, send, request->url, current->url);
 
-        if (!sc_tape_check_live(client->runtime, error) ||
+        if (!sc_runtime_check_live(client->runtime, error) ||
             !sc_access_check_url(client->access, current->url, error) ||
             (!send->anonymous && !sc_politeness_check_robots(client, current->url, error)) ||
             (hop == 0 && !sc_politeness_wait(client, current->url, send->pace, error)))

@@ -172,9 +172,3 @@ void sc_tape_remove_tokens(ScTape *tape, const char *harmless)
             replace_tokens(headers, *name, harmless);
     }
 }
-
-bool sc_tape_check_live(const ScRuntime *runtime, GError **error)
-{
-    return !runtime->tape || !runtime->tape->is_playing ||
-           sc_fail(error, SC_ERROR_TIER, "this needs the site itself, and a replay sends nothing");
-}

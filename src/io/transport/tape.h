@@ -7,11 +7,6 @@
 
 #include "transport/client.h"
 
-struct ScTape {
-    ScJson *exchanges;
-    bool is_playing; /* nothing may be sent, and no browser may start */
-};
-
 /* Adds the response to the runtime's tape, without the client's secrets or any cookie. */
 void sc_tape_record(const ScClient *client, const ScOperation *op, const ScJson *arguments,
                     const ScResponse *response);
@@ -24,6 +19,3 @@ ScResponse *sc_tape_play(const ScClient *client, const ScOperation *op, const Sc
 /* Replaces whatever could be a token in the responses, unless it occurs in `harmless`. A page holds
  * tokens that no client ever sent, and so cannot know. */
 void sc_tape_remove_tokens(ScTape *tape, const char *harmless);
-
-/* Fails if the runtime is playing a tape. */
-bool sc_tape_check_live(const ScRuntime *runtime, GError **error);
