@@ -271,10 +271,25 @@ static gint64 page_linked(const ScOperation *op, const ScNode *link, const ScJso
     return page_number(value);
 }
 
+/* Returns the page number in the address that the answer came from, or 0. */
+static gint64 page_arrived_at(const ScOperation *op, ScAnswer *answer, const ScJson *arguments)
+{
+    g_autoptr(ScRequest) shown = sc_request_new("GET", sc_answer_response(answer)->url);
+    g_autofree char *value = value_in_request(op, shown, arguments);
+
+    return page_number(value);
+}
+
 gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,
                                     const ScJson *arguments)
 {
     gint64 asked = page_number(page_asked_for(op, arguments));
+    gint64 arrived =
+        asked > 1 && sc_paging_counts(op->paging) ? page_arrived_at(op, answer, arguments) : 0;
+
+    if (arrived && arrived < asked)
+        return arrived;
+
     bool may_have_pager =
         asked && op->recipe->format == SC_FORMAT_HTML && op->paging->kind != SC_PAGING_OFFSET;
     const ScDocument *document = may_have_pager ? sc_answer_document(answer, NULL) : NULL;

@@ -29,8 +29,8 @@ bool sc_page_links_to(const ScOperation *op, ScAnswer *answer, const ScJson *arg
  * send the reader to its start, and drop its filters on the way. */
 bool sc_page_went_elsewhere(const ScOperation *op, ScAnswer *answer, const ScJson *arguments);
 
-/* Returns the number that an HTML answer's pager gives as its own, if that is lower than the page
- * asked for and the pager links to the page before it. Otherwise returns 0. */
+/* Returns the answer's own page number if that is lower than the one asked for, and otherwise 0. It
+ * stands in the address that a redirect led to, or in a pager that links to the page before it. */
 gint64 sc_cursor_earlier_page_shown(const ScOperation *op, ScAnswer *answer,
                                     const ScJson *arguments);
 
