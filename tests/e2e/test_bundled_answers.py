@@ -41,7 +41,9 @@ POST = {"post_number": 1, "username": "a", "cooked": "<p>T</p>", "created_at": D
 ENTRY = """<entry><id>http://feed.test/abs/math/01v1</id><title>Herons &amp;
   otters</title><link href="http://feed.test/" rel="alternate"/><summary> If a &lt; b. </summary>
 <category term="math.CO"/><category term="cs.DM"/><published>2001-01-01</published>
-<author><name>A. One</name></author><author><name>B. Two</name></author></entry>"""
+<arxiv:primary_category term="math.CO"/><author><name>A. One</name>
+<arxiv:affiliation>A college</arxiv:affiliation></author><author><name>B. Two</name></author>
+</entry>"""
 PAPER = {"id": "math/01v1", "title": "Herons & otters", "category": "math.CO",
          "authors": ["A. One", "B. Two"], "published": "2001-01-01", "abstract": "If a < b.",
          "url": "http://feed.test/abs/math/01v1"}
@@ -81,7 +83,7 @@ CASES = [
      [{"id": 7, "title": "T", "posts": 2, "views": 3, "category": 1, "lastPosted": DAY}]),
     ("discourse posts topic=7", "/t/7.json?page=1", {"post_stream": {"posts": [POST]}},
      [{"number": 1, "author": "a", "text": "<p>T</p>", "created": DAY}]),
-    ("discourse categories", "/categories.json",
+    ("discourse categories", "/categories.json?page=1",
      {"category_list": {"categories": [{"id": 1, "name": "N", "slug": "n", "topic_count": 2,
                                         "description_text": "T"}]}},
      [{"id": 1, "name": "N", "slug": "n", "topics": 2, "description": "T"}]),
@@ -141,8 +143,10 @@ CASES = [
     ("open-library work id=OL7W", "/works/OL7W.json",
      {"key": "/works/OL7W", "title": "T", "description": "D", "subjects": ["s"]},
      {"title": "T", "description": "D", "subjects": ["s"]}),
+    # A work whose merge was undone keeps its `location`.
     ("open-library work id=OL7W", "/works/OL7W.json",
-     {"title": "T", "description": {"type": "/type/text", "value": "D"}},
+     {"title": "T", "description": {"type": "/type/text", "value": "D"},
+      "type": {"key": "/type/work"}, "location": "/works/OL8W"},
      {"title": "T", "description": "D"}),
     ("open-library work id=OL7W", "/works/OL7W.json",
      {"key": "/works/OL7W", "type": {"key": "/type/redirect"}, "location": "/works/OL8W"},
@@ -150,7 +154,7 @@ CASES = [
     ("open-library edition isbn=014032872X", "/isbn/014032872X.json",
      fixture.redirect("/books/OL8M.json"),
      {"title": "T", "publishers": ["p"], "published": "1988", "pages": 96, "work": "OL7W"}),
-    ("open-library searchAuthors query=x", "/search/authors.json?q=x",
+    ("open-library searchAuthors query=x", "/search/authors.json?q=x&page=1",
      {"docs": [{"key": "OL9A", "name": "N", "birth_date": "1819", "top_work": "T",
                 "work_count": 2}]},
      [{"id": "OL9A", "name": "N", "born": "1819", "topWork": "T", "works": 2}]),
@@ -247,7 +251,8 @@ def test_what_a_site_does_not_have_is_bad_input_and_not_drift(call, site):
     assert call("steam reviews app=999")["data"] == []
     for words in ["arxiv paper id=bad", "wikipedia article title=none", "steam players app=999",
                   "discourse posts topic=999", "lobsters comments id=none",
-                  "stack-exchange search query=x site=nosuch"]:
+                  "stack-exchange search query=x site=nosuch", "wikipedia article title=C#",
+                  "wikipedia article title=A|B"]:
         assert call(words)["class"] == "input", words
 
 
@@ -255,6 +260,10 @@ def test_every_kind_of_paging_reaches_the_end(call, site):
     site.route("/api/query", lambda request: feed(ENTRY * (request.query["start"] == "0"), total=1))
     site.route("/t/7.json", lambda request: {"post_stream": {"posts": [POST]}}
                if request.query["page"] == "1" else fixture.json({"errors": ["None."]}, 404))
+    site.route("/categories.json", lambda request: {"category_list": {
+        "categories": [{"id": 1, "name": "N"}] * (request.query["page"] == "1")}})
+    site.route("/search/authors.json", lambda request: {
+        "numFound": 1, "docs": [{"key": "OL9A", "name": "N"}] * (request.query["page"] == "1")})
     site.route("/api/v1/timelines/tag/owls", lambda request: [] if request.query.get("max_id") else
                fixture.json([STATUS], headers={"Link": f'<{site.url}/?max_id=7>; rel="next"'}))
     site.route("/IUserReviewsService/{rest*}", lambda request: {"response": {
@@ -262,9 +271,29 @@ def test_every_kind_of_paging_reaches_the_end(call, site):
         **({"reviews": [REVIEW]} if "*" in request.query["input_json"] else {})}})
 
     for words in ["arxiv search query=x", "discourse posts topic=7", "mastodon tagged tag=owls",
-                  "steam reviews app=7"]:
+                  "steam reviews app=7", "discourse categories",
+                  "open-library searchAuthors query=x"]:
         result = call(words + " --all")
         assert result["ok"] and result["complete"] and len(result["data"]) == 1, (words, result)
+
+
+@pytest.mark.parametrize("last", [1, 2])
+def test_a_page_past_a_topics_end_is_not_its_last_page_again(call, site, last):
+    """Newer forums redirect to the last page where older ones answer 404."""
+    def topic(request):
+        page = int(request.query.get("page", 1))
+        if page > last:
+            return fixture.redirect("/t/a-slug/7.json" + f"?page={last}" * (last > 1))
+        return {"post_stream": {"posts": [{**POST, "post_number": page * 20 - 19 + i}
+                                          for i in range(20)]}}
+
+    site.route("/t/{rest*}", topic)
+
+    walked = call("discourse posts topic=7 --all")
+
+    assert (walked["complete"], walked["count"]) == (True, 20 * last)
+    assert call(f"discourse posts topic=7 page={last}")["ok"]
+    assert "no such page" in call(f"discourse posts topic=7 page={last + 1}")["reason"]
 
 
 def test_a_list_that_the_site_cuts_off_is_not_complete(call, site):

@@ -46,7 +46,7 @@ def test_sites_and_ops_say_what_each_operation_was_tested_on(sitecall):
         assert list(tested[name]) == [op["name"]
                                       for op in json.loads(path.read_text())["operations"]]
     assert tested["steam"]["search"] == "a recorded answer (2026-03-15)"
-    assert tested["steam"]["news"] == "a made-up answer"
+    assert tested["steam"]["reviews"] == "a made-up answer, checked against public clients' code"
     assert tested["steam"] == {op["name"]: op["tested"]
                                for op in sitecall.ok("ops", "steam")["operations"]}
     assert "\n    tested on a recorded answer (2025-07-09): search, top\n" in sitecall(
