@@ -242,6 +242,24 @@ static const ScNode *node_of(const Proposing *proposing, const ScTableColumn *co
     return field ? sc_html_field_find(field, sc_page_at(proposing->pages, 0)->body) : NULL;
 }
 
+/* Returns the first row of the best list on the first page, or else the page's end. */
+static const ScNode *main_list_start(const Proposing *proposing)
+{
+    const ScNode *start = sc_node_end(sc_page_at(proposing->pages, 0)->body);
+    double best = 0;
+
+    for (guint i = 0; i < proposing->lists->len; i++) {
+        const ScGroup *group = sc_list_group(proposing->lists->pdata[i], 0);
+        const ScTable *table = proposing->tables->pdata[i];
+
+        if (group && table->score > best) {
+            best = table->score;
+            start = sc_node_at(group->rows, 0);
+        }
+    }
+    return start;
+}
+
 /* Scores the record by those of its values that no list holds. Returns how many there are. */
 static guint score_record(const Proposing *proposing, ScTable *record)
 {
@@ -263,7 +281,7 @@ static guint score_record(const Proposing *proposing, ScTable *record)
         measures.count += weight > 0 && (typed || !proposing->pages->is_contrasted ||
                                          weight > node->text_length / 4.0);
         measures.size += weight;
-        captioned += sc_caption_of(layout, node).place != SC_CAPTION_NONE;
+        captioned += sc_caption_of(layout, node).place && node < main_list_start(proposing);
     }
     record->is_captioned = captioned > 1 && proposing->pages->evidence->examples > 1;
     measures.size = MIN(

@@ -4,6 +4,7 @@
 
 #include "base/regex.h"
 #include "base/text.h"
+#include "html/grid.h"
 #include "html/selector.h"
 #include "selector/css.h"
 
@@ -111,6 +112,9 @@ static ScCaption caption_beside(const ScLayout *layout, const ScNode *holder)
 {
     const ScNode *before = sc_node_previous_sibling(holder), *after = sc_node_next_sibling(holder);
 
+    /* What heads a row or a column of a list is no caption of one value. */
+    if (sc_has_heading(holder) || sc_grid_is_header(holder->parent))
+        return (ScCaption){0};
     if (sc_label_of(holder))
         return (ScCaption){SC_CAPTION_BEFORE, holder, before, before->text_length};
     /* After a marked caption come only values, whichever of them the examples share. */

@@ -203,7 +203,7 @@ char *sc_record_spec(const ScLayout *layout, const ScNode *node, const char *att
     int own_cost = 0;
 
     cost = cost ? cost : &own_cost;
-    *cost = 0;
+    *cost = node == layout->body ? G_MAXINT : 0;
     if (list && sc_node_attribute(node, "selected")) {
         g_autofree char *css = locate_first(layout, list, cost);
 

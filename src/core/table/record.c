@@ -150,15 +150,15 @@ static const ScNode *find_titled(const ScLayout *layout)
          node++) {
         if (!node->is_block || node->text_length < MIN_TITLE_BYTES ||
             node->text_length > title_element->text_length + MIN_TITLE_BYTES ||
-            !(sc_tag_in(node, "h1 h2 h3") || sc_has_own_text(node)))
+            !(sc_tag_in(node, "h1 h2 h3") || sc_has_own_text(node)) ||
+            sc_layout_is_fixed(layout, node))
             continue;
 
         g_autofree char *text = sc_text_squash(sc_node_text_data(node), node->text_length);
         const char *found = *text ? strstr(title, text) : NULL;
         double fit = found ? (double)strlen(text) * sc_facts(layout, node)->prominence *
                                  (sc_node_is(node, "h1") + 1) * (sc_tag_in(node, "h1 h2 h3") + 1) *
-                                 ((found == title) + 1) /
-                                 (1 + 3 * sc_facts(layout, sc_node_end(node) - 1)->is_frame)
+                                 ((found == title) + 1)
                            : 0;
 
         if (fit > best_fit && 4 * strlen(text) >= strlen(title) / 2) {
@@ -174,7 +174,7 @@ static const ScNode *find_heading(const ScLayout *layout)
     const ScNode *best = NULL, *titled = find_titled(layout);
 
     for (const ScNode *node = layout->body; node < sc_node_end(layout->body); node++) {
-        if (sc_node_is(node, "h1") && node->text_length &&
+        if (sc_node_is(node, "h1") && !sc_layout_is_fixed(layout, node) &&
             (!best || sc_facts(layout, node)->prominence > sc_facts(layout, best)->prominence))
             best = node;
     }
@@ -247,7 +247,7 @@ void sc_record_discover_columns(ScTable *record, const ScLayout *layout, bool is
         (!prose || sc_node_closest(prose, "form") || sc_node_contains(prose, sc_node_at(boxes, 0)));
     bool has_other_title = is_form || g_hash_table_contains(labelled, "title");
 
-    if (heading && !sc_layout_is_fixed(layout, heading))
+    if (heading)
         offer(record, layout, has_other_title ? "heading" : "title", heading);
     if (is_form)
         offer_boxes(record, boxes);

@@ -24,7 +24,7 @@ typedef struct {
     GPtrArray *answers; /* the ScAnswer, borrowed, that each of those was read in */
     double score;       /* from 0 to 1. It orders candidates, and accepts none */
     bool is_record;     /* the one record of a page about one thing */
-    bool is_captioned;  /* it is a record of which several captioned values vary */
+    bool is_captioned;  /* it is a record with several captioned values that vary, above any list */
     bool is_part;       /* it is a better table's rows again, cut in another way */
     ScRowBuild build;
 } ScTable;
