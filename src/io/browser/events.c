@@ -138,6 +138,23 @@ static bool on_navigated(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError 
     return true;
 }
 
+static bool on_message(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError **error)
+{
+    const char *socket = sc_json_get_string(event->params, "requestId");
+    const char *text = sc_json_get_string(sc_json_get(event->params, "response"), "payloadData");
+    bool carries_argument = false;
+
+    if (!socket || !text)
+        return true;
+    for (size_t i = 0; i < sc_json_length(tab->options.arguments); i++) {
+        const char *value = sc_json_scalar_text(sc_json_at(tab->options.arguments, i));
+
+        carries_argument |= value && *value && strstr(text, value);
+    }
+    sc_patience_add_message(tab->patience, socket, text, carries_argument);
+    return true;
+}
+
 static bool on_routed(ScTab *tab, const ScEvent *event, G_GNUC_UNUSED GError **error)
 {
     if (sc_text_equal(sc_json_get_string(event->params, "frameId"), tab->frame_id))
@@ -264,6 +281,7 @@ static const struct {
     {"Inspector.targetCrashed", on_crash},
     {"Network.requestWillBeSent", on_answer},
     {"Network.responseReceived", on_answer},
+    {"Network.webSocketFrameSent", on_message},
     {"Page.domContentEventFired", on_parsed},
     {"Page.frameAttached", on_frame},
     {"Page.frameNavigated", on_navigated},

@@ -10,6 +10,7 @@
 #define BURST_MS 30        /* requests this close together are one batch, and no repeats */
 #define IDLE_REPEATS 2     /* after this many that changed nothing, an endpoint is a routine */
 #define HOPEFUL_REPEATS 20 /* the same, for a search whose page is still waiting */
+#define MAX_MESSAGES 6     /* different ones that are awaited; more are a socket's chatter */
 
 /* What an endpoint's requests have come to since the latest step. */
 typedef struct {
@@ -40,6 +41,7 @@ struct ScPatience {
     GHashTable *answered;   /* stem -> the number of counters in its latest answered request */
     GHashTable *long_polls; /* a set of shapes */
     GHashTable *open;       /* ScExchange -> Open */
+    GHashTable *messages; /* the set of those sent on sockets since the latest step, less digits */
     ScLook look;
     gint64 argument_sent_at;
     bool owes_answer; /* no request with an argument has been answered since the latest step */
@@ -67,6 +69,7 @@ ScPatience *sc_patience_new(ScRecorder *recorder, ScHabits *habits, const char *
     patience->answered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     patience->long_polls = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     patience->open = g_hash_table_new_full(NULL, NULL, NULL, open_free);
+    patience->messages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return patience;
 }
 
@@ -78,6 +81,7 @@ void sc_patience_free(ScPatience *patience)
     g_hash_table_unref(patience->answered);
     g_hash_table_unref(patience->long_polls);
     g_hash_table_unref(patience->open);
+    g_hash_table_unref(patience->messages);
     g_free(patience);
 }
 
@@ -230,6 +234,35 @@ void sc_patience_add(ScPatience *patience, const ScExchange *exchange, bool carr
                           may_bring_rows(patience, open, history) ? repeat_ms : 0);
 }
 
+/* Many a message needs no answer, so only a page that plainly lacks something waits long for one.
+ */
+static gint64 message_ms(const ScLook *look, bool carries_argument)
+{
+    if (look->has_answer)
+        return 0;
+    if (carries_argument || is_waiting(look))
+        return look->before_step ? BEFORE_STEP_MS : FIRST_ANSWER_MS;
+    return look->echoes ? 0 : ASIDE_MS;
+}
+
+/* A heartbeat differs from the last one only by a count or a time. */
+void sc_patience_add_message(ScPatience *patience, const char *socket, const char *text,
+                             bool carries_argument)
+{
+    if (g_hash_table_size(patience->messages) >= MAX_MESSAGES)
+        return;
+
+    GString *wording = g_string_new(socket);
+
+    for (const char *at = text; *at; at++) {
+        if (!g_ascii_isdigit(*at))
+            g_string_append_c(wording, *at);
+    }
+    if (g_hash_table_add(patience->messages, g_string_free(wording, FALSE)))
+        sc_recorder_await_message(patience->recorder, socket,
+                                  message_ms(&patience->look, carries_argument));
+}
+
 void sc_patience_review(ScPatience *patience, const ScLook *look)
 {
     GHashTableIter each;
@@ -285,6 +318,7 @@ void sc_patience_forget(ScPatience *patience, bool for_step)
     patience->owes_answer = for_step;
     g_hash_table_remove_all(patience->histories);
     g_hash_table_remove_all(patience->answered);
+    g_hash_table_remove_all(patience->messages);
     patience->argument_repeated = false;
 }
 

@@ -27,6 +27,10 @@ void sc_patience_free(ScPatience *patience);
 void sc_patience_add(ScPatience *patience, const ScExchange *exchange, bool carries_argument,
                      bool is_needed);
 
+/* The same for a message that the page has sent on the WebSocket with this network id. */
+void sc_patience_add_message(ScPatience *patience, const char *socket, const char *text,
+                             bool carries_argument);
+
 /* Sets the waits for the open requests anew, by how the page looks now. */
 void sc_patience_review(ScPatience *patience, const ScLook *look);
 

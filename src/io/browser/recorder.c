@@ -401,6 +401,7 @@ static void on_socket_message(Transfer *transfer, const ScEvent *event)
 {
     const char *text = sc_json_get_string(sc_json_get(event->params, "response"), "payloadData");
 
+    stop_waiting(transfer);
     if (!text)
         return;
     append_to_stream(transfer, text, strlen(text));
@@ -447,6 +448,14 @@ void sc_recorder_await(ScRecorder *recorder, const ScExchange *exchange, gint64 
 
     if (!transfer->stream && !transfer->is_download)
         transfer->patience = patience_ms ? sc_deadline_after(patience_ms) : (ScDeadline){0};
+}
+
+void sc_recorder_await_message(ScRecorder *recorder, const char *id, gint64 patience_ms)
+{
+    Transfer *transfer = g_hash_table_lookup(recorder->transfers, id);
+
+    if (transfer && sc_deadline_remaining_ms(transfer->patience) < patience_ms)
+        transfer->patience = sc_deadline_after(patience_ms);
 }
 
 void sc_recorder_abandon(ScRecorder *recorder, const ScExchange *exchange)

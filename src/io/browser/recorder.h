@@ -24,6 +24,9 @@ void sc_recorder_handle(ScRecorder *recorder, const ScEvent *event);
 /* Keeps the page from counting as quiet while this exchange is open, for up to `patience_ms`. */
 void sc_recorder_await(ScRecorder *recorder, const ScExchange *exchange, gint64 patience_ms);
 
+/* The same for the WebSocket with this network id, until its next message comes. */
+void sc_recorder_await_message(ScRecorder *recorder, const char *id, gint64 patience_ms);
+
 /* Marks the exchange as ended, with no answer to come. */
 void sc_recorder_abandon(ScRecorder *recorder, const ScExchange *exchange);
 
