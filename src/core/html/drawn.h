@@ -15,6 +15,11 @@
 /* On the dialog that keeps a person from the rest of the page. */
 #define SC_DRAWN_MODAL "sitecall-modal"
 
+/* On what holds only some of a list's rows. It is "undrawn" if a virtual list was not scrolled to
+ * its end, and "counted" if only its aria-rowcount says so, as on one page of a grid. */
+#define SC_DRAWN_MORE "sitecall-more"
+#define SC_DRAWN_MORE_UNDRAWN "undrawn"
+
 /* Two more are there for recipes to select. An <img> has in `sitecall-src` the absolute address of
  * the picture that it has loaded. A <sitecall-frame> at the end of <body> holds the body of a
  * visible frame, and its `src` is the frame's address. */

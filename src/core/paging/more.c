@@ -7,6 +7,7 @@
 #include "base/url.h"
 #include "extract/extract.h"
 #include "html/document.h"
+#include "html/drawn.h"
 #include "html/selector.h"
 #include "paging/control.h"
 #include "paging/envelope.h"
@@ -237,6 +238,26 @@ static bool has_second_number(const ScDocument *document)
     return false;
 }
 
+/* Whether the recipe's rows lie in an element that `mark` selects. */
+static bool has_rows_in(const char *mark, const ScRecipe *recipe, ScAnswer *answer)
+{
+    const ScDocument *document =
+        recipe->rendered && recipe->html ? sc_answer_page(answer, recipe->html, NULL) : NULL;
+    const ScNode *root = document ? sc_document_visible(document) : NULL;
+
+    if (!root || !sc_select_first(root, mark))
+        return false;
+
+    g_autofree char *rows = g_strdup_printf("%s :is(%s)", mark, recipe->html->items);
+
+    return sc_select_first(root, rows) != NULL;
+}
+
+bool sc_answer_has_undrawn_rows(const ScRecipe *recipe, ScAnswer *answer)
+{
+    return has_rows_in("[" SC_DRAWN_MORE "=" SC_DRAWN_MORE_UNDRAWN "]", recipe, answer);
+}
+
 bool sc_answer_has_more(const ScOperation *op, ScAnswer *answer, size_t rows_answered)
 {
     const ScRecipe *recipe = op->recipe;
@@ -244,7 +265,8 @@ bool sc_answer_has_more(const ScOperation *op, ScAnswer *answer, size_t rows_ans
 
     if (flagged != SC_MORE_UNKNOWN)
         return flagged == SC_MORE_YES;
-    if (sc_answer_total(recipe, answer, rows_answered) > (gint64)rows_answered)
+    if (sc_answer_total(recipe, answer, rows_answered) > (gint64)rows_answered ||
+        has_rows_in("[" SC_DRAWN_MORE "]", recipe, answer))
         return true;
 
     const ScDocument *document = recipe->html ? sc_answer_page(answer, recipe->html, NULL) : NULL;

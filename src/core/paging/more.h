@@ -14,6 +14,9 @@ typedef enum {
 /* Whether the answer shows any sign that the list goes on past its `rows_answered` rows. */
 bool sc_answer_has_more(const ScOperation *op, ScAnswer *answer, size_t rows_answered);
 
+/* Whether the rows are from a virtual list on a drawn page, and not all that it has room for. */
+bool sc_answer_has_undrawn_rows(const ScRecipe *recipe, ScAnswer *answer);
+
 /* What a flag such as `hasMore` or `isLast` among the object's own members says. */
 ScMore sc_more_flagged(const ScJson *object);
 

@@ -6,21 +6,21 @@ struct ScFrame {
     ScTab *tab;
     char *session;
     char *id;
-    ScDeadline deadline;
+    bool is_inner;
     int world; /* 0 until the first call */
 };
 
-static ScFrame *frame_new(ScTab *tab, const char *session, const char *id, ScDeadline deadline)
+static ScFrame *frame_new(ScTab *tab, const char *session, const char *id, bool is_inner)
 {
     ScFrame *frame = g_new0(ScFrame, 1);
 
-    *frame = (ScFrame){tab, g_strdup(session), g_strdup(id), deadline};
+    *frame = (ScFrame){tab, g_strdup(session), g_strdup(id), is_inner};
     return frame;
 }
 
 ScFrame *sc_frame_main(ScTab *tab)
 {
-    return frame_new(tab, tab->session, tab->frame_id, sc_tab_deadline(tab));
+    return frame_new(tab, tab->session, tab->frame_id, false);
 }
 
 ScFrame *sc_frame_inner(const ScFrame *parent, size_t index)
@@ -38,7 +38,7 @@ ScFrame *sc_frame_inner(const ScFrame *parent, size_t index)
     const char *id = sc_json_get_string(sc_json_get(described, "node"), "frameId");
     const char *own = id ? g_hash_table_lookup(parent->tab->frame_sessions, id) : NULL;
 
-    return id ? frame_new(parent->tab, own ? own : parent->session, id, deadline) : NULL;
+    return id ? frame_new(parent->tab, own ? own : parent->session, id, true) : NULL;
 }
 
 void sc_frame_free(ScFrame *frame)
@@ -50,10 +50,10 @@ void sc_frame_free(ScFrame *frame)
     g_free(frame);
 }
 
-static bool enter_world(ScFrame *frame, GError **error)
+static bool enter_world(ScFrame *frame, ScDeadline deadline, GError **error)
 {
     g_autoptr(ScJson) world =
-        sc_devtools_call(frame->tab->devtools, frame->session, frame->deadline, error,
+        sc_devtools_call(frame->tab->devtools, frame->session, deadline, error,
                          "Page.createIsolatedWorld", "{'frameId':%s}", frame->id);
 
     frame->world = (int)sc_json_get_integer(world, "executionContextId", 0);
@@ -62,14 +62,18 @@ static bool enter_world(ScFrame *frame, GError **error)
 
 ScJson *sc_frame_call(ScFrame *frame, const char *script, const ScJson *argument, GError **error)
 {
-    if (!frame->world && !enter_world(frame, error))
+    ScDeadline deadline =
+        frame->is_inner ? sc_deadline_after(FRAME_MS) : sc_tab_deadline(frame->tab);
+
+    if (!frame->world && !enter_world(frame, deadline, error))
         return NULL;
 
-    g_autoptr(ScJson) outcome = sc_devtools_call(
-        frame->tab->devtools, frame->session, frame->deadline, error, "Runtime.callFunctionOn",
-        "{'functionDeclaration':%s,'executionContextId':%d,'returnByValue':true,"
-        "'arguments':[{'value':%p}]}",
-        script, frame->world, (void *)argument);
+    g_autoptr(ScJson) outcome = sc_devtools_call(frame->tab->devtools, frame->session, deadline,
+                                                 error, "Runtime.callFunctionOn",
+                                                 "{'functionDeclaration':%s,'executionContextId':%"
+                                                 "d,'returnByValue':true,'awaitPromise':true,"
+                                                 "'arguments':[{'value':%p}]}",
+                                                 script, frame->world, (void *)argument);
     const ScJson *value = sc_json_get(sc_json_get(outcome, "result"), "value");
 
     return value ? sc_json_ref(value) : NULL;

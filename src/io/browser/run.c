@@ -266,12 +266,16 @@ static bool has_sent_argument(void *user_data)
     return ((const Runner *)user_data)->judge->sent_argument;
 }
 
+static bool reads_page(const ScRun *run)
+{
+    return run->mode == SC_RUN_LEARN_READ || (run->mode == SC_RUN_READ && !run->match);
+}
+
 /* A search box may wait a second after the last key, while other requests come and go. */
 static bool wait_for_typed_value(Runner *runner, GError **error)
 {
     const ScRun *run = runner->run;
-    bool may_come = (run->mode == SC_RUN_LEARN_READ || (run->mode == SC_RUN_READ && !run->match)) &&
-                    runner->judge->acting && sc_json_length(run->arguments) > 0;
+    bool may_come = reads_page(run) && runner->judge->acting && sc_json_length(run->arguments) > 0;
     ScWait wait = {FIRST_REQUEST_MS, STEP_LONGEST_MS, has_sent_argument,
                    .restless_ms = FIRST_REQUEST_MS};
 
@@ -421,7 +425,8 @@ static ScRunResult *collect(Runner *runner, GError **error)
         return NULL;
     if (runner->run->credentials)
         sc_credentials_merge(capture->credentials, runner->run->credentials);
-    if (!sc_see(tab, error) || !sc_state_read_all(tab, capture->credentials, error) ||
+    if (!sc_see(tab, reads_page(runner->run) ? runner->judge : NULL, error) ||
+        !sc_state_read_all(tab, capture->credentials, error) ||
         !sc_recorder_finish(tab->recorder, error) || !check_page_whole(runner, error))
         return NULL;
     sc_intercept_review(tab);

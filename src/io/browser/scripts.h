@@ -5,6 +5,7 @@ extern const char sc_script_consent[];
 extern const char sc_script_controls[];
 extern const char sc_script_element[];
 extern const char sc_script_fetch[];
+extern const char sc_script_gather[];
 extern const char sc_script_overlay[];
 extern const char sc_script_route[];
 extern const char sc_script_see[];

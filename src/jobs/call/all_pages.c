@@ -48,6 +48,7 @@ typedef struct {
     char *note;           /* the first remark that a page came with */
     const char *cut_by;   /* why the run stopped early, if it did without a failure */
     bool has_gap;         /* rows may have slipped past while the list moved */
+    bool has_undrawn_rows;
     bool complete;
 } Walk;
 
@@ -165,9 +166,10 @@ static bool catch_up(Walk *walk, gint64 fallen, GError **error)
 /* Ends the run at what the site shows as the end, which its total may belie. Returns false. */
 static bool finish(Walk *walk)
 {
-    walk->complete =
-        !sc_list_progress_missing(walk->progress) && !walk->has_gap && !walk->holds_rows_back;
-    walk->cut_by = walk->holds_rows_back ? "--limit was reached"
+    walk->complete = !sc_list_progress_missing(walk->progress) && !walk->has_gap &&
+                     !walk->holds_rows_back && !walk->has_undrawn_rows;
+    walk->cut_by = walk->holds_rows_back    ? "--limit was reached"
+                   : walk->has_undrawn_rows ? "the page's list could not be scrolled to its end"
                    : walk->has_gap
                        ? "the list moved while it was read, and rows may have been missed"
                        : "the site served fewer rows than its total; if it caps its "
@@ -228,6 +230,7 @@ static bool take_page(Walk *walk, ScReply *reply, const ScCursor *cursor, GError
     walk->is_short = rows < (walk->pages == 1 ? (size_t)op->paging->size : walk->size);
     walk->was_redirected = sc_page_went_elsewhere(op, reply->answer, walk->arguments);
     walk->more = cursor->more;
+    walk->has_undrawn_rows |= sc_answer_has_undrawn_rows(op->recipe, reply->answer);
     if (!walk->more && sc_page_is_first(op, walk->arguments) &&
         sc_answer_has_more(op, reply->answer, rows))
         walk->more = SC_MORE_YES;

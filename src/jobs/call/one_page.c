@@ -245,8 +245,9 @@ void sc_one_page_describe(ScCall *call, const ScJson *arguments, ScReply *reply,
         sc_json_set_boolean(result, "hasMore", cursor->more == SC_MORE_YES);
     if (cursor->total >= 0 && !op->recipe->where)
         sc_json_set_integer(result, "total", cursor->total);
-    /* The second look has let it pass as a stream that never ends. */
-    if (sc_answer_response(reply->answer)->unfinished) {
+    /* The second look has let it pass as a stream that never ends, or it is a virtual list. */
+    if (sc_answer_response(reply->answer)->unfinished ||
+        sc_answer_has_undrawn_rows(op->recipe, reply->answer)) {
         sc_json_set_boolean(result, "hasMore", true);
         sc_json_set_boolean(result, "complete", false);
     }

@@ -30,7 +30,7 @@ static ScJson *find_rows(ScTab *tab, const ScJson *wants, GError **error)
 
     g_clear_pointer(&tab->capture->rendered_html, g_bytes_unref);
     g_clear_pointer(&tab->capture->charset, g_free);
-    if (!sc_see(tab, error))
+    if (!sc_see(tab, NULL, error))
         return NULL;
     sc_loads_add(loads, sc_load_new(tab->capture, tab->capture->examples), true);
 

@@ -4,9 +4,9 @@
 /**
  * @param {{limit: number, isFrame: boolean, x: number, y: number}} options `x` and `y` are where a
  *   frame lies in the page.
- * @returns {{charset: string, start?: string, end?: string, frames?: {x: number, y: number}[]}}
+ * @returns {{charset: string, start?: string, end?: string, hasRoom?: boolean, frames?: {x: number, y: number}[]}}
  *   The markup before and after the place for frames, if the document is HTML. The elements of
- *   those frames are left in `globalThis.seenFrames`.
+ *   those frames are left in `globalThis.seenFrames`, and what gather.js needs in `globalThis.sight`.
  */
 ({ limit, isFrame, x, y }) => {
   /**
@@ -17,6 +17,8 @@
    * @property {number} [letters] How much seen text it holds.
    * @property {DOMRect} [box]
    * @property {boolean} [struck]
+   * @property {boolean} [sized] Its own style gives it room, as a virtual list's script does.
+   * @property {boolean} [holdsSized] That is true of it or of something in it.
    * @property {boolean} [unjudged] It has no look of its own, as <head> and <option> have none.
    * @property {boolean} [bare] A slot that is nothing but its content.
    *
@@ -34,8 +36,9 @@
   const REPLACED = names('img svg canvas video audio iframe frame embed object input progress meter');
   const UNJUDGED = names('head option optgroup');
   const VALUELESS = names('password file checkbox radio hidden submit reset button image');
-  const MARK = /^sitecall-(unseen|struck|box|modal|src)$/;
+  const MARK = /^sitecall-(unseen|struck|box|modal|src|more)$/;
   const HIDING = /(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hidden)[^;]*/gi;
+  const SIZING = /(^|[\s;])((min-)?height|padding|margin|top|transform|--)[^;]*\d\d[\d.e+]*px/;
   const ESCAPES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 
   const charset = document.characterSet;
@@ -49,6 +52,8 @@
   const firstChildOf = getter(Node, 'firstChild');
   const page = document.scrollingElement ?? root;
   const pageLeft = getComputedStyle(body ?? root).direction === 'rtl' ? page.clientWidth - page.scrollWidth : 0;
+  /** @type {Map<Element, {html?: string, added?: number, isCut: boolean}>} The lists that gather.js has scrolled. */
+  const gathered = globalThis.gathered ?? new Map();
   const clearInView = new Set();
   /** @type {Look[]} */
   const dialogs = [];
@@ -164,6 +169,7 @@
       struck: style.textDecorationLine.includes('line-through'),
       bare: name === 'slot' && display === 'contents',
     };
+    look.sized = look.holdsSized = SIZING.test(element.getAttribute('style') ?? '');
     if (box && isShown && mayBeModal(element, style, box)) dialogs.push(look);
     if (box && isShown && /^i?frame$/.test(name) && Math.min(box.width, box.height) >= SPECK_PX) frames.push(look);
     if (RAW.has(name) || name === 'textarea') return look;
@@ -176,6 +182,7 @@
     for (const child of look.children) {
       look.seen ||= child.seen && !child.unjudged;
       look.letters += child.letters ?? 0;
+      look.holdsSized ||= child.holdsSized;
     }
     return look;
   }
@@ -207,6 +214,14 @@
     return box ? [box.x + scrollX + x, box.y + scrollY + y, box.width, box.height] : null;
   }
 
+  /** Whether a grid says that it has rows after those in it. @param {Element} element @returns {boolean} */
+  function countsMore(element) {
+    const count = Number(element.getAttribute('aria-rowcount'));
+    const rows = count > 0 ? [...element.querySelectorAll('tr, [role=row]')] : [];
+    const added = rows.length ? [...gathered].reduce((sum, [holder, list]) => sum + (element.contains(holder) && list.added || 0), 0) : 0;
+    return rows.length > 0 && rows.length + added < count && !rows.some((row) => row.ariaRowIndex >= count);
+  }
+
   /** @param {Look} look @returns {Object<string, ?string>} */
   function marksOf(look) {
     const { node } = look;
@@ -220,6 +235,7 @@
       'sitecall-box': placeOf(look)?.map(Math.round).join(' ') ?? null,
       'sitecall-struck': look.struck ? '' : null,
       'sitecall-modal': look === modal && !isFrame ? '' : null,
+      'sitecall-more': gathered.get(node)?.isCut ? 'undrawn' : countsMore(node) ? 'counted' : null,
       'sitecall-src': hasPicture ? node.currentSrc : null,
     };
   }
@@ -239,7 +255,8 @@
 
   /** @param {Look} look @param {boolean} isMarked Whether the marks of its children count. */
   function writeContent({ node, children }, isMarked) {
-    if (node instanceof HTMLTextAreaElement) html += `\n${escapeText(node.value)}`;
+    if (gathered.get(node)?.html) html += gathered.get(node).html;
+    else if (node instanceof HTMLTextAreaElement) html += `\n${escapeText(node.value)}`;
     else if (node instanceof HTMLElement && RAW.has(node.localName)) html += node.textContent.replaceAll(`</${node.localName}`, `<\\/${node.localName}`);
     else if (children) children.forEach((child) => write(child, isMarked));
     else drawnChildren(node).map((child) => ({ node: child })).concat(unslotted(node)).forEach((child) => write(child, false));
@@ -265,6 +282,15 @@
     }
   }
 
+  /** @param {Look} look @param {number} scrolled How far its box has been scrolled. @returns {string} */
+  function markup(look, scrolled) {
+    html = '';
+    y += scrolled;
+    write(look, true);
+    y -= scrolled;
+    return html;
+  }
+
   if (isFrame) {
     const content = whole.children?.find((look) => look.node === body && look.seen);
     const place = [x, y, innerWidth, innerHeight].map(Math.round).join(' ');
@@ -279,6 +305,7 @@
     if (body?.localName === 'frameset') html = html.replace(/(<\/?)frameset\b/g, '$1div'.padEnd('$1frameset'.length));
   }
   globalThis.seenFrames = frames.map((look) => look.node);
+  globalThis.sight = { whole, markup, lookAt: (/** @type {Element} */ element) => judge(element, {}) };
   if (framesAt < 0) framesAt = html.length;
   // Half of a surrogate pair, as a script's cut of a text leaves, has no form in UTF-8.
   const clean = (/** @type {string} */ text) => text.toWellFormed();
@@ -286,6 +313,7 @@
     charset,
     start: clean(html.slice(0, Math.min(framesAt, limit + 1))),
     end: clean(html.slice(framesAt, limit + 1)),
+    hasRoom: Boolean(whole.holdsSized),
     frames: frames.map(placeOf).map(([left, top]) => ({ x: left, y: top })),
   };
 }
