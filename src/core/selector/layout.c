@@ -112,6 +112,22 @@ static guint varying_bytes(const ScLayout *layout, const ScNode *node)
            sc_facts(layout, node)->varying_before;
 }
 
+/* Whether the last word of one of its marks is in the vocabulary: a "result-list" is a list, and a
+ * "list-item" is not. */
+static bool is_a(const ScLayout *layout, const ScNode *node, const char *vocabulary)
+{
+    const GPtrArray *marks = sc_facts(layout, node)->marks;
+
+    for (guint i = 0; i < marks->len; i++) {
+        const char *name = ((const ScMark *)marks->pdata[i])->words;
+        g_auto(GStrv) words = sc_name_words(name ? name : "");
+
+        if (*words && sc_vocabulary_has(vocabulary, words[g_strv_length(words) - 1]))
+            return true;
+    }
+    return false;
+}
+
 /* Whether the element holds so much of the page, or of what differs between the examples, that its
  * name cannot make it a margin. A footer stays one, since on a page with little else it is most of
  * the text. */
@@ -121,8 +137,8 @@ static bool wraps_page(const ScLayout *layout, const ScNode *node)
 
     return (node->text_length > MAX_MARGIN_SHARE * page->text_length ||
             varying_bytes(layout, node) > MAX_MARGIN_SHARE * varying_bytes(layout, page)) &&
-           !(sc_layout_is_a(layout, node, "footer") &&
-             node->text_start > layout->body->text_start && !sc_node_find(node, "h1"));
+           !(is_a(layout, node, "footer") && node->text_start > layout->body->text_start &&
+             !sc_node_find(node, "h1"));
 }
 
 typedef struct {
@@ -396,20 +412,6 @@ bool sc_layout_is_called(const ScLayout *layout, const ScNode *node, const char 
 
     for (guint i = 0; i < marks->len; i++) {
         if (sc_vocabulary_meets(vocabulary, ((const ScMark *)marks->pdata[i])->words))
-            return true;
-    }
-    return false;
-}
-
-bool sc_layout_is_a(const ScLayout *layout, const ScNode *node, const char *vocabulary)
-{
-    const GPtrArray *marks = sc_facts(layout, node)->marks;
-
-    for (guint i = 0; i < marks->len; i++) {
-        const char *name = ((const ScMark *)marks->pdata[i])->words;
-        g_auto(GStrv) words = sc_name_words(name ? name : "");
-
-        if (*words && sc_vocabulary_has(vocabulary, words[g_strv_length(words) - 1]))
             return true;
     }
     return false;

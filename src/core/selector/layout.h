@@ -75,7 +75,3 @@ bool sc_layout_is_named(const ScLayout *layout, const ScNode *node);
 
 /* Whether a word of one of the element's marks is in the vocabulary. */
 bool sc_layout_is_called(const ScLayout *layout, const ScNode *node, const char *vocabulary);
-
-/* Whether the last word of one of its marks is in the vocabulary: a "result-list" is a list, and a
- * "list-item" is not. */
-bool sc_layout_is_a(const ScLayout *layout, const ScNode *node, const char *vocabulary);

@@ -17,7 +17,6 @@
 #define SERVER_FAILURE 500
 #define MAX_SHELL_BYTES 120 /* of text */
 #define MAX_RUNNERS_UP 3
-#define RUNNER_UP_CHARACTERS 90
 
 /* Fails if the request that carries the example was turned away. Whatever else the page shows is
  * then not what the user asked for. */
