@@ -269,6 +269,9 @@ void sc_patience_review(ScPatience *patience, const ScLook *look)
     const Open *open;
 
     patience->look = *look;
+    /* A page that shows its rows has most likely just subscribed to their changes. */
+    if (look->echoes && !patience->owes_answer)
+        sc_recorder_hurry_sockets(patience->recorder, ASIDE_MS);
     catch_up(patience);
     g_hash_table_iter_init(&each, patience->open);
     while (g_hash_table_iter_next(&each, NULL, (void **)&open)) {

@@ -458,6 +458,19 @@ void sc_recorder_await_message(ScRecorder *recorder, const char *id, gint64 pati
         transfer->patience = sc_deadline_after(patience_ms);
 }
 
+void sc_recorder_hurry_sockets(ScRecorder *recorder, gint64 patience_ms)
+{
+    GHashTableIter each;
+    Transfer *transfer;
+
+    g_hash_table_iter_init(&each, recorder->open);
+    while (g_hash_table_iter_next(&each, (void **)&transfer, NULL)) {
+        if (transfer->stream)
+            transfer->patience =
+                sc_deadline_earlier(transfer->patience, sc_deadline_after(patience_ms));
+    }
+}
+
 void sc_recorder_abandon(ScRecorder *recorder, const ScExchange *exchange)
 {
     complete(g_hash_table_lookup(recorder->by_exchange, exchange), NULL);

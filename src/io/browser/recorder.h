@@ -27,6 +27,9 @@ void sc_recorder_await(ScRecorder *recorder, const ScExchange *exchange, gint64 
 /* The same for the WebSocket with this network id, until its next message comes. */
 void sc_recorder_await_message(ScRecorder *recorder, const char *id, gint64 patience_ms);
 
+/* Cuts the wait for every socket to this. */
+void sc_recorder_hurry_sockets(ScRecorder *recorder, gint64 patience_ms);
+
 /* Marks the exchange as ended, with no answer to come. */
 void sc_recorder_abandon(ScRecorder *recorder, const ScExchange *exchange);
 
