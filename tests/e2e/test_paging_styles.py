@@ -252,7 +252,7 @@ def test_a_list_with_no_sign_of_its_end_is_not_called_complete(sitecall, site):
 
     result = sitecall.ok("call", "wood", "list", "q=cedar", "--all", *NO_BROWSER)
 
-    assert result["count"] == SIZE and "complete" not in result
+    assert (result["count"], result["complete"]) == (SIZE, False)
 
 
 def test_a_list_that_goes_on_in_no_known_way_is_refused(sitecall, site):

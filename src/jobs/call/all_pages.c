@@ -403,10 +403,12 @@ static void give_only_page(Walk *walk, ScReply *reply, ScMore more, ScJson *resu
     sc_json_set(result, "data", walk->rows);
     sc_json_set_integer(result, "pages", walk->pages);
     sc_json_set_integer(result, "count", walk->count);
-    if (more == SC_MORE_NO || walk->holds_rows_back)
-        sc_json_set_boolean(result, "complete", !walk->holds_rows_back);
+    sc_json_set_boolean(result, "complete", more == SC_MORE_NO && !walk->holds_rows_back);
     if (walk->holds_rows_back)
         sc_reply_explain(reply, "--limit was reached");
+    else if (more != SC_MORE_NO)
+        sc_reply_explain(reply,
+                         "no further page was found, but nothing shows that the list ends here");
 }
 
 /* Returns whether the operation has gained a rule, by which the walk can start from *reply. */
