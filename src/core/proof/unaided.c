@@ -311,7 +311,8 @@ static ScTable *propose_record(const Proposing *proposing, guint *values)
 }
 
 /* Leaves out the lists that are the frame, or a piece of the record. Beside rows that answer the
- * arguments, rows in which only numbers change, as ages do, are the frame too. */
+ * arguments, rows in which only numbers change, as ages do, are the frame too. So are bare numbers
+ * beside a record, as on the scale of a chart. */
 static void drop_frames(const Proposing *proposing, bool has_record)
 {
     const GPtrArray *lists = proposing->lists;
@@ -328,8 +329,10 @@ static void drop_frames(const Proposing *proposing, bool has_record)
         const GPtrArray *rows = sc_list_fullest(list)->rows;
         bool is_menu = sc_facts(sc_page_at(proposing->pages, 0), sc_node_at(rows, 0))->prominence <
                        MIN_CONTENT_PROMINENCE;
+        bool is_scale =
+            list->is_alike && ((const ScTable *)proposing->tables->pdata[i])->columns->len == 1;
 
-        if ((has_record && rows->len == 1 && !list->echoes) ||
+        if ((has_record && (rows->len == 1 || is_scale) && !list->echoes) ||
             (echoes && list->is_alike && !list->echoes) || (list->is_steady && (varies || is_menu)))
             g_ptr_array_remove_index(proposing->tables, i);
     }
