@@ -132,7 +132,8 @@ SUGGESTING = """<div style=position:relative><label>Sted <input id=i autocomplet
 @pytest.mark.slow
 def test_a_write_in_a_frame_picks_the_suggestion_that_was_typed(sitecall, site):
     site.route("/", layout("Ny", "<iframe src=/form width=600 height=400></iframe>"))
-    site.route("/form", "<form method=post action=/notes><label>Tittel <input name=t></label>"
+    site.route("/form", "<form method=post action=/notes><label>Tittel <input name=t "
+               "onchange=\"fetch('/keep?t=' + value)\"></label>"
                f"{SUGGESTING}<button>Lagre</button></form>")
     site.route("/places", lambda request: [{"id": number, "name": name} for name, number
                                            in PLACES.items() if request.query["t"] in name])
@@ -142,7 +143,7 @@ def test_a_write_in_a_frame_picks_the_suggestion_that_was_typed(sitecall, site):
 
     assert "--example2" in sitecall.fails(*command)["next"]
     sitecall.ok(*command, "--example2", "sted=Oslo")
-    assert not site.received(method="POST")
+    assert not site.received(method="POST") and not site.received("/keep")
     sitecall.ok("call", "s", "note", "tittel=Snø", "sted=Voss", "--allow-writes")
 
     assert [request.form for request in site.received("/notes")] == [{"t": "Snø", "place": "4108"}]

@@ -249,6 +249,21 @@ static bool allows_unasked(const ScRun *run, const ScRequest *request)
            !carries_argument(request, run->arguments);
 }
 
+/* Typing takes the focus from the field before, which the page may then save by a GET. That holds
+ * its value, and not the text for which suggestions are wanted. */
+static bool may_ask_for_suggestions(const ScGuard *guard, const ScRequest *request,
+                                    ScResourceKind kind)
+{
+    if (!guard->typed || kind == SC_RESOURCE_DOCUMENT)
+        return false;
+
+    g_autoptr(ScJson) typed = sc_json_new_array();
+
+    sc_json_append_string(typed, guard->typed);
+    return carries_argument(request, typed) ||
+           !sc_request_sends_argument_whole(request, guard->run->arguments);
+}
+
 static bool allows_beside_write(const ScGuard *guard, const ScRequest *request, ScResourceKind kind)
 {
     const ScRun *run = guard->run;
@@ -262,7 +277,7 @@ static bool allows_beside_write(const ScGuard *guard, const ScRequest *request, 
     /* A 307 can carry the body of a read to an address that acts. */
     if (guard->redirected && !sc_method_is_safe(request->method))
         return false;
-    if ((guard->going || (guard->suggesting && kind != SC_RESOURCE_DOCUMENT)) &&
+    if ((guard->going || may_ask_for_suggestions(guard, request, kind)) &&
         sc_request_is_read(request))
         return true;
     if (!guard->acting || guard->unasked)

@@ -9,11 +9,11 @@ typedef struct {
     bool acting;  /* a step that could change something has started */
     bool going;   /* the request loads the trigger's page, or that of a `goto` before the write */
     bool opening; /* the latest action was a step marked `opens` */
-    bool suggesting; /* it typed into a field, one of whose suggestions the next step picks */
-    bool writing;    /* it was the last action */
-    bool unasked;    /* the page is known to send such a request with no step */
-    bool redirected; /* the request is a later hop of another */
-    bool challenged; /* the page showing is a bot wall's challenge, and no step has touched it */
+    bool writing; /* it was the last action */
+    bool unasked; /* the page is known to send such a request with no step */
+    bool redirected;   /* the request is a later hop of another */
+    bool challenged;   /* the page showing is a bot wall's challenge, and no step has touched it */
+    const char *typed; /* by the latest action, if the next step picks a suggestion; or NULL */
 } ScGuard;
 
 /* Whether the run is a read, at learning or at tier 3. */

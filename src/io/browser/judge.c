@@ -33,6 +33,7 @@ void sc_judge_free(ScJudge *judge)
     g_ptr_array_unref(judge->targets);
     g_hash_table_unref(judge->loaded);
     g_hash_table_unref(judge->walls);
+    g_free(judge->typed);
     g_free(judge);
 }
 
@@ -178,7 +179,7 @@ ScRuling sc_judge_request(ScExchange *exchange, void *user_data)
         .acting = judge->acting,
         .going = sc_capture_first_hop(judge->tab->capture, exchange)->id == judge->own_load,
         .opening = judge->opening,
-        .suggesting = judge->suggesting,
+        .typed = judge->typed,
         .writing = judge->tab->step >= sc_steps_last_action(judge->run->trigger->steps),
         .unasked = sc_run_guards_writes(judge->run) && is_unasked(judge, exchange),
         .redirected = exchange->redirected_from != 0,
@@ -277,7 +278,9 @@ void sc_judge_begin_step(ScJudge *judge, const ScStep *step)
         step->action == SC_STEP_GOTO && (!may_be_the_write || follows_the_write(judge, step));
     judge->acting |= !judge->going;
     judge->opening = step->opens;
-    judge->suggesting = step->action == SC_STEP_FILL && next_step_picks_a_suggestion(judge);
+    g_clear_pointer(&judge->typed, g_free);
+    if (step->action == SC_STEP_FILL && next_step_picks_a_suggestion(judge))
+        judge->typed = g_strdup(step->value);
     judge->asked_for_data = false;
     judge->touched_page = sc_judge_shown_page(judge);
 }

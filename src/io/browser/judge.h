@@ -19,7 +19,7 @@ typedef struct {
     GHashTable *loaded; /* address -> the requests for it that came before the first action */
     int held_at;        /* the step that was running when a possible write was last held */
     bool opening;       /* the latest action was a step marked `opens` */
-    bool suggesting;    /* as in ScGuard */
+    char *typed;        /* as in ScGuard */
     bool holds_unsafe;  /* a step has sent an unsafe request with an argument */
     GPtrArray *targets; /* the exchanges that the run is about, borrowed */
     GHashTable *walls;  /* ScExchange -> whether its answer is a wall */

@@ -16,7 +16,8 @@ enum {
     UNASKED = 16,
     OPENING = 32,
     WRITING = 64,
-    NO_ACTION = 128 /* the steps only wait */
+    SUGGESTING = 128, /* for the text "oslo" */
+    NO_ACTION = 256   /* the steps only wait */
 };
 
 typedef struct {
@@ -58,6 +59,11 @@ static const Case cases[] = {
     {true, SC_RUN_LEARN_WRITE, ACTING | OPENING, "POST", "/preview/lamp", SC_RESOURCE_FETCH},
     {true, SC_RUN_LEARN_WRITE, ACTING | OPENING | WRITING, "GET", "/token", SC_RESOURCE_FETCH},
     {false, SC_RUN_LEARN_WRITE, ACTING | OPENING | WRITING, "PUT", "/item", SC_RESOURCE_FETCH},
+    {true, SC_RUN_LEARN_WRITE, ACTING | SUGGESTING, "GET", "/places?t=os", SC_RESOURCE_FETCH},
+    {true, SC_RUN_LEARN_WRITE, ACTING | SUGGESTING, "GET", "/at?t=oslo&for=lamp",
+     SC_RESOURCE_FETCH},
+    {false, SC_RUN_LEARN_WRITE, ACTING | SUGGESTING, "GET", "/keep?item=lamp", SC_RESOURCE_FETCH},
+    {false, SC_RUN_LEARN_WRITE, ACTING | SUGGESTING, "POST", "/at?t=oslo", SC_RESOURCE_FETCH},
     {true, SC_RUN_LEARN_WRITE, CHALLENGED, "POST", "/proof", SC_RESOURCE_FETCH},
     {false, SC_RUN_LEARN_WRITE, CHALLENGED | ACTING, "POST", "/proof", SC_RESOURCE_FETCH},
     {false, SC_RUN_LEARN_WRITE, ACTING, "GET", "/vote?id=7", SC_RESOURCE_DOCUMENT},
@@ -105,6 +111,7 @@ static bool is_allowed(const Case *given)
         .writing = given->state & WRITING,
         .redirected = given->state & REDIRECTED,
         .challenged = given->state & CHALLENGED,
+        .typed = given->state & SUGGESTING ? "oslo" : NULL,
     };
 
     if (given->state & NO_ACTION)
