@@ -113,6 +113,17 @@ def test_stand_ins_are_no_results_under_any_name(sitecall, site, caller, are_ran
     assert not call("was=klavier").get("data")
 
 
+def test_a_site_that_hangs_up_on_nonsense_still_answers(sitecall, site):
+    site.route("/", lambda request: results(request.query["wort"]))
+    learn(sitecall, site.url + "/?wort={wort}", "wort=lampe", "wort=vase", "--html", CARDS)
+    site.route("/", lambda request: results("glocke") if request.query["wort"] == "klingel" else
+               results(request.query["wort"]) if request.query["wort"] in WORDS else None)
+    site.requests.clear()
+
+    assert len(sitecall.ok("call", "shop", "list", "wort=klingel", *NO_BROWSER)["data"]) == 5
+    assert {request.query["wort"] for request in site.requests} - {"klingel", *WORDS}
+
+
 def test_a_record_without_its_list_is_empty(sitecall, site):
     site.route("/{shelf}", lambda request: {
         "a": results("lampe"), "b": results("vase"), "c": results("x")}.get(

@@ -177,13 +177,24 @@ static void judge_unlike_nonsense(const Doubt *doubt, const ScReply *for_nonsens
         reject_as_stand_ins(doubt, "it shows rows at random, as it does for nonsense");
 }
 
-/* Returns false if nonsense could not tell, as when the server fails on it. */
+/* A server may fail on nonsense, or hang up. But where it is known to answer nonsense with rows,
+ * which ours may be, a lost connection is an outage. */
+static bool fails_on_nonsense(const Doubt *doubt, const ScReply *for_nonsense)
+{
+    return sc_reply_class(for_nonsense) == SC_CLASS_ERROR &&
+           (for_nonsense->answer ||
+            (sc_error_code(for_nonsense->verdict->error) == SC_ERROR_NETWORK &&
+             doubt->heeding.nonsense != SC_NONSENSE_STAND_INS &&
+             doubt->heeding.nonsense != SC_NONSENSE_RANDOM));
+}
+
+/* Returns false if nonsense could not tell. */
 static bool contrast_with_nonsense(const Doubt *doubt)
 {
     ScLook *look = doubt->look;
     const ScReply *for_nonsense = ask_nonsense(doubt, look->arguments);
 
-    if (sc_reply_class(for_nonsense) == SC_CLASS_ERROR && for_nonsense->answer)
+    if (fails_on_nonsense(doubt, for_nonsense))
         return false;
     if (sc_look_is_stopped(look, for_nonsense) || !sc_rows_count(rows_of(for_nonsense)))
         return true;
