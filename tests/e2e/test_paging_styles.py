@@ -247,6 +247,21 @@ def test_a_rule_found_by_a_call_is_kept_like_a_heal(sitecall, site):
     assert sitecall.fails("call", "wood", "list", "q=birch", "p=5")["class"] == "input"
 
 
+def test_a_drift_soon_after_a_rule_was_found_is_healed(sitecall, site):
+    def redesigned(request):
+        rows = "".join(f'<li><a href="/item/{row["id"]}">{row["title"]}</a> <i>{row["place"]}</i>'
+                       for row in View(request, "p", 0).rows)
+        return f"<!doctype html><h1>Stands</h1><ul class=stands>{rows}</ul>"
+
+    learn(sitecall, site, django_admin, "", "elder", "daisy")
+    assert sitecall.ok("call", "wood", "list", "q=alder", "--all")["heal"]["strategy"] == "paging"
+    site.route("/list", redesigned)
+
+    result = sitecall.ok("call", "wood", "list", "q=elder", *NO_BROWSER)
+
+    assert result["heal"]["strategy"] == "recipe"
+
+
 def test_a_list_with_no_sign_of_its_end_is_not_called_complete(sitecall, site):
     learn(sitecall, site, lambda request: View(request, "none").rows, "", "elder", "daisy")
 

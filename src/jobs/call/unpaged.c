@@ -72,7 +72,7 @@ static ScOperation *try_ways(ScPagingTrial *trial, bool *has_ended)
 static void adopt(ScCall *call, ScOperation *paged)
 {
     g_autoptr(ScJson) changes = sc_json_new_array();
-    const ScFix fix = {.strategy = "paging", .op = paged};
+    const ScFix fix = {.strategy = SC_STRATEGY_PAGING, .op = paged};
     GError *error = NULL;
     g_autoptr(ScLock) lock =
         call->options->no_heal ? NULL : sc_heal_log_lock(call->runtime, call->site->name, &error);

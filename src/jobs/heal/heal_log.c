@@ -82,7 +82,7 @@ gint64 sc_heal_log_last_time(const ScCall *call)
         sc_heals_list(call->store, call->site->name, call->op->name, 1, NULL);
     const ScHealRecord *current = find_current_heal(heals, hash);
 
-    return current ? current->at : 0;
+    return current && !g_str_equal(current->strategy, SC_STRATEGY_PAGING) ? current->at : 0;
 }
 
 static void describe(ScJson *entry, const ScHealRecord *record)

@@ -4,11 +4,13 @@
 #include "heal/fix.h"
 #include "store/lock.h"
 
+#define SC_STRATEGY_PAGING "paging" /* it adds to an operation, and mends no drift */
+
 /* Saves the fix in place of the call's operation, which must still be the one that drifted.
  * `changes` must be redacted already. Fails if the mended operation holds a credential. */
 bool sc_heal_log_save(ScCall *call, const ScFix *fix, const ScJson *changes, GError **error);
 
-/* Returns the time of the heal that left the operation as it is now, or 0 if no heal did. */
+/* Returns the time of the heal of a drift that left the operation as it is now, or else 0. */
 gint64 sc_heal_log_last_time(const ScCall *call);
 
 /* Returns the latest heals of one site or, for NULL, of all, as an array of {at, site, op,
