@@ -57,6 +57,38 @@ def test_a_new_kind_of_row_is_read_and_remembered(sitecall, site, kind):
     assert [request.query["q"] for request in site.requests] == ["tisch", "lampe"]
 
 
+def test_no_heal_reads_a_new_kind_and_saves_nothing(sitecall, site):
+    serve(site, *ROWS["state of a row"])
+    learn(sitecall, site)
+    before = sitecall.operation("shop", "find")
+
+    assert sitecall.ok("call", "shop/find", "q=tisch", "--no-heal")["data"] == things("tisch")
+    assert sitecall.operation("shop", "find") == before
+
+
+def test_a_redesign_that_brings_a_new_kind_is_healed(sitecall, site):
+    kinds = ROWS["state of a row"]
+    serve(site, *kinds)
+    learn(sitecall, site)
+    serve(site, *(kind.replace("<b>{price}</b>", "<em class=p>{price}</em>") for kind in kinds))
+
+    result = sitecall.ok("call", "shop/find", "q=tisch", "--max-tier", "1")
+
+    assert result["heal"]["strategy"] == "recipe" and result["data"] == things("tisch")
+
+
+def test_a_redesign_after_a_new_kind_is_healed(sitecall, site):
+    serve(site, *ROWS["state of a row"])
+    learn(sitecall, site)
+    sitecall.ok("call", "shop/find", "q=tisch")
+    row = "<li class=file><i>{city}</i><em class=p>{price}</em><h3><span>{name}</span></h3>"
+    serve(site, row, row)
+
+    result = sitecall.ok("call", "shop/find", "q=vase", "--max-tier", "1")
+
+    assert result["heal"]["strategy"] == "recipe" and result["data"] == things("vase")
+
+
 def test_a_list_of_nothing_but_the_new_kind(sitecall, site):
     serve(site, *ROWS["state of a row"])
     learn(sitecall, site)

@@ -61,6 +61,13 @@ bool sc_profile_describes(const ScJson *profile, const ScRecipe *recipe)
     return sc_text_equal(sc_json_get_string(profile, "recipe"), stamp);
 }
 
+void sc_profile_restamp(ScJson *profile, const ScRecipe *recipe)
+{
+    g_autofree char *stamp = recipe_stamp(recipe);
+
+    sc_json_set_string(profile, "recipe", stamp);
+}
+
 /* A recipe without picks gives rows whole, so their first values stand for its fields. */
 static ScTable *fields_of(const ScRecipe *recipe, const ScRowReading *reading)
 {

@@ -16,6 +16,9 @@ ScJson *sc_profile_merge(const ScJson *one, const ScJson *other);
 /* Whether the profile was recorded for this very recipe. If not, it is of no use to it. */
 bool sc_profile_describes(const ScJson *profile, const ScRecipe *recipe);
 
+/* Makes it describe a recipe that reads the same values by other selectors. */
+void sc_profile_restamp(ScJson *profile, const ScRecipe *recipe);
+
 /* Puts the profile's looks into the contract of the same recipe, without the digest of any word in
  * the arguments that it was recorded for. Each may be NULL. */
 void sc_profile_share(const ScJson *profile, const ScJson *examples, ScJson *contract);

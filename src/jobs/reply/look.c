@@ -25,6 +25,7 @@ void sc_look_finish(ScLook *look)
     if (look->has_new_memory && look->op == look->call->op && !look->call->runtime->no_log)
         sc_call_remember(look->call, SC_FACT_MEMORY, look->memory, SC_FACT_FOREVER);
     sc_recipe_free(look->unfitted);
+    sc_json_unref(look->unfitted_contract);
     sc_json_unref(look->memory);
     sc_json_unref(look->examples);
     g_ptr_array_unref(look->questions);

@@ -14,6 +14,7 @@ typedef struct {
     ScJson *memory;                 /* see sc_look_memory() */
     bool has_new_memory;
     ScRecipe *unfitted; /* the operation's recipe as it was, once a refit has been tried */
+    ScJson *unfitted_contract;
 } ScLook;
 
 void sc_look_init(ScLook *look, ScCall *call, const ScOperation *op, const ScJson *arguments,
@@ -67,6 +68,9 @@ bool sc_look_may_refit(const ScLook *look);
 /* Fits the selectors to the reply as well as to the example, in the call's operation, and reads the
  * reply again if they have changed. Returns false if none fit both. */
 bool sc_look_refit(ScLook *look);
+
+/* Gives the call's operation back the selectors and the contract that it came with. */
+void sc_look_undo_refit(ScLook *look);
 
 /* Whether the call's operation has other selectors than it came with. */
 bool sc_look_is_refitted(const ScLook *look);

@@ -25,7 +25,10 @@ bool sc_look_refit(ScLook *look)
     const ScReply *example = sc_look_ask_example(look);
     ScAnswer *model = example && sc_reply_has_rows(example) ? example->answer : reply->answer;
 
+    /* The stored profile is found only under the recipe that it was recorded for. */
+    sc_call_profile(look->call);
     look->unfitted = sc_recipe_copy(op->recipe);
+    look->unfitted_contract = sc_json_ref(op->contract);
     if (!sc_refit(op, model, reply->answer))
         return false;
     if (sc_look_is_refitted(look)) {
@@ -33,4 +36,14 @@ bool sc_look_refit(ScLook *look)
         reply->verdict = sc_classify(op, reply->answer, look->arguments, sc_clock_now());
     }
     return true;
+}
+
+void sc_look_undo_refit(ScLook *look)
+{
+    ScOperation *op = look->call->op;
+
+    sc_recipe_free(op->recipe);
+    op->recipe = g_steal_pointer(&look->unfitted);
+    sc_json_unref(op->contract);
+    op->contract = g_steal_pointer(&look->unfitted_contract);
 }

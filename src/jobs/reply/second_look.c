@@ -50,6 +50,15 @@ static void recall_contract(ScLook *look)
         set_contract(op, sc_json_copy(remembered));
 }
 
+/* The refitted selectors read the example as the old ones did, so a repair can go by its values. */
+static void carry_profile_over(ScCall *call)
+{
+    if (!call->profile)
+        return;
+    sc_profile_restamp(call->profile, call->op->recipe);
+    sc_call_remember(call, SC_FACT_PROFILE, call->profile, SC_FACT_FOREVER);
+}
+
 /* Takes the contract. Another process may have replaced the operation, and then has the say. */
 static void keep_contract(ScLook *look, ScJson *contract)
 {
@@ -61,11 +70,16 @@ static void keep_contract(ScLook *look, ScJson *contract)
     g_autofree char *hash = sc_operation_hash(call->site->name, &stored);
 
     set_contract(call->op, contract);
-    if (call->options->draft || call->runtime->no_log)
+
+    bool is_refitted = sc_look_is_refitted(look);
+
+    if (call->options->draft || call->runtime->no_log || (is_refitted && call->options->no_heal))
         return;
     if (keeps_contract_in_spec(call) && sc_sites_installed(call->store, call->site->name)) {
-        sc_sites_replace_operation(call->store, call->site->name, hash, call->op, NULL);
-    } else if (!sc_look_is_refitted(look)) {
+        if (sc_sites_replace_operation(call->store, call->site->name, hash, call->op, NULL) &&
+            is_refitted)
+            carry_profile_over(call);
+    } else if (!is_refitted) {
         sc_json_set(sc_look_memory(look), "contract", contract);
         look->has_new_memory = true;
     }
@@ -412,8 +426,11 @@ void sc_second_look(ScCall *call, const ScOperation *op, const ScJson *arguments
         look_into_variants(&look);
         look_into_reply(&look);
     }
+    /* A heal starts from the stored operation, and takes any other for the work of another heal. */
     if (look.unfitted && sc_reply_has_rows(reply))
         widen_contract(&look);
+    else if (look.unfitted)
+        sc_look_undo_refit(&look);
     reply->is_unverified = reply->verdict->error && sc_reply_class(reply) != SC_CLASS_INPUT;
     sc_look_finish(&look);
 }
