@@ -95,6 +95,26 @@ def test_a_list_of_nothing_but_the_new_kind(sitecall, site):
     assert sitecall.ok("call", "shop/find", "q=sofa")["data"] == things("sofa")
 
 
+@pytest.mark.parametrize("example", ["lampe", "sofa"])
+def test_a_later_page_of_nothing_but_the_new_kind_is_no_end(sitecall, site, example):
+    def page(request):
+        word, number = request.query["q"], int(request.query.get("page", 1))
+        count = {"lampe": 7, "vase": 5, "sofa": 28, "tisch": 35}.get(word, 0)
+        rows = "".join(ROWS["state of a row"][word == "tisch" and i >= 20].format(
+            number=f"{len(word)}{i}", name=f"{word} {WORDS[i % 7]} {i}", price=f"{i + 3},50 €",
+            city=CITIES[i % 4]) for i in range(count)[(number - 1) * 10:][:10])
+        onward = f"<a rel=next href='/s?q={word}&page={number + 1}'>weiter</a>"
+        return PAGE % (f"<ul class=found>{rows}</ul>" * bool(rows) + onward * (number * 10 < count))
+
+    site.route("/s", page)
+    sitecall.ok("learn", site.url + "/s?q={q}", "shop/find", f"q={example}", "q=vase",
+                f"--want=name={example} rot 2", "--want=price=5,50 €", "--max-tier", "1")
+
+    result = sitecall.ok("call", "shop/find", "q=tisch", "--all")
+
+    assert result["count"] == 35 and result["complete"]
+
+
 def test_a_page_with_no_inputs_gains_a_kind(sitecall, site):
     usual, variant = ROWS["state of a row"]
     rows = [usual] * 7

@@ -2,6 +2,7 @@
 
 #include "contract/column.h"
 #include "contract/markup.h"
+#include "html/document.h"
 #include "paging/rows.h"
 
 #define MAX_ROWS_READ 200
@@ -116,20 +117,26 @@ static bool may_hide(const ScJson *contract, const ScHtmlField *field, const GPt
     return true;
 }
 
+static bool is_due(const ScJson *contract, const ScField *field)
+{
+    ScColumnFacts column;
+
+    return sc_contract_column(contract, field->name, &column) && column.filled >= 1;
+}
+
 /* Whether some row lacks a field that all had, or has an element that is more like the field's than
  * the one that is read. */
 static bool field_varies(const ScJson *contract, const ScField *field, const GPtrArray *rows)
 {
     g_autoptr(ScHtmlField) parsed = sc_field_parse_single(field);
     ScSignature signature = sc_variants_signature(contract, field->name);
-    ScColumnFacts column;
-    bool is_due = sc_contract_column(contract, field->name, &column) && column.filled >= 1;
+    bool is_expected = is_due(contract, field);
 
     for (guint i = 0; parsed && i < MIN(rows->len, MAX_ROWS_READ); i++) {
         const ScNode *row = rows->pdata[i], *node = sc_html_field_find(parsed, row);
 
         if (node ? sc_signature_rival(signature, node, row) != NULL
-                 : is_due && may_hide(contract, parsed, rows, row))
+                 : is_expected && may_hide(contract, parsed, rows, row))
             return true;
     }
     return false;
@@ -146,6 +153,39 @@ bool sc_variants_are_shown(const ScJson *contract, const ScRecipe *recipe, ScAns
     }
     for (guint i = 0; rows->len && i < recipe->html->fields->len; i++) {
         if (field_varies(contract, recipe->html->fields->pdata[i], rows))
+            return true;
+    }
+    return false;
+}
+
+/* Returns false if the field says nothing about what a row is. */
+static bool keep_holders(const ScJson *contract, const ScField *field, GPtrArray *rows)
+{
+    g_autoptr(ScHtmlField) parsed = is_due(contract, field) ? sc_field_parse_single(field) : NULL;
+    ScSignature signature = sc_variants_signature(contract, field->name);
+
+    for (guint i = parsed ? rows->len : 0; i-- > 0;) {
+        const ScNode *node = sc_html_field_find(parsed, rows->pdata[i]);
+
+        if (!node || !sc_signature_fits(signature, node, rows->pdata[i]))
+            g_ptr_array_remove_index_fast(rows, i);
+    }
+    return parsed != NULL;
+}
+
+bool sc_variants_stand_alone(const ScJson *contract, const ScRecipe *recipe, ScAnswer *answer)
+{
+    const ScDocument *page = sc_answer_page(answer, recipe->html, NULL);
+    g_autoptr(GPtrArray) rows =
+        page ? sc_select_all(sc_document_visible(page), "body *") : g_ptr_array_new();
+    bool is_told = false;
+
+    for (guint i = 0; i < recipe->html->fields->len; i++)
+        is_told |= keep_holders(contract, recipe->html->fields->pdata[i], rows);
+    for (guint i = 0; is_told && i < MIN(rows->len, MAX_ROWS_READ); i++) {
+        g_autoptr(GPtrArray) one = sc_nodes_of_one(rows->pdata[i]);
+
+        if (sc_node_at(rows, i)->text_length && sc_markup_is_in_place(contract, one))
             return true;
     }
     return false;

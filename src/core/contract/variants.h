@@ -15,3 +15,7 @@ bool sc_variants_is_beside(const ScJson *contract, const ScNode *sibling);
 
 /* Whether the answer has such rows, or may have. It is cheap enough for every call. */
 bool sc_variants_are_shown(const ScJson *contract, const ScRecipe *recipe, ScAnswer *answer);
+
+/* For an answer in which the recipe finds no row: whether an element stands where the rows did, and
+ * has the fields that they all had. */
+bool sc_variants_stand_alone(const ScJson *contract, const ScRecipe *recipe, ScAnswer *answer);

@@ -1,5 +1,7 @@
 #include "reply/judge.h"
 
+#include "contract/contract.h"
+#include "contract/variants.h"
 #include "paging/cursor.h"
 #include "reply/second_look.h"
 #include "reply/send.h"
@@ -19,13 +21,22 @@ static void confirm_login(ScCall *call, const ScOperation *op, const ScJson *arg
         sc_reply_fail(reply, error);
 }
 
+/* A later page may hold only rows of a kind that is new, as files after folders. It is no end. */
+static bool may_hide_rows(const ScOperation *op, const ScReply *reply)
+{
+    return op->paging && op->recipe->html && reply->verdict->doubt == SC_DOUBT_MISSING &&
+           sc_contract_is_proposed(op->contract) &&
+           sc_variants_stand_alone(op->contract, op->recipe, reply->answer);
+}
+
 static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *arguments,
                            ScRoute route)
 {
     ScReply *reply = sc_call_send(call, op, arguments, route);
 
     confirm_login(call, op, arguments, reply);
-    sc_cursor_accept_end(op, reply->answer, arguments, reply->verdict);
+    if (!may_hide_rows(op, reply))
+        sc_cursor_accept_end(op, reply->answer, arguments, reply->verdict);
     /* Data may be missing only once, and asking again is cheap where no page has to load. */
     if (reply->verdict->doubt == SC_DOUBT_MISSING && route.tier < SC_TIER_TRIGGER)
         sc_reply_replace(&reply, sc_call_send(call, op, arguments, route));
