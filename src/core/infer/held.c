@@ -92,7 +92,7 @@ GArray *sc_held_values(const ScCredentials *credentials, const ScExchange *excha
     for (guint i = 0; i < credentials->secrets->len; i++) {
         const ScSecret *secret = credentials->secrets->pdata[i];
 
-        if (secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE)
+        if (sc_secret_is_web_storage(secret))
             hold_storage(all, secret);
     }
     return all;

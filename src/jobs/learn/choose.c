@@ -15,21 +15,6 @@
 
 #define MAX_REQUESTS_TRIED 12
 
-bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int request,
-                              GError **error)
-{
-    const int requests[SC_MAX_RUNS] = {request};
-    ScReading *reading = NULL;
-
-    if (!request && teaching->earlier_requests[0])
-        reading = sc_reading_new(teaching, recipe, teaching->earlier_requests, NULL);
-    if (!reading)
-        reading = sc_reading_new(teaching, recipe, requests, error);
-    if (reading)
-        sc_teaching_adopt(teaching, reading);
-    return reading != NULL;
-}
-
 /* Handles a page that derives its request from a value, as by hashing it. The learner refuses such
  * a request unless it is picked. This picks one whose rows differ between the two runs, which shows
  * that it follows the value. Tier 3 can then serve it. */

@@ -43,14 +43,6 @@ static ScCapture *load_with(ScTeaching *teaching, const ScJson *arguments)
                : NULL;
 }
 
-static ScJson *examples_with(const ScTeaching *teaching, const char *param, const char *value)
-{
-    ScJson *arguments = sc_json_copy(teaching->plan->runs[0].examples);
-
-    sc_json_set_string(arguments, param, value);
-    return arguments;
-}
-
 bool sc_teaching_load_nonsense(ScTeaching *teaching, ScLoads *loads)
 {
     const ScJson *examples = teaching->plan->runs[0].examples;
@@ -61,7 +53,7 @@ bool sc_teaching_load_nonsense(ScTeaching *teaching, ScLoads *loads)
             continue;
 
         g_autoptr(ScJson) arguments =
-            examples_with(teaching, sc_json_key_at(examples, i), SC_NONSENSE);
+            sc_plan_example_with(teaching->plan, sc_json_key_at(examples, i), SC_NONSENSE);
         ScCapture *capture =
             teaching->nonsense_capture
                 ? sc_captures_load(teaching->store, teaching->nonsense_capture, NULL)
@@ -101,17 +93,18 @@ bool sc_teaching_load_held_out(ScTeaching *teaching, ScLoads *loads, const ScTab
         g_autofree char *value = takes_any_text(teaching, param)
                                      ? sc_held_out_value(table, &page->evidence, param)
                                      : NULL;
-        g_autoptr(ScJson) arguments = value ? examples_with(teaching, param, value) : NULL;
+        g_autoptr(ScJson) arguments =
+            value ? sc_plan_example_with(teaching->plan, param, value) : NULL;
 
         if (arguments)
             return load_held_out(teaching, loads, arguments);
     }
 
     g_autoptr(ScJson) third =
-        page && teaching->plan->test_arguments ? sc_json_copy(examples) : NULL;
+        page && teaching->plan->test_arguments
+            ? sc_plan_example_changed(teaching->plan, teaching->plan->test_arguments)
+            : NULL;
 
-    if (third)
-        sc_json_merge(third, teaching->plan->test_arguments);
     return third && load_held_out(teaching, loads, third);
 }
 
@@ -135,7 +128,8 @@ bool sc_teaching_load_filter_tests(ScTeaching *teaching, ScLoads *loads, const S
     g_autoptr(GPtrArray) values = sc_held_out_for_filter(whole, &page->evidence, *params);
 
     for (guint i = 0; i < values->len; i++) {
-        g_autoptr(ScJson) arguments = examples_with(teaching, *params, values->pdata[i]);
+        g_autoptr(ScJson) arguments =
+            sc_plan_example_with(teaching->plan, *params, values->pdata[i]);
 
         has_loaded |= load_held_out(teaching, loads, arguments);
     }

@@ -1,10 +1,10 @@
-#include "learn/find_form.h"
-
+/* Looks through a page, and behind its buttons, for the fields that the user means. */
 #include "base/url.h"
 #include "controls/labelled.h"
 #include "controls/search_box.h"
 #include "learn/address.h"
 #include "learn/captured.h"
+#include "learn/form.h"
 #include "learn/observe.h"
 #include "template/trigger.h"
 
@@ -26,14 +26,6 @@ void sc_found_form_free(ScFoundForm *form)
     sc_capture_free(form->capture);
     g_clear_pointer(&form->fields, g_ptr_array_unref);
     g_free(form);
-}
-
-ScClient *sc_plan_client(const ScPlan *plan, ScRuntime *runtime, ScSite **site, GError **error)
-{
-    g_autoptr(ScTrigger) filled =
-        sc_template_fill_trigger(plan->trigger, NULL, plan->runs[0].examples, error);
-
-    return filled ? sc_observer_new(runtime, plan->site, filled->url, site, error) : NULL;
 }
 
 /* Loads the page and lists its controls. A click of ours may be on anything, so nothing that it

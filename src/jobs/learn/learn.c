@@ -2,16 +2,13 @@
 #include "learn/learn.h"
 
 #include "base/text.h"
-#include "extract/shape.h"
 #include "learn/address.h"
 #include "learn/choices.h"
 #include "learn/naming.h"
 #include "learn/observe.h"
-#include "learn/prove_write.h"
 #include "learn/secrets.h"
 #include "learn/teaching.h"
 #include "paging/more.h"
-#include "repair/repair.h"
 #include "session/session.h"
 #include "store/captures.h"
 #include "store/facts.h"
@@ -110,13 +107,11 @@ static bool open_client(ScTeaching *teaching, GError **error)
  * capture that we kept may be older than the stored session, so there the session's values win. */
 static void take_credentials(ScTeaching *teaching, bool runs_were_kept)
 {
-    ScClient *client = teaching->client;
-    ScCaptureSource source = teaching->captures[0]->source;
-    g_autoptr(ScCredentials) held = sc_credentials_copy(client->credentials);
-
-    sc_credentials_merge(client->credentials, teaching->reading->learned->credentials);
-    if (runs_were_kept && (source == SC_CAPTURE_BROWSER || source == SC_CAPTURE_HTTP))
-        sc_credentials_merge(client->credentials, held);
+    if (runs_were_kept && !sc_capture_is_import(teaching->captures[0]))
+        sc_teaching_offer_credentials(teaching, teaching->reading);
+    else
+        sc_credentials_merge(teaching->client->credentials,
+                             teaching->reading->learned->credentials);
 }
 
 /* A cURL command has no answer, and a HAR file may lack one. The request is then sent once, so that
@@ -124,10 +119,9 @@ static void take_credentials(ScTeaching *teaching, bool runs_were_kept)
 static bool complete_import(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
-    ScCaptureSource source = teaching->captures[0]->source;
     const int requests[SC_MAX_RUNS] = {plan->runs[0].request};
 
-    if (plan->write || (source != SC_CAPTURE_HAR && source != SC_CAPTURE_CURL))
+    if (plan->write || !sc_capture_is_import(teaching->captures[0]))
         return true;
 
     ScReading *reading = sc_reading_new(teaching, plan->recipe, requests, NULL);
@@ -186,59 +180,6 @@ static void complete_operation(ScTeaching *teaching)
     take_texts(teaching->warnings, teaching->reading->learned->warnings);
 }
 
-/* Stores the fields that every row had as required, and warns of the others. */
-static void require_fields(ScTeaching *teaching)
-{
-    ScRecipe *recipe = teaching->op->recipe;
-    ScJson *const *data = teaching->reading->data;
-    size_t rows = sc_rows_count(data[0]) + sc_rows_count(data[1]);
-    g_auto(GStrv) fields = sc_recipe_field_names(recipe);
-    g_autoptr(GStrvBuilder) required = g_strv_builder_new();
-
-    for (char **field = fields; rows && field && *field; field++) {
-        size_t having = sc_rows_having(data[0], *field) + sc_rows_having(data[1], *field);
-
-        if (having == rows)
-            g_strv_builder_add(required, *field);
-        else if (!teaching->draft)
-            sc_json_append_printf(
-                teaching->warnings,
-                "\"%s\" is missing from %zu of %zu rows, so it is stored as optional", *field,
-                rows - having, rows);
-    }
-    g_strfreev(recipe->required);
-    recipe->required = g_strv_builder_end(required);
-    if (!recipe->required[0])
-        g_clear_pointer(&recipe->required, g_strfreev);
-}
-
-typedef ScJson *(*Record)(const ScRecipe *recipe, ScAnswer *answer);
-typedef ScJson *(*Merge)(const ScJson *one, const ScJson *other);
-
-/* Makes a record of each run's answer that has rows, and returns the two merged. */
-static ScJson *record_answers(const ScTeaching *teaching, Record record, Merge merge)
-{
-    const ScReading *reading = teaching->reading;
-    const ScRecipe *recipe = teaching->op->recipe;
-    g_autoptr(ScJson) first =
-        sc_rows_count(reading->data[0]) ? record(recipe, reading->answers[0]) : NULL;
-    g_autoptr(ScJson) second =
-        sc_rows_count(reading->data[1]) ? record(recipe, reading->answers[1]) : NULL;
-
-    return merge(first, second);
-}
-
-static void warn_of_empty_runs(ScTeaching *teaching)
-{
-    for (guint i = 0; i < teaching->run_count; i++) {
-        if (teaching->reading->answers[i] && !sc_rows_count(teaching->reading->data[i]))
-            sc_json_append_printf(teaching->warnings,
-                                  "the recipe finds no rows for example %u, so "
-                                  "that example proves little",
-                                  i + 1);
-    }
-}
-
 static bool finish_read(ScTeaching *teaching, GError **error)
 {
     const ScPlan *plan = teaching->plan;
@@ -247,16 +188,7 @@ static bool finish_read(ScTeaching *teaching, GError **error)
         (plan->page_recipe && !sc_teaching_check_inputs(teaching, error)))
         return false;
 
-    warn_of_empty_runs(teaching);
-    require_fields(teaching);
-    sc_json_unref(teaching->op->recipe->shape);
-    teaching->op->recipe->shape = record_answers(teaching, sc_shape_learn, sc_shape_merge);
-    sc_teaching_record_contract(teaching);
-    teaching->profile = record_answers(teaching, sc_profile_record, sc_profile_merge);
-
-    g_autoptr(ScJson) examples = sc_operation_examples(teaching->op);
-
-    sc_profile_share(teaching->profile, examples, teaching->op->contract);
+    sc_teaching_record_rows(teaching);
     return sc_teaching_check_page_heard(teaching, error) &&
            (!plan->tests || sc_teaching_test(teaching, error));
 }

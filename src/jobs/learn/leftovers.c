@@ -9,17 +9,6 @@
 #define TOKEN "(?=[\\w+/-]*\\d)(?=[\\w+/-]*[A-Za-z])[\\w+/-]{12}"
 #define TELLING_LENGTH 3 /* a shorter example may stand in a token by chance */
 
-static bool holds_word(const char *text, const char *word)
-{
-    size_t length = strlen(word);
-
-    for (const char *at = text; (at = sc_text_find_ascii_case(at, -1, word)); at++) {
-        if ((at == text || !g_ascii_isalnum(at[-1])) && !g_ascii_isalnum(at[length]))
-            return true;
-    }
-    return false;
-}
-
 static bool holds_in_any_form(const char *text, const char *word)
 {
     g_autoptr(GString) decoded = sc_form_decode(text, -1);
@@ -28,8 +17,8 @@ static bool holds_in_any_form(const char *text, const char *word)
     const char *data = sc_bytes_data(bytes, &length);
     g_autofree char *unpacked = g_strndup(data ? data : "", length);
 
-    return holds_word(text, word) || holds_word(decoded->str, word) ||
-           (g_utf8_validate(unpacked, -1, NULL) && holds_word(unpacked, word));
+    return sc_text_has_word(text, word) || sc_text_has_word(decoded->str, word) ||
+           (g_utf8_validate(unpacked, -1, NULL) && sc_text_has_word(unpacked, word));
 }
 
 /* `earlier` is NULL for a value that is new. */

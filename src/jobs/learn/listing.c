@@ -7,9 +7,11 @@
 #include "extract/extract.h"
 #include "extract/outline.h"
 #include "learn/captured.h"
+#include "learn/observe.h"
 #include "learn/outline.h"
 #include "learn/secrets.h"
 #include "paging/pairs.h"
+#include "store/captures.h"
 #include "json/rows.h"
 
 #define MAX_LISTED 15
@@ -206,6 +208,32 @@ ScJson *sc_capture_listing(const ScCapture *capture, const char *id, const ScWan
     list_troubles(listing, capture, wanted);
     advise_next(listing, id, choices, wanted->write);
     return sc_redact_json_to_labels(redactor, listing);
+}
+
+ScJson *sc_capture_plan(ScRuntime *runtime, const ScPlan *plan, bool outline, GError **error)
+{
+    const ScJson *examples = plan->runs[0].examples;
+
+    if (!sc_trigger_check(plan->trigger, examples, error))
+        return NULL;
+
+    g_autoptr(ScSite) site = NULL;
+    g_autoptr(ScClient) client = sc_plan_client(plan, runtime, &site, error);
+
+    if (!client)
+        return NULL;
+
+    ScWatch watch = {
+        .trigger = plan->trigger, .examples = examples, .match = plan->match, .write = plan->write};
+    ScWanted wanted = {.examples = examples, .match = plan->match, .write = plan->write};
+    g_autoptr(ScCapture) capture = sc_observe(client, &watch, error);
+    g_autofree char *id = capture ? sc_captures_save(client->store, capture, error) : NULL;
+
+    if (!id) {
+        sc_client_redact_error(client, error);
+        return NULL;
+    }
+    return sc_capture_listing(capture, id, &wanted, outline);
 }
 
 static const ScExchange *find_request(const ScCapture *capture, const char *id, int request_id,

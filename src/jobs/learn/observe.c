@@ -214,3 +214,11 @@ ScClient *sc_observer_new(ScRuntime *runtime, const char *name, const char *url,
         return NULL;
     return sc_client_new(runtime, *site, NULL, error);
 }
+
+ScClient *sc_plan_client(const ScPlan *plan, ScRuntime *runtime, ScSite **site, GError **error)
+{
+    g_autoptr(ScTrigger) filled =
+        sc_template_fill_trigger(plan->trigger, NULL, plan->runs[0].examples, error);
+
+    return filled ? sc_observer_new(runtime, plan->site, filled->url, site, error) : NULL;
+}

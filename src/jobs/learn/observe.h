@@ -1,6 +1,7 @@
 /* Loads a page and records its traffic, for learning. */
 #pragma once
 
+#include "learn/plan.h"
 #include "transport/page.h"
 
 /* What to load, and how to guard it. Everything is borrowed, and only `trigger` is needed. */
@@ -13,9 +14,8 @@ typedef struct {
     /* If not 0, the longest that a step waits for its element. A `wait` that runs out then ends the
      * steps, and is no failure. */
     gint64 patience_ms;
-    ScJson *
-        *controls; /* if not NULL, gets those of the drawn page, as controls/control.h describes */
-    bool has_sequel; /* as in ScRun */
+    ScJson **controls; /* if not NULL, gets the drawn page's; see controls/control.h */
+    bool has_sequel;   /* as in ScRun */
 } ScWatch;
 
 /* Runs the trigger in a browser and returns the capture. Where the runtime allows no browser and
@@ -30,6 +30,9 @@ ScCapture *sc_observe(ScClient *client, const ScWatch *watch, GError **error);
  * to that site, if there is one, and must outlive the client. */
 ScClient *sc_observer_new(ScRuntime *runtime, const char *name, const char *url, ScSite **site,
                           GError **error);
+
+/* Does the same for the plan's site, at the address of its first example. */
+ScClient *sc_plan_client(const ScPlan *plan, ScRuntime *runtime, ScSite **site, GError **error);
 
 /* Returns the installed site of that name, or else a new, unsaved one at the origin of `url`. */
 ScSite *sc_site_for_learning(ScStore *store, const char *name, const char *url, GError **error);

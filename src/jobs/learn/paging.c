@@ -350,10 +350,7 @@ void sc_teaching_page(ScTeaching *teaching)
         !sends_same_params(teaching->op, reading->learned->operation))
         return;
 
-    g_autoptr(ScCredentials) held = sc_credentials_copy(teaching->client->credentials);
-
-    sc_credentials_merge(teaching->client->credentials, reading->learned->credentials);
-    sc_credentials_merge(teaching->client->credentials, held);
+    sc_teaching_offer_credentials(teaching, reading);
     search_init(&search, teaching, reading, 0, teaching->plan->paging);
     search.trial.must_reach = teaching->reading->answers[0];
     if (!try_what_was_seen(&search) && !try_other_requests(&search))

@@ -161,11 +161,7 @@ void sc_routes_add_later_requests(GPtrArray *ways, ScTeaching *teaching, const S
         tried++;
         if (!later || later->learned->requests[run] != exchange)
             continue;
-
-        g_autoptr(ScCredentials) held = sc_credentials_copy(teaching->client->credentials);
-
-        sc_credentials_merge(teaching->client->credentials, later->learned->credentials);
-        sc_credentials_merge(teaching->client->credentials, held);
+        sc_teaching_offer_credentials(teaching, later);
         add_later_request(ways, page, later->learned->operation, exchange->request, fitting);
     }
 }

@@ -51,6 +51,22 @@ guint sc_plan_run_count(const ScPlan *plan)
     return plan->runs[1].capture || sc_json_length(plan->runs[1].examples) ? 2 : 1;
 }
 
+ScJson *sc_plan_example_with(const ScPlan *plan, const char *param, const char *value)
+{
+    ScJson *arguments = sc_json_copy(plan->runs[0].examples);
+
+    sc_json_set_string(arguments, param, value);
+    return arguments;
+}
+
+ScJson *sc_plan_example_changed(const ScPlan *plan, const ScJson *changes)
+{
+    ScJson *arguments = sc_json_copy(plan->runs[0].examples);
+
+    sc_json_merge(arguments, changes);
+    return arguments;
+}
+
 /* Fails unless the first example has a value for the param `name`. `what` says where that name was
  * given. */
 static bool check_known(const char *what, const char *name, const ScJson *examples, GError **error)

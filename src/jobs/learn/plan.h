@@ -50,6 +50,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScPlan, sc_plan_free)
 /* Returns the number of runs: 1 or 2. */
 guint sc_plan_run_count(const ScPlan *plan);
 
+/* These return a copy of the first example with one other value, or with those of `changes`. */
+ScJson *sc_plan_example_with(const ScPlan *plan, const char *param, const char *value);
+ScJson *sc_plan_example_changed(const ScPlan *plan, const ScJson *changes);
+
 /* Finds every fault in the plan that shows without sending a request. Fails with SC_ERROR_INPUT. */
 bool sc_plan_check(const ScPlan *plan, GError **error);
 

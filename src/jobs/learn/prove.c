@@ -1,6 +1,6 @@
 /* Tests a newly learned read before it is saved. It is replayed at each tier in turn until one
- * gives the page's rows, and is then sent the learner's probes. */
-#include "base/names.h"
+ * gives the page's rows, is then sent the learner's probes, and is called once more as a user
+ * would. */
 #include "base/text.h"
 #include "extract/where.h"
 #include "learn/captured.h"
@@ -17,35 +17,9 @@
  * requests. */
 #define MIN_REPLAY_LIKENESS 0.3
 
-ScTrial *sc_teaching_try(const ScTeaching *teaching, const ScJson *arguments, GError **error)
-{
-    return sc_trial_run(teaching->client, teaching->op, teaching->op->min_tier, arguments, error);
-}
-
-ScTrial *sc_teaching_try_value(const ScTeaching *teaching, const char *param, const char *value)
-{
-    g_autoptr(ScJson) arguments = sc_json_copy(teaching->plan->runs[0].examples);
-
-    sc_json_set_string(arguments, param, value);
-    return sc_teaching_try(teaching, arguments, NULL);
-}
-
-void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param)
-{
-    ScOperation *op = teaching->op;
-
-    if (!sc_strv_add(&op->unproven_params, param))
-        return;
-    if (!op->unproven_reason)
-        op->unproven_reason = g_strdup("another value was answered with the first example's data");
-    sc_json_append_printf(teaching->warnings,
-                          "\"%s\" is unproven: another value gave the first example's data, so the "
-                          "site may ignore it; learn again with a second example that leaves out "
-                          "something the first one returns",
-                          param);
-}
-
-void sc_teaching_doubt_same_rows(ScTeaching *teaching, const ScJson *arguments, const ScJson *data)
+/* If `data` is the first example's rows, marks as unproven each param in which `arguments` differ
+ * from that example. */
+static void doubt_same_rows(ScTeaching *teaching, const ScJson *arguments, const ScJson *data)
 {
     const ScJson *first = teaching->plan->runs[0].examples;
 
@@ -393,12 +367,64 @@ bool sc_teaching_prove(ScTeaching *teaching, GError **error)
         return false;
 
     if (teaching->run_count > 1)
-        sc_teaching_doubt_same_rows(teaching, teaching->plan->runs[1].examples, reading->data[1]);
+        doubt_same_rows(teaching, teaching->plan->runs[1].examples, reading->data[1]);
     for (guint i = 0; i < probes->len && !teaching->plan->skips_checks; i++) {
         if (is_worth_sending(teaching, probes->pdata[i]))
             send_probe(teaching, probes->pdata[i]);
         if (!sc_context_check(teaching->runtime->context, error))
             return false;
     }
+    return true;
+}
+
+static void record_test(ScTeaching *teaching, const ScTrial *trial, const ScJson *data)
+{
+    const ScOperation *op = teaching->op;
+    g_autoptr(ScCursor) cursor = op->paging ? sc_cursor_read(op, trial->answer, trial->arguments,
+                                                             trial->verdict->extraction, NULL)
+                                            : NULL;
+
+    teaching->test = sc_json_new_object();
+    sc_json_set_integer(teaching->test, "tier", op->min_tier);
+    sc_json_set(teaching->test, "data", data);
+    if (cursor && cursor->more == SC_MORE_YES)
+        sc_json_set(teaching->test, "nextPage", cursor->next);
+    if (cursor && cursor->more != SC_MORE_UNKNOWN)
+        sc_json_set_boolean(teaching->test, "hasMore", cursor->more == SC_MORE_YES);
+}
+
+static void explain_failed_test(GError **error)
+{
+    if (!error)
+        return;
+
+    g_prefix_error(error, "nothing was saved, because the test call failed: ");
+    /* Drift would tell an agent to heal an operation that does not exist. */
+    if (sc_error_class(*error) == SC_CLASS_DRIFT)
+        (*error)->code = SC_ERROR_INPUT;
+    if (!sc_error_advice(*error) && sc_error_class(*error) != SC_CLASS_ERROR)
+        sc_advise(error, "check that the site has data for the test's values, or name a value that "
+                         "the first example's page shows with --want name=value");
+}
+
+bool sc_teaching_test(ScTeaching *teaching, GError **error)
+{
+    g_autoptr(ScJson) arguments =
+        sc_plan_example_changed(teaching->plan, teaching->plan->test_arguments);
+    g_autoptr(ScTrial) trial = sc_trial_run_renewing(teaching->client, teaching->op, arguments,
+                                                     teaching->plan->runs[0].examples, error);
+    const ScJson *data = sc_trial_data(trial, error);
+
+    if (!data) {
+        explain_failed_test(error);
+        return false;
+    }
+    if (!sc_rows_count(data))
+        sc_json_append_string(teaching->warnings,
+                              "the test call found no rows, so it proves little");
+    if (trial->verdict->extraction->has_gaps)
+        sc_json_append_string(teaching->warnings, trial->verdict->extraction->reason);
+    doubt_same_rows(teaching, arguments, data);
+    record_test(teaching, trial, data);
     return true;
 }

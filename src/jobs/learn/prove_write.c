@@ -1,5 +1,4 @@
-#include "learn/prove_write.h"
-
+/* The stages of learning that only a write has. */
 #include <string.h>
 
 #include "base/text.h"
@@ -8,6 +7,7 @@
 #include "infer/rehearsal.h"
 #include "learn/captured.h"
 #include "learn/observe.h"
+#include "learn/teaching.h"
 #include "store/captures.h"
 #include "template/fill.h"
 #include "template/rpc.h"

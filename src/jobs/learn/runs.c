@@ -153,9 +153,8 @@ bool sc_teaching_recall(ScTeaching *teaching, GError **error)
 /* A param that the second example leaves out keeps its first value. */
 static void complete_second_example(ScPlan *plan)
 {
-    ScJson *examples = sc_json_copy(plan->runs[0].examples);
+    ScJson *examples = sc_plan_example_changed(plan, plan->runs[1].examples);
 
-    sc_json_merge(examples, plan->runs[1].examples);
     sc_json_unref(plan->runs[1].examples);
     plan->runs[1].examples = examples;
 }

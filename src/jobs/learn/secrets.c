@@ -51,10 +51,9 @@ void sc_secrets_add(ScRedactor *redactor, const ScCredentials *credentials, cons
     }
     for (guint i = kept->secrets->len; i-- > 0;) {
         const ScSecret *secret = kept->secrets->pdata[i];
-        bool is_storage =
-            secret->kind == SC_SECRET_LOCAL_STORAGE || secret->kind == SC_SECRET_SESSION_STORAGE;
 
-        if ((is_storage && remembers_example(secret->name, secret->value, examples)) ||
+        if ((sc_secret_is_web_storage(secret) &&
+             remembers_example(secret->name, secret->value, examples)) ||
             is_typed_id(secret, examples))
             g_ptr_array_remove_index(kept->secrets, i);
     }

@@ -82,12 +82,23 @@ bool sc_teaching_find_rows(ScTeaching *teaching, GError **error);
  * the page, it loads the page without that step and chooses there. */
 bool sc_teaching_choose_on_first_page(ScTeaching *teaching, GError **error);
 
+/* Proves the adopted write without sending it, and may adopt a better one on the way. A write that
+ * only its page can build gets tier 3. Fails if it cannot be made right. */
+bool sc_teaching_prove_write(ScTeaching *teaching, GError **error);
+
+/* Adds to the failure of a write's learning what the guard held back, and what it let out. */
+void sc_teaching_explain_write_failure(ScTeaching *teaching, GError **error);
+
 /* If the chosen request proves to be for a later page of a list, learns from the first page's. */
 void sc_teaching_page(ScTeaching *teaching);
 
 /* Replays a read to find its tier, the params that the site ignores, and how the site says "no
  * results". Fails if no tier that is allowed gives the page's rows. */
 bool sc_teaching_prove(ScTeaching *teaching, GError **error);
+
+/* Learns what it can from the answer to a nonsense value: how the site says "no results", that it
+ * ignores the param, or that it shows a list of other rows, for which it returns true. */
+bool sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial);
 
 /* Gives a proved read the paging that it still lacks, if that leads to new rows. Fails if paging
  * that the user asked for does not. */
@@ -96,8 +107,9 @@ bool sc_teaching_find_paging(ScTeaching *teaching, GError **error);
 /* Checks that a page recipe's query and page change its rows, and records the evidence. */
 bool sc_teaching_check_inputs(ScTeaching *teaching, GError **error);
 
-/* Gives the proved read its contract, and sets `memory`. */
-void sc_teaching_record_contract(ScTeaching *teaching);
+/* Gives the proved read its required fields, shape and contract, and sets `memory` and `profile`.
+ */
+void sc_teaching_record_rows(ScTeaching *teaching);
 
 /* Calls the operation with the plan's test arguments, and sets `test`. Fails if the call does. */
 bool sc_teaching_test(ScTeaching *teaching, GError **error);
@@ -112,7 +124,7 @@ ScJson *sc_teaching_record(const ScTeaching *teaching);
 /* Returns the report that sc_teach() describes. */
 ScJson *sc_teaching_report(const ScTeaching *teaching, const ScRedactor *redactor);
 
-/* What the stages share. */
+/* What the stages share. It calls none of them. */
 
 /* Learns from the requests with those ids (0 to let the learner choose), and applies `recipe`,
  * which may be NULL, to the captured answers. Fails if either cannot be done. */
@@ -128,6 +140,9 @@ void sc_teaching_adopt(ScTeaching *teaching, ScReading *reading);
  * learned before, or else the best one. */
 bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int request,
                               GError **error);
+
+/* Gives the client those of the reading's credentials that it has no value for. */
+void sc_teaching_offer_credentials(ScTeaching *teaching, const ScReading *reading);
 
 /* Returns whether the rows show the param's examples, as a search's results do. */
 bool sc_reading_echoes(const ScReading *reading, const char *param);
@@ -146,11 +161,3 @@ void sc_teaching_keep_trial(ScTeaching *teaching, ScTrial *trial);
 
 /* Adds the param to the operation's `unproven`, and warns that the site may ignore it. */
 void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param);
-
-/* If `data` is the first example's rows, marks as unproven each param in which `arguments` differ
- * from that example. */
-void sc_teaching_doubt_same_rows(ScTeaching *teaching, const ScJson *arguments, const ScJson *data);
-
-/* Learns what it can from the answer to a nonsense value: how the site says "no results", that it
- * ignores the param, or that it shows a list of other rows, for which it returns true. */
-bool sc_teaching_judge_nonsense(ScTeaching *teaching, const ScProbe *probe, const ScTrial *trial);

@@ -1,5 +1,4 @@
-#include "learn/try_form.h"
-
+/* Submits a read's form once, to learn what its markup does not tell. */
 #include <string.h>
 
 #include "base/text.h"
@@ -7,6 +6,7 @@
 #include "controls/other_words.h"
 #include "controls/search_box.h"
 #include "learn/captured.h"
+#include "learn/form.h"
 #include "learn/observe.h"
 #include "learn/tables.h"
 #include "proof/hold_out.h"
@@ -165,9 +165,8 @@ static ScJson *rows_of(const ScCapture *first, const ScCapture *second, const Sc
 static bool adopt_if_answered(const Attempt *attempt, const ScJson *changes)
 {
     ScPlan *plan = attempt->plan;
-    g_autoptr(ScJson) examples = sc_json_copy(plan->runs[0].examples);
+    g_autoptr(ScJson) examples = sc_plan_example_changed(plan, plan->runs[1].examples);
 
-    sc_json_merge(examples, plan->runs[1].examples);
     sc_json_merge(examples, changes);
 
     g_autoptr(ScCapture) capture = submit(attempt, examples, NULL);

@@ -1,6 +1,6 @@
 #include "action/commands/commands.h"
 #include "action/learning_flags.h"
-#include "learn/capture_plan.h"
+#include "learn/listing.h"
 
 static const ScArgument capture_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL", "the page; a {name} in it takes that example's value",

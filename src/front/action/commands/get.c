@@ -5,7 +5,7 @@
 #include "action/view.h"
 #include "call/files.h"
 #include "learn/address.h"
-#include "learn/form_steps.h"
+#include "learn/form.h"
 
 static const ScArgument get_arguments[] = {
     {"url", SC_ARGUMENT_TEXT, "URL", "the page", .positional = true, .required = true,

@@ -5,7 +5,7 @@
 #include "action/view.h"
 #include "bulk/links.h"
 #include "learn/address.h"
-#include "learn/form_steps.h"
+#include "learn/form.h"
 #include "learn/naming.h"
 
 static const ScArgument learn_arguments[] = {

@@ -1,8 +1,8 @@
-/* A reading pairs a learned request with a recipe, and holds what the recipe reads in each run. */
+#include "learn/teaching.h"
+
 #include "base/clock.h"
 #include "base/names.h"
 #include "learn/captured.h"
-#include "learn/teaching.h"
 #include "proof/hold_out.h"
 #include "json/rows.h"
 
@@ -153,4 +153,61 @@ ScReading *sc_reading_new(const ScTeaching *teaching, const ScRecipe *recipe,
         }
     }
     return g_steal_pointer(&reading);
+}
+
+bool sc_teaching_adopt_recipe(ScTeaching *teaching, const ScRecipe *recipe, int request,
+                              GError **error)
+{
+    const int requests[SC_MAX_RUNS] = {request};
+    ScReading *reading = NULL;
+
+    if (!request && teaching->earlier_requests[0])
+        reading = sc_reading_new(teaching, recipe, teaching->earlier_requests, NULL);
+    if (!reading)
+        reading = sc_reading_new(teaching, recipe, requests, error);
+    if (reading)
+        sc_teaching_adopt(teaching, reading);
+    return reading != NULL;
+}
+
+void sc_teaching_offer_credentials(ScTeaching *teaching, const ScReading *reading)
+{
+    g_autoptr(ScCredentials) held = sc_credentials_copy(teaching->client->credentials);
+
+    sc_credentials_merge(teaching->client->credentials, reading->learned->credentials);
+    sc_credentials_merge(teaching->client->credentials, held);
+}
+
+ScTrial *sc_teaching_try(const ScTeaching *teaching, const ScJson *arguments, GError **error)
+{
+    return sc_trial_run(teaching->client, teaching->op, teaching->op->min_tier, arguments, error);
+}
+
+ScTrial *sc_teaching_try_value(const ScTeaching *teaching, const char *param, const char *value)
+{
+    g_autoptr(ScJson) arguments = sc_plan_example_with(teaching->plan, param, value);
+
+    return sc_teaching_try(teaching, arguments, NULL);
+}
+
+void sc_teaching_keep_trial(ScTeaching *teaching, ScTrial *trial)
+{
+    if (!teaching->trials)
+        teaching->trials = g_ptr_array_new_with_free_func((GDestroyNotify)sc_trial_free);
+    g_ptr_array_add(teaching->trials, trial);
+}
+
+void sc_teaching_mark_unproven(ScTeaching *teaching, const char *param)
+{
+    ScOperation *op = teaching->op;
+
+    if (!sc_strv_add(&op->unproven_params, param))
+        return;
+    if (!op->unproven_reason)
+        op->unproven_reason = g_strdup("another value was answered with the first example's data");
+    sc_json_append_printf(teaching->warnings,
+                          "\"%s\" is unproven: another value gave the first example's data, so the "
+                          "site may ignore it; learn again with a second example that leaves out "
+                          "something the first one returns",
+                          param);
 }

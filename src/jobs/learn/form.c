@@ -1,11 +1,9 @@
-#include "learn/form_steps.h"
+#include "learn/form.h"
 
 #include <string.h>
 
 #include "controls/filling.h"
 #include "controls/search_box.h"
-#include "learn/find_form.h"
-#include "learn/try_form.h"
 
 #define SEARCH_PARAM "q"
 
