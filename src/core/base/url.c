@@ -176,6 +176,13 @@ bool sc_url_same_document(const char *one, const char *other)
     return length == strcspn(other, "#") && strncmp(one, other, length) == 0;
 }
 
+bool sc_url_same_path(const char *one, const char *other)
+{
+    size_t length = strcspn(one, "?#");
+
+    return length == strcspn(other, "?#") && strncmp(one, other, length) == 0;
+}
+
 char *sc_url_domain(const char *text)
 {
     g_autoptr(ScUrl) url = sc_url_parse(text, NULL);

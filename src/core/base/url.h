@@ -33,6 +33,9 @@ bool sc_url_same_origin(const char *one, const char *other);
 /* Whether two URLs are spelled the same but for their fragments. */
 bool sc_url_same_document(const char *one, const char *other);
 
+/* Whether they are spelled the same up to their queries. */
+bool sc_url_same_path(const char *one, const char *other);
+
 /* The registrable domain of a URL, or NULL if it is not http or https. */
 char *sc_url_domain(const char *text);
 

@@ -60,8 +60,7 @@ static bool absorb_drift(ScExtraction *extraction, ScFinding finding, const GErr
 static void read_raw_body(const ScRecipe *recipe, ScAnswer *answer, ScExtraction *extraction)
 {
     g_autofree char *learned = sc_media_type(recipe->content_type);
-    g_autofree char *now =
-        sc_media_type(sc_headers_get(sc_answer_response(answer)->headers, "content-type"));
+    g_autofree char *now = sc_headers_media_type(sc_answer_response(answer)->headers);
     size_t length;
     const char *text = sc_bytes_data(sc_answer_text(answer), &length);
 

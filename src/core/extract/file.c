@@ -14,11 +14,6 @@
 #define BINARY_TYPES "^(?:audio/|font/|video/|image/(?!svg)|application/(?:pdf|zip|gzip)$)"
 #define PAGE_START "(?i)^\\s*<(?:!doctype html|html|head|body)[\\s>]"
 
-static char *type_of(const ScResponse *response)
-{
-    return sc_media_type(sc_headers_get(response->headers, "content-type"));
-}
-
 static bool starts_like_a_page(const ScResponse *response)
 {
     size_t length;
@@ -35,7 +30,7 @@ bool sc_file_is_binary(const ScResponse *response)
     size_t length;
     const char *data = sc_bytes_data(response->body, &length);
     g_autofree char *start = g_strndup(data, MIN(length, SNIFFED_BYTES));
-    g_autofree char *type = type_of(response);
+    g_autofree char *type = sc_headers_media_type(response->headers);
 
     if (g_str_has_prefix(start, "\xFF\xFE") || g_str_has_prefix(start, "\xFE\xFF") ||
         starts_like_a_page(response))
@@ -90,7 +85,7 @@ static char *file_name(const ScResponse *response)
 const char *sc_file_objection(const ScResponse *response, const char *learned_type)
 {
     g_autofree char *learned = sc_media_type(learned_type);
-    g_autofree char *type = type_of(response);
+    g_autofree char *type = sc_headers_media_type(response->headers);
     g_autofree char *name = file_name(response);
     bool is_attachment = sc_file_is_attachment(response);
     bool may_be_page = g_str_has_suffix(learned, "html") ||
@@ -113,7 +108,7 @@ ScJson *sc_file_describe(const ScResponse *response)
 {
     const ScStreamed *streamed = &response->streamed;
     g_autofree char *name = file_name(response);
-    g_autofree char *type = type_of(response);
+    g_autofree char *type = sc_headers_media_type(response->headers);
     g_autofree char *digest = *streamed->sha256
                                   ? g_strdup(streamed->sha256)
                                   : g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, response->body);

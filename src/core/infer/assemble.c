@@ -263,8 +263,7 @@ static ScRecipe *make_recipe(ScStudy *study, const ScDraft *draft)
     if (!answer)
         return recipe;
     if (!recipe->content_type)
-        recipe->content_type =
-            sc_media_type(sc_headers_get(sc_answer_response(answer)->headers, "content-type"));
+        recipe->content_type = sc_headers_media_type(sc_answer_response(answer)->headers);
     if (given)
         sc_recipe_adopt_format(recipe, answer);
     if (!given && sc_answer_kind(answer) > SC_ANSWER_JSON)

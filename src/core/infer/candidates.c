@@ -34,7 +34,6 @@ enum {
 #define MAX_TEXTS_TRIED 200
 #define MIN_TEXT_LENGTH 4
 #define SERVER_DRAWN_PERCENT 70
-#define FIRST_FAILURE 400
 
 #define TRACKER                                                                                    \
     "(?i)^https?://([^/]*\\.)?(google-analytics\\.com|analytics\\.google\\.com|doubleclick\\.net|" \
@@ -198,7 +197,7 @@ static void score_as_read(const Ranking *ranking, ScChoice *choice, ScAnswer *an
         return;
     }
     choice->score += score_content(ranking, choice, answer);
-    if (choice->answer->response->status >= FIRST_FAILURE)
+    if (choice->answer->response->status >= SC_FIRST_ERROR_STATUS)
         choice->score += FAILED;
     else if (ranking->wanted->recipe)
         score_recipe(ranking->wanted->recipe, choice, answer);

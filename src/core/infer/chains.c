@@ -23,8 +23,7 @@
 
 #define MIN_HANDSHAKE_LENGTH 8
 #define MIN_UNNAMED_LENGTH 4 /* a shorter value in a page's text needs a fitting name beside it */
-#define FIRST_REFUSAL 400
-#define LIKE_NAME_BONUS 3 /* in steps of ScWay */
+#define LIKE_NAME_BONUS 3    /* in steps of ScWay */
 #define KNOWN_SOURCE_BONUS 1
 
 /* The parts of a cell that are searched for, in the order in which they are tried. */
@@ -114,7 +113,7 @@ static bool is_pinned(const Search *search, const ScExchange *first_hop)
 
 static bool is_success(const ScExchange *exchange)
 {
-    return exchange->response && exchange->response->status < FIRST_REFUSAL;
+    return exchange->response && exchange->response->status < SC_FIRST_ERROR_STATUS;
 }
 
 static bool could_supply(const Search *search, const ScExchange *source,

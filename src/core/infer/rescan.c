@@ -67,13 +67,6 @@ static ScSlot *orphaned_slot(const ScOperation *operation, const ScDocument *doc
     return NULL;
 }
 
-static bool is_same_path(const char *one, const char *other)
-{
-    size_t length = strcspn(one, "?#");
-
-    return length == strcspn(other, "?#") && strncmp(one, other, length) == 0;
-}
-
 static bool submits_to(const ScNode *form, const char *page_url)
 {
     const char *method = sc_node_attribute(form, "method");
@@ -81,7 +74,7 @@ static bool submits_to(const ScNode *form, const char *page_url)
     g_autofree char *target = sc_url_resolve(page_url, action ? action : "");
 
     return (!method || sc_text_equal_ascii_case(method, "get")) && target &&
-           is_same_path(target, page_url);
+           sc_url_same_path(target, page_url);
 }
 
 /* Returns the name of the text input in the forms that submit to the page itself, borrowed.
@@ -131,8 +124,8 @@ ScOperation *sc_rescan_form(const ScOperation *operation, ScAnswer *answer)
 {
     const char *page_url = sc_answer_response(answer)->url;
     bool is_own_page = operation->read_only && sc_answer_kind(answer) == SC_ANSWER_HTML &&
-                       is_same_path(page_url, operation->request->url) &&
-                       is_same_path(page_url, operation->trigger->url);
+                       sc_url_same_path(page_url, operation->request->url) &&
+                       sc_url_same_path(page_url, operation->trigger->url);
     const ScDocument *document = is_own_page ? sc_answer_document(answer, NULL) : NULL;
     const char *name = document ? sole_input_name(document, page_url) : NULL;
     g_autoptr(ScOperation) renamed = name ? sc_operation_copy(operation) : NULL;

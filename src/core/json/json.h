@@ -107,6 +107,9 @@ char **sc_json_texts(const ScJson *object);
 /* Whether two values mean the same. Key order, escapes, and 1 against 1.0 make no difference. */
 bool sc_json_equal(const ScJson *one, const ScJson *other);
 
+/* Whether an item of the array equals the value. */
+bool sc_json_contains(const ScJson *array, const ScJson *value);
+
 /* Building. Bad UTF-8 in a string is written as U+FFFD. */
 
 ScJson *sc_json_new_null(void);

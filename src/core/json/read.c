@@ -224,3 +224,12 @@ bool sc_json_equal(const ScJson *one, const ScJson *other)
     }
     return true;
 }
+
+bool sc_json_contains(const ScJson *array, const ScJson *value)
+{
+    for (size_t i = 0; i < sc_json_length(array); i++) {
+        if (sc_json_equal(sc_json_at(array, i), value))
+            return true;
+    }
+    return false;
+}

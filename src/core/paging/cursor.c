@@ -24,7 +24,6 @@
 #define ADDRESS "^(https?://|(/[^?]*)?\\?)"
 #define LAST_OF_ALL "(?<!\\d)(\\d+) ?(?:/|of) ?\\1(?!\\d)"
 #define CURRENT_PAGE "[aria-current=page], .current, .active"
-#define FIRST_REDIRECT 300
 #define MAX_PAGER_BYTES 200
 #define PAGER_LEVELS 2 /* a pager holds its links itself, or each in a list item */
 #define SHOW_ALL "(?i)^((show|view|see) all\\b|all[\\W\\d]*(pages|results|items)?\\W*$)"
@@ -511,7 +510,7 @@ void sc_cursor_accept_end(const ScOperation *op, ScAnswer *answer, const ScJson 
         verdict->doubt = SC_DOUBT_NONE;
         sc_fail(&verdict->error, SC_ERROR_INPUT, "the list has no such page: HTTP %d", status);
         sc_advise(&verdict->error, "give an earlier %s, or use --all", op->paging->param);
-    } else if (op->paging->end == SC_END_EMPTY && status < FIRST_REDIRECT && lacks_rows) {
+    } else if (op->paging->end == SC_END_EMPTY && status < SC_FIRST_REDIRECT && lacks_rows) {
         g_clear_error(&verdict->error);
         verdict->doubt = SC_DOUBT_NONE;
         sc_extraction_free(verdict->extraction);

@@ -9,7 +9,6 @@
 #include "spec/site.h"
 #include "template/layers.h"
 
-#define FIRST_REDIRECT 300
 #define INCIDENTAL "^[0-9a-f.-]{10,}$"
 #define SMALL_NUMBER "^\\d{1,3}$"
 #define MAX_LOOK_BACK 50
@@ -29,7 +28,7 @@ static const ScResponse *list_answer(const ScCapture *capture, const ScExchange 
     const ScResponse *answer = sc_capture_last_hop(capture, exchange)->response;
 
     return exchange->kind <= SC_RESOURCE_FETCH && !exchange->redirected_from && answer &&
-                   answer->status < FIRST_REDIRECT
+                   answer->status < SC_FIRST_REDIRECT
                ? answer
                : NULL;
 }

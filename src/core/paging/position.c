@@ -1,6 +1,7 @@
 #include "paging/position.h"
 
 #include "base/text.h"
+#include "paging/envelope.h"
 #include "spec/site.h"
 
 bool sc_paging_counts(const ScPaging *paging)
@@ -9,21 +10,13 @@ bool sc_paging_counts(const ScPaging *paging)
            paging->kind == SC_PAGING_CONTROL || paging->kind == SC_PAGING_STEP;
 }
 
-static gint64 number_in(const ScJson *value)
-{
-    const char *text = sc_json_scalar_text(value);
-    gint64 number = -1;
-
-    return text && g_ascii_string_to_signed(text, 10, 0, G_MAXINT32, &number, NULL) ? number : -1;
-}
-
 gint64 sc_paging_first(const ScOperation *op)
 {
     const ScParam *param = sc_operation_find_param(op, op->paging->param);
     gint64 first = op->paging->first;
 
     if (first < 0 && param)
-        first = number_in(param->default_value);
+        first = sc_envelope_count(param->default_value);
     return first >= 0 ? first : op->paging->kind != SC_PAGING_OFFSET;
 }
 
@@ -31,7 +24,7 @@ gint64 sc_page_number(const ScOperation *op, const ScJson *arguments)
 {
     const ScJson *page = sc_json_get(arguments, op->paging->param);
 
-    return sc_json_scalar_text(page) ? number_in(page) : sc_paging_first(op);
+    return sc_json_scalar_text(page) ? sc_envelope_count(page) : sc_paging_first(op);
 }
 
 bool sc_page_is_first(const ScOperation *op, const ScJson *arguments)

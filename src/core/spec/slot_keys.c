@@ -9,7 +9,6 @@
 
 #define MAX_CLOCK_OFFSET_MS (100 * 366 * SC_DAY_MS)
 #define MAX_VOLATILE_LENGTH 4096
-#define FIRST_REFUSAL_STATUS 400
 #define LAST_STATUS 599
 
 static const char *const source_keys[] = {"param", "ref",       "gen", "from",
@@ -167,7 +166,7 @@ static const ScKey clock_keys[] = {
 };
 
 static const ScKey handshake_keys[] = {
-    {"status", SC_KEY_INT, offsetof(ScSlot, status), .minimum = FIRST_REFUSAL_STATUS,
+    {"status", SC_KEY_INT, offsetof(ScSlot, status), .minimum = SC_FIRST_ERROR_STATUS,
      .maximum = LAST_STATUS},
     {0},
 };

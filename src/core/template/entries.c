@@ -66,7 +66,7 @@ ScEntry *sc_entries_find(const GPtrArray *entries, const char *name, const char 
 
 GPtrArray *sc_entries_read(const ScRequest *request)
 {
-    g_autofree char *type = sc_media_type(sc_headers_get(request->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(request->headers);
     ScLayerKind kind = sc_fields_body_kind(request);
     bool is_pairs = sc_text_equal(type, "application/x-www-form-urlencoded") &&
                     (kind == SC_LAYER_FORM || !sc_fields_source(request, SC_LAYER_BODY).length);

@@ -144,7 +144,7 @@ GArray *sc_fields_split(const ScRequest *request, ScLayerKind kind)
 ScLayerKind sc_fields_body_kind(const ScRequest *request)
 {
     g_autofree char *boundary = sc_fields_boundary(request);
-    g_autofree char *type = sc_media_type(sc_headers_get(request->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(request->headers);
     ScSlice body = sc_fields_source(request, SC_LAYER_BODY);
 
     if (boundary)
@@ -205,7 +205,7 @@ void sc_fields_avoid_boundary(ScRequest *request, ScSlice value)
                                 (const guchar *)value.data, value.length);
     g_autofree char *fresh = g_strndup(digest, BOUNDARY_DIGEST_LENGTH);
     g_autofree char *delimiter = g_strconcat("--", boundary, NULL);
-    g_autofree char *type = sc_media_type(sc_headers_get(request->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(request->headers);
     g_autofree char *content_type = g_strdup_printf("%s; boundary=%s", type, fresh);
     GString *body = g_string_new(NULL);
 

@@ -150,7 +150,7 @@ static ScJson *calls_of(const ScRequest *request)
 /* Reads every GraphQL text of the request. The caller frees the result's name. */
 static Document read_documents(const ScRequest *request, const ScJson *calls)
 {
-    g_autofree char *type = sc_media_type(sc_headers_get(request->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(request->headers);
     Document document = {.only_queries = true};
 
     for (size_t i = 0; i < sc_json_length(calls); i++)

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #define MAX_PAGE_URLS 1000
-#define FIRST_REDIRECT_STATUS 300
 
 const char *sc_resource_kind_name(ScResourceKind kind)
 {
@@ -132,7 +131,7 @@ const ScExchange *sc_capture_first_hop(const ScCapture *capture, const ScExchang
 /* A browser may also answer a 401 by sending the same request again. */
 static bool may_have_next_hop(const ScExchange *exchange)
 {
-    return !exchange->response || exchange->response->status >= FIRST_REDIRECT_STATUS;
+    return !exchange->response || exchange->response->status >= SC_FIRST_REDIRECT;
 }
 
 const ScExchange *sc_capture_last_hop(const ScCapture *capture, const ScExchange *exchange)

@@ -30,7 +30,7 @@ static bool is_unasked_range(const ScResponse *response, const ScRequest *reques
  * with fewer rows. */
 static bool is_cut_page(const ScResponse *response)
 {
-    g_autofree char *type = sc_media_type(sc_headers_get(response->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(response->headers);
 
     return response->status == 200 &&
            (!*type || g_str_has_suffix(type, "html") || g_str_has_suffix(type, "xml")) &&

@@ -123,7 +123,7 @@ static GBytes *form_body(const GPtrArray *fields)
 
 static void set_body_from_params(ScRequest *request, const ScJson *params)
 {
-    g_autofree char *type = sc_media_type(sc_headers_get(request->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(request->headers);
     g_autoptr(GPtrArray) fields = g_ptr_array_new();
 
     for (size_t i = 0; i < sc_json_length(params); i++) {

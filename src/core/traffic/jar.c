@@ -313,6 +313,13 @@ static ScCookie **find_place(const ScJar *jar, const ScCookie *cookie)
     return NULL;
 }
 
+const ScCookie *sc_jar_find_same(const ScJar *jar, const ScCookie *cookie)
+{
+    ScCookie **place = find_place(jar, cookie);
+
+    return place ? *place : NULL;
+}
+
 void sc_jar_put(ScJar *jar, const ScCookie *cookie)
 {
     ScCookie **place = find_place(jar, cookie);

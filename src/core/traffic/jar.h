@@ -57,6 +57,9 @@ void sc_jar_put_json(ScJar *jar, const ScJson *cookies);
 /* Whether the jar has a cookie with the same name and value, for any domain and path. */
 bool sc_jar_holds(const ScJar *jar, const ScCookie *cookie);
 
+/* Returns the cookie that has the same name, domain and path, or NULL. */
+const ScCookie *sc_jar_find_same(const ScJar *jar, const ScCookie *cookie);
+
 /* Returns the first cookie with that name in a jar or a selection from one, or NULL. */
 const ScCookie *sc_cookies_find(const GPtrArray *cookies, const char *name);
 

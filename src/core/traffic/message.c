@@ -111,6 +111,11 @@ char *sc_media_type(const char *content_type)
     return g_strstrip(g_ascii_strdown(content_type, (gssize)strcspn(content_type, ";")));
 }
 
+char *sc_headers_media_type(const ScHeaders *headers)
+{
+    return sc_media_type(sc_headers_get(headers, "content-type"));
+}
+
 /* Reads a token or a quoted string (RFC 9110, 5.6.6) and moves the cursor past it. */
 static char *read_parameter_value(const char **cursor)
 {

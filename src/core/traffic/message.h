@@ -32,6 +32,9 @@ char *sc_basic_authorization(const char *user_and_password);
 /* Returns the type of a Content-Type value in lower case, without parameters. NULL gives "". */
 char *sc_media_type(const char *content_type);
 
+/* Does the same for the Content-Type among the headers. */
+char *sc_headers_media_type(const ScHeaders *headers);
+
 /* Returns a parameter of a header value, such as charset or boundary, unquoted; or NULL. */
 char *sc_header_parameter(const char *value, const char *name);
 
@@ -56,6 +59,10 @@ typedef struct {
     gint64 bytes;
     char sha256[64 + 1]; /* empty for a body that is whole */
 } ScStreamed;
+
+/* Where the classes of status begin (RFC 9110, 15). */
+#define SC_FIRST_REDIRECT 300
+#define SC_FIRST_ERROR_STATUS 400
 
 typedef struct {
     int status;

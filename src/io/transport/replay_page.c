@@ -9,7 +9,6 @@
 #include "transport/attempt.h"
 #include "transport/send.h"
 
-#define FIRST_ERROR_STATUS 400
 #define MAX_STEPPED_PAGES 100
 
 /* Sends an operation that has no paging of its own. */
@@ -30,7 +29,8 @@ static ScResponse *run_plain(ScClient *client, ScOperation plain, const ScJson *
 /* Puts a piece of HTML where the first page has its rows. It takes the response. */
 static ScResponse *as_first_page(const ScPaging *paging, ScResponse *response)
 {
-    if (!response || response->status >= FIRST_ERROR_STATUS || !(paging->within || paging->around))
+    if (!response || response->status >= SC_FIRST_ERROR_STATUS ||
+        !(paging->within || paging->around))
         return response;
 
     g_autoptr(ScAnswer) answer = sc_answer_new(response);
@@ -109,14 +109,14 @@ static ScResponse *by_controls(ScClient *client, const ScOperation *op, const Sc
     g_autoptr(ScResponse) page = number ? sc_response_copy(client->turned_page)
                                         : run_plain(client, *op, arguments, attempt, error);
 
-    for (number = MAX(number, 1); page && page->status < FIRST_ERROR_STATUS && number < wanted;
+    for (number = MAX(number, 1); page && page->status < SC_FIRST_ERROR_STATUS && number < wanted;
          number++) {
         g_autoptr(ScResponse) before = page;
 
         page = turn(client, op, attempt, before, number + 1, error);
         attempt->sent = true;
     }
-    if (page && page->status < FIRST_ERROR_STATUS) {
+    if (page && page->status < SC_FIRST_ERROR_STATUS) {
         g_free(client->turned_key);
         sc_response_free(client->turned_page);
         client->turned_key = page_key(op, arguments, wanted);

@@ -48,7 +48,7 @@ static ScJson *describe_response(const ScClient *client, const ScOperation *op,
                                  const ScResponse *response)
 {
     g_autoptr(ScAnswer) answer = sc_answer_new(response);
-    g_autofree char *type = sc_media_type(sc_headers_get(response->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(response->headers);
     g_autofree char *url = sc_redact_url_by_names(response->url);
     ScJson *json = sc_json_new_object();
     size_t length;

@@ -51,15 +51,6 @@ static ScJson *describe_request(const ScRequest *request)
     return object;
 }
 
-static void append_once(ScJson *list, const ScJson *item)
-{
-    for (size_t i = 0; i < sc_json_length(list); i++) {
-        if (sc_json_equal(sc_json_at(list, i), item))
-            return;
-    }
-    sc_json_append(list, item);
-}
-
 static bool list_lookups(ScJson *list, const GPtrArray *slots, const ScValues *values,
                          GError **error)
 {
@@ -77,7 +68,8 @@ static bool list_lookups(ScJson *list, const GPtrArray *slots, const ScValues *v
 
         g_autoptr(ScJson) request = describe_request(filled->request);
 
-        append_once(list, request);
+        if (!sc_json_contains(list, request))
+            sc_json_append(list, request);
     }
     return true;
 }

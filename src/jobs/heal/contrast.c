@@ -3,8 +3,6 @@
 #include "contract/heeding.h"
 #include "reply/send.h"
 
-#define FIRST_REDIRECT 300
-
 static void add_visit(ScRepairEvidence *contrast, const ScJson *arguments, ScAnswer *answer)
 {
     GPtrArray *answers = g_ptr_array_new();
@@ -36,7 +34,7 @@ void sc_repair_evidence_free(ScRepairEvidence *contrast)
 static bool has_page(const ScReply *reply)
 {
     return reply && reply->answer && !sc_verdict_is_obstacle(reply->verdict) &&
-           sc_answer_response(reply->answer)->status < FIRST_REDIRECT;
+           sc_answer_response(reply->answer)->status < SC_FIRST_REDIRECT;
 }
 
 void sc_repair_evidence_widen(ScRepairEvidence *contrast, ScCall *call, const ScOperation *op,

@@ -12,7 +12,6 @@
 #include "spec/site.h"
 #include "transport/attempt.h"
 
-#define FIRST_REFUSAL 400
 #define FORGERY_TOKEN "(?i)csrf|xsrf|authenticity"
 
 static bool shows_drift(const ScReply *reply)
@@ -212,7 +211,7 @@ void sc_heal_escalation(ScCall *call, const ScJson *arguments, ScReply **reply)
  * refused Basic password is one that a browser must not send again. */
 static bool may_lack_a_token(const ScCall *call, const ScReply *reply)
 {
-    if (!reply->answer || sc_answer_response(reply->answer)->status < FIRST_REFUSAL ||
+    if (!reply->answer || sc_answer_response(reply->answer)->status < SC_FIRST_ERROR_STATUS ||
         call->client->basic_refused)
         return false;
     return !call->op->learned_logged_in || (call->recovery.signed_in_again && !call->is_mended) ||

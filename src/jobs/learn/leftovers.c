@@ -90,24 +90,11 @@ static void undo_storage(GPtrArray *secrets, const ScCredentials *before, const 
     }
 }
 
-static const ScCookie *same_cookie(const ScJar *jar, const ScCookie *cookie)
-{
-    for (guint i = 0; i < jar->len; i++) {
-        const ScCookie *other = jar->pdata[i];
-
-        if (sc_text_equal(other->name, cookie->name) &&
-            sc_text_equal(other->domain, cookie->domain) &&
-            sc_text_equal(other->path, cookie->path))
-            return other;
-    }
-    return NULL;
-}
-
 static void undo_cookies(ScJar *jar, const ScJar *before, const ScJson *examples)
 {
     for (guint i = jar->len; i-- > 0;) {
         ScCookie *cookie = jar->pdata[i];
-        const ScCookie *old = same_cookie(before, cookie);
+        const ScCookie *old = sc_jar_find_same(before, cookie);
 
         if (!gained_example(cookie->value, old ? old->value : NULL, examples))
             continue;

@@ -96,7 +96,7 @@ static void describe_exchange(ScJson *entry, const ScCapture *capture, const ScE
         return;
     }
 
-    g_autofree char *type = sc_media_type(sc_headers_get(last->response->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(last->response->headers);
 
     sc_json_set_integer(entry, "status", last->response->status);
     sc_json_set_string(entry, "type", type);

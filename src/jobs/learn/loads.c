@@ -1,8 +1,7 @@
 #include "learn/loads.h"
 
-#include <string.h>
-
 #include "base/text.h"
+#include "base/url.h"
 #include "infer/counterpart.h"
 #include "learn/captured.h"
 #include "template/match.h"
@@ -226,12 +225,10 @@ ScSource *sc_loads_page(const ScLoads *loads)
 /* Requests to one endpoint are one source, whatever their queries and bodies. */
 static bool have_one_endpoint(const ScExchange *one, const ScExchange *other)
 {
-    size_t length = strcspn(one->request->url, "?#");
     g_autofree char *name = NULL, *other_name = NULL;
 
     if (other->redirected_from || one->kind != other->kind ||
-        strcspn(other->request->url, "?#") != length ||
-        strncmp(one->request->url, other->request->url, length) != 0 ||
+        !sc_url_same_path(one->request->url, other->request->url) ||
         !sc_text_equal(one->request->method, other->request->method))
         return false;
     name = sc_request_operation_name(one->request);

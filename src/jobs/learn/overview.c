@@ -77,15 +77,6 @@ static ScJson *describe_form(const ScJson *controls, const ScJson *member)
     return form;
 }
 
-static bool holds(const ScJson *list, const ScJson *value)
-{
-    for (size_t i = 0; i < sc_json_length(list); i++) {
-        if (sc_json_equal(sc_json_at(list, i), value))
-            return true;
-    }
-    return false;
-}
-
 static void add_forms(ScJson *forms, const ScJson *controls)
 {
     g_autoptr(GPtrArray) fields = sc_controls_where(controls, sc_reaches_field);
@@ -93,7 +84,7 @@ static void add_forms(ScJson *forms, const ScJson *controls)
     for (guint i = 0; i < fields->len && sc_json_length(forms) < MAX_FORMS; i++) {
         g_autoptr(ScJson) form = describe_form(controls, fields->pdata[i]);
 
-        if (sc_json_length(sc_json_get(form, "fields")) && !holds(forms, form))
+        if (sc_json_length(sc_json_get(form, "fields")) && !sc_json_contains(forms, form))
             sc_json_append(forms, form);
     }
 }

@@ -16,7 +16,6 @@
 #include "template/slots.h"
 #include "json/rows.h"
 
-#define FIRST_REDIRECT 300
 #define MAX_SEEN_REQUESTS 3
 
 /* The search for one list's paging. */
@@ -73,7 +72,7 @@ static GPtrArray *other_answers(const ScTeaching *teaching, ScAnswer *other_exam
     for (guint i = 0; teaching->trials && i < teaching->trials->len; i++) {
         const ScTrial *trial = teaching->trials->pdata[i];
 
-        if (sc_answer_response(trial->answer)->status < FIRST_REDIRECT &&
+        if (sc_answer_response(trial->answer)->status < SC_FIRST_REDIRECT &&
             !sc_verdict_is_obstacle(trial->verdict))
             g_ptr_array_add(answers, trial->answer);
     }

@@ -16,7 +16,6 @@
 #define FAR_PAGE 12 /* past the end of many lists, and short of any site's limit on deep pages */
 #define MAX_TOTALS_TRIED 2
 #define PINNED_SHARE 3 /* one row in this many may stand on every page */
-#define FIRST_ERROR_STATUS 400
 #define SERVER_ERROR_STATUS 500
 
 typedef struct {
@@ -56,7 +55,7 @@ static Page *read_page(const ScOperation *op, ScAnswer *answer, const ScJson *ar
 
     page->answer = answer;
     page->arguments = sc_json_copy(arguments);
-    if (answer && sc_answer_response(answer)->status < FIRST_ERROR_STATUS)
+    if (answer && sc_answer_response(answer)->status < SC_FIRST_ERROR_STATUS)
         page->extraction = sc_extract(op->recipe, answer, NULL, NULL);
     if (page->extraction && !sc_rows_count(page->extraction->data))
         g_clear_pointer(&page->extraction, sc_extraction_free);
@@ -219,7 +218,7 @@ static Page *first_page(const Walk *walk, const Page *captured)
 /* Returns how the page ends the list, or SC_END_UNKNOWN if it has new rows. */
 static ScListEnd end_of(const Walk *walk, const Page *page, const Page *last)
 {
-    if (sc_answer_response(page->answer)->status >= FIRST_ERROR_STATUS)
+    if (sc_answer_response(page->answer)->status >= SC_FIRST_ERROR_STATUS)
         return SC_END_STATUS;
     if (!page->rows)
         return SC_END_EMPTY;

@@ -60,7 +60,7 @@ static char *address_shape(const char *url)
 static ScArticle *plain_article(ScAnswer *answer, GError **error)
 {
     const ScResponse *response = sc_answer_response(answer);
-    g_autofree char *type = sc_media_type(sc_headers_get(response->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(response->headers);
     size_t length;
     const char *text = sc_bytes_data(sc_answer_text(answer), &length);
 
@@ -85,7 +85,7 @@ static ScArticle *plain_article(ScAnswer *answer, GError **error)
 static bool is_page(ScAnswer *answer)
 {
     const ScResponse *response = sc_answer_response(answer);
-    g_autofree char *type = sc_media_type(sc_headers_get(response->headers, "content-type"));
+    g_autofree char *type = sc_headers_media_type(response->headers);
 
     return strstr(type, "html") ? sc_answer_kind(answer) != SC_ANSWER_JSON
                                 : !*type && sc_answer_kind(answer) == SC_ANSWER_HTML;
