@@ -58,7 +58,7 @@ static ScLesson make_lesson(const ScTeaching *teaching, const ScRecipe *recipe,
         .now = sc_clock_now(),
     };
 
-    for (guint i = 0; i < teaching->run_count; i++) {
+    for (guint i = 0; i < MIN(teaching->run_count, SC_MAX_RUNS); i++) {
         lesson.runs[i].capture = teaching->captures[i];
         lesson.runs[i].examples = plan->runs[i].examples;
         lesson.runs[i].picked = requests[i];
