@@ -2,6 +2,8 @@
 
 import pytest
 
+import fixture
+
 PAGE = "<!doctype html><meta charset=utf-8><title>Laden</title><div id=c>%s</div>"
 WORDS = "alt neu rot blau klein schön leicht".split()
 CITIES = ["Bonn", "Ulm", "Köln", "Bad Tölz"]
@@ -165,3 +167,30 @@ def test_a_thing_with_no_rows_is_not_a_thing_that_is_missing(sitecall, site):
                 "--want=name=Lampe rot", "--max-tier", "1")
     assert sitecall.ok("call", "shop/shelf", "regal=c3")["data"] == []
     assert sitecall("call", "shop/shelf", "regal=z9").json["class"] == "input"
+
+
+def test_an_empty_list_that_the_answer_leaves_out(sitecall, site):
+    def answer(request):
+        word = request.params["shelf"]
+        if word not in ("lampe", "vase", "leer"):
+            return fixture.json({"code": 5}, status=404)
+        return {"things": things(word)} if things(word) else {}
+
+    site.route("/shelves/{shelf}", answer)
+    sitecall.ok("learn", site.url + "/shelves/{shelf}", "shop/shelf", "shelf=lampe", "shelf=vase",
+                "--max-tier", "1")
+    assert sitecall.ok("call", "shop/shelf", "shelf=leer")["data"] == []
+    assert sitecall("call", "shop/shelf", "shelf=nirgends").json["class"] == "input"
+
+
+def test_one_hidden_row_is_left_out_by_its_name(sitecall, site):
+    rows = [{"keep": "24h", "name": name} for name in ("Lager", "Kasse", "Einkauf")]
+    rows.insert(1, {"keep": "168h", "name": "intern"})
+    site.route("/api", lambda request: rows)
+    site.route("/", """<ul></ul><script>fetch('/api').then(answer => answer.json()).then(rows =>
+        document.querySelector('ul').innerHTML = rows.filter(row => row.name != 'intern')
+          .map(row => `<li><b>${row.name}</b>`).join(''))</script>""")
+    sitecall.ok("learn", site.url, "shop/rooms", "--want=name=Kasse")
+    rows.append({"keep": "72h", "name": "Archiv"})
+    called = sitecall.ok("call", "shop/rooms", "--max-tier", "1")
+    assert [row["name"] for row in called["data"]] == ["Lager", "Kasse", "Einkauf", "Archiv"]

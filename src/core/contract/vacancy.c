@@ -133,6 +133,14 @@ bool sc_vacancy_has_frame_of_rows(const ScRecipe *recipe, ScAnswer *answer, ScAn
     return kept > 1 && 2 * kept > due;
 }
 
+/* Protocol buffers leave an empty list out, also where it is the only member. */
+static bool is_empty_object(ScAnswer *answer)
+{
+    const ScJson *json = sc_answer_json(answer, NULL);
+
+    return sc_json_is(json, SC_JSON_OBJECT) && !sc_json_length(json);
+}
+
 bool sc_vacancy_lacks_only_rows(const ScRecipe *recipe, ScAnswer *answer, ScAnswer *for_example)
 {
     g_autoptr(GHashTable) ours = parts_of(answer);
@@ -153,7 +161,8 @@ bool sc_vacancy_lacks_only_rows(const ScRecipe *recipe, ScAnswer *answer, ScAnsw
         has_row_part |= !in_frame && count_of(in_rows, kind);
     }
     if (!recipe->html)
-        return sc_answer_kind(answer) == SC_ANSWER_JSON && kept && !extra;
+        return sc_answer_kind(answer) == SC_ANSWER_JSON && !extra &&
+               (kept || is_empty_object(answer));
     return kept && 2 * kept >= count_kinds_beyond(usual, in_rows, NULL) &&
            extra <= (has_row_part ? 1 : MAX_NOTICE_TEXTS);
 }

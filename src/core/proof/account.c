@@ -15,6 +15,8 @@
 #define MAX_HALVES_LIKENESS 0.65
 #define MIN_VARIANT_LEAD 0.35 /* in likeness of text, to one row over any other */
 #define MIN_FILLED_COLUMNS 3
+#define MAX_WAY_UP_POSITION 3 /* after the headings and a rule */
+#define MAX_TABLES_COMPARED 8
 #define MIN_SUMMED_ROWS 3
 #define MAX_SUMMED_COLUMNS 32
 #define MAX_VARIANT_BYTES 200
@@ -163,11 +165,30 @@ static bool is_one_of_variants(const ScLayout *layout, const ScNode *node, const
     return 2 * variants > count;
 }
 
+static bool leads_up(const ScNode *row)
+{
+    const ScNode *link = sc_node_find(row, "a");
+    g_autofree char *address = link ? sc_node_link(link, "href") : NULL;
+    const char *page = address ? sc_node_base_url(link) : NULL;
+
+    return page && g_str_has_suffix(address, "/") && g_str_has_prefix(page, address);
+}
+
+/* A folder's listing starts with the way out of it. */
+static bool is_way_up(const ScNode *node)
+{
+    const ScNode *next = sc_node_is(node, "tr") && node->position <= MAX_WAY_UP_POSITION
+                             ? sc_node_next_sibling(node)
+                             : NULL;
+
+    return next && leads_up(node) && sc_node_find(next, "a") && !leads_up(next);
+}
+
 static bool is_explained(const ScLayout *layout, const ScNode *node, const ScNode *typical)
 {
     bool is_blank = !node->text_length && !sc_layout_images(layout, node, sc_node_end(node));
 
-    return is_blank || is_heading(node, typical) || is_total(node, typical) ||
+    return is_blank || is_heading(node, typical) || is_total(node, typical) || is_way_up(node) ||
            (sc_facts(layout, node)->is_advert && !sc_facts(layout, typical)->is_advert);
 }
 
@@ -430,6 +451,23 @@ static bool are_cells(const ScGroup *group)
     return headings != NULL;
 }
 
+/* Tables with headings of their own are several lists, and not the rows of one. */
+static bool are_unlike_tables(const ScGroup *group)
+{
+    g_autofree char *first = NULL;
+
+    for (guint i = 0; i < MIN(group->rows->len, MAX_TABLES_COMPARED); i++) {
+        const ScNode *head = sc_node_find(sc_node_at(group->rows, i), "tr");
+        g_autofree char *text =
+            sc_grid_is_header(head) && sc_grid_width(head) > 1 ? sc_node_text(head) : NULL;
+
+        if (first && text && !g_str_equal(first, text))
+            return true;
+        first = first ? first : g_steal_pointer(&text);
+    }
+    return false;
+}
+
 static bool is_under_headings(const ScNode *row)
 {
     g_auto(GStrv) headings =
@@ -461,7 +499,7 @@ GPtrArray *sc_account_lists(const ScLayout *layout, const char *const *terms)
         if (!g_hash_table_add(seen, GUINT_TO_POINTER(sc_group_hash(group))) ||
             (group->rows->len == 1 && !is_under_headings(sc_node_at(group->rows, 0))) ||
             sc_grid_is_header(sc_node_at(group->rows, 0)) || is_out_of_step(group) ||
-            are_cells(group))
+            are_cells(group) || are_unlike_tables(group))
             g_ptr_array_remove_index(groups, i--);
     }
     for (guint i = groups->len; i-- > 0;) {

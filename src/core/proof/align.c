@@ -543,6 +543,9 @@ ScTable *sc_align_markup(const ScTable *shown, const ScEvidence *source, const c
 
     for (guint i = 0; !table && i < paths->len; i++)
         table = align_page(&aligning, hidden, paths->pdata[i]);
+    /* Where the page has the rows too, this may be an index of the whole site. */
+    if (table)
+        table->score *= EXPLAINED_FACTOR;
     return table;
 }
 

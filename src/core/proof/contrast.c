@@ -350,7 +350,8 @@ static void take_replies(ScShownList *list, const ScLayout *layout, const ScGrou
                      : node->parent != sc_node_at(found, 0)->parent)
             return;
     }
-    if (nested) {
+    /* The one element around them all is the root of a tree. */
+    if (nested && (nested + 1 < found->len || row == sc_node_at(found, 0))) {
         g_free(list->items);
         list->items = g_steal_pointer(&css);
     }

@@ -111,7 +111,9 @@ static bool came_later(const ScVisit *visit, const ScAnswer *first, const GPtrAr
         g_string_append(others, content ? content : "");
     }
     for (guint i = 0; i < count; i++) {
-        if (!strstr(others->str, keys->pdata[from + i * (keys->len - from) / count]))
+        const char *key = keys->pdata[from + i * (keys->len - from) / count];
+
+        if (!*key || !strstr(others->str, key))
             return false;
     }
     return true;
@@ -197,6 +199,7 @@ typedef struct {
     const ScJson *kept;
     GPtrArray *dropped;
     guint kept_count;
+    bool is_tail; /* the page may just end before them */
 } Surplus;
 
 static bool find_surplus(const Pairs *pairs, Surplus *surplus)
@@ -217,6 +220,8 @@ static bool find_surplus(const Pairs *pairs, Surplus *surplus)
                     surplus->kept = sc_json_at(keyed->rows, row);
             }
             surplus->kept_count = next;
+            surplus->is_tail = next >= MIN_WINDOW_ROWS && surplus->dropped->len &&
+                               surplus->dropped->pdata[0] == sc_json_at(keyed->rows, next);
             if (next == shown->len && surplus->dropped->len)
                 return true;
         }
@@ -224,16 +229,42 @@ static bool find_surplus(const Pairs *pairs, Surplus *surplus)
     return false;
 }
 
-/* A constant is believed if it is a flag, or if several rows have it. */
-static void add_constant_test(GPtrArray *filters, const char *path, const char *sign,
-                              const ScJson *row, guint rows)
-{
-    g_autoptr(ScJson) value = sc_recipe_path_lookup(path, row);
-    const char *text = sc_json_scalar_text(value);
+typedef enum {
+    BELIEVES_FLAGS,
+    BELIEVES_WORDS, /* a text without digits may name a kind, where a number is a row's own */
+    BELIEVES_ANY,
+} Belief;
 
-    if (text && *text && strlen(text) <= MAX_CONSTANT_BYTES && !strpbrk(text, "{}") &&
-        (rows > 1 || sc_json_is(value, SC_JSON_BOOLEAN)))
-        g_ptr_array_add(filters, g_strconcat(path, sign, text, NULL));
+static void add_constant_tests(GPtrArray *filters, const char *sign, const ScJson *row,
+                               Belief belief)
+{
+    g_autoptr(GPtrArray) paths = sc_row_paths(row);
+
+    for (guint i = 0; i < paths->len; i++) {
+        g_autoptr(ScJson) value = sc_recipe_path_lookup(paths->pdata[i], row);
+        const char *text = sc_json_scalar_text(value);
+
+        if (text && *text && strlen(text) <= MAX_CONSTANT_BYTES && !strpbrk(text, "{}") &&
+            (sc_json_is(value, SC_JSON_BOOLEAN) || belief == BELIEVES_ANY ||
+             (belief == BELIEVES_WORDS && !strpbrk(text, G_CSET_DIGITS))))
+            g_ptr_array_add(filters, g_strconcat(paths->pdata[i], sign, text, NULL));
+    }
+}
+
+/* A constant is believed if it is a flag, or if several rows have it. Any value that the shown rows
+ * share may set one hidden row apart by chance, so that row is rather left out by its name. */
+static void add_constant_filters(GPtrArray *filters, const Surplus *surplus)
+{
+    const ScJson *dropped = surplus->dropped->pdata[0];
+    bool is_lone = surplus->dropped->len == 1;
+
+    add_constant_tests(filters, "!=", dropped, is_lone ? BELIEVES_FLAGS : BELIEVES_ANY);
+    add_constant_tests(filters, "=", surplus->kept,
+                       surplus->kept_count == 1 ? BELIEVES_FLAGS
+                       : is_lone                ? BELIEVES_WORDS
+                                                : BELIEVES_ANY);
+    if (is_lone && surplus->kept_count > 1 && !surplus->is_tail)
+        add_constant_tests(filters, "!=", dropped, BELIEVES_WORDS);
 }
 
 /* Returns the tests of one field that may be the page's, those by an argument first. A box that one
@@ -242,7 +273,6 @@ static GPtrArray *guess_filters(const Surplus *surplus, const ScJson *arguments)
 {
     GPtrArray *filters = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) paths = sc_row_paths(surplus->kept);
-    g_autoptr(GPtrArray) dropped_paths = sc_row_paths(surplus->dropped->pdata[0]);
 
     for (size_t i = 0; i < sc_json_length(arguments); i++) {
         const char *signs =
@@ -254,11 +284,7 @@ static GPtrArray *guess_filters(const Surplus *surplus, const ScJson *arguments)
                                                          *signs, sc_json_key_at(arguments, i)));
         }
     }
-    for (guint k = 0; k < dropped_paths->len; k++)
-        add_constant_test(filters, dropped_paths->pdata[k], "!=", surplus->dropped->pdata[0],
-                          surplus->dropped->len);
-    for (guint k = 0; k < paths->len; k++)
-        add_constant_test(filters, paths->pdata[k], "=", surplus->kept, surplus->kept_count);
+    add_constant_filters(filters, surplus);
     return filters;
 }
 

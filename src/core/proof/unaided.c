@@ -23,6 +23,7 @@
 #define MIN_CONTENT_PROMINENCE 0.5 /* below it, rows stand in a menu or a sidebar */
 #define MAX_ANCHOR_BYTES 3         /* of a link that is only a sign, as beside a heading */
 #define MAX_SLICE_RICHNESS 0.2
+#define DRAWING_TAGS "g text tspan" /* of SVG */
 
 typedef struct {
     const ScPages *pages;
@@ -180,6 +181,7 @@ static void propose_lists(Proposing *proposing, guint limit)
 
             if (group->score > MIN_SHARE_OF_BEST * ((const ScGroup *)groups->pdata[0])->score &&
                 !is_followed(proposing, visit, group) && !is_record_block(group) &&
+                !sc_tag_in(sc_node_at(group->rows, 0), DRAWING_TAGS) &&
                 sc_rows_captioned(pages, group) != SC_CAPTIONED_RECORD)
                 propose_list(proposing, visit, group);
         }

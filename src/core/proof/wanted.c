@@ -448,6 +448,32 @@ static void doubt_overruns(const GArray *leaders)
     }
 }
 
+static double best_varying_score(const ScEvidence *evidence, const GPtrArray *tables)
+{
+    double best = 0;
+
+    for (guint i = 0; i < tables->len; i++) {
+        const ScTable *table = tables->pdata[i];
+
+        if (!table->is_part && !sc_table_is_steady(table, evidence->examples))
+            best = MAX(best, table->score);
+    }
+    return best;
+}
+
+/* A value may stand in a menu as well as in the results, and only those answer the arguments. */
+static void doubt_steady_places(const ScEvidence *evidence, const GPtrArray *tables)
+{
+    double best = best_varying_score(evidence, tables);
+
+    for (guint i = 0; best > 0 && i < tables->len; i++) {
+        ScTable *table = tables->pdata[i];
+
+        if (sc_table_is_steady(table, evidence->examples))
+            table->score = MIN(table->score, SC_DOUBTFUL_FACTOR * best);
+    }
+}
+
 GPtrArray *sc_propose_wanted(const ScPages *pages, const ScJson *wants, GError **error)
 {
     ScWanting wanting = {pages, sc_page_at(pages, 0), wants};
@@ -465,11 +491,12 @@ GPtrArray *sc_propose_wanted(const ScPages *pages, const ScJson *wants, GError *
     for (guint i = 0; i < places->len; i++) {
         wanting.place = &g_array_index(places, ScPlace, i);
         /* The places are in order, and one far below the first cannot lead or come near. */
-        if (!tables->len ||
+        if (best_varying_score(pages->evidence, tables) == 0 ||
             wanting.place->quality >= g_array_index(places, ScPlace, 0).quality * RECORD_SCORE)
             read_place(&wanting, groups, tables, leaders);
     }
     doubt_overruns(leaders);
+    doubt_steady_places(pages->evidence, tables);
     sc_tables_sort(tables);
 
     g_autoptr(GError) inexact = wanting.inexact;

@@ -125,6 +125,23 @@ static void test_what_varies_is_no_margin_whatever_its_name(void)
     g_assert_cmpuint(sc_rows_count(sc_table_rows(best, 1)), ==, 5);
 }
 
+static void test_what_is_no_row(void)
+{
+    static const char *const bodies[] = {
+        "<table><tr><th>Name<th>Size<tr><td><a href=..>Up</a><td>-"
+        "{{05:<tr><td><a href=list/^>~</a><td>^ kB}}</table>",
+        "<svg>{{19:<text>^ seconds</text>}}</svg><ul>{{05:<li>^ kB}}</ul>",
+        "<div><table><tr><th>Host<th>Load<tr><td>a<td>1</table><table><tr><th>File<th>Size"
+        "{{05:<tr><td>~<td>^ kB}}</table><table><tr><th>Disk<th>Free<tr><td>b<td>2</table></div>",
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++) {
+        g_autoptr(ScTable) best = test_best_table(PAGES(bodies[i]), NULL);
+
+        g_assert_cmpuint(sc_rows_count(sc_table_rows(best, 0)), ==, 5);
+    }
+}
+
 static void test_sections_are_one_list(void)
 {
     g_autoptr(ScTable) best =
@@ -308,5 +325,6 @@ int main(int argc, char **argv)
     g_test_add_func("/unaided/open-dialog", test_an_open_dialog_is_the_content);
     g_test_add_func("/unaided/cards-over-lines", test_cards_lead_over_their_captioned_lines);
     g_test_add_func("/unaided/varying-margin", test_what_varies_is_no_margin_whatever_its_name);
+    g_test_add_func("/unaided/no-rows", test_what_is_no_row);
     return g_test_run();
 }

@@ -289,6 +289,19 @@ static void test_rows_that_differ_a_little_stay(void)
     g_assert_cmpuint(sc_rows_count(sc_table_rows(found, 0)), ==, 5);
 }
 
+#define MENU "<main><ul>{{09:<li><a href=/^>Dish ^</a></li>}}</ul></main>"
+#define FOUND(first)                                   \
+    "<header><div role=dialog><ol><li><h3>Dish " first \
+    "</h3><li><h3>Dish 9</h3></ol></div></header>"
+
+static void test_results_lead_over_a_menu_with_the_value(void)
+{
+    g_autoptr(ScTable) found =
+        test_best_table(PAGES(FOUND("2") MENU, FOUND("5") MENU), "{'name':'Dish 2'}");
+
+    g_assert_cmpuint(sc_rows_count(sc_table_rows(found, 0)), ==, 2);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -305,5 +318,6 @@ int main(int argc, char **argv)
     g_test_add_func("/wanted/heading-over-one-row", test_a_heading_over_one_row_is_no_part_of_it);
     g_test_add_func("/wanted/named-lists", test_lists_with_names_of_their_own_are_a_question);
     g_test_add_func("/wanted/rows-that-differ-stay", test_rows_that_differ_a_little_stay);
+    g_test_add_func("/wanted/results-over-menu", test_results_lead_over_a_menu_with_the_value);
     return g_test_run();
 }
