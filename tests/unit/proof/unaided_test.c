@@ -130,7 +130,7 @@ static void test_what_is_no_row(void)
     static const char *const bodies[] = {
         "<table><tr><th>Name<th>Size<tr><td><a href=..>Up</a><td>-"
         "{{05:<tr><td><a href=list/^>~</a><td>^ kB}}</table>",
-        "<svg>{{19:<text>^ seconds</text>}}</svg><ul>{{05:<li>^ kB}}</ul>",
+        "<svg>{{19:<text>^ seconds</text>}}</svg><ul>{{05:<li><b>~</b> ^ kB}}</ul>",
         "<div><table><tr><th>Host<th>Load<tr><td>a<td>1</table><table><tr><th>File<th>Size"
         "{{05:<tr><td>~<td>^ kB}}</table><table><tr><th>Disk<th>Free<tr><td>b<td>2</table></div>",
     };
