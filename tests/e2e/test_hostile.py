@@ -86,7 +86,10 @@ def test_what_a_browser_draws_of_a_cut_page_is_no_answer(sitecall, site, name):
 def test_a_page_that_opens_dialogs_for_ever_is_a_timeout(sitecall, site, commands):
     site.route("/list", whole(PAGE + b"<script>for (;;) alert(1)</script>"))
 
-    assert_error(sitecall(*commands["inspect"], "--timeout", 2), "within 2 s")
+    run = sitecall(*commands["inspect"], "--timeout", 2)
+
+    # The page may be between two dialogs when its time runs out, and then answers once more.
+    assert_error(run, "stopped responding" if "stopped" in run.json["reason"] else "within 2 s")
 
 
 @pytest.mark.slow

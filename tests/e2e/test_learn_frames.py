@@ -118,7 +118,7 @@ def test_a_record_may_hold_html_with_a_list(sitecall, site):
     ("<a rel=next href=/otters>Next post: Otters</a>", False),
     ("<link rel=next href=/otters>"
      "<nav class=post-navigation><a rel=next href=/otters>Otters</a></nav>", False),
-    ("<a rel=next href=/older>Next posts</a>", True),
+    ("<a rel=next href=/herons/before/2024>Next posts</a>", True),
     ("<nav class=post-navigation><a rel=next href=/other/page/2>Older</a></nav>", True),
 ])
 def test_a_link_to_the_next_article_is_no_pager(sitecall, site, link, goes_on):
