@@ -55,6 +55,18 @@ def test_a_failed_lookup_fails_the_call(sitecall, chain):
     assert chain.requests == []
 
 
+def test_a_lookup_that_finds_no_record_is_the_arguments_fault(sitecall, site):
+    site.route("/resolve", lambda request: {"id": 77} if request.query["slug"] == "lamp" else {})
+    site.route("/reviews/77", ROWS)
+    resolve = lookup(site.url + "/resolve?slug=x", {"param": "slug", "at": ["query:slug"]})
+    sitecall.install("shop", operation(
+        "reviews", site.url + "/reviews/1", params=[{"name": "slug", "example": "lamp"}],
+        slots=[{"from": resolve, "path": "id", "at": ["path:1"]}]))
+
+    assert sitecall.fails("call", "shop", "reviews", "slug=nothing")["class"] == "input"
+    assert [request.query.get("slug") for request in site.requests] == ["nothing", "lamp"]
+
+
 def test_a_limit_on_a_lookup_cools_the_site_down(sitecall, site, chain):
     site.route("/resolve", fixture.text("", 429, {"Retry-After": "90"}))
 

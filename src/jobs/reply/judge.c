@@ -29,10 +29,33 @@ static bool may_hide_rows(const ScOperation *op, const ScReply *reply)
            sc_variants_stand_alone(op->contract, op->recipe, reply->answer);
 }
 
+static bool lookup_found_nothing(const ScReply *reply)
+{
+    return !reply->sent && sc_reply_class(reply) == SC_CLASS_DRIFT &&
+           reply->route.tier < SC_TIER_TRIGGER;
+}
+
+/* A lookup finds no value when the site has changed, but also when the arguments name no record.
+ * The example tells the two apart, and only its lookups are sent. */
+static ScReply *send_with_lookups(ScCall *call, const ScOperation *op, const ScJson *arguments,
+                                  ScRoute route)
+{
+    ScReply *reply = sc_call_send(call, op, arguments, route);
+    g_autoptr(ScJson) examples = lookup_found_nothing(reply) ? sc_call_examples(op) : NULL;
+    ScAttempt attempt = {.tier = route.tier, .plain = route.plain, .arguments = examples};
+
+    if (examples && !sc_json_equal(examples, arguments) &&
+        sc_attempt_rehearse(call->client, op, &attempt)) {
+        reply->verdict->error->code = SC_ERROR_INPUT;
+        sc_reply_explain(reply, "that is not so for the example's arguments");
+    }
+    return reply;
+}
+
 static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *arguments,
                            ScRoute route)
 {
-    ScReply *reply = sc_call_send(call, op, arguments, route);
+    ScReply *reply = send_with_lookups(call, op, arguments, route);
 
     confirm_login(call, op, arguments, reply);
     if (!may_hide_rows(op, reply))
@@ -44,24 +67,13 @@ static ScReply *judge_read(ScCall *call, const ScOperation *op, const ScJson *ar
     return reply;
 }
 
-/* A lookup finds no value when the site has changed, but also when the arguments name no record.
- * The example tells the two apart, and only its lookups are sent. */
 static ScReply *judge_write(ScCall *call, const ScOperation *op, const ScJson *arguments,
                             ScRoute route)
 {
-    ScReply *reply = sc_call_send(call, op, arguments, route);
+    ScReply *reply = send_with_lookups(call, op, arguments, route);
 
-    if (reply->sent || sc_reply_class(reply) != SC_CLASS_DRIFT || route.tier == SC_TIER_TRIGGER)
-        return reply;
-
-    g_autoptr(ScJson) examples = sc_call_examples(op);
-    ScAttempt attempt = {.tier = route.tier, .plain = route.plain, .arguments = examples};
-
-    if (examples && !sc_json_equal(examples, arguments) &&
-        sc_attempt_rehearse(call->client, op, &attempt)) {
-        reply->verdict->error->code = SC_ERROR_INPUT;
-        sc_reply_explain(reply, "that is not so for the example's arguments");
-    } else if (sc_session_is_shown_by_lookups(op) && !call->recovery.tried_sign_in) {
+    if (lookup_found_nothing(reply) && sc_session_is_shown_by_lookups(op) &&
+        !call->recovery.tried_sign_in) {
         reply->verdict->error->code = SC_ERROR_AUTH;
         sc_reply_explain(reply, "a signed-out visitor gets no form either; if the login is alive, "
                                 "the site has changed, so learn the write again");
