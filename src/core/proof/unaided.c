@@ -340,6 +340,15 @@ static void drop_frames(const Proposing *proposing, bool has_record)
     }
 }
 
+static bool has_own_heading(const ScPages *pages, const ScTable *record)
+{
+    const char *name = sc_table_column(record, 0)->name;
+
+    return pages->evidence->examples > 1 && g_str_equal(name, "title") &&
+           !sc_json_equal(sc_json_get(sc_rows_at(sc_table_rows(record, 0), 0), name),
+                          sc_json_get(sc_rows_at(sc_table_rows(record, 1), 0), name));
+}
+
 /* A heading alone is no record: a wall or an empty shell has as much. */
 static bool offers_record(const ScPages *pages, const GPtrArray *tables, guint values)
 {
@@ -361,7 +370,7 @@ GPtrArray *sc_propose_unaided(const ScPages *pages, guint limit)
 
     g_autoptr(ScTable) record = propose_record(&proposing, &values);
 
-    drop_frames(&proposing, values > 1);
+    drop_frames(&proposing, values > 1 || (values && has_own_heading(pages, record)));
     sc_tables_sort(tables);
     g_ptr_array_set_size(tables, (int)MIN(tables->len, limit));
     if (record && offers_record(pages, tables, values))

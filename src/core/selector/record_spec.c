@@ -69,6 +69,20 @@ static char *locate_first(const ScLayout *layout, const ScNode *node, int *cost)
     return g_steal_pointer(&first);
 }
 
+/* Whether on another page the selector finds only a piece of a running text, as a highlighter
+ * leaves. */
+static bool finds_a_piece(const ScLayout *layout, const ScNode *node, const char *css)
+{
+    for (const ScLayout *page = layout->next; page != layout; page = page->next) {
+        const ScNode *found = sc_select_first(page->body, css);
+
+        if (found && !found->is_block && sc_has_own_text(found->parent) &&
+            node->parent->text_length == node->text_length && node->parent != layout->body)
+            return true;
+    }
+    return false;
+}
+
 /* Returns the selector for the node or for a wrapper with the same text, whichever is cheaper. */
 static char *locate_text(const ScLayout *layout, const ScNode *node, int *cost)
 {
@@ -84,6 +98,8 @@ static char *locate_text(const ScLayout *layout, const ScNode *node, int *cost)
         /* On the next page the text may have a second paragraph, or less emphasis. */
         if (css && sc_tag_in(at, SC_EMPHASIS_TAGS " p"))
             own_cost += EMPHASIS_COST;
+        if (css && finds_a_piece(layout, at, css))
+            continue;
         if (css && own_cost < *cost) {
             *cost = own_cost;
             g_free(best);

@@ -106,24 +106,48 @@ static GPtrArray *tables_in_source(const ScSource *source, bool is_page, GError 
     return g_steal_pointer(&own);
 }
 
-/* Wanted values are taken from the first source that has them. Otherwise the tables of all sources
- * compete, each by the text that its source's best has. */
+/* Returns the tables of the first source that has the wanted values in rows that follow the
+ * examples, or else of the first that has them at all. */
+static GPtrArray *wanted_in_data(const ScLoads *loads, const GPtrArray *sources,
+                                 const ScExchange *page, GError **error)
+{
+    g_autoptr(GPtrArray) steady = NULL;
+    g_autoptr(GError) failure = NULL;
+
+    for (guint i = 0; i < sources->len; i++) {
+        const ScSource *source = sources->pdata[i];
+        g_autoptr(GPtrArray) tables =
+            tables_in_source(source, source->exchange == page, failure ? NULL : &failure);
+
+        if (first_of(tables) && !sc_table_is_steady(first_of(tables), loads->examples))
+            return g_steal_pointer(&tables);
+        steady = steady ? steady : g_steal_pointer(&tables);
+    }
+    if (!steady && failure)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else if (!steady)
+        sc_fail(error, SC_ERROR_INPUT, "the address gave neither a page nor data");
+    return g_steal_pointer(&steady);
+}
+
+/* With no wanted values the tables of all sources compete, each by the text that its source's best
+ * has. */
 static GPtrArray *tables_in_data(const ScLoads *loads, ScPin pin, const ScExchange *page,
                                  GError **error)
 {
     g_autoptr(GPtrArray) sources = sc_loads_sources(loads, pin.match, pin.request);
-    g_autoptr(GPtrArray) all = sc_tables_new();
-    g_autoptr(GError) failure = NULL;
-    bool has_wants = sc_json_length(loads->wants) > 0, varies = false;
 
-    for (guint i = 0; i < sources->len && (has_wants || i < MAX_DATA_SOURCES); i++) {
+    if (sc_json_length(loads->wants))
+        return wanted_in_data(loads, sources, page, error);
+
+    GPtrArray *all = sc_tables_new();
+    bool varies = false;
+
+    for (guint i = 0; i < MIN(sources->len, MAX_DATA_SOURCES); i++) {
         const ScSource *source = sources->pdata[i];
-        GPtrArray *tables =
-            tables_in_source(source, source->exchange == page, failure ? NULL : &failure);
+        GPtrArray *tables = tables_in_source(source, source->exchange == page, NULL);
         double weight = sqrt(text_of(first_of(tables))) * (source->carries ? 1 : MAX_SHELL_SHARE);
 
-        if (has_wants && tables)
-            return tables;
         for (guint k = 0; tables && k < tables->len; k++) {
             ((ScTable *)tables->pdata[k])->score *= weight;
             varies |= !sc_table_is_steady(tables->pdata[k], loads->examples);
@@ -136,11 +160,7 @@ static GPtrArray *tables_in_data(const ScLoads *loads, ScPin pin, const ScExchan
             g_ptr_array_remove_index(all, i);
     }
     sc_tables_sort(all);
-    if (failure)
-        g_propagate_error(error, g_steal_pointer(&failure));
-    else if (has_wants)
-        sc_fail(error, SC_ERROR_INPUT, "the address gave neither a page nor data");
-    return has_wants ? NULL : g_steal_pointer(&all);
+    return all;
 }
 
 static ScJson *wants_on_page(const ScPages *pages, const ScJson *wants)

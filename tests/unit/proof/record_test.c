@@ -98,6 +98,31 @@ static void test_the_second_example_has_a_say(void)
     g_assert_cmpstr(sc_json_get_string(row, "city"), ==, "Kiel");
 }
 
+static void test_a_highlighted_word_is_a_piece(void)
+{
+    g_autoptr(ScJson) row = learn_and_read(
+        PAGES("<pre class=line><span class=word>autumn</span></pre>",
+              "<pre class=line><span class=word>mx</span>.<span class=key>test</span></pre>",
+              "<pre class=line><span class=word>Guten</span> <span class=word>Tag</span></pre>"),
+        "{'value':'autumn'}");
+
+    g_assert_cmpstr(sc_json_get_string(row, "value"), ==, "Guten Tag");
+}
+
+#define ISSUE(title, text)                             \
+    "<h1>" title "</h1><div class=body><p>" text       \
+    "</p></div><div class=side>{{03:<span class=text>" \
+    "Label ^</span><div>`</div>}}</div>"
+
+/* The headings only repeat the arguments, otter and heron. */
+static void test_one_value_leads_over_lists_that_stay(void)
+{
+    g_autoptr(ScTable) best = test_best_table(
+        PAGES(ISSUE("The otter", "Seen at the weir"), ISSUE("The heron", "Flew north")), NULL);
+
+    g_assert_true(best->is_record);
+}
+
 #define WITH_HISTORY(name, price, city)                                                  \
     "<h1>" name "</h1><dl><dt>Preis<dd>" price "<dt>Ort<dd>" city "</dl><table><tr><th>" \
     "Tag<th>Was{{09:<tr><td>2024-03-0^<td>" name ": `}}</table>"
@@ -137,5 +162,7 @@ int main(int argc, char **argv)
     g_test_add_func("/record/second-example", test_the_second_example_has_a_say);
     g_test_add_func("/record/long-table", test_a_record_with_a_long_table_is_a_question);
     g_test_add_func("/record/dialog", test_a_dialog_is_the_content_if_it_varies);
+    g_test_add_func("/record/piece", test_a_highlighted_word_is_a_piece);
+    g_test_add_func("/record/one-value", test_one_value_leads_over_lists_that_stay);
     return g_test_run();
 }
