@@ -8,13 +8,6 @@ from .application import started_in_folder
 from .trial.attempt import attempt, tasks_of
 from .trial.judge import judge_read, judge_write
 
-MISSES = {"folder": "the items' selector keeps a class that only files have"}
-
-
-def case(task):
-    missed = [pytest.mark.xfail(reason=MISSES[task["name"]])] if task["name"] in MISSES else []
-    return pytest.param(task, id=task["name"], marks=missed)
-
 
 @pytest.fixture(scope="module")
 def server():
@@ -22,7 +15,7 @@ def server():
         yield running
 
 
-@pytest.mark.parametrize("task", map(case, tasks_of("fossil", "want")))
+@pytest.mark.parametrize("task", tasks_of("fossil", "want"), ids=lambda task: task["name"])
 def test_a_task_on_fossil_is_right_at_the_first_attempt(server, task):
     result = attempt(str(PROGRAM), task, *server, "want")
     assert result["outcome"] == "right", result["why"]
