@@ -498,6 +498,7 @@ void sc_claim_form(ScStudy *study, ScDraft *draft)
     g_auto(Submission) submission = {study, .run_count = draft->run_count};
     Sending *runs = submission.runs;
 
+    g_assert(submission.run_count > 0);
     for (int run = 0; run < submission.run_count; run++) {
         if (!find_form(study, draft, run, &runs[run]))
             return;
