@@ -196,7 +196,7 @@ static ScPairing *pair_with(const Pairs *pairs, const char *where)
 
 /* A row that the page shows and those that it leaves out, in one answer that has all it shows. */
 typedef struct {
-    const ScJson *kept;
+    const ScJson *kept; /* any row, if it shows none */
     GPtrArray *dropped;
     guint kept_count;
     bool is_tail; /* the page may just end before them */
@@ -208,11 +208,12 @@ static bool find_surplus(const Pairs *pairs, Surplus *surplus)
         const GPtrArray *offered = pairs->offered->pdata[visit],
                         *shown = pairs->shown->pdata[visit];
 
-        for (guint i = 0; i < offered->len && shown->len; i++) {
+        for (guint i = 0; i < offered->len; i++) {
             const Keyed *keyed = offered->pdata[i];
             guint next = 0;
 
             g_ptr_array_set_size(surplus->dropped, 0);
+            surplus->kept = sc_json_at(keyed->rows, 0);
             for (guint row = 0; row < keyed->keys->len; row++) {
                 if (next == shown->len || !g_str_equal(shown->pdata[next], keyed->keys->pdata[row]))
                     g_ptr_array_add(surplus->dropped, sc_json_at(keyed->rows, row));
@@ -284,7 +285,8 @@ static GPtrArray *guess_filters(const Surplus *surplus, const ScJson *arguments)
                                                          *signs, sc_json_key_at(arguments, i)));
         }
     }
-    add_constant_filters(filters, surplus);
+    if (surplus->kept_count)
+        add_constant_filters(filters, surplus);
     return filters;
 }
 
