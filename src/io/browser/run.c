@@ -323,9 +323,7 @@ static bool wait_for_target(Runner *runner, GError **error)
     if (runner->run->mode != SC_RUN_READ)
         return wait_for(runner, (ScWait){AFTER_TARGET_QUIET_MS, AFTER_TARGET_LONGEST_MS}, error);
 
-    const ScOperation *operation = runner->run->operation;
-    ScWait rest = {AFTER_TARGET_QUIET_MS, END_LONGEST_MS, .has_answer = true,
-                   .is_final = operation && !operation->recipe->until};
+    ScWait rest = {AFTER_TARGET_QUIET_MS, END_LONGEST_MS, .has_answer = true};
 
     return sc_judge_best_target(runner->judge)->kind != SC_RESOURCE_FETCH ||
            wait_to_settle(runner, rest, error);

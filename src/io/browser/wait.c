@@ -148,14 +148,14 @@ static bool is_inert(const ScTab *tab)
     return length <= MAX_INERT_BYTES && !sc_regex_occurs(ACTIVE_MARKUP, markup, (gssize)length);
 }
 
-/* The least quiet time is for what a page's code may do unseen. It is spared a page with no code,
- * and a run that has its answer, once nothing at all is open or scheduled. */
+/* The least quiet time is for what a page's code may do unseen. It is spared only a page with no
+ * code: a script may not yet have read the answer on which it will ask again. */
 static bool has_finished(ScTab *tab, const ScWait *wait, bool *finished, GError **error)
 {
     guint requests = tab->capture->exchanges->len;
     Report report;
 
-    if (!wait->is_final && !(wait->is_untouched && is_inert(tab)))
+    if (!wait->is_untouched || !is_inert(tab))
         return true;
     if (!ask_page(tab, wait, true, &report, error))
         return false;

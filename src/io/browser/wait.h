@@ -23,7 +23,6 @@ typedef struct {
     bool before_step;
     bool is_untouched; /* nothing has been done to the page since its address was loaded */
     bool has_answer;   /* the page has given what was wanted, so no slow request is needed */
-    bool is_final;     /* and that answer is not known to be polled for more */
 } ScWait;
 
 /* Waits until `is_done` says so, the page has settled, or the time is up. */
