@@ -85,12 +85,17 @@ static double median_search_ms(ScRegistry *registry)
 int main(int argc, char **argv)
 {
     ScRegistryOptions options = {.team = true, .writes_per_minute = UNLIMITED};
-    g_autoptr(ScRegistry) registry = argc > 2 ? sc_registry_open(argv[1], &options, NULL) : NULL;
-    g_autoptr(ScIdentity) identity = registry ? sc_identity_load(registry->store, NULL) : NULL;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ScRegistry) registry = argc > 2 ? sc_registry_open(argv[1], &options, &error) : NULL;
+    g_autofree char *folder = registry ? g_build_filename(argv[1], "publisher", NULL) : NULL;
+    g_autoptr(ScStore) home = registry ? sc_store_open(folder, &error) : NULL;
+    g_autoptr(ScIdentity) identity = home ? sc_identity_load(home, &error) : NULL;
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
-    if (!identity)
+    if (!identity) {
+        g_printerr("%s\n", error ? error->message : "usage: bench_search FOLDER SITES...");
         return EXIT_FAILURE;
+    }
     for (int i = 2, sites = 0; i < argc; i++) {
         while (sites < g_ascii_strtoll(argv[i], NULL, 10))
             publish(registry, identity, random, sites++);

@@ -7,6 +7,7 @@ from ..workbench import BUILD, Workbench
 
 
 def run(bench: Workbench) -> Iterator[Figure]:
-    driver = Command([str(BUILD / "bench_search"), str(bench.folder / "registry"), "1000", "10000"])
+    driver = Command([str(BUILD / "bench_search"), str(bench.folder / "registry"), "1000", "10000"],
+                     {"XDG_CONFIG_HOME": str(bench.folder)})
     smaller, larger = map(float, driver.output().split())
     yield Figure("Searching 10,000 sites", larger, "1,000 sites", smaller, at_most=3)
