@@ -324,7 +324,8 @@ static void drop_frames(const Proposing *proposing, bool has_record)
         const ScShownList *list = lists->pdata[i];
 
         varies |= !list->is_steady;
-        echoes |= list->echoes && !list->is_alike;
+        /* One row that repeats the argument may be no more than a breadcrumb. */
+        echoes |= list->echoes && !list->is_alike && sc_list_fullest(list)->rows->len > 1;
     }
     for (guint i = lists->len; i-- > 0;) {
         const ScShownList *list = lists->pdata[i];

@@ -142,6 +142,21 @@ static void test_what_is_no_row(void)
     }
 }
 
+#define FOLDER(name, size)                                                                   \
+    "<div id=app><div class=path>in <a href=/>root</a>/<a href=/" name ">" name "</a></div>" \
+    "<div class=content><table><tr><th>Name<th>Size{{03:<tr><td><a href=/" name              \
+    "/^>part^.c</a><td>" size                                                                \
+    "^}}</table></div><div class=end>made by <a href=/x>us</a></div></div>"
+
+/* The files have the same names in both folders. */
+static void test_a_breadcrumb_is_no_result(void)
+{
+    g_autoptr(ScTable) best =
+        test_best_table(PAGES(FOLDER("otter", "17"), FOLDER("heron", "16")), NULL);
+
+    g_assert_cmpuint(sc_rows_count(sc_table_rows(best, 0)), ==, 3);
+}
+
 static void test_sections_are_one_list(void)
 {
     g_autoptr(ScTable) best =
@@ -326,5 +341,6 @@ int main(int argc, char **argv)
     g_test_add_func("/unaided/cards-over-lines", test_cards_lead_over_their_captioned_lines);
     g_test_add_func("/unaided/varying-margin", test_what_varies_is_no_margin_whatever_its_name);
     g_test_add_func("/unaided/no-rows", test_what_is_no_row);
+    g_test_add_func("/unaided/breadcrumb", test_a_breadcrumb_is_no_result);
     return g_test_run();
 }
