@@ -172,6 +172,18 @@
     changes++;
   }
 
+  /**
+   * On a busy machine a request is reported late, and the question about it arrives late. The page's
+   * own record says when it really left.
+   * @param {number} recent @returns {number}
+   */
+  function trueAge(recent) {
+    const reported = now() - recent;
+    const sent = recent < 0 ? undefined : performance.getEntriesByType('resource').findLast((entry) =>
+      /^(fetch|xmlhttprequest)$/.test(entry.initiatorType) && entry.startTime <= reported);
+    return sent && reported - sent.startTime <= POLL_MS ? now() - sent.startTime : recent;
+  }
+
   /** @param {Timer} timer @param {Question} question @param {boolean} isBusy @returns {boolean} */
   function matters(timer, { quiet, horizon, recent, strict }, isBusy) {
     const since = now() - quiet;
@@ -222,12 +234,13 @@
       animation.effect.getKeyframes().some((frame) => /rotate/.test(frame.transform) || frame.rotate);
     const signs = [...document.querySelectorAll('[aria-busy=true], progress:indeterminate')];
     const busy = moving.some(spins) || signs.some((element) => element.checkVisibility());
+    const recent = trueAge(question.recent);
     const isWorking = isBehind || moving.some(ends);
     return {
       changes,
       changedAgo: Math.round(now() - changedAt),
       due: (isWorking && quiet < (question.strict ? question.horizon : Math.min(question.horizon, NEAR_MS))) ||
-        [...timers.values()].some((timer) => matters(timer, { ...question, quiet }, busy)),
+        [...timers.values()].some((timer) => matters(timer, { ...question, quiet, recent }, busy)),
       unscheduled: !isBehind && moving.length === 0 && timers.size === 0,
       leaving: isLeaving(question.refresh),
       loaded: document.readyState === 'complete',
