@@ -6,12 +6,15 @@ import signal
 import subprocess
 
 from harness import operation
+from harness.processes import until
 
 
-def interrupt(sitecall, site, count, *words):
-    """Starts a command, and presses Ctrl-C once the site has had `count` requests for /list."""
+def interrupt(sitecall, site, page, *words):
+    """Starts a command, and presses Ctrl-C once it has asked for that page of /list. Counting the
+    requests would not do, since --all reads earlier pages again."""
     process = sitecall.start(*words, stdin=subprocess.DEVNULL, start_new_session=True)
-    site.wait_for("/list", count)
+    until(lambda: page in [int(sent.query.get("page", 1)) for sent in site.received("/list")],
+          f"page {page} is asked for")
     os.killpg(process.pid, signal.SIGINT)
     return process
 
